@@ -21,6 +21,27 @@ double bin_count(const GridLevel& level) {
   return static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z);
 }
 
+/// Gives the levels their keys, one after another, and returns how many there are.
+std::uint64_t lay_out_keys(std::vector<GridLevel>& blocks) {
+  std::uint64_t key_count = 0;
+  for (GridLevel& block : blocks) {
+    block.first_key = key_count;
+    key_count = block.key(block.high) + (std::uint64_t{1} << block.spread);
+  }
+  return key_count;
+}
+
+/// A sparse level of small spheres makes buckets wide. The coarser levels are searched far more
+/// often and have few bins, so they get up to a bucket for each bin, out of `room` keys.
+void spread_coarse_levels(std::vector<GridLevel>& blocks, int shift, double room) {
+  for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
+    for (double keys = bin_count(*block); block->spread < shift && keys <= room; keys *= 2) {
+      ++block->spread;
+      room -= keys;
+    }
+  }
+}
+
 }  // namespace
 
 GridFrame choose_frame(const Levels& levels, const std::vector<Box>& bounds, const Vec3d& origin) {
@@ -38,16 +59,16 @@ Bins sort_into_bins(Device& device, const Periodicity& periodicity, const Levels
                     const GridFrame& frame, const std::vector<Box>& bounds,
                     const Array<Sphere>& spheres, const Array<BodyId>& ids, Index owned) {
   std::vector<GridLevel> blocks;
-  std::uint64_t key_count = 0;
   for (std::size_t i = 0; i < bounds.size(); ++i) {
-    if (is_empty(bounds[i])) continue;
-    GridLevel& block = blocks.emplace_back(block_of_bins(levels, levels.used[i], frame, bounds[i]));
-    block.first_key = key_count;
-    key_count = block.key(block.high) + 1;
+    if (!is_empty(bounds[i]))
+      blocks.push_back(block_of_bins(levels, levels.used[i], frame, bounds[i]));
   }
   const Index count = spheres.size();
+  const std::uint64_t all_bins = lay_out_keys(blocks);
   int shift = 0;
-  while (key_count >> shift > 3 * std::uint64_t{count}) ++shift;
+  while (all_bins >> shift > 3 * std::uint64_t{count}) ++shift;
+  spread_coarse_levels(blocks, shift, std::ldexp(count, shift));
+  const std::uint64_t key_count = lay_out_keys(blocks);
 
   Bins bins;
   bins.levels = Array<GridLevel>(device, blocks);

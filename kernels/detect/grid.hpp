@@ -19,11 +19,13 @@ struct GridLevel {
   Cell low;
   Cell high;  ///< inclusive
   std::uint64_t first_key = 0;
+  int spread = 0;  ///< its keys are 2^spread apart, so that fewer bins share a bucket
 
   [[nodiscard]] SCREE_INLINE std::uint64_t key(const Cell& cell) const {
     const Cell size = high - low + Cell{1, 1, 1};
     const Cell at = cell - low;
-    return first_key + static_cast<std::uint64_t>((at.x * size.y + at.y) * size.z + at.z);
+    return first_key +
+           (static_cast<std::uint64_t>((at.x * size.y + at.y) * size.z + at.z) << spread);
   }
 };
 
@@ -47,7 +49,7 @@ struct GridFrame {
   }
 };
 
-/// Finds spheres by key. It has at most three buckets a sphere, however large a volume they span:
+/// Finds spheres by key. It has at most four buckets a sphere, however large a volume they span:
 /// in a dense bed a bucket is one bin, and otherwise many, which are searched by bisection.
 struct Directory {
   Span<const std::uint64_t> keys;  ///< of the sorted spheres
@@ -68,6 +70,20 @@ struct Directory {
       }
     }
     return low;
+  }
+
+  struct Run {
+    Index first;
+    Index end;
+  };
+
+  /// The spheres with these keys and those between, and perhaps a few on either side: to look at a
+  /// few too many costs less than to bisect.
+  [[nodiscard]] SCREE_INLINE Run around(std::uint64_t first_key, std::uint64_t last_key) const {
+    constexpr Index few = 16;
+    const Run buckets{starts[static_cast<Index>(first_key >> shift)],
+                      starts[static_cast<Index>(last_key >> shift) + 1]};
+    return buckets.end - buckets.first <= few ? buckets : Run{find(first_key), find(last_key + 1)};
   }
 };
 
@@ -103,10 +119,13 @@ struct Grid {
       for (std::int64_t x = low.x; x <= high.x; ++x) {
         for (std::int64_t y = low.y; y <= high.y; ++y) {
           const std::uint64_t first_key = level.key({x, y, low.z});
-          const std::uint64_t end_key = first_key + static_cast<std::uint64_t>(high.z - low.z + 1);
-          if (end_key <= own_key) continue;
-          const Index first = first_key <= own_key ? i + 1 : directory.find(first_key);
-          visit_within(spheres, first, directory.find(end_key), centre, range, visit);
+          const std::uint64_t last_key =
+              first_key + (static_cast<std::uint64_t>(high.z - low.z) << level.spread);
+          if (last_key < own_key) continue;
+          const Directory::Run run = directory.around(first_key, last_key);
+          visit_within(spheres, max(run.first, i + 1), run.end, centre, range, [&](Index j) {
+            if (directory.keys[j] >= first_key && directory.keys[j] <= last_key) visit(j);
+          });
         }
       }
     }
@@ -115,7 +134,7 @@ struct Grid {
  private:
   template <class Visit>
   SCREE_INLINE static void visit_within(Span<const Sphere> spheres, Index first, Index end,
-                                        const Vec3d& centre, double range, Visit& visit) {
+                                        const Vec3d& centre, double range, const Visit& visit) {
     for (Index j = first; j < end; ++j) {
       const Vec3d offset = centre - spheres[j].centre;
       if (dot(offset, offset) <= range * range) visit(j);
