@@ -34,6 +34,19 @@ constexpr std::array binaries{
     Signature{0, "LammpS RestartT",
               "this is a binary LAMMPS restart file; make a data file of it with write_data"}};
 
+/// The first LF or CR from `from` on, or else the end. It looks in short stretches, lest a file
+/// with only one of the two be searched far for the other.
+std::size_t end_of_line(std::string_view text, std::size_t from) {
+  constexpr std::size_t stretch_bytes = 256;
+  for (; from < text.size(); from += stretch_bytes) {
+    const std::string_view stretch = text.substr(from, stretch_bytes);
+    const std::size_t feed = stretch.find('\n');
+    const std::size_t end = std::min(feed, stretch.substr(0, feed).find('\r'));
+    if (end != std::string_view::npos) return from + end;
+  }
+  return text.size();
+}
+
 }  // namespace
 
 void refuse_pipe(const std::filesystem::path& path, const std::string& place) {
@@ -125,7 +138,7 @@ void TextFile::decode_into(std::string& text) {
 std::optional<std::string_view> TextFile::read_line() {
   std::size_t end = line_start_;
   while (true) {
-    while (end < lines_.size() && lines_[end] != '\n' && lines_[end] != '\r') ++end;
+    end = end_of_line(lines_, end);
     if (end - line_start_ > limits::row_bytes) {
       throw InputError(place(line_ + 1),
                        fmt::format("the line is longer than {} bytes", limits::row_bytes));

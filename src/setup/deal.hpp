@@ -12,7 +12,7 @@ namespace scree {
 /// most two copies of a rank's items exist at a time.
 template <class T, class RankOf>
 void deal(std::vector<T>& items, const Communicator& ranks, const RankOf& rank_of) {
-  if (ranks.size() == 1) return items.shrink_to_fit();
+  if (ranks.size() == 1) return;
 
   std::vector<std::uint64_t> counts(ranks.size());
   for (const T& item : items) ++counts[rank_of(item)];

@@ -1,5 +1,8 @@
 #include "src/setup/file_grains.hpp"
 
+#include <algorithm>
+#include <fstream>
+
 #include "kernels/failure.hpp"
 #include "src/scene/grain_file.hpp"
 #include "src/setup/given_ids.hpp"
@@ -7,10 +10,24 @@
 namespace scree {
 namespace {
 
+/// A little more than the lines of a file, judged by its beginning. 0 if it cannot be read.
+double likely_lines(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, error);
+  if (error) return 0;
+  std::string sample(std::size_t{1} << 16U, ' ');
+  std::ifstream(path).read(sample.data(), std::ssize(sample));
+  const auto lines = static_cast<double>(std::count(sample.begin(), sample.end(), '\n'));
+  return 1.1 * lines * static_cast<double>(bytes) / static_cast<double>(sample.size());
+}
+
 /// Every rank reads every row, and they take turns to keep one.
 void add_rows(const GrainsTable& table, Index group, const Communicator& ranks, GrainBudget& budget,
               std::vector<Grain>& grains, std::vector<GivenId>& given_ids) {
   const auto& file = std::get<GrainFile>(table.source);
+  // A list that grows by doubling would take longer to copy than the file takes to read.
+  const double likely_rows = min(likely_lines(file.path), static_cast<double>(budget.capacity()));
+  grains.reserve(grains.size() + static_cast<std::size_t>(likely_rows) / ranks.size());
   std::uint64_t rows = 0;
   const auto take = [&](const GrainRow& row) {
     budget.spend(1, table.place);

@@ -47,6 +47,8 @@ bool could_group_thousands(std::string_view cell) {
 
 std::optional<double> Numbers::read(std::string_view cell, std::uint64_t line) {
   std::optional<double> value = parse(cell);
+  // It has no comma, and a point would be no news.
+  if (value && has_points_ && !has_commas_) return *value;
   if (!value) value = parse(in_plain_form(cell));
   if (!value) {
     mistake_ = "write a finite number such as 0.25, without a unit or separators of thousands";
