@@ -39,12 +39,9 @@ struct ContactBlock {
 
   /// A bound on its largest eigenvalue, once the tangents are scaled by their shorter step.
   [[nodiscard]] SCREE_INLINE double stiffest() const {
-    const auto larger_root = [](double p, double q, double coupling_squared) {
-      return (p + q) / 2 + root(square(p - q) / 4 + coupling_squared);
-    };
-    const double tangent = larger_root(entries.y.y, entries.z.z, square(entries.y.z));
+    const double tangent = larger_eigenvalue(entries.y.y, entries.z.z, square(entries.y.z));
     const double coupling = square(entries.x.y) + square(entries.x.z);
-    return larger_root(entries.x.x, tangent / tangent_mobility, coupling / tangent_mobility);
+    return larger_eigenvalue(entries.x.x, tangent / tangent_mobility, coupling / tangent_mobility);
   }
 };
 

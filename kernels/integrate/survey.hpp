@@ -43,7 +43,8 @@ struct SurveyGrains {
     const GrainKind& kind = rules.kinds[grain.group];
     if (!kind.active) return {1};
     const Vec3d own = kind.is_shaped() ? rotate(inverse(grain.orientation), spin) : spin;
-    const double speeds = dot(grain.velocity, grain.velocity) + dot(own, kind.inertia * own);
+    const Vec3d momentum = kind.is_shaped() ? kind.inertia * own : own * sphere_inertia_factor;
+    const double speeds = dot(grain.velocity, grain.velocity) + dot(own, momentum);
     return {1, ExactSum(rules.mass(grain.group, grain.radius) * speeds / 2)};
   }
 };

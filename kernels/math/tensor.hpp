@@ -37,6 +37,11 @@ SCREE_INLINE Tensor rotate(const Quaternion& q, const Tensor& tensor) {
   return {column({1, 0, 0}), column({0, 1, 0}), column({0, 0, 1})};
 }
 
+/// Of the symmetric 2×2 matrix with the diagonal p, q.
+SCREE_INLINE double larger_eigenvalue(double p, double q, double coupling_squared) {
+  return (p + q) / 2 + root(square(p - q) / 4 + coupling_squared);
+}
+
 /// No eigenvalue is larger.
 SCREE_INLINE double largest_row_sum(const Tensor& tensor) {
   const auto sum = [](const Vec3d& row) {

@@ -19,10 +19,15 @@ SCREE_INLINE void visit_tank(const Vec3d& size, const Vec3d& point, Visit&& visi
   }
   const double above_rim = outside.z;
   visit(Proximity{{0, 0, 1}, point.z, 0});
-  visit(proximity_at({point.x - low.x, 0, above_rim}, {1, 0, 0}, 1));
-  visit(proximity_at({point.x - high.x, 0, above_rim}, {-1, 0, 0}, 2));
-  visit(proximity_at({0, point.y - low.y, above_rim}, {0, 1, 0}, 3));
-  visit(proximity_at({0, point.y - high.y, above_rim}, {0, -1, 0}, 4));
+  const auto side = [&](const Vec3d& offset, const Vec3d& inwards, Index feature) {
+    // Below the rim, as most grains are, it takes no square root.
+    return above_rim == 0 ? Proximity{inwards, std::fabs(offset.x + offset.y), feature}
+                          : proximity_at(offset, inwards, feature);
+  };
+  visit(side({point.x - low.x, 0, above_rim}, {1, 0, 0}, 1));
+  visit(side({point.x - high.x, 0, above_rim}, {-1, 0, 0}, 2));
+  visit(side({0, point.y - low.y, above_rim}, {0, 1, 0}, 3));
+  visit(side({0, point.y - high.y, above_rim}, {0, -1, 0}, 4));
 }
 
 }  // namespace scree

@@ -19,8 +19,7 @@ SCREE_INLINE double equivalent_inverse_mass(const Mobility& mobility, const Touc
   const double beneath = turning * square(dot(touch.arm, touch.separation.normal));
   const double normal = moving + beside;
   const double tangent = (moving + beneath) / tangent_mobility;
-  const double coupled = (normal + tangent) / 2 +
-                         root(square(normal - tangent) / 4 + beside * beneath / tangent_mobility);
+  const double coupled = larger_eigenvalue(normal, tangent, beside * beneath / tangent_mobility);
   return max(coupled, (moving + beside + beneath) / tangent_mobility);
 }
 
@@ -57,16 +56,11 @@ struct Problem {
     PreparedContact prepared{
         {normal, approach.bias(), step_between(a, b), rules.friction(a.group, b.group)},
         approach.overlap()};
-    if (!first.is_done) return prepared;
-
-    const Row row_a = first.rows[pair.a];
-    const Row row_b = first.rows[pair.b];
-    const bool is_loaded = dot(first.plain[contact], normal) > 0;
-    const auto restitution = static_cast<float>(rules.law(a.group, b.group).restitution);
-    prepared.is_impact = approach.is_impact(first, is_loaded, restitution);
-    prepared.constraint.bias =
-        approach.rebound_bias(row_a.linear - row_b.linear + cross(normal, row_a.spin + row_b.spin),
-                              is_loaded, prepared.is_impact ? restitution : 0);
+    if (first.is_done) {
+      const Parting parting = parting_of(contact, approach, rules.law(a.group, b.group));
+      prepared.constraint.bias = parting.bias;
+      prepared.is_impact = parting.is_impact;
+    }
     return prepared;
   }
 
@@ -78,6 +72,23 @@ struct Problem {
     float degree;
     Index group;
   };
+
+  struct Parting {
+    Vec3f bias;
+    bool is_impact;
+  };
+
+  /// For the second solve. It stands apart so that the first, which every step has, stays short.
+  [[nodiscard]] SCREE_APART Parting parting_of(Index contact, Approach approach,
+                                               const SurfaceLaw& law) const {
+    const Row a = first.rows[pairs[contact].a];
+    const Row b = first.rows[pairs[contact].b];
+    const bool is_loaded = dot(first.plain[contact], approach.normal) > 0;
+    const auto restitution = static_cast<float>(law.restitution);
+    const bool is_impact = approach.is_impact(first, is_loaded, restitution);
+    const Vec3f change = a.linear - b.linear + cross(approach.normal, a.spin + b.spin);
+    return {approach.rebound_bias(change, is_loaded, is_impact ? restitution : 0), is_impact};
+  }
 
   [[nodiscard]] SCREE_INLINE End end(Index row) const {
     if (row < spheres.size) {
