@@ -58,12 +58,4 @@ void GrainStore::fill_last_places(Device& device, const Travellers& arrivals) {
   memories.upload(old_size, arrivals.memories);
 }
 
-HostGrains::HostGrains(const Device& device, const GrainStore& store) {
-  if (device.is_gpu()) {
-    copy_ = store.grains.download();
-  } else {
-    in_place_ = {store.grains.read().data, store.size()};
-  }
-}
-
 }  // namespace scree

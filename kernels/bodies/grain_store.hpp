@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/bodies/grain.hpp"
-#include "kernels/device/array.hpp"
+#include "kernels/device/on_host.hpp"
 #include "kernels/math/box.hpp"
 
 namespace scree {
@@ -53,14 +53,8 @@ struct GrainStore {
 };
 
 /// The grains for host code to read: a copy if they are on a GPU, else the array itself.
-class HostGrains {
- public:
-  HostGrains(const Device& device, const GrainStore& store);
-  [[nodiscard]] std::span<const Grain> all() const { return copy_.empty() ? in_place_ : copy_; }
-
- private:
-  std::vector<Grain> copy_;
-  std::span<const Grain> in_place_;
+struct HostGrains : OnHost<Grain> {
+  HostGrains(const Device& device, const GrainStore& store) : OnHost(device, store.grains) {}
 };
 
 struct FlagGrainsInBox {

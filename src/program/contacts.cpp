@@ -24,10 +24,15 @@ void list_contacts(const Options& options, const Communicator& ranks) {
   const Scene scene = load_scene(options, ranks);
   ranks.together([&] { refuse_to_replace_input(scene, options.out); });
   Launch launch(scene, options, ranks, clock);
-  std::vector<TouchingPair> pairs = launch.simulation().own_touching_pairs();
+  const std::vector<TouchingPair> pairs = [&] {
+    const auto phase = clock.enter(Phase::detect);
+    return launch.simulation().own_touching_pairs();
+  }();
   const std::uint64_t count = ranks.sum(pairs.size());
-  write_contact_list(options.out, std::move(pairs), ranks);
-  if (ranks.is_root()) fmt::print("{} contacts are in {}\n", count, options.out.string());
+  write_contact_list(options.out, pairs, ranks);
+  if (!ranks.is_root()) return;
+  fmt::print("{} contacts are in {}\n", count, options.out.string());
+  fmt::print("Detection took {:.3f} s\n", clock.seconds(Phase::detect));
 }
 
 }  // namespace scree

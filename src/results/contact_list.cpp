@@ -19,16 +19,15 @@ auto order_of(const TouchingPair& pair) {
                   pair.point.x, pair.point.y, pair.point.z);
 }
 
-std::string rows_of(std::span<TouchingPair> pairs) {
+void write_rows(std::span<TouchingPair> pairs, std::string& rows) {
   std::sort(pairs.begin(), pairs.end(), [](const TouchingPair& first, const TouchingPair& second) {
     return order_of(first) < order_of(second);
   });
-  std::string rows;
+  rows.clear();
   for (const TouchingPair& pair : pairs) {
-    rows += std::to_string(pair.a) + ',' + std::to_string(pair.b);
+    rows.append(std::to_string(pair.a)).append(1, ',').append(std::to_string(pair.b));
     end_row(rows, pair.gap, pair.normal, pair.point);
   }
-  return rows;
 }
 
 }  // namespace
@@ -43,9 +42,13 @@ void write_contact_list(const std::filesystem::path& path,
     file.emplace(path, ranks);
   });
   file->append_once("a,b,gap,nx,ny,nz,x,y,z\n");
+  std::string rows;  // its memory serves every batch
   visit_in_order(
       std::span(own_pairs), [](const TouchingPair& pair) { return pair.a; }, ranks,
-      [&](std::span<TouchingPair> batch) { file->append(rows_of(batch)); });
+      [&](std::span<TouchingPair> batch) {
+        write_rows(batch, rows);
+        file->append(rows);
+      });
   file->finish();
 }
 

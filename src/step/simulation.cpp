@@ -218,12 +218,13 @@ bool Simulation::is_finished() const {
 }
 
 std::vector<TouchingPair> Simulation::own_touching_pairs() const {
-  return touching_pairs(model_, named_, detection_.contacts);
+  return touching_pairs(workplace_.device, model_, named_, detection_.contacts);
 }
 
 std::vector<ForceLink> Simulation::own_force_links() const {
   const Contacts& contacts = detection_.contacts;
-  return force_links(model_, named_, contacts, memory_.recall(workplace_.device, contacts, store_));
+  return force_links(workplace_.device, model_, named_, contacts,
+                     memory_.recall(workplace_.device, contacts, store_));
 }
 
 Averages Simulation::measure() const {

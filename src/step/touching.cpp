@@ -1,5 +1,7 @@
 #include "src/step/touching.hpp"
 
+#include "kernels/device/on_host.hpp"
+
 namespace scree {
 namespace {
 
@@ -28,10 +30,12 @@ TouchingPair lower_id_first(const End& a, const End& b, const SeparatingPlane& s
 /// Calls `visit(number, a, b, separation)` for the first copy of each contact. The general ones are
 /// numbered after those of the fast path.
 template <class Visit>
-void visit_contacts(const Model& model, const NamedBodies& named, const Contacts& contacts,
-                    const Visit& visit) {
-  const std::vector<Sphere> spheres = contacts.spheres.download();
-  const std::vector<Member> members = contacts.members.download();
+void visit_contacts(const Device& device, const Model& model, const NamedBodies& named,
+                    const Contacts& contacts, const Visit& visit) {
+  const OnHost host_spheres(device, contacts.spheres);
+  const std::span<const Sphere> spheres = host_spheres.all();
+  const OnHost host_members(device, contacts.members);
+  const Span<const Member> members{host_members.all().data(), contacts.members.size()};
   const std::vector<Touch> touches = contacts.touches.download();
   const std::vector<Pair> pairs = contacts.pairs.download();
   const SharedBodies shared = named.on_host();
@@ -53,7 +57,7 @@ void visit_contacts(const Model& model, const NamedBodies& named, const Contacts
 
   for (Index number = 0; number < pairs.size(); ++number) {
     const Pair pair = pairs[number];
-    if (!is_first_copy(host_span(members), pair)) continue;
+    if (!is_first_copy(members, pair)) continue;
     const SeparatingPlane separation =
         pair.b < count ? flyby(spheres[pair.a], spheres[pair.b], model.scene.step).separation()
                        : touches[pair.b - count].separation;
@@ -80,7 +84,7 @@ void visit_contacts(const Model& model, const NamedBodies& named, const Contacts
     const SeparatingPlane separation{to_double(contact.normal), contact.gap};
     const Vec3d on_a = (a < count ? spheres[a].centre : shared.bodies[a - count].centre) +
                        to_double(contact.arm_a);
-    if (is_first_copy(host_span(members), contact.pair)) {
+    if (is_first_copy(members, contact.pair)) {
       visit(number, end_of(a, contact.shape_a, on_a),
             end_of(b, contact.shape_b, on_a - separation.normal * contact.gap), separation);
     }
@@ -90,24 +94,26 @@ void visit_contacts(const Model& model, const NamedBodies& named, const Contacts
 
 }  // namespace
 
-std::vector<TouchingPair> touching_pairs(const Model& model, const NamedBodies& named,
-                                         const Contacts& contacts) {
+std::vector<TouchingPair> touching_pairs(const Device& device, const Model& model,
+                                         const NamedBodies& named, const Contacts& contacts) {
   std::vector<TouchingPair> touching;
+  touching.reserve(contacts.counted);
   visit_contacts(
-      model, named, contacts,
+      device, model, named, contacts,
       [&](Index /*number*/, const End& a, const End& b, const SeparatingPlane& separation) {
         if (separation.gap <= 0) touching.push_back(lower_id_first(a, b, separation));
       });
   return touching;
 }
 
-std::vector<ForceLink> force_links(const Model& model, const NamedBodies& named,
-                                   const Contacts& contacts, const Impulses& impulses) {
+std::vector<ForceLink> force_links(const Device& device, const Model& model,
+                                   const NamedBodies& named, const Contacts& contacts,
+                                   const Impulses& impulses) {
   std::vector<Vec3f> on_a = impulses.plain.download();
   for (const Wrench& wrench : impulses.general.download()) on_a.push_back(wrench.impulse);
   std::vector<ForceLink> links;
   visit_contacts(
-      model, named, contacts,
+      device, model, named, contacts,
       [&](Index number, const End& a, const End& b, const SeparatingPlane& separation) {
         if (on_a[number] == Vec3f{}) return;
         const Vec3d force = to_double(on_a[number]) * (model.mass_unit / model.scene.step);

@@ -11,11 +11,12 @@
 namespace scree {
 
 /// Those whose gap is not positive.
-std::vector<TouchingPair> touching_pairs(const Model& model, const NamedBodies& named,
-                                         const Contacts& contacts);
+std::vector<TouchingPair> touching_pairs(const Device& device, const Model& model,
+                                         const NamedBodies& named, const Contacts& contacts);
 
 /// Those with an impulse.
-std::vector<ForceLink> force_links(const Model& model, const NamedBodies& named,
-                                   const Contacts& contacts, const Impulses& impulses);
+std::vector<ForceLink> force_links(const Device& device, const Model& model,
+                                   const NamedBodies& named, const Contacts& contacts,
+                                   const Impulses& impulses);
 
 }  // namespace scree

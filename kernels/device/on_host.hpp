@@ -1,0 +1,30 @@
+// An array's elements where host code can read them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/device/array.hpp"
+
+namespace scree {
+
+/// It copies them only from a GPU, so the array must outlive it, unchanged.
+template <class T>
+class OnHost {
+ public:
+  OnHost(const Device& device, const Array<T>& array) {
+    if (device.is_gpu()) {
+      copy_ = array.download();
+    } else {
+      in_place_ = {array.read().data, array.size()};
+    }
+  }
+
+  [[nodiscard]] std::span<const T> all() const { return copy_.empty() ? in_place_ : copy_; }
+
+ private:
+  std::vector<T> copy_;
+  std::span<const T> in_place_;
+};
+
+}  // namespace scree
