@@ -109,6 +109,43 @@ TEST_F(MeshFiles, AMistakeIsNamedWithItsPlace) {
               says("s.toml:3", "no faces"));
 }
 
+/// Up to three pieces are overwritten, repeated, left out, or replaced by a troublesome word.
+std::string damaged(std::string bytes, std::mt19937& random) {
+  const std::vector<std::string> words{"nan", "1e999", "-",  "0", "4294967296", "/",     "\\\n",
+                                       "\r",  "f ",    "v ", " ", "endsolid",   "1e-300"};
+  for (auto edits = 1 + random() % 3; edits > 0; --edits) {
+    const std::size_t at = random() % bytes.size();
+    const std::size_t size = random() % 6;
+    const std::string piece = bytes.substr(random() % bytes.size(), 4 * size);
+    const auto kind = random() % 4;
+    if (kind == 0) bytes[at] = static_cast<char>(random());
+    if (kind == 1) bytes.insert(at, piece);
+    if (kind == 2) bytes.erase(at, size);
+    if (kind == 3) bytes.replace(at, size, words[random() % words.size()]);
+  }
+  return bytes;
+}
+
+TEST_F(MeshFiles, ADamagedOneIsRefusedByNameOrHasFiniteCorners) {
+  std::mt19937 random(1);
+  const auto load = [&](const std::filesystem::path& file) {
+    const Scene scene = scene_with(body_of(shape_from("mesh", file)));
+    const Box box = bounds_of_vertices(scene.bodies[0].shapes[0].shape, scene.geometry);
+    EXPECT_TRUE(std::isfinite(length(box.high - box.low)));
+  };
+  for (const std::string& sound : {text_stl + text_stl, binary_stl(2), std::string(cube_obj)}) {
+    std::vector<std::string> verdicts(300);
+    for (std::string& verdict : verdicts) {
+      const std::string bytes = damaged(sound, random);
+      SCOPED_TRACE(bytes);
+      verdict = refusal_of([&] { load(folder.write("damaged", bytes)); });
+      EXPECT_THAT(verdict, testing::AnyOf("accepted", testing::HasSubstr("damaged")));
+    }
+    EXPECT_THAT(verdicts, testing::Contains("accepted"));
+    EXPECT_THAT(verdicts, testing::Contains(testing::Ne("accepted")));
+  }
+}
+
 TEST_F(MeshFiles, UselessTrianglesAreCountedAndSkipped) {
   const auto file = folder.write("m.obj", cube_obj + std::string("f 1 1 2\nf 1 2 2\nf 4 3 2 1"));
   const Scene scene = scene_with(body_of(shape_from("mesh", file)));
