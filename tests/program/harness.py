@@ -20,6 +20,9 @@ VERSION = slice(16, 24)  # the bytes of a checkpoint that give its format
 # Only a hang takes this long.
 PATIENCE = 600
 
+# Some tests then take their full size.
+LONG = os.environ.get("SCREE_LONG_TESTS") == "1"
+
 OPEN_MPI_SETTINGS = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",

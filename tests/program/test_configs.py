@@ -12,10 +12,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import OPEN_MPI_SETTINGS, PATIENCE, REPOSITORY, Results, columns, sphere_mass
+from harness import LONG, OPEN_MPI_SETTINGS, PATIENCE, REPOSITORY, Results, columns, sphere_mass
 
 CONFIGS = REPOSITORY / "configs"
-LONG = os.environ.get("SCREE_LONG_TESTS") == "1"
 GRAVITY = 9.81
 GLASS = 2500
 NO_SNAPSHOTS = ["output.frame_interval=0", "output.field_interval=0"]

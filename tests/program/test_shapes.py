@@ -1,7 +1,11 @@
-"""Scenes with shapes, as users run them."""
+"""Scenes with shapes, as users run them.
+
+SCREE_LONG_TESTS=1 takes the wall to 1,000 bricks and the tray to 10,000 grains. With `pytest -s`
+they print their figures.
+"""
 
 import numpy as np
-from harness import REPOSITORY, columns
+from harness import LONG, REPOSITORY, columns
 
 CONFIGS = REPOSITORY / "configs"
 JUMBLE = REPOSITORY / "cluster" / "scenes" / "jumble.toml"
@@ -20,13 +24,14 @@ def test_all_shapes_have_one_hash_on_any_ranks_and_across_a_restart(scree):
 
 def test_a_wall_twenty_bricks_high_stands_on_the_level_and_falls_on_a_slope(scree):
     def positions(*settings):
-        results = scree.run(
-            CONFIGS / "brick-wall.toml", NO_FRAMES, "parameters.count=50", *settings
-        )
+        count = f"parameters.count={1000 if LONG else 50}"
+        results = scree.run(CONFIGS / "brick-wall.toml", NO_FRAMES, count, *settings)
         return columns(results.final("wall"), "x y z")
 
     start = positions("time.end=0")
-    assert np.abs(positions("parameters.slope=0", "time.end=10") - start).max() < 1e-3 * 0.05
+    drift = np.abs(positions("parameters.slope=0", "time.end=10") - start).max()
+    print(f"{len(start)} bricks drift by at most {drift:.2g} m")
+    assert drift < 1e-3 * 0.05
     fallen = positions()
     assert 0.024 < fallen[:, 2].min() < fallen[:, 2].max() < 0.3
 
@@ -39,21 +44,24 @@ def test_no_grain_leaks_from_a_tray_of_slivers(scree, tmp_path):
     lines = [f"v {x} {y} {z}" for y, z in section for x in (-2.5, 2.5)]
     lines += [f"f {k} {k + 1} {k + 3} {k + 2}" for k in range(1, 2 * len(section) - 2, 2)]
     (tmp_path / "tray.obj").write_text("\n".join(lines))
-    (tmp_path / "tray.toml").write_text("""
-        time = { step = 1e-3, end = 0.15 }
+    count, end = (10_000, 1.2) if LONG else (500, 0.06)
+    (tmp_path / "tray.toml").write_text(f"""
+        time = {{ step = 1e-3, end = 0.15 }}
         solver.iterations = 30
-        material.glass = { density = 2500, friction = 0.4 }
-        body.tray = { material = "glass", shape = { type = "mesh", file = "tray.obj" } }
+        material.glass = {{ density = 2500, friction = 0.4 }}
+        body.tray = {{ material = "glass", shape = {{ type = "mesh", file = "tray.obj" }} }}
         [grains.sand]
         material = "glass"
-        count = 500
         radius = [0.004, 0.005]
         velocity = [0, 2, -6]
-        region = { type = "box", min = [-0.06, -0.04, 0], max = [0.06, 0.04, 0.08] }
+        count = {count}
+        region = {{ type = "box", min = [{-end}, -0.04, 0], max = [{end}, 0.04, 0.08] }}
     """)
     grains = scree.run(tmp_path / "tray.toml", NO_FRAMES).final("sand")
-    assert np.all(grains["z"] > 0.99 * grains["r"])
-    assert np.all(np.abs(grains["y"]) < 0.04 - 0.99 * grains["r"])
+    clearance = np.minimum(grains["z"], 0.04 - np.abs(grains["y"])) / grains["r"]
+    print(f"{len(grains)} grains have their centres at least {clearance.min():.5f} radii inside")
+    assert len(grains) == count
+    assert clearance.min() > 0.99
 
 
 def test_rolling_resistance_makes_a_steeper_heap(scree):
