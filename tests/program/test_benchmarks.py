@@ -25,6 +25,13 @@ def test_the_yardstick_and_scree_solve_the_same_tiled_bed(scree, yardstick):
     assert ours == pytest.approx(theirs, rel=0.05)
 
 
+def test_every_mixture_of_sizes_is_timed(scree):
+    brief = ["--program", scree.path, "--counts", 1000, "--repeats", 1]
+    done = execute([REPOSITORY / "bench" / "sizes.py", *brief])
+    assert done.returncode == 0, done.stderr
+    assert len(re.findall(r"\| \d+\.\d\d \|$", done.stdout, re.MULTILINE)) == 5
+
+
 def test_two_ranks_get_twice_the_bed_of_one(scree, yardstick):
     if len(os.sched_getaffinity(0)) < 2:
         pytest.skip("it needs two cores")
