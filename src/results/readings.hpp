@@ -21,6 +21,12 @@ inline void append_readings(std::vector<double>& values, const BodyReport& body)
   }
 }
 
+inline void append_readings(std::vector<double>& values, const JointReport& joint) {
+  append_readings(values, joint.force);
+  append_readings(values, joint.torque);
+  values.insert(values.end(), {joint.error, joint.position, joint.speed, joint.effort});
+}
+
 inline void append_readings(std::vector<double>& values, const SinkReport& sink) {
   values.insert(values.end(), {static_cast<double>(sink.count), sink.mass});
 }
@@ -41,6 +47,7 @@ inline std::vector<double> readings_of(const StepReport& report) {
   for (const BodyReport& body : report.named) append_readings(values, body);
   for (const SinkReport& sink : report.sinks) append_readings(values, sink);
   for (const Means& probe : report.probes) append_readings(values, probe);
+  for (const JointReport& joint : report.joints) append_readings(values, joint);
   return values;
 }
 

@@ -20,6 +20,17 @@ struct BodyReport {
   Vec3d torque;  ///< likewise, about its origin
 };
 
+/// A joint at the end of a step. All is zero while it is not active.
+struct JointReport {
+  Vec3d force;       ///< on the second body, as a mean over the step
+  Vec3d torque;      ///< likewise, about that body's anchor
+  double error = 0;  ///< m: how far it is from holding
+  // Of its first coordinate.
+  double position = 0;
+  double speed = 0;
+  double effort = 0;  ///< of the motor and the spring, as a mean over the step
+};
+
 /// What a sink has taken so far.
 struct SinkReport {
   std::uint64_t count = 0;
@@ -57,6 +68,7 @@ struct StepReport {
   std::vector<BodyReport> named;
   std::vector<SinkReport> sinks;
   std::vector<Means> probes;  ///< as last measured
+  std::vector<JointReport> joints;
 };
 
 /// Wall-clock seconds, on the rank that took longest over each.

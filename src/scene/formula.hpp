@@ -17,15 +17,17 @@ inline constexpr std::array<std::string_view, 19> body_columns{
     "x",  "y",  "z",  "qw", "qx", "qy", "qz", "vx", "vy", "vz",
     "wx", "wy", "wz", "fx", "fy", "fz", "tx", "ty", "tz"};
 
-/// Likewise those of sink/NAME.csv and probe/NAME.csv.
+/// Likewise those of joint/NAME.csv, sink/NAME.csv and probe/NAME.csv.
+inline constexpr std::array<std::string_view, 10> joint_columns{
+    "fx", "fy", "fz", "tx", "ty", "tz", "error", "position", "speed", "effort"};
 inline constexpr std::array<std::string_view, 2> sink_columns{"count", "mass"};
 inline constexpr std::array<std::string_view, 13> probe_columns{
     "grains",   "solid_fraction", "coordination_number", "vx",        "vy",        "vz",
     "pressure", "stress_xx",      "stress_yy",           "stress_zz", "stress_xy", "stress_xz",
     "stress_yz"};
 
-/// The values of `step_columns`; then those of each named body, each sink and each probe, in the
-/// scene's order.
+/// The values of `step_columns`; then those of each named body, each sink, each probe and each
+/// joint, in the scene's order.
 using Readings = std::span<const double>;
 
 class Formula {

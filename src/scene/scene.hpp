@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "kernels/bodies/surface_law.hpp"
+#include "kernels/joints/joint_type.hpp"
 #include "kernels/math/periodicity.hpp"
 #include "kernels/math/tensor.hpp"
 #include "kernels/shapes/shape.hpp"
@@ -159,7 +160,43 @@ struct BodyTable {
   std::array<Formula, 3> force;  ///< acts at the centre of mass
   std::array<Formula, 3> torque;
   std::vector<Index> ignored_groups;
+  Index collision_group = no_index;  ///< a number that the bodies of one such group share
+  std::vector<Index> ignored_collision_groups;
   Formula active{1.0};
+  bool is_recorded = true;  ///< in body/NAME.csv
+};
+
+struct Motor {
+  enum class Kind : std::uint8_t { position, speed, effort };
+
+  Kind kind = Kind::speed;
+  Formula target;
+  std::optional<Formula> max_effort;
+};
+
+/// What acts on one coordinate of a joint. Turns and slides count from the start; distances do not.
+struct Drive {
+  double low = -infinity;
+  double high = infinity;
+  std::optional<Motor> motor;
+  double stiffness = 0;
+  double damping = 0;
+  /// Where the spring is slack, or a distance is held. Empty for where the coordinate starts.
+  std::optional<double> length;
+};
+
+/// A `[joint.NAME]` table. Its points and unit axes are in the world at the start.
+struct JointTable {
+  std::string name;
+  std::string place;
+  JointType type = JointType::fixed;
+  std::array<Index, 2> bodies{no_index, no_index};  ///< `no_index` is the ground
+  std::array<Vec3d, 2> anchors;                     ///< the same, unless `at2` is given
+  std::array<Vec3d, 2> axes;  ///< likewise with `axis2`. At right angles in a universal joint
+  std::array<Drive, 2> drives;
+  bool collides = false;  ///< whether its bodies still meet each other
+  Formula active{1.0};
+  bool is_recorded = true;  ///< in joint/NAME.csv
 };
 
 /// Whether contacts can move the body in any direction.
@@ -190,6 +227,7 @@ struct Scene {
   // Each in the order of the file. Groups count `grains` first, then `bodies`.
   std::vector<GrainsTable> grains;
   std::vector<BodyTable> bodies;
+  std::vector<JointTable> joints;
   HostGeometry geometry;
   std::vector<std::filesystem::path> shape_files;
   std::vector<SinkTable> sinks;

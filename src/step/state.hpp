@@ -1,6 +1,7 @@
 // What a simulation carries from step to step, besides its grains. It is the same on all ranks.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -16,6 +17,16 @@ struct NamedState {
   double angle = 0;  ///< about its motion's axis
   Screw velocity;    ///< of its centre
   Screw load;        ///< of the contacts in the last step, about its origin
+};
+
+struct JointState {
+  /// Whether it has been fitted to its bodies. If not, the rest is filled in from its table.
+  bool is_seated = false;
+  bool was_active = true;       ///< in the last step
+  std::array<Pose, 2> frames;   ///< in each body's own axes: the anchor, and the axis as z
+  std::array<double, 2> coordinates{};
+  double first_distance = 0;  ///< of its anchors
+  Vec3d force;                ///< N, on the second body in the last step
 };
 
 /// The last impulse between two named bodies.
@@ -37,6 +48,7 @@ struct Legacy {
   std::vector<NamedImpulse> named_impulses;
   std::vector<InletState> inlets;  ///< one for each grains table, or none
   BodyId next_id = 0;
+  std::vector<JointState> joints;  ///< one for each joint, or none
 };
 
 /// What only a resumed run takes over as well.
