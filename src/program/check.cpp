@@ -1,6 +1,10 @@
 // scree check
 #include <fmt/core.h>
 
+#include <boost/pending/disjoint_sets.hpp>
+#include <map>
+#include <span>
+
 #include "src/program/launch.hpp"
 #include "src/program/warnings.hpp"
 #include "src/scene/scale_hint.hpp"
@@ -22,6 +26,43 @@ void describe_mesh(const Shape& shape, const HostGeometry& geometry) {
       shape.face_count, low.x, low.y, low.z, high.x, high.y, high.z);
 }
 
+void describe_bodies(const Scene& scene) {
+  constexpr std::size_t most_listed = 40;
+  const std::size_t listed = min(scene.bodies.size(), most_listed);
+  for (const BodyTable& body : std::span(scene.bodies).first(listed)) {
+    fmt::print("  body.{}: {}{}\n", body.name, kind_of(body),
+               is_free(body) ? fmt::format(", {:.6g} kg", body.mass.mass) : "");
+    for (const BodyShape& part : body.shapes) describe_mesh(part.shape, scene.geometry);
+  }
+  if (listed < scene.bodies.size()) fmt::print("  and {} more\n", scene.bodies.size() - listed);
+}
+
+/// How many joints each mechanism has. Nothing passes through a body that cannot be moved, so it
+/// joins none to another.
+std::map<Index, std::size_t> joints_by_mechanism(const Scene& scene) {
+  const auto can_move = [&](Index body) { return body != no_index && is_free(scene.bodies[body]); };
+  boost::disjoint_sets_with_storage<> sets(scene.bodies.size());
+  for (const JointTable& joint : scene.joints) {
+    const auto [a, b] = joint.bodies;
+    if (can_move(a) && can_move(b)) sets.union_set(std::size_t{a}, std::size_t{b});
+  }
+  std::map<Index, std::size_t> counts;
+  for (const JointTable& joint : scene.joints) {
+    const Index body = joint.bodies[can_move(joint.bodies[0]) ? 0 : 1];
+    if (can_move(body)) ++counts[static_cast<Index>(sets.find_set(std::size_t{body}))];
+  }
+  return counts;
+}
+
+void describe_joints(const Scene& scene) {
+  if (scene.joints.empty()) return;
+  const std::map<Index, std::size_t> mechanisms = joints_by_mechanism(scene);
+  std::size_t most = 0;
+  for (const auto& [body, count] : mechanisms) most = max(most, count);
+  fmt::print("  joints: {}, in {} mechanism{}\n", scene.joints.size(), mechanisms.size(),
+             mechanisms.size() == 1 ? "" : fmt::format("s, of which the largest has {}", most));
+}
+
 void describe(const Model& model, const StepReport& start) {
   const Scene& scene = model.scene;
   fmt::print("{} is valid.\n", scene.file.string());
@@ -39,13 +80,10 @@ void describe(const Model& model, const StepReport& start) {
                  static_cast<double>(pour->count) / pour->rate);
     }
   }
-  for (const BodyTable& body : scene.bodies) {
-    fmt::print("  body.{}: {}{}\n", body.name, kind_of(body),
-               is_free(body) ? fmt::format(", {:.6g} kg", body.mass.mass) : "");
-    for (const BodyShape& part : body.shapes) describe_mesh(part.shape, scene.geometry);
-  }
+  describe_bodies(scene);
   fmt::print("  bodies: {}, of which those that can move weigh {:.6g} kg\n", model.body_count(),
              model.moving_mass);
+  describe_joints(scene);
   fmt::print("  at the start: {} contacts, largest overlap {:.3g} m\n", start.contacts,
              start.max_overlap);
   fmt::print("  time: {} steps of {:g} s\n", scene.step_count, scene.step);

@@ -81,6 +81,7 @@ class Run {
       last = simulation_.is_finished();
       record(last);
       watchman_.look_at_inlets(simulation_, last);
+      watchman_.look_at_joints(report());
       const double now = clock_.total_seconds();
       progress.update(report(), now, last);
       if (last) break;

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "src/results/handful.hpp"
 #include "src/setup/grain_budget.hpp"
 
 namespace scree {
@@ -84,12 +85,14 @@ void warn_of_free_walls(const Scene& scene, std::vector<std::string>& warnings) 
                                [](const BodyShape& part) { return !is_solid(part.shape); });
   };
   if (!scene.grains.empty() || std::ranges::count_if(scene.bodies, is_wall) < 2) return;
+  std::vector<std::string> walls;
   for (const BodyTable& body : scene.bodies) {
     if (!is_wall(body) || !is_free(body)) continue;
-    warnings.push_back(fmt::format(
+    walls.push_back(fmt::format(
         "{}: body.{} is a wall, and passes through other walls; only grains and solids can stop it",
         body.place, body.name));
   }
+  for (const std::string& warning : a_handful_of(walls)) warnings.push_back(warning);
 }
 
 void warn_of_fine_averages(const Model& model, std::vector<std::string>& warnings) {
@@ -154,6 +157,10 @@ void Watchman::look_at_inlets(const Simulation& simulation, bool is_last) {
              table.place, simulation.report().time, table.name, inlet.due()),
          ranks_);
   }
+}
+
+void Watchman::look_at_joints(const StepReport& report) {
+  if (const std::optional<std::string> warning = joints_.look_at(report)) warn(*warning, ranks_);
 }
 
 std::uint64_t Watchman::count_fallen(const Simulation& simulation, const HostGrains& own) {

@@ -1,6 +1,7 @@
 // What is legal in a scene, but probably not what its author wants.
 #pragma once
 
+#include "src/program/joint_watch.hpp"
 #include "src/step/simulation.hpp"
 
 namespace scree {
@@ -18,10 +19,14 @@ void print_warnings(const Model& model, const Simulation& simulation, const Comm
 class Watchman {
  public:
   Watchman(const Model& model, const Communicator& ranks)
-      : model_(model), ranks_(ranks), was_blocked_(model.scene.grains.size()) {}
+      : model_(model),
+        ranks_(ranks),
+        was_blocked_(model.scene.grains.size()),
+        joints_(model.scene) {}
 
   /// One that is blocked at the last step is told of again.
   void look_at_inlets(const Simulation& simulation, bool is_last);
+  void look_at_joints(const StepReport& report);
   /// Collective.
   std::uint64_t count_fallen(const Simulation& simulation, const HostGrains& own);
 
@@ -29,6 +34,7 @@ class Watchman {
   const Model& model_;
   Communicator ranks_;
   std::vector<bool> was_blocked_;
+  JointWatch joints_;
   bool has_seen_a_fall_ = false;
 };
 

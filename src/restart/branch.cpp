@@ -2,22 +2,37 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <string_view>
+#include <unordered_map>
 
 #include "kernels/failure.hpp"
 #include "src/restart/beginning.hpp"
 #include "src/results/csv.hpp"
+#include "src/results/handful.hpp"
 #include "src/scene/wording.hpp"
 #include "src/setup/start.hpp"
 
 namespace scree {
 namespace {
 
-/// The place of the table that has this name, or `no_index`.
-template <class Table>
-Index place_of(const std::vector<Table>& tables, const std::string& name) {
-  const auto found = std::ranges::find(tables, name, &Table::name);
-  return found == tables.end() ? no_index : static_cast<Index>(found - tables.begin());
-}
+/// Finds tables by name. They must outlive it.
+class Directory {
+ public:
+  template <class Table>
+  explicit Directory(const std::vector<Table>& tables) {
+    for (Index place = 0; place < tables.size(); ++place)
+      places_.emplace(tables[place].name, place);
+  }
+
+  /// `no_index` if there is none.
+  [[nodiscard]] Index place_of(std::string_view name) const {
+    const auto found = places_.find(name);
+    return found == places_.end() ? no_index : found->second;
+  }
+
+ private:
+  std::unordered_map<std::string_view, Index> places_;
+};
 
 /// Turns the keys by which the earlier run remembered contacts into those of the scene.
 class KeyMap {
@@ -27,8 +42,9 @@ class KeyMap {
     for (const BodyTable& body : scene.bodies) {
       first_shapes.push_back(first_shapes.back() + static_cast<Index>(body.shapes.size()));
     }
+    const Directory bodies(scene.bodies);
     for (const BodyStart& body : head.bodies) {
-      const Index twin = place_of(scene.bodies, body.name);
+      const Index twin = bodies.place_of(body.name);
       for (Index shape = 0; shape < body.shape_count; ++shape) {
         const bool is_there = twin != no_index && shape < scene.bodies[twin].shapes.size();
         shapes_.push_back(is_there ? first_shapes[twin] + shape : first_shapes.back());
@@ -47,8 +63,10 @@ class KeyMap {
 };
 
 void take_over_bodies(Scene& scene, const Head& head) {
+  const Directory saved(head.bodies);
+  std::vector<std::string> overruled;
   for (BodyTable& body : scene.bodies) {
-    const Index twin = place_of(head.bodies, body.name);
+    const Index twin = saved.place_of(body.name);
     if (twin == no_index) continue;
     const BodyStart& began = head.bodies[twin];
     const BodyReport& ended = head.moment.report.named[twin];
@@ -58,7 +76,7 @@ void take_over_bodies(Scene& scene, const Head& head) {
     if (is_new(body.pose.position, began.pose.position, ended.pose.position) ||
         is_new(body.velocity, began.velocity, ended.velocity) ||
         is_new(body.angular_velocity, began.angular_velocity, ended.angular_velocity)) {
-      scene.warnings.push_back(fmt::format(
+      overruled.push_back(fmt::format(
           "{}: body.{} takes its pose and velocities from start.from, and not those given here. To "
           "place it anew, rename it",
           body.place, body.name));
@@ -74,6 +92,19 @@ void take_over_bodies(Scene& scene, const Head& head) {
     body.angular_velocity =
         motion.angle ? Vec3d{} : motion.axis * dot(motion.axis, ended.angular_velocity);
   }
+  for (const std::string& warning : a_handful_of(overruled)) scene.warnings.push_back(warning);
+}
+
+/// The simulation seats those that are new, or that now join other bodies or in another way.
+std::vector<JointState> take_over_joints(const Scene& scene, const Head& head) {
+  const Directory saved(head.joints);
+  std::vector<JointState> states;
+  for (const JointTable& joint : scene.joints) {
+    const Index twin = saved.place_of(joint.name);
+    const bool is_same = twin != no_index && head.joints[twin] == identity_of(joint, scene);
+    states.push_back(is_same ? head.legacy.joints[twin] : JointState{});
+  }
+  return states;
 }
 
 /// A saved pose already holds the offsets with which its motion begins.
@@ -91,9 +122,10 @@ void count_motions_from_saved_poses(Scene& scene) {
 
 /// For each grains table of the earlier run, its place in the scene.
 std::vector<Index> match_tables(Scene& scene, const Head& head) {
+  const Directory tables(scene.grains);
   std::vector<Index> groups;
   for (const std::string& name : head.grain_tables) {
-    groups.push_back(place_of(scene.grains, name));
+    groups.push_back(tables.place_of(name));
     if (groups.back() != no_index) continue;
     scene.warnings.push_back(
         fmt::format("{}: this scene has no grains.{}, so those grains are left out",
@@ -222,6 +254,7 @@ Beginning branch(Scene& scene, const Communicator& ranks) {
                               population.grains.end());
   origin.cuts = population.cuts;
 
+  origin.legacy.joints = take_over_joints(scene, head);
   origin.legacy.inlets.resize(scene.grains.size());
   for (std::size_t then = 0; then < groups.size(); ++then) {
     if (groups[then] == no_index) continue;

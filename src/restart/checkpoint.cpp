@@ -42,6 +42,7 @@ std::uint64_t checksum_of(std::string_view bytes, std::uint64_t version = checkp
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), version);
 }
 
+/// Collective.
 Head head_of(const Model& model, const Simulation& simulation, const Bookmark& bookmark) {
   const Scene& scene = model.scene;
   Head head{.program = SCREE_VERSION,
@@ -58,6 +59,7 @@ Head head_of(const Model& model, const Simulation& simulation, const Bookmark& b
     head.bodies.push_back(
         {body.name, body.shapes.size(), body.pose, body.velocity, body.angular_velocity});
   }
+  for (const JointTable& joint : scene.joints) head.joints.push_back(identity_of(joint, scene));
   return head;
 }
 

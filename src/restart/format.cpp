@@ -17,6 +17,10 @@ template <class Io, class T>
 void fields(Io& io, Vec3<T>& v) {
   io(v.x, v.y, v.z);
 }
+template <class Io, class T>
+void fields(Io& io, std::array<T, 2>& v) {
+  io(v[0], v[1]);
+}
 void fields(auto& io, Pose& v) { io(v.position, v.orientation.w, v.orientation.v); }
 void fields(auto& io, Screw& v) { io(v.linear, v.angular); }
 void fields(auto& io, Box& v) { io(v.low, v.high); }
@@ -33,13 +37,23 @@ void fields(auto& io, Travellers& v) { io(v.grains, v.memory_counts, v.memories)
 void fields(auto& io, BodyStart& v) {
   io(v.name, v.shape_count, v.pose, v.velocity, v.angular_velocity);
 }
+void fields(auto& io, JointIdentity& v) { io(v.name, v.type, v.bodies); }
 void fields(auto& io, GroupCensus& v) { io(v.count, v.mass, v.min_radius, v.max_radius); }
 void fields(auto& io, Census& v) { io(v.groups, v.bounds, v.max_speed, v.first_body_id); }
 void fields(auto& io, NamedImpulse& v) { io(v.key_a, v.key_b, v.impulse); }
 void fields(auto& io, InletState& v) { io(v.owed, v.poured, v.short_steps, v.recycled); }
-void fields(auto& io, Legacy& v) { io(v.named_impulses, v.inlets, v.next_id); }
+void fields(auto& io, JointState& v) {
+  io(v.is_seated, v.was_active, v.frames, v.coordinates, v.first_distance, v.force);
+}
+void fields(auto& io, Legacy& v) {
+  io(v.named_impulses, v.inlets, v.next_id);
+  if (io.version() >= 3) io(v.joints);
+}
 void fields(auto& io, BodyReport& v) {
   io(v.id, v.pose, v.velocity, v.angular_velocity, v.force, v.torque);
+}
+void fields(auto& io, JointReport& v) {
+  io(v.force, v.torque, v.error, v.position, v.speed, v.effort);
 }
 void fields(auto& io, SinkReport& v) { io(v.count, v.mass); }
 void fields(auto& io, Means& v) {
@@ -49,20 +63,26 @@ void fields(auto& io, Means& v) {
 void fields(auto& io, StepReport& v) {
   io(v.step, v.time, v.bodies, v.contacts, v.iterations, v.residual, v.max_overlap,
      v.kinetic_energy, v.inserted, v.removed, v.waiting, v.named, v.sinks, v.probes);
+  if (io.version() >= 3) io(v.joints);
 }
 void fields(auto& io, Tally& v) {
   io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries);
+  if (io.version() >= 3) io(v.max_joint_error);
 }
 void fields(auto& io, NamedState& v) { io(v.pose, v.angle, v.velocity, v.load); }
 void fields(auto& io, Moment& v) { io(v.report, v.tally, v.named); }
 void fields(auto& io, Mark& v) { io(v.name, v.count); }
-void fields(auto& io, Bookmark& v) {
-  io(v.time, v.summed_steps, v.load_sums, v.series, v.reels, v.grain_bounds);
+void fields(auto& io, JointSums& v) { io(v.force, v.torque, v.effort, v.max_error); }
+void fields(auto& io, RowSums& v) {
+  io(v.steps, v.loads);
+  if (io.version() >= 3) io(v.joints);
 }
+void fields(auto& io, Bookmark& v) { io(v.time, v.sums, v.series, v.reels, v.grain_bounds); }
 void fields(auto& io, Block& v) { io(v.offset, v.bytes, v.checksum, v.grains); }
 void fields(auto& io, Head& v) {
   io(v.program, v.scene, v.is_finished, v.step, v.mass_unit, v.grain_tables, v.bodies, v.census,
      v.legacy, v.moment, v.bookmark, v.blocks);
+  if (io.version() >= 3) io(v.joints);
 }
 
 /// Saves values or loads them. A list is its length and its items, and is loaded onto the end of
@@ -86,6 +106,10 @@ class Transfer {
   void transfer(T& value) {
     if constexpr (std::is_arithmetic_v<T>) {
       archive_& value;
+    } else if constexpr (std::is_enum_v<T>) {
+      auto number = static_cast<std::uint64_t>(value);
+      archive_& number;
+      if constexpr (Archive::is_loading::value) value = static_cast<T>(number);
     } else if constexpr (requires { value.resize(0); }) {
       const std::size_t first = Archive::is_loading::value ? value.size() : 0;
       std::uint64_t count = value.size();

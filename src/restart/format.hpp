@@ -11,7 +11,7 @@ namespace scree {
 /// Raise it with any change to the bytes, go on reading the older ones, and add a checkpoint of the
 /// new version to tests/program/checkpoints/. How `feature_key` is made and how `Model::mass_unit`
 /// is chosen are part of the format too.
-inline constexpr std::uint64_t checkpoint_version = 2;
+inline constexpr std::uint64_t checkpoint_version = 3;
 
 std::string encode(const Head& head);
 std::string encode(const Travellers& travellers);

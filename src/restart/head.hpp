@@ -1,6 +1,7 @@
 // All of a checkpoint but its grains.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,20 @@ struct BodyStart {
   Vec3d angular_velocity;
 };
 
+/// What makes a joint the same one in another scene.
+struct JointIdentity {
+  std::string name;
+  JointType type = JointType::fixed;
+  std::array<std::string, 2> bodies;  ///< empty for the ground
+
+  bool operator==(const JointIdentity&) const = default;
+};
+
+inline JointIdentity identity_of(const JointTable& joint, const Scene& scene) {
+  const auto name_of = [&](Index body) { return body == no_index ? "" : scene.bodies[body].name; };
+  return {joint.name, joint.type, {name_of(joint.bodies[0]), name_of(joint.bodies[1])}};
+}
+
 /// Where some of the grains are in the file.
 struct Block {
   std::uint64_t offset = 0;
@@ -35,6 +50,7 @@ struct Head {
   double mass_unit = 0;  ///< kg: that of the impulses
   std::vector<std::string> grain_tables;
   std::vector<BodyStart> bodies;
+  std::vector<JointIdentity> joints;
   Census census;
   Legacy legacy;
   Moment moment;

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "kernels/bodies/shared_body.hpp"
 #include "kernels/math/box.hpp"
+#include "src/results/row_sums.hpp"
 
 namespace scree {
 
@@ -22,18 +23,25 @@ inline const Mark* find_mark(const std::vector<Mark>& marks, const std::string& 
   return found == marks.end() ? nullptr : &*found;
 }
 
-inline void set_mark(std::vector<Mark>& marks, const Mark& mark) {
-  std::erase_if(marks, [&](const Mark& old) { return old.name == mark.name; });
-  marks.push_back(mark);
+inline std::set<std::string> names_of(const std::vector<Mark>& marks) {
+  std::set<std::string> names;
+  for (const Mark& mark : marks) names.insert(mark.name);
+  return names;
+}
+
+/// Those of other names stay.
+inline void set_marks(std::vector<Mark>& marks, const std::vector<Mark>& newer) {
+  const std::set<std::string> names = names_of(newer);
+  std::erase_if(marks, [&](const Mark& old) { return names.contains(old.name); });
+  marks.insert(marks.end(), newer.begin(), newer.end());
 }
 
 struct Bookmark {
   double time = 0;
-  std::uint64_t summed_steps = 0;  ///< since the last row of the series
-  std::vector<Screw> load_sums;    ///< on each named body, over those steps
-  std::vector<Mark> series;        ///< in bytes; only the root knows them
-  std::vector<Mark> reels;         ///< in snapshots
-  Box grain_bounds;  ///< in the first frame: it sets the size at which planes are drawn
+  RowSums sums;
+  std::vector<Mark> series;  ///< in bytes; only the root knows them
+  std::vector<Mark> reels;   ///< in snapshots
+  Box grain_bounds;          ///< in the first frame: it sets the size at which planes are drawn
 };
 
 }  // namespace scree

@@ -16,6 +16,7 @@ inline constexpr const char* grain_shapes = "shapes";  ///< the folder of NAME.v
 
 // The folders of the series NAME.csv.
 inline constexpr const char* body_series = "body";
+inline constexpr const char* joint_series = "joint";
 inline constexpr const char* sink_series = "sink";
 inline constexpr const char* probe_series = "probe";
 

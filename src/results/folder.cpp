@@ -1,8 +1,11 @@
 #include "src/results/folder.hpp"
 
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <cerrno>
+#include <optional>
+#include <set>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -26,15 +29,24 @@ Paths inputs_of(const Scene& scene, bool resumes) {
   return inputs;
 }
 
+/// The same under any of a file's names. Empty if it is missing.
+std::optional<std::pair<dev_t, ino_t>> inode_of(const fs::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0) return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
+}
+
 void refuse_to_lose_inputs(const Paths& results, const Paths& inputs) {
+  std::set<std::pair<dev_t, ino_t>> read;
   for (const fs::path& input : inputs) {
-    for (const fs::path& result : results) {
-      std::error_code missing;
-      if (!fs::equivalent(input, result, missing)) continue;
-      throw InputError(result.string(),
-                       "this run reads the file, and its results would replace it. Choose another "
-                       "folder with --out, or move the file");
-    }
+    if (const auto inode = inode_of(input)) read.insert(*inode);
+  }
+  for (const fs::path& result : results) {
+    const auto inode = inode_of(result);
+    if (!inode || !read.contains(*inode)) continue;
+    throw InputError(result.string(),
+                     "this run reads the file, and its results would replace it. Choose another "
+                     "folder with --out, or move the file");
   }
 }
 

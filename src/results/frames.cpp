@@ -47,32 +47,57 @@ void write_batch(vtk::DataSet& file, std::uint64_t first, std::span<const Grain>
 constexpr std::array<vtk::Array, 3> body_arrays{
     {{"id", vtk::uint64}, {"group", vtk::uint32}, {"velocity", vtk::float32, 3}}};
 
-/// How much of a file of surfaces is filled.
-struct Filled {
-  std::int64_t points = 0;
-  std::int64_t triangles = 0;
-};
+/// Fills a file with the surfaces of many bodies, in few writes.
+class SurfaceWriter {
+ public:
+  explicit SurfaceWriter(vtk::DataSet& file) : file_(file) {}
 
-void write_surface(vtk::DataSet& file, const Filled& before, const Surface& surface,
-                   const BodyReport& body, Index group) {
-  const auto write = [&](std::string_view array, auto value_of) {
-    file.write(array, before.points, column(surface.points, value_of));
+  void add(const Surface& surface, const BodyReport& body, Index group) {
+    const auto first = static_cast<std::int64_t>(written_points_ + points_.size());
+    for (const auto& [a, b, c] : surface.triangles) {
+      triangles_.push_back({first + a, first + b, first + c});
+    }
+    for (const Vec3d& point : surface.points) {
+      const Vec3d arm = rotate(body.pose.orientation, point);
+      points_.push_back({to_world(body.pose, point), body.id, group,
+                         to_float(body.velocity + cross(body.angular_velocity, arm))});
+    }
+    if (points_.size() >= points_a_write) flush();
+  }
+
+  void flush() {
+    const auto write = [&](std::string_view array, auto value_of) {
+      file_.write(array, written_points_, column(points_, value_of));
+    };
+    write("points", [](const Point& point) { return point.position; });
+    write("id", [](const Point& point) { return point.id; });
+    write("group", [](const Point& point) { return point.group; });
+    write("velocity", [](const Point& point) { return point.velocity; });
+    file_.write("connectivity", written_triangles_, triangles_);
+    file_.write("offsets", written_triangles_,
+                multiples(written_triangles_ + 1, triangles_.size(), 3));
+    written_points_ += points_.size();
+    written_triangles_ += triangles_.size();
+    points_.clear();
+    triangles_.clear();
+  }
+
+ private:
+  static constexpr std::size_t points_a_write = 1U << 14U;
+
+  struct Point {
+    Vec3d position;
+    BodyId id;
+    Index group;
+    Vec3f velocity;
   };
-  write("points", [&](const Vec3d& point) { return to_world(body.pose, point); });
-  write("id", [&](const Vec3d& /*point*/) { return body.id; });
-  write("group", [&](const Vec3d& /*point*/) { return group; });
-  write("velocity", [&](const Vec3d& point) {
-    const Vec3d arm = rotate(body.pose.orientation, point);
-    return to_float(body.velocity + cross(body.angular_velocity, arm));
-  });
-  file.write("connectivity", before.triangles,
-             column(surface.triangles, [&](Surface::Triangle triangle) {
-               for (std::int64_t& point : triangle) point += before.points;
-               return triangle;
-             }));
-  file.write("offsets", before.triangles,
-             multiples(before.triangles + 1, surface.triangles.size(), 3));
-}
+
+  vtk::DataSet& file_;
+  std::vector<Point> points_;
+  std::vector<Surface::Triangle> triangles_;
+  std::uint64_t written_points_ = 0;
+  std::uint64_t written_triangles_ = 0;
+};
 
 Box bounds_of(std::span<const Grain> own_grains, const Communicator& ranks) {
   Box bounds;
@@ -142,13 +167,11 @@ void Frames::write_bodies(SharedFile& file, double time,
   }
 
   vtk::DataSet surfaces(file, contents, Communicator{});
-  Filled filled;
+  SurfaceWriter writer(surfaces);
   for (std::size_t i = 0; i < surfaces_.size(); ++i) {
-    const auto group = static_cast<Index>(scene_.grains.size() + i);
-    write_surface(surfaces, filled, surfaces_[i], bodies[i], group);
-    filled.points += std::ssize(surfaces_[i].points);
-    filled.triangles += std::ssize(surfaces_[i].triangles);
+    writer.add(surfaces_[i], bodies[i], static_cast<Index>(scene_.grains.size() + i));
   }
+  writer.flush();
 }
 
 }  // namespace scree

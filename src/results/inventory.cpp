@@ -65,9 +65,11 @@ Inventory::Inventory(const fs::path& folder, const Scene& scene) {
   add_grain_shapes(folder / grain_shapes, scene);
   add_if_there(series, folder / steps);
   for (const SeriesKind& kind : series_kinds(scene)) {
+    std::set<std::string> names;
+    for (const SeriesKind::Source& source : kind.sources) names.insert(source.name);
     for (const fs::path& file : files_in(folder / kind.folder)) {
       if (file.extension() != ".csv") continue;
-      if (std::ranges::count(kind.names, file.stem().string()) > 0) {
+      if (names.contains(file.stem())) {
         series.push_back(file);
       } else if (has_header_of(file, kind)) {
         other_series.push_back(file);

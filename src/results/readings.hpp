@@ -39,11 +39,17 @@ inline void append_readings(std::vector<double>& values, const Means& probe) {
   append_readings(values, probe.shear_stress);
 }
 
-inline std::vector<double> readings_of(const StepReport& report) {
+/// The columns of steps.csv after `t`.
+inline void append_readings(std::vector<double>& values, const StepReport& report) {
   const auto count = [](std::uint64_t value) { return static_cast<double>(value); };
-  std::vector<double> values{
-      report.time,     count(report.bodies), count(report.contacts), count(report.iterations),
-      report.residual, report.max_overlap,   report.kinetic_energy};
+  values.insert(values.end(),
+                {count(report.bodies), count(report.contacts), count(report.iterations),
+                 report.residual, report.max_overlap, report.kinetic_energy});
+}
+
+inline std::vector<double> readings_of(const StepReport& report) {
+  std::vector<double> values{report.time};
+  append_readings(values, report);
   for (const BodyReport& body : report.named) append_readings(values, body);
   for (const SinkReport& sink : report.sinks) append_readings(values, sink);
   for (const Means& probe : report.probes) append_readings(values, probe);

@@ -48,6 +48,6 @@ void Reel::settle(bool if_ready) {
   }
 }
 
-void Reel::mark(Bookmark& bookmark) const { set_mark(bookmark.reels, {name_, count_}); }
+void Reel::mark(Bookmark& bookmark) const { set_marks(bookmark.reels, {{name_, count_}}); }
 
 }  // namespace scree

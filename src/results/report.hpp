@@ -81,12 +81,13 @@ struct Seconds {
   double output = 0;
 };
 
-/// Counts over all steps so far.
+/// Over all steps so far.
 struct Tally {
   std::uint64_t unconverged_steps = 0;
   std::uint64_t contact_iterations = 0;
   std::uint64_t envelope_retries = 0;    ///< solves begun again because a body outran its contacts
   std::uint64_t divergence_retries = 0;  ///< solves begun again with a smaller ω
+  double max_joint_error = 0;            ///< m
 };
 
 /// How evenly the ranks have shared the work: the busiest one's ÷ the mean.

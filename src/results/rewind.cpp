@@ -4,6 +4,7 @@
 
 #include "kernels/failure.hpp"
 #include "src/results/file_names.hpp"
+#include "src/results/handful.hpp"
 #include "src/results/vtk_collection.hpp"
 
 namespace scree {
@@ -45,8 +46,9 @@ std::vector<std::string> rewind_results(const fs::path& folder, const Inventory&
     if (mark == nullptr || frame.number >= mark->count) remove_result(frame.path);
   }
 
+  const std::set<std::string> marked = names_of(bookmark.series);
   for (const fs::path& file : results.series) {
-    if (find_mark(bookmark.series, file.lexically_relative(folder)) == nullptr) remove_result(file);
+    if (!marked.contains(file.lexically_relative(folder))) remove_result(file);
   }
   std::vector<std::string> warnings;
   for (const Mark& mark : bookmark.series) {
@@ -57,7 +59,7 @@ std::vector<std::string> rewind_results(const fs::path& folder, const Inventory&
         file.string() +
         ": it has been changed or removed since the checkpoint, so it may lack rows");
   }
-  return warnings;
+  return a_handful_of(std::move(warnings));
 }
 
 }  // namespace scree

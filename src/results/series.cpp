@@ -1,10 +1,13 @@
 #include "src/results/series.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "comm/shared_file.hpp"
+#include "kernels/failure.hpp"
 #include "src/results/csv.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/folder.hpp"
@@ -15,30 +18,68 @@ namespace {
 
 /// It counts rows, and not seconds or bytes, so that all ranks flush on the same step.
 std::size_t rows_between_flushes(const Scene& scene) {
-  constexpr std::size_t most_rows_in_memory = 1U << 15U;
-  const std::size_t tables = 1 + scene.bodies.size() + scene.sinks.size() + scene.probes.size();
+  constexpr std::size_t most_rows_in_memory = 1U << 18U;
+  std::size_t tables = 1;
+  for (const SeriesKind& kind : series_kinds(scene)) tables += kind.sources.size();
   return std::clamp<std::size_t>(most_rows_in_memory / tables, 1, 1024);
+}
+
+void read_step(const StepReport& report, const RowSums& /*sums*/, Index /*index*/,
+               std::vector<double>& values) {
+  append_readings(values, report);
+}
+
+void read_body(const StepReport& report, const RowSums& sums, Index index,
+               std::vector<double>& values) {
+  append_readings(values, sums.body(report, index));
+}
+
+void read_joint(const StepReport& report, const RowSums& sums, Index index,
+                std::vector<double>& values) {
+  append_readings(values, sums.joint(report, index));
+}
+
+template <auto list>
+void read_listed(const StepReport& report, const RowSums& /*sums*/, Index index,
+                 std::vector<double>& values) {
+  append_readings(values, (report.*list)[index]);
 }
 
 template <class Table>
 SeriesKind kind_of(const char* folder, std::span<const std::string_view> columns,
-                   const std::vector<Table>& tables) {
-  SeriesKind kind{folder, fmt::format("t,{}\n", fmt::join(columns, ",")), columns.size()};
-  for (const Table& table : tables) kind.names.push_back(table.name);
+                   SeriesKind::Read read, const std::vector<Table>& tables) {
+  SeriesKind kind{folder, fmt::format("t,{}\n", fmt::join(columns, ",")), read};
+  for (Index index = 0; index < tables.size(); ++index) {
+    if constexpr (requires { tables[index].is_recorded; }) {
+      if (!tables[index].is_recorded) continue;
+    }
+    kind.sources.push_back({tables[index].name, index});
+  }
   return kind;
+}
+
+/// Waits until all that was written to the folder's file system would survive a loss of power.
+void synchronize_file_system(const std::filesystem::path& folder) {
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  const std::error_code error(descriptor >= 0 && syncfs(descriptor) == 0 ? 0 : errno,
+                              std::generic_category());
+  if (descriptor >= 0) close(descriptor);
+  if (error) throw RunError(folder.string() + ": cannot be written: " + error.message());
 }
 
 }  // namespace
 
 std::vector<SeriesKind> series_kinds(const Scene& scene) {
-  return {kind_of(file_names::body_series, body_columns, scene.bodies),
-          kind_of(file_names::sink_series, sink_columns, scene.sinks),
-          kind_of(file_names::probe_series, probe_columns, scene.probes)};
+  using namespace file_names;
+  return {kind_of(body_series, body_columns, read_body, scene.bodies),
+          kind_of(joint_series, joint_columns, read_joint, scene.joints),
+          kind_of(sink_series, sink_columns, read_listed<&StepReport::sinks>, scene.sinks),
+          kind_of(probe_series, probe_columns, read_listed<&StepReport::probes>, scene.probes)};
 }
 
 Series::Table::Table(const std::filesystem::path& folder, std::string file,
-                     const std::string& header, std::size_t column_count)
-    : name(std::move(file)), path(folder / name), columns(column_count) {
+                     const std::string& header, SeriesKind::Read reader, Index source)
+    : name(std::move(file)), path(folder / name), read(reader), index(source) {
   std::error_code missing;
   const std::uint64_t size = std::filesystem::file_size(path, missing);
   written = missing ? 0 : size;
@@ -57,21 +98,22 @@ void Series::Table::flush(bool durably) {
 
 Series::Series(const Scene& scene, const std::filesystem::path& folder, const Bookmark& bookmark,
                const Communicator& ranks)
-    : schedule_(scene.series_interval, scene.step),
+    : folder_(folder),
+      schedule_(scene.series_interval, scene.step),
       ranks_(ranks),
       rows_between_flushes_(rows_between_flushes(scene)),
-      load_sums_(bookmark.load_sums),
-      summed_steps_(bookmark.summed_steps) {
-  load_sums_.resize(scene.bodies.size());
+      sums_(bookmark.sums) {
+  sums_.loads.resize(scene.bodies.size());
+  sums_.joints.resize(scene.joints.size());
   ranks.together([&] {
     if (!ranks.is_root() || !schedule_.is_on()) return;
     tables_.emplace_back(folder, file_names::steps,
-                         fmt::format("{}\n", fmt::join(step_columns, ",")),
-                         step_columns.size() - 1);
+                         fmt::format("{}\n", fmt::join(step_columns, ",")), read_step, 0);
     for (const SeriesKind& kind : series_kinds(scene)) {
-      if (!kind.names.empty()) create_folder(folder / kind.folder);
-      for (const std::string& name : kind.names) {
-        tables_.emplace_back(folder, kind.folder + '/' + name + ".csv", kind.header, kind.columns);
+      if (!kind.sources.empty()) create_folder(folder / kind.folder);
+      for (const auto& [name, index] : kind.sources) {
+        tables_.emplace_back(folder, kind.folder + '/' + name + ".csv", kind.header, kind.read,
+                             index);
       }
     }
   });
@@ -80,32 +122,24 @@ Series::Series(const Scene& scene, const std::filesystem::path& folder, const Bo
 void Series::record(const StepReport& report, bool last) {
   if (report.step > last_step_) {
     last_step_ = report.step;
-    ++summed_steps_;
-    for (std::size_t i = 0; i < load_sums_.size(); ++i) {
-      load_sums_[i].linear += report.named[i].force;
-      load_sums_[i].angular += report.named[i].torque;
-    }
+    sums_.add(report);
   }
-  if (summed_steps_ > 0 && is_due(report.step, last)) {
+  if (sums_.steps > 0 && is_due(report.step, last)) {
     if (ranks_.is_root()) add_rows(report);
-    std::ranges::fill(load_sums_, Screw{});
-    summed_steps_ = 0;
+    sums_.clear();
     ++pending_rows_;
   }
   if (last || pending_rows_ >= rows_between_flushes_) flush();
 }
 
-void Series::add_rows(StepReport report) {
-  for (std::size_t i = 0; i < load_sums_.size(); ++i) {
-    report.named[i].force = load_sums_[i].linear / static_cast<double>(summed_steps_);
-    report.named[i].torque = load_sums_[i].angular / static_cast<double>(summed_steps_);
-  }
+void Series::add_rows(const StepReport& report) {
   const std::string time = fmt::to_string(tidy_time(report.time));
-  const std::vector<double> readings = readings_of(report);
-  std::size_t next = 1;
+  std::vector<double> values;
   for (Table& table : tables_) {
+    values.clear();
+    table.read(report, sums_, table.index, values);
     table.pending += time;
-    for (std::size_t i = 0; i < table.columns; ++i) append_field(table.pending, readings[next++]);
+    for (const double value : values) append_field(table.pending, value);
     table.pending += '\n';
   }
 }
@@ -115,16 +149,21 @@ void Series::flush(bool durably) {
   if (!schedule_.is_on() || has_failed_) return;
   has_failed_ = true;
   ranks_.together([&] {
-    for (Table& table : tables_) table.flush(durably);
+    // To wait for the disk once for each of thousands of files would take a minute.
+    const bool are_many = tables_.size() > 256;
+    for (Table& table : tables_) table.flush(durably && !are_many);
+    if (durably && are_many) synchronize_file_system(folder_);
   });
   has_failed_ = false;
   pending_rows_ = 0;
 }
 
 void Series::mark(Bookmark& bookmark) const {
-  bookmark.summed_steps = summed_steps_;
-  bookmark.load_sums = load_sums_;
-  for (const Table& table : tables_) set_mark(bookmark.series, {table.name, table.written});
+  bookmark.sums = sums_;
+  std::vector<Mark> marks;
+  marks.reserve(tables_.size());
+  for (const Table& table : tables_) marks.push_back({table.name, table.written});
+  set_marks(bookmark.series, marks);
 }
 
 }  // namespace scree

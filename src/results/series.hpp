@@ -1,4 +1,5 @@
-// steps.csv, and the series of each named body, sink and probe, which grow by a row at a time.
+// steps.csv, and the series of named bodies, joints, sinks and probes, which grow by a row at a
+// time.
 #pragma once
 
 #include <cstdint>
@@ -16,13 +17,20 @@ namespace scree {
 
 /// Tables that each have a series, FOLDER/NAME.csv.
 struct SeriesKind {
+  /// Appends the values that follow `t` in the row of one of the scene's tables.
+  using Read = void (*)(const StepReport&, const RowSums&, Index, std::vector<double>&);
+
+  struct Source {
+    std::string name;
+    Index index;  ///< among the scene's tables of its kind
+  };
+
   std::string folder;
-  std::string header;   ///< the first line
-  std::size_t columns;  ///< after `t`
-  std::vector<std::string> names;
+  std::string header;  ///< the first line
+  Read read;
+  std::vector<Source> sources;  ///< those that are recorded
 };
 
-/// In the order of the readings.
 std::vector<SeriesKind> series_kinds(const Scene& scene);
 
 /// The root keeps rows in memory and opens one file at a time, however many series there are.
@@ -43,24 +51,25 @@ class Series {
  private:
   struct Table {
     Table(const std::filesystem::path& folder, std::string file, const std::string& header,
-          std::size_t column_count);
+          SeriesKind::Read reader, Index source);
     void flush(bool durably);
 
     std::string name;
     std::filesystem::path path;
-    std::size_t columns;
+    SeriesKind::Read read;
+    Index index;
     std::string pending;
     std::uint64_t written = 0;
   };
 
-  void add_rows(StepReport report);
+  void add_rows(const StepReport& report);
 
+  std::filesystem::path folder_;
   Schedule schedule_;
   Communicator ranks_;
   std::size_t rows_between_flushes_;
-  std::vector<Table> tables_;     ///< on the root: steps.csv, and then the others
-  std::vector<Screw> load_sums_;  ///< on each named body, over the steps since the last row
-  std::uint64_t summed_steps_;
+  std::vector<Table> tables_;  ///< on the root: steps.csv, and then the others
+  RowSums sums_;
   std::uint64_t last_step_ = 0;
   std::size_t pending_rows_ = 0;  ///< in each table
   bool has_failed_ = false;

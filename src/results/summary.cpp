@@ -35,6 +35,7 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
       {"steps", report.step},
       {"time", tidy_time(report.time)},
       {"bodies", report.bodies},
+      {"joints", report.joints.size()},
       {"contacts", report.contacts},
       {"inserted", report.inserted},
       {"removed", report.removed},
@@ -43,6 +44,7 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
       // A string, because many readers of JSON keep only 53 bits of a number.
       {"state_hash", fmt::format("{:016x}", summary.state_hash)},
       {"max_overlap", report.max_overlap},
+      {"max_joint_error", summary.tally.max_joint_error},
       {"unconverged_steps", summary.tally.unconverged_steps},
       {"contact_iterations", summary.tally.contact_iterations},
       {"envelope_retries", summary.tally.envelope_retries},

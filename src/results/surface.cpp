@@ -28,8 +28,8 @@ void append(Surface& whole, const Surface& part, const Pose& pose) {
 
 /// Planes are left out if `view` is empty.
 Surface body_surface(const Scene& scene, const BodyTable& body, const Box& view) {
-  // Each frame holds all the spheres of a large clump.
-  const std::int64_t sectors = body.shapes.size() > 256 ? 12 : 32;
+  // Each frame holds all the spheres of a large clump, and all the wheels of a fleet.
+  const std::int64_t sectors = body.shapes.size() > 256 || scene.bodies.size() > 1024 ? 12 : 32;
   Surface whole;
   for (const auto& [shape, pose] : body.shapes) {
     const bool is_plane = shape.type == ShapeType::plane && !is_empty(view);

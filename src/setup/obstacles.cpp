@@ -7,6 +7,16 @@
 #include "src/setup/start.hpp"
 
 namespace scree {
+namespace {
+
+std::vector<Ball> balls_around(const std::vector<BodyShape>& shapes) {
+  std::vector<Ball> balls;
+  balls.reserve(shapes.size());
+  for (const BodyShape& part : shapes) balls.push_back({part.pose.position, part.shape.bound});
+  return balls;
+}
+
+}  // namespace
 
 std::vector<Index> bodies_in_the_way(const Scene& scene, Index group) {
   const std::vector<double> readings = starting_readings(scene);
@@ -34,6 +44,7 @@ std::vector<BodyShape> starting_shapes(const Scene& scene, const std::vector<Ind
 Obstacles::Obstacles(const Scene& scene, std::vector<BodyShape> shapes,
                      std::span<const SlotFilling> earlier)
     : shapes_(std::move(shapes)),
+      tree_(balls_around(shapes_), scene.periodicity),
       geometry_(view_of(scene.geometry)),
       periodicity_(scene.periodicity),
       earlier_(earlier) {}
@@ -63,7 +74,7 @@ bool Obstacles::overlaps_shape(const Ball& sphere, const BodyShape& part) const 
 
 bool Obstacles::overlap(const Ball& sphere) const {
   const Ball wrapped{periodicity_.wrapped(sphere.centre), sphere.radius};
-  const auto shape_overlaps = [&](const BodyShape& part) { return overlaps_shape(wrapped, part); };
+  const auto shape_overlaps = [&](Index shape) { return overlaps_shape(wrapped, shapes_[shape]); };
   const auto table_overlaps = [&](const SlotFilling& table) {
     bool found = false;
     periodicity_.visit_shifts(
@@ -72,7 +83,7 @@ bool Obstacles::overlap(const Ball& sphere) const {
         });
     return found;
   };
-  return std::any_of(shapes_.begin(), shapes_.end(), shape_overlaps) ||
+  return tree_.any_near(wrapped, shape_overlaps) ||
          std::any_of(earlier_.begin(), earlier_.end(), table_overlaps);
 }
 

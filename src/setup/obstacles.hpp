@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "src/setup/ball_tree.hpp"
 #include "src/setup/slot_filling.hpp"
 
 namespace scree {
@@ -26,6 +27,7 @@ class Obstacles {
   [[nodiscard]] bool overlaps_shape(const Ball& sphere, const BodyShape& part) const;
 
   std::vector<BodyShape> shapes_;  ///< with their poses in the world
+  BallTree tree_;                  ///< of the balls around them
   Geometry geometry_;
   Periodicity periodicity_;
   std::span<const SlotFilling> earlier_;

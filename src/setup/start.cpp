@@ -16,7 +16,8 @@ std::vector<double> starting_readings(const Scene& scene) {
     readings.resize(end);
   }
   readings.resize(readings.size() + scene.sinks.size() * sink_columns.size() +
-                  scene.probes.size() * probe_columns.size());
+                  scene.probes.size() * probe_columns.size() +
+                  scene.joints.size() * joint_columns.size());
   return readings;
 }
 

@@ -1,0 +1,81 @@
+#include "src/program/joint_watch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "src/results/handful.hpp"
+
+namespace scree {
+namespace {
+
+constexpr double allowed_share_of_size = 1e-4;
+constexpr double least_closing = 0.01;
+constexpr std::uint64_t steps_of_patience = 20;
+/// In metres, of a body that has no shapes to go by.
+constexpr double nominal_size = 1;
+
+/// The longest side of a box around its shapes. It is infinite for a plane.
+double longest_side_of(const BodyTable& body) {
+  if (body.shapes.empty()) return nominal_size;
+  Box box;
+  for (const BodyShape& part : body.shapes) {
+    box = combine(box, box_around(part.pose.position, part.shape.bound));
+  }
+  const Vec3d sides = box.high - box.low;
+  return max(sides.x, max(sides.y, sides.z));
+}
+
+}  // namespace
+
+JointWatch::JointWatch(const Scene& scene) : scene_(scene) {
+  std::vector<double> sizes(scene.bodies.size());
+  std::ranges::transform(scene.bodies, sizes.begin(), longest_side_of);
+  for (const JointTable& joint : scene.joints) {
+    double size = infinity;
+    for (const Index body : joint.bodies) {
+      if (body != no_index) size = min(size, sizes[body]);
+    }
+    joints_.push_back({allowed_share_of_size * (size < infinity ? size : nominal_size)});
+  }
+}
+
+std::optional<std::string> JointWatch::look_at(const StepReport& report) {
+  if (has_warned_) return std::nullopt;
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    Watched& joint = joints_[i];
+    const double error = report.joints[i].error;
+    if (error <= joint.allowed) {
+      joint.steps = 0;
+    } else if (joint.steps == 0 || error <= (1 - least_closing) * joint.error_then) {
+      joint = {joint.allowed, error, 1};
+    } else if (++joint.steps >= steps_of_patience) {
+      has_warned_ = true;
+    }
+  }
+  return has_warned_ ? std::optional(warning(report)) : std::nullopt;
+}
+
+// The other side of a contradiction may have come apart a little later, so all that are apart
+// count.
+std::string JointWatch::warning(const StepReport& report) const {
+  std::vector<std::size_t> apart;
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    if (joints_[i].steps > 0) apart.push_back(i);
+  }
+  std::ranges::stable_sort(apart, std::greater{}, [&](std::size_t i) {
+    return std::pair(joints_[i].steps, report.joints[i].error);
+  });
+  std::vector<std::string> named;
+  for (const std::size_t i : std::span(apart).first(min(apart.size(), handful))) {
+    named.push_back(
+        fmt::format("joint.{} by {:.2g} m", scene_.joints[i].name, report.joints[i].error));
+  }
+  if (apart.size() > handful) named.push_back(fmt::format("and {} more", apart.size() - handful));
+  return fmt::format(
+      "{}: at t = {:g} s, joints have been apart for {} steps without closing: {}. They contradict "
+      "each other, a motion or a contact; or else the load needs more solver.iterations",
+      scene_.joints[apart[0]].place, report.time, steps_of_patience, fmt::join(named, ", "));
+}
+
+}  // namespace scree

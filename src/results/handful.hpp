@@ -1,0 +1,20 @@
+// Keeps a warning that holds for thousands of bodies from burying all others.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace scree {
+
+inline constexpr std::size_t handful = 5;
+
+/// The first of some warnings that are alike. The last of those counts the rest.
+inline std::vector<std::string> a_handful_of(std::vector<std::string> warnings) {
+  if (warnings.size() <= handful) return warnings;
+  const std::size_t rest = warnings.size() - handful;
+  warnings.resize(handful);
+  warnings.back() += ". The same holds for " + std::to_string(rest) + " more";
+  return warnings;
+}
+
+}  // namespace scree
