@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -39,7 +40,13 @@ class Formula {
   explicit Formula(std::shared_ptr<Compiled> compiled) : compiled_(std::move(compiled)) {}
 
   /// Throws a RunError that names the formula's place and the time if the value is not finite.
+  /// Formulas of one scene share their workspace, so only one thread at a time may call them.
   double operator()(Readings readings) const;
+
+  /// Empty if it may change during the run.
+  [[nodiscard]] std::optional<double> constant() const {
+    return compiled_ ? std::nullopt : std::optional(constant_);
+  }
 
  private:
   double constant_ = 0;

@@ -31,6 +31,7 @@ inline constexpr double least_fullness = 1e-7;
 inline constexpr Range step{1e-12, 1e6, " s"};
 inline constexpr Range rate{1e-9, 1e18, " grains a second"};
 inline constexpr Range friction{0, 100, ""};
+inline constexpr Range spring{0, 1e18, ""};  ///< stiffness and damping
 
 inline constexpr std::size_t scene_bytes = 1 << 20;
 inline constexpr int nesting = 16;
@@ -38,7 +39,10 @@ inline constexpr std::size_t formula_bytes = 2000;
 inline constexpr std::size_t name_bytes = 64;
 inline constexpr std::size_t parameters = 1024;
 inline constexpr std::size_t materials = 256;
-inline constexpr std::size_t groups = 1024;
+inline constexpr std::size_t shared_formulas = 4096;  ///< more are parsed for each key anew
+inline constexpr std::size_t grains_tables = 1024;
+inline constexpr std::size_t bodies = 1'000'000;
+inline constexpr std::size_t joints = 1'000'000;
 inline constexpr std::size_t regions = 1024;  ///< sinks, probes or fields
 inline constexpr std::int64_t cells_of_a_field = 1 << 21;
 inline constexpr std::size_t shapes_of_a_body = 256;

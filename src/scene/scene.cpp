@@ -18,39 +18,30 @@ struct Scene::Text {
 
 namespace {
 
-/// Grains tables and bodies share their names, since `ignore` and final.csv refer to both.
-Words name_groups(const std::vector<Field>& grains, const std::vector<Field>& bodies) {
-  Words names;
-  for (const Field& table : grains) names.emplace_back(table.key());
-  for (const Field& body : bodies) {
-    if (std::ranges::find(names, body.key()) != names.end()) {
-      body.refuse(fmt::format("has the same name as grains.{}; rename one", body.key()));
-    }
-    if (names.size() == limits::groups) {
-      body.refuse(fmt::format("is one too many: the limit is {} grains tables and bodies together",
-                              limits::groups));
-    }
-    names.emplace_back(body.key());
-  }
-  return names;
-}
-
 void read_tables(Value& document, Scene& scene) {
-  Scope scope;
+  Register all;
+  Scope scope{.all = &all, .keeps_defaults = true};
   const Table top(Field(document, "", scope),
                   {"parameters", "time", "world", "solver", "material", "pair", "body", "grains",
-                   "sink", "probe", "field", "start", "output", "parallel"},
-                  {"joint"});
+                   "sink", "probe", "field", "start", "output", "parallel", "joint"});
 
   // Any formula may refer to a series, so the names come first.
-  const std::vector<Field> grains = Table::named_entries_of(top.get("grains"), limits::groups);
-  const std::vector<Field> bodies = Table::named_entries_of(top.get("body"), limits::groups);
-  const Words groups = name_groups(grains, bodies);
-  for (const Field& body : bodies) scope.bodies.push_back(body.key());
-  const std::vector<Field> sinks = Table::named_entries_of(top.get("sink"), limits::regions);
-  const std::vector<Field> probes = Table::named_entries_of(top.get("probe"), limits::regions);
-  for (const Field& sink : sinks) scope.sinks.push_back(sink.key());
-  for (const Field& probe : probes) scope.probes.push_back(probe.key());
+  const auto declare = [&](const char* key, std::size_t most, Names& names) {
+    std::vector<Field> tables = Table::named_entries_of(top.get(key), most);
+    for (const Field& table : tables) names.add(table.key());
+    return tables;
+  };
+  const auto grains = declare("grains", limits::grains_tables, all.grains);
+  const auto bodies = declare("body", limits::bodies, all.bodies);
+  const auto joints = declare("joint", limits::joints, all.joints);
+  const auto sinks = declare("sink", limits::regions, all.sinks);
+  const auto probes = declare("probe", limits::regions, all.probes);
+  for (const Field& body : bodies) {
+    if (all.grains.find(body.key())) {
+      body.refuse(fmt::format("has the same name as grains.{}; rename one", body.key()));
+    }
+    declare_collision_group(body);
+  }
 
   read_parameters(top.get("parameters"), scope);
   read_time(top.require("time", "a [time] table with step and end"), scene);
@@ -58,7 +49,8 @@ void read_tables(Value& document, Scene& scene) {
   read_start(top.get("start"), scene);
   read_materials(top.get("material"), top.get("pair"), scene);
   for (const Field& table : grains) scene.grains.push_back(read_grains(table, scene));
-  for (const Field& table : bodies) scene.bodies.push_back(read_body(table, groups, scene));
+  for (const Field& table : bodies) scene.bodies.push_back(read_body(table, table.key(), scene));
+  for (const Field& table : joints) scene.joints.push_back(read_joint(table, table.key(), scene));
   read_solver(top.get("solver"), scene);
   for (const Field& table : sinks) scene.sinks.push_back(read_sink(table, scene));
   for (const Field& table : probes) scene.probes.push_back(read_probe(table, scene));
@@ -67,7 +59,7 @@ void read_tables(Value& document, Scene& scene) {
   }
   read_output(top.get("output"), scene);
   read_parallel(top.get("parallel"), scene);
-  scene.formulas_read_probes = scope.has_read_probes;
+  scene.formulas_read_probes = all.has_read_probes;
 }
 
 std::vector<std::string> parameter_names(Value& document) {
@@ -176,6 +168,9 @@ std::optional<std::string> first_difference(std::string_view then, std::string_v
     apply_override(document, "time.until=false");
     const Scene scene = read_without_files(document);
     for (const char* table : {"output", "parallel", "field"}) document.erase(table);
+    for (const char* kind : {"body", "joint"}) {
+      for (Value& table : document.find(kind)->items) table.erase("record");
+    }
     if (!scene.formulas_read_probes) document.erase("probe");
     for (const char* key : {"end", "until"}) document.find("time")->erase(key);
     for (const std::string& name : unused_parameters(document)) {

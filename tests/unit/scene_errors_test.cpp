@@ -67,8 +67,7 @@ TEST(SceneErrors, AnOverrideOfAParameterThatNothingReadsIsAMisspelling) {
 }
 
 TEST(SceneErrors, WhatThisVersionLacksIsNamedAsSuch) {
-  for (const char* text :
-       {"[joint.hinge]", "solver.method = 'pgs'", "solver.friction_model = 'box'"}) {
+  for (const char* text : {"solver.method = 'pgs'", "solver.friction_model = 'box'"}) {
     EXPECT_THAT(refusal(text), says("s.toml:1", "not supported in this version")) << text;
   }
 }
@@ -173,9 +172,9 @@ TEST(SceneErrors, SizeAndNestingHaveLimits) {
   EXPECT_EQ(refusal("grains.g = { material = 'glass', file = '" + harmless + "' } #" + harmless),
             "accepted");
 
-  std::string bodies;
-  for (int body = 0; body <= 1024; ++body) bodies += "[body." + std::to_string(body) + "]\n";
-  EXPECT_THAT(refusal(bodies), says("s.toml:1025", "the limit is 1024"));
+  std::string tables;
+  for (int table = 0; table <= 1024; ++table) tables += "[grains." + std::to_string(table) + "]\n";
+  EXPECT_THAT(refusal(tables), says("s.toml:1025", "the limit is 1024"));
 }
 
 TEST(SceneErrors, TheSceneMustBeAFile) {

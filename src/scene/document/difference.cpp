@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "src/scene/document/value.hpp"
 
@@ -19,9 +21,17 @@ bool is_same_leaf(const Value& a, const Value& b) {
   return write_inline(a) == write_inline(b);
 }
 
-const Value* entry_of(const Value& table, const std::string& key) {
-  const auto found = std::ranges::find(table.items, key, &Value::key);
-  return found == table.items.end() ? nullptr : &*found;
+std::map<std::string_view, const Value*> by_key(const Value& table) {
+  std::map<std::string_view, const Value*> entries;
+  for (const Value& item : table.items) entries.emplace(item.key, &item);
+  return entries;
+}
+
+/// Whether the order of a table's entries is that of ids or sums.
+bool is_ordered(const Value& table) {
+  constexpr std::array kinds{"grains", "body", "joint", "include", "chain", "sink", "probe"};
+  const auto is_table = [](const Value& item) { return item.is<Value::Table>(); };
+  return std::ranges::count(kinds, table.key) > 0 && std::ranges::all_of(table.items, is_table);
 }
 
 Mismatch compare(const Value& then, const Value& now, const std::string& path);
@@ -30,16 +40,17 @@ Mismatch compare_tables(const Value& then, const Value& now, const std::string& 
   const auto path_of = [&](const Value& item) {
     return path.empty() ? item.key : path + '.' + item.key;
   };
+  const auto old_entries = by_key(then);
+  const auto new_entries = by_key(now);
   for (const Value& item : now.items) {
-    if (entry_of(then, item.key) == nullptr) return path_of(item) + " is new";
+    if (!old_entries.contains(item.key)) return path_of(item) + " is new";
   }
   for (const Value& item : then.items) {
-    const Value* twin = entry_of(now, item.key);
-    if (twin == nullptr) return path_of(item) + " is missing";
-    if (Mismatch difference = compare(item, *twin, path_of(item))) return difference;
+    const auto twin = new_entries.find(item.key);
+    if (twin == new_entries.end()) return path_of(item) + " is missing";
+    if (Mismatch difference = compare(item, *twin->second, path_of(item))) return difference;
   }
-  const bool order_counts = path == "grains" || path == "body" || path == "sink" || path == "probe";
-  if (order_counts && !std::ranges::equal(then.items, now.items, {}, &Value::key, &Value::key)) {
+  if (is_ordered(now) && !std::ranges::equal(then.items, now.items, {}, &Value::key, &Value::key)) {
     return fmt::format("the {} tables are in another order", path);
   }
   return std::nullopt;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/failure.hpp"
+#include "src/scene/document/table.hpp"
 #include "src/scene/unit_length.hpp"
 
 namespace scree {
@@ -69,6 +70,14 @@ bool Field::boolean() const {
   return std::get<bool>(value_->content);
 }
 
+bool Field::flag() const { return value_->is<std::string>() ? number() != 0 : boolean(); }
+
+Index Field::one_of(const Names& names, std::string_view kind, std::string_view plural) const {
+  if (const auto found = scope_->find(names, text())) return *found;
+  refuse(fmt::format("names the unknown {} {}; {}", kind, cite(text()),
+                     suggest(text(), scope_->visible(names), plural)));
+}
+
 const std::string& Field::text() const {
   if (!value_->is<std::string>()) refuse_type("text in quotes");
   return std::get<std::string>(value_->content);
@@ -119,7 +128,19 @@ Vec3d Field::direction() const {
 }
 
 Quaternion Field::orientation() const {
-  const std::vector<Field> items = list(4, "a quaternion [w, x, y, z]");
+  const bool has_turns = value_->is<Value::Table>() ||
+                         (!value_->items.empty() && value_->items.front().is<Value::Table>());
+  if (has_turns) {
+    Quaternion result;
+    for (const Field& turn : one_or_more()) {
+      const Table table(turn, {"axis", "angle"});
+      const Vec3d axis = table.require("axis", "the direction to turn about").direction();
+      result =
+          turned(result, axis * table.require("angle", "in radians").within(limits::component));
+    }
+    return result;
+  }
+  const std::vector<Field> items = list(4, "a quaternion [w, x, y, z], or { axis, angle }");
   const auto unit = with_unit_length(
       {items[0].number(), {items[1].number(), items[2].number(), items[3].number()}});
   if (!unit) refuse("is zero, which is no rotation; [1, 0, 0, 0] leaves it unturned");

@@ -24,13 +24,19 @@ class Field {
   [[nodiscard]] const std::string& place() const { return value_->place; }
   /// The dotted key, such as "body.tank.shape".
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const Scope& scope() const { return *scope_; }
 
   [[nodiscard]] double number() const;
   [[nodiscard]] double within(const limits::Range& range) const;
   [[nodiscard]] double non_negative() const;
   [[nodiscard]] std::int64_t whole(std::int64_t low, std::int64_t high) const;
   [[nodiscard]] bool boolean() const;
+  /// The same, or a formula of the parameters, which is true unless it is 0.
+  [[nodiscard]] bool flag() const;
   [[nodiscard]] const std::string& text() const;
+  /// The number of what it names. `kind` and `plural` are such as "body" and "bodies".
+  [[nodiscard]] Index one_of(const Names& names, std::string_view kind,
+                             std::string_view plural) const;
 
   /// The position of the value among `words`. `planned` are those that this version lacks.
   [[nodiscard]] std::size_t choice(const Words& words, const Words& planned = {}) const;
@@ -46,6 +52,7 @@ class Field {
   [[nodiscard]] Vec3d vector(const limits::Range& range = limits::component) const;
   /// Normalised, as is `orientation`.
   [[nodiscard]] Vec3d direction() const;
+  /// A quaternion, a turn `{ axis, angle }`, or a list of turns, made one after another.
   [[nodiscard]] Quaternion orientation() const;
 
   /// A number that may depend on time.

@@ -28,7 +28,7 @@ bool starts_with_name_character(std::string_view text) {
          (byte >= '0' && byte <= '9') || byte == '_' || byte == '-' || byte == ' ';
 }
 
-bool is_name(std::string_view name) {
+bool is_valid_name(std::string_view name) {
   if (name.empty() || name.size() > limits::name_bytes) return false;
   if (name.front() == '-' || trimmed(name) != name) return false;
   for (; !name.empty(); name.remove_prefix(1)) {
@@ -39,12 +39,18 @@ bool is_name(std::string_view name) {
 
 }  // namespace
 
-Table::Table(const Field& field, const Words& keys, const Words& planned) : field_(field) {
+void require_name(std::string_view name, const std::string& place) {
+  if (is_valid_name(name)) return;
+  throw InputError(place,
+                   fmt::format("{} cannot be a name: use up to {} bytes of letters, digits, _, "
+                               "- and inner spaces, and do not begin with -",
+                               cite(name), limits::name_bytes));
+}
+
+Table::Table(const Field& field, const Words& keys) : field_(field) {
   if (!field.value().is<Value::Table>()) field.refuse_type("a table");
   for (Value& item : field.value().items) {
-    if (contains(keys, item.key)) continue;
-    if (contains(planned, item.key)) field.entry(item).refuse("is not supported in this version");
-    refuse_key(field, item, keys);
+    if (!contains(keys, item.key)) refuse_key(field, item, keys);
   }
 }
 
@@ -76,12 +82,7 @@ std::vector<Field> Table::named_entries_of(const Field& field, std::size_t most)
   if (!field.value().is<Value::Table>()) field.refuse_type("tables headed " + header);
   std::vector<Field> entries = entries_of(field, most);
   for (const Field& entry : entries) {
-    if (!is_name(entry.key())) {
-      throw InputError(entry.place(),
-                       fmt::format("{} cannot be a name: use up to {} bytes of letters, digits, _, "
-                                   "- and inner spaces, and do not begin with -",
-                                   cite(entry.key()), limits::name_bytes));
-    }
+    require_name(entry.key(), entry.place());
     if (!entry.value().is<Value::Table>()) {
       entry.refuse(fmt::format("is not in a table with a name; put it under {}", header));
     }
@@ -110,6 +111,10 @@ void Table::refuse_keys(const Words& keys, std::string_view reason) const {
 Field Table::get(std::string_view key, Value fallback) const {
   if (const std::optional<Field> found = find(key)) return *found;
   fallback.locate(field_.place());
+  if (!field_.scope().keeps_defaults) {
+    fallback.key = key;
+    return field_.entry(field_.scope().all->passing_defaults.emplace_back(std::move(fallback)));
+  }
   return field_.entry(field_.value().set(key, std::move(fallback)));
 }
 

@@ -7,11 +7,14 @@
 
 namespace scree {
 
+/// Refuses a NAME that cannot be a file name and a cell of CSV files.
+void require_name(std::string_view name, const std::string& place);
+
 class Table {
  public:
   /// Refuses all other keys at once, so that a misspelt key is reported and not the one that it
-  /// leaves missing. `planned` are the keys that this version lacks.
-  Table(const Field& field, const Words& keys, const Words& planned = {});
+  /// leaves missing.
+  Table(const Field& field, const Words& keys);
 
   /// The `type` of a table whose other keys depend on it.
   static Field type_of(const Field& field, std::string_view example);
@@ -29,8 +32,8 @@ class Table {
   /// `hint` says what the key is for, or shows a value.
   [[nodiscard]] Field require(std::string_view key, std::string_view hint) const;
 
-  /// A missing key is written into the document, which so becomes the scene as run. The default
-  /// fallback is an empty table.
+  /// A missing key is written into the document, if its scope keeps defaults. The default fallback
+  /// is an empty table.
   [[nodiscard]] Field get(std::string_view key, Value fallback = {}) const;
 
   /// Refuses whichever of `keys` it has.

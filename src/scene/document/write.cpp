@@ -17,9 +17,10 @@ std::string write_key(const std::string& key) {
 }
 
 /// The shortest digits that read back exactly, marked as a float: an integer has no −0.
+/// The `n` is that of inf and nan.
 std::string write_real(double number) {
   const std::string digits = fmt::format("{}", number);
-  return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+  return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
 }
 
 std::string write_entry(const Value& entry) {

@@ -88,13 +88,36 @@ std::array<Formula, 3> read_load(const Table& table, std::string_view key, bool 
   return {items[0].formula(), items[1].formula(), items[2].formula()};
 }
 
-std::vector<Index> read_ignored_groups(const Table& table, const Words& groups) {
-  std::vector<Index> ignored;
+/// A body and a collision group may share a name, which then means both.
+bool ignore_in(const Scope& scope, const std::string& name, BodyTable& body) {
+  const Register& all = *scope.all;
+  const std::string full_name = scope.prefix + name;
+  const auto grains = all.grains.find(full_name);
+  const auto other = all.bodies.find(full_name);
+  const auto group = all.collision_groups.find(full_name);
+  const auto add = [](std::vector<Index>& ignored, Index number) {
+    if (std::ranges::find(ignored, number) == ignored.end()) ignored.push_back(number);
+  };
+  if (grains) add(body.ignored_groups, *grains);
+  if (other) add(body.ignored_groups, all.grains.size() + *other);
+  if (group) add(body.ignored_collision_groups, *group);
+  return grains || other || group ||
+         (scope.outer != nullptr && ignore_in(*scope.outer, name, body));
+}
+
+void read_ignored(const Table& table, BodyTable& body) {
+  const Scope& scope = table.field().scope();
   for (const Field& name : table.get("ignore", {Value::List{}}).one_or_more()) {
-    const auto group = static_cast<Index>(name.choice(groups));
-    if (std::ranges::find(ignored, group) == ignored.end()) ignored.push_back(group);
+    if (ignore_in(scope, name.text(), body)) continue;
+    Words known;
+    for (const Names* names :
+         {&scope.all->grains, &scope.all->bodies, &scope.all->collision_groups}) {
+      const Words more = scope.visible(*names);
+      known.insert(known.end(), more.begin(), more.end());
+    }
+    name.refuse(
+        fmt::format("cannot be {}; {}", cite(name.text()), suggest(name.text(), known, "choices")));
   }
-  return ignored;
 }
 
 }  // namespace
@@ -111,11 +134,24 @@ bool is_free(const BodyTable& body) {
          std::ranges::any_of(body.motion->offset, [](const auto& offset) { return !offset; });
 }
 
-BodyTable read_body(const Field& field, const Words& groups, Scene& scene) {
-  const Table table(field, {"material", "shape", "position", "orientation", "velocity",
-                            "angular_velocity", "mass", "center_of_mass", "inertia", "fixed",
-                            "motion", "force", "torque", "ignore", "active"});
-  BodyTable body{.name = field.key(), .place = field.place()};
+void declare_collision_group(const Field& body) {
+  Value* value = body.value().find("collision_group");
+  if (value == nullptr) return;
+  const Field group = body.entry(*value);
+  require_name(group.text(), group.place());
+  body.scope().all->collision_groups.add(body.scope().prefix + group.text());
+}
+
+bool read_record(const Table& table) {
+  return table.get("record", {true}).flag() && table.field().scope().is_recorded;
+}
+
+BodyTable read_body(const Field& field, std::string name, Scene& scene) {
+  const Table table(
+      field, {"material", "shape", "position", "orientation", "velocity", "angular_velocity",
+              "mass", "center_of_mass", "inertia", "fixed", "motion", "force", "torque", "ignore",
+              "collision_group", "active", "record"});
+  BodyTable body{.name = std::move(name), .place = field.place()};
   if (const auto shape = table.find("shape")) body.shapes = read_shapes(*shape, scene);
   if (!body.shapes.empty() || table.find("material")) {
     body.material = read_material_of(table, scene);
@@ -127,8 +163,12 @@ BodyTable read_body(const Field& field, const Words& groups, Scene& scene) {
   body.mass = read_mass(table, body, scene);
   body.force = read_load(table, "force", is_free(body), scene.warnings);
   body.torque = read_load(table, "torque", is_free(body), scene.warnings);
-  body.ignored_groups = read_ignored_groups(table, groups);
+  if (const auto group = table.find("collision_group")) {
+    body.collision_group = group->one_of(field.scope().all->collision_groups, "group", "groups");
+  }
+  read_ignored(table, body);
   body.active = table.get("active", {true}).condition();
+  body.is_recorded = read_record(table);
   return body;
 }
 

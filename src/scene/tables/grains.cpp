@@ -103,7 +103,8 @@ std::optional<Quaternion> read_orientation(const Table& table, const GrainsTable
     if (std::holds_alternative<GrainFile>(grains.source)) return std::nullopt;
   }
   const Field field = table.get("orientation", {std::string("random")});
-  if (field.value().is<Value::List>()) return field.orientation();
+  if (field.value().is<Value::List>() || field.value().is<Value::Table>())
+    return field.orientation();
   if (!field.value().is<std::string>() || field.text() != "random") {
     field.refuse_type(R"("random", or a quaternion [w, x, y, z])");
   }

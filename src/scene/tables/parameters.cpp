@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "src/scene/formulas/meaning.hpp"
 #include "src/scene/formulas/syntax.hpp"
 #include "src/scene/tables/tables.hpp"
 

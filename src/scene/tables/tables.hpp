@@ -40,8 +40,22 @@ SinkTable read_sink(const Field& field, const Scene& scene);
 ProbeTable read_probe(const Field& field, const Scene& scene);
 FieldTable read_field(const Field& field, const Scene& scene);
 
-/// `groups` are the names of all grains tables and bodies. Adds to the scene's geometry.
-BodyTable read_body(const Field& field, const Words& groups, Scene& scene);
+/// Adds to the scene's geometry.
+BodyTable read_body(const Field& field, std::string name, Scene& scene);
+/// Enters the collision group of a body into the register, before any `ignore` is read.
+void declare_collision_group(const Field& body);
+/// Whether a body or a joint has a series.
+bool read_record(const Table& table);
+
+/// After the bodies.
+JointTable read_joint(const Field& field, std::string name, Scene& scene);
+/// `no_index` for the ground.
+Index read_body_or_ground(const Field& name);
+
+/// What a joint's coordinate is, which decides the values that it can have.
+enum class Coordinate : std::uint8_t { turn_or_slide, cone, distance };
+/// The `limits`, `motor`, `stiffness`, `damping` and `length` of a table.
+Drive read_drive(const Table& table, Coordinate coordinate);
 
 using Parts = std::vector<BodyShape>;
 /// A shape, or a list of them. A clump gives a part for each of its spheres.

@@ -1,0 +1,105 @@
+#include "src/scene/formulas/meaning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "src/scene/formulas/functions.hpp"
+#include "src/scene/formulas/syntax.hpp"
+
+namespace scree {
+namespace {
+
+template <class List>
+std::optional<std::size_t> position_in(const List& names, std::string_view name) {
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) return std::nullopt;
+  return found - names.begin();
+}
+
+/// Tables that each have a series, whose columns formulas call KIND.NAME.COLUMN.
+struct SeriesKind {
+  std::string_view word;
+  std::string_view plural;
+  const Names& names;
+  std::span<const std::string_view> columns;
+};
+
+/// `name` has a `series_prefix_of`.
+std::size_t find_series_reading(std::string_view name, const FormulaText& source,
+                                const Scope& scope) {
+  Register& all = *scope.all;
+  const std::array<SeriesKind, 4> kinds{{{"body", "bodies", all.bodies, body_columns},
+                                         {"sink", "sinks", all.sinks, sink_columns},
+                                         {"probe", "probes", all.probes, probe_columns},
+                                         {"joint", "joints", all.joints, joint_columns}}};
+  std::size_t first = step_columns.size();
+  const SeriesKind* kind = kinds.data();
+  for (; !name.starts_with(kind->word); ++kind) first += kind->names.size() * kind->columns.size();
+  if (&kind->names == &all.probes) all.has_read_probes = true;
+
+  const std::size_t first_dot = name.find('.');
+  const std::size_t last_dot = name.rfind('.');
+  if (first_dot == last_dot) {
+    source.refuse(fmt::format("write {0}.NAME.COLUMN, such as {0}.{1}.{2}", kind->word,
+                              kind->names.size() == 0 ? "NAME" : scope.visible(kind->names)[0],
+                              kind->columns[0]));
+  }
+  const std::string_view table = name.substr(first_dot + 1, last_dot - first_dot - 1);
+  const std::string_view column = name.substr(last_dot + 1);
+
+  const auto table_index = scope.find(kind->names, table);
+  if (!table_index) {
+    source.refuse(fmt::format("unknown {} {}; {}", kind->word, cite(table),
+                              suggest(table, scope.visible(kind->names), kind->plural)));
+  }
+  const auto column_index = position_in(kind->columns, column);
+  if (!column_index) {
+    const Words columns(kind->columns.begin(), kind->columns.end());
+    source.refuse(
+        fmt::format("unknown column {}; {}", cite(column), suggest(column, columns, "columns")));
+  }
+  return first + *table_index * kind->columns.size() + *column_index;
+}
+
+[[noreturn]] void refuse_name(std::string_view name, const FormulaText& source, const Scope& scope,
+                              bool may_vary) {
+  const std::size_t end = static_cast<std::size_t>(name.data() - source.text.data()) + name.size();
+  if (trimmed(std::string_view(source.text).substr(end)).starts_with('(')) {
+    source.refuse(fmt::format("unknown function {}; {}", cite(name),
+                              suggest(name, function_names(), "functions")));
+  }
+  Words known{"pi"};
+  for (const Scope* holder = &scope; holder != nullptr; holder = holder->outer) {
+    for (const auto& parameter : holder->parameters) known.emplace_back(parameter.first);
+  }
+  if (may_vary) known.insert(known.end(), step_columns.begin(), step_columns.end());
+  if (may_vary && scope.find(scope.all->bodies, name.substr(0, name.find('.')))) {
+    source.refuse(fmt::format("unknown name {}; write body.NAME.COLUMN", cite(name)));
+  }
+  source.refuse(fmt::format("unknown name {}; {}", cite(name), suggest(name, known, "names")));
+}
+
+}  // namespace
+
+Meaning meaning_of(std::string_view name, const FormulaText& source, const Scope& scope,
+                   bool may_vary) {
+  if (name == "pi") return pi;
+  if (const auto parameter = scope.parameter(name)) return *parameter;
+  const auto column = position_in(step_columns, name);
+  if (!column && series_prefix_of(name).empty()) refuse_name(name, source, scope, may_vary);
+  if (!may_vary) {
+    source.refuse(
+        fmt::format("this key is fixed before the run, so it cannot use {}; only motion, force, "
+                    "torque, motor, active and until can",
+                    cite(name)));
+  }
+  return column ? *column : find_series_reading(name, source, scope);
+}
+
+bool is_built_in(std::string_view name) {
+  return name == "pi" || name == "body" || position_in(step_columns, name) ||
+         position_in(function_names(), name);
+}
+
+}  // namespace scree
