@@ -33,7 +33,7 @@ inline constexpr Range rate{1e-9, 1e18, " grains a second"};
 inline constexpr Range friction{0, 100, ""};
 inline constexpr Range spring{0, 1e18, ""};  ///< stiffness and damping
 
-inline constexpr std::size_t scene_bytes = 1 << 20;
+inline constexpr std::size_t scene_bytes = 1 << 24;
 inline constexpr int nesting = 16;
 inline constexpr std::size_t formula_bytes = 2000;
 inline constexpr std::size_t name_bytes = 64;
@@ -43,6 +43,13 @@ inline constexpr std::size_t shared_formulas = 4096;  ///< more are parsed for e
 inline constexpr std::size_t grains_tables = 1024;
 inline constexpr std::size_t bodies = 1'000'000;
 inline constexpr std::size_t joints = 1'000'000;
+inline constexpr std::size_t assemblies = 1024;
+inline constexpr std::size_t copies = 1'000'000;  ///< of assemblies, with the links of chains
+inline constexpr std::size_t values_of_copies = 4'000'000;  ///< their parameters and materials
+inline constexpr std::size_t corners_of_copies = 20'000'000;
+inline constexpr std::size_t parts_of_a_scene = 4'000'000;
+inline constexpr std::int64_t links = 100'000;
+inline constexpr std::size_t wheels = 256;
 inline constexpr std::size_t regions = 1024;  ///< sinks, probes or fields
 inline constexpr std::int64_t cells_of_a_field = 1 << 21;
 inline constexpr std::size_t shapes_of_a_body = 256;

@@ -60,8 +60,9 @@ void hint_at_scales(Scene& scene) {
   if (is_empty(rest)) return;
   for (const BodyTable& body : scene.bodies) {
     for (const BodyShape& part : body.shapes) {
-      const double size =
-          is_mesh(part) ? longest_side(bounds_of_vertices(part.shape, scene.geometry)) : 0;
+      // The bound spares the many copies of a small mesh from having their corners visited.
+      if (!is_mesh(part) || 2 * part.shape.bound < doubtful_ratio * longest_side(rest)) continue;
+      const double size = longest_side(bounds_of_vertices(part.shape, scene.geometry));
       if (size < doubtful_ratio * longest_side(rest)) continue;
       scene.warnings.push_back(fmt::format(
           "{}: the mesh of body.{} is {:.4g} m across, {:.0f} times as large as the rest of the "

@@ -224,12 +224,14 @@ struct Scene {
   std::vector<Material> materials;
   std::vector<SurfaceLaw> laws;  ///< of materials a and b, at a × materials.size() + b
 
-  // Each in the order of the file. Groups count `grains` first, then `bodies`.
+  // Each in the order of the file, then of its includes, then of its chains. Groups count `grains`
+  // first, then `bodies`.
   std::vector<GrainsTable> grains;
   std::vector<BodyTable> bodies;
   std::vector<JointTable> joints;
   HostGeometry geometry;
   std::vector<std::filesystem::path> shape_files;
+  std::vector<std::filesystem::path> included_files;
   std::vector<SinkTable> sinks;
   std::vector<ProbeTable> probes;
   std::vector<FieldTable> fields;
@@ -251,7 +253,7 @@ struct Scene {
   [[nodiscard]] Index group_count() const {
     return static_cast<Index>(grains.size() + bodies.size());
   }
-  /// The scene's own file, and those of its grains and shapes.
+  /// The scene's own file, and those of its grains, shapes and includes.
   [[nodiscard]] std::vector<std::filesystem::path> input_files() const;
   [[nodiscard]] const std::string& group_name(Index group) const {
     return group < grains.size() ? grains[group].name : bodies[group - grains.size()].name;

@@ -21,9 +21,13 @@ Words Names::in_order() const {
 }
 
 std::optional<double> Scope::parameter(std::string_view name) const {
-  const auto found = parameters.find(name);
-  if (found != parameters.end()) return found->second;
-  return outer != nullptr ? outer->parameter(name) : std::nullopt;
+  for (const Scope* scope = this; scope != nullptr; scope = scope->outer) {
+    const auto found = scope->parameters.find(name);
+    if (found == scope->parameters.end()) continue;
+    if (scope != this && scope->outer == nullptr) all->read_by_copies.insert(found->first);
+    return found->second;
+  }
+  return std::nullopt;
 }
 
 std::optional<Index> Scope::find(const Names& names, std::string_view name) const {

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -46,6 +47,8 @@ struct Register {
   Names collision_groups;
   /// Set by compiling a formula that does. Probes are otherwise measured only for their series.
   bool has_read_probes = false;
+  /// The parameters of the scene's own file that a copy has read.
+  std::set<std::string> read_by_copies;
   std::unordered_map<std::string, std::shared_ptr<FormulaProgram>> programs;  ///< by their text
   ShapeMemory* shapes = nullptr;
   /// The defaults of included files. They may differ from copy to copy, so no document keeps them.

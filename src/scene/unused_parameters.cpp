@@ -22,13 +22,18 @@ void strike_out_used(const Value& value, std::vector<const Value*>& unused) {
 
 }  // namespace
 
-std::vector<std::string> unused_parameters(const Value& document) {
+std::vector<std::string> unused_parameters(const Value& document,
+                                           const std::set<std::string>* read_by_copies) {
   const auto parameters = std::ranges::find(document.items, "parameters", &Value::key);
   if (parameters == document.items.end()) return {};
   std::vector<const Value*> unused;
   for (const Value& parameter : parameters->items) unused.push_back(&parameter);
   for (const Value& table : document.items) {
-    if (&table != &*parameters) strike_out_used(table, unused);
+    if (table.key == "assembly" && read_by_copies != nullptr) {
+      for (const std::string& name : *read_by_copies) strike_out_used({name}, unused);
+    } else if (&table != &*parameters) {
+      strike_out_used(table, unused);
+    }
   }
   std::vector<std::string> names(unused.size());
   std::ranges::transform(unused, names.begin(), &Value::key);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/failure.hpp"
+
 namespace scree {
 
 using Words = std::vector<std::string_view>;
@@ -21,6 +23,13 @@ std::optional<std::string_view> nearest_word(std::string_view word, const Words&
 
 /// `did you mean "x"?`, or else `the <plural> are x, y, z`.
 std::string suggest(std::string_view word, const Words& candidates, std::string_view plural);
+
+/// The same error, with `more` at the end of its message.
+inline InputError with_more(const InputError& error, const std::string& more) {
+  const std::string message = error.what();
+  const std::size_t colon = message.find(": ");
+  return {message.substr(0, colon), message.substr(colon + 2) + more};
+}
 
 /// Lowers ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);

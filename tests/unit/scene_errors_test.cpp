@@ -167,7 +167,7 @@ TEST(SceneErrors, SizeAndNestingHaveLimits) {
                    {"[" + repeated("'a'.", 200'000) + "a]", "at most 16 deep"},
                    {"a = " + repeated("[", 200'000), "at most 16 deep"},
                    {"parameters.a = '" + repeated("1+", 2000) + "1'", "at most 2000"}});
-  EXPECT_THAT(refusal(repeated("# comment\n", 110'000)), says("s.toml", "at most 1048576 bytes"));
+  EXPECT_THAT(refusal(std::string(1 << 24, '#')), says("s.toml", "at most 16777216 bytes"));
   const std::string harmless = repeated("[.", 40);
   EXPECT_EQ(refusal("grains.g = { material = 'glass', file = '" + harmless + "' } #" + harmless),
             "accepted");

@@ -42,6 +42,11 @@ inline testing::Matcher<std::string> says(const std::string& place, const std::s
   return testing::AllOf(testing::StartsWith(place + ": "), testing::HasSubstr(cause));
 }
 
+inline testing::Matcher<Vec3d> is_at(const Vec3d& expected, double within = 1e-12) {
+  return testing::ResultOf([=](const Vec3d& found) { return length(found - expected); },
+                           testing::Le(within));
+}
+
 /// A folder that goes when the test ends.
 class Folder {
  public:

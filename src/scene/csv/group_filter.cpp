@@ -13,7 +13,7 @@ bool GroupFilter::takes(const Words& cells) {
     took_any_ = true;
     return true;
   }
-  if (others_.size() < limits::groups && !others_.contains(name)) others_.emplace(name);
+  if (others_.size() < limits::grains_tables && !others_.contains(name)) others_.emplace(name);
   return false;
 }
 

@@ -112,11 +112,11 @@ std::string_view hint_for(std::string_view line) {
 
 }  // namespace
 
-Value parse_document(std::string_view text, const std::string& file_name) {
-  if (text.size() > limits::scene_bytes) {
-    throw InputError(file_name,
-                     fmt::format("a scene may have at most {} bytes; grains belong in a CSV file",
-                                 limits::scene_bytes));
+Value parse_document(std::string_view text, const std::string& file_name, std::size_t most_bytes) {
+  if (text.size() > most_bytes) {
+    throw InputError(
+        file_name,
+        fmt::format("a scene may have at most {} bytes; grains belong in a CSV file", most_bytes));
   }
   limit_nesting(text, file_name);
   try {

@@ -90,6 +90,12 @@ std::vector<Field> Table::named_entries_of(const Field& field, std::size_t most)
   return entries;
 }
 
+Table Table::in(const Scope& scope) const {
+  Table other = *this;
+  other.field_ = Field(field_.value(), field_.path(), scope);
+  return other;
+}
+
 std::optional<Field> Table::find(std::string_view key) const {
   Value* item = field_.value().find(key);
   if (item == nullptr) return std::nullopt;

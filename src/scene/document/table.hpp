@@ -27,6 +27,9 @@ class Table {
 
   [[nodiscard]] const Field& field() const { return field_; }
 
+  /// The same table, with other meanings for its names.
+  [[nodiscard]] Table in(const Scope& scope) const;
+
   [[nodiscard]] std::optional<Field> find(std::string_view key) const;
 
   /// `hint` says what the key is for, or shows a value.

@@ -9,6 +9,7 @@
 #include <variant>
 
 #include "kernels/math/vec3.hpp"
+#include "src/scene/limits.hpp"
 
 namespace scree {
 
@@ -45,7 +46,8 @@ Value list_of(std::initializer_list<Value> items);
 Value list_of(const Vec3d& vector);
 
 /// Throws InputError.
-Value parse_document(std::string_view text, const std::string& file_name);
+Value parse_document(std::string_view text, const std::string& file_name,
+                     std::size_t most_bytes = limits::scene_bytes);
 
 /// Applies a "KEY=VALUE" of `--set`. Throws InputError.
 void apply_override(Value& document, const std::string& assignment);

@@ -30,7 +30,9 @@ std::string write_entry(const Value& entry) {
 /// A table of nothing but tables, such as `body`, needs no header of its own.
 void write_section(const Value& table, const std::string& header, std::string& text) {
   const auto is_table = [](const Value& item) { return item.is<Value::Table>(); };
-  if (std::ranges::all_of(table.items, is_table)) {
+  // In an assembly no defaults are filled in, so an empty table, such as `motion = {}`, counts.
+  const bool must_stay = table.items.empty() && header.starts_with("assembly.");
+  if (!must_stay && std::ranges::all_of(table.items, is_table)) {
     for (const Value& item : table.items) {
       write_section(item, header + (header.empty() ? "" : ".") + write_key(item.key), text);
     }

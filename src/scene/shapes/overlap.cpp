@@ -21,11 +21,27 @@ struct Hit {
   Chord chord;
 };
 
-bool may_overlap(std::span<const BodyShape> solids) {
+/// Whether a plane across one of the first one's own axes parts them, as it does parts that abut.
+bool is_beside(const BodyShape& first, const BodyShape& second, const Geometry& geometry) {
+  const Convex a = convex_of(geometry, {first.shape, first.pose}, first.pose);
+  const Convex b = convex_of(geometry, {second.shape, second.pose}, first.pose);
+  for (const Vec3d& axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
+    const auto reach = [&](const Convex& solid, double side) {
+      return dot(support(solid, axis * side), axis);
+    };
+    const double shared = min(reach(a, 1), reach(b, 1)) - max(reach(a, -1), reach(b, -1));
+    if (shared <= 1e-12 * min(reach(a, 1) - reach(a, -1), reach(b, 1) - reach(b, -1))) return true;
+  }
+  return false;
+}
+
+bool may_overlap(std::span<const BodyShape> solids, const Geometry& geometry) {
   for (std::size_t a = 0; a < solids.size(); ++a) {
     for (std::size_t b = 0; b < a; ++b) {
       const double distance = length(solids[a].pose.position - solids[b].pose.position);
-      if (distance < (1 - 1e-9) * (solids[a].shape.bound + solids[b].shape.bound)) return true;
+      if (distance >= (1 - 1e-9) * (solids[a].shape.bound + solids[b].shape.bound)) continue;
+      if (!is_beside(solids[a], solids[b], geometry) && !is_beside(solids[b], solids[a], geometry))
+        return true;
     }
   }
   return false;
@@ -125,7 +141,7 @@ class Scan {
 
 std::optional<Overlap> measure_overlap(std::span<const BodyShape> solids,
                                        const HostGeometry& geometry) {
-  if (!may_overlap(solids)) return std::nullopt;
+  if (!may_overlap(solids, view_of(geometry))) return std::nullopt;
   // Askew to any likely face: along a face, the chords' lengths would jump, and converge slowly.
   const Pose grid{solids[0].pose.position, normalised({0.83, {0.37, -0.29, 0.19}})};
   std::vector<Target> targets;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "src/scene/tables/shape_memory.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -152,9 +153,12 @@ BodyTable read_body(const Field& field, std::string name, Scene& scene) {
               "mass", "center_of_mass", "inertia", "fixed", "motion", "force", "torque", "ignore",
               "collision_group", "active", "record"});
   BodyTable body{.name = std::move(name), .place = field.place()};
-  if (const auto shape = table.find("shape")) body.shapes = read_shapes(*shape, scene);
+  if (const auto shape = table.find("shape")) {
+    body.shapes =
+        field.scope().all->shapes->lists.recall(*shape, [&] { return read_shapes(*shape, scene); });
+  }
   if (!body.shapes.empty() || table.find("material")) {
-    body.material = read_material_of(table, scene);
+    body.material = read_material_of(table);
   }
   body.pose = read_pose(table);
   body.motion = read_motion(table, body, scene.warnings);
@@ -169,6 +173,7 @@ BodyTable read_body(const Field& field, std::string name, Scene& scene) {
   read_ignored(table, body);
   body.active = table.get("active", {true}).condition();
   body.is_recorded = read_record(table);
+  place_body(table, body);
   return body;
 }
 

@@ -17,11 +17,11 @@ std::string read_group(const Field& group) {
   return group.text();
 }
 
-GrainFile read_file_source(const Table& table, const Field& file, const Scene& scene) {
+GrainFile read_file_source(const Table& table, const Field& file) {
   table.refuse_keys(
       {"count", "layout", "region", "seed", "radius", "scale", "sieve", "orientation", "rate"},
       "cannot go with \"file\", which gives the grains' places and sizes");
-  GrainFile source{.path = read_path(file, scene, "the path of a CSV or LAMMPS file")};
+  GrainFile source{.path = read_path(file, "the path of a CSV or LAMMPS file")};
   if (const auto group = table.find("group")) source.group = read_group(*group);
   if (const auto timestep = table.find("timestep")) {
     source.timestep = static_cast<std::uint64_t>(timestep->whole(0, largest_whole));
@@ -117,11 +117,11 @@ GrainsTable read_grains(const Field& field, Scene& scene) {
   const Table table(field, {"material", "file", "group", "keep_ids", "timestep", "units", "count",
                             "region", "seed", "radius", "shape", "scale", "sieve", "orientation",
                             "velocity", "rate", "inlet", "layout", "active"});
-  GrainsTable grains{.name = field.key(), .material = read_material_of(table, scene)};
+  GrainsTable grains{.name = field.key(), .material = read_material_of(table)};
   const double shape_radius = read_grain_shape(table, grains, scene);
   if (const auto file = table.find("file")) {
     grains.place = file->place();
-    GrainFile source = read_file_source(table, *file, scene);
+    GrainFile source = read_file_source(table, *file);
     source.default_radius = shape_radius;
     grains.source = source;
   } else if (scene.start_from && !table.find("count") && !table.find("layout")) {

@@ -1,7 +1,9 @@
 // A body's mass, centre of mass and inertia: as given, or else those of its solids.
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include "src/scene/shapes/solid_mass.hpp"
+#include "src/scene/tables/shape_memory.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -66,13 +68,29 @@ Vec3d read_centre(const Table& table, const BodyTable& body, const Vec3d& of_sha
   return centre;
 }
 
+MassProperties mass_of_solids(const BodyTable& body, const Scene& scene, ShapeMemory& memory) {
+  const double density = scene.materials[body.material].density;
+  std::vector<double> numbers{density};
+  for (const auto& [shape, pose] : body.shapes) {
+    numbers.insert(numbers.end(),
+                   {static_cast<double>(shape.type), static_cast<double>(shape.first_point),
+                    shape.radius, pose.orientation.w});
+    for (const Vec3d& vector : {shape.size, pose.position, pose.orientation.v}) {
+      numbers.insert(numbers.end(), {vector.x, vector.y, vector.z});
+    }
+  }
+  const XXH128_hash_t hash = XXH3_128bits(numbers.data(), numbers.size() * sizeof(double));
+  const auto entered = memory.masses.try_emplace({hash.low64, hash.high64});
+  if (entered.second) entered.first->second = mass_of(body.shapes, scene.geometry, density);
+  return entered.first->second;
+}
+
 }  // namespace
 
 MassProperties read_mass(const Table& table, const BodyTable& body, const Scene& scene) {
   MassProperties result;
   if (!body.shapes.empty() && !has_wall(body)) {
-    const MassProperties solid =
-        mass_of(body.shapes, scene.geometry, scene.materials[body.material].density);
+    const MassProperties solid = mass_of_solids(body, scene, *table.field().scope().all->shapes);
     result.centre = solid.centre;
     result.mass = table.get("mass", {solid.mass}).within(limits::mass);
     result.inertia =

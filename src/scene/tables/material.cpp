@@ -1,4 +1,5 @@
-// [material.NAME] and [pair.A.B]: densities, and what holds between two surfaces.
+#include "src/scene/tables/material.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -40,53 +41,93 @@ SurfaceLaw smaller_of_each(SurfaceLaw a, const SurfaceLaw& b) {
   return a;
 }
 
-Index find_material(const std::string& name, const Field& where, const Scene& scene) {
-  Words names;
-  for (const Material& material : scene.materials) names.emplace_back(material.name);
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) {
-    where.refuse(fmt::format("names the unknown material {}; {}", cite(name),
-                             suggest(name, names, "[material.NAME] tables")));
-  }
-  return static_cast<Index>(found - names.begin());
+bool is_same_law(const SurfaceLaw& a, const SurfaceLaw& b) {
+  return std::ranges::all_of(law_keys,
+                             [&](const LawKey& key) { return a.*key.value == b.*key.value; });
 }
 
-void read_pairs(const Field& pairs, Scene& scene) {
-  const std::size_t count = scene.materials.size();
-  std::set<std::pair<Index, Index>> given;
-  for (const Field& first : Table::named_entries_of(pairs, limits::materials)) {
-    const Index a = find_material(first.key(), first, scene);
-    for (const Field& pair : Table::named_entries_of(first, limits::materials)) {
-      const Index b = find_material(pair.key(), pair, scene);
-      if (!given.insert(std::minmax(a, b)).second) {
-        pair.refuse(fmt::format("repeats pair.{}.{}; keep one", pair.key(), first.key()));
-      }
-      scene.laws[a * count + b] = read_law(open_contact_table(pair, {}), scene.laws[a * count + b]);
-      scene.laws[b * count + a] = scene.laws[a * count + b];
-    }
-  }
+Index find_material(const std::string& name, const Field& where) {
+  const Names& materials = where.scope().all->materials;
+  if (const auto found = where.scope().find(materials, name)) return *found;
+  where.refuse(
+      fmt::format("names the unknown material {}; {}", cite(name),
+                  suggest(name, where.scope().visible(materials), "[material.NAME] tables")));
+}
+
+void name_material(const Field& field, const std::string& name, Index material) {
+  Names& names = field.scope().all->materials;
+  if (names.add(name, material) || names.find(name) == material) return;
+  field.refuse(
+      fmt::format("makes the name {}, which another table has made; rename one", cite(name)));
 }
 
 }  // namespace
 
-void read_materials(const Field& materials, const Field& pairs, Scene& scene) {
-  std::vector<SurfaceLaw> laws;
-  for (const Field& field : Table::named_entries_of(materials, limits::materials)) {
-    const Table table = open_contact_table(field, {"density"});
-    const Field density = table.require("density", "in kg/m³, such as 2500");
-    scene.materials.push_back({field.key(), density.within(limits::density)});
-    const Field friction = table.require("friction", "Coulomb's coefficient, such as 0.4");
-    laws.push_back(read_law(table, {.friction = friction.number()}));
+Index MaterialReader::add(const Field& field, const Material& material, const SurfaceLaw& law) {
+  if (own_laws_.size() == limits::materials) {
+    field.refuse(fmt::format("is one too many: the limit is {}", limits::materials));
   }
-  for (const SurfaceLaw& a : laws) {
-    for (const SurfaceLaw& b : laws) scene.laws.push_back(smaller_of_each(a, b));
-  }
-  read_pairs(pairs, scene);
+  const auto number = static_cast<Index>(own_laws_.size());
+  name_material(field, material.name, number);
+  scene_.materials.push_back(material);
+  own_laws_.push_back(law);
+  tables_.push_back(&field.value());
+  return number;
 }
 
-Index read_material_of(const Table& table, const Scene& scene) {
+void MaterialReader::read(const Field& materials, const std::string& family) {
+  for (const Field& field : Table::named_entries_of(materials, limits::materials)) {
+    const Table table = open_contact_table(field, {"density"});
+    const double density =
+        table.require("density", "in kg/m³, such as 2500").within(limits::density);
+    const Field friction = table.require("friction", "Coulomb's coefficient, such as 0.4");
+    const SurfaceLaw law = read_law(table, {.friction = friction.number()});
+
+    std::optional<Index> shared = field.scope().all->materials.find(family + field.key());
+    if (!shared || tables_[*shared] != &field.value())
+      shared = add(field, {family + field.key(), density}, law);
+    const std::string name = field.scope().prefix + field.key();
+    if (scene_.materials[*shared].density == density && is_same_law(own_laws_[*shared], law)) {
+      name_material(field, name, *shared);
+    } else {
+      add(field, {name, density}, law);
+    }
+  }
+}
+
+void MaterialReader::combine() {
+  for (const SurfaceLaw& a : own_laws_) {
+    for (const SurfaceLaw& b : own_laws_) scene_.laws.push_back(smaller_of_each(a, b));
+  }
+}
+
+void MaterialReader::read_pair(const Field& pair, Index a, Index b) {
+  const std::size_t count = own_laws_.size();
+  const SurfaceLaw law =
+      read_law(open_contact_table(pair, {}), smaller_of_each(own_laws_[a], own_laws_[b]));
+  const SurfaceLaw& of_first_copy = pairs_.try_emplace({&pair.value(), a, b}, law).first->second;
+  if (!is_same_law(law, of_first_copy))
+    pair.refuse("differs between copies that share its materials");
+  scene_.laws[a * count + b] = scene_.laws[b * count + a] = law;
+}
+
+void MaterialReader::read_pairs(const Field& pairs) {
+  std::set<std::pair<Index, Index>> given;
+  for (const Field& first : Table::named_entries_of(pairs, limits::materials)) {
+    const Index a = find_material(first.key(), first);
+    for (const Field& pair : Table::named_entries_of(first, limits::materials)) {
+      const Index b = find_material(pair.key(), pair);
+      if (!given.insert(std::minmax(a, b)).second) {
+        pair.refuse(fmt::format("repeats pair.{}.{}; keep one", pair.key(), first.key()));
+      }
+      read_pair(pair, a, b);
+    }
+  }
+}
+
+Index read_material_of(const Table& table) {
   const Field material = table.require("material", "the NAME of a [material.NAME] table");
-  return find_material(material.text(), material, scene);
+  return find_material(material.text(), material);
 }
 
 }  // namespace scree

@@ -15,9 +15,9 @@ class Resolver {
  public:
   Resolver(const std::vector<Field>& parameters, Scope& scope) : scope_(scope) {
     for (const Field& parameter : parameters) {
-      unresolved_.emplace(parameter.key(), &parameter);
       // Entered before it has a value, so that a misspelling of it gets a suggestion.
-      scope.parameters[parameter.key()] = 0;
+      const bool is_new = scope.parameters.emplace(parameter.key(), 0).second;
+      if (is_new) unresolved_.emplace(parameter.key(), &parameter);
     }
   }
 

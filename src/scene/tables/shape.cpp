@@ -1,6 +1,7 @@
 // The shapes of bodies. A new one needs a reader and a row in `shape_kinds`.
 #include <fmt/format.h>
 
+#include "src/scene/tables/shape_memory.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -118,15 +119,26 @@ ShapeKind read_kind(const Field& field) {
 
 Parts read_shape(const Field& field, Scene& scene) {
   ShapeKind kind = read_kind(field);
-  kind.keys.insert(kind.keys.end(), {"type", "position", "orientation"});
+  kind.keys.insert(kind.keys.end(), {"type", "position", "orientation", "repeat"});
   const Table table(field, kind.keys);
-  Parts parts = kind.read(table, scene);
+  Parts parts =
+      field.scope().all->shapes->geometries.recall(field, [&] { return kind.read(table, scene); });
   const Pose pose = read_pose(table);
   for (BodyShape& part : parts) {
     const Vec3d& offset = part.pose.position;
     part.pose = {offset == Vec3d{} ? pose.position : to_world(pose, offset), pose.orientation};
   }
-  return parts;
+  const std::optional<Field> repeat = table.find("repeat");
+  if (!repeat) return parts;
+  const std::vector<Pose> moves = read_repeat(*repeat);
+  if (moves.size() * parts.size() > limits::parts_of_a_shape) {
+    repeat->refuse(fmt::format("makes more than {} parts", limits::parts_of_a_shape));
+  }
+  Parts repeated;
+  for (const Pose& move : moves) {
+    for (const BodyShape& part : parts) repeated.push_back({part.shape, move * part.pose});
+  }
+  return repeated;
 }
 
 }  // namespace
@@ -156,7 +168,7 @@ Parts read_shapes(const Field& field, Scene& scene) {
 bool is_one_sphere(Value& shape) {
   if (shape.is<Value::List>()) return shape.items.size() == 1 && is_one_sphere(shape.items.front());
   const Value* type = shape.find("type");
-  return type != nullptr && type->is<std::string>() &&
+  return shape.find("repeat") == nullptr && type != nullptr && type->is<std::string>() &&
          std::get<std::string>(type->content) == "sphere";
 }
 

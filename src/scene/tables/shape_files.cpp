@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view mesh_file = "the path of an STL or OBJ file";
 
 std::filesystem::path read_shape_path(const Field& file, Scene& scene, std::string_view expected) {
-  return scene.shape_files.emplace_back(read_path(file, scene, expected));
+  return scene.shape_files.emplace_back(read_path(file, expected));
 }
 
 double read_scale(const Table& table) { return table.get("scale", {1.0}).within(limits::scale); }
@@ -22,7 +22,7 @@ double read_scale(const Table& table) { return table.get("scale", {1.0}).within(
 template <class Item>
 void write_checksum(const Table& table, const std::vector<Item>& items) {
   const std::uint64_t sum = XXH3_64bits(items.data(), items.size() * sizeof(Item));
-  table.get("checksum").value().content = fmt::format("{:016x}", sum);
+  table.field().value().set("checksum", {fmt::format("{:016x}", sum)});
 }
 
 void require_size(const Field& field, double size, const limits::Range& range) {

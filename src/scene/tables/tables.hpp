@@ -1,12 +1,17 @@
 // The readers of a scene's tables. Each has a file in this folder, and throws InputError.
 #pragma once
 
+#include "src/scene/assemblies/library.hpp"
 #include "src/scene/document/table.hpp"
 #include "src/scene/scene.hpp"
 
 namespace scree {
 
-/// `scope` is the one that `field` refers to.
+/// All of them. `document` has its assemblies gathered, and gains its defaults.
+/// Returns the parameters of the scene's own file that its includes and chains have read.
+std::set<std::string> read_tables(Value& document, const AssemblyFiles& files, Scene& scene);
+
+/// `scope` is the one that `field` refers to. The parameters that it already has keep their values.
 void read_parameters(const Field& field, Scope& scope);
 
 void read_time(const Field& field, Scene& scene);
@@ -18,9 +23,8 @@ void read_parallel(const Field& field, Scene& scene);
 /// After `read_time`.
 void read_output(const Field& field, Scene& scene);
 
-void read_materials(const Field& materials, const Field& pairs, Scene& scene);
 /// The material that a grains table or a body names.
-Index read_material_of(const Table& table, const Scene& scene);
+Index read_material_of(const Table& table);
 
 GrainsTable read_grains(const Field& field, Scene& scene);
 /// Returns the radius of the table's `shape`, or 0 if it has none.
@@ -31,9 +35,9 @@ void read_grain_sizes(const Table& table, double shape_radius, double fullness, 
 Region read_region(const Field& field);
 /// Refuses one that is longer than a period, and so would lie on top of itself.
 Region read_region_within(const Field& field, const Periodicity& periodicity);
-/// A path, relative to the scene file. The document keeps it whole, since the scene as run is read
-/// from another folder.
-std::filesystem::path read_path(const Field& field, const Scene& scene, std::string_view expected);
+/// A path, relative to the file that has it. The document keeps it whole, since the scene as run is
+/// read from another folder.
+std::filesystem::path read_path(const Field& field, std::string_view expected);
 
 /// After the grains.
 SinkTable read_sink(const Field& field, const Scene& scene);
@@ -42,6 +46,8 @@ FieldTable read_field(const Field& field, const Scene& scene);
 
 /// Adds to the scene's geometry.
 BodyTable read_body(const Field& field, std::string name, Scene& scene);
+/// From the axes of its file into the world's.
+void place_body(const Table& table, BodyTable& body);
 /// Enters the collision group of a body into the register, before any `ignore` is read.
 void declare_collision_group(const Field& body);
 /// Whether a body or a joint has a series.
@@ -63,6 +69,8 @@ Parts read_shapes(const Field& field, Scene& scene);
 Parts read_convex(const Table& table, Scene& scene);
 Parts read_clump(const Table& table, Scene& scene);
 Parts read_mesh(const Table& table, Scene& scene);
+/// Where each repeat of a shape is moved to, within its body.
+std::vector<Pose> read_repeat(const Field& field);
 /// Whether a valid `shape` is a sphere, or a list of one.
 bool is_one_sphere(Value& shape);
 

@@ -1,0 +1,134 @@
+// Questions about the text of a scene as run, whose files may have moved or gone.
+#include <limits>
+
+#include "src/scene/tables/tables.hpp"
+#include "src/scene/unused_parameters.hpp"
+
+namespace scree {
+namespace {
+
+/// With its defaults and its included files, it may be larger than any file that a user gave.
+Value parse_as_run(std::string_view text) {
+  return parse_document(text, "scene.toml", std::numeric_limits<std::size_t>::max());
+}
+
+/// The tables of one kind in the scene and in its assemblies.
+std::vector<Value*> tables_everywhere(Value& document, const char* kind) {
+  std::vector<Value*> files{&document};
+  if (Value* assemblies = document.find("assembly")) {
+    for (Value& assembly : assemblies->items) files.push_back(&assembly);
+  }
+  std::vector<Value*> found;
+  for (Value* file : files) {
+    Value* tables = file->find(kind);
+    if (tables == nullptr) continue;
+    for (Value& table : tables->items) found.push_back(&table);
+  }
+  return found;
+}
+
+/// Those of bodies, and of links that are one body.
+std::vector<Value*> bodies_everywhere(Value& document) {
+  std::vector<Value*> bodies = tables_everywhere(document, "body");
+  for (Value* chain : tables_everywhere(document, "chain")) {
+    if (Value* link = chain->find("link")) bodies.push_back(link);
+  }
+  return bodies;
+}
+
+void forget_folder(Value* path) {
+  if (path == nullptr || !path->is<std::string>()) return;
+  const auto whole = std::filesystem::path(std::get<std::string>(path->content)).lexically_normal();
+  path->content = (whole.has_filename() ? whole : whole.parent_path()).filename().string();
+}
+
+/// When it ends and what it writes, but for its probes.
+void forget_outputs(Value& document) {
+  for (const char* table : {"output", "parallel", "field"}) document.erase(table);
+  if (Value* time = document.find("time")) {
+    for (const char* key : {"end", "until"}) time->erase(key);
+  }
+  for (Value* body : bodies_everywhere(document)) body->erase("record");
+  for (const char* kind : {"joint", "include", "chain"}) {
+    for (Value* table : tables_everywhere(document, kind)) table->erase("record");
+  }
+}
+
+void find_shapes_from_files(Value& value, std::vector<Value*>& shapes) {
+  if (value.is<Value::Table>() && value.find("file") != nullptr) shapes.push_back(&value);
+  if (!value.is<Value::List>()) return;
+  for (Value& item : value.items) find_shapes_from_files(item, shapes);
+}
+
+/// Reads a scene as run for the defaults that it lacks. Simple shapes stand in for those of its
+/// files meanwhile.
+Scene read_without_files(Value& document) {
+  std::vector<Value*> shapes;
+  for (const auto& tables : {tables_everywhere(document, "grains"), bodies_everywhere(document)}) {
+    for (Value* table : tables) {
+      if (Value* shape = table->find("shape")) find_shapes_from_files(*shape, shapes);
+    }
+  }
+  std::vector<std::list<Value>> keys;
+  for (Value* shape : shapes) {
+    const Value* type = shape->find("type");
+    const bool is_mesh = type != nullptr && write_inline(*type) == R"("mesh")";
+    keys.push_back(std::move(shape->items));
+    shape->items =
+        parse_as_run(is_mesh ? "type = 'plane'" : "type = 'box'\nsize = [1, 1, 1]").items;
+  }
+  Scene scene{.file = "scene.toml"};
+  read_tables(document, {}, scene);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    shapes[i]->items = std::move(keys[i]);
+    forget_folder(shapes[i]->find("file"));
+  }
+  return scene;
+}
+
+/// It is read anew, so that a scene of an older version gains the defaults of newer keys.
+Value moving_parts(Value document) {
+  apply_override(document, "time.until=false");
+  const Scene scene = read_without_files(document);
+  forget_outputs(document);
+  if (!scene.formulas_read_probes) document.erase("probe");
+  for (const std::string& name : unused_parameters(document))
+    document.find("parameters")->erase(name);
+  for (Value& grains : document.find("grains")->items) forget_folder(grains.find("file"));
+  forget_folder(document.find("start")->find("from"));
+  // A table that is missing is an empty one.
+  for (const char* kind : {"parameters", "material", "pair", "body", "joint", "include", "chain",
+                           "assembly", "probe"}) {
+    if (document.find(kind) == nullptr) document.set(kind, {});
+  }
+  // The solver's defaults follow from the rest, so a difference there should be named first.
+  Value solver = *document.find("solver");
+  document.erase("solver");
+  document.set("solver", std::move(solver));
+  return document;
+}
+
+}  // namespace
+
+std::optional<std::string> first_difference(std::string_view then, std::string_view now) {
+  // Most scenes are resumed with at most a later end, and need not have all their copies made.
+  const auto without_outputs = [](std::string_view text) {
+    Value document = parse_as_run(text);
+    forget_outputs(document);
+    return document;
+  };
+  if (!describe_difference(without_outputs(then), without_outputs(now))) return std::nullopt;
+  return describe_difference(moving_parts(parse_as_run(then)), moving_parts(parse_as_run(now)));
+}
+
+std::optional<std::string> grain_shape_in(std::string_view as_run, const std::string& table) {
+  Value document = parse_as_run(as_run);
+  Value* value = &document;
+  for (const std::string_view key : Words{"grains", table, "shape"}) {
+    if (value != nullptr) value = value->find(key);
+  }
+  if (value == nullptr || is_one_sphere(*value)) return std::nullopt;
+  return write_inline(*value);
+}
+
+}  // namespace scree

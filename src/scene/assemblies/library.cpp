@@ -1,0 +1,156 @@
+#include "src/scene/assemblies/library.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "src/scene/document/table.hpp"
+#include "src/scene/text_file.hpp"
+
+namespace scree {
+namespace {
+
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  std::error_code is_missing;
+  return std::filesystem::equivalent(a, b, is_missing);
+}
+
+bool is_hollow(const Value& assembly) {
+  return std::ranges::all_of(assembly.items, [](const Value& kind) {
+    return kind.is<Value::Table>() && kind.items.empty();
+  });
+}
+
+class Librarian {
+ public:
+  Librarian(Value& document, const std::filesystem::path& scene_file, AssemblyFiles& files)
+      : document_(document), scene_file_(scene_file), files_(files) {}
+
+  /// Gathers what `tables`, which were written in `file`, include.
+  void visit(Value& tables, const std::filesystem::path& file, const std::string& title) {
+    trail_.push_back(title);
+    for (const char* kind : {"include", "chain"}) {
+      Value* makers = tables.find(kind);
+      if (makers == nullptr) continue;
+      for (const Field& maker : Table::named_entries_of({*makers, kind, scope_}, limits::copies)) {
+        follow(maker, file.parent_path());
+      }
+    }
+    trail_.pop_back();
+  }
+
+ private:
+  void follow(const Field& maker, const std::filesystem::path& folder) {
+    Value& table = maker.value();
+    if (Value* file = table.find("file")) {
+      if (table.find("assembly") != nullptr)
+        maker.entry(*file).refuse("cannot go with \"assembly\"; keep one");
+      file->content = load(maker.entry(*file), folder);
+      file->key = "assembly";
+    }
+    if (table.find("assembly") == nullptr) return;
+    const std::string& name = maker.entry(*table.find("assembly")).text();
+    Value& assembly = find_assembly(name, maker);
+    const bool has_file = files_.contains(name);
+    const std::string title = has_file ? files_[name].string() : "assembly." + name;
+    if (is_hollow(assembly))
+      maker.refuse(fmt::format("names {}, which has nothing to include", title));
+    if (std::ranges::count(trail_, title) > 0) refuse_cycle(maker, title);
+    if (trail_.size() > limits::nesting) {
+      maker.refuse(fmt::format("nests includes more than {} deep", limits::nesting));
+    }
+    if (visited_.insert(name).second) visit(assembly, has_file ? files_[name] : scene_file_, title);
+  }
+
+  [[noreturn]] void refuse_cycle(const Field& field, const std::string& title) const {
+    field.refuse(
+        fmt::format("makes a cycle of includes: {} -> {}", fmt::join(trail_, " -> "), title));
+  }
+
+  Value& assemblies() {
+    Value* found = document_.find("assembly");
+    return found != nullptr ? *found : document_.set("assembly", {.place = document_.place});
+  }
+
+  Value& find_assembly(const std::string& name, const Field& maker) {
+    Words known;
+    for (const Field& entry :
+         Table::named_entries_of({assemblies(), "assembly", scope_}, limits::assemblies)) {
+      if (entry.key() == name) return entry.value();
+      known.emplace_back(entry.key());
+    }
+    maker.refuse(fmt::format("names the unknown assembly {}; {}", cite(name),
+                             suggest(name, known, "[assembly.NAME] tables")));
+  }
+
+  /// That of the file, as far as a NAME allows.
+  std::string new_name(const std::filesystem::path& path) {
+    std::string stem = path.stem().string().substr(0, limits::name_bytes - 8);
+    const auto is_odd = [](unsigned char byte) {
+      return byte >= 0x80 || (std::isalnum(byte) == 0 && byte != '-');
+    };
+    std::ranges::replace_if(stem, is_odd, '_');
+    if (stem.empty() || stem.front() == '-') stem.insert(0, "_");
+    std::string name = stem;
+    for (int twin = 2; assemblies().find(name) != nullptr; ++twin)
+      name = fmt::format("{}_{}", stem, twin);
+    return name;
+  }
+
+  /// Returns the NAME of the file's assembly.
+  std::string load(const Field& file, const std::filesystem::path& folder) {
+    if (file.text().empty() || file.text().find('\0') != std::string::npos) {
+      file.refuse_type("the path of a TOML file");
+    }
+    const std::filesystem::path path = folder / file.text();
+    if (is_same_file(path, scene_file_)) refuse_cycle(file, scene_file_.string());
+    for (const auto& known : files_) {
+      if (is_same_file(path, known.second)) return known.first;
+    }
+    refuse_pipe(path, file.place());
+    Value tables = parse_included(read_scene_text(path, file.place()), path, file);
+    // A file that is a scene of its own can so be included as it is.
+    for (const char* key : {"time", "world", "solver", "start", "output", "parallel"}) {
+      tables.erase(key);
+    }
+    const std::string name = new_name(path);
+    assemblies().set(name, std::move(tables));
+    files_[name] = path;
+    return name;
+  }
+
+  static Value parse_included(const std::string& text, const std::filesystem::path& path,
+                              const Field& file) {
+    try {
+      return parse_document(text, path.string());
+    } catch (const InputError& error) {
+      throw with_more(error, fmt::format(" [from {} at {}]", file.path(), file.place()));
+    }
+  }
+
+  Value& document_;
+  const std::filesystem::path& scene_file_;
+  AssemblyFiles& files_;
+  Scope scope_;
+  std::vector<std::string> trail_;
+  std::set<std::string> visited_;
+};
+
+}  // namespace
+
+void gather_assemblies(Value& document, const std::filesystem::path& scene_file,
+                       AssemblyFiles& files) {
+  Librarian(document, scene_file, files).visit(document, scene_file, scene_file.string());
+}
+
+std::string read_scene_text(const std::filesystem::path& file, const std::string& place) {
+  TextFile source(file, place);
+  std::string text;
+  while (text.size() <= limits::scene_bytes && source.read_more(text)) {
+  }
+  return text;
+}
+
+}  // namespace scree

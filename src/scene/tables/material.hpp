@@ -1,0 +1,34 @@
+// [material.NAME] and [pair.A.B]: densities, and what holds between two surfaces.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "src/scene/document/table.hpp"
+#include "src/scene/scene.hpp"
+
+namespace scree {
+
+/// Its calls come in the order in which they stand here.
+class MaterialReader {
+ public:
+  explicit MaterialReader(Scene& scene) : scene_(scene) {}
+
+  /// The copies of one include share a material, whose name begins with `family`, unless their
+  /// parameters give it other values.
+  void read(const Field& materials, const std::string& family);
+  /// Gives every two materials the law that holds unless a pair has another.
+  void combine();
+  void read_pairs(const Field& pairs);
+
+ private:
+  Index add(const Field& field, const Material& material, const SurfaceLaw& law);
+  void read_pair(const Field& pair, Index a, Index b);
+
+  Scene& scene_;
+  std::vector<SurfaceLaw> own_laws_;
+  std::vector<const Value*> tables_;
+  std::map<std::tuple<const Value*, Index, Index>, SurfaceLaw> pairs_;
+};
+
+}  // namespace scree

@@ -1,0 +1,69 @@
+// Spares the copies of an included file from building the same shapes again.
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include "src/scene/document/field.hpp"
+#include "src/scene/formulas/syntax.hpp"
+#include "src/scene/scene.hpp"
+
+namespace scree {
+
+/// Results of reading a value, by the parameters that it mentions.
+template <class Result>
+class Memo {
+ public:
+  /// The results do not depend on the `unread` keys of a table.
+  explicit Memo(Words unread = {}) : unread_(std::move(unread)) {}
+
+  template <class Read>
+  Result recall(const Field& field, const Read& read) {
+    if (field.scope().outer == nullptr) return read();
+    const auto entered = entries_.try_emplace(&field.value());
+    Entry& entry = entered.first->second;
+    if (entered.second) {
+      for (const Value& item : field.value().items) {
+        if (std::ranges::count(unread_, item.key) == 0) gather_names(item, entry.names);
+      }
+    }
+    std::vector<double> numbers;
+    for (const std::string& name : entry.names) {
+      numbers.push_back(field.scope().parameter(name).value_or(infinity));
+    }
+    auto found = entry.results.find(numbers);
+    if (found == entry.results.end()) found = entry.results.emplace(numbers, read()).first;
+    return found->second;
+  }
+
+ private:
+  struct Entry {
+    std::vector<std::string> names;
+    std::map<std::vector<double>, Result> results;
+  };
+
+  static void gather_names(const Value& value, std::vector<std::string>& names) {
+    for (const Value& item : value.items) gather_names(item, names);
+    const auto* text = std::get_if<std::string>(&value.content);
+    if (text == nullptr || value.key == "file" || value.key == "type") return;
+    for (const std::string_view name : names_in(*text)) {
+      if (std::ranges::count(names, name) == 0) names.emplace_back(name);
+    }
+  }
+
+  Words unread_;
+  std::map<const Value*, Entry> entries_;
+};
+
+class ShapeMemory {
+ public:
+  /// Of one shape's table, before it is placed within its body.
+  Memo<std::vector<BodyShape>> geometries{{"position", "orientation", "repeat"}};
+  /// Of a body's whole `shape`.
+  Memo<std::vector<BodyShape>> lists;
+  /// By a hash of the solids and their density, so that equal bodies share one wherever they are
+  /// written: parts that overlap take milliseconds to integrate.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, MassProperties> masses;
+};
+
+}  // namespace scree

@@ -1,0 +1,56 @@
+// Reads all the tables of a scene, each after those that it needs.
+#include "src/scene/assemblies/expansion.hpp"
+
+namespace scree {
+namespace {
+
+void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
+  const Table top(
+      Field(document, "", expansion.scope()),
+      {"parameters", "time", "world", "solver", "material", "pair", "body", "joint", "include",
+       "chain", "assembly", "grains", "sink", "probe", "field", "start", "output", "parallel"});
+
+  // Any formula may refer to a series, so the names come first.
+  Register& all = expansion.names();
+  const auto declare = [&](const char* key, std::size_t most, Names& names) {
+    std::vector<Field> tables = Table::named_entries_of(top.get(key), most);
+    for (const Field& table : tables) names.add(table.key());
+    return tables;
+  };
+  const std::vector<Field> grains = declare("grains", limits::grains_tables, all.grains);
+  const std::vector<Field> sinks = declare("sink", limits::regions, all.sinks);
+  const std::vector<Field> probes = declare("probe", limits::regions, all.probes);
+  Table::named_entries_of(top.get("assembly"), limits::assemblies);
+  expansion.declare();
+
+  read_time(top.require("time", "a [time] table with step and end"), scene);
+  read_world(top.get("world"), scene);
+  read_start(top.get("start"), scene);
+  expansion.read_materials();
+  for (const Field& table : grains) scene.grains.push_back(read_grains(table, scene));
+  expansion.read_bodies();
+  expansion.read_joints();
+  read_solver(top.get("solver"), scene);
+  for (const Field& table : sinks) scene.sinks.push_back(read_sink(table, scene));
+  for (const Field& table : probes) scene.probes.push_back(read_probe(table, scene));
+  for (const Field& table : Table::named_entries_of(top.get("field"), limits::regions)) {
+    scene.fields.push_back(read_field(table, scene));
+  }
+  read_output(top.get("output"), scene);
+  read_parallel(top.get("parallel"), scene);
+  scene.formulas_read_probes = all.has_read_probes;
+}
+
+}  // namespace
+
+std::set<std::string> read_tables(Value& document, const AssemblyFiles& files, Scene& scene) {
+  Expansion expansion(document, files, scene);
+  try {
+    read_in_order(document, expansion, scene);
+  } catch (const InputError& error) {
+    throw with_more(error, expansion.trail());
+  }
+  return std::move(expansion.names().read_by_copies);
+}
+
+}  // namespace scree
