@@ -53,6 +53,30 @@ void refuse_misspelt_parameters(Value& document, const std::vector<std::string>&
   }
 }
 
+/// `known` is the `assembly` table before the override, which may change but not add a NAME or a
+/// parameter.
+void refuse_misspelt_assembly(Value& assemblies, Value& known) {
+  const auto refuse_new = [](const Value& entries, Value* old, const std::string& lack,
+                             const char* plural) {
+    Words names;
+    if (old != nullptr) {
+      for (const Value& entry : old->items) names.emplace_back(entry.key);
+    }
+    for (const Value& entry : entries.items) {
+      if (std::ranges::count(names, entry.key) > 0) continue;
+      throw InputError(entry.place, fmt::format("{} {}; {}", lack, cite(entry.key),
+                                                suggest(entry.key, names, plural)));
+    }
+  };
+  refuse_new(assemblies, &known, "the scene has no assembly", "assemblies");
+  for (Value& assembly : assemblies.items) {
+    const Value* parameters = assembly.find("parameters");
+    if (parameters == nullptr) continue;
+    refuse_new(*parameters, known.find(assembly.key)->find("parameters"),
+               fmt::format("assembly.{} has no parameter", assembly.key), "parameters");
+  }
+}
+
 /// Those of `assembly` wait until the included files are there to be changed.
 AssemblyFiles override_and_gather(Value& document, const std::filesystem::path& file,
                                   const std::vector<std::string>& overrides) {
@@ -66,15 +90,9 @@ AssemblyFiles override_and_gather(Value& document, const std::filesystem::path& 
   gather_assemblies(document, file, files);
   for (const std::string& assignment : overrides) {
     if (!is_of_assembly(assignment)) continue;
-    const std::vector<std::string> names = keys_in(document, "assembly");
+    Value known = document.find("assembly") != nullptr ? *document.find("assembly") : Value{};
     apply_override(document, assignment);
-    if (keys_in(document, "assembly") != names) {
-      const Value& unknown = document.find("assembly")->items.back();
-      throw InputError(
-          unknown.place,
-          fmt::format("the scene has no assembly {}; {}", cite(unknown.key),
-                      suggest(unknown.key, {names.begin(), names.end()}, "assemblies")));
-    }
+    refuse_misspelt_assembly(*document.find("assembly"), known);
     gather_assemblies(document, file, files);
   }
   return files;

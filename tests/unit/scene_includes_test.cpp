@@ -158,6 +158,11 @@ TEST_F(SceneIncludes, OverridesReachParametersAndTables) {
   EXPECT_EQ(carts("", {"assembly.axle.body.wheel.mass=3"}).bodies[1].mass.mass, 3);
   EXPECT_THAT(refused("", {"include.cart.parameters.lood=4"}), HasSubstr("did you mean \"load\""));
   EXPECT_THAT(refused("", {"assembly.axel.body.wheel.mass=3"}), HasSubstr("did you mean \"axle\""));
+  EXPECT_THAT(refused("", {"assembly.cart.parameters.lood=4"}), HasSubstr("did you mean \"load\""));
+  EXPECT_EQ(carts("", {"assembly.cart.parameters.load=3"}).bodies[0].mass.mass, 6);
+  write("parts/post.toml", "body.post.fixed = true");
+  EXPECT_EQ(carts("", {"assembly.cart.include.front.file=post.toml"}).bodies[1].name,
+            "cart_front_post");
   EXPECT_THAT(refused("", {"parameters.load=4"}), HasSubstr("include.NAME.parameters.load"));
 }
 

@@ -23,6 +23,8 @@ struct IncludeGrid {
 };
 
 IncludeGrid read_include_grid(const Field& field) {
+  if (!field.value().is<Value::Table>())
+    field.refuse_type("{ counts = [x, y, z], spacing = [x, y, z] }");
   const Table table(field, {"counts", "spacing"});
   const Field counts = table.require("counts", "how many copies along each axis, [x, y, z]");
   const std::vector<Field> along = counts.list(3, "[x, y, z]");

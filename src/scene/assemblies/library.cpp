@@ -45,6 +45,8 @@ class Librarian {
   void follow(const Field& maker, const std::filesystem::path& folder) {
     Value& table = maker.value();
     if (Value* file = table.find("file")) {
+      // An override meets an "assembly" where the user wrote "file".
+      if (file->place.starts_with("--set ")) table.erase("assembly");
       if (table.find("assembly") != nullptr)
         maker.entry(*file).refuse("cannot go with \"assembly\"; keep one");
       file->content = load(maker.entry(*file), folder);
