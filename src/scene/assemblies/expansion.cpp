@@ -94,9 +94,9 @@ void Expansion::read_bodies() {
 
   // A link's parameters, and so its materials, are known only now. The outermost pairs count.
   materials_.combine();
-  for (auto copy = copies_.rbegin(); copy != copies_.rend(); ++copy) {
-    enter(*copy);
-    if (const auto pairs = copy->find("pair")) materials_.read_pairs(*pairs);
+  for (std::size_t i = copies_.size(); i-- > 0;) {
+    enter(copies_[i]);
+    if (const auto pairs = copies_[i].find("pair")) materials_.read_pairs(*pairs);
   }
 }
 

@@ -117,7 +117,7 @@ class Librarian {
     for (const char* key : {"time", "world", "solver", "start", "output", "parallel"}) {
       tables.erase(key);
     }
-    const std::string name = new_name(path);
+    std::string name = new_name(path);
     assemblies().set(name, std::move(tables));
     files_[name] = path;
     return name;
