@@ -39,7 +39,7 @@ struct Rules {
   Index group_count = 0;
   Index material_count = 0;
   Span<const GrainKind> kinds;
-  Span<const float> frictions;  ///< of each two groups
+  Span<const float> frictions;  ///< of each grains table with each group
   Span<const Index> materials;  ///< of each group
   Span<const SurfaceLaw> laws;  ///< of each two materials, with forces in the solver's unit
   Span<const Placed> parts;     ///< of shaped grains of radius 1
@@ -47,7 +47,7 @@ struct Rules {
   bool has_turning_resistance = false;
   bool has_restitution = false;
 
-  /// It is negative unless they meet on the fast path.
+  /// The first group is one of grains. It is negative unless they meet on the fast path.
   [[nodiscard]] SCREE_INLINE float friction(Index group_a, Index group_b) const {
     return frictions[group_a * group_count + group_b];
   }

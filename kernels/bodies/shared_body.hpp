@@ -20,6 +20,10 @@ SCREE_INLINE Screw operator*(const Screw& a, double factor) {
   return {a.linear * factor, a.angular * factor};
 }
 
+SCREE_INLINE double dot(const Screw& a, const Screw& b) {
+  return dot(a.linear, b.linear) + dot(a.angular, b.angular);
+}
+
 /// How a body gives way to impulses. All zero if its motion is prescribed.
 struct Mobility {
   Vec3d inverse_mass;      ///< along each world axis
@@ -51,9 +55,19 @@ struct SharedShape {
   Index body = 0;
 };
 
+/// A node of a tree of boxes, each around all that its shapes can reach in the step. Its children
+/// follow it.
+struct ShapeNode {
+  Vec3d centre;
+  Vec3d half_size;         ///< infinite for a wall
+  Index next = 0;          ///< the first node that is not below it
+  Index shape = no_index;  ///< of a leaf
+};
+
 struct SharedBodies {
   Span<const SharedBody> bodies;
   Span<const SharedShape> shapes;
+  Span<const ShapeNode> tree;
   Geometry geometry;
 };
 

@@ -46,7 +46,7 @@ enum class Zone : std::uint8_t {
 };
 
 /// Contacts are sorted by (a, b), with a < b, and each has an end that this rank owns. Those
-/// between two named bodies come last, and only the first rank has them.
+/// between two named bodies come last, and only one rank has each.
 struct Contacts {
   Array<Sphere> spheres;  ///< sorted, ghosts too
   Array<Member> members;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/detect/contacts.hpp"
+#include "kernels/detect/shape_tree.hpp"
 #include "kernels/math/total.hpp"
 
 namespace scree {
@@ -58,16 +59,25 @@ struct Search {
     });
   }
 
-  /// Calls `visit(Touch)` for each of its contacts with named bodies, which only its owner has.
+  /// Calls `visit(shape, friction)` for each named shape that it may reach. Only its owner asks.
+  template <class Visit>
+  SCREE_INLINE void visit_named_shapes(Index i, Visit&& visit) const {
+    if (members[i].is_ghost() || shared.tree.size == 0) return;
+    const Sphere& sphere = spheres[i];
+    const double reach = reach_of(sphere, rules.step);
+    visit_shapes_near(
+        rules.periodicity, shared.tree, sphere.centre, {reach, reach, reach}, [&](Index shape) {
+          visit(shape,
+                rules.friction(sphere.group, shared.bodies[shared.shapes[shape].body].group));
+        });
+  }
+
+  /// Calls `visit(Touch)` for each of its contacts with them on the fast path.
   template <class Visit>
   SCREE_INLINE void visit_all_touches(Index i, Visit&& visit) const {
-    if (members[i].is_ghost()) return;
-    const Sphere sphere = spheres[i];
-    for (Index shape = 0; shape < shared.shapes.size; ++shape) {
-      const Index group = shared.bodies[shared.shapes[shape].body].group;
-      if (rules.friction(sphere.group, group) < 0) continue;
-      visit_touches(rules, shared, shape, sphere, visit);
-    }
+    visit_named_shapes(i, [&](Index shape, float friction) {
+      if (friction >= 0) visit_touches(rules, shared, shape, spheres[i], visit);
+    });
   }
 };
 

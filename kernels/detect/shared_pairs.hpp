@@ -1,4 +1,4 @@
-// Contacts between named bodies. They are few, so the host finds them.
+// Contacts between named bodies on the fast path. The host finds them.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,8 @@
 
 namespace scree {
 
-/// Each contact has a sphere as its end a, and a body that is free. The views are of host memory.
-std::vector<TouchPair> find_shared_pairs(const Rules& rules, const SharedBodies& shared);
+/// `shapes` lists the pairs that may meet, each with a sphere first. The views are of host memory.
+std::vector<TouchPair> find_shared_pairs(const Rules& rules, const SharedBodies& shared,
+                                         const std::vector<Pair>& shapes);
 
 }  // namespace scree

@@ -7,6 +7,7 @@
 #include "kernels/general/sweep_kernels.hpp"
 #include "kernels/integrate/motion.hpp"
 #include "kernels/integrate/survey.hpp"
+#include "kernels/joints/mechanism.hpp"
 #include "kernels/measure/averages.hpp"
 #include "kernels/solve/gpu_kernels.hpp"
 #include "kernels/solve/outrun.hpp"
@@ -60,6 +61,7 @@ template void for_each(Index, const SweepContacts<FrictionModel::relaxed>&);
 template void for_each(Index, const SweepContacts<FrictionModel::none>&);
 template void for_each(Index, const SweepSpheres&);
 template void for_each(Index, const SumTouches&);
+template void for_each(Index, const ReadSums&);
 template void for_each(Index, const MoveTouches&);
 template void for_each(Index, const FindOutrunners&);
 template void for_each(Index, const WidenEnvelopes&);
@@ -84,6 +86,11 @@ template void for_each(Index, const StoreWrenches&);
 template void for_each(Index, const AimGeneralPush&);
 template void for_each(Index, const ForgetImpacts<GeneralProblem, Wrench>&);
 template void for_each(Index, const RememberWrenches&);
+
+// Joints
+template void for_each(Index, const PrepareMechanisms&);
+template void for_each(Index, const SolveMechanisms&);
+template void for_each(Index, const FindReactions&);
 
 // Integration
 template void for_each(Index, const UpdateVelocities&);

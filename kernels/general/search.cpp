@@ -51,19 +51,11 @@ Array<Quaternion> list_orientations(Device& device, const Array<Member>& members
 
 std::vector<GeneralContact> find_named_general_contacts(const Rules& rules,
                                                         const SharedBodies& shared,
+                                                        const std::vector<Pair>& shapes,
                                                         Index sphere_count) {
   std::vector<GeneralContact> contacts;
-  for (Index a = 0; a < shared.shapes.size; ++a) {
-    if (!is_solid(shared.shapes[a].shape)) continue;
-    const SharedBody& body = shared.bodies[shared.shapes[a].body];
-    for (Index b = 0; b < shared.shapes.size; ++b) {
-      const SharedBody& other = shared.bodies[shared.shapes[b].body];
-      const bool seen = b < a && is_solid(shared.shapes[b].shape);
-      if (seen || &other == &body || !(body.is_free || other.is_free)) continue;
-      if (rules.friction(body.group, other.group) != general_contact) continue;
-      add_contacts_of_shapes(rules, shared, {a, b}, sphere_count, contacts);
-    }
-  }
+  for (const Pair pair : shapes)
+    add_contacts_of_shapes(rules, shared, pair, sphere_count, contacts);
   return contacts;
 }
 

@@ -11,9 +11,11 @@ namespace scree {
 Array<Quaternion> list_orientations(Device& device, const Array<Member>& members,
                                     const Array<Grain>& grains);
 
-/// Among named bodies, on the host.
+/// Among named bodies, on the host. `shapes` lists the pairs that may meet, each with a solid
+/// first.
 std::vector<GeneralContact> find_named_general_contacts(const Rules& rules,
                                                         const SharedBodies& shared,
+                                                        const std::vector<Pair>& shapes,
                                                         Index sphere_count);
 
 /// Adds the grains' general contacts, and then `among_named`, to those of the fast path, which were

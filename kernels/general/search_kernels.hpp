@@ -25,13 +25,11 @@ struct ListCandidates {
       if (friction != general_contact) return;
       add(search.members[i].id < search.members[j].id ? Pair{i, j} : Pair{j, i});
     });
-    const SharedBodies& shared = search.shared;
-    for (Index shape = 0; shape < shared.shapes.size && !search.members[i].is_ghost(); ++shape) {
-      const Index group = shared.bodies[shared.shapes[shape].body].group;
-      if (search.rules.friction(search.spheres[i].group, group) != general_contact) continue;
+    search.visit_named_shapes(i, [&](Index shape, float friction) {
+      if (friction != general_contact) return;
       const Pair pair{i, search.spheres.size + shape};
-      if (is_near(search.spheres[i], shared.shapes[shape], meetings.reach(pair))) add(pair);
-    }
+      if (is_near(search.spheres[i], search.shared.shapes[shape], meetings.reach(pair))) add(pair);
+    });
     if (candidates.size == 0) firsts[i] = count;
   }
 

@@ -171,13 +171,15 @@ struct SumEndsOnNamed {
 };
 
 struct MoveNamed {
+  Span<const Index> chosen;
   Span<const SharedBody> bodies;
-  Span<const std::uint64_t> sums;
+  Span<const Screw> impulses;
   Span<Row> named_rows;
 
   SCREE_INLINE void operator()(Index i) const {
-    const Screw change = bodies[i].mobility.response(summed_impulse(bodies[i], sums, i));
-    named_rows[i] = {to_float(change.linear), 0, to_float(change.angular), 0};
+    const Index body = chosen[i];
+    const Screw change = bodies[body].mobility.response(impulses[body]);
+    named_rows[body] = {to_float(change.linear), 0, to_float(change.angular), 0};
   }
 };
 

@@ -72,9 +72,9 @@ void GeneralSweeps::add_to(Array<std::uint64_t>& sums, Index bodies) const {
                           sums.write()});
 }
 
-void GeneralSweeps::move_named(const Array<std::uint64_t>& sums) {
-  for_each(device_, named_rows_.size(),
-           MoveNamed{problem_.bodies, sums.read(), named_rows_.write()});
+void GeneralSweeps::move_named(const Array<Index>& chosen, const Array<Screw>& impulses) {
+  for_each(device_, chosen.size(),
+           MoveNamed{chosen.read(), problem_.bodies, impulses.read(), named_rows_.write()});
 }
 
 bool GeneralSweeps::begin_push(const Push& push, const Array<Row>& rows) {

@@ -23,8 +23,8 @@ class GeneralSweeps {
   void add_to(Array<Row>& rows, Zone zone) const;
   /// `bodies` is one of EndGroup's.
   void add_to(Array<std::uint64_t>& sums, Index bodies) const;
-  /// Lets the named bodies give way to the sums over all ranks.
-  void move_named(const Array<std::uint64_t>& sums);
+  /// Lets the chosen named bodies give way to all the impulses on them.
+  void move_named(const Array<Index>& chosen, const Array<Screw>& impulses);
 
   /// As `SweepSchedule::begin_push`, and to be called before it.
   bool begin_push(const Push& push, const Array<Row>& rows);

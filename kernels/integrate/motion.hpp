@@ -68,12 +68,14 @@ struct ThinWalls {
   Span<const WallPath> paths;
   Geometry geometry;
 
-  /// Where a sphere of `group` ends its way from `start` to `end`, if it goes through none of them.
-  [[nodiscard]] SCREE_INLINE Vec3d stop(const Rules& rules, Index group, double radius,
-                                        const Vec3d& start, Vec3d end) const {
+  /// Where a sphere ends its way from `start` to `end`, if it goes through none of those whose
+  /// group it `meets`.
+  template <class Meets>
+  [[nodiscard]] SCREE_INLINE Vec3d stop(const Meets& meets, double radius, const Vec3d& start,
+                                        Vec3d end) const {
     for (Index k = 0; k < paths.size && radius > 0; ++k) {
       const WallPath& wall = paths[k];
-      if (wall.group == group || !rules.meet(group, wall.group)) continue;
+      if (!meets(wall.group)) continue;
       const Vec3d from = to_local(wall.start, start);
       const Vec3d to = to_local(wall.end, end);
       const double share = clear_share(wall.shape, geometry, from, to, radius);
@@ -102,9 +104,10 @@ struct MoveGrains {
     const Vec3d way = grain.velocity * rules.step + push * share;
     Vec3d start = grain.position;
     Vec3d end = start + way;
+    const auto meets = [&](Index wall) { return rules.meet(grain.group, wall); };
     // A way through a periodic face is checked on both sides of it.
     for (int side = 0; side < 2; ++side) {
-      end = walls.stop(rules, grain.group, kind.core * grain.radius, start, end);
+      end = walls.stop(meets, kind.core * grain.radius, start, end);
       grain.position = rules.periodicity.wrapped(end);
       if (grain.position == end) break;
       start += grain.position - end;

@@ -54,9 +54,11 @@ struct Problem {
     const Vec3f normal = to_float(separation.normal);
     const auto gap = static_cast<float>(separation.gap / rules.step);
     const Approach approach{normal, a.velocity - b.velocity + cross(normal, a.spin + b.spin), gap};
-    PreparedContact prepared{
-        {normal, approach.bias(), step_between(a, b), rules.friction(a.group, b.group)},
-        approach.overlap()};
+    const float friction = pair.a < spheres.size
+                               ? rules.friction(a.group, b.group)
+                               : static_cast<float>(rules.law(a.group, b.group).friction);
+    PreparedContact prepared{{normal, approach.bias(), step_between(a, b), friction},
+                             approach.overlap()};
     if (!first.is_done) return prepared;
 
     const Row row_a = first.rows[pair.a];

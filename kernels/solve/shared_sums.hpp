@@ -55,18 +55,29 @@ struct SumTouches {
   }
 };
 
-/// Gives the touches that `chosen` lists the velocity increments that the sums cause.
+struct ReadSums {
+  Span<const Index> chosen;
+  Span<const SharedBody> bodies;
+  Span<const std::uint64_t> sums;
+  Span<Screw> impulses;
+
+  SCREE_INLINE void operator()(Index i) const {
+    impulses[chosen[i]] = summed_impulse(bodies[chosen[i]], sums, chosen[i]);
+  }
+};
+
+/// Gives the touches that `chosen` lists the velocity increments that their bodies' impulses cause.
 struct MoveTouches {
   Span<const Index> chosen;
   Span<const Touch> touches;
   Span<const SharedBody> bodies;
-  Span<const std::uint64_t> sums;
+  Span<const Screw> impulses;
   Span<Row> touch_rows;
 
   SCREE_INLINE void operator()(Index i) const {
     const Touch& touch = touches[chosen[i]];
     const SharedBody& body = bodies[touch.body];
-    const Screw change = body.mobility.response(summed_impulse(body, sums, touch.body));
+    const Screw change = body.mobility.response(impulses[touch.body]);
     touch_rows[chosen[i]] = {to_float(change.linear + cross(change.angular, touch.arm))};
   }
 };

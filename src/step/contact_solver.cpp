@@ -31,12 +31,13 @@ std::unique_ptr<GeneralSweeps> make_general(Device& device, const Problem& plain
 }  // namespace
 
 ContactSolver::ContactSolver(const Workplace& workplace, const Model& model, const Rules& rules,
-                             const NamedBodies& named, Detection& detection, Halo& halo,
-                             const FirstSolve& first)
+                             const NamedBodies& named, JointSolver& joints, Detection& detection,
+                             Halo& halo, const FirstSolve& first)
     : workplace_(workplace),
       model_(model),
       rules_(rules),
       named_(named),
+      joints_(joints),
       detection_(detection),
       halo_(halo),
       inverse_masses_(workplace.device, detection.contacts.sphere_count()),
@@ -52,7 +53,7 @@ ContactSolver::ContactSolver(const Workplace& workplace, const Model& model, con
                .shared_degrees = detection.contacts.shared_degrees.read(),
                .first = first},
       general_(make_general(workplace.device, problem_, detection.contacts)),
-      shared_(workplace, named, detection.contacts, general_.get()) {
+      shared_(workplace, named, joints, detection, general_.get()) {
   Contacts& contacts = detection.contacts;
   for_each(workplace.device, contacts.sphere_count(),
            WeighSpheres{rules, contacts.spheres.read(), inverse_masses_.write()});
@@ -74,8 +75,8 @@ Solution ContactSolver::solve(Impulses& impulses) {
   return solution;
 }
 
-Rebound ContactSolver::rebound(Impulses& impulses) {
-  Rebound rebound{.on_named = std::vector<Screw>(named_.all().size())};
+Rebound ContactSolver::rebound(Impulses& impulses, std::vector<Reaction>& reactions) {
+  Rebound rebound{.on_named = std::vector<Exerted>(named_.all().size())};
   if (!rules_.has_restitution) return rebound;
   Device& device = workplace_.device;
   const Impulses solved = std::exchange(impulses, Impulses::zeros(device, detection_.contacts));
@@ -97,10 +98,12 @@ Rebound ContactSolver::rebound(Impulses& impulses) {
   if (general_) forget_impacts(general_->problem(), solved.general, impulses.general);
   if (!workplace_.on_any_rank(found.download_last() != 0)) return rebound;
 
-  ContactSolver second(workplace_, model_, rules_, named_, detection_, halo_, first);
+  joints_.begin_rebound();
+  ContactSolver second(workplace_, model_, rules_, named_, joints_, detection_, halo_, first);
   Impulses cold = Impulses::zeros(device, detection_.contacts);
   rebound.sweeps = second.solve(cold).sweeps;
   rebound.on_named = second.impulses_on_named();
+  joints_.end_rebound(reactions);
   rebound.rows = std::move(second.schedule_->rows());
   return rebound;
 }
@@ -110,7 +113,11 @@ Solution ContactSolver::iterate(const Impulses& impulses, bool may_give_up) {
   const Sweep apply{.action = Sweep::Action::apply, .model = settings.friction_model};
   schedule_->load_impulses(impulses.plain);
   if (general_) general_->load_impulses(impulses.general);
-  if (detection_.total == 0) return {};
+  if (detection_.total == 0) {
+    shared_.begin_untouched(schedule_->rows());
+    const bool is_jointed = !model_.scene.joints.empty();
+    return {.ending = is_jointed && has_outrunner() ? Ending::outrun : Ending::converged};
+  }
   run(apply);
 
   Solution solution{.ending = Ending::out_of_sweeps};
@@ -201,20 +208,16 @@ bool ContactSolver::is_diverging(double residual, double first_residual) const {
 
 bool ContactSolver::has_outrunner() {
   if (problem_.first.is_done) return false;  // a rebound moves nothing in this step
-  const std::vector<Screw> impulses = shared_.on_free_bodies();
-  for (std::size_t i = 0; i < impulses.size(); ++i) {
-    if (named_.all()[i].has_outrun_envelope(rules_, impulses[i])) return true;
-  }
   const Contacts& contacts = detection_.contacts;
   Array<Index> found = Array<Index>::zeros(workplace_.device, 1);
   for_each(workplace_.device, contacts.sphere_count(),
            FindOutrunners{{rules_, contacts.spheres.read(), rows().read()},
                           contacts.members.read(),
                           found.write()});
-  return workplace_.on_any_rank(found.download_last() != 0);
+  return workplace_.on_any_rank(found.download_last() != 0 || shared_.has_outrunner(rules_));
 }
 
-std::vector<Screw> ContactSolver::impulses_on_named() {
+std::vector<Exerted> ContactSolver::impulses_on_named() {
   return shared_.on_all_bodies(schedule_->touch_impulses());
 }
 
@@ -224,13 +227,15 @@ std::vector<Screw> ContactSolver::push_apart() {
   const bool for_general = general_ && general_->begin_push(push, schedule_->rows());
   const bool needed = workplace_.on_any_rank(schedule_->begin_push(push) || for_general);
   const int count = needed ? model_.solver.push_iterations : 0;
+  joints_.begin_push();
+  shared_.begin_untouched(schedule_->rows());
   Momentum momentum;
   for (int number = 1; number <= count; ++number) {
     Sweep sweep = next_sweep(momentum, number == count);
     sweep.model = FrictionModel::none;
     run(sweep);
   }
-  return count > 0 ? shared_.on_free_bodies() : std::vector<Screw>(named_.all().size());
+  return shared_.on_free_bodies();
 }
 
 }  // namespace scree

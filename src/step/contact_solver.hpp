@@ -1,4 +1,4 @@
-// The projected Jacobi iteration over all ranks, for one set of contacts.
+// The projected Jacobi iteration over all ranks, for one set of contacts. Joints answer each sweep.
 #pragma once
 
 #include <memory>
@@ -29,7 +29,7 @@ struct Solution {
 /// What restitution adds to the velocities, once the bodies have moved.
 struct Rebound {
   Array<Row> rows;  ///< empty if nothing bounces
-  std::vector<Screw> on_named;
+  std::vector<Exerted> on_named;
   std::uint64_t sweeps = 0;
 };
 
@@ -38,18 +38,18 @@ class ContactSolver {
  public:
   /// Frees the spheres of the detection, unless it will need them again.
   ContactSolver(const Workplace& workplace, const Model& model, const Rules& rules,
-                const NamedBodies& named, Detection& detection, Halo& halo,
+                const NamedBodies& named, JointSolver& joints, Detection& detection, Halo& halo,
                 const FirstSolve& first = {});
 
   /// Improves the impulses, one for each contact, and leaves their velocity increments in `rows`.
   Solution solve(Impulses& impulses);
-  /// After `solve`, with its impulses. It zeroes those of the impacts.
-  [[nodiscard]] Rebound rebound(Impulses& impulses);
-  /// What the solved contacts exert on each named body.
-  [[nodiscard]] std::vector<Screw> impulses_on_named();
+  /// After `solve`, with its impulses. It zeroes those of the impacts, and adds to the reactions.
+  [[nodiscard]] Rebound rebound(Impulses& impulses, std::vector<Reaction>& reactions);
+  /// What the solve exerts on each named body.
+  [[nodiscard]] std::vector<Exerted> impulses_on_named();
 
-  /// Replaces `rows` by the velocities that move overlaps apart, and returns the push's impulses
-  /// on the named bodies.
+  /// Replaces `rows` by the velocities that move overlaps apart and close joints, and returns the
+  /// push's impulses on the named bodies.
   std::vector<Screw> push_apart();
 
   [[nodiscard]] const Array<Row>& rows() { return schedule_->rows(); }
@@ -67,6 +67,7 @@ class ContactSolver {
   const Model& model_;
   Rules rules_;
   const NamedBodies& named_;
+  JointSolver& joints_;
   Detection& detection_;
   Halo& halo_;
   Array<float> inverse_masses_;

@@ -7,6 +7,7 @@
 #include "kernels/general/search.hpp"
 #include "src/setup/memory.hpp"
 #include "src/step/ghost_exchange.hpp"
+#include "src/step/named_pairs.hpp"
 
 namespace scree {
 namespace {
@@ -29,9 +30,9 @@ Detection Detector::detect(const Interactions& interactions, const GrainStore& s
                            const NamedBodies& named, Halo& halo) const {
   Device& device = workplace_.device;
   const Rules rules = interactions.on_device();
+  const NamedPairs named_pairs = find_named_pairs(interactions, named);
   const std::vector<TouchPair> shared_pairs =
-      workplace_.ranks.is_root() ? find_shared_pairs(interactions.on_host(), named.on_host())
-                                 : std::vector<TouchPair>{};
+      find_shared_pairs(interactions.on_host(), named.on_host(), named_pairs.plain);
   // A lone rank has no messages to hide, and sweeps everything in one go.
   const Zone zone = workplace_.ranks.size() > 1 ? Zone::interior : Zone::border;
   Bins bins = bin_with_ghosts(rules, store, halo);
@@ -43,34 +44,39 @@ Detection Detector::detect(const Interactions& interactions, const GrainStore& s
   std::optional<Contacts> own =
       find_contacts(device, rules, bins, named.on_device(), shared_pairs, zone, most_contacts_);
   if (own) own->orientations = std::move(orientations);
-  if (own && rules.has_general_contacts && !add_general(interactions, named, bins.grid, *own))
+  if (own && rules.has_general_contacts &&
+      !add_general(interactions, named, named_pairs.general, bins.grid, *own))
     own.reset();
   bins = {};
   Detection found = agree(std::move(own), store.size());
+  found.duties = share_out(named.mechanisms(), found.contacts);
   if (workplace_.ranks.size() == 1 && halo.ghost_count() == 0) return found;
 
   Contacts& contacts = found.contacts;
   put_on_border(device, halo.sent(), contacts.zones);
-  workplace_.exchanging([&] {
-    halo.exchange(contacts.degrees);
-    std::vector<Index> narrow = contacts.shared_degrees.download();
-    std::vector<std::uint64_t> degrees(narrow.begin(), narrow.end());
-    workplace_.ranks.sum(degrees);
-    std::copy(degrees.begin(), degrees.end(), narrow.begin());
-    contacts.shared_degrees.upload(0, narrow);
-  });
+  workplace_.exchanging([&] { halo.exchange(contacts.degrees); });
   return found;
 }
 
+Duties Detector::share_out(const Mechanisms& mechanisms, Contacts& contacts) const {
+  if (mechanisms.all().empty()) return {};
+  std::vector<Index> degrees = contacts.shared_degrees.download();
+  const std::vector<std::uint64_t> claims = mechanisms.claims(degrees);
+  std::vector<std::uint64_t> sums = claims;
+  sums.insert(sums.end(), degrees.begin(), degrees.end());
+  workplace_.exchanging([&] { workplace_.ranks.sum(sums); });
+  std::copy(sums.begin() + std::ssize(claims), sums.end(), degrees.begin());
+  contacts.shared_degrees.upload(0, degrees);
+  return mechanisms.duties(claims, sums);
+}
+
 bool Detector::add_general(const Interactions& interactions, const NamedBodies& named,
-                           const Grid& grid, Contacts& contacts) const {
+                           const std::vector<Pair>& named_pairs, const Grid& grid,
+                           Contacts& contacts) const {
   constexpr std::uint64_t plain_contacts_in_the_room_of_one = 4;
-  std::vector<GeneralContact> among_named;
-  if (workplace_.ranks.is_root()) {
-    among_named = find_named_general_contacts(interactions.on_host(), named.on_host(),
-                                              contacts.sphere_count());
-    count_degrees(interactions.on_host(), named.on_host(), among_named, contacts);
-  }
+  const std::vector<GeneralContact> among_named = find_named_general_contacts(
+      interactions.on_host(), named.on_host(), named_pairs, contacts.sphere_count());
+  count_degrees(interactions.on_host(), named.on_host(), among_named, contacts);
   return add_general_contacts(workplace_.device, interactions.on_device(), grid, named.on_device(),
                               among_named, most_contacts_ / plain_contacts_in_the_room_of_one,
                               contacts);

@@ -14,6 +14,7 @@ struct Detection {
   Contacts contacts;        ///< this rank's
   std::uint64_t total = 0;  ///< the number of contacts on all ranks
   double max_overlap = 0;   ///< likewise
+  Duties duties;
   /// A rank's work is the number of its grains and contacts.
   double most_work = 0;
   double mean_work = 0;
@@ -31,8 +32,11 @@ class Detector {
  private:
   [[nodiscard]] Bins bin_with_ghosts(const Rules& rules, const GrainStore& store, Halo& halo) const;
   /// Returns whether they fit.
-  bool add_general(const Interactions& interactions, const NamedBodies& named, const Grid& grid,
+  bool add_general(const Interactions& interactions, const NamedBodies& named,
+                   const std::vector<Pair>& named_pairs, const Grid& grid,
                    Contacts& contacts) const;
+  /// Also sums each named body's number of contacts over the ranks.
+  [[nodiscard]] Duties share_out(const Mechanisms& mechanisms, Contacts& contacts) const;
   [[nodiscard]] Detection agree(std::optional<Contacts> contacts, Index grain_count) const;
 
   Workplace workplace_;

@@ -1,5 +1,7 @@
 #include "src/step/fallen.hpp"
 
+#include <algorithm>
+
 namespace scree {
 namespace {
 
@@ -22,14 +24,16 @@ double depth_of_world(const Model& model, const NamedBodies& named, const Vec3d&
   return depth == -infinity ? infinity : depth;
 }
 
-bool has_floor(const Rules& rules, const SharedBodies& shared, Index group, const Vec3d& down) {
+/// The groups of the planes that face up.
+std::vector<Index> list_floors(const SharedBodies& shared, const Vec3d& down) {
+  std::vector<Index> floors;
   for (Index i = 0; i < shared.shapes.size; ++i) {
     const SharedShape& part = shared.shapes[i];
     if (part.shape.type != ShapeType::plane) continue;
-    const bool faces_up = dot(rotate(part.pose.orientation, part.shape.normal), down) < -1e-9;
-    if (faces_up && rules.meet(group, shared.bodies[part.body].group)) return true;
+    if (dot(rotate(part.pose.orientation, part.shape.normal), down) < -1e-9)
+      floors.push_back(shared.bodies[part.body].group);
   }
-  return false;
+  return floors;
 }
 
 }  // namespace
@@ -44,10 +48,16 @@ Fallen find_fallen(const Model& model, const Interactions& interactions, const N
   down = down / length(down);
 
   std::vector<double> depths(scene.group_count(), depth_of_world(model, named, down));
+  const std::vector<Index> floors = list_floors(named.on_host(), down);
   for (Index group = 0; group < depths.size(); ++group) {
-    const bool is_safe = !interactions.is_active(group) ||
-                         has_floor(interactions.on_host(), named.on_host(), group, down);
-    if (is_safe) depths[group] = infinity;
+    const auto holds = [&](Index floor) { return interactions.meet(group, floor); };
+    if (!interactions.is_active(group) || std::ranges::any_of(floors, holds))
+      depths[group] = infinity;
+  }
+  for (const JointTable& joint : scene.joints) {
+    for (const Index body : joint.bodies) {
+      if (body != no_index) depths[scene.grains.size() + body] = infinity;  // it may hang there
+    }
   }
   Fallen fallen;
   const auto check = [&](BodyId id, Index group, const Vec3d& at, double size,

@@ -1,8 +1,24 @@
 #include "src/step/impulse_memory.hpp"
 
+#include <algorithm>
+
 #include "kernels/solve/warm_start.hpp"
 
 namespace scree {
+namespace {
+
+std::pair<BodyId, BodyId> key_of(const NamedImpulse& each) { return {each.key_a, each.key_b}; }
+
+/// Of several with one key, the first stays.
+std::vector<NamedImpulse> sorted_by_key(std::vector<NamedImpulse> impulses) {
+  std::stable_sort(impulses.begin(), impulses.end(),
+                   [](const auto& a, const auto& b) { return key_of(a) < key_of(b); });
+  const auto has_same_key = [](const auto& a, const auto& b) { return key_of(a) == key_of(b); };
+  impulses.erase(std::unique(impulses.begin(), impulses.end(), has_same_key), impulses.end());
+  return impulses;
+}
+
+}  // namespace
 
 std::vector<ImpulseMemory::Key> ImpulseMemory::shared_keys(const Contacts& contacts) {
   const Index count = 2 * (contacts.pairs.size() - contacts.grain_pair_count);
@@ -25,21 +41,20 @@ std::vector<ImpulseMemory::Key> ImpulseMemory::general_keys(const Contacts& cont
 }
 
 Vec3f ImpulseMemory::find(const Key& key) const {
-  const auto found = between_named_.find(key);
-  return found != between_named_.end() ? found->second : Vec3f{};
+  const auto found = std::partition_point(between_named_.begin(), between_named_.end(),
+                                          [&](const auto& each) { return key_of(each) < key; });
+  return found != between_named_.end() && key_of(*found) == key ? found->impulse : Vec3f{};
 }
 
-ImpulseMemory::ImpulseMemory(const std::vector<NamedImpulse>& between_named) {
-  for (const NamedImpulse& each : between_named)
-    between_named_[{each.key_a, each.key_b}] = each.impulse;
+void ImpulseMemory::note(const Key& key, const Vec3f& impulse) {
+  if (!(impulse == Vec3f{})) between_named_.push_back({key.first, key.second, impulse});
 }
 
-std::vector<NamedImpulse> ImpulseMemory::between_named() const {
-  std::vector<NamedImpulse> impulses;
-  impulses.reserve(between_named_.size());
-  for (const auto& [key, impulse] : between_named_)
-    impulses.push_back({key.first, key.second, impulse});
-  return impulses;
+ImpulseMemory::ImpulseMemory(std::vector<NamedImpulse> between_named)
+    : between_named_(sorted_by_key(std::move(between_named))) {}
+
+std::vector<NamedImpulse> ImpulseMemory::between_named(const Communicator& ranks) const {
+  return sorted_by_key(ranks.concatenate(between_named_));
 }
 
 Impulses ImpulseMemory::recall(Device& device, const Contacts& contacts,
@@ -68,15 +83,16 @@ void ImpulseMemory::remember(Device& device, const Contacts& contacts, const Imp
   const std::vector<Key> keys = shared_keys(contacts);
   const std::vector<Vec3f> shared =
       impulses.plain.download(contacts.grain_pair_count, static_cast<Index>(keys.size()));
-  for (std::size_t i = 0; i < keys.size(); ++i) between_named_[keys[i]] = shared[i];
+  for (std::size_t i = 0; i < keys.size(); ++i) note(keys[i], shared[i]);
 
   const std::vector<Key> more = general_keys(contacts);
   auto key = more.begin();
   for (const Wrench& wrench : impulses.general.download(contacts.general_grain_count,
                                                         static_cast<Index>(more.size() / 2))) {
-    between_named_[*key++] = wrench.impulse;
-    between_named_[*key++] = wrench.torque;
+    note(*key++, wrench.impulse);
+    note(*key++, wrench.torque);
   }
+  between_named_ = sorted_by_key(std::move(between_named_));
 }
 
 }  // namespace scree

@@ -1,9 +1,9 @@
 // The impulses of the last solve: with the grains, and here for pairs of named bodies.
 #pragma once
 
-#include <map>
 #include <utility>
 
+#include "comm/communicator.hpp"
 #include "kernels/bodies/grain_store.hpp"
 #include "kernels/detect/contacts.hpp"
 #include "kernels/solve/impulses.hpp"
@@ -13,7 +13,7 @@ namespace scree {
 
 class ImpulseMemory {
  public:
-  explicit ImpulseMemory(const std::vector<NamedImpulse>& between_named);
+  explicit ImpulseMemory(std::vector<NamedImpulse> between_named);
 
   /// One for each contact.
   [[nodiscard]] Impulses recall(Device& device, const Contacts& contacts,
@@ -23,8 +23,8 @@ class ImpulseMemory {
   void remember(Device& device, const Contacts& contacts, const Impulses& impulses,
                 GrainStore& store);
 
-  /// Only the first rank has these contacts.
-  [[nodiscard]] std::vector<NamedImpulse> between_named() const;
+  /// Collective: those of all ranks.
+  [[nodiscard]] std::vector<NamedImpulse> between_named(const Communicator& ranks) const;
 
  private:
   using Key = std::pair<BodyId, BodyId>;
@@ -32,8 +32,9 @@ class ImpulseMemory {
   /// Two for each contact: its impulse's and its torque's.
   static std::vector<Key> general_keys(const Contacts& contacts);
   [[nodiscard]] Vec3f find(const Key& key) const;
+  void note(const Key& key, const Vec3f& impulse);
 
-  std::map<Key, Vec3f> between_named_;
+  std::vector<NamedImpulse> between_named_;  ///< sorted by key
 };
 
 }  // namespace scree

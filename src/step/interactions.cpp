@@ -1,6 +1,7 @@
 #include "src/step/interactions.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "kernels/narrow/distance.hpp"
 
@@ -37,13 +38,19 @@ bool has_simple_shapes(const Scene& scene, std::size_t group) {
 }  // namespace
 
 Interactions::Interactions(Device& device, const Model& model)
-    : device_(device), model_(model), active_(model.scene.group_count(), true) {
+    : device_(device),
+      model_(model),
+      active_(model.scene.group_count(), true),
+      active_joints_(model.scene.joints.size(), true) {
   const Scene& scene = model.scene;
   for (const GrainsTable& table : scene.grains) {
     kinds_.host.push_back(kind_of(model, table, parts_.host));
     materials_.host.push_back(table.material);
   }
   for (const BodyTable& body : scene.bodies) materials_.host.push_back(body.material);
+  for (Index group = 0; group < scene.group_count(); ++group)
+    is_simple_.push_back(has_simple_shapes(scene, group));
+  list_exemptions();
   laws_.host = scene.laws;
   for (SurfaceLaw& law : laws_.host) law.cohesion_force /= model.mass_unit;
 
@@ -67,53 +74,101 @@ void Interactions::publish(Mirrored<T>& list, Span<const T> Rules::*view) {
   on_device_.*view = list.device.read();
 }
 
+void Interactions::list_exemptions() {
+  const Scene& scene = model_.scene;
+  const auto first_body = static_cast<Index>(scene.grains.size());
+  for (const BodyTable& body : scene.bodies) {
+    exemptions_.emplace_back();
+    for (const Index group : body.ignored_groups) exemptions_.back().push_back({group});
+  }
+  for (Index joint = 0; joint < scene.joints.size(); ++joint) {
+    const auto [a, b] = scene.joints[joint].bodies;
+    if (a == no_index || b == no_index || scene.joints[joint].collides) continue;
+    // The later body is seldom the hub, and so has the shorter list.
+    exemptions_[max(a, b)].push_back({first_body + min(a, b), joint});
+  }
+}
+
 void Interactions::update(Readings readings) {
+  const Scene& scene = model_.scene;
   std::vector<bool> active;
-  for (const GrainsTable& grains : model_.scene.grains)
-    active.push_back(grains.active(readings) != 0);
-  for (const BodyTable& body : model_.scene.bodies) active.push_back(body.active(readings) != 0);
+  for (const GrainsTable& grains : scene.grains) active.push_back(grains.active(readings) != 0);
+  for (const BodyTable& body : scene.bodies) active.push_back(body.active(readings) != 0);
+  const auto is_there = [&](Index body) {
+    return body == no_index || active[scene.grains.size() + body];
+  };
+  for (std::size_t i = 0; i < scene.joints.size(); ++i) {
+    const JointTable& joint = scene.joints[i];
+    active_joints_[i] = joint.active(readings) != 0 && std::ranges::all_of(joint.bodies, is_there);
+  }
   if (active == active_) return;
   active_ = active;
   tabulate();
 }
 
-void Interactions::tabulate() {
+bool Interactions::takes_part(Index group) const {
   const Scene& scene = model_.scene;
-  const Index groups = scene.group_count();
-  const auto grain_groups = static_cast<Index>(scene.grains.size());
-  std::vector<bool> touches = active_;
-  std::vector<bool> is_simple(groups);
-  for (Index group = 0; group < groups; ++group) {
-    is_simple[group] = has_simple_shapes(scene, group);
-    if (group < grain_groups) {
-      kinds_.host[group].active = active_[group];
-    } else if (scene.bodies[group - grain_groups].shapes.empty()) {
-      touches[group] = false;
-    }
-  }
+  return active_[group] &&
+         (group < scene.grains.size() || !scene.bodies[group - scene.grains.size()].shapes.empty());
+}
 
-  std::vector<float>& frictions = frictions_.host;
-  frictions.assign(std::size_t{groups} * groups, no_contact);
-  for (Index a = 0; a < groups; ++a) {
-    for (Index b = 0; b < groups; ++b) {
-      if (!touches[a] || !touches[b] || (a == b && a >= grain_groups)) continue;
-      const SurfaceLaw& law = on_host_.law(a, b);
-      const bool is_plain = is_simple[a] && is_simple[b] && law.is_plain();
-      frictions[a * groups + b] = is_plain ? static_cast<float>(law.friction) : general_contact;
+bool Interactions::passes_through(Index group, Index other) const {
+  const Scene& scene = model_.scene;
+  const std::size_t first_body = scene.grains.size();
+  if (group < first_body) return false;
+  const auto applies = [&](const Exemption& exemption) {
+    return exemption.group == other &&
+           (exemption.joint == no_index || active_joints_[exemption.joint]);
+  };
+  if (group == other || std::ranges::any_of(exemptions_[group - first_body], applies)) return true;
+  return other >= first_body &&
+         std::ranges::count(scene.bodies[group - first_body].ignored_collision_groups,
+                            scene.bodies[other - first_body].collision_group) > 0;
+}
+
+float Interactions::friction(Index a, Index b) const {
+  if (passes_through(a, b) || passes_through(b, a) || !takes_part(a) || !takes_part(b))
+    return no_contact;
+  const SurfaceLaw& law = on_host_.law(a, b);
+  const bool is_plain = is_simple_[a] && is_simple_[b] && law.is_plain();
+  return is_plain ? static_cast<float>(law.friction) : general_contact;
+}
+
+void Interactions::tabulate() {
+  frictions_.host.clear();
+  for (Index grains = 0; grains < kinds_.host.size(); ++grains) {
+    kinds_.host[grains].active = active_[grains];
+    for (Index other = 0; other < active_.size(); ++other)
+      frictions_.host.push_back(friction(grains, other));
+  }
+  publish(kinds_, &Rules::kinds);
+  publish(frictions_, &Rules::frictions);
+  note_laws_in_use();
+}
+
+void Interactions::note_laws_in_use() {
+  // Thousands of bodies are of a few sorts. A sort meets itself unless it has just one body.
+  struct Sort {
+    Index group = 0;
+    Index bodies = 0;
+  };
+  std::map<std::pair<Index, bool>, Sort> sorts;
+  for (Index group = 0; group < active_.size(); ++group) {
+    if (!takes_part(group)) continue;
+    Sort& sort = sorts[{materials_.host[group], is_simple_[group]}];
+    sort = {group, sort.bodies + (group < kinds_.host.size() ? 2 : 1)};
+  }
+  for (const auto& [key, a] : sorts) {
+    for (const auto& [other_key, b] : sorts) {
+      if (key == other_key && a.bodies == 1) continue;
+      const SurfaceLaw& law = on_host_.law(a.group, b.group);
       for (Rules* rules : {&on_host_, &on_device_}) {
-        rules->has_general_contacts |= !is_plain;
+        rules->has_general_contacts |= !(key.second && other_key.second && law.is_plain());
         rules->has_turning_resistance |= law.resists_turning();
         rules->has_restitution |= law.restitution > 0;
       }
     }
   }
-  for (Index a = grain_groups; a < groups; ++a) {
-    for (const Index b : scene.bodies[a - grain_groups].ignored_groups) {
-      frictions[a * groups + b] = frictions[b * groups + a] = no_contact;
-    }
-  }
-  publish(kinds_, &Rules::kinds);
-  publish(frictions_, &Rules::frictions);
 }
 
 }  // namespace scree

@@ -17,6 +17,10 @@ class Interactions {
   void update(Readings readings);
 
   [[nodiscard]] bool is_active(Index group) const { return active_[group]; }
+  [[nodiscard]] bool is_joint_active(Index joint) const { return active_joints_[joint]; }
+  /// As `Rules::friction`, for any two groups.
+  [[nodiscard]] float friction(Index a, Index b) const;
+  [[nodiscard]] bool meet(Index a, Index b) const { return friction(a, b) != no_contact; }
   [[nodiscard]] const Rules& on_device() const { return on_device_; }
   [[nodiscard]] const Rules& on_host() const { return on_host_; }
 
@@ -28,13 +32,26 @@ class Interactions {
     Array<T> device;
   };
 
+  /// A group that a named body passes through, for good or while a joint between them is active.
+  struct Exemption {
+    Index group;
+    Index joint = no_index;
+  };
+
+  [[nodiscard]] bool takes_part(Index group) const;
+  [[nodiscard]] bool passes_through(Index group, Index other) const;
+  void list_exemptions();
   void tabulate();
+  void note_laws_in_use();
   template <class T>
   void publish(Mirrored<T>& list, Span<const T> Rules::*view);
 
   Device& device_;
   const Model& model_;
   std::vector<bool> active_;
+  std::vector<bool> active_joints_;
+  std::vector<bool> is_simple_;
+  std::vector<std::vector<Exemption>> exemptions_;  ///< of each named body
   Mirrored<GrainKind> kinds_;
   Mirrored<Placed> parts_;
   Mirrored<Index> materials_;

@@ -1,22 +1,18 @@
 #include "src/step/named_bodies.hpp"
 
-#include <algorithm>
+#include "kernels/detect/shape_tree.hpp"
 
 namespace scree {
 
-NamedBodies::NamedBodies(Device& device, const Model& model, Readings at_start)
-    : device_(device),
+NamedBodies::NamedBodies(const Workplace& workplace, const Model& model, Readings at_start)
+    : device_(workplace.device),
       scene_(model.scene),
+      mechanisms_(model.scene, workplace.ranks),
       device_geometry_(
-          model.scene.geometry.as<Array>([&](const auto& list) { return Array(device, list); })) {
+          model.scene.geometry.as<Array>([&](const auto& list) { return Array(device_, list); })) {
   for (Index number = 0; number < scene_.bodies.size(); ++number) {
     bodies_.emplace_back(model, number, at_start);
   }
-}
-
-bool NamedBodies::any_is_free() const {
-  return std::any_of(shared_bodies_.begin(), shared_bodies_.end(),
-                     [](const SharedBody& body) { return body.is_free; });
 }
 
 void NamedBodies::share(const Rules& rules) {
@@ -29,14 +25,24 @@ void NamedBodies::share(const Rules& rules) {
       shared_shapes_.push_back({part.shape, body.pose() * part.pose, number});
     }
   }
+  tree_ = build_shape_tree(rules.step, host_span(shared_bodies_), host_span(shared_shapes_));
+  device_tree_ = Array<ShapeNode>(device_, tree_);
   device_bodies_ = Array<SharedBody>(device_, shared_bodies_);
   device_shapes_ = Array<SharedShape>(device_, shared_shapes_);
 }
 
-void NamedBodies::advance(const Rules& rules, const std::vector<StepImpulses>& impulses) {
+void NamedBodies::advance(const Interactions& interactions, std::vector<StepImpulses> impulses) {
+  // Its joints would come apart unless a whole mechanism takes the same share.
+  for (const Linkage& linkage : mechanisms_.all()) {
+    double share = 1;
+    for (const Index i : linkage.bodies)
+      share = min(share, bodies_[i].share_of_push(impulses[i].push));
+    for (const Index i : linkage.bodies) impulses[i].push = impulses[i].push * share;
+  }
   for (std::size_t i = 0; i < bodies_.size(); ++i) bodies_[i].advance(impulses[i]);
 
   const std::vector<WallPath> paths = thin_wall_paths();
+  if (paths.empty()) return;
   const ThinWalls walls{host_span(paths), view_of(scene_.geometry)};
   auto before = shared_shapes_.begin();
   for (NamedBody& body : bodies_) {
@@ -44,9 +50,10 @@ void NamedBodies::advance(const Rules& rules, const std::vector<StepImpulses>& i
       const SharedShape& start = *before++;
       const SharedBody& plan = shared_bodies_[start.body];
       if (!plan.is_free || part.shape.type != ShapeType::sphere) continue;
-      const Vec3d from = rules.periodicity.wrapped(start.pose.position);
+      const Vec3d from = scene_.periodicity.wrapped(start.pose.position);
       const Vec3d to = from + (to_world(body.pose(), part.pose.position) - start.pose.position);
-      body.hold_back(walls.stop(rules, plan.group, part.shape.radius, from, to) - to);
+      const auto meets = [&](Index wall) { return interactions.meet(plan.group, wall); };
+      body.hold_back(walls.stop(meets, part.shape.radius, from, to) - to);
     }
   }
 }

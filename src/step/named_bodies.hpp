@@ -6,41 +6,48 @@
 
 #include "kernels/detect/search.hpp"
 #include "kernels/integrate/motion.hpp"
+#include "src/step/interactions.hpp"
+#include "src/step/joints/mechanisms.hpp"
 #include "src/step/named_body.hpp"
+#include "src/step/workplace.hpp"
 
 namespace scree {
 
 class NamedBodies {
  public:
-  NamedBodies(Device& device, const Model& model, Readings at_start);
+  NamedBodies(const Workplace& workplace, const Model& model, Readings at_start);
 
   [[nodiscard]] std::span<NamedBody> all() { return bodies_; }
   [[nodiscard]] std::span<const NamedBody> all() const { return bodies_; }
-  [[nodiscard]] bool any_is_free() const;
+  [[nodiscard]] const Mechanisms& mechanisms() const { return mechanisms_; }
 
   /// Hands their plans to the kernels.
   void share(const Rules& rules);
   [[nodiscard]] SharedBodies on_device() const {
-    return {device_bodies_.read(), device_shapes_.read(),
+    return {device_bodies_.read(), device_shapes_.read(), device_tree_.read(),
             device_geometry_.as<ListView>([](const auto& list) { return list.read(); })};
   }
   [[nodiscard]] SharedBodies on_host() const {
-    return {host_span(shared_bodies_), host_span(shared_shapes_), view_of(scene_.geometry)};
+    return {host_span(shared_bodies_), host_span(shared_shapes_), host_span(tree_),
+            view_of(scene_.geometry)};
   }
 
   /// Ends the step.
-  void advance(const Rules& rules, const std::vector<StepImpulses>& impulses);
+  void advance(const Interactions& interactions, std::vector<StepImpulses> impulses);
   /// The ways that thin walls have taken since their plans were shared.
   [[nodiscard]] std::vector<WallPath> thin_wall_paths() const;
 
  private:
   Device& device_;
   const Scene& scene_;
+  Mechanisms mechanisms_;
   std::vector<NamedBody> bodies_;
   std::vector<SharedBody> shared_bodies_;
   std::vector<SharedShape> shared_shapes_;
+  std::vector<ShapeNode> tree_;
   Array<SharedBody> device_bodies_;
   Array<SharedShape> device_shapes_;
+  Array<ShapeNode> device_tree_;
   GeometryLists<Array> device_geometry_;
 };
 

@@ -40,6 +40,7 @@ NamedBody::NamedBody(const Model& model, Index number, Readings at_start)
       centre_(table_.motion ? Vec3d{} : table_.mass.centre),
       extent_(extent_of(model, table_, centre_)),
       state_{starting_pose(table_, at_start)} {
+  if (!table_.motion) least_inertia_ = 1 / largest_row_sum(inverse(own_inertia()));
   if (table_.motion && table_.motion->angle) state_.angle = (*table_.motion->angle)(at_start);
   state_.velocity = {
       table_.velocity + cross(table_.angular_velocity, rotate(state_.pose.orientation, centre_)),
@@ -61,25 +62,46 @@ void NamedBody::plan(Readings now, Readings next, bool active) {
   plan_to_rest();
   const double step = model_.scene.step;
   const Vec3d force = evaluate(table_.force, now) + model_.scene.gravity * table_.mass.mass;
-  const Screw load{force * (step / model_.mass_unit),
-                   evaluate(table_.torque, now) * (step / model_.mass_unit)};
+  applied_ = Screw{force, evaluate(table_.torque, now)} * (step / model_.mass_unit);
+  added_inertia_ = 0;
   if (table_.motion) {
-    plan_guided_motion(*table_.motion, load, next);
+    plan_guided_motion(*table_.motion, next);
   } else if (active) {
-    plan_free_motion(load);
+    plan_free_motion();
   }
 }
 
-void NamedBody::plan_free_motion(const Screw& load) {
+void NamedBody::brace(double stiffness) {
+  const double added = square(model_.scene.step) * stiffness - least_inertia_;
+  if (table_.motion || !active_ || !(added > added_inertia_)) return;
+  added_inertia_ = added;
+  plan_free_motion();
+}
+
+bool NamedBody::needs_bracing(double stiffness) const {
+  // A step is unstable from 4 on.
+  return !table_.motion && active_ &&
+         square(model_.scene.step) * stiffness > 3 * (least_inertia_ + added_inertia_);
+}
+
+Screw NamedBody::coasting_velocity() const {
+  return table_.motion || !active_ ? planned_velocity_ : state_.velocity;
+}
+
+void NamedBody::plan_free_motion() {
+  Tensor inertia = world_inertia();
+  inertia.x.x += added_inertia_;
+  inertia.y.y += added_inertia_;
+  inertia.z.z += added_inertia_;
   const double inverse_mass = model_.mass_unit / table_.mass.mass;
   mobility_ = {{inverse_mass, inverse_mass, inverse_mass},
-               inverse(scaled(world_inertia(), 1 / model_.mass_unit))};
-  const Screw change = mobility_.response(load);
+               inverse(scaled(inertia, 1 / model_.mass_unit))};
+  const Screw change = mobility_.response(applied_);
   planned_velocity_ = {state_.velocity.linear + change.linear,
                        state_.velocity.angular + change.angular};
 }
 
-void NamedBody::plan_guided_motion(const Motion& motion, const Screw& load, Readings next) {
+void NamedBody::plan_guided_motion(const Motion& motion, Readings next) {
   const double step = model_.scene.step;
   for (int axis = 0; axis < 3; ++axis) {
     if (const std::optional<Formula>& offset = motion.offset[axis]) {
@@ -100,7 +122,7 @@ void NamedBody::plan_guided_motion(const Motion& motion, const Screw& load, Read
                                        model_.mass_unit / dot(axis, world_inertia() * axis));
     planned_velocity_.angular = state_.velocity.angular;
   }
-  const Screw change = mobility_.response(load);
+  const Screw change = mobility_.response(applied_);
   planned_velocity_.linear += change.linear;
   planned_velocity_.angular += change.angular;
 }
@@ -148,44 +170,47 @@ void NamedBody::widen_envelope(const Rules& rules, const Screw& impulse) {
   if (is_free(table_)) extra_slack_ += slack_to_add(slack(rules), strayed_by(impulse));
 }
 
-void NamedBody::advance(const StepImpulses& impulses) {
-  const double step = model_.scene.step;
-  const Screw all = impulses.contact + impulses.rebound;
-  const Vec3d moment = all.angular + cross(world_centre() - state_.pose.position, all.linear);
-  state_.load = Screw{all.linear, moment} * (model_.mass_unit / step);
-  extra_slack_ = 0;
-  if (!active_ && !table_.motion) return;
+double NamedBody::share_of_push(const Screw& impulse) const {
+  const double turn = model_.scene.step * length(mobility_.response(impulse).angular);
+  return min(push_share(strayed_by(impulse), model_.min_radius), push_share(turn, 1));
+}
 
-  Screw solved = planned_velocity_;
-  Screw nudge;
-  Screw rebound;
-  if (is_free(table_)) {
-    solved = solved + mobility_.response(impulses.contact);
-    nudge = mobility_.response(impulses.push) *
-            push_share(strayed_by(impulses.push), model_.min_radius);
-    rebound = mobility_.response(impulses.rebound);
-  }
-  const Screw moving = solved + nudge;
-  state_.velocity = solved + rebound;
+void NamedBody::advance(const StepImpulses& impulses) {
+  const Screw all = impulses.solved.by_contacts + impulses.rebound.by_contacts;
+  const Vec3d moment = all.angular + cross(world_centre() - state_.pose.position, all.linear);
+  state_ = is_free(table_) ? moved(planned_velocity_ + mobility_.response(impulses.solved.total),
+                                   mobility_.response(impulses.push),
+                                   mobility_.response(impulses.rebound.total))
+                           : moved(planned_velocity_, {}, {});
+  state_.load = Screw{all.linear, moment} * (model_.mass_unit / model_.scene.step);
+  extra_slack_ = 0;
+}
+
+NamedState NamedBody::moved(const Screw& velocity, const Screw& nudge, const Screw& rebound) const {
+  if (!active_ && !table_.motion) return state_;
+  const double step = model_.scene.step;
+  const Screw moving = velocity + nudge;
+  NamedState next{.velocity = velocity + rebound};
 
   if (!table_.motion) {
     const Vec3d centre = world_centre() + moving.linear * step;
     const Attitude attitude =
-        turned_freely({state_.pose.orientation, solved.angular}, own_inertia(), step,
+        turned_freely({state_.pose.orientation, velocity.angular}, own_inertia(), step,
                       nudge.angular * step, rebound.angular);
-    state_.pose = {centre - rotate(attitude.orientation, centre_), attitude.orientation};
-    state_.velocity.angular = attitude.angular_velocity;
-    return;
+    next.pose = {centre - rotate(attitude.orientation, centre_), attitude.orientation};
+    next.velocity.angular = attitude.angular_velocity;
+    return next;
   }
   const Motion& motion = *table_.motion;
   for (int axis = 0; axis < 3; ++axis) {
-    state_.pose.position[axis] = motion.offset[axis]
-                                     ? planned_position_[axis]
-                                     : state_.pose.position[axis] + moving.linear[axis] * step;
+    next.pose.position[axis] = motion.offset[axis]
+                                   ? planned_position_[axis]
+                                   : state_.pose.position[axis] + moving.linear[axis] * step;
   }
-  state_.angle =
+  next.angle =
       motion.angle ? planned_angle_ : state_.angle + dot(moving.angular, motion.axis) * step;
-  state_.pose.orientation = turned(table_.pose.orientation, motion.axis * state_.angle);
+  next.pose.orientation = turned(table_.pose.orientation, motion.axis * next.angle);
+  return next;
 }
 
 void NamedBody::hold_back(const Vec3d& offset) {

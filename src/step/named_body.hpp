@@ -9,11 +9,17 @@
 
 namespace scree {
 
-/// What the three solves of a step exert on a named body.
+/// What one solve exerts on a named body.
+struct Exerted {
+  Screw by_contacts;
+  Screw total;  ///< with that of its joints
+};
+
+/// What the three solves of a step do.
 struct StepImpulses {
-  Screw contact;
+  Exerted solved;
+  Exerted rebound;
   Screw push;
-  Screw rebound;
 };
 
 class NamedBody {
@@ -27,9 +33,22 @@ class NamedBody {
   /// The plan as kernels need it.
   [[nodiscard]] SharedBody shared(const Rules& rules) const;
 
+  /// Joints that pull at a body turn it back like a spring, of `stiffness` N m a radian. Where the
+  /// step is too long for that spring, this adds inertia to the plan until it is not.
+  void brace(double stiffness);
+  [[nodiscard]] bool needs_bracing(double stiffness) const;
+  /// A guess at its velocity in the coming step, for a body that joints hold.
+  [[nodiscard]] Screw coasting_velocity() const;
+  /// Where the step would take it.
+  [[nodiscard]] Pose pose_after(const Screw& velocity) const {
+    return moved(velocity, {}, {}).pose;
+  }
+
   // Impulses are in the kernels' unit of mass, with moments about `SharedBody::centre`.
   [[nodiscard]] bool has_outrun_envelope(const Rules& rules, const Screw& impulse) const;
   void widen_envelope(const Rules& rules, const Screw& impulse);
+  /// How much of a push it can take in one step.
+  [[nodiscard]] double share_of_push(const Screw& impulse) const;
   /// Ends the step.
   void advance(const StepImpulses& impulses);
   /// Moves it, along the axes on which it is free.
@@ -37,6 +56,7 @@ class NamedBody {
 
   [[nodiscard]] const BodyTable& table() const { return table_; }
   [[nodiscard]] const Pose& pose() const { return state_.pose; }
+  [[nodiscard]] Vec3d world_centre() const { return to_world(state_.pose, centre_); }
   [[nodiscard]] double extent() const { return extent_; }
   [[nodiscard]] const NamedState& state() const { return state_; }
   void restore(const NamedState& state) { state_ = state; }
@@ -46,7 +66,9 @@ class NamedBody {
   [[nodiscard]] bool is_sound(const Rules& rules) const;
 
  private:
-  [[nodiscard]] Vec3d world_centre() const { return to_world(state_.pose, centre_); }
+  /// But for its load.
+  [[nodiscard]] NamedState moved(const Screw& velocity, const Screw& nudge,
+                                 const Screw& rebound) const;
   [[nodiscard]] Tensor own_inertia() const;
   [[nodiscard]] Tensor world_inertia() const {
     return rotate(state_.pose.orientation, own_inertia());
@@ -54,19 +76,22 @@ class NamedBody {
   [[nodiscard]] double outline_speed(const Screw& velocity) const;
   [[nodiscard]] double slack(const Rules& rules) const;
   [[nodiscard]] double strayed_by(const Screw& impulse) const;
-  void plan_free_motion(const Screw& load);
-  void plan_guided_motion(const Motion& motion, const Screw& load, Readings next);
+  void plan_free_motion();
+  void plan_guided_motion(const Motion& motion, Readings next);
 
   const Model& model_;
   const BodyTable& table_;
   Index number_;
-  Vec3d centre_;       ///< in its own axes: of mass if it is wholly free, else its origin
-  double extent_ = 0;  ///< from the centre to its furthest surface, or to the furthest grain
+  Vec3d centre_;              ///< in its own axes: of mass if it is wholly free, else its origin
+  double extent_ = 0;         ///< from the centre to its furthest surface, or to the furthest grain
+  double least_inertia_ = 0;  ///< about any axis, at least
 
   NamedState state_;
 
   // Its plan for the step.
   bool active_ = true;
+  Screw applied_;  ///< the impulse of its weight, force and torque
+  double added_inertia_ = 0;
   Screw planned_velocity_;
   Mobility mobility_;
   Vec3d planned_position_;  ///< of the origin, along the axes that are prescribed

@@ -20,7 +20,9 @@ Simulation::Simulation(const Workplace& workplace, const Model& model, Origin or
       detector_(workplace, model),
       halo_(workplace.device, workplace.ranks),
       store_(workplace.device, std::exchange(origin.grains, {})),
-      named_(workplace.device, model, starting_readings(model.scene)),
+      named_(workplace, model, starting_readings(model.scene)),
+      joints_(model, named_, origin.legacy.joints),
+      joint_solver_(workplace, model, named_, joints_),
       memory_(origin.legacy.named_impulses),
       flow_(workplace, model, origin.legacy),
       interactions_(workplace.device, model) {
@@ -31,6 +33,7 @@ Simulation::Simulation(const Workplace& workplace, const Model& model, Origin or
       named_.all()[i].restore(origin.moment->named[i]);
     }
   } else {
+    report_.joints = joints_.report_at_start();
     survey();
   }
   report_.sinks.resize(model.scene.sinks.size());
@@ -44,10 +47,11 @@ void Simulation::step() {
   if (obstacle_) std::rethrow_exception(obstacle_);
   const auto phase = workplace_.clock.enter(Phase::solve);
 
-  Impulses impulses;
-  integrate(*solve_velocities(impulses), impulses);
-  memory_.remember(workplace_.device, detection_.contacts, impulses, store_);
-  impulses = {};
+  Solved solved = solve_velocities();
+  integrate(solved);
+  solved.solver.reset();
+  memory_.remember(workplace_.device, detection_.contacts, solved.impulses, store_);
+  solved = {};
   keep_grains_in_order();
   detection_.contacts = {};
 
@@ -85,66 +89,74 @@ void Simulation::rebalance() {
   balancer_.note(detection_, is_due);
 }
 
-std::unique_ptr<ContactSolver> Simulation::solve_velocities(Impulses& impulses) {
+Simulation::Solved Simulation::solve_velocities() {
   Device& device = workplace_.device;
   report_.iterations = 0;
   if (!model_.solver.warm_start) memory_.forget(store_);
   while (true) {
-    impulses = memory_.recall(device, detection_.contacts, store_);
+    Solved solved{.impulses = memory_.recall(device, detection_.contacts, store_)};
     memory_.forget(store_);
-    auto solver = std::make_unique<ContactSolver>(workplace_, model_, interactions_.on_device(),
-                                                  named_, detection_, halo_);
-    const Solution solution = solver->solve(impulses);
+    joint_solver_.begin_solve(detection_.duties);
+    solved.solver = std::make_unique<ContactSolver>(workplace_, model_, interactions_.on_device(),
+                                                    named_, joint_solver_, detection_, halo_);
+    const Solution solution = solved.solver->solve(solved.impulses);
+    solved.on_named = solved.solver->impulses_on_named();
+    solved.reactions = joint_solver_.end_solve(solved.on_named);
     report_.contacts = detection_.total;
     report_.iterations += solution.sweeps;
     report_.residual = solution.residual;
     tally_.contact_iterations += detection_.total * solution.sweeps;
     tally_.divergence_retries += solution.divergences;
-    if (solution.ending != Solution::Ending::outrun) {
-      if (solution.ending != Solution::Ending::converged) ++tally_.unconverged_steps;
-      return solver;
-    }
 
-    // The next attempt finds more contacts, and goes on from where this one got to.
-    ++tally_.envelope_retries;
-    widen_envelopes(*solver);
-    solver.reset();
-    memory_.remember(device, detection_.contacts, impulses, store_);
+    // Another attempt, with more contacts or steadier bodies, goes on from where this one got to.
+    if (solution.ending == Solution::Ending::outrun) {
+      ++tally_.envelope_retries;
+      widen_envelopes(solved);
+    } else if (!joints_.brace_anew(solved.reactions)) {
+      if (solution.ending != Solution::Ending::converged) ++tally_.unconverged_steps;
+      return solved;
+    }
+    solved.solver.reset();
+    memory_.remember(device, detection_.contacts, solved.impulses, store_);
+    solved = {};
     detection_.contacts = {};
     survey();
     detect();
   }
 }
 
-void Simulation::widen_envelopes(ContactSolver& solver) {
+void Simulation::widen_envelopes(const Solved& solved) {
   const Contacts& contacts = detection_.contacts;
-  for_each(
-      workplace_.device, contacts.sphere_count(),
-      WidenEnvelopes{{interactions_.on_device(), contacts.spheres.read(), solver.rows().read()},
-                     contacts.members.read(),
-                     store_.grains.write()});
-  const std::vector<Screw> impulses = solver.impulses_on_named();
-  for (std::size_t i = 0; i < impulses.size(); ++i) {
-    named_.all()[i].widen_envelope(interactions_.on_host(), impulses[i]);
+  const Span<const Row> rows = solved.solver->rows().read();
+  for_each(workplace_.device, contacts.sphere_count(),
+           WidenEnvelopes{{interactions_.on_device(), contacts.spheres.read(), rows},
+                          contacts.members.read(),
+                          store_.grains.write()});
+  for (std::size_t i = 0; i < solved.on_named.size(); ++i) {
+    named_.all()[i].widen_envelope(interactions_.on_host(), solved.on_named[i].total);
   }
 }
 
-void Simulation::integrate(ContactSolver& solver, Impulses& impulses) {
+void Simulation::integrate(Solved& solved) {
   Device& device = workplace_.device;
+  ContactSolver& solver = *solved.solver;
   const Rules rules = interactions_.on_device();
   const Span<const Member> members = detection_.contacts.members.read();
   for_each(device, members.size,
            UpdateVelocities{rules, members, solver.rows().read(), store_.grains.write()});
-  const std::vector<Screw> loads = solver.impulses_on_named();
-  const Rebound rebound = solver.rebound(impulses);
+  const Rebound rebound = solver.rebound(solved.impulses, solved.reactions);
   report_.iterations += rebound.sweeps;
   tally_.contact_iterations += detection_.total * rebound.sweeps;
   const std::vector<Screw> pushes = solver.push_apart();
 
-  std::vector<StepImpulses> on_named(loads.size());
-  for (std::size_t i = 0; i < loads.size(); ++i)
-    on_named[i] = {loads[i], pushes[i], rebound.on_named[i]};
-  named_.advance(interactions_.on_host(), on_named);
+  std::vector<StepImpulses> on_named(pushes.size());
+  for (std::size_t i = 0; i < pushes.size(); ++i)
+    on_named[i] = {solved.on_named[i], rebound.on_named[i], pushes[i]};
+  named_.advance(interactions_, std::move(on_named));
+  report_.joints = joints_.advance(solved.reactions);
+  for (const JointReport& joint : report_.joints)
+    tally_.max_joint_error = max(tally_.max_joint_error, joint.error);
+
   const Array<WallPath> paths(device, named_.thin_wall_paths());
   const ThinWalls walls{paths.read(), named_.on_device().geometry};
   for_each(device, members.size,
@@ -199,6 +211,7 @@ void Simulation::plan_motions() {
       if (!body.is_sound(interactions_.on_host())) fail_for(body.report().id, group);
       ++group;
     }
+    joints_.plan(interactions_, now, next);
   } catch (const RunError&) {
     obstacle_ = std::current_exception();
     for (NamedBody& body : named_.all()) body.plan_to_rest();
@@ -240,7 +253,9 @@ void Simulation::measure_probes() {
 }
 
 Legacy Simulation::legacy() const {
-  Legacy legacy{.named_impulses = memory_.between_named(), .next_id = flow_.next_id()};
+  Legacy legacy{.named_impulses = memory_.between_named(workplace_.ranks),
+                .next_id = flow_.next_id(),
+                .joints = joints_.states()};
   for (const Inlet& inlet : flow_.inlets()) legacy.inlets.push_back(inlet.state());
   return legacy;
 }

@@ -44,15 +44,23 @@ class Simulation {
   [[nodiscard]] std::vector<TouchingPair> own_touching_pairs() const;
   [[nodiscard]] std::vector<ForceLink> own_force_links() const;
 
-  // With these three, another simulation can go on from here. The last two are whole on the root.
+  // With these three, another simulation can go on from here. `legacy` is collective.
   [[nodiscard]] const GrainStore& own_store() const { return store_; }
   [[nodiscard]] Legacy legacy() const;
   [[nodiscard]] Moment moment() const;
 
  private:
-  std::unique_ptr<ContactSolver> solve_velocities(Impulses& impulses);
-  void widen_envelopes(ContactSolver& solver);
-  void integrate(ContactSolver& solver, Impulses& impulses);
+  /// What the solve for velocities has found.
+  struct Solved {
+    std::unique_ptr<ContactSolver> solver;
+    Impulses impulses;
+    std::vector<Exerted> on_named;
+    std::vector<Reaction> reactions;
+  };
+
+  Solved solve_velocities();
+  void widen_envelopes(const Solved& solved);
+  void integrate(Solved& solved);
   void keep_grains_in_order();
   void survey();
   void migrate_grains();
@@ -71,6 +79,8 @@ class Simulation {
 
   GrainStore store_;
   NamedBodies named_;
+  Joints joints_;
+  JointSolver joint_solver_;
   ImpulseMemory memory_;
   Flow flow_;
   Interactions interactions_;

@@ -54,6 +54,15 @@ def yardstick():
 
 
 @pytest.fixture(scope="session")
+def adams():
+    """The folder of cases.json, and of what MSC ADAMS finds for each case."""
+    folder = path_from("SCREE_REFERENCE_DATA") / "joints"
+    if not folder.is_dir():
+        pytest.skip(f"there is no {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def small_run(scree):
     """Shared by many tests, which must leave its folder as it is."""
     return scree.run(SCENES / "small.toml")

@@ -1,0 +1,52 @@
+// Joints as kernels see them: rows of a linear problem whose impulses may be bounded.
+#pragma once
+
+#include "kernels/bodies/shared_body.hpp"
+
+namespace scree {
+
+/// One direction in which a joint acts. A unit of its impulse exerts `on` its two bodies, and the
+/// same screws turn their velocities into its speed.
+struct JointRow {
+  Screw on[2];
+  Index bodies[2] = {no_index, no_index};  ///< `no_index` for one that is never free
+};
+
+/// From a velocity for each named body.
+SCREE_INLINE double speed_of(const JointRow& row, Span<const Screw> velocities) {
+  const auto part = [&](Index end) {
+    return row.bodies[end] == no_index ? 0 : dot(row.on[end], velocities[row.bodies[end]]);
+  };
+  return part(0) + part(1);
+}
+
+/// bias + the change of speed + compliance × impulse is zero, unless the impulse is at a bound. By
+/// default the row exerts nothing.
+struct RowLaw {
+  double bias = 0;
+  double compliance = 0;
+  double low = 0;
+  double high = 0;
+  /// The speed that would make up, in one step, what a motor is behind. It is yet to be taken from
+  /// the bias, as far as the motor could brake again.
+  double lag = 0;
+};
+
+enum class Hold : std::uint64_t { held, at_low, at_high };
+
+struct RowState {
+  double impulse = 0;
+  double softening = 0;  ///< the compliance that was added, lest its pivot vanish
+  Hold hold = Hold::held;
+};
+
+/// The rows and the free bodies that joints link into one.
+struct MechanismRows {
+  Index first_row = 0;
+  Index row_count = 0;
+  Index first_body = 0;  ///< in a list of bodies
+  Index body_count = 0;
+  double least_pivot = 0;  ///< ÷ its entry on the diagonal
+};
+
+}  // namespace scree

@@ -1,0 +1,138 @@
+#include "src/step/joints/joint.hpp"
+
+namespace scree {
+namespace {
+
+MotorCommand command_of(const Motor& motor, double position, Readings now, Readings next,
+                        double step) {
+  const double most = motor.max_effort ? max((*motor.max_effort)(now), 0.0) : infinity;
+  MotorCommand command{.least_effort = -most, .most_effort = most};
+  if (motor.kind == Motor::Kind::effort) {
+    command.least_effort = command.most_effort = clamp(motor.target(now), -most, most);
+  } else if (motor.kind == Motor::Kind::speed) {
+    command.speed = motor.target(next);
+  } else {
+    const double goal = motor.target(now);
+    command.speed = (motor.target(next) - goal) / step;
+    command.behind = goal - position;
+  }
+  return command;
+}
+
+}  // namespace
+
+Joint::Joint(const Model& model, const JointTable& table, std::span<const NamedBody> bodies,
+             const JointState& state)
+    : table_(table), bodies_(bodies), step_(model.scene.step), state_(state) {
+  for (const Index body : table.bodies) {
+    if (body != no_index) size_ = min(size_, bodies[body].extent());
+  }
+  list_roles();
+  if (state_.is_seated) return;
+  const JointFrames in_world = frames_at(form(), table.anchors, table.axes);
+  state_ = {.is_seated = true, .first_distance = length(table.anchors[1] - table.anchors[0])};
+  for (Index end = 0; end < 2; ++end) seat(end, in_world[end]);
+  state_.coordinates = fit_of(form(), in_world, {}, {}).coordinates;
+}
+
+void Joint::list_roles() {
+  using Kind = Role::Kind;
+  for (Index i = 0; i < form().held_shifts + form().held_turns; ++i)
+    roles_.push_back({Kind::hold, i});
+  if (form().is_line()) roles_ = {{Kind::sway, 0}, {Kind::sway, 1}};
+  for (Index i = 0; i < 2; ++i) {
+    const Drive& drive = table_.drives[i];
+    const bool is_signed = !form().is_line() && form().measures[i] != Measure::cone;
+    if (drive.motor) roles_.push_back({Kind::motor, i});
+    if (drive.stiffness > 0 || drive.damping > 0) roles_.push_back({Kind::spring, i});
+    if (drive.low > (is_signed ? -infinity : 0)) roles_.push_back({Kind::low_limit, i});
+    if (drive.high < infinity) roles_.push_back({Kind::high_limit, i});
+  }
+  const Drive& first = table_.drives[0];
+  const bool has_limits = first.low > -infinity || first.high < infinity;
+  if (table_.type == JointType::distance && !first.motor && !has_limits)
+    roles_.push_back({Kind::rod, 0});
+}
+
+Pose Joint::pose_of(Index end) const {
+  return table_.bodies[end] == no_index ? Pose{} : bodies_[table_.bodies[end]].pose();
+}
+
+void Joint::seat(Index end, const Pose& frame) {
+  const Pose body = pose_of(end);
+  state_.frames[end] = {to_local(body, frame.position),
+                        normalised(inverse(body.orientation) * frame.orientation)};
+}
+
+JointFrames Joint::frames() const {
+  return {pose_of(0) * state_.frames[0], pose_of(1) * state_.frames[1]};
+}
+
+double Joint::rest(Index coordinate) const {
+  return table_.drives[coordinate].length.value_or(form().is_line() ? state_.first_distance : 0);
+}
+
+void Joint::plan(Readings now, Readings next, bool active) {
+  active_ = active;
+  if (!active) return;
+  if (!state_.was_active && !form().is_line()) {
+    seat(0, counterpart(form(), frames()[1]));
+    state_.coordinates = {};
+  }
+  fit_ = fit_of(form(), frames(), state_.coordinates, {});
+  for (Index i = 0; i < 2; ++i) {
+    if (const std::optional<Motor>& motor = table_.drives[i].motor)
+      commands_[i] = command_of(*motor, fit_.coordinates[i], now, next, step_);
+  }
+}
+
+void Joint::add_stiffness(const Vec3d& force, std::vector<double>& stiffnesses) const {
+  if (!active_) return;
+  const std::array<Vec3d, 2> points = points_of(form(), frames());
+  for (Index end = 0; end < 2; ++end) {
+    const Index body = table_.bodies[end];
+    if (body != no_index)
+      stiffnesses[body] += length(force) * length(points[end] - bodies_[body].world_centre());
+  }
+}
+
+Fit Joint::fit_between(const Stride& a, const Stride& b) const {
+  return fit_of(form(), {a.end * state_.frames[0], b.end * state_.frames[1]}, state_.coordinates,
+                (b.velocity.angular - a.velocity.angular) * step_);
+}
+
+Fit Joint::fit_after(std::span<const Stride> strides) const {
+  const auto stride_of = [&](Index body) { return body == no_index ? Stride{} : strides[body]; };
+  return fit_between(stride_of(table_.bodies[0]), stride_of(table_.bodies[1]));
+}
+
+double Joint::error_of(const Fit& fit) const {
+  double error = max(length(fit.error.linear), length(fit.error.angular) * size_);
+  for (Index i = 0; i < 2; ++i) {
+    const Drive& drive = table_.drives[i];
+    const double position = fit.coordinates[i];
+    error = max(error, max(drive.low - position, position - drive.high) * arm(i));
+  }
+  const bool is_rod = roles_.back().kind == Role::Kind::rod;
+  return is_rod ? std::fabs(fit.coordinates[0] - rest(0)) : error;
+}
+
+JointReport Joint::advance(const Reaction& reaction) {
+  state_.was_active = active_;
+  state_.force = reaction.load.linear;
+  if (!active_) return {};
+  const auto taken_by = [&](Index body) {
+    return body == no_index ? Stride{}
+                            : Stride{bodies_[body].pose(), bodies_[body].state().velocity};
+  };
+  const Fit end = fit_between(taken_by(table_.bodies[0]), taken_by(table_.bodies[1]));
+  state_.coordinates = end.coordinates;
+  return {.force = reaction.load.linear,
+          .torque = reaction.load.angular,
+          .error = max(error_of(end), reaction.miss),
+          .position = end.coordinates[0],
+          .speed = (end.coordinates[0] - fit_.coordinates[0]) / step_,
+          .effort = reaction.effort};
+}
+
+}  // namespace scree

@@ -1,0 +1,111 @@
+// One joint from step to step. Every rank follows it, from the same numbers, and so alike.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "src/step/joints/fit.hpp"
+#include "src/step/named_body.hpp"
+
+namespace scree {
+
+/// What a row of a joint is for.
+struct Role {
+  enum class Kind : std::uint8_t {
+    hold,  ///< one of `Directions::held`
+    sway,  ///< likewise, across a line: it damps what the step is too long to resolve
+    // The rest act along a coordinate.
+    rod,
+    motor,
+    spring,
+    low_limit,
+    high_limit,
+  };
+
+  Kind kind;
+  Index index;
+
+  [[nodiscard]] bool is_coordinate() const { return kind != Kind::hold && kind != Kind::sway; }
+};
+
+/// What a motor wants of the coming step.
+struct MotorCommand {
+  double speed = 0;
+  double behind = 0;  ///< how far its coordinate is from the position that it should have now
+  double least_effort = -infinity;
+  double most_effort = infinity;
+
+  [[nodiscard]] bool is_irresistible() const { return most_effort == infinity; }
+};
+
+/// How a body crosses a step.
+struct Stride {
+  Pose end;
+  Screw velocity;
+};
+
+/// What a joint exerted in a step, on its second body and about that body's anchor.
+struct Reaction {
+  Screw load;
+  double effort = 0;
+  double miss = 0;  ///< m: by how much a motor without a largest effort fell short
+};
+
+class Joint {
+ public:
+  /// The bodies must outlive it.
+  Joint(const Model& model, const JointTable& table, std::span<const NamedBody> bodies,
+        const JointState& state);
+
+  /// Evaluates its motors. If it has just become active, it latches where its bodies are.
+  void plan(Readings now, Readings next, bool active);
+  /// Adds, to each of its bodies, how stiffly this force turns that body back.
+  void add_stiffness(const Vec3d& force, std::vector<double>& stiffnesses) const;
+  /// Ends the step, once the bodies have.
+  JointReport advance(const Reaction& reaction);
+
+  [[nodiscard]] const JointTable& table() const { return table_; }
+  [[nodiscard]] const JointForm& form() const { return form_of(table_.type); }
+  [[nodiscard]] const std::vector<Role>& roles() const { return roles_; }
+  [[nodiscard]] const JointState& state() const { return state_; }
+  [[nodiscard]] bool is_active() const { return active_; }
+  [[nodiscard]] const MotorCommand& command(Index coordinate) const {
+    return commands_[coordinate];
+  }
+  /// Where a spring is slack, or a distance is held.
+  [[nodiscard]] double rest(Index coordinate) const;
+  /// What turns a change of a coordinate into metres.
+  [[nodiscard]] double arm(Index coordinate) const {
+    return form().is_angle(coordinate) ? size_ : 1;
+  }
+  /// The extent of its smaller body.
+  [[nodiscard]] double size() const { return size_; }
+
+  [[nodiscard]] JointFrames frames() const;
+  [[nodiscard]] const Fit& fit() const { return fit_; }
+  /// With a stride for each named body.
+  [[nodiscard]] Fit fit_after(std::span<const Stride> strides) const;
+  /// m: the largest by which a fit breaks the joint or its limits.
+  [[nodiscard]] double error_of(const Fit& fit) const;
+
+ private:
+  [[nodiscard]] Pose pose_of(Index end) const;
+  [[nodiscard]] Fit fit_between(const Stride& a, const Stride& b) const;
+  void seat(Index end, const Pose& frame);
+  void list_roles();
+
+  const JointTable& table_;
+  std::span<const NamedBody> bodies_;
+  double step_;
+  double size_ = infinity;
+  std::vector<Role> roles_;
+
+  JointState state_;
+
+  // Its plan for the step.
+  bool active_ = true;
+  Fit fit_;
+  std::array<MotorCommand, 2> commands_;
+};
+
+}  // namespace scree

@@ -1,0 +1,191 @@
+#include "src/step/joints/joint_solver.hpp"
+
+#include "kernels/device/loops.hpp"
+
+namespace scree {
+
+JointSolver::JointSolver(const Workplace& workplace, const Model& model, const NamedBodies& named,
+                         const Joints& joints)
+    : workplace_(workplace), model_(model), named_(named), joints_(joints), device_(&host_) {}
+
+void JointSolver::lay_out(const std::vector<Index>& chosen) {
+  constexpr Index fewest_for_a_gpu = 256;
+  chosen_ = chosen;
+  layout_ = RowLayout(named_.mechanisms(), chosen, joints_);
+  const bool is_cpu = workplace_.device.backend() == Backend::cpu;
+  device_ = is_cpu || count() >= fewest_for_a_gpu ? &workplace_.device : &host_;
+
+  const auto rows = static_cast<Index>(layout_.profile.size());
+  const auto bodies = static_cast<Index>(named_.all().size());
+  plans_.resize(rows);
+  outcomes_.resize(rows);
+  strides_.resize(bodies);
+  changes_.resize(bodies);
+  mechanisms_ = Array(*device_, layout_.mechanisms);
+  members_ = Array(*device_, layout_.members);
+  profile_ = Array(*device_, layout_.profile);
+  rows_ = Array<JointRow>(*device_, rows);
+  laws_ = Array<RowLaw>(*device_, rows);
+  states_ = Array<RowState>(*device_, rows);
+  unknowns_ = Array<double>(*device_, rows);
+  factors_ = Array<double>(*device_, layout_.entry_count);
+  loads_ = Array<Screw>(*device_, bodies);
+  trial_changes_ = Array<Screw>(*device_, bodies);
+}
+
+MechanismArrays JointSolver::arrays() {
+  return {.mechanisms = mechanisms_.read(),
+          .members = members_.read(),
+          .rows = rows_.read(),
+          .profile = profile_.read(),
+          .laws = laws_.write(),
+          .states = states_.write(),
+          .factors = factors_.write(),
+          .unknowns = unknowns_.write(),
+          .bodies = (device_ == &host_ ? named_.on_host() : named_.on_device()).bodies,
+          .loads = loads_.write(),
+          .changes = trial_changes_.write()};
+}
+
+template <class VelocityOf>
+void JointSolver::take_strides(const VelocityOf& velocity_of) {
+  for (const Linkage* linkage : layout_.linkages) {
+    for (const std::vector<Index>* bodies : {&linkage->bodies, &linkage->bases}) {
+      for (const Index body : *bodies) {
+        const Screw velocity = velocity_of(body);
+        strides_[body] = {named_.all()[body].pose_after(velocity), velocity};
+      }
+    }
+  }
+}
+
+template <class LeastPivot>
+void JointSolver::prepare(const std::vector<RowLaw>& laws, const std::vector<double>& errors,
+                          const LeastPivot& least_pivot) {
+  for (Index i = 0; i < errors.size(); ++i)
+    layout_.mechanisms[i].least_pivot = layout_.linkages[i]->has_loops ? least_pivot(errors[i]) : 0;
+  mechanisms_.upload(0, layout_.mechanisms);
+  laws_.upload(0, laws);
+  for_each(*device_, count(), PrepareMechanisms{arrays()});
+}
+
+void JointSolver::begin_solve(const Duties& duties) {
+  if (joints_.all().empty()) return;
+  if (duties.mechanisms != chosen_) lay_out(duties.mechanisms);
+  take_strides([&](Index body) { return named_.all()[body].coasting_velocity(); });
+  std::vector<double> errors(count());
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    const Joint& joint = joints_.all()[seat.joint];
+    plan_rows(model_, joint, named_.on_host().bodies, strides_,
+              std::span(plans_).subspan(seat.first_row));
+    if (joint.is_active())
+      errors[seat.mechanism] =
+          max(errors[seat.mechanism], joint.error_of(joint.fit()) / joint.size());
+  }
+  std::vector<JointRow> rows(plans_.size());
+  std::vector<RowLaw> laws(plans_.size());
+  for (std::size_t i = 0; i < plans_.size(); ++i) {
+    rows[i] = plans_[i].row;
+    laws[i] = plans_[i].law;
+  }
+  rows_.upload(0, rows);
+  // Redundant rows that are askew by an error seem independent by its square, and would jam.
+  prepare(laws, errors, [](double error) { return min(100 * square(error), 1e-4); });
+}
+
+void JointSolver::respond(Array<Screw>& impulses) {
+  if (count() == 0) return;
+  if (device_ != &host_)
+    return for_each(*device_, count(), SolveMechanisms{arrays(), impulses.write()});
+  std::vector<Screw> on_host = impulses.download();
+  for_each(host_, count(), SolveMechanisms{arrays(), host_span(on_host)});
+  impulses.upload(0, on_host);
+}
+
+std::vector<RowState> JointSolver::find_reactions() {
+  for_each(*device_, count(), FindReactions{arrays()});
+  return states_.download();
+}
+
+Reaction JointSolver::reaction_at(const RowLayout::Seat& seat,
+                                  const std::vector<RowState>& states) const {
+  Reaction reaction;
+  for (Index i = seat.first_row; i < seat.end_row; ++i) {
+    const double force = states[i].impulse * (model_.mass_unit / model_.scene.step);
+    const Role role = plans_[i].role;
+    reaction.load = reaction.load + plans_[i].direction * force;
+    const bool drives = role.kind == Role::Kind::motor || role.kind == Role::Kind::spring;
+    if (drives && role.index == 0) reaction.effort += force;
+  }
+  return reaction;
+}
+
+double JointSolver::miss_at(const RowLayout::Seat& seat) const {
+  double miss = 0;
+  for (Index i = seat.first_row; i < seat.end_row; ++i) {
+    const RowPlan& plan = plans_[i];
+    if (plan.role.kind != Role::Kind::motor || plan.law.high < infinity) continue;
+    miss = max(miss, std::fabs(plan.law.bias + outcomes_[i].change) * model_.scene.step *
+                         joints_.all()[seat.joint].arm(plan.role.index));
+  }
+  return miss;
+}
+
+std::vector<Reaction> JointSolver::end_solve(const std::vector<Exerted>& exerted) {
+  std::vector<Reaction> reactions(joints_.all().size());
+  if (reactions.empty()) return reactions;
+  for (const Index body : layout_.members)
+    changes_[body] = named_.on_host().bodies[body].mobility.response(exerted[body].total);
+  const std::vector<RowState> states = find_reactions();
+  for (std::size_t i = 0; i < states.size(); ++i)
+    outcomes_[i] = {states[i], speed_of(plans_[i].row, host_span(changes_))};
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    if (!layout_.linkages[seat.mechanism]->is_at_home) continue;
+    reactions[seat.joint] = reaction_at(seat, states);
+    reactions[seat.joint].miss = miss_at(seat);
+  }
+  workplace_.pool(reactions);
+  return reactions;
+}
+
+void JointSolver::begin_rebound() {
+  std::vector<RowLaw> laws(plans_.size());
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    for (Index i = seat.first_row; i < seat.end_row; ++i)
+      laws[i] = law_of_rebound(joints_.all()[seat.joint], plans_[i], outcomes_[i]);
+  }
+  laws_.upload(0, laws);
+  for_each(*device_, count(), PrepareMechanisms{arrays()});
+}
+
+void JointSolver::end_rebound(std::vector<Reaction>& reactions) {
+  if (reactions.empty()) return;
+  const std::vector<RowState> states = find_reactions();
+  std::vector<Reaction> more(reactions.size());
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    if (layout_.linkages[seat.mechanism]->is_at_home) more[seat.joint] = reaction_at(seat, states);
+  }
+  workplace_.pool(more);
+  for (std::size_t i = 0; i < more.size(); ++i) {
+    reactions[i].load = reactions[i].load + more[i].load;
+    reactions[i].effort += more[i].effort;
+  }
+}
+
+void JointSolver::begin_push() {
+  take_strides([&](Index body) { return named_.on_host().bodies[body].velocity + changes_[body]; });
+  std::vector<RowLaw> laws(plans_.size());
+  std::vector<double> errors(count());
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    const Joint& joint = joints_.all()[seat.joint];
+    if (!joint.is_active()) continue;
+    const Fit end = joint.fit_after(strides_);
+    errors[seat.mechanism] = max(errors[seat.mechanism], joint.error_of(end) / joint.size());
+    for (Index i = seat.first_row; i < seat.end_row; ++i)
+      laws[i] = law_of_push(joint, plans_[i], outcomes_[i], end, model_.scene.step);
+  }
+  // Levenberg and Marquardt's damping, for errors that no motion can mend.
+  prepare(laws, errors, [](double error) { return min(error, 1.0); });
+}
+
+}  // namespace scree

@@ -1,0 +1,70 @@
+#include "src/step/joints/joints.hpp"
+
+#include <algorithm>
+
+namespace scree {
+
+Joints::Joints(const Model& model, NamedBodies& named, const std::vector<JointState>& states)
+    : named_(named), first_group_(static_cast<Index>(model.scene.grains.size())) {
+  joints_.reserve(model.scene.joints.size());
+  for (const JointTable& table : model.scene.joints) {
+    joints_.emplace_back(model, table, named.all(),
+                         states.empty() ? JointState{} : states[joints_.size()]);
+  }
+}
+
+std::vector<JointState> Joints::states() const {
+  std::vector<JointState> states;
+  states.reserve(joints_.size());
+  for (const Joint& joint : joints_) states.push_back(joint.state());
+  return states;
+}
+
+std::vector<JointReport> Joints::report_at_start() const {
+  std::vector<JointReport> reports;
+  reports.reserve(joints_.size());
+  for (const Joint& joint : joints_) reports.push_back({.position = joint.state().coordinates[0]});
+  return reports;
+}
+
+void Joints::plan(const Interactions& interactions, Readings now, Readings next) {
+  if (joints_.empty()) return;
+  const auto takes_part = [&](Index body) {
+    return body == no_index || interactions.is_active(first_group_ + body);
+  };
+  std::vector<double> stiffnesses(named_.all().size());
+  for (Index i = 0; i < joints_.size(); ++i) {
+    Joint& joint = joints_[i];
+    joint.plan(
+        now, next,
+        interactions.is_joint_active(i) && std::ranges::all_of(joint.table().bodies, takes_part));
+    joint.add_stiffness(joint.state().force, stiffnesses);
+  }
+  brace(stiffnesses);
+}
+
+void Joints::brace(const std::vector<double>& stiffnesses) {
+  for (std::size_t i = 0; i < stiffnesses.size(); ++i) named_.all()[i].brace(stiffnesses[i]);
+}
+
+bool Joints::brace_anew(const std::vector<Reaction>& reactions) {
+  if (joints_.empty()) return false;
+  std::vector<double> stiffnesses(named_.all().size());
+  for (std::size_t i = 0; i < joints_.size(); ++i)
+    joints_[i].add_stiffness(reactions[i].load.linear, stiffnesses);
+  for (std::size_t i = 0; i < stiffnesses.size(); ++i) {
+    if (!named_.all()[i].needs_bracing(stiffnesses[i])) continue;
+    brace(stiffnesses);
+    return true;
+  }
+  return false;
+}
+
+std::vector<JointReport> Joints::advance(const std::vector<Reaction>& reactions) {
+  std::vector<JointReport> reports;
+  reports.reserve(joints_.size());
+  for (Joint& joint : joints_) reports.push_back(joint.advance(reactions[reports.size()]));
+  return reports;
+}
+
+}  // namespace scree

@@ -1,0 +1,37 @@
+// All joints of a scene, on every rank.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "src/step/joints/joint.hpp"
+#include "src/step/named_bodies.hpp"
+
+namespace scree {
+
+class Joints {
+ public:
+  /// `states` has one for each joint, or none. The bodies must outlive it.
+  Joints(const Model& model, NamedBodies& named, const std::vector<JointState>& states);
+
+  [[nodiscard]] std::span<const Joint> all() const { return joints_; }
+  [[nodiscard]] std::vector<JointState> states() const;
+  [[nodiscard]] std::vector<JointReport> report_at_start() const;
+
+  /// After the bodies' plans, which it braces for the forces of the last step.
+  void plan(const Interactions& interactions, Readings now, Readings next);
+  /// If the bodies are not braced enough for these reactions, braces them, and returns true: the
+  /// step must then be solved again.
+  bool brace_anew(const std::vector<Reaction>& reactions);
+  /// Ends the step, once the bodies have.
+  std::vector<JointReport> advance(const std::vector<Reaction>& reactions);
+
+ private:
+  void brace(const std::vector<double>& stiffnesses);
+
+  NamedBodies& named_;
+  Index first_group_;
+  std::vector<Joint> joints_;
+};
+
+}  // namespace scree

@@ -1,0 +1,36 @@
+// What a joint's rows ask of the three solves of a step.
+#pragma once
+
+#include <span>
+
+#include "kernels/joints/rows.hpp"
+#include "src/step/joints/joint.hpp"
+
+namespace scree {
+
+/// A row in one step.
+struct RowPlan {
+  Role role{};
+  Screw direction;
+  JointRow row;
+  double speed = 0;  ///< its mean over the step, if no joint or contact acted
+  RowLaw law;        ///< in the first solve. One that exerts nothing there never does
+};
+
+/// One plan for each of the joint's roles. `coasting` is a guess at each named body's stride, from
+/// which it learns how the step's rotation bends the rows.
+void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
+               std::span<const Stride> coasting, std::span<RowPlan> plans);
+
+/// What the first solve made of a row.
+struct RowOutcome {
+  RowState state;
+  double change = 0;  ///< of its speed
+};
+
+RowLaw law_of_rebound(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome);
+/// `end` is the fit that the first solve alone would leave.
+RowLaw law_of_push(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
+                   const Fit& end, double step);
+
+}  // namespace scree
