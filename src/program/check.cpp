@@ -1,8 +1,6 @@
 // scree check
 #include <fmt/core.h>
 
-#include <boost/pending/disjoint_sets.hpp>
-#include <map>
 #include <span>
 
 #include "src/program/launch.hpp"
@@ -37,30 +35,17 @@ void describe_bodies(const Scene& scene) {
   if (listed < scene.bodies.size()) fmt::print("  and {} more\n", scene.bodies.size() - listed);
 }
 
-/// How many joints each mechanism has. Nothing passes through a body that cannot be moved, so it
-/// joins none to another.
-std::map<Index, std::size_t> joints_by_mechanism(const Scene& scene) {
-  const auto can_move = [&](Index body) { return body != no_index && is_free(scene.bodies[body]); };
-  boost::disjoint_sets_with_storage<> sets(scene.bodies.size());
-  for (const JointTable& joint : scene.joints) {
-    const auto [a, b] = joint.bodies;
-    if (can_move(a) && can_move(b)) sets.union_set(std::size_t{a}, std::size_t{b});
-  }
-  std::map<Index, std::size_t> counts;
-  for (const JointTable& joint : scene.joints) {
-    const Index body = joint.bodies[can_move(joint.bodies[0]) ? 0 : 1];
-    if (can_move(body)) ++counts[static_cast<Index>(sets.find_set(std::size_t{body}))];
-  }
-  return counts;
-}
-
 void describe_joints(const Scene& scene) {
   if (scene.joints.empty()) return;
-  const std::map<Index, std::size_t> mechanisms = joints_by_mechanism(scene);
+  std::size_t count = 0;
   std::size_t most = 0;
-  for (const auto& [body, count] : mechanisms) most = max(most, count);
-  fmt::print("  joints: {}, in {} mechanism{}\n", scene.joints.size(), mechanisms.size(),
-             mechanisms.size() == 1 ? "" : fmt::format("s, of which the largest has {}", most));
+  const Mechanisms mechanisms(scene, Communicator{});
+  for (const Linkage& linkage : mechanisms.all()) {
+    count += linkage.joints.empty() ? 0 : 1;
+    most = max(most, linkage.joints.size());
+  }
+  fmt::print("  joints: {}, in {} mechanism{}\n", scene.joints.size(), count,
+             count == 1 ? "" : fmt::format("s, of which the largest has {}", most));
 }
 
 void describe(const Model& model, const StepReport& start) {

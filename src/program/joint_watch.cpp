@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "src/results/handful.hpp"
 
@@ -24,6 +25,43 @@ double longest_side_of(const BodyTable& body) {
   }
   const Vec3d sides = box.high - box.low;
   return max(sides.x, max(sides.y, sides.z));
+}
+
+/// The other joints of the shortest loop through this one, if any. All that cannot move is one
+/// body.
+std::vector<std::size_t> loop_through(const Scene& scene, std::size_t closing) {
+  const auto ends_of = [&](std::size_t joint) {
+    std::array<std::size_t, 2> ends{};
+    std::ranges::transform(scene.joints[joint].bodies, ends.begin(), [&](Index body) {
+      return body != no_index && is_free(scene.bodies[body]) ? body : scene.bodies.size();
+    });
+    return ends;
+  };
+  std::vector<std::vector<std::size_t>> joints_on(scene.bodies.size() + 1);
+  for (std::size_t joint = 0; joint < scene.joints.size(); ++joint) {
+    for (const std::size_t end : ends_of(joint)) {
+      if (joint != closing) joints_on[end].push_back(joint);
+    }
+  }
+  const auto across = [&](std::size_t joint, std::size_t end) {
+    return ends_of(joint)[ends_of(joint)[0] == end ? 1 : 0];
+  };
+  const std::size_t start = ends_of(closing)[0];
+  std::map<std::size_t, std::size_t> reached_by{{start, closing}};
+  std::vector<std::size_t> queue{start};
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    const std::size_t body = queue[next];
+    for (const std::size_t joint : joints_on[body]) {
+      if (reached_by.emplace(across(joint, body), joint).second)
+        queue.push_back(across(joint, body));
+    }
+  }
+  std::vector<std::size_t> loop;
+  for (std::size_t body = ends_of(closing)[1]; body != start && reached_by.contains(body);
+       body = across(loop.back(), body)) {
+    loop.push_back(reached_by[body]);
+  }
+  return loop;
 }
 
 }  // namespace
@@ -66,6 +104,10 @@ std::string JointWatch::warning(const StepReport& report) const {
   std::ranges::stable_sort(apart, std::greater{}, [&](std::size_t i) {
     return std::pair(joints_[i].steps, report.joints[i].error);
   });
+  // The solve may leave the whole of a loop's error in one of its joints.
+  for (const std::size_t i : loop_through(scene_, apart[0])) {
+    if (joints_[i].steps == 0) apart.push_back(i);
+  }
   std::vector<std::string> named;
   for (const std::size_t i : std::span(apart).first(min(apart.size(), handful))) {
     named.push_back(
