@@ -73,6 +73,16 @@ def test_it_resumes_with_its_waiting_grains_and_its_series(scree, stored, tmp_pa
     assert_allclose(resumed.table("body/ball.csv")["fz"], 9.81 * sphere_mass(0.02, 2500), rtol=0.01)
 
 
+@pytest.mark.parametrize("folder", [f for f in FOLDERS if format_of(f) >= 3], ids=lambda f: f.name)
+def test_its_motor_turns_on_from_where_it_was(scree, folder, tmp_path):
+    stored = Results(folder)
+    resumed = resume(scree, stored, tmp_path, "time.end=0.2")
+    assert_allclose(resumed.table("joint/pivot.csv")["position"], [0.3, 0.6], rtol=1e-3)
+    assert resumed.summary["max_joint_error"] >= stored.summary["max_joint_error"]
+    branch = scree.run(folder / "scene.toml", f"start.from={folder}")
+    assert_allclose(branch.table("joint/pivot.csv")["position"], [0.6], rtol=1e-3)
+
+
 def test_a_branch_has_its_bodies_and_its_forces(scree, stored):
     branch = scree.run(stored.folder / "scene.toml", f"start.from={stored.folder}", "time.end=0")
     expected = stored.table("final.csv")

@@ -216,6 +216,25 @@ TEST_F(Results, ForcesAreMeansSinceTheRowBeforeAndTheLastStepHasARow) {
             "0.009,9,0,0,1,0,0,0,0,0,0,0,0,0,0,0,9,-9,0,0\n");
 }
 
+TEST_F(Results, AJointsRowHasMeanLoadsItsLargestErrorAndItsLastPosition) {
+  scene.series_interval = 0.003;
+  scene.bodies[0].is_recorded = false;
+  scene.joints = {{.name = "hidden", .is_recorded = false}, {.name = "hinge"}};
+  Recorder recorder(scene, "", {out, ranks}, false, ranks);
+  for (std::uint64_t step = 0; step <= 4; ++step) {
+    const auto n = static_cast<double>(step);
+    StepReport report = report_at(step);
+    report.joints = {{}, {{n, 0, 0}, {0, 0, -n}, 8 - n, 10 * n, 20 * n, 30 * n}};
+    recorder.record_series(report, step == 4);
+  }
+  EXPECT_EQ(text_of(out / "joint/hinge.csv"),
+            "t,fx,fy,fz,tx,ty,tz,error,position,speed,effort\n"
+            "0.003,2,0,0,0,0,-2,7,30,60,60\n"
+            "0.004,4,0,0,0,0,-4,4,40,80,120\n");
+  EXPECT_THAT(files_in(out), ElementsAre(Key("body/floor.csv"), Key("joint/hinge.csv"),
+                                         Key("scene.toml"), Key("steps.csv")));
+}
+
 TEST_F(Results, IntervalsOfZeroTurnSeriesAndFramesOff) {
   scene.series_interval = scene.frame_interval = 0;
   record(3, {}, out, ranks);
