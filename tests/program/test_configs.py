@@ -157,6 +157,42 @@ def test_the_shear_box_holds_its_load_and_resists_by_friction(scree):
     assert 20 < np.degrees(np.arctan(-lower["fx"].mean() / normal)) < 40
 
 
+@pytest.mark.parametrize(("sweeps", "published_error"), [(20, 0.031e-3), (80, 0.006e-3)])
+def test_the_forklift_carries_its_pallet_round_the_corner(scree, sweeps, published_error):
+    settings = ["parameters.load=500", f"solver.iterations={sweeps}", "output.series_interval=0.05"]
+    job = run(scree, "forklift", *settings)
+    assert job.summary["max_joint_error"] < published_error
+
+    # From 4 to 5.5 s the speed is steady, and the lift bears the carriage and the pallet.
+    lift = since(job.table("joint/lift.csv"), 4.2)[:24]
+    assert lift["fz"].mean() == pytest.approx((120 + 525) * GRAVITY, rel=0.01)
+    assert since(job.table("body/euro_pallet.csv"), 4.2)["z"][:24].min() > 0.4
+
+    # The front axle turns about the point where it meets the rear one.
+    radius = 1.4 / np.tan(0.6)
+    [place] = columns(job.final("euro_pallet"), "x y z")
+    np.testing.assert_allclose(place, [1.3 + radius, radius + 1.15, 0], atol=0.02)
+    assert job.final("frame")["y"][0] == pytest.approx(radius - 1.3, abs=0.02)
+
+
+def test_rows_of_forklifts_lift_their_pallets_alike_on_any_ranks(scree):
+    settings = ["parameters.columns=3", "parameters.rows=2", "time.end=1.5"]
+    one, two = (run(scree, "forklifts-1600", *settings, ranks=ranks) for ranks in (1, 2))
+    assert one.state_hash == two.state_hash
+    assert all(one.final(f"truck_{n}_euro_pallet")["z"][0] > 0.4 for n in range(6))
+
+
+def test_the_palletizer_lays_six_cartons_on_its_pallet(scree):
+    settings = ["parameters.layers=1", "solver.iterations=20", "output.series_interval=0.1"]
+    job = run(scree, "palletizer", *settings)
+    [pallet] = columns(job.final("euro_pallet"), "x y z")
+    cartons = np.vstack([columns(job.final(f"carton_{n}_box"), "x y z") for n in range(6)])
+    places = [[x, y, 0.144 + 0.125] for y in (0.19, -0.19) for x in (0.38, 0, -0.38)]
+    np.testing.assert_allclose(cartons - pallet, places, atol=0.015)
+    weight = (150 + 25 + 6 * 300 * 0.38**2 * 0.25) * GRAVITY
+    assert job.table("joint/hoist.csv")["effort"][-1] == pytest.approx(-weight, rel=0.01)
+
+
 def test_eight_ranks_stay_balanced_while_the_silo_empties(scree):
     if LONG:
         count, end = 32_000, 5.5
