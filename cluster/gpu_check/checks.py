@@ -21,6 +21,7 @@ class Case:
     must_count: str = "contact_iterations"  # a field of the summary, without which it shows nothing
 
 
+MANY_MECHANISMS = ("parameters.rows=26", "time.end=0.02")
 CASES = (
     Case("shaken tank", "tank.toml"),
     Case("pgj", "tank.toml", ("solver.method=pgj", "time.end=0.08")),
@@ -28,6 +29,8 @@ CASES = (
     Case("fast impacts", "impacts.toml", must_count="envelope_retries"),
     Case("periodic cascade", "cascade.toml", must_count="removed"),
     Case("all shapes and laws", "jumble.toml"),
+    Case("a cart, solved on the host", "machines.toml", must_count="max_joint_error"),
+    Case("hundreds of mechanisms", "machines.toml", MANY_MECHANISMS, "max_joint_error"),
 )
 SANITIZER_TOOLS = ("memcheck", "initcheck", "racecheck")
 # In these few steps the bullet and the shot land, solves are begun again, and grains are recycled.
@@ -35,6 +38,7 @@ SANITIZER_SCENES = {
     "impacts.toml": ("body.bullet.position=[0, 0, 0.16]", "time.end=0.004"),
     "cascade.toml": ("grains.stream.velocity=[5, 3, -40]", "time.end=0.01"),
     "jumble.toml": ("time.step=0.01", "time.end=0.04"),
+    "machines.toml": (MANY_MECHANISMS[0], "time.end=0.008"),
 }
 
 SMALL_SCENE = ("parameters.side=0.2",)

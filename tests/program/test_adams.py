@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from harness import columns
 
-# 0.5 ms, or else the longest of 0.2, 0.1, 0.05 ms that passes. Errors are proportional to the step.
+# Errors are proportional to the step. The two that slide fall 85 m, and need the shortest.
 STEPS = {
     "Revolute_Case01": 5e-4,
     "Spherical_Case02": 5e-4,
     "Universal_Case01": 5e-4,
     "Prismatic_Case02": 1e-4,
-    "Cylindrical_Case03": 5e-5,
+    "Cylindrical_Case03": 1e-4,
     "Distance_Case01": 2e-4,
     "Distance_Case03": 2e-4,
     "RotSpring_Case01": 2e-4,
@@ -60,9 +60,10 @@ def scene_of(study, name, step):
         joint.append(f"at2 = {case['body_point_world0']}")
     if "speed" in case:
         joint.append(f"motor.speed = {case['speed']}")
+    end = study["t_end"] + SERIES_INTERVAL  # the last force needs a row on either side
     return "\n".join(
         [
-            f"time = {{ step = {step}, end = {study['t_end']} }}",
+            f"time = {{ step = {step}, end = {end} }}",
             f"world.gravity = {study['gravity']}",
             f"output = {{ frame_interval = 0, series_interval = {SERIES_INTERVAL} }}",
             *["[body.rod]", *lines(BODY_KEYS)],
@@ -105,7 +106,7 @@ def errors_of(scree, adams, study, name, step, folder):
     # A series has no row for t = 0.
     expected = read_numbers(adams / f"{name}.csv")[1:]
     times = expected["t"]
-    assert times[-1] == body["t"][-1] == 5
+    assert 5 == times[-1] < body["t"][-1]
 
     # A row is the mean over some steps, and the force of each acts at its start.
     delay = (SERIES_INTERVAL + step) / 2
