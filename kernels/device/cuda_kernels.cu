@@ -90,6 +90,7 @@ template void for_each(Index, const RememberWrenches&);
 // Joints
 template void for_each(Index, const PrepareMechanisms&);
 template void for_each(Index, const SolveMechanisms&);
+template void for_each(Index, const FindMobilities&);
 template void for_each(Index, const FindReactions&);
 
 // Integration

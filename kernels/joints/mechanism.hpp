@@ -33,27 +33,59 @@ class Mechanism {
 
   /// For new laws.
   SCREE_APART void prepare() const {
+    bool has_lag = false;
     for (Index i = 0; i < own_.row_count; ++i) {
-      const bool may_push = law(i).high > 0;
-      const bool may_pull = law(i).low < 0;
-      state(i) = {.hold = may_pull ? (may_push ? Hold::held : Hold::at_high) : Hold::at_low};
+      state(i) = {.hold = hold_at_rest(law(i))};
+      has_lag = has_lag || law(i).lag != 0;
     }
-    factor();
+    if (has_lag) factor_from(0);
     for (Index i = 0; i < own_.row_count; ++i) {
       if (law(i).lag != 0) law(i).bias -= catching_up(i);
     }
+    Index first_stale = has_lag ? own_.row_count : 0;
+    for (Index i = 0; i < own_.row_count; ++i) {
+      if (!is_possible(law(i), law(i).guess) || law(i).guess == state(i).hold) continue;
+      state(i).hold = law(i).guess;
+      first_stale = min(first_stale, i);
+    }
+    factor_from(first_stale);
   }
 
   /// Adds the joints' impulses to those of the contacts.
+  ///
+  /// This is Júdice and Pires's block pivoting. Changing all wrong rows at once is quick but may
+  /// cycle, so while that does not lessen their number, only the last one changes.
   SCREE_APART void respond(Span<Screw> impulses) const {
+    constexpr Index patience = 8;
     for (Index k = 0; k < own_.body_count; ++k) all_.loads[member(k)] = impulses[member(k)];
-    // Changing all rows at once is quick but may cycle. Changing only the last one cannot.
-    constexpr Index bold_attempts = 4;
+    Index fewest = no_index;
+    Index in_vain = 0;
     for (Index attempt = 0;; ++attempt) {
       solve(impulses);
-      if (attempt > bold_attempts + 2 * own_.row_count) return;
-      if (!change_holds(impulses, attempt < bold_attempts)) return;
-      factor();
+      // Rounding could make even that cycle. In the end no row is held anew, so all keep in bounds.
+      const bool may_hold = attempt < 4 * (patience + own_.row_count);
+      Index wrong = 0;
+      for (Index i = 0; i < own_.row_count; ++i)
+        wrong += right_hold(i, impulses, may_hold) != state(i).hold ? 1 : 0;
+      if (wrong == 0) return;
+      in_vain = wrong < fewest ? 0 : in_vain + 1;
+      fewest = min(fewest, wrong);
+      factor_from(change_holds(impulses, may_hold, in_vain < patience ? wrong : 1));
+    }
+  }
+
+  /// Replaces each of `mobilities` that is not zero, one for each row, by that which is left of it
+  /// under the present laws. These must have no bias.
+  SCREE_APART void find_mobilities(Span<double> mobilities, Span<Screw> scratch) const {
+    bool is_prepared = false;
+    for (Index i = 0; i < own_.row_count; ++i) {
+      if (mobilities[own_.first_row + i] == 0) continue;
+      if (!is_prepared) prepare();
+      is_prepared = true;
+      for (Index k = 0; k < own_.body_count; ++k) all_.loads[member(k)] = {};
+      exert(i, 1, all_.loads);
+      solve(scratch);
+      mobilities[own_.first_row + i] = max(change_of(i, scratch), 0.0);
     }
   }
 
@@ -75,6 +107,15 @@ class Mechanism {
   }
 
  private:
+  SCREE_INLINE static Hold hold_at_rest(const RowLaw& law) {
+    return law.low < 0 ? (law.high > 0 ? Hold::held : Hold::at_high) : Hold::at_low;
+  }
+  SCREE_INLINE static bool is_possible(const RowLaw& law, Hold hold) {
+    if (hold == Hold::held) return law.low < law.high;
+    return hold == Hold::at_low ? law.low > -infinity
+                                : hold == Hold::at_high && law.high < infinity;
+  }
+
   [[nodiscard]] SCREE_INLINE const JointRow& row(Index i) const {
     return all_.rows[own_.first_row + i];
   }
@@ -104,11 +145,11 @@ class Mechanism {
   }
 
   /// A row that is not held has only a 1, on the diagonal.
-  SCREE_APART void factor() const {
+  SCREE_APART void factor_from(Index first) const {
     // Alike on all rows, so that redundant ones share a load evenly.
     constexpr double give = 1e-10;
     const Skyline matrix = skyline();
-    for (Index i = 0; i < own_.row_count; ++i) {
+    for (Index i = first; i < own_.row_count; ++i) {
       const Index a = row(i).bodies[0];
       const Index b = row(i).bodies[1];
       const Screw of_a = response(a, row(i).on[0]);
@@ -158,32 +199,40 @@ class Mechanism {
     }
   }
 
-  [[nodiscard]] SCREE_INLINE Hold right_hold(Index i, Span<const Screw> impulses) const {
-    if (is_held(i)) {
-      if (state(i).impulse < law(i).low) return Hold::at_low;
-      return state(i).impulse > law(i).high ? Hold::at_high : Hold::held;
-    }
-    if (law(i).low == law(i).high) return state(i).hold;
+  /// Of the row's speed.
+  [[nodiscard]] SCREE_INLINE double change_of(Index i, Span<const Screw> impulses) const {
     double change = 0;
     for (Index end = 0; end < 2; ++end) {
       const Index body = row(i).bodies[end];
       if (body != no_index) change += dot(row(i).on[end], response(body, impulses[body]));
     }
+    return change;
+  }
+
+  [[nodiscard]] SCREE_INLINE Hold right_hold(Index i, Span<const Screw> impulses,
+                                             bool may_hold) const {
+    if (is_held(i)) {
+      if (state(i).impulse < law(i).low) return Hold::at_low;
+      return state(i).impulse > law(i).high ? Hold::at_high : Hold::held;
+    }
+    if (!may_hold || law(i).low == law(i).high) return state(i).hold;
+    const double change = change_of(i, impulses);
     const double speed = law(i).bias + change;
     const double rounding = 1e-9 * std::fabs(change);
     const bool lets_go = state(i).hold == Hold::at_low ? speed < -rounding : speed > rounding;
     return lets_go ? Hold::held : state(i).hold;
   }
 
-  /// Returns whether any was wrong.
-  [[nodiscard]] SCREE_INLINE bool change_holds(Span<const Screw> impulses, bool all) const {
-    bool has_changed = false;
-    for (Index i = own_.row_count; i-- > 0 && (all || !has_changed);) {
-      const Hold hold = right_hold(i, impulses);
-      has_changed = has_changed || hold != state(i).hold;
+  /// Mends the last `count` rows that are wrong, and returns the first of them.
+  [[nodiscard]] SCREE_INLINE Index change_holds(Span<const Screw> impulses, bool may_hold,
+                                                Index count) const {
+    Index i = own_.row_count;
+    while (count > 0) {
+      const Hold hold = right_hold(--i, impulses, may_hold);
+      count -= hold != state(i).hold ? 1 : 0;
       state(i).hold = hold;
     }
-    return has_changed;
+    return i;
   }
 
   const MechanismArrays& all_;
@@ -201,6 +250,16 @@ struct SolveMechanisms {
   Span<Screw> impulses;
 
   SCREE_INLINE void operator()(Index i) const { Mechanism(arrays, i).respond(impulses); }
+};
+
+struct FindMobilities {
+  MechanismArrays arrays;
+  Span<double> mobilities;
+  Span<Screw> scratch;
+
+  SCREE_INLINE void operator()(Index i) const {
+    Mechanism(arrays, i).find_mobilities(mobilities, scratch);
+  }
 };
 
 struct FindReactions {

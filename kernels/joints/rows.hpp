@@ -20,6 +20,15 @@ SCREE_INLINE double speed_of(const JointRow& row, Span<const Screw> velocities) 
   return part(0) + part(1);
 }
 
+/// `unknown` is only ever a guess.
+enum class Hold : std::uint64_t { unknown, held, at_low, at_high };
+
+/// The holds of a joint's rows fit in one word, in two bits each.
+inline Hold hold_in(std::uint64_t holds, Index row) { return Hold{holds >> (2 * row) & 3U}; }
+inline std::uint64_t bits_of(Hold hold, Index row) {
+  return static_cast<std::uint64_t>(hold) << (2 * row);
+}
+
 /// bias + the change of speed + compliance × impulse is zero, unless the impulse is at a bound. By
 /// default the row exerts nothing.
 struct RowLaw {
@@ -30,9 +39,8 @@ struct RowLaw {
   /// The speed that would make up, in one step, what a motor is behind. It is yet to be taken from
   /// the bias, as far as the motor could brake again.
   double lag = 0;
+  Hold guess = Hold::unknown;
 };
-
-enum class Hold : std::uint64_t { held, at_low, at_high };
 
 struct RowState {
   double impulse = 0;

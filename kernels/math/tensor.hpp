@@ -19,6 +19,19 @@ SCREE_INLINE Vec3d operator*(const Tensor& tensor, const Vec3d& a) {
   return {dot(tensor.x, a), dot(tensor.y, a), dot(tensor.z, a)};
 }
 
+SCREE_INLINE Tensor operator+(const Tensor& a, const Tensor& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+/// The symmetric part of a bᵀ.
+SCREE_INLINE Tensor dyad(const Vec3d& a, const Vec3d& b) {
+  return {(b * a.x + a * b.x) * 0.5, (b * a.y + a * b.y) * 0.5, (b * a.z + a * b.z) * 0.5};
+}
+
+SCREE_INLINE double trace_of_product(const Tensor& a, const Tensor& b) {
+  return dot(a.x, b.x) + dot(a.y, b.y) + dot(a.z, b.z);
+}
+
 SCREE_INLINE Tensor scaled(const Tensor& tensor, double factor) {
   return {tensor.x * factor, tensor.y * factor, tensor.z * factor};
 }

@@ -116,7 +116,8 @@ std::string JointWatch::warning(const StepReport& report) const {
   if (apart.size() > handful) named.push_back(fmt::format("and {} more", apart.size() - handful));
   return fmt::format(
       "{}: at t = {:g} s, joints have been apart for {} steps without closing: {}. They contradict "
-      "each other, a motion or a contact; or else the load needs more solver.iterations",
+      "each other, a motion or a contact; or else they need a shorter time.step, or their contacts "
+      "more solver.iterations",
       scene_.joints[apart[0]].place, report.time, steps_of_patience, fmt::join(named, ", "));
 }
 

@@ -43,7 +43,7 @@ void fields(auto& io, Census& v) { io(v.groups, v.bounds, v.max_speed, v.first_b
 void fields(auto& io, NamedImpulse& v) { io(v.key_a, v.key_b, v.impulse); }
 void fields(auto& io, InletState& v) { io(v.owed, v.poured, v.short_steps, v.recycled); }
 void fields(auto& io, JointState& v) {
-  io(v.is_seated, v.was_active, v.frames, v.coordinates, v.first_distance, v.force);
+  io(v.is_seated, v.was_active, v.frames, v.coordinates, v.first_distance, v.force, v.holds);
 }
 void fields(auto& io, Legacy& v) {
   io(v.named_impulses, v.inlets, v.next_id);
@@ -69,7 +69,10 @@ void fields(auto& io, Tally& v) {
   io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries);
   if (io.version() >= 3) io(v.max_joint_error);
 }
-void fields(auto& io, NamedState& v) { io(v.pose, v.angle, v.velocity, v.load); }
+void fields(auto& io, NamedState& v) {
+  io(v.pose, v.angle, v.velocity, v.load);
+  if (io.version() >= 3) io(v.added_inertia.x, v.added_inertia.y, v.added_inertia.z, v.extra_slack);
+}
 void fields(auto& io, Moment& v) { io(v.report, v.tally, v.named); }
 void fields(auto& io, Mark& v) { io(v.name, v.count); }
 void fields(auto& io, JointSums& v) { io(v.force, v.torque, v.effort, v.max_error); }

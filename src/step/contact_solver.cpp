@@ -221,7 +221,7 @@ std::vector<Exerted> ContactSolver::impulses_on_named() {
   return shared_.on_all_bodies(schedule_->touch_impulses());
 }
 
-std::vector<Screw> ContactSolver::push_apart() {
+Pushes ContactSolver::push_apart() {
   const double dead_band = 2e-5 * model_.min_radius / model_.scene.step;
   const Push push{static_cast<float>(dead_band)};
   const bool for_general = general_ && general_->begin_push(push, schedule_->rows());
@@ -229,13 +229,16 @@ std::vector<Screw> ContactSolver::push_apart() {
   const int count = needed ? model_.solver.push_iterations : 0;
   joints_.begin_push();
   shared_.begin_untouched(schedule_->rows());
+  const std::vector<Screw> by_joints = model_.scene.joints.empty()
+                                           ? std::vector<Screw>(named_.all().size())
+                                           : shared_.on_free_bodies();
   Momentum momentum;
   for (int number = 1; number <= count; ++number) {
     Sweep sweep = next_sweep(momentum, number == count);
     sweep.model = FrictionModel::none;
     run(sweep);
   }
-  return shared_.on_free_bodies();
+  return {by_joints, count > 0 ? shared_.on_free_bodies() : by_joints};
 }
 
 }  // namespace scree

@@ -33,6 +33,12 @@ struct Rebound {
   std::uint64_t sweeps = 0;
 };
 
+/// The push's impulses on each named body.
+struct Pushes {
+  std::vector<Screw> by_joints_alone;
+  std::vector<Screw> total;
+};
+
 /// All members are collective, and decide alike on every rank.
 class ContactSolver {
  public:
@@ -48,9 +54,8 @@ class ContactSolver {
   /// What the solve exerts on each named body.
   [[nodiscard]] std::vector<Exerted> impulses_on_named();
 
-  /// Replaces `rows` by the velocities that move overlaps apart and close joints, and returns the
-  /// push's impulses on the named bodies.
-  std::vector<Screw> push_apart();
+  /// Replaces `rows` by the velocities that move overlaps apart and close joints.
+  Pushes push_apart();
 
   [[nodiscard]] const Array<Row>& rows() { return schedule_->rows(); }
 

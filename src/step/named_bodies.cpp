@@ -7,11 +7,17 @@ namespace scree {
 NamedBodies::NamedBodies(const Workplace& workplace, const Model& model, Readings at_start)
     : device_(workplace.device),
       scene_(model.scene),
+      min_radius_(model.min_radius),
       mechanisms_(model.scene, workplace.ranks),
       device_geometry_(
           model.scene.geometry.as<Array>([&](const auto& list) { return Array(device_, list); })) {
   for (Index number = 0; number < scene_.bodies.size(); ++number) {
     bodies_.emplace_back(model, number, at_start);
+  }
+  for (const Linkage& linkage : mechanisms_.all()) {
+    double mass = 0;
+    for (const Index i : linkage.bodies) mass += scene_.bodies[i].mass.mass;
+    for (const Index i : linkage.bodies) bodies_[i].carry(mass);
   }
 }
 
@@ -34,10 +40,17 @@ void NamedBodies::share(const Rules& rules) {
 void NamedBodies::advance(const Interactions& interactions, std::vector<StepImpulses> impulses) {
   // Its joints would come apart unless a whole mechanism takes the same share.
   for (const Linkage& linkage : mechanisms_.all()) {
-    double share = 1;
-    for (const Index i : linkage.bodies)
-      share = min(share, bodies_[i].share_of_push(impulses[i].push));
-    for (const Index i : linkage.bodies) impulses[i].push = impulses[i].push * share;
+    double of_closing = 1;
+    double of_push = 1;
+    for (const Index i : linkage.bodies) {
+      const NamedBody& body = bodies_[i];
+      of_closing = min(of_closing, body.share_of_push(impulses[i].closing, body.extent()));
+      of_push = min(of_push, body.share_of_push(impulses[i].push, min_radius_));
+    }
+    for (const Index i : linkage.bodies) {
+      impulses[i].closing = impulses[i].closing * of_closing;
+      impulses[i].push = impulses[i].push * of_push;
+    }
   }
   for (std::size_t i = 0; i < bodies_.size(); ++i) bodies_[i].advance(impulses[i]);
 

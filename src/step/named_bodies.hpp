@@ -40,6 +40,7 @@ class NamedBodies {
  private:
   Device& device_;
   const Scene& scene_;
+  double min_radius_;
   Mechanisms mechanisms_;
   std::vector<NamedBody> bodies_;
   std::vector<SharedBody> shared_bodies_;

@@ -39,8 +39,8 @@ NamedBody::NamedBody(const Model& model, Index number, Readings at_start)
       number_(number),
       centre_(table_.motion ? Vec3d{} : table_.mass.centre),
       extent_(extent_of(model, table_, centre_)),
+      carried_mass_(table_.motion ? model.moving_mass + model.poured_mass : table_.mass.mass),
       state_{starting_pose(table_, at_start)} {
-  if (!table_.motion) least_inertia_ = 1 / largest_row_sum(inverse(own_inertia()));
   if (table_.motion && table_.motion->angle) state_.angle = (*table_.motion->angle)(at_start);
   state_.velocity = {
       table_.velocity + cross(table_.angular_velocity, rotate(state_.pose.orientation, centre_)),
@@ -63,7 +63,8 @@ void NamedBody::plan(Readings now, Readings next, bool active) {
   const double step = model_.scene.step;
   const Vec3d force = evaluate(table_.force, now) + model_.scene.gravity * table_.mass.mass;
   applied_ = Screw{force, evaluate(table_.torque, now)} * (step / model_.mass_unit);
-  added_inertia_ = 0;
+  new_inertia_ = {};
+  extra_slack_ = state_.extra_slack;
   if (table_.motion) {
     plan_guided_motion(*table_.motion, next);
   } else if (active) {
@@ -71,17 +72,36 @@ void NamedBody::plan(Readings now, Readings next, bool active) {
   }
 }
 
-void NamedBody::brace(double stiffness) {
-  const double added = square(model_.scene.step) * stiffness - least_inertia_;
-  if (table_.motion || !active_ || !(added > added_inertia_)) return;
-  added_inertia_ = added;
+void NamedBody::carry(double mass) {
+  // Beyond that ratio, the sums would be too coarse for its own motion.
+  carried_mass_ = max(carried_mass_, min(mass, 0x1p20 * table_.mass.mass));
+}
+
+/// What earlier steps have added fades slowly, lest a force that flickers should renew it, and so
+/// act as a drag.
+Tensor NamedBody::lasting_inertia() const {
+  const bool is_slight =
+      largest_row_sum(state_.added_inertia) < 1e-9 * largest_row_sum(own_inertia());
+  return scaled(state_.added_inertia, is_slight ? 0 : 0.98);
+}
+
+/// A bound on it, for the swing about the stiffest axis.
+double NamedBody::turning_rate_squared(const Tensor& stiffness) const {
+  return table_.motion ? 0
+                       : trace_of_product(mobility_.inverse_inertia, stiffness) / model_.mass_unit;
+}
+
+void NamedBody::brace(const Tensor& stiffness) {
+  const double fastest = 1.5 / square(model_.scene.step);
+  const double present = turning_rate_squared(stiffness);
+  if (!(present > fastest)) return;
+  new_inertia_ = new_inertia_ + scaled(stiffness, 1 / fastest - 1 / present);
   plan_free_motion();
 }
 
-bool NamedBody::needs_bracing(double stiffness) const {
-  // A step is unstable from 4 on.
-  return !table_.motion && active_ &&
-         square(model_.scene.step) * stiffness > 3 * (least_inertia_ + added_inertia_);
+bool NamedBody::needs_bracing(const Tensor& stiffness) const {
+  constexpr double least_unstable = 4;
+  return square(model_.scene.step) * turning_rate_squared(stiffness) > least_unstable;
 }
 
 Screw NamedBody::coasting_velocity() const {
@@ -89,14 +109,14 @@ Screw NamedBody::coasting_velocity() const {
 }
 
 void NamedBody::plan_free_motion() {
-  Tensor inertia = world_inertia();
-  inertia.x.x += added_inertia_;
-  inertia.y.y += added_inertia_;
-  inertia.z.z += added_inertia_;
+  const Tensor inertia =
+      rotate(state_.pose.orientation, own_inertia() + lasting_inertia()) + new_inertia_;
   const double inverse_mass = model_.mass_unit / table_.mass.mass;
   mobility_ = {{inverse_mass, inverse_mass, inverse_mass},
                inverse(scaled(inertia, 1 / model_.mass_unit))};
-  const Screw change = mobility_.response(applied_);
+  // New inertia begins at rest. If it had the body's spin, it would bring energy.
+  const Vec3d spin_up = new_inertia_ * state_.velocity.angular * (-1 / model_.mass_unit);
+  const Screw change = mobility_.response(applied_ + Screw{{}, spin_up});
   planned_velocity_ = {state_.velocity.linear + change.linear,
                        state_.velocity.angular + change.angular};
 }
@@ -135,9 +155,8 @@ double NamedBody::slack(const Rules& rules) const {
 SharedBody NamedBody::shared(const Rules& rules) const {
   // The sums resolve 2⁻⁴⁴ of a typical momentum, and hold 2¹⁹ times it.
   const bool free = is_free(table_);
-  const double mass =
-      max(table_.motion ? model_.moving_mass + model_.poured_mass : table_.mass.mass, 1e-30);
-  const double quantum = 0x1p-44 * model_.speed_scale * mass / model_.mass_unit;
+  const double quantum =
+      0x1p-44 * model_.speed_scale * max(carried_mass_, 1e-30) / model_.mass_unit;
   return {.centre = world_centre(),
           .velocity = planned_velocity_,
           .mobility = mobility_,
@@ -170,20 +189,23 @@ void NamedBody::widen_envelope(const Rules& rules, const Screw& impulse) {
   if (is_free(table_)) extra_slack_ += slack_to_add(slack(rules), strayed_by(impulse));
 }
 
-double NamedBody::share_of_push(const Screw& impulse) const {
+double NamedBody::share_of_push(const Screw& impulse, double size) const {
   const double turn = model_.scene.step * length(mobility_.response(impulse).angular);
-  return min(push_share(strayed_by(impulse), model_.min_radius), push_share(turn, 1));
+  return min(push_share(strayed_by(impulse), size), push_share(turn, 1));
 }
 
 void NamedBody::advance(const StepImpulses& impulses) {
   const Screw all = impulses.solved.by_contacts + impulses.rebound.by_contacts;
   const Vec3d moment = all.angular + cross(world_centre() - state_.pose.position, all.linear);
+  const Tensor added = lasting_inertia() + rotate(inverse(state_.pose.orientation), new_inertia_);
   state_ = is_free(table_) ? moved(planned_velocity_ + mobility_.response(impulses.solved.total),
-                                   mobility_.response(impulses.push),
+                                   mobility_.response(impulses.closing + impulses.push),
                                    mobility_.response(impulses.rebound.total))
                            : moved(planned_velocity_, {}, {});
   state_.load = Screw{all.linear, moment} * (model_.mass_unit / model_.scene.step);
-  extra_slack_ = 0;
+  state_.added_inertia = added;
+  // What has strayed once is likely to again, and to find the contacts twice is dear.
+  state_.extra_slack = extra_slack_ > model_.solver.margin / 10 ? 0.9 * extra_slack_ : 0;
 }
 
 NamedState NamedBody::moved(const Screw& velocity, const Screw& nudge, const Screw& rebound) const {

@@ -19,7 +19,8 @@ struct Exerted {
 struct StepImpulses {
   Exerted solved;
   Exerted rebound;
-  Screw push;
+  Screw closing;  ///< the push that its joints alone would give it
+  Screw push;     ///< what overlaps add to that
 };
 
 class NamedBody {
@@ -35,8 +36,10 @@ class NamedBody {
 
   /// Joints that pull at a body turn it back like a spring, of `stiffness` N m a radian. Where the
   /// step is too long for that spring, this adds inertia to the plan until it is not.
-  void brace(double stiffness);
-  [[nodiscard]] bool needs_bracing(double stiffness) const;
+  void brace(const Tensor& stiffness);
+  [[nodiscard]] bool needs_bracing(const Tensor& stiffness) const;
+  /// Its contacts may have to stop all of this mass, in kg.
+  void carry(double mass);
   /// A guess at its velocity in the coming step, for a body that joints hold.
   [[nodiscard]] Screw coasting_velocity() const;
   /// Where the step would take it.
@@ -47,8 +50,8 @@ class NamedBody {
   // Impulses are in the kernels' unit of mass, with moments about `SharedBody::centre`.
   [[nodiscard]] bool has_outrun_envelope(const Rules& rules, const Screw& impulse) const;
   void widen_envelope(const Rules& rules, const Screw& impulse);
-  /// How much of a push it can take in one step.
-  [[nodiscard]] double share_of_push(const Screw& impulse) const;
+  /// How much of a push it can take in one step, among things of this size.
+  [[nodiscard]] double share_of_push(const Screw& impulse, double size) const;
   /// Ends the step.
   void advance(const StepImpulses& impulses);
   /// Moves it, along the axes on which it is free.
@@ -76,22 +79,24 @@ class NamedBody {
   [[nodiscard]] double outline_speed(const Screw& velocity) const;
   [[nodiscard]] double slack(const Rules& rules) const;
   [[nodiscard]] double strayed_by(const Screw& impulse) const;
+  [[nodiscard]] Tensor lasting_inertia() const;
+  [[nodiscard]] double turning_rate_squared(const Tensor& stiffness) const;
   void plan_free_motion();
   void plan_guided_motion(const Motion& motion, Readings next);
 
   const Model& model_;
   const BodyTable& table_;
   Index number_;
-  Vec3d centre_;              ///< in its own axes: of mass if it is wholly free, else its origin
-  double extent_ = 0;         ///< from the centre to its furthest surface, or to the furthest grain
-  double least_inertia_ = 0;  ///< about any axis, at least
+  Vec3d centre_;       ///< in its own axes: of mass if it is wholly free, else its origin
+  double extent_ = 0;  ///< from the centre to its furthest surface, or to the furthest grain
+  double carried_mass_;
 
   NamedState state_;
 
   // Its plan for the step.
   bool active_ = true;
-  Screw applied_;  ///< the impulse of its weight, force and torque
-  double added_inertia_ = 0;
+  Screw applied_;       ///< the impulse of its weight, force and torque
+  Tensor new_inertia_;  ///< in world axes: what bracing adds in this step
   Screw planned_velocity_;
   Mobility mobility_;
   Vec3d planned_position_;  ///< of the origin, along the axes that are prescribed

@@ -93,6 +93,7 @@ Simulation::Solved Simulation::solve_velocities() {
   Device& device = workplace_.device;
   report_.iterations = 0;
   if (!model_.solver.warm_start) memory_.forget(store_);
+  int bracings_left = 4;
   while (true) {
     Solved solved{.impulses = memory_.recall(device, detection_.contacts, store_)};
     memory_.forget(store_);
@@ -112,7 +113,7 @@ Simulation::Solved Simulation::solve_velocities() {
     if (solution.ending == Solution::Ending::outrun) {
       ++tally_.envelope_retries;
       widen_envelopes(solved);
-    } else if (!joints_.brace_anew(solved.reactions)) {
+    } else if (bracings_left-- == 0 || !joints_.brace_anew(solved.reactions)) {
       if (solution.ending != Solution::Ending::converged) ++tally_.unconverged_steps;
       return solved;
     }
@@ -147,11 +148,14 @@ void Simulation::integrate(Solved& solved) {
   const Rebound rebound = solver.rebound(solved.impulses, solved.reactions);
   report_.iterations += rebound.sweeps;
   tally_.contact_iterations += detection_.total * rebound.sweeps;
-  const std::vector<Screw> pushes = solver.push_apart();
+  const Pushes pushes = solver.push_apart();
 
-  std::vector<StepImpulses> on_named(pushes.size());
-  for (std::size_t i = 0; i < pushes.size(); ++i)
-    on_named[i] = {solved.on_named[i], rebound.on_named[i], pushes[i]};
+  std::vector<StepImpulses> on_named(named_.all().size());
+  for (std::size_t i = 0; i < on_named.size(); ++i) {
+    const Screw& closing = pushes.by_joints_alone[i];
+    on_named[i] = {solved.on_named[i], rebound.on_named[i], closing,
+                   pushes.total[i] + closing * -1};
+  }
   named_.advance(interactions_, std::move(on_named));
   report_.joints = joints_.advance(solved.reactions);
   for (const JointReport& joint : report_.joints)

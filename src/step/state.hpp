@@ -14,19 +14,22 @@ namespace scree {
 
 struct NamedState {
   Pose pose;
-  double angle = 0;  ///< about its motion's axis
-  Screw velocity;    ///< of its centre
-  Screw load;        ///< of the contacts in the last step, about its origin
+  double angle = 0;        ///< about its motion's axis
+  Screw velocity;          ///< of its centre
+  Screw load;              ///< of the contacts in the last step, about its origin
+  Tensor added_inertia;    ///< kg m², in its own axes: how it was braced in the last step
+  double extra_slack = 0;  ///< m: what is left of the widenings of its envelope
 };
 
 struct JointState {
   /// Whether it has been fitted to its bodies. If not, the rest is filled in from its table.
   bool is_seated = false;
-  bool was_active = true;       ///< in the last step
-  std::array<Pose, 2> frames;   ///< in each body's own axes: the anchor, and the axis as z
+  bool was_active = true;      ///< in the last step
+  std::array<Pose, 2> frames;  ///< in each body's own axes: the anchor, and the axis as z
   std::array<double, 2> coordinates{};
   double first_distance = 0;  ///< of its anchors
   Vec3d force;                ///< N, on the second body in the last step
+  std::uint64_t holds = 0;    ///< which of its rows were at a bound then: see `hold_in`
 };
 
 /// The last impulse between two named bodies.

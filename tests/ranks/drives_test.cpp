@@ -131,6 +131,29 @@ TEST(JointSpring, SwingsAtItsFrequencyAndKeepsItsAmplitude) {
   EXPECT_NEAR(joint_of(wheel).position, 0.5 * swung, 1e-4);
 }
 
+TEST(JointSpring, OnALightHubKeepsTheSwingOfTheWholeMass) {
+  Experiment car({.tables = link_table("hub", {}, 0.01) + link_table("body", {}, 199.99) +
+                            joint_table("spring", "ground", "hub", {0, 0, 1},
+                                        "at2 = [0, 0, 0]\nstiffness = 2e4") +
+                            joint_table("fixed", "hub", "body", {})});
+  car.step(1500);
+  EXPECT_NEAR(joint_of(car).position, 1 + g / 100 * (1 - std::cos(10 * 1.5005)), 2e-5);
+}
+
+TEST(JointLimit, ManyHoldACantileverInAnArc) {
+  constexpr int links = 30;
+  std::string tables;
+  for (int k = 0; k < links; ++k) {
+    const std::string name = fmt::format("link{}", k);
+    tables += link_table(name, {0.02 * k + 0.01, 0, 0}, 0.1, 1e-5) +
+              hinge_table(k == 0 ? "ground" : fmt::format("link{}", k - 1), name, {0.02 * k, 0, 0},
+                          "limits = [-0.005, 0.005]");
+  }
+  Experiment beam({.tables = tables});
+  beam.step(250);
+  for (const JointReport& hinge : beam.report().joints) EXPECT_NEAR(hinge.position, 0.005, 1e-7);
+}
+
 TEST(JointSpring, SagsByWeightOverStiffnessHoweverStiff) {
   for (const double stiffness : {1e6, 1e9, 1e12}) {
     Experiment hung({.tables = link_table("bob", {0, 0, -1}) +

@@ -138,6 +138,62 @@ TEST(Linkage, LightChainStaysTightUnderAHeavyLoadThatSwings) {
   }
 }
 
+/// Thin rods, as a chain's links are, have next to no inertia about their length.
+TEST(Linkage, WhipGainsNoEnergy) {
+  constexpr int links = 12;
+  constexpr double mass = 0.01;
+  for (const char* type : {"revolute", "spherical"}) {
+    std::string tables;
+    for (int k = 0; k < links; ++k) {
+      tables += fmt::format("[body.link{}]\nposition = [{}, 0, 0]\nmass = {}\n", k, 0.1 * k + 0.05,
+                            mass) +
+                "inertia = [1e-8, 8.3e-6, 8.3e-6]\nvelocity = [0, 0.01, 0]\n" +
+                joint_table(type, k == 0 ? "ground" : fmt::format("link{}", k - 1),
+                            fmt::format("link{}", k), {0.1 * k, 0, 0}, "axis = [0, 1, 0]");
+    }
+    Experiment whip({.tables = tables, .overrides = {"time.step=2e-3"}});
+    double most = 0;
+    for (int n = 0; n < 2000; ++n) {
+      whip.step();
+      double energy = whip.report().kinetic_energy;
+      for (const BodyReport& link : whip.report().named) energy += mass * g * link.pose.position.z;
+      most = max(most, energy);
+    }
+    EXPECT_LT(most, 0.03 * links * mass * g * 0.6) << type;
+  }
+}
+
+TEST(Linkage, LoadAlongOrAcrossAnAxleDoesNotSlowItsTurning) {
+  for (const Vec3d& axis : {Vec3d{0, 0, 1}, Vec3d{0, 1, 0}}) {
+    Experiment spindle({.tables = link_table("bob", axis * -1.0, 1, 1e-4) +
+                                  joint_table("revolute", "ground", "bob", {},
+                                              "motor.effort = 1e-3\naxis = " + toml(axis)),
+                        .overrides = {"time.step=0.01"}});
+    spindle.step(50);
+    EXPECT_NEAR(joint_of(spindle).speed, 5, 1e-6);
+  }
+}
+
+TEST(Linkage, GrainFarAwayChangesNothing) {
+  Recipe recipe{.tables = body_table("arm", "type = 'box', size = [0.5, 0.05, 0.05]") +
+                          joint_table("distance", "ground", "arm", {0, 0, 1},
+                                      "at2 = [0, 0, 0]\nlength = 0.95"),
+                .overrides = {no_gravity}};
+  recipe.grains = {{.position = {5, 0, 0}, .radius = 1e-4}};
+  Experiment hoist(recipe);
+  hoist.step(3);
+  EXPECT_NEAR(joint_of(hoist).position, 0.95, 1e-9);
+}
+
+TEST(Linkage, TinyFootCarriesAHeavyMachine) {
+  Experiment stand({.balls = {{.position = {0, 0, 0.2 * r}, .radius = 0.2 * r}},
+                    .tables = floor_at() + link_table("machine", {0, 0, 0.1}, 20) +
+                              joint_table("fixed", "ball0", "machine", {}),
+                    .overrides = {"solver.iterations=500", "solver.tolerance=1e-7"}});
+  stand.step(150);
+  EXPECT_NEAR(stand.body("floor").force.z, -20 * g, 0.05 * 20 * g);
+}
+
 TEST(Linkage, FloatingOneKeepsItsMomenta) {
   const std::vector<std::string> types{"fixed", "spherical", "revolute", "prismatic",
                                        "cylindrical"};
@@ -190,6 +246,15 @@ TEST(JointActive, LatchesWhereItsBodiesAreAndLetsGoAgain) {
   fall.step(100);
   EXPECT_NEAR(fall.body("weight").velocity.z, -g * 0.1, 1e-6);
   EXPECT_EQ(joint_of(fall).force.z, 0);
+}
+
+TEST(JointActive, KeepsItsLimitsWhereTheyWere) {
+  Experiment fall(
+      {.tables = link_table("car", {}) + "velocity = [0.5, 0, 0]\n" +
+                 joint_table("prismatic", "ground", "car", {},
+                             "axis = [0, 0, 1]\nlimits = [-0.1, 0]\nactive = 't > 0.0995'")});
+  fall.step(300);
+  EXPECT_TRUE(is_near(fall.body("car").pose.position, {0.05, 0, -0.1}, 1e-8));
 }
 
 TEST(JointedBodies, MeetOnlyIfAsked) {

@@ -152,13 +152,23 @@ JointFrames frames_at(const JointForm& form, const std::array<Vec3d, 2>& anchors
     return {first, Pose{anchors[1], turn_between(axes[0], axes[1], across) * first.orientation}};
   }
   first.orientation = turn_between(across, axes[1], axes[0]) * first.orientation;
-  return {first, Pose{anchors[1], counterpart(form, first).orientation}};
+  // The x axis of each yoke is the other's axis.
+  return {first, Pose{anchors[1], first.orientation * normalised({0, {1, 0, 1}})}};
 }
 
-Pose counterpart(const JointForm& form, const Pose& frame) {
-  if (form.held_turns != 1) return frame;
-  // The x axis of each yoke is the other's axis.
-  return {frame.position, frame.orientation * normalised({0, {1, 0, 1}})};
+Pose latched(const JointForm& form, const JointFrames& frames) {
+  const Triad a(frames[0].orientation);
+  const Triad b(frames[1].orientation);
+  Pose first = frames[0];
+  Vec3d axis = a.z;
+  if (form.held_turns >= 2) axis = b.z;
+  if (form.held_turns == 1) axis = unit_or(a.z - b.z * dot(a.z, b.z), b.x);
+  first.orientation = form.held_turns == 3 ? frames[1].orientation
+                                           : turn_between(a.z, axis, a.x) * first.orientation;
+  if (form.held_shifts > 0) first.position = frames[1].position;
+  if (form.held_shifts == 2)
+    first.position += axis * dot(a.z, frames[0].position - frames[1].position);
+  return first;
 }
 
 }  // namespace scree

@@ -51,7 +51,7 @@ std::array<Vec3d, 2> points_of(const JointForm& form, const JointFrames& frames)
 JointFrames frames_at(const JointForm& form, const std::array<Vec3d, 2>& anchors,
                       const std::array<Vec3d, 2>& axes);
 
-/// The frame that fits this one exactly.
-Pose counterpart(const JointForm& form, const Pose& frame);
+/// The first frame, shifted and turned just so far that it fits the second.
+Pose latched(const JointForm& form, const JointFrames& frames);
 
 }  // namespace scree

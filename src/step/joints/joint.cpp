@@ -19,6 +19,14 @@ MotorCommand command_of(const Motor& motor, double position, Readings now, Readi
   return command;
 }
 
+/// That of a force on an arm is (F·r) 𝟙 − F rᵀ. This is no less, for a pull or a thrust, and it is
+/// zero about a line along which both lie.
+Tensor turning_stiffness(const Vec3d& force, const Vec3d& arm) {
+  const double pull = dot(force, arm);
+  return isotropic((length(force) * length(arm) + std::fabs(pull)) / 2) +
+         dyad(pull < 0 ? force : -force, arm);
+}
+
 }  // namespace
 
 Joint::Joint(const Model& model, const JointTable& table, std::span<const NamedBody> bodies,
@@ -28,10 +36,11 @@ Joint::Joint(const Model& model, const JointTable& table, std::span<const NamedB
     if (body != no_index) size_ = min(size_, bodies[body].extent());
   }
   list_roles();
+  seats_ = state_.frames;
   if (state_.is_seated) return;
   const JointFrames in_world = frames_at(form(), table.anchors, table.axes);
   state_ = {.is_seated = true, .first_distance = length(table.anchors[1] - table.anchors[0])};
-  for (Index end = 0; end < 2; ++end) seat(end, in_world[end]);
+  state_.frames = seats_ = {in_own_axes(0, in_world[0]), in_own_axes(1, in_world[1])};
   state_.coordinates = fit_of(form(), in_world, {}, {}).coordinates;
 }
 
@@ -58,15 +67,13 @@ Pose Joint::pose_of(Index end) const {
   return table_.bodies[end] == no_index ? Pose{} : bodies_[table_.bodies[end]].pose();
 }
 
-void Joint::seat(Index end, const Pose& frame) {
+Pose Joint::in_own_axes(Index end, const Pose& frame) const {
   const Pose body = pose_of(end);
-  state_.frames[end] = {to_local(body, frame.position),
-                        normalised(inverse(body.orientation) * frame.orientation)};
+  return {to_local(body, frame.position),
+          normalised(inverse(body.orientation) * frame.orientation)};
 }
 
-JointFrames Joint::frames() const {
-  return {pose_of(0) * state_.frames[0], pose_of(1) * state_.frames[1]};
-}
+JointFrames Joint::frames() const { return {pose_of(0) * seats_[0], pose_of(1) * seats_[1]}; }
 
 double Joint::rest(Index coordinate) const {
   return table_.drives[coordinate].length.value_or(form().is_line() ? state_.first_distance : 0);
@@ -75,10 +82,8 @@ double Joint::rest(Index coordinate) const {
 void Joint::plan(Readings now, Readings next, bool active) {
   active_ = active;
   if (!active) return;
-  if (!state_.was_active && !form().is_line()) {
-    seat(0, counterpart(form(), frames()[1]));
-    state_.coordinates = {};
-  }
+  if (!state_.was_active && !form().is_line())
+    seats_[0] = in_own_axes(0, latched(form(), frames()));
   fit_ = fit_of(form(), frames(), state_.coordinates, {});
   for (Index i = 0; i < 2; ++i) {
     if (const std::optional<Motor>& motor = table_.drives[i].motor)
@@ -86,18 +91,23 @@ void Joint::plan(Readings now, Readings next, bool active) {
   }
 }
 
-void Joint::add_stiffness(const Vec3d& force, std::vector<double>& stiffnesses) const {
+void Joint::add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) const {
   if (!active_) return;
-  const std::array<Vec3d, 2> points = points_of(form(), frames());
+  const JointFrames in_world = frames();
+  const std::array<Vec3d, 2> points = points_of(form(), in_world);
+  const Vec3d axle =
+      form().held_turns == 2 ? rotate(in_world[0].orientation, Vec3d{0, 0, 1}) : Vec3d{};
   for (Index end = 0; end < 2; ++end) {
     const Index body = table_.bodies[end];
-    if (body != no_index)
-      stiffnesses[body] += length(force) * length(points[end] - bodies_[body].world_centre());
+    if (body == no_index) continue;
+    // Where along its axle a hinge is anchored makes no difference.
+    const Vec3d arm = points[end] - bodies_[body].world_centre();
+    stiffnesses[body] = stiffnesses[body] + turning_stiffness(force, arm - axle * dot(axle, arm));
   }
 }
 
 Fit Joint::fit_between(const Stride& a, const Stride& b) const {
-  return fit_of(form(), {a.end * state_.frames[0], b.end * state_.frames[1]}, state_.coordinates,
+  return fit_of(form(), {a.end * seats_[0], b.end * seats_[1]}, state_.coordinates,
                 (b.velocity.angular - a.velocity.angular) * step_);
 }
 
@@ -120,13 +130,15 @@ double Joint::error_of(const Fit& fit) const {
 JointReport Joint::advance(const Reaction& reaction) {
   state_.was_active = active_;
   state_.force = reaction.load.linear;
-  if (!active_) return {};
+  state_.holds = reaction.holds;
+  state_.frames = seats_;
   const auto taken_by = [&](Index body) {
     return body == no_index ? Stride{}
                             : Stride{bodies_[body].pose(), bodies_[body].state().velocity};
   };
   const Fit end = fit_between(taken_by(table_.bodies[0]), taken_by(table_.bodies[1]));
   state_.coordinates = end.coordinates;
+  if (!active_) return {};
   return {.force = reaction.load.linear,
           .torque = reaction.load.angular,
           .error = max(error_of(end), reaction.miss),

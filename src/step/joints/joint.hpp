@@ -49,6 +49,7 @@ struct Reaction {
   Screw load;
   double effort = 0;
   double miss = 0;  ///< m: by how much a motor without a largest effort fell short
+  std::uint64_t holds = 0;
 };
 
 class Joint {
@@ -60,7 +61,7 @@ class Joint {
   /// Evaluates its motors. If it has just become active, it latches where its bodies are.
   void plan(Readings now, Readings next, bool active);
   /// Adds, to each of its bodies, how stiffly this force turns that body back.
-  void add_stiffness(const Vec3d& force, std::vector<double>& stiffnesses) const;
+  void add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) const;
   /// Ends the step, once the bodies have.
   JointReport advance(const Reaction& reaction);
 
@@ -91,7 +92,7 @@ class Joint {
  private:
   [[nodiscard]] Pose pose_of(Index end) const;
   [[nodiscard]] Fit fit_between(const Stride& a, const Stride& b) const;
-  void seat(Index end, const Pose& frame);
+  [[nodiscard]] Pose in_own_axes(Index end, const Pose& frame) const;
   void list_roles();
 
   const JointTable& table_;
@@ -104,6 +105,7 @@ class Joint {
 
   // Its plan for the step.
   bool active_ = true;
+  JointFrames seats_;  ///< as `JointState::frames`
   Fit fit_;
   std::array<MotorCommand, 2> commands_;
 };

@@ -1,12 +1,20 @@
 #include "src/step/joints/joint_solver.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "kernels/device/loops.hpp"
 
 namespace scree {
 
 JointSolver::JointSolver(const Workplace& workplace, const Model& model, const NamedBodies& named,
                          const Joints& joints)
-    : workplace_(workplace), model_(model), named_(named), joints_(joints), device_(&host_) {}
+    : workplace_(workplace), model_(model), named_(named), joints_(joints), device_(&host_) {
+  // One that is too large is refused by all ranks alike, before it is anyone's duty.
+  std::vector<Index> all(named.mechanisms().all().size());
+  std::iota(all.begin(), all.end(), 0);
+  const RowLayout trial(named.mechanisms(), all, joints);
+}
 
 void JointSolver::lay_out(const std::vector<Index>& chosen) {
   constexpr Index fewest_for_a_gpu = 256;
@@ -59,14 +67,46 @@ void JointSolver::take_strides(const VelocityOf& velocity_of) {
   }
 }
 
-template <class LeastPivot>
-void JointSolver::prepare(const std::vector<RowLaw>& laws, const std::vector<double>& errors,
-                          const LeastPivot& least_pivot) {
+void JointSolver::set_least_pivots(const std::vector<double>& errors,
+                                   double (*least_pivot)(double)) {
   for (Index i = 0; i < errors.size(); ++i)
     layout_.mechanisms[i].least_pivot = layout_.linkages[i]->has_loops ? least_pivot(errors[i]) : 0;
   mechanisms_.upload(0, layout_.mechanisms);
+}
+
+void JointSolver::prepare(const std::vector<RowLaw>& laws) {
   laws_.upload(0, laws);
   for_each(*device_, count(), PrepareMechanisms{arrays()});
+}
+
+/// Gives them the mobility that the rows which never yield leave them.
+void JointSolver::weigh_stiff_springs() {
+  std::vector<std::pair<Index, const Joint*>> springs;
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    const Joint& joint = joints_.all()[seat.joint];
+    for (Index i = seat.first_row; i < seat.end_row; ++i) {
+      if (seems_stiff(model_, joint, plans_[i])) springs.emplace_back(i, &joint);
+    }
+  }
+  if (springs.empty()) return;
+
+  std::vector<RowLaw> laws(plans_.size());
+  for (std::size_t i = 0; i < plans_.size(); ++i) {
+    const RowLaw& law = plans_[i].law;
+    if (law.compliance == 0 && law.low == -infinity && law.high == infinity)
+      laws[i] = {.low = law.low, .high = law.high};
+  }
+  laws_.upload(0, laws);
+  std::vector<double> mobilities(plans_.size());
+  for (const auto& [row, joint] : springs) mobilities[row] = plans_[row].mobility;
+  Array<double> on_device(*device_, mobilities);
+  Array<Screw> scratch(*device_, loads_.size());
+  for_each(*device_, count(), FindMobilities{arrays(), on_device.write(), scratch.write()});
+  mobilities = on_device.download();
+  for (const auto& [row, joint] : springs) {
+    plans_[row].mobility = mobilities[row];
+    plans_[row].law = law_of_spring(model_, *joint, plans_[row]);
+  }
 }
 
 void JointSolver::begin_solve(const Duties& duties) {
@@ -83,14 +123,14 @@ void JointSolver::begin_solve(const Duties& duties) {
           max(errors[seat.mechanism], joint.error_of(joint.fit()) / joint.size());
   }
   std::vector<JointRow> rows(plans_.size());
-  std::vector<RowLaw> laws(plans_.size());
-  for (std::size_t i = 0; i < plans_.size(); ++i) {
-    rows[i] = plans_[i].row;
-    laws[i] = plans_[i].law;
-  }
+  std::ranges::transform(plans_, rows.begin(), &RowPlan::row);
   rows_.upload(0, rows);
   // Redundant rows that are askew by an error seem independent by its square, and would jam.
-  prepare(laws, errors, [](double error) { return min(100 * square(error), 1e-4); });
+  set_least_pivots(errors, [](double error) { return min(100 * square(error), 1e-4); });
+  weigh_stiff_springs();
+  std::vector<RowLaw> laws(plans_.size());
+  std::ranges::transform(plans_, laws.begin(), &RowPlan::law);
+  prepare(laws);
 }
 
 void JointSolver::respond(Array<Screw>& impulses) {
@@ -116,6 +156,8 @@ Reaction JointSolver::reaction_at(const RowLayout::Seat& seat,
     reaction.load = reaction.load + plans_[i].direction * force;
     const bool drives = role.kind == Role::Kind::motor || role.kind == Role::Kind::spring;
     if (drives && role.index == 0) reaction.effort += force;
+    if (plans_[i].law.low < plans_[i].law.high)
+      reaction.holds |= bits_of(states[i].hold, i - seat.first_row);
   }
   return reaction;
 }
@@ -154,8 +196,7 @@ void JointSolver::begin_rebound() {
     for (Index i = seat.first_row; i < seat.end_row; ++i)
       laws[i] = law_of_rebound(joints_.all()[seat.joint], plans_[i], outcomes_[i]);
   }
-  laws_.upload(0, laws);
-  for_each(*device_, count(), PrepareMechanisms{arrays()});
+  prepare(laws);
 }
 
 void JointSolver::end_rebound(std::vector<Reaction>& reactions) {
@@ -185,7 +226,8 @@ void JointSolver::begin_push() {
       laws[i] = law_of_push(joint, plans_[i], outcomes_[i], end, model_.scene.step);
   }
   // Levenberg and Marquardt's damping, for errors that no motion can mend.
-  prepare(laws, errors, [](double error) { return min(error, 1.0); });
+  set_least_pivots(errors, [](double error) { return min(error, 1.0); });
+  prepare(laws);
 }
 
 }  // namespace scree

@@ -32,9 +32,9 @@ class JointSolver {
  private:
   void lay_out(const std::vector<Index>& chosen);
   /// `errors` holds, for each mechanism, the largest of a joint ÷ its size.
-  template <class LeastPivot>
-  void prepare(const std::vector<RowLaw>& laws, const std::vector<double>& errors,
-               const LeastPivot& least_pivot);
+  void set_least_pivots(const std::vector<double>& errors, double (*least_pivot)(double));
+  void weigh_stiff_springs();
+  void prepare(const std::vector<RowLaw>& laws);
   template <class VelocityOf>
   void take_strides(const VelocityOf& velocity_of);
   [[nodiscard]] std::vector<RowState> find_reactions();

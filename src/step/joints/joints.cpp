@@ -32,7 +32,7 @@ void Joints::plan(const Interactions& interactions, Readings now, Readings next)
   const auto takes_part = [&](Index body) {
     return body == no_index || interactions.is_active(first_group_ + body);
   };
-  std::vector<double> stiffnesses(named_.all().size());
+  std::vector<Tensor> stiffnesses(named_.all().size());
   for (Index i = 0; i < joints_.size(); ++i) {
     Joint& joint = joints_[i];
     joint.plan(
@@ -43,13 +43,13 @@ void Joints::plan(const Interactions& interactions, Readings now, Readings next)
   brace(stiffnesses);
 }
 
-void Joints::brace(const std::vector<double>& stiffnesses) {
+void Joints::brace(const std::vector<Tensor>& stiffnesses) {
   for (std::size_t i = 0; i < stiffnesses.size(); ++i) named_.all()[i].brace(stiffnesses[i]);
 }
 
 bool Joints::brace_anew(const std::vector<Reaction>& reactions) {
   if (joints_.empty()) return false;
-  std::vector<double> stiffnesses(named_.all().size());
+  std::vector<Tensor> stiffnesses(named_.all().size());
   for (std::size_t i = 0; i < joints_.size(); ++i)
     joints_[i].add_stiffness(reactions[i].load.linear, stiffnesses);
   for (std::size_t i = 0; i < stiffnesses.size(); ++i) {

@@ -27,7 +27,7 @@ class Joints {
   std::vector<JointReport> advance(const std::vector<Reaction>& reactions);
 
  private:
-  void brace(const std::vector<double>& stiffnesses);
+  void brace(const std::vector<Tensor>& stiffnesses);
 
   NamedBodies& named_;
   Index first_group_;

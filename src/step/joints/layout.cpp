@@ -2,10 +2,13 @@
 
 #include <unordered_map>
 
+#include "kernels/failure.hpp"
+
 namespace scree {
 
 RowLayout::RowLayout(const Mechanisms& all, const std::vector<Index>& chosen,
                      const Joints& joints) {
+  constexpr Index most_entries = 1U << 28U;
   for (const Index number : chosen) {
     const Linkage& linkage = all.all()[number];
     if (linkage.joints.empty()) continue;
@@ -28,6 +31,14 @@ RowLayout::RowLayout(const Mechanisms& all, const std::vector<Index>& chosen,
       for (std::size_t i = 0; i < joint.roles().size(); ++i) {
         profile.push_back({first_column, entry_count});
         entry_count += ++own.row_count - first_column;
+      }
+      if (entry_count > most_entries) {
+        throw InputError(
+            joint.table().place,
+            "joint." + joint.table().name +
+                " makes the mechanisms too large to factor. Thousands of joints on one "
+                "free body, or a wide net of them, are too many; fix that body, or "
+                "give it a motion");
       }
       seats.push_back({index, static_cast<Index>(mechanisms.size()), first_row,
                        static_cast<Index>(profile.size())});

@@ -11,7 +11,7 @@ namespace scree {
 
 struct RowLayout {
   RowLayout() = default;
-  /// Of those `chosen` mechanisms that have joints.
+  /// Of those `chosen` mechanisms that have joints. Throws InputError if they are too large.
   RowLayout(const Mechanisms& all, const std::vector<Index>& chosen, const Joints& joints);
 
   struct Seat {

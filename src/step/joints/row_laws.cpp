@@ -15,15 +15,35 @@ double value_of(const RowPlan& plan, const Fit& fit) {
                                    : dot(plan.direction, fit.error);
 }
 
+/// Exerts −(`tension` + `damping` × its speed).
+RowLaw damper(const Model& model, const RowPlan& plan, double damping, double tension) {
+  if (!(damping > 1e-100)) return {};
+  RowLaw law = rigid(plan.speed + tension / damping);
+  law.compliance = model.mass_unit / (model.scene.step * damping);
+  return law;
+}
+
+/// A soft spring acts with its length at the step's start, which keeps its energy. The stiffer it
+/// is, the greater the share with which it acts with that at the end. That is always stable, and is
+/// a damping of step × stiffness.
+double implicit_share(const Model& model, const RowPlan& plan, double stiffness) {
+  return clamp(4 * square(model.scene.step) * stiffness * plan.mobility / model.mass_unit, 1e-12,
+               1.0);
+}
+
+double implicit_damping(const Model& model, const RowPlan& plan, double stiffness) {
+  return implicit_share(model, plan, stiffness) * model.scene.step * stiffness;
+}
+
 class RowPlanner {
  public:
   RowPlanner(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
              std::span<const Stride> coasting)
-      : joint_(joint),
+      : model_(model),
+        joint_(joint),
         bodies_(bodies),
         coasting_(coasting),
         step_(model.scene.step),
-        mass_unit_(model.mass_unit),
         coasted_(joint.fit_after(coasting)) {
     const JointFrames frames = joint.frames();
     directions_ = directions_of(joint.form(), frames);
@@ -34,7 +54,6 @@ class RowPlanner {
     RowPlan plan{role, role.is_coordinate() ? directions_.coordinates[role.index]
                                             : directions_.held[role.index]};
     double coasting_speed = 0;
-    double mobility = 0;
     double rounding = 0;  // a guided body may be unable to move along the row
     for (Index end = 0; end < 2; ++end) {
       const Index number = joint_.table().bodies[end];
@@ -48,13 +67,13 @@ class RowPlanner {
       if (!body.is_free) continue;
       plan.row.on[end] = on;
       plan.row.bodies[end] = number;
-      mobility += dot(on, body.mobility.response(on));
+      plan.mobility += dot(on, body.mobility.response(on));
       rounding += rounding_of(body.mobility, on);
     }
     if (bends(role))
       plan.speed +=
           (value_of(plan, coasted_) - value_of(plan, joint_.fit())) / step_ - coasting_speed;
-    if (mobility > rounding) plan.law = law_of(role, plan.speed, mobility);
+    if (plan.mobility > rounding) plan.law = law_of(plan);
     return plan;
   }
 
@@ -72,16 +91,15 @@ class RowPlanner {
     return role.kind != RoleKind::sway;
   }
 
-  [[nodiscard]] RowLaw law_of(Role role, double speed, double mobility) const {
+  [[nodiscard]] RowLaw law_of(const RowPlan& plan) const {
+    const Role role = plan.role;
+    const double speed = plan.speed;
     if (role.kind == RoleKind::hold || role.kind == RoleKind::rod) return rigid(speed);
+    if (role.kind == RoleKind::spring) return law_of_spring(model_, joint_, plan);
     if (role.kind == RoleKind::sway)
-      return damper(implicit_damping(sway_stiffness(), mobility), speed, 0);
+      return damper(model_, plan, implicit_damping(model_, plan, sway_stiffness()), 0);
     const Drive& drive = joint_.table().drives[role.index];
     const double position = joint_.fit().coordinates[role.index];
-    if (role.kind == RoleKind::spring) {
-      return damper(drive.damping + implicit_damping(drive.stiffness, mobility), speed,
-                    drive.stiffness * (position - joint_.rest(role.index)));
-    }
     const double slowest = min(drive.low - position, 0.0) / step_;
     const double fastest = max(drive.high - position, 0.0) / step_;
     const MotorCommand& command = joint_.command(role.index);
@@ -98,24 +116,9 @@ class RowPlanner {
 
   [[nodiscard]] RowLaw bounded_motor(const MotorCommand& command, double speed) const {
     return {.bias = speed - command.speed,
-            .low = command.least_effort * step_ / mass_unit_,
-            .high = command.most_effort * step_ / mass_unit_,
+            .low = command.least_effort * step_ / model_.mass_unit,
+            .high = command.most_effort * step_ / model_.mass_unit,
             .lag = command.behind / step_};
-  }
-
-  /// Exerts −(`tension` + `damping` × its speed).
-  [[nodiscard]] RowLaw damper(double damping, double speed, double tension) const {
-    if (!(damping > 1e-100)) return {};
-    RowLaw law = rigid(speed + tension / damping);
-    law.compliance = mass_unit_ / (step_ * damping);
-    return law;
-  }
-
-  /// A soft spring acts with its length at the step's start, which keeps its energy. The stiffer it
-  /// is, the more it acts with that at the end, which is always stable, and is a damping.
-  [[nodiscard]] double implicit_damping(double stiffness, double mobility) const {
-    const double share = min(4 * square(step_) * stiffness * mobility / mass_unit_, 1.0);
-    return share * step_ * stiffness;
   }
 
   /// Of a taut line against a sideways shift.
@@ -127,11 +130,11 @@ class RowPlanner {
     return max(max(tension, stiffness * (distance - joint_.rest(0))), 0.0) / distance;
   }
 
+  const Model& model_;
   const Joint& joint_;
   Span<const SharedBody> bodies_;
   std::span<const Stride> coasting_;
   double step_;
-  double mass_unit_;
   Fit coasted_;
   Directions directions_;
   std::array<Vec3d, 2> points_;
@@ -140,6 +143,7 @@ class RowPlanner {
 /// The first solve's law, for changes alone.
 RowLaw unbiased(RowLaw law) {
   law.bias = law.lag = 0;
+  law.guess = Hold::unknown;
   return law;
 }
 
@@ -153,7 +157,22 @@ void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bo
     return;
   }
   const RowPlanner planner(model, joint, bodies, coasting);
-  for (std::size_t i = 0; i < roles.size(); ++i) plans[i] = planner.plan(roles[i]);
+  for (Index i = 0; i < roles.size(); ++i) {
+    plans[i] = planner.plan(roles[i]);
+    plans[i].law.guess = hold_in(joint.state().holds, i);
+  }
+}
+
+bool seems_stiff(const Model& model, const Joint& joint, const RowPlan& plan) {
+  return plan.role.kind == RoleKind::spring && !is_idle(plan.law) &&
+         implicit_share(model, plan, joint.table().drives[plan.role.index].stiffness) > 1e-3;
+}
+
+RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan) {
+  const Index index = plan.role.index;
+  const Drive& drive = joint.table().drives[index];
+  return damper(model, plan, drive.damping + implicit_damping(model, plan, drive.stiffness),
+                drive.stiffness * (joint.fit().coordinates[index] - joint.rest(index)));
 }
 
 RowLaw law_of_rebound(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome) {
@@ -182,11 +201,9 @@ RowLaw law_of_push(const Joint& joint, const RowPlan& plan, const RowOutcome& ou
       return rigid(towards(clamp(goal, drive().low, drive().high)));
     }
     case RoleKind::low_limit:
-      law.bias = towards(drive().low);
-      return law;
     case RoleKind::high_limit:
-      law.bias = towards(drive().high);
-      return law;
+      law.bias = towards(plan.role.kind == RoleKind::low_limit ? drive().low : drive().high);
+      return outcome.state.hold == Hold::held ? rigid(law.bias) : law;
     default:
       return law;
   }

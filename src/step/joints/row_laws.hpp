@@ -13,14 +13,20 @@ struct RowPlan {
   Role role{};
   Screw direction;
   JointRow row;
-  double speed = 0;  ///< its mean over the step, if no joint or contact acted
-  RowLaw law;        ///< in the first solve. One that exerts nothing there never does
+  double speed = 0;     ///< its mean over the step, if no joint or contact acted
+  double mobility = 0;  ///< the speed that a unit of its impulse gives it
+  RowLaw law;           ///< in the first solve. One that exerts nothing there never does
 };
 
 /// One plan for each of the joint's roles. `coasting` is a guess at each named body's stride, from
 /// which it learns how the step's rotation bends the rows.
 void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
                std::span<const Stride> coasting, std::span<RowPlan> plans);
+
+/// Whether it is a spring that seems so stiff for its own two bodies that it will be damped. With
+/// all that is jointed to them, it may not be.
+bool seems_stiff(const Model& model, const Joint& joint, const RowPlan& plan);
+RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan);
 
 /// What the first solve made of a row.
 struct RowOutcome {
