@@ -1,6 +1,8 @@
 // scree check
 #include <fmt/core.h>
 
+#include <span>
+
 #include "src/program/launch.hpp"
 #include "src/program/warnings.hpp"
 #include "src/scene/scale_hint.hpp"
@@ -22,6 +24,30 @@ void describe_mesh(const Shape& shape, const HostGeometry& geometry) {
       shape.face_count, low.x, low.y, low.z, high.x, high.y, high.z);
 }
 
+void describe_bodies(const Scene& scene) {
+  constexpr std::size_t most_listed = 40;
+  const std::size_t listed = min(scene.bodies.size(), most_listed);
+  for (const BodyTable& body : std::span(scene.bodies).first(listed)) {
+    fmt::print("  body.{}: {}{}\n", body.name, kind_of(body),
+               is_free(body) ? fmt::format(", {:.6g} kg", body.mass.mass) : "");
+    for (const BodyShape& part : body.shapes) describe_mesh(part.shape, scene.geometry);
+  }
+  if (listed < scene.bodies.size()) fmt::print("  and {} more\n", scene.bodies.size() - listed);
+}
+
+void describe_joints(const Scene& scene) {
+  if (scene.joints.empty()) return;
+  std::size_t count = 0;
+  std::size_t most = 0;
+  const Mechanisms mechanisms(scene, Communicator{});
+  for (const Linkage& linkage : mechanisms.all()) {
+    count += linkage.joints.empty() ? 0 : 1;
+    most = max(most, linkage.joints.size());
+  }
+  fmt::print("  joints: {}, in {} mechanism{}\n", scene.joints.size(), count,
+             count == 1 ? "" : fmt::format("s, of which the largest has {}", most));
+}
+
 void describe(const Model& model, const StepReport& start) {
   const Scene& scene = model.scene;
   fmt::print("{} is valid.\n", scene.file.string());
@@ -39,13 +65,10 @@ void describe(const Model& model, const StepReport& start) {
                  static_cast<double>(pour->count) / pour->rate);
     }
   }
-  for (const BodyTable& body : scene.bodies) {
-    fmt::print("  body.{}: {}{}\n", body.name, kind_of(body),
-               is_free(body) ? fmt::format(", {:.6g} kg", body.mass.mass) : "");
-    for (const BodyShape& part : body.shapes) describe_mesh(part.shape, scene.geometry);
-  }
+  describe_bodies(scene);
   fmt::print("  bodies: {}, of which those that can move weigh {:.6g} kg\n", model.body_count(),
              model.moving_mass);
+  describe_joints(scene);
   fmt::print("  at the start: {} contacts, largest overlap {:.3g} m\n", start.contacts,
              start.max_overlap);
   fmt::print("  time: {} steps of {:g} s\n", scene.step_count, scene.step);

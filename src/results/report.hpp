@@ -20,6 +20,17 @@ struct BodyReport {
   Vec3d torque;  ///< likewise, about its origin
 };
 
+/// A joint at the end of a step. All is zero while it is not active.
+struct JointReport {
+  Vec3d force;       ///< on the second body, as a mean over the step
+  Vec3d torque;      ///< likewise, about that body's anchor
+  double error = 0;  ///< m: how far it is from holding
+  // Of its first coordinate.
+  double position = 0;
+  double speed = 0;
+  double effort = 0;  ///< of the motor and the spring, as a mean over the step
+};
+
 /// What a sink has taken so far.
 struct SinkReport {
   std::uint64_t count = 0;
@@ -57,6 +68,7 @@ struct StepReport {
   std::vector<BodyReport> named;
   std::vector<SinkReport> sinks;
   std::vector<Means> probes;  ///< as last measured
+  std::vector<JointReport> joints;
 };
 
 /// Wall-clock seconds, on the rank that took longest over each.
@@ -69,12 +81,13 @@ struct Seconds {
   double output = 0;
 };
 
-/// Counts over all steps so far.
+/// Over all steps so far.
 struct Tally {
   std::uint64_t unconverged_steps = 0;
   std::uint64_t contact_iterations = 0;
   std::uint64_t envelope_retries = 0;    ///< solves begun again because a body outran its contacts
   std::uint64_t divergence_retries = 0;  ///< solves begun again with a smaller ω
+  double max_joint_error = 0;            ///< m
 };
 
 /// How evenly the ranks have shared the work: the busiest one's ÷ the mean.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -17,15 +18,17 @@ inline constexpr std::array<std::string_view, 19> body_columns{
     "x",  "y",  "z",  "qw", "qx", "qy", "qz", "vx", "vy", "vz",
     "wx", "wy", "wz", "fx", "fy", "fz", "tx", "ty", "tz"};
 
-/// Likewise those of sink/NAME.csv and probe/NAME.csv.
+/// Likewise those of joint/NAME.csv, sink/NAME.csv and probe/NAME.csv.
+inline constexpr std::array<std::string_view, 10> joint_columns{
+    "fx", "fy", "fz", "tx", "ty", "tz", "error", "position", "speed", "effort"};
 inline constexpr std::array<std::string_view, 2> sink_columns{"count", "mass"};
 inline constexpr std::array<std::string_view, 13> probe_columns{
     "grains",   "solid_fraction", "coordination_number", "vx",        "vy",        "vz",
     "pressure", "stress_xx",      "stress_yy",           "stress_zz", "stress_xy", "stress_xz",
     "stress_yz"};
 
-/// The values of `step_columns`; then those of each named body, each sink and each probe, in the
-/// scene's order.
+/// The values of `step_columns`; then those of each named body, each sink, each probe and each
+/// joint, in the scene's order.
 using Readings = std::span<const double>;
 
 class Formula {
@@ -37,7 +40,13 @@ class Formula {
   explicit Formula(std::shared_ptr<Compiled> compiled) : compiled_(std::move(compiled)) {}
 
   /// Throws a RunError that names the formula's place and the time if the value is not finite.
+  /// Formulas of one scene share their workspace, so only one thread at a time may call them.
   double operator()(Readings readings) const;
+
+  /// Empty if it may change during the run.
+  [[nodiscard]] std::optional<double> constant() const {
+    return compiled_ ? std::nullopt : std::optional(constant_);
+  }
 
  private:
   double constant_ = 0;

@@ -1,0 +1,212 @@
+#include "src/step/joints/row_laws.hpp"
+
+namespace scree {
+namespace {
+
+using RoleKind = Role::Kind;
+
+RowLaw rigid(double bias) { return {.bias = bias, .low = -infinity, .high = infinity}; }
+
+bool is_idle(const RowLaw& law) { return law.low == law.high; }
+
+/// The quantity whose rate is the row's speed.
+double value_of(const RowPlan& plan, const Fit& fit) {
+  return plan.role.is_coordinate() ? fit.coordinates[plan.role.index]
+                                   : dot(plan.direction, fit.error);
+}
+
+/// Exerts −(`tension` + `damping` × its speed).
+RowLaw damper(const Model& model, const RowPlan& plan, double damping, double tension) {
+  if (!(damping > 1e-100)) return {};
+  RowLaw law = rigid(plan.speed + tension / damping);
+  law.compliance = model.mass_unit / (model.scene.step * damping);
+  return law;
+}
+
+/// A soft spring acts with its length at the step's start, which keeps its energy. The stiffer it
+/// is, the greater the share with which it acts with that at the end. That is always stable, and is
+/// a damping of step × stiffness.
+double implicit_share(const Model& model, const RowPlan& plan, double stiffness) {
+  return clamp(4 * square(model.scene.step) * stiffness * plan.mobility / model.mass_unit, 1e-12,
+               1.0);
+}
+
+double implicit_damping(const Model& model, const RowPlan& plan, double stiffness) {
+  return implicit_share(model, plan, stiffness) * model.scene.step * stiffness;
+}
+
+class RowPlanner {
+ public:
+  RowPlanner(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
+             std::span<const Stride> coasting)
+      : model_(model),
+        joint_(joint),
+        bodies_(bodies),
+        coasting_(coasting),
+        step_(model.scene.step),
+        coasted_(joint.fit_after(coasting)) {
+    const JointFrames frames = joint.frames();
+    directions_ = directions_of(joint.form(), frames);
+    points_ = points_of(joint.form(), frames);
+  }
+
+  [[nodiscard]] RowPlan plan(Role role) const {
+    RowPlan plan{role, role.is_coordinate() ? directions_.coordinates[role.index]
+                                            : directions_.held[role.index]};
+    double coasting_speed = 0;
+    double rounding = 0;  // a guided body may be unable to move along the row
+    for (Index end = 0; end < 2; ++end) {
+      const Index number = joint_.table().bodies[end];
+      if (number == no_index) continue;
+      const SharedBody& body = bodies_[number];
+      const Vec3d& force = plan.direction.linear;
+      const Vec3d moment = plan.direction.angular + cross(points_[end] - body.centre, force);
+      const Screw on = Screw{force, moment} * (end == 0 ? -1 : 1);
+      plan.speed += dot(on, body.velocity);
+      coasting_speed += dot(on, coasting_[number].velocity);
+      if (!body.is_free) continue;
+      plan.row.on[end] = on;
+      plan.row.bodies[end] = number;
+      plan.mobility += dot(on, body.mobility.response(on));
+      rounding += rounding_of(body.mobility, on);
+    }
+    if (bends(role))
+      plan.speed +=
+          (value_of(plan, coasted_) - value_of(plan, joint_.fit())) / step_ - coasting_speed;
+    if (plan.mobility > rounding) plan.law = law_of(plan);
+    return plan;
+  }
+
+ private:
+  [[nodiscard]] double rounding_of(const Mobility& mobility, const Screw& on) const {
+    const double force = dot(on.linear, on.linear);
+    const double moment = dot(on.angular, on.angular) + force * square(joint_.size());
+    return 1e-20 * (force * length(mobility.inverse_mass) +
+                    moment * largest_row_sum(mobility.inverse_inertia));
+  }
+
+  /// A spring that has no length passes through zero, where the distance has a kink.
+  [[nodiscard]] bool bends(Role role) const {
+    if (role.kind == RoleKind::spring && joint_.form().is_line()) return joint_.rest(0) > 0;
+    return role.kind != RoleKind::sway;
+  }
+
+  [[nodiscard]] RowLaw law_of(const RowPlan& plan) const {
+    const Role role = plan.role;
+    const double speed = plan.speed;
+    if (role.kind == RoleKind::hold || role.kind == RoleKind::rod) return rigid(speed);
+    if (role.kind == RoleKind::spring) return law_of_spring(model_, joint_, plan);
+    if (role.kind == RoleKind::sway)
+      return damper(model_, plan, implicit_damping(model_, plan, sway_stiffness()), 0);
+    const Drive& drive = joint_.table().drives[role.index];
+    const double position = joint_.fit().coordinates[role.index];
+    const double slowest = min(drive.low - position, 0.0) / step_;
+    const double fastest = max(drive.high - position, 0.0) / step_;
+    const MotorCommand& command = joint_.command(role.index);
+    if (role.kind == RoleKind::motor) {
+      if (!command.is_irresistible()) return bounded_motor(command, speed);
+      const double stride = 0.1 * joint_.size() / joint_.arm(role.index);
+      const double wanted = command.speed + clamp(command.behind, -stride, stride) / step_;
+      return rigid(speed - clamp(wanted, slowest, fastest));
+    }
+    if (drive.motor && command.is_irresistible()) return {};  // it keeps within the limits itself
+    return role.kind == RoleKind::low_limit ? RowLaw{.bias = speed - slowest, .high = infinity}
+                                            : RowLaw{.bias = speed - fastest, .low = -infinity};
+  }
+
+  [[nodiscard]] RowLaw bounded_motor(const MotorCommand& command, double speed) const {
+    return {.bias = speed - command.speed,
+            .low = command.least_effort * step_ / model_.mass_unit,
+            .high = command.most_effort * step_ / model_.mass_unit,
+            .lag = command.behind / step_};
+  }
+
+  /// Of a taut line against a sideways shift.
+  [[nodiscard]] double sway_stiffness() const {
+    const double distance = joint_.fit().coordinates[0];
+    const double stiffness = joint_.table().drives[0].stiffness;
+    if (!(distance > 1e-9 * joint_.size())) return stiffness;
+    const double tension = -dot(joint_.state().force, directions_.coordinates[0].linear);
+    return max(max(tension, stiffness * (distance - joint_.rest(0))), 0.0) / distance;
+  }
+
+  const Model& model_;
+  const Joint& joint_;
+  Span<const SharedBody> bodies_;
+  std::span<const Stride> coasting_;
+  double step_;
+  Fit coasted_;
+  Directions directions_;
+  std::array<Vec3d, 2> points_;
+};
+
+/// The first solve's law, for changes alone.
+RowLaw unbiased(RowLaw law) {
+  law.bias = law.lag = 0;
+  law.guess = Hold::unknown;
+  return law;
+}
+
+}  // namespace
+
+void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
+               std::span<const Stride> coasting, std::span<RowPlan> plans) {
+  const std::vector<Role>& roles = joint.roles();
+  if (!joint.is_active()) {
+    for (std::size_t i = 0; i < roles.size(); ++i) plans[i] = {roles[i]};
+    return;
+  }
+  const RowPlanner planner(model, joint, bodies, coasting);
+  for (Index i = 0; i < roles.size(); ++i) {
+    plans[i] = planner.plan(roles[i]);
+    plans[i].law.guess = hold_in(joint.state().holds, i);
+  }
+}
+
+bool seems_stiff(const Model& model, const Joint& joint, const RowPlan& plan) {
+  return plan.role.kind == RoleKind::spring && !is_idle(plan.law) &&
+         implicit_share(model, plan, joint.table().drives[plan.role.index].stiffness) > 1e-3;
+}
+
+RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan) {
+  const Index index = plan.role.index;
+  const Drive& drive = joint.table().drives[index];
+  return damper(model, plan, drive.damping + implicit_damping(model, plan, drive.stiffness),
+                drive.stiffness * (joint.fit().coordinates[index] - joint.rest(index)));
+}
+
+RowLaw law_of_rebound(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome) {
+  // A rebound takes no time, so it gets no impulse from a bounded effort.
+  const bool gives_way = plan.role.kind == RoleKind::motor
+                             ? !joint.command(plan.role.index).is_irresistible()
+                             : outcome.state.hold != Hold::held;
+  return gives_way ? RowLaw{} : unbiased(plan.law);
+}
+
+RowLaw law_of_push(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
+                   const Fit& end, double step) {
+  if (is_idle(plan.law)) return {};
+  RowLaw law = unbiased(plan.law);
+  const double value = value_of(plan, end);
+  const auto towards = [&](double goal) { return (value - goal) / step; };
+  const auto drive = [&]() -> const Drive& { return joint.table().drives[plan.role.index]; };
+  switch (plan.role.kind) {
+    case RoleKind::hold:
+      return rigid(towards(0));
+    case RoleKind::rod:
+      return rigid(towards(joint.rest(0)));
+    case RoleKind::motor: {
+      if (outcome.state.hold != Hold::held) return {};
+      const double goal = value_of(plan, joint.fit()) + (plan.speed + outcome.change) * step;
+      return rigid(towards(clamp(goal, drive().low, drive().high)));
+    }
+    case RoleKind::low_limit:
+    case RoleKind::high_limit:
+      law.bias = towards(plan.role.kind == RoleKind::low_limit ? drive().low : drive().high);
+      return outcome.state.hold == Hold::held ? rigid(law.bias) : law;
+    default:
+      return law;
+  }
+}
+
+}  // namespace scree
