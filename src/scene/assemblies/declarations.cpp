@@ -9,14 +9,15 @@ namespace scree {
 
 Copy& Expansion::add_copy(const Copy& outer, const Field& maker, const std::string& name) {
   const std::string full_name = outer.scope.prefix + name;
-  return copies_.emplace_back(Copy{.scope = {.all = &all_,
-                                             .outer = &outer.scope,
-                                             .prefix = full_name + '_',
-                                             .folder = outer.scope.folder},
-                                   .outer = &outer,
-                                   .maker = maker,
-                                   .name = full_name,
-                                   .family = outer.family + maker.key() + '_'});
+  Copy copy{.outer = &outer,
+            .maker = maker,
+            .name = full_name,
+            .family = outer.family + maker.key() + '_'};
+  copy.scope.all = &all_;
+  copy.scope.outer = &outer.scope;
+  copy.scope.prefix = full_name + '_';
+  copy.scope.folder = outer.scope.folder;
+  return copies_.emplace_back(std::move(copy));
 }
 
 void Expansion::open_assembly(Copy& copy, const Field& assembly) {

@@ -94,7 +94,7 @@ class Librarian {
       return byte >= 0x80 || (std::isalnum(byte) == 0 && byte != '-');
     };
     std::ranges::replace_if(stem, is_odd, '_');
-    if (stem.empty() || stem.front() == '-') stem.insert(0, "_");
+    if (stem.empty() || stem.front() == '-') stem.insert(stem.begin(), '_');
     std::string name = stem;
     for (int twin = 2; assemblies().find(name) != nullptr; ++twin)
       name = fmt::format("{}_{}", stem, twin);

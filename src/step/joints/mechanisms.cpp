@@ -1,6 +1,7 @@
 #include "src/step/joints/mechanisms.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace scree {
 namespace {
