@@ -9,15 +9,16 @@ namespace scree {
 
 Copy& Expansion::add_copy(const Copy& outer, const Field& maker, const std::string& name) {
   const std::string full_name = outer.scope.prefix + name;
-  Copy copy{.outer = &outer,
-            .maker = maker,
-            .name = full_name,
-            .family = outer.family + maker.key() + '_'};
-  copy.scope.all = &all_;
-  copy.scope.outer = &outer.scope;
-  copy.scope.prefix = full_name + '_';
-  copy.scope.folder = outer.scope.folder;
-  return copies_.emplace_back(std::move(copy));
+  Scope scope{.all = &all_,
+              .outer = &outer.scope,
+              .prefix = full_name + '_',
+              .folder = outer.scope.folder};
+  std::string family = outer.family + maker.key() + '_';
+  return copies_.emplace_back(Copy{.scope = std::move(scope),
+                                   .outer = &outer,
+                                   .maker = maker,
+                                   .name = full_name,
+                                   .family = std::move(family)});
 }
 
 void Expansion::open_assembly(Copy& copy, const Field& assembly) {
