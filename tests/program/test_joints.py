@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from harness import SCENES, Results, columns, the_error, the_failure
+from harness import REPOSITORY, SCENES, Results, columns, the_error, the_failure
 from numpy.testing import assert_allclose, assert_array_equal
 
 STIRRER = SCENES / "stirrer.toml"
@@ -167,6 +167,24 @@ def test_a_resume_on_other_ranks_gives_the_same_bytes(scree, stirred, tmp_path, 
     resumed = scree.run(STIRRER, "--resume", out=tmp_path, ranks=after)
     assert resumed.summary["first_step"] == 102
     assert resumed.outcome() == stirred.outcome()
+
+
+def test_a_driven_cart_on_grains_has_the_same_bytes_across_a_restart(scree):
+    cart = REPOSITORY / "cluster/scenes/machines.toml"
+    first = scree.run(cart, "time.end=0.04", "output.frame_interval=0", ranks=2)
+    resumed = scree.run(cart, "--resume", "output.frame_interval=0", out=first.folder, ranks=4)
+    assert resumed.summary["first_step"] == 20
+    assert resumed.outcome() == scree.run(cart, "output.frame_interval=0").outcome()
+
+
+def test_a_hub_with_too_many_joints_to_factor_is_refused(scree, arm, tmp_path):
+    spokes = """
+assembly.spoke.body.tip = { mass = 1, inertia = [1, 1, 1] }
+assembly.spoke.joint.weld = { type = "fixed", bodies = ["arm", "tip"], at = [0, 0, 0] }
+include.spoke = { assembly = "spoke", grid = { counts = [4000, 1, 1], spacing = [0.01, 0, 0] } }
+"""
+    arm.write_text(ARM + spokes)
+    assert "too large to factor" in the_error(scree.attempt(arm, tmp_path / "out"))
 
 
 @pytest.fixture

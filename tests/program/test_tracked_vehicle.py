@@ -32,7 +32,8 @@ def test_each_ground_is_valid_at_the_papers_size(scree, config, grains):
     done = scree.call("check", CONFIGS / f"tracked-vehicle{config}.toml")
     assert (done.returncode, done.stderr) == (0, "")
     assert sum(map(int, re.findall(r"(\d+) spheres", done.stdout))) == grains
-    assert "joints: 138, in 3 mechanisms, of which the largest has 61\n" in done.stdout
+    joints = 2 * (61 + 5 + 3) + (1 if grains else 0)  # a crane sets it down on grains
+    assert f"joints: {joints}, in 3 mechanisms, of which the largest has 61\n" in done.stdout
 
 
 @pytest.fixture(scope="module")
@@ -110,8 +111,9 @@ def test_the_script_refuses_a_folder_without_the_vehicle(small_run, tmp_path):
 SMALL_BED = [
     *("parameters.length=3", "parameters.width=1.5", "parameters.fill=0.152"),
     *("parameters.count=180", "parameters.start=0"),
+    *("grains.gravel.radius=0.075", "joint.crane.active=false"),
     *track(starts=0.02, locks=0.09),
-    *("time.end=0.12", "solver.iterations=30", "output.frame_interval=0"),
+    *("time.step=4e-3", "time.end=0.12", "solver.iterations=30", "output.frame_interval=0"),
 ]
 
 
