@@ -173,7 +173,7 @@ def plot(runs: list[Run], file: Path) -> None:
         path = run.path_of_marked_shoe("left")
         pin_circle = run.pitch / (2 * math.sin(math.pi / run.teeth))
         stretches = (
-            ("on the lower run", "0.9", path[:, 2] < path[:, 2].min() + 0.02),
+            ("on the lower run", "0.9", path[:, 2] < path[:, 2].min() + 0.06),
             ("on the sprocket", "moccasin", np.hypot(path[:, 0], path[:, 2]) < pin_circle),
         )
         for label, colour, where in stretches:
