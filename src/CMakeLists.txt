@@ -1,6 +1,8 @@
 add_subdirectory(scene)
 add_subdirectory(setup)
 add_subdirectory(results)
+add_subdirectory(methods)
+add_subdirectory(fclib)
 add_subdirectory(step)
 add_subdirectory(restart)
 add_subdirectory(program)

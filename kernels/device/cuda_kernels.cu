@@ -11,6 +11,7 @@
 #include "kernels/measure/averages.hpp"
 #include "kernels/solve/gpu_kernels.hpp"
 #include "kernels/solve/outrun.hpp"
+#include "kernels/solve/problem.hpp"
 #include "kernels/solve/shared_sums.hpp"
 #include "kernels/solve/warm_start.hpp"
 
@@ -70,6 +71,7 @@ template void for_each(Index, const AimPush&);
 template void for_each(Index, const ReserveMemories&);
 template void for_each(Index, const RememberImpulses&);
 template void for_each(Index, const ForgetImpacts<Problem, Vec3f>&);
+template void for_each(Index, const PrepareEach<Problem, PreparedContact>&);
 
 // The solve of general contacts
 template void for_each(Index, const RecallWrenches&);
@@ -86,6 +88,7 @@ template void for_each(Index, const StoreWrenches&);
 template void for_each(Index, const AimGeneralPush&);
 template void for_each(Index, const ForgetImpacts<GeneralProblem, Wrench>&);
 template void for_each(Index, const RememberWrenches&);
+template void for_each(Index, const PrepareEach<GeneralProblem, PreparedGeneral>&);
 
 // Joints
 template void for_each(Index, const PrepareMechanisms&);

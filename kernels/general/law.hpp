@@ -4,6 +4,7 @@
 // named body's radius counts as 1 m.
 #pragma once
 
+#include "kernels/bodies/shared_body.hpp"
 #include "kernels/solve/contact_law.hpp"
 
 namespace scree {
@@ -41,7 +42,7 @@ struct alignas(16) Turning {
     const Vec3f wanted = trial - velocity * (step * sweep.step_factor);
     const float about_normal = dot(wanted, normal);
     const Vec3f across = wanted - normal * about_normal;
-    const float share = min(1.0F, rolling * load / root(dot(across, across) + 1e-30F));
+    const float share = share_within(rolling * load, root(dot(across, across) + 1e-30F));
     return normal * clamp(about_normal, -spinning * load, spinning * load) + across * share;
   }
 };
@@ -50,6 +51,10 @@ struct alignas(16) Turning {
 struct Yield {
   Vec3<Vec3f> spin;  ///< rows of a matrix
   float linear;
+
+  [[nodiscard]] SCREE_INLINE Mobility mobility() const {
+    return {{linear, linear, linear}, {to_double(spin.x), to_double(spin.y), to_double(spin.z)}};
+  }
 };
 
 }  // namespace scree

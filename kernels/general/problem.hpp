@@ -17,6 +17,14 @@ struct BodyRows {
   }
 };
 
+/// The rows are the normal and two tangents. The second of those is at right angles to the world's
+/// x, or to its y if the normal is near x.
+SCREE_INLINE Tensor axes_about(const Vec3d& normal) {
+  const Vec3d askew = cross(normal, std::fabs(normal.x) < 0.8 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
+  const Vec3d second = askew / length(askew);
+  return {normal, cross(second, normal), second};
+}
+
 /// How two bodies give way at a contact: a symmetric matrix, in the axes of its normal and
 /// tangents.
 struct ContactBlock {
@@ -55,6 +63,7 @@ struct GeneralProblem {
   Rules rules;
   Method method;
   float omega;
+  Stabilisation stabilisation;
   Span<const GeneralContact> contacts;
   Span<const Sphere> spheres;
   Span<const Yield> yields;
@@ -69,7 +78,7 @@ struct GeneralProblem {
     const End b = end(contact.pair.b, contact.arm_b);
     const SurfaceLaw& law = rules.law(a.group, b.group);
     const Approach approach{contact.normal, to_float(a.velocity - b.velocity),
-                            static_cast<float>(contact.gap / rules.step)};
+                            static_cast<float>(contact.gap / rules.step), stabilisation};
     PreparedGeneral prepared{
         .levers = {.constraint = {contact.normal, approach.bias(),
                                   step_between(a, b, to_double(contact.normal)),
@@ -118,16 +127,12 @@ struct GeneralProblem {
               body.group};
     }
     const Sphere& sphere = spheres[row];
-    const Yield& yield = yields[row];
     const Vec3d lever = to_double(arm) / sphere.radius;
-    const Mobility mobility{
-        {yield.linear, yield.linear, yield.linear},
-        {to_double(yield.spin.x), to_double(yield.spin.y), to_double(yield.spin.z)}};
     return {to_double(sphere.velocity) + cross(to_double(sphere.spin), lever),
             to_double(sphere.spin),
             lever,
             sphere.radius,
-            mobility,
+            yields[row].mobility(),
             static_cast<double>(degrees[row]),
             sphere.group};
   }
@@ -140,9 +145,7 @@ struct GeneralProblem {
 
   [[nodiscard]] SCREE_INLINE float step_between(const End& a, const End& b,
                                                 const Vec3d& normal) const {
-    const Vec3d askew = cross(normal, std::fabs(normal.x) < 0.6 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
-    const Vec3d tangent = askew / length(askew);
-    const Tensor axes{normal, tangent, cross(normal, tangent)};
+    const Tensor axes = axes_about(normal);
     ContactBlock split;
     ContactBlock alone;
     split.add(a.mobility, a.lever, axes, a.degree);

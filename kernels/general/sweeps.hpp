@@ -13,6 +13,7 @@ class GeneralSweeps {
   GeneralSweeps(Device& device, const GeneralProblem& problem, const Contacts& contacts);
 
   [[nodiscard]] const GeneralProblem& problem() const { return problem_; }
+  [[nodiscard]] const Array<Yield>& yields() const { return yields_; }
   [[nodiscard]] const Array<Row>& named_rows() const { return named_rows_; }
   [[nodiscard]] std::uint32_t residual_bits() const { return residual_.download_last(); }
 

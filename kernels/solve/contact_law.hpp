@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "kernels/bodies/grain.hpp"
+#include "kernels/solve/projections.hpp"
 #include "kernels/solve/settings.hpp"
 
 namespace scree {
@@ -59,12 +60,12 @@ template <class Work>
 void with_model(FrictionModel model, const Work& work) {
   using enum FrictionModel;
   switch (model) {
-    case coulomb:
-      return work(std::integral_constant<FrictionModel, coulomb>{});
     case relaxed:
       return work(std::integral_constant<FrictionModel, relaxed>{});
     case none:
       return work(std::integral_constant<FrictionModel, none>{});
+    default:  // the impulses of other models are only applied, and that is alike for all
+      return work(std::integral_constant<FrictionModel, coulomb>{});
   }
 }
 
@@ -99,13 +100,10 @@ SCREE_INLINE Vec3<Real> improved(const Constraint<Real>& contact, const Vec3<Rea
                              contact.normal * (normal_trial - normal_velocity * tangent_step);
   const Real tangent_size = root(dot(tangent, tangent) + 1e-30F);
   if constexpr (model == FrictionModel::relaxed) {
-    // The nearest point of the cone, in the metric of the two steps.
-    const Real lift = contact.friction * (1 / sweep.tangent_ratio);
-    normal_impulse = max(normal_impulse,
-                         (normal_impulse + lift * tangent_size) / (lift * contact.friction + 1.0F));
+    normal_impulse = lifted_onto_cone(normal_impulse, tangent_size, contact.friction, sweep.tangent_ratio);
   }
   normal_impulse = max(zero, normal_impulse);
-  const Real share = min(zero + 1.0F, contact.friction * normal_impulse / tangent_size);
+  const Real share = share_within(contact.friction * normal_impulse, tangent_size);
   return contact.normal * normal_impulse + tangent * share;
 }
 

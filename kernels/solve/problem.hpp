@@ -34,6 +34,7 @@ struct Problem {
   Rules rules;
   Method method;
   float omega;
+  Stabilisation stabilisation;
   Span<const Pair> pairs;
   Span<const Sphere> spheres;
   Span<const float> inverse_masses;
@@ -52,7 +53,7 @@ struct Problem {
                               : touches[pair.b - spheres.size].separation;
     const Vec3f normal = to_float(separation.normal);
     const auto gap = static_cast<float>(separation.gap / rules.step);
-    const Approach approach{normal, a.velocity - b.velocity + cross(normal, a.spin + b.spin), gap};
+    const Approach approach{normal, a.velocity - b.velocity + cross(normal, a.spin + b.spin), gap, stabilisation};
     const float friction = pair.a < spheres.size
                                ? rules.friction(a.group, b.group)
                                : static_cast<float>(rules.law(a.group, b.group).friction);
@@ -112,6 +113,15 @@ struct Problem {
     // Each body's mass is split among its contacts. A lone contact is solved by one plain step.
     return min(omega / (a.degree * a.inverse_mass + b.degree * b.inverse_mass), 1 / alone);
   }
+};
+
+/// For those who want the numbers themselves. `Kind` is the problem of either path.
+template <class Kind, class Prepared>
+struct PrepareEach {
+  Kind problem;
+  Span<Prepared> prepared;
+
+  SCREE_INLINE void operator()(Index i) const { prepared[i] = problem.prepare(i); }
 };
 
 struct WeighSpheres {

@@ -22,9 +22,13 @@ struct Approach {
   Vec3f normal;
   Vec3f untouched;  ///< their velocity
   float gap;        ///< ÷ the step
+  Stabilisation stabilisation;
 
-  [[nodiscard]] SCREE_INLINE Vec3f bias() const { return untouched + normal * max(gap, 0.0F); }
-  [[nodiscard]] SCREE_INLINE float overlap() const { return max(-gap, 0.0F); }
+  [[nodiscard]] SCREE_INLINE Vec3f bias() const {
+    return untouched + normal * stabilisation.allowance(gap);
+  }
+  /// What the bias leaves of it.
+  [[nodiscard]] SCREE_INLINE float overlap() const { return stabilisation.allowance(gap) - gap; }
 
   [[nodiscard]] SCREE_INLINE bool is_impact(const FirstSolve& first, bool is_loaded,
                                             double restitution) const {

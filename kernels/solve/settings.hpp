@@ -3,11 +3,40 @@
 
 #include <cstdint>
 
+#include "kernels/math/scalar.hpp"
+
 namespace scree {
 
-enum class Method : std::uint8_t { accelerated, pgj };
+enum class Method : std::uint8_t { accelerated, pgj, pgs, cpg, minres, newton, amg, automatic };
 
-enum class FrictionModel : std::uint8_t { coulomb, relaxed, none };
+/// The kernels know the first three.
+enum class FrictionModel : std::uint8_t {
+  coulomb,
+  relaxed,
+  none,
+  box,
+  pyramid,
+  prism,
+  polyhedral,
+  cylinder,
+};
+
+/// How Gauss-Seidel treats one contact.
+enum class Subsolver : std::uint8_t { scalar, block, tangent, enumeration, lemke };
+
+/// When the bounds of a cone take up the normal impulses.
+enum class BoundUpdate : std::uint8_t { continuous, outer };
+
+/// Takes overlap out in the solve for velocities, as Tasora and Anitescu do. By default it does not.
+struct Stabilisation {
+  float factor = 0;           ///< K: the share of an overlap that a step removes
+  float clamp = HUGE_VALF;  ///< A, m/s: the fastest that it does so
+
+  /// The speed at which a contact may close, from its gap ÷ the step.
+  [[nodiscard]] SCREE_INLINE float allowance(float gap) const {
+    return gap > 0 ? gap : max(factor * gap, -clamp);
+  }
+};
 
 struct SolverSettings {
   Method method = Method::accelerated;
@@ -17,12 +46,30 @@ struct SolverSettings {
   int push_iterations = 10;  ///< sweeps that push overlaps apart; 0 turns the push off
   double tolerance = 0;      ///< m/s; 0 runs every sweep
   double omega = 1.3;        ///< scales each contact's step
-  double lambda = 1;         ///< pgj: the share of a new impulse that replaces the old one
+  double lambda = 1;         ///< the share of a new impulse that replaces the old one
   double margin = 0;         ///< m: bodies at rest that are closer than this get a contact
   bool warm_start = true;
+  Stabilisation stabilisation;
+
+  Subsolver subsolver = Subsolver::scalar;
+  bool symmetric = false;  ///< whether each Gauss-Seidel sweep is followed by one backwards
+  int facets = 8;          ///< of a polygon
+  BoundUpdate bounds = BoundUpdate::continuous;
+
+  [[nodiscard]] bool is_jacobi() const { return method <= Method::pgj; }
+  /// If not, a step's problem is assembled as matrices, and solved on one core.
+  [[nodiscard]] bool is_for_kernels() const {
+    return is_jacobi() && friction_model <= FrictionModel::none &&
+           bounds == BoundUpdate::continuous;
+  }
 };
 
-/// The papers' ω for their Jacobi iteration, whose steps are not split among a body's contacts.
-inline constexpr double default_pgj_omega = 0.2;
+inline SolverSettings usual_settings(Method method, FrictionModel model) {
+  SolverSettings settings{method, model};
+  // The papers' Jacobi iteration does not split a body's mass among its contacts.
+  if (method != Method::accelerated) settings.omega = method == Method::pgj ? 0.2 : 1;
+  if (model == FrictionModel::relaxed) settings.subsolver = Subsolver::block;
+  return settings;
+}
 
 }  // namespace scree

@@ -9,6 +9,14 @@
 
 namespace scree {
 
+struct SolveOptions {
+  std::filesystem::path problem;
+  std::vector<std::string> method;  ///< a text for each of `method_keys`
+  double error = 1e-8;
+  int iterations = 0;  ///< 0 for what suits the method
+  bool has_reference = false;
+};
+
 struct Options {
   std::filesystem::path scene;
   std::filesystem::path out;
@@ -23,6 +31,8 @@ struct Options {
   std::filesystem::path mesh;
   double scale = 1;
   double error = 0;  ///< m
+
+  SolveOptions solve;
 };
 
 /// Thrown on all ranks by a run that has stopped on request, with a checkpoint. It is no error.
@@ -33,6 +43,7 @@ struct Stopped {
 void run_scene(const Options& options, const Communicator& ranks);
 void check_scene(const Options& options, const Communicator& ranks);
 void list_contacts(const Options& options, const Communicator& ranks);
+void solve_problem(const Options& options, const Communicator& ranks);
 void pad_mesh(const Options& options, const Communicator& ranks);
 void examine_machine(const Options& options, const Communicator& ranks);
 

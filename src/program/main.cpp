@@ -2,12 +2,14 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <array>
 #include <csignal>
 #include <new>
 
 #include "kernels/failure.hpp"
 #include "src/program/commands.hpp"
 #include "src/program/stopping.hpp"
+#include "src/scene/solver_choice.hpp"
 
 namespace scree {
 namespace {
@@ -29,6 +31,33 @@ void add_device_options(CLI::App& command, Options& options) {
   command
       .add_option("--threads", options.threads, "For each rank; by default its share of the cores")
       ->check(CLI::Range(1, 1024));
+}
+
+void add_solve_options(CLI::App& command, SolveOptions& options) {
+  // In the order of the keys.
+  constexpr std::array purposes{
+      "auto (the default), accelerated, pgj, pgs, cpg, minres, newton or amg",
+      "coulomb (the default), relaxed, none, box, pyramid, prism, polyhedral or cylinder",
+      "accelerated, pgj, pgs: scales each step",
+      "pgj, pgs: the share of a new impulse that replaces the old one",
+      "pgs: scalar, block, tangent, enumeration or lemke",
+      "pgs: follows each sweep by one backwards",
+      "prism, polyhedral: how many; by default 8",
+      "outer holds a cone's bounds fixed between outer iterations"};
+  command.add_option("problem", options.problem, "The problem, an FCLib file")->required();
+  options.method.resize(purposes.size());
+  for (std::size_t i = 0; i < purposes.size(); ++i) {
+    const std::string option = option_for(method_keys()[i]);
+    std::string& text = options.method[i];
+    if (option == "--symmetric") {
+      command.add_flag_callback(option, [&text] { text = "true"; }, purposes[i]);
+    } else {
+      command.add_option(option, text, purposes[i]);
+    }
+  }
+  command.add_option("--error", options.error, "The relative error to reach; by default 1e-8");
+  command.add_option("--iterations", options.iterations, "At most")->check(CLI::Range(1, 1'000'000'000));
+  command.add_flag("--reference", options.has_reference, "Measures velocity errors from a second, more exact solve");
 }
 
 /// Returns no command if the line only asked for help.
@@ -65,6 +94,10 @@ Command parse(int argc, char** argv, Options& options, bool speak) {
   add_device_options(contacts, options);
   contacts.add_option("--out", options.out, "The CSV file to write")->required();
 
+  CLI::App& solve = add("solve", "Solves one frictional contact problem", solve_problem);
+  add_solve_options(solve, options.solve);
+  solve.add_option("--out", options.out, "The folder for the results")->required();
+
   CLI::App& pad = add("pad", "Fits a clump of spheres to a closed mesh", pad_mesh);
   pad.add_option("mesh", options.mesh, "The mesh, an STL or OBJ file")->required();
   pad.add_option("--error", options.error, "How far the two surfaces may be apart, in metres")
@@ -84,7 +117,7 @@ Command parse(int argc, char** argv, Options& options, bool speak) {
     throw InputError("command line", fmt::format("{} (see scree --help)", error.what()));
   }
   if (chosen == nullptr) {
-    throw InputError("command line", "give a command: run, check, contacts, pad or doctor");
+    throw InputError("command line", "give a command: run, check, contacts, solve, pad or doctor");
   }
   return chosen;
 }

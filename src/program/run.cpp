@@ -6,6 +6,7 @@
 
 #include "kernels/failure.hpp"
 #include "src/program/launch.hpp"
+#include "src/program/problem_export.hpp"
 #include "src/program/progress.hpp"
 #include "src/program/stopping.hpp"
 #include "src/program/usage.hpp"
@@ -104,6 +105,7 @@ class Run {
     if (recorder_.row_is_due(step, last) && !model_.scene.formulas_read_probes)
       simulation_.measure_probes();
     recorder_.record_series(report(), last);
+    export_problem(folder_, model_, simulation_, ranks_);
     if (recorder_.frame_is_due(step, last))
       recorder_.write_frame(report(), simulation_.own_grains().all());
     if (recorder_.network_is_due(step, last))

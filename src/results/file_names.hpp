@@ -14,6 +14,10 @@ inline constexpr const char* steps = "steps.csv";
 inline constexpr const char* checkpoint = "checkpoint/state.bin";
 inline constexpr const char* grain_shapes = "shapes";  ///< the folder of NAME.vtp
 
+// Exported problems are numbered by their step.
+inline constexpr const char* problems = "problems";
+inline constexpr const char* problem_suffix = ".hdf5";
+
 // The folders of the series NAME.csv.
 inline constexpr const char* body_series = "body";
 inline constexpr const char* joint_series = "joint";
@@ -31,7 +35,7 @@ inline constexpr const char* body_frames = "bodies.pvd";
 inline constexpr const char* body_frame_prefix = "bodies-";
 
 inline constexpr std::size_t frame_digits = 6;
-inline constexpr std::array frame_suffixes{".vtp", ".vti", ".dump"};
+inline constexpr std::array frame_suffixes{".vtp", ".vti", ".dump", problem_suffix};
 
 inline std::string frame(const std::string& reel, std::uint64_t number, const char* suffix,
                          const char* prefix = "") {

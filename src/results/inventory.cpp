@@ -80,6 +80,7 @@ Inventory::Inventory(const fs::path& folder, const Scene& scene) {
   add_if_there(collections, folder / body_frames);
   add_reel(folder, frames_reel);
   add_reel(folder, contacts_reel);
+  add_reel(folder, problems);
   std::set<std::string> fields;
   for (const FieldTable& field : scene.fields) fields.insert(field.name);
   for (const fs::path& reel : files_in(folder / field_reels)) {

@@ -35,7 +35,7 @@ void remove_result(const fs::path& file) {
 }
 
 std::vector<std::string> rewind_results(const fs::path& folder, const Inventory& results,
-                                        const Bookmark& bookmark) {
+                                        const Bookmark& bookmark, std::uint64_t step) {
   remove_result(folder / file_names::final_state);
   for (const fs::path& file : results.partial) remove_result(file);
   for (const fs::path& collection : results.collections) {
@@ -43,7 +43,8 @@ std::vector<std::string> rewind_results(const fs::path& folder, const Inventory&
   }
   for (const Inventory::Frame& frame : results.frames) {
     const Mark* mark = find_mark(bookmark.reels, frame.reel);
-    if (mark == nullptr || frame.number >= mark->count) remove_result(frame.path);
+    const bool is_later = frame.reel == file_names::problems ? frame.number > step : mark == nullptr || frame.number >= mark->count;
+    if (is_later) remove_result(frame.path);
   }
 
   const std::set<std::string> marked = names_of(bookmark.series);

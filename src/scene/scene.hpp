@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -244,6 +245,8 @@ struct Scene {
   double contact_interval = 0;
   double field_interval = 0;
   bool writes_dumps = false;  ///< of the frames, in LAMMPS's format
+  std::set<std::uint64_t> problem_steps;  ///< whose contact problems are exported
+  bool writes_local_problems = false;
 
   double max_imbalance = 0;  ///< above which space is cut anew; 0 for never
 

@@ -3,6 +3,8 @@
 #include <bit>
 
 #include "kernels/solve/outrun.hpp"
+#include "src/methods/solve.hpp"
+#include "src/step/matrices/step_problem.hpp"
 
 namespace scree {
 namespace {
@@ -19,6 +21,7 @@ std::unique_ptr<GeneralSweeps> make_general(Device& device, const Problem& plain
   const GeneralProblem problem{.rules = plain.rules,
                                .method = plain.method,
                                .omega = plain.omega,
+ .stabilisation = plain.stabilisation,
                                .contacts = contacts.general.read(),
                                .spheres = plain.spheres,
                                .degrees = plain.degrees,
@@ -32,7 +35,7 @@ std::unique_ptr<GeneralSweeps> make_general(Device& device, const Problem& plain
 
 ContactSolver::ContactSolver(const Workplace& workplace, const Model& model, const Rules& rules,
                              const NamedBodies& named, JointSolver& joints, Detection& detection,
-                             Halo& halo, const FirstSolve& first)
+                             Halo& halo, bool keeps_ties, const FirstSolve& first)
     : workplace_(workplace),
       model_(model),
       rules_(rules),
@@ -43,7 +46,8 @@ ContactSolver::ContactSolver(const Workplace& workplace, const Model& model, con
       inverse_masses_(workplace.device, detection.contacts.sphere_count()),
       problem_{.rules = rules,
                .method = model.solver.method,
-               .omega = static_cast<float>(model.solver.omega),
+               .omega = static_cast<float>(model.solver.is_jacobi() ? model.solver.omega : SolverSettings{}.omega),
+ .stabilisation = model.solver.stabilisation,
                .pairs = detection.contacts.pairs.read(),
                .spheres = detection.contacts.spheres.read(),
                .inverse_masses = inverse_masses_.read(),
@@ -58,10 +62,41 @@ ContactSolver::ContactSolver(const Workplace& workplace, const Model& model, con
   for_each(workplace.device, contacts.sphere_count(),
            WeighSpheres{rules, contacts.spheres.read(), inverse_masses_.write()});
   schedule_ = make_schedule(workplace.device, problem_, contacts);
+  if (keeps_ties || !model.solver.is_for_kernels())
+    ties_.emplace(workplace.device, problem_, inverse_masses_, general_.get(), contacts, named.on_host().bodies);
   if (!rules.has_general_contacts && !rules.has_restitution) contacts.spheres = {};
 }
 
 Solution ContactSolver::solve(Impulses& impulses) {
+  const bool is_swept = model_.solver.is_for_kernels() || detection_.total == 0;
+  const Solution solution = is_swept ? solve_by_sweeps(impulses) : solve_as_matrices(impulses);
+  schedule_->store_impulses(impulses.plain);
+  if (general_) general_->store_impulses(impulses.general);
+  return solution;
+}
+
+Solution ContactSolver::solve_as_matrices(Impulses& impulses) {
+  apply(impulses);  // the joints' answer to the warm start is their own warm start
+  Ties all = ties(impulses);
+  const StepProblem step(all, model_.mass_unit);
+  SolverSettings settings = model_.solver;
+  if (problem_.first.is_done) settings.min_iterations = 1;
+  const Answer answer = solve_contacts(step.problem, settings, Measure::residual, step.impulses);
+  take_impulses(answer.impulses, model_.mass_unit, all.contacts);
+  ties_->give(all.contacts, impulses);
+  apply(impulses);
+  const Ending ending = answer.is_converged ? Ending::converged : Ending::out_of_sweeps;
+  return {has_outrunner() ? Ending::outrun : ending, answer.iterations, answer.divergences, answer.residual};
+}
+
+void ContactSolver::apply(const Impulses& impulses) {
+  schedule_->load_impulses(impulses.plain);
+  if (general_) general_->load_impulses(impulses.general);
+  if (detection_.total == 0) return shared_.begin_untouched(schedule_->rows());
+  run({.action = Sweep::Action::apply, .model = model_.solver.friction_model});
+}
+
+Solution ContactSolver::solve_by_sweeps(const Impulses& impulses) {
   Solution solution = iterate(impulses, true);
   while (solution.ending == Ending::diverged) {
     step_factor_ /= 2;
@@ -70,8 +105,6 @@ Solution ContactSolver::solve(Impulses& impulses) {
     solution.sweeps += failed.sweeps;
     solution.divergences = failed.divergences + 1;
   }
-  schedule_->store_impulses(impulses.plain);
-  if (general_) general_->store_impulses(impulses.general);
   return solution;
 }
 
@@ -99,7 +132,7 @@ Rebound ContactSolver::rebound(Impulses& impulses, std::vector<Reaction>& reacti
   if (!workplace_.on_any_rank(found.download_last() != 0)) return rebound;
 
   joints_.begin_rebound();
-  ContactSolver second(workplace_, model_, rules_, named_, joints_, detection_, halo_, first);
+  ContactSolver second(workplace_, model_, rules_, named_, joints_, detection_, halo_, false, first);
   Impulses cold = Impulses::zeros(device, detection_.contacts);
   rebound.sweeps = second.solve(cold).sweeps;
   rebound.on_named = second.impulses_on_named();
@@ -110,15 +143,11 @@ Rebound ContactSolver::rebound(Impulses& impulses, std::vector<Reaction>& reacti
 
 Solution ContactSolver::iterate(const Impulses& impulses, bool may_give_up) {
   const SolverSettings& settings = model_.solver;
-  const Sweep apply{.action = Sweep::Action::apply, .model = settings.friction_model};
-  schedule_->load_impulses(impulses.plain);
-  if (general_) general_->load_impulses(impulses.general);
+  apply(impulses);
   if (detection_.total == 0) {
-    shared_.begin_untouched(schedule_->rows());
     const bool is_jointed = !model_.scene.joints.empty();
     return {.ending = is_jointed && has_outrunner() ? Ending::outrun : Ending::converged};
   }
-  run(apply);
 
   Solution solution{.ending = Ending::out_of_sweeps};
   double first_residual = 0;
@@ -140,7 +169,7 @@ Solution ContactSolver::iterate(const Impulses& impulses, bool may_give_up) {
       return solution;
     }
     if (is_converged(solution)) {
-      if (sweep.momentum > 0) run(apply);
+      if (sweep.momentum > 0) run({.action = Sweep::Action::apply, .model = sweep.model});
       solution.ending = Ending::converged;
       break;
     }

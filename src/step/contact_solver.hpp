@@ -1,13 +1,15 @@
 // The projected Jacobi iteration over all ranks, for one set of contacts. Joints answer each sweep.
+// Other methods get the same problem as matrices, and a sweep then applies what they find.
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "comm/halo.hpp"
+#include "kernels/solve/momentum.hpp"
 #include "kernels/solve/schedule.hpp"
 #include "src/step/detection.hpp"
-#include "src/step/momentum.hpp"
 #include "src/step/shared_impulses.hpp"
 
 namespace scree {
@@ -45,12 +47,16 @@ class ContactSolver {
   /// Frees the spheres of the detection, unless it will need them again.
   ContactSolver(const Workplace& workplace, const Model& model, const Rules& rules,
                 const NamedBodies& named, JointSolver& joints, Detection& detection, Halo& halo,
-                const FirstSolve& first = {});
+                bool keeps_ties, const FirstSolve& first = {});
 
   /// Improves the impulses, one for each contact, and leaves their velocity increments in `rows`.
   Solution solve(Impulses& impulses);
   /// After `solve`, with its impulses. It zeroes those of the impacts, and adds to the reactions.
   [[nodiscard]] Rebound rebound(Impulses& impulses, std::vector<Reaction>& reactions);
+  /// This rank's share of the problem, after `solve`. They must have been kept.
+  [[nodiscard]] Ties ties(const Impulses& impulses) const {
+    return {ties_->with(impulses), joints_.ties()};
+  }
   /// What the solve exerts on each named body.
   [[nodiscard]] std::vector<Exerted> impulses_on_named();
 
@@ -60,6 +66,9 @@ class ContactSolver {
   [[nodiscard]] const Array<Row>& rows() { return schedule_->rows(); }
 
  private:
+  Solution solve_by_sweeps(const Impulses& impulses);
+  Solution solve_as_matrices(Impulses& impulses);
+  void apply(const Impulses& impulses);
   Solution iterate(const Impulses& impulses, bool may_give_up);
   [[nodiscard]] Sweep next_sweep(Momentum& momentum, bool is_last) const;
   void run(const Sweep& sweep);
@@ -80,6 +89,7 @@ class ContactSolver {
   std::unique_ptr<SweepSchedule> schedule_;
   std::unique_ptr<GeneralSweeps> general_;  ///< null in a scene without such contacts
   SharedImpulses shared_;
+  std::optional<ContactTies> ties_;
   float step_factor_ = 1;
 };
 

@@ -48,6 +48,8 @@ void Simulation::step() {
   const auto phase = workplace_.clock.enter(Phase::solve);
 
   Solved solved = solve_velocities();
+  problem_.reset();
+  if (keeps_problem()) problem_ = solved.solver->ties(solved.impulses);
   integrate(solved);
   solved.solver.reset();
   memory_.remember(workplace_.device, detection_.contacts, solved.impulses, store_);
@@ -99,7 +101,7 @@ Simulation::Solved Simulation::solve_velocities() {
     memory_.forget(store_);
     joint_solver_.begin_solve(detection_.duties);
     solved.solver = std::make_unique<ContactSolver>(workplace_, model_, interactions_.on_device(),
-                                                    named_, joint_solver_, detection_, halo_);
+                                                    named_, joint_solver_, detection_, halo_, keeps_problem());
     const Solution solution = solved.solver->solve(solved.impulses);
     solved.on_named = solved.solver->impulses_on_named();
     solved.reactions = joint_solver_.end_solve(solved.on_named);

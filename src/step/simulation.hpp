@@ -43,6 +43,8 @@ class Simulation {
   [[nodiscard]] HostGrains own_grains() const { return {workplace_.device, store_}; }
   [[nodiscard]] std::vector<TouchingPair> own_touching_pairs() const;
   [[nodiscard]] std::vector<ForceLink> own_force_links() const;
+  /// This rank's share of the last step's problem, if that is one of the scene's `problem_steps`.
+  [[nodiscard]] const std::optional<Ties>& own_problem() const { return problem_; }
 
   // With these three, another simulation can go on from here. `legacy` is collective.
   [[nodiscard]] const GrainStore& own_store() const { return store_; }
@@ -58,6 +60,7 @@ class Simulation {
     std::vector<Reaction> reactions;
   };
 
+  [[nodiscard]] bool keeps_problem() const { return model_.scene.problem_steps.contains(report_.step + 1); }
   Solved solve_velocities();
   void widen_envelopes(const Solved& solved);
   void integrate(Solved& solved);
@@ -85,6 +88,7 @@ class Simulation {
   Flow flow_;
   Interactions interactions_;
   Detection detection_;
+  std::optional<Ties> problem_;
 
   StepReport report_;
   Tally tally_;

@@ -39,7 +39,7 @@ TEST(SceneTables, PgjHasThePapersOmega) {
       "[solver]\nmethod = 'pgj'\nlambda = 0.5\nfriction_model = 'relaxed'\ntolerance = 0");
   EXPECT_EQ(scene.solver.method, Method::pgj);
   EXPECT_EQ(scene.solver.friction_model, FrictionModel::relaxed);
-  EXPECT_EQ(scene.solver.omega, default_pgj_omega);
+  EXPECT_EQ(scene.solver.omega, 0.2);
   EXPECT_EQ(scene.solver.lambda, 0.5);
   EXPECT_EQ(scene.tolerance, 0.0);
 }

@@ -83,14 +83,10 @@ const std::string& Field::text() const {
   return std::get<std::string>(value_->content);
 }
 
-std::size_t Field::choice(const Words& words, const Words& planned) const {
+std::size_t Field::choice(const Words& words) const {
   const std::string& word = text();
   const auto found = std::ranges::find(words, word);
   if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
-  if (std::ranges::find(planned, word) != planned.end()) {
-    refuse(fmt::format("= {} is not supported in this version; {}", cite(word),
-                       suggest("", words, "choices")));
-  }
   refuse(fmt::format("cannot be {}; {}", cite(word), suggest(word, words, "choices")));
 }
 

@@ -38,8 +38,8 @@ class Field {
   [[nodiscard]] Index one_of(const Names& names, std::string_view kind,
                              std::string_view plural) const;
 
-  /// The position of the value among `words`. `planned` are those that this version lacks.
-  [[nodiscard]] std::size_t choice(const Words& words, const Words& planned = {}) const;
+  /// The position of the value among `words`.
+  [[nodiscard]] std::size_t choice(const Words& words) const;
 
   [[nodiscard]] std::vector<Field> list() const;
   /// `form` shows what is expected, such as "[x, y, z]".

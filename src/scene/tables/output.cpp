@@ -1,4 +1,6 @@
 // [output]: how often results are written.
+#include <limits>
+
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -12,7 +14,7 @@ constexpr double default_steps_a_checkpoint = 1000;
 
 void read_output(const Field& field, Scene& scene) {
   const Table table(field, {"frame_interval", "series_interval", "checkpoint_interval",
-                            "contact_interval", "field_interval", "lammps_dumps"});
+                            "contact_interval", "field_interval", "lammps_dumps", "problem_steps", "problem_form"});
   const auto interval = [&](std::string_view key, double steps) {
     return table.get(key, {steps * scene.step}).non_negative();
   };
@@ -22,6 +24,9 @@ void read_output(const Field& field, Scene& scene) {
   scene.contact_interval = interval("contact_interval", 0);
   scene.field_interval = interval("field_interval", default_steps_a_frame);
   scene.writes_dumps = table.get("lammps_dumps", {false}).boolean();
+  for (const Field& step : table.get("problem_steps", {Value::List{}}).one_or_more())
+    scene.problem_steps.insert(step.whole(1, std::numeric_limits<std::int64_t>::max()));
+  scene.writes_local_problems = table.get("problem_form", {std::string("global")}).choice({"global", "local"}) == 1;
 }
 
 }  // namespace scree

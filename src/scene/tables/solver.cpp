@@ -1,34 +1,24 @@
 // [solver]: the contact solver's method and effort.
 #include <algorithm>
 
+#include "src/scene/solver_choice.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
 namespace {
 
-constexpr limits::Range omega_range{1e-6, 10, ""};
-constexpr limits::Range lambda_range{1e-6, 1, ""};
-
-/// `words` are in the order of the enumeration.
-template <class Enumeration>
-Enumeration read_choice(const Table& table, std::string_view key, Enumeration fallback,
-                        const Words& words, const Words& planned) {
-  const std::string word(words[static_cast<std::size_t>(fallback)]);
-  return static_cast<Enumeration>(table.get(key, {word}).choice(words, planned));
-}
-
 int read_sweeps(const Table& table, std::string_view key, std::int64_t fallback, int fewest) {
   return static_cast<int>(table.get(key, {fallback}).whole(fewest, limits::sweeps));
 }
 
-void read_relaxation(const Table& table, SolverSettings& solver) {
-  const bool pgj = solver.method == Method::pgj;
-  solver.omega = table.get("omega", {pgj ? default_pgj_omega : solver.omega}).within(omega_range);
-  if (pgj) {
-    solver.lambda = table.get("lambda", {solver.lambda}).within(lambda_range);
-  } else if (const auto lambda = table.find("lambda"); lambda && lambda->number() != 1) {
-    lambda->refuse("applies only to method = \"pgj\"");
-  }
+Stabilisation read_stabilisation(const Table& table) {
+  const std::optional<Field> fastest = table.find("stabilisation_clamp");
+  const Field factor = table.get("stabilisation_factor", {fastest ? 1.0 : 0.0});
+  Stabilisation stabilisation{static_cast<float>(factor.within({0, 1, ""}))};
+  if (!fastest) return stabilisation;
+  if (stabilisation.factor == 0) fastest->refuse("has no effect while stabilisation_factor is 0");
+  stabilisation.clamp = static_cast<float>(fastest->within({0, limits::component.high, " m/s"}));
+  return stabilisation;
 }
 
 /// A wall of bricks that is swept too little is soft, and buckles while within the tolerance.
@@ -49,18 +39,16 @@ bool can_be_stacked(const Scene& scene) {
 }  // namespace
 
 void read_solver(const Field& field, Scene& scene) {
-  const Table table(field,
-                    {"method", "friction_model", "iterations", "min_iterations", "push_iterations",
-                     "tolerance", "omega", "lambda", "margin", "warm_start"});
+  Words keys = method_keys();
+  keys.insert(keys.end(), {"iterations", "min_iterations", "push_iterations", "tolerance", "margin",
+                           "warm_start", "stabilisation_factor", "stabilisation_clamp"});
+  const Table table(field, keys);
   SolverSettings& solver = scene.solver;
-  solver.method = read_choice(table, "method", solver.method, {"accelerated", "pgj"},
-                              {"pgs", "cpg", "minres", "newton", "amg"});
-  solver.friction_model = read_choice(table, "friction_model", solver.friction_model,
-                                      {"coulomb", "relaxed", "none"}, {"box", "pyramid"});
+  solver = read_method(table, solver.method);
   solver.iterations = read_sweeps(table, "iterations", solver.iterations, 1);
   solver.min_iterations = read_sweeps(table, "min_iterations", can_be_stacked(scene) ? 100 : 1, 1);
-  solver.push_iterations = read_sweeps(table, "push_iterations", solver.push_iterations, 0);
-  read_relaxation(table, solver);
+  solver.stabilisation = read_stabilisation(table);
+  solver.push_iterations = read_sweeps(table, "push_iterations", solver.stabilisation.factor > 0 ? 0 : solver.push_iterations, 0);
   solver.warm_start = table.get("warm_start", {solver.warm_start}).boolean();
 
   if (const auto tolerance = table.find("tolerance")) {

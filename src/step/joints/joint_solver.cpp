@@ -190,6 +190,26 @@ std::vector<Reaction> JointSolver::end_solve(const std::vector<Exerted>& exerted
   return reactions;
 }
 
+std::vector<JointTie> JointSolver::ties() const {
+  const std::vector<RowLaw> laws = laws_.download();
+  const std::vector<RowState> states = states_.download();
+  const auto tied = [&](Index body) {
+    return TiedBody{TiedBody::key_of_named(body), body == no_index ? Mobility{} : named_.on_host().bodies[body].mobility};
+  };
+  std::vector<JointTie> ties;
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    const Linkage& linkage = *layout_.linkages[seat.mechanism];
+    for (Index i = seat.first_row; i < seat.end_row && linkage.is_at_home; ++i) {
+      const JointRow& row = plans_[i].row;
+      RowLaw law = laws[i];
+      if (linkage.has_loops) law.compliance += states[i].softening;
+      if (law.low != 0 || law.high != 0)
+        ties.push_back({seat.joint, {tied(row.bodies[0]), tied(row.bodies[1])}, {row.on[0], row.on[1]}, law, states[i].impulse});
+    }
+  }
+  return ties;
+}
+
 void JointSolver::begin_rebound() {
   std::vector<RowLaw> laws(plans_.size());
   for (const RowLayout::Seat& seat : layout_.seats) {

@@ -6,6 +6,7 @@
 #include "kernels/joints/mechanism.hpp"
 #include "src/step/joints/layout.hpp"
 #include "src/step/joints/row_laws.hpp"
+#include "src/step/matrices/ties.hpp"
 
 namespace scree {
 
@@ -22,6 +23,9 @@ class JointSolver {
   void respond(Array<Screw>& impulses);
   /// Collective: one for each joint.
   [[nodiscard]] std::vector<Reaction> end_solve(const std::vector<Exerted>& exerted);
+
+  /// The rows that can act, of the mechanisms that are at home here, as they last responded.
+  [[nodiscard]] std::vector<JointTie> ties() const;
 
   void begin_rebound();
   /// Collective.

@@ -1,0 +1,23 @@
+// FCLib's vectors and sparse matrices, checked as they are read.
+#pragma once
+
+#include "src/fclib/hdf5.hpp"
+#include "src/methods/contact_problem.hpp"
+
+namespace scree {
+
+/// A number of rows or columns, and the vector of the file that says so.
+struct Side {
+  Eigen::Index length;
+  std::string reason;
+};
+
+int read_whole(const Hdf5Reader& file, const std::string& path);
+Vector read_vector(const Hdf5Reader& file, const std::string& path);
+Vector read_vector(const Hdf5Reader& file, const std::string& path, const Side& side);
+Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& rows, const Side& columns);
+
+void write_vector(const Hdf5Writer& file, const std::string& path, const Vector& vector);
+void write_matrix(const Hdf5Writer& file, const std::string& path, Sparse matrix);
+
+}  // namespace scree

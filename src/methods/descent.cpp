@@ -1,0 +1,70 @@
+#include "src/methods/descent.hpp"
+
+namespace scree {
+
+void Descent::look_from(Vector& impulses) {
+  law_ = task_.law.fixed_at(impulses);
+  impulses = law_.project(impulses);
+  const bool is_known = looks_++ % 32 != 0 && impulses == impulses_;
+  if (!is_known) velocity_ = task_.velocity(impulses);
+  impulses_ = impulses;
+  face_ = law_.face_at(impulses - velocity_);
+  landing_ = law_.project(impulses - velocity_);
+  gradient_step_ = face_.directions.transpose() * (landing_ - impulses);
+  pull_ = gradient_step_ + face_.curvature.cwiseProduct(gradient_step_);
+}
+
+Vector Descent::stiffness(const Vector& step) const {
+  return face_.directions.transpose() * task_.change(face_.directions * step) +
+         face_.curvature.cwiseProduct(step);
+}
+
+bool Descent::take(const Vector& step, Vector& impulses) {
+  const Vector beyond = face_.directions * (step - gradient_step_);
+  // Sliding contacts have large velocities across their face, which rounding turns into a slope.
+  const double noise = 1e-15 * velocity_.cwiseAbs().dot(impulses.cwiseAbs());
+  for (const double share : {1.0, 1 / 4.0, 1 / 16.0, 1 / 64.0, 0.0}) {
+    const Vector goal = law_.project(landing_ + share * beyond);
+    move_ = goal - impulses;
+    change_ = task_.change(move_);
+    const double fall = noise - velocity_.dot(move_);
+    const double rise = move_.dot(change_);
+    if (share > 0 && !(fall > rise / 2)) continue;
+
+    // Short of the goal a sliding contact would leave its face, so any goal that is lower will do.
+    const double length = fall > rise / 2 ? 1 : clamp(fall / rise, 0.0, 1.0);
+    move_ *= length;
+    change_ *= length;
+    impulses = length == 1 ? goal : impulses + move_;
+    impulses_ = impulses;
+    velocity_ += change_;
+    return share == 1;
+  }
+  return false;
+}
+
+Vector least_residual(const LinearMap& matrix, const LinearMap& preconditioner, const Vector& right,
+                      int most_steps, double share) {
+  Vector x = Vector::Zero(right.size());
+  Vector residual = right;
+  Vector smoothed = preconditioner(right);
+  Vector direction = x;
+  Vector image = x;
+  double last_energy = infinity;
+  for (int step = 0; step < most_steps && residual.norm() > share * right.norm(); ++step) {
+    const Vector fresh = matrix(smoothed);
+    const double energy = smoothed.dot(fresh);
+    direction = smoothed + direction * (energy / last_energy);
+    image = fresh + image * (energy / last_energy);
+    const Vector smoothed_image = preconditioner(image);
+    const double length = energy / image.dot(smoothed_image);
+    if (!(length > 0 && length < infinity)) break;
+    x += length * direction;
+    residual -= length * image;
+    smoothed -= length * smoothed_image;
+    last_energy = energy;
+  }
+  return x;
+}
+
+}  // namespace scree

@@ -1,0 +1,34 @@
+#include "src/methods/factors.hpp"
+
+#include <Eigen/OrderingMethods>
+#include <Eigen/SparseLU>
+
+namespace scree {
+
+/// Our matrices have a symmetric pattern and a heavy diagonal. So rows and columns are ordered
+/// alike, and pivots leave the diagonal only if they must, which keeps the factors sparse.
+struct Factors::Library {
+  Eigen::PermutationMatrix<Eigen::Dynamic> order;
+  Eigen::SparseLU<Sparse, Eigen::NaturalOrdering<int>> lu;
+};
+
+Factors::Factors(const Sparse& matrix) : library_(std::make_unique<Library>()) {
+  auto& [order, lu] = *library_;
+  Eigen::AMDOrdering<int>()(matrix, order);
+  Sparse ordered = order.transpose() * matrix * order;
+  ordered.makeCompressed();
+  lu.isSymmetric(true);
+  lu.setPivotThreshold(1e-3);
+  lu.compute(ordered);
+}
+
+Factors::~Factors() = default;
+
+bool Factors::is_singular() const { return library_->lu.info() != Eigen::Success; }
+
+Vector Factors::solve(const Vector& right) const {
+  const Vector ordered = library_->lu.solve(Vector(library_->order.transpose() * right));
+  return library_->order * ordered;
+}
+
+}  // namespace scree

@@ -1,0 +1,59 @@
+// Projected Gauss-Seidel: each block in turn answers the impulses that the others have by then.
+#include <algorithm>
+
+#include "src/methods/iteration.hpp"
+#include "src/methods/subsolvers.hpp"
+
+namespace scree {
+namespace {
+
+class GaussSeidel final : public Iteration {
+ public:
+  explicit GaussSeidel(const Task& task) : task_(task), own_parts_(task.problem.blocks.size()) {
+    std::ranges::transform(task.problem.blocks, own_parts_.begin(),
+                           [&](const Block& block) { return task.problem.own_part(block); });
+  }
+
+  void improve(Vector& impulses) override {
+    if (left_.size() == 0 || left_ != impulses) motion_ = task_.problem.effect * impulses;
+    for (std::size_t i = 0; i < own_parts_.size(); ++i) relax(i, impulses);
+    ++task_.sweeps;
+    if (task_.settings.symmetric) {
+      for (std::size_t i = own_parts_.size(); i-- > 0;) relax(i, impulses);
+      ++task_.sweeps;
+    }
+    // Now and then the motion is summed anew, lest rounding gather in it.
+    left_ = ++count_ % 64 == 0 ? Vector() : impulses;
+  }
+
+ private:
+  void relax(std::size_t i, Vector& impulses) {
+    const ContactProblem& problem = task_.problem;
+    const SolverSettings& settings = task_.settings;
+    const Block& block = problem.blocks[i];
+    OneBlock one{task_.law, block, task_.law.load_on(block, impulses), own_parts_[i],
+                 block.of(impulses), block.of(problem.free_velocity)};
+    for (int k = 0; k < block.size(); ++k) one.velocity[k] += problem.reading.row(block.row + k).dot(motion_);
+    const Eigen::Vector3d next = improved_by(settings.subsolver, one, settings.omega);
+    const Eigen::Vector3d kept = next + (1 - settings.lambda) * (one.impulse - next);
+    block.put(kept, impulses);
+    for (int k = 0; k < block.size(); ++k) {
+      const double step = kept[k] - one.impulse[k];
+      if (step != 0) motion_ += step * problem.effect.col(block.row + k);
+    }
+  }
+
+  Task task_;
+  std::vector<Eigen::Matrix3d> own_parts_;
+  Vector motion_;  ///< `effect` × the impulses
+  Vector left_;    ///< the impulses of that motion, which multigrid changes between sweeps
+  int count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Iteration> begin_gauss_seidel(const Task& task) {
+  return std::make_unique<GaussSeidel>(task);
+}
+
+}  // namespace scree

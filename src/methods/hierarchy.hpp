@@ -1,0 +1,28 @@
+// Classical algebraic multigrid for a symmetric, positive definite matrix.
+#pragma once
+
+#include <deque>
+
+#include "src/methods/contact_problem.hpp"
+
+namespace scree {
+
+class Hierarchy {
+ public:
+  explicit Hierarchy(const Sparse& matrix);
+
+  /// One V-cycle from zero, which is a symmetric estimate of the inverse × `right`.
+  [[nodiscard]] Vector cycle(const Vector& right, std::size_t depth = 0) const;
+  /// The entries of all levels ÷ those of the first.
+  [[nodiscard]] double complexity() const;
+
+ private:
+  struct Level {
+    Sparse matrix;
+    Sparse interpolation;  ///< from the next level
+  };
+
+  std::deque<Level> levels_;
+};
+
+}  // namespace scree

@@ -1,0 +1,36 @@
+#include "src/methods/history.hpp"
+
+#include <random>
+
+namespace scree {
+namespace {
+
+/// A long vector is folded, with random signs. That keeps distances to about 1%.
+Vector sketch_of(const Vector& velocity) {
+  constexpr Eigen::Index most = 16'384;
+  if (velocity.size() <= most) return velocity;
+  std::mt19937 random;
+  Vector sketch = Vector::Zero(most);
+  for (const double value : velocity) {
+    const auto draw = static_cast<Eigen::Index>(random());
+    sketch[draw / 2 % most] += draw % 2 == 0 ? value : -value;
+  }
+  return sketch;
+}
+
+}  // namespace
+
+void History::add(const Milestone& milestone, const Vector& velocity) {
+  milestones_.push_back(milestone);
+  sketches_.push_back(sketch_of(velocity));
+}
+
+std::vector<Milestone> History::against(const Vector& velocity, double unit) const {
+  const Vector reference = sketch_of(velocity);
+  std::vector<Milestone> milestones = milestones_;
+  for (std::size_t i = 0; i < milestones.size(); ++i)
+    milestones[i].velocity_error = (sketches_[i] - reference).norm() / (unit > 0 ? unit : 1);
+  return milestones;
+}
+
+}  // namespace scree

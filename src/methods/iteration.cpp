@@ -1,0 +1,53 @@
+#include "src/methods/iteration.hpp"
+
+#include <array>
+
+namespace scree {
+namespace {
+
+/// In the order of `Method`.
+constexpr std::array beginnings{begin_accelerated,      begin_jacobi, begin_gauss_seidel, begin_conjugate_gradient,
+                                begin_minimal_residual, begin_newton, begin_multigrid,    begin_escalation};
+
+/// Preclik, Iglberger and Rüde's outer iteration. The method works with fixed bounds until most of
+/// the defect is due to them, and then begins anew with those of its impulses.
+class OuterBounds final : public Iteration {
+ public:
+  explicit OuterBounds(const Task& task) : task_(task), fixed_(task) {
+    fixed_.settings.bounds = BoundUpdate::continuous;
+  }
+
+  void improve(Vector& impulses) override {
+    if (!inner_ || is_due(impulses)) {
+      fixed_.law = task_.law.fixed_at(impulses);
+      inner_ = begin_iteration(fixed_);
+    }
+    inner_->improve(impulses);
+  }
+
+ private:
+  bool is_due(const Vector& impulses) {
+    if (task_.sweeps < next_test_) return false;
+    const Vector velocity = task_.velocity(impulses);
+    next_test_ = task_.sweeps + 5;
+    return fixed_.defect(impulses, velocity).norm() <= 0.3 * task_.defect(impulses, velocity).norm();
+  }
+
+  Task task_;
+  Task fixed_;
+  std::unique_ptr<Iteration> inner_;
+  double next_test_ = 0;
+};
+
+}  // namespace
+
+Task Task::by(Method method) const {
+  return {problem, law, usual_settings(method, settings.friction_model), sweeps};
+}
+
+std::unique_ptr<Iteration> begin_iteration(const Task& task) {
+  if (task.settings.bounds == BoundUpdate::outer) return std::make_unique<OuterBounds>(task);
+  return beginnings.at(static_cast<std::size_t>(task.settings.method))(task);
+}
+
+}  // namespace scree

@@ -1,0 +1,65 @@
+// The conjugate projected gradient, and the projected minimal-residual method.
+#include "src/methods/descent.hpp"
+
+namespace scree {
+namespace {
+
+/// After Renouf and Alart, "Conjugate gradient type algorithms for frictional multi-contact
+/// problems": the gradient and the last move are projected on the face, and made conjugate.
+class ConjugateGradient final : public Iteration {
+ public:
+  explicit ConjugateGradient(const Task& task) : descent_(task) {}
+
+  void improve(Vector& impulses) override {
+    descent_.look_from(impulses);
+    Vector direction = descent_.gradient_step();
+    if (has_direction_) {
+      const Face& face = descent_.face();
+      const Vector last = face.directions.transpose() * descent_.move();
+      const Vector image = face.directions.transpose() * descent_.change() + face.curvature.cwiseProduct(last);
+      const double beta = -direction.dot(image) / last.dot(image);
+      if (beta > 0 && beta < infinity) direction += beta * last;
+    }
+    const double length = descent_.pull().dot(direction) / direction.dot(descent_.stiffness(direction));
+    // Along a direction that moves no body, the energy falls for ever.
+    const bool is_finite = std::fabs(length) < infinity;
+    has_direction_ = descent_.take(is_finite ? direction * length : direction, impulses);
+  }
+
+ private:
+  Descent descent_;
+  bool has_direction_ = false;
+};
+
+/// Each step solves the face's problem by minimal residuals: further, while the face holds.
+class MinimalResidual final : public Iteration {
+ public:
+  explicit MinimalResidual(const Task& task) : descent_(task) {}
+
+  void improve(Vector& impulses) override {
+    descent_.look_from(impulses);
+    const Vector diagonal = descent_.face().curvature.array() + 1;
+    const Vector step = least_residual(
+        [&](const Vector& x) { return descent_.stiffness(x); },
+        [&](const Vector& x) -> Vector { return x.cwiseQuotient(diagonal); }, descent_.pull(),
+        most_steps_, 0.1);
+    const bool held = descent_.take(step, impulses);
+    most_steps_ = clamp(held ? most_steps_ + most_steps_ / 2 : most_steps_ / 2, 2, 500);
+  }
+
+ private:
+  Descent descent_;
+  int most_steps_ = 2;
+};
+
+}  // namespace
+
+std::unique_ptr<Iteration> begin_conjugate_gradient(const Task& task) {
+  return std::make_unique<ConjugateGradient>(task);
+}
+
+std::unique_ptr<Iteration> begin_minimal_residual(const Task& task) {
+  return std::make_unique<MinimalResidual>(task);
+}
+
+}  // namespace scree

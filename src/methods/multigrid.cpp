@@ -1,0 +1,53 @@
+// Algebraic multigrid. Gauss-Seidel smooths the impulses and finds their face, and V-cycles correct
+// them on it, as in Gräser and Kornhuber, "Multigrid methods for obstacle problems".
+#include "src/methods/descent.hpp"
+#include "src/methods/hierarchy.hpp"
+
+namespace scree {
+namespace {
+
+class Multigrid final : public Iteration {
+ public:
+  explicit Multigrid(const Task& task)
+      : task_(task), smoother_(begin_gauss_seidel(task.by(Method::pgs))), descent_(task) {
+    const Sparse whole = product(task.problem.reading, task.problem.effect);
+    symmetric_part_ = (whole + Sparse(whole.transpose())) / 2;
+  }
+
+  void improve(Vector& impulses) override {
+    constexpr int smoothing_sweeps = 5;
+    constexpr int most_cycles = 10;
+    for (int sweep = 0; sweep < smoothing_sweeps; ++sweep) smoother_->improve(impulses);
+    descent_.look_from(impulses);
+    const Face& face = descent_.face();
+    const Sparse matrix = product(face.directions.transpose(), product(symmetric_part_, face.directions)) +
+                          diagonal_matrix(face.curvature.array() + shift_);
+    const Hierarchy hierarchy(matrix);
+    const auto times = [&](const Vector& x) -> Vector {
+      ++task_.sweeps;
+      return matrix * x;
+    };
+    const auto cycle = [&](const Vector& right) {
+      task_.sweeps += 3 * hierarchy.complexity();
+      return hierarchy.cycle(right);
+    };
+    const bool held = descent_.take(least_residual(times, cycle, descent_.pull(), most_cycles, 0.1), impulses);
+    shift_ = clamp(held ? shift_ / 4 : shift_ * 4, 1e-10, 0.1);
+  }
+
+ private:
+  Task task_;
+  std::unique_ptr<Iteration> smoother_;
+  Descent descent_;
+  Sparse symmetric_part_;
+  /// W is singular, and what a face pulls along its null space would otherwise go on without end.
+  double shift_ = 1e-2;
+};
+
+}  // namespace
+
+std::unique_ptr<Iteration> begin_multigrid(const Task& task) {
+  return std::make_unique<Multigrid>(task);
+}
+
+}  // namespace scree

@@ -1,0 +1,93 @@
+// The semismooth Newton method on r − P(r − u), inside a proximal iteration.
+//
+// W is singular wherever bodies have more contacts than they need, and plain Newton steps then go
+// astray. So they solve for the velocity u + σ (r − c), where c is the last such solution. σ falls
+// while that is easy, and rises when it is not.
+#include <cstdlib>
+#include "src/methods/factors.hpp"
+#include "src/methods/iteration.hpp"
+
+namespace scree {
+namespace {
+
+double knob(const char* name, double usual) { const char* t = std::getenv(name); return t ? std::atof(t) : usual; }
+
+class Newton final : public Iteration {
+ public:
+  explicit Newton(const Task& task) : task_(task), reading_(task.problem.reading) {}
+
+  void improve(Vector& impulses) override {
+    const Vector velocity = task_.velocity(impulses);
+    steer(impulses, velocity);
+    const Vector stiffened = velocity + sigma_ * (impulses - centre_);
+    const Vector defect = task_.defect(impulses, stiffened);
+    const Vector step = newton_step(task_.law.face_at(impulses - stiffened), defect);
+    const Vector change = task_.change(step) + sigma_ * step;
+
+    // The defect may rise for a while, as it must where many contacts change their state at once.
+    worst_ = max(steps_ == 0 ? 0 : worst_ * knob("FADE", 0.5), defect.norm() * knob("RISE", 1));
+    double length = 1;
+    for (int halving = 0; halving < knob("HALV", 10); ++halving, length /= 2) {
+      if (task_.defect(impulses + length * step, stiffened + length * change).norm() < worst_) break;
+    }
+    if (getenv("TRACE")) printf("sigma %.1e defect %.2e true %.2e length %g\n", sigma_, defect.norm(), task_.defect(impulses, velocity).norm(), length);
+    impulses += length * step;
+    ++steps_;
+  }
+
+ private:
+  void steer(const Vector& impulses, const Vector& velocity) {
+    if (centre_.size() == 0) {
+      centre_ = impulses;
+      return;
+    }
+    const Vector held_back = sigma_ * (impulses - centre_);
+    const bool is_solved = task_.defect(impulses, velocity + held_back).norm() <= knob("TOL", 0.5) * task_.defect(impulses, velocity).norm();
+    if (is_solved) {
+      sigma_ = max(sigma_ / (steps_ <= 2 ? knob("FAST", 10) : knob("SLOW", 3)), 1e-10);
+    } else if (steps_ >= knob("PAT", 8)) {
+      sigma_ = min(sigma_ * knob("UP", 10), 1.0);
+    } else {
+      return;
+    }
+    centre_ = impulses;
+    steps_ = 0;
+  }
+
+  /// With D the derivative of P and B = 1 − (1 − σ) D, it solves (B + D W) step = −defect. B is
+  /// inverted block by block, which leaves a system in the bodies' velocities.
+  [[nodiscard]] Vector newton_step(const Face& face, const Vector& defect) const {
+    const Sparse& effect = task_.problem.effect;
+    // B⁻¹ D. A load is free wherever it has growth, and there B is σ.
+    const Vector weights = (face.curvature.array() + sigma_).inverse();
+    const Sparse answer = product(face.directions * weights.asDiagonal(), face.directions.transpose()) + growth_of(face) / sigma_;
+    const Vector alone = -(defect + (1 - sigma_) * (answer * defect));
+    const Sparse coupling = product(answer, reading_);
+    const Factors factors(product(effect, coupling) + diagonal_matrix(Vector::Ones(effect.rows())));
+    if (factors.is_singular()) return -defect / 4;
+    return alone - coupling * factors.solve(effect * alone);
+  }
+
+  [[nodiscard]] Sparse growth_of(const Face& face) const {
+    Triplets entries;
+    for (const Block& block : task_.problem.blocks) {
+      for (int row = block.row; row < block.row + block.size(); ++row) {
+        if (face.growth[row] != 0) entries.emplace_back(row, block.load_row, face.growth[row]);
+      }
+    }
+    return sparse_of(face.growth.size(), face.growth.size(), entries);
+  }
+
+  Task task_;
+  Sparse reading_;
+  Vector centre_;
+  double sigma_ = knob("SIGMA", 1e-2);
+  int steps_ = 0;  ///< since the centre moved
+  double worst_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Iteration> begin_newton(const Task& task) { return std::make_unique<Newton>(task); }
+
+}  // namespace scree

@@ -1,0 +1,24 @@
+// A step's ties as one problem of matrices, in SI units.
+#pragma once
+
+#include "src/methods/contact_problem.hpp"
+#include "src/step/matrices/ties.hpp"
+
+namespace scree {
+
+/// `reading` is the Jacobian. Its columns are the ways in which each body can move, along the
+/// world's axes and about its own principal ones, and then one for each joint row that yields.
+/// Cohesion is added to the normal impulses, so that none of them pulls.
+struct StepProblem {
+  /// The ties have their masses in `mass_unit`.
+  StepProblem(const Ties& ties, double mass_unit);
+
+  ContactProblem problem;
+  Vector inverse_masses;  ///< of each column
+  Vector impulses;        ///< those of the ties
+};
+
+/// Gives the contacts the impulses that solve that problem.
+void take_impulses(const Vector& impulses, double mass_unit, std::vector<ContactTie>& contacts);
+
+}  // namespace scree
