@@ -77,23 +77,26 @@ Sparse interpolation_for(const Sparse& matrix) {
 
 }  // namespace
 
-Hierarchy::Hierarchy(const Sparse& matrix) : levels_{{matrix, {}}} {
+Hierarchy::Hierarchy(const Sparse& matrix) : levels_{{matrix}} {
   while (true) {
     Level& fine = levels_.back();
+    fine.diagonal = fine.matrix.diagonal();
     fine.interpolation = interpolation_for(fine.matrix);
     const Eigen::Index count = fine.interpolation.cols();
     if (count == 0 || 10 * count > 9 * fine.matrix.cols()) return;
-    levels_.push_back({product(fine.interpolation.transpose(), product(fine.matrix, fine.interpolation)), {}});
+    levels_.push_back({product(fine.interpolation.transpose(), product(fine.matrix, fine.interpolation))});
   }
 }
 
 Vector Hierarchy::cycle(const Vector& right, std::size_t depth) const {
-  const auto& [matrix, interpolation] = levels_[depth];
-  Vector x = matrix.triangularView<Eigen::Lower>().solve(right);
+  const Level& level = levels_[depth];
+  Vector x = Vector::Zero(right.size());
+  const auto relax = [&](Eigen::Index i) { x[i] += (right[i] - level.matrix.col(i).dot(x)) / level.diagonal[i]; };
+  for (Eigen::Index i = 0; i < x.size(); ++i) relax(i);
   if (depth + 1 < levels_.size())
-    x += interpolation * cycle(interpolation.transpose() * (right - matrix * x), depth + 1);
-  const Vector residual = right - matrix * x;
-  return x + matrix.triangularView<Eigen::Upper>().solve(residual);
+    x += level.interpolation * cycle(level.interpolation.transpose() * (right - level.matrix * x), depth + 1);
+  for (Eigen::Index i = x.size(); i-- > 0;) relax(i);
+  return x;
 }
 
 double Hierarchy::complexity() const {

@@ -19,6 +19,7 @@ class Hierarchy {
  private:
   struct Level {
     Sparse matrix;
+    Vector diagonal;
     Sparse interpolation;  ///< from the next level
   };
 

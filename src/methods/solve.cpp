@@ -56,9 +56,9 @@ class Judge {
 
 class SolveLoop {
  public:
-  SolveLoop(const ContactProblem& problem, const SolverSettings& settings, Measure measure,
+  SolveLoop(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
             const Vector& loads, History* history)
-      : measure_(measure), history_(history),
+      : criterion_(criterion), history_(history),
         scaled_(problem, settings.method == Method::pgj || (settings.method == Method::pgs && settings.subsolver == Subsolver::block)),
         task_{scaled_,
               FrictionLaw(scaled_.blocks, settings.friction_model, settings.facets)
@@ -102,8 +102,8 @@ class SolveLoop {
     const SolverSettings& settings = task_.settings;
     auto [answer, defect] = judge_(impulses_);
     if (history_ != nullptr && defect < infinity) record(answer);
-    const double badness = measure_ == Measure::error ? defect : answer.residual;
-    answer.is_converged = (measure_ == Measure::error ? answer.error : answer.residual) <= settings.tolerance;
+    const double badness = criterion_ == Criterion::error ? defect : answer.residual;
+    answer.is_converged = (criterion_ == Criterion::error ? answer.error : answer.residual) <= settings.tolerance;
     const bool is_swept_enough = iterations_ >= settings.min_iterations || settings.method > Method::cpg;
     const bool is_done = answer.is_converged && is_swept_enough && settings.tolerance > 0;
     if (iterations_ == 0) first_badness_ = badness;
@@ -134,7 +134,7 @@ class SolveLoop {
     history_->add({iterations_, sweeps_, seconds_, answer.error, answer.residual, changes}, answer.velocity);
   }
 
-  Measure measure_;
+  Criterion criterion_;
   History* history_;
   double sweeps_ = 0;
   ScaledProblem scaled_;
@@ -152,20 +152,20 @@ class SolveLoop {
 };
 
 /// Frictionless impulses are not unique, so they are found in one way whatever the method.
-Vector estimate_loads(const ContactProblem& problem, const SolverSettings& settings, Measure measure,
+Vector estimate_loads(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
                       const Vector& guess) {
   SolverSettings estimate = usual_settings(Method::accelerated, FrictionModel::none);
-  estimate.iterations = measure == Measure::error ? 5000 : settings.iterations;
-  estimate.tolerance = measure == Measure::error ? 1e-8 : settings.tolerance;
-  return SolveLoop(problem, estimate, measure, {}, nullptr).from(guess).impulses;
+  estimate.iterations = criterion == Criterion::error ? 5000 : settings.iterations;
+  estimate.tolerance = criterion == Criterion::error ? 1e-8 : settings.tolerance;
+  return SolveLoop(problem, estimate, criterion, {}, nullptr).from(guess).impulses;
 }
 
 }  // namespace
 
-Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings, Measure measure,
+Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
                       const Vector& guess, History* history) {
-  const Vector loads = has_fixed_bounds(settings.friction_model) ? estimate_loads(problem, settings, measure, guess) : Vector();
-  Answer answer = SolveLoop(problem, settings, measure, loads, history).from(guess);
+  const Vector loads = has_fixed_bounds(settings.friction_model) ? estimate_loads(problem, settings, criterion, guess) : Vector();
+  Answer answer = SolveLoop(problem, settings, criterion, loads, history).from(guess);
   answer.loads = loads;
   return answer;
 }

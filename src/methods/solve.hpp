@@ -7,7 +7,7 @@
 namespace scree {
 
 /// What `tolerance` bounds.
-enum class Measure : std::uint8_t {
+enum class Criterion : std::uint8_t {
   error,     ///< FCLib's: the norm of the natural map ÷ the largest of those of q, r and u
   residual,  ///< the kernels': the largest change of a block's impulse ÷ its step, a speed
 };
@@ -24,7 +24,7 @@ struct Answer {
   int divergences = 0;  ///< how often it began again with half the ω
 };
 
-Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings, Measure measure,
+Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
                       const Vector& guess, History* history = nullptr);
 
 }  // namespace scree

@@ -67,7 +67,7 @@ Answer reference_for(const ContactProblem& problem, const SolverSettings& settin
   thorough.facets = settings.facets;
   thorough.tolerance = 1e-12;
   thorough.iterations = 20'000;
-  return solve_contacts(problem, thorough, Measure::error, Vector::Zero(problem.size()));
+  return solve_contacts(problem, thorough, Criterion::error, Vector::Zero(problem.size()));
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ void solve_problem(const Options& options, const Communicator& ranks) {
 
   History history;
   const auto began = std::chrono::steady_clock::now();
-  const Answer answer = solve_contacts(problem, settings, Measure::error, Vector::Zero(problem.size()), &history);
+  const Answer answer = solve_contacts(problem, settings, Criterion::error, Vector::Zero(problem.size()), &history);
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - began;
   const Answer reference = options.solve.has_reference ? reference_for(problem, settings) : answer;
 

@@ -81,7 +81,7 @@ Solution ContactSolver::solve_as_matrices(Impulses& impulses) {
   const StepProblem step(all, model_.mass_unit);
   SolverSettings settings = model_.solver;
   if (problem_.first.is_done) settings.min_iterations = 1;
-  const Answer answer = solve_contacts(step.problem, settings, Measure::residual, step.impulses);
+  const Answer answer = solve_contacts(step.problem, settings, Criterion::residual, step.impulses);
   take_impulses(answer.impulses, model_.mass_unit, all.contacts);
   ties_->give(all.contacts, impulses);
   apply(impulses);
