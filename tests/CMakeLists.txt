@@ -8,7 +8,8 @@ function(test_program name folder)
   target_compile_options(${name} PRIVATE -O0)
 endfunction()
 
-test_program(scree_unit_tests unit scree_results scree_setup scree_decomposition GTest::gmock_main)
+test_program(scree_unit_tests unit scree_results scree_setup scree_decomposition scree_methods
+             GTest::gmock_main)
 test_program(scree_rank_tests ranks scree_step scree_results fmt::fmt GTest::gmock)
 
 # Open MPI's settings. Other libraries ignore them, as they would not ignore options.

@@ -3,7 +3,13 @@
 namespace scree {
 
 void Descent::look_from(Vector& impulses) {
-  law_ = task_.law.fixed_at(impulses);
+  // Where friction changes its own load much, bounds that followed at once would swing for ever.
+  if (looks_ == 0) loads_ = impulses;
+  Vector shift = impulses - loads_;
+  if (looks_ > 0 && shift.dot(last_shift_) < -0.5 * last_shift_.squaredNorm()) shift /= 2;
+  loads_ += shift;
+  last_shift_ = shift;
+  law_ = task_.law.fixed_at(loads_);
   impulses = law_.project(impulses);
   const bool is_known = looks_++ % 32 != 0 && impulses == impulses_;
   if (!is_known) velocity_ = task_.velocity(impulses);

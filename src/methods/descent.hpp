@@ -32,6 +32,8 @@ class Descent {
  private:
   Task task_;
   FrictionLaw law_;
+  Vector loads_;
+  Vector last_shift_;
   Vector impulses_;
   Vector velocity_;
   Face face_;

@@ -13,7 +13,10 @@ struct Stint {
   double share;
 };
 
-constexpr std::array stints{Stint{Method::pgs, 20, 0.6}, Stint{Method::accelerated, 200, 0.3}, Stint{Method::newton, 25, 0.5}};
+constexpr std::array stints{Stint{Method::pgs, 10, 0.25}, Stint{Method::minres, 10, 0.7}, Stint{Method::accelerated, 500, 0.5}, Stint{Method::newton, 25, 0.5}};
+
+/// The factors of a larger problem could take hours, and all the memory.
+constexpr int most_rows_for_newton = 60'000;
 
 /// After the last method comes the first again, and all get twice as long.
 class Escalation final : public Iteration {
@@ -26,6 +29,8 @@ class Escalation final : public Iteration {
     --left_;
   }
 
+  [[nodiscard]] bool is_costly() const override { return current_->is_costly(); }
+
  private:
   void begin_stint(Vector& impulses) {
     const double defect = task_.defect(impulses, task_.velocity(impulses)).norm();
@@ -33,7 +38,8 @@ class Escalation final : public Iteration {
     if (defect < least_) best_ = impulses;
     if (!(defect < 100 * least_)) impulses = best_;
     least_ = min(defect, least_);
-    if (!gets_on) stage_ = (stage_ + 1) % stints.size();
+    const std::size_t stages = stints.size() - (task_.problem.size() > most_rows_for_newton ? 1 : 0);
+    if (!gets_on) stage_ = (stage_ + 1) % stages;
     if (!gets_on && stage_ == 0) patience_ = min(2 * patience_, 64);
     if (!gets_on || !current_) current_ = begin_iteration(task_.by(stints[stage_].method));
     left_ = stints[stage_].iterations * patience_;

@@ -25,6 +25,8 @@ class OuterBounds final : public Iteration {
     inner_->improve(impulses);
   }
 
+  [[nodiscard]] bool is_costly() const override { return inner_->is_costly(); }
+
  private:
   bool is_due(const Vector& impulses) {
     if (task_.sweeps < next_test_) return false;

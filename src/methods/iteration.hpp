@@ -35,6 +35,8 @@ class Iteration {
   /// Takes one step. `impulses` are those that it left last time, if this is not the first, and
   /// need not be allowed ones.
   virtual void improve(Vector& impulses) = 0;
+  /// Whether its steps take far longer than the sweeps that they count.
+  [[nodiscard]] virtual bool is_costly() const { return false; }
 };
 
 /// The method that the task's settings name.

@@ -4,8 +4,8 @@
 namespace scree {
 namespace {
 
-/// After Renouf and Alart, "Conjugate gradient type algorithms for frictional multi-contact
-/// problems": the gradient and the last move are projected on the face, and made conjugate.
+/// After algorithm 2 of Preclik, Iglberger and Rüde, "Iterative Rigid Multibody Dynamics": the
+/// gradient and the last move are projected on the face, and made conjugate.
 class ConjugateGradient final : public Iteration {
  public:
   explicit ConjugateGradient(const Task& task) : descent_(task) {}

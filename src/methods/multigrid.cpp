@@ -1,5 +1,5 @@
 // Algebraic multigrid. Gauss-Seidel smooths the impulses and finds their face, and V-cycles correct
-// them on it, as in Gräser and Kornhuber, "Multigrid methods for obstacle problems".
+// them on it. So no coarse level has bounds.
 #include "src/methods/descent.hpp"
 #include "src/methods/hierarchy.hpp"
 
@@ -34,6 +34,8 @@ class Multigrid final : public Iteration {
     const bool held = descent_.take(least_residual(times, cycle, descent_.pull(), most_cycles, 0.1), impulses);
     shift_ = clamp(held ? shift_ / 4 : shift_ * 4, 1e-10, 0.1);
   }
+
+  [[nodiscard]] bool is_costly() const override { return true; }
 
  private:
   Task task_;

@@ -35,6 +35,8 @@ class Newton final : public Iteration {
     ++steps_;
   }
 
+  [[nodiscard]] bool is_costly() const override { return true; }
+
  private:
   void steer(const Vector& impulses, const Vector& velocity) {
     if (centre_.size() == 0) {

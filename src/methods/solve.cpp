@@ -2,76 +2,34 @@
 
 #include <chrono>
 
-#include "src/methods/iteration.hpp"
+#include "src/methods/judge.hpp"
 
 namespace scree {
 namespace {
 
-bool takes_plain_sweeps(Method method) { return method <= Method::cpg || method == Method::automatic; }
+/// Whether an iteration of the method costs no more than a few sweeps.
+bool is_sweeping(Method method) { return method <= Method::cpg; }
 
-/// Judges scaled impulses in the problem's own units.
-class Judge {
- public:
-  Judge(const ContactProblem& problem, const ScaledProblem& scaled, const Task& task,
-        const Vector& loads)
-      : problem_(problem), scale_(scaled.scale), task_(task),
-        is_coulomb_(task.settings.friction_model == FrictionModel::coulomb),
-        law_(FrictionLaw(problem.blocks, is_coulomb_ ? FrictionModel::relaxed : task.settings.friction_model,
-                         task.settings.facets).fixed_at(loads)) {}
-
-  struct Verdict {
-    Answer answer;
-    double defect;  ///< the error's numerator, which impulses cannot lessen by growing
-  };
-
-  [[nodiscard]] Verdict operator()(const Vector& scaled) const {
-    const Vector allowed = task_.law.project(scaled);
-    Answer answer{.impulses = allowed.cwiseProduct(scale_)};
-    answer.velocity = problem_.velocity(answer.impulses);
-    const Vector speeds = task_.defect(allowed, answer.velocity.cwiseProduct(scale_)).cwiseQuotient(scale_);
-    Vector shifted = answer.impulses - answer.velocity;
-    for (const Block& block : problem_.blocks) {
-      answer.residual = max(answer.residual, block.of(speeds).norm());
-      // De Saxcé's term makes Coulomb's law a matter of the cone's nearest point.
-      if (is_coulomb_ && block.kind == Block::Kind::contact)
-        shifted[block.row] -= block.friction * block.of(answer.velocity).tail<2>().norm();
-    }
-    const double defect = (answer.impulses - law_.project(shifted)).norm();
-    const double unit = max(problem_.free_velocity.norm(), max(answer.impulses.norm(), answer.velocity.norm()));
-    answer.error = defect == 0 ? 0 : defect / unit;
-    if (!scaled.allFinite() || !(unit < infinity) || !(defect < infinity)) {
-      answer.error = answer.residual = infinity;
-      return {answer, infinity};
-    }
-    return {answer, defect};
-  }
-
- private:
-  const ContactProblem& problem_;
-  const Vector& scale_;
-  const Task& task_;
-  bool is_coulomb_;
-  FrictionLaw law_;
-};
+bool has_isotropic_steps(const SolverSettings& settings) {
+  return settings.method == Method::pgj || (settings.method == Method::pgs && settings.subsolver == Subsolver::block);
+}
 
 class SolveLoop {
  public:
   SolveLoop(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
             const Vector& loads, History* history)
-      : criterion_(criterion), history_(history),
-        scaled_(problem, settings.method == Method::pgj || (settings.method == Method::pgs && settings.subsolver == Subsolver::block)),
+      : history_(history),
+        scaled_(problem, has_isotropic_steps(settings)),
         task_{scaled_,
               FrictionLaw(scaled_.blocks, settings.friction_model, settings.facets)
                   .fixed_at(loads.size() == 0 ? loads : loads.cwiseQuotient(scaled_.scale)),
               settings, sweeps_},
-        judge_(problem, scaled_, task_, loads) {}
+        judge_(problem, scaled_.scale, task_, loads, criterion) {}
 
   Answer from(const Vector& guess) {
     impulses_ = task_.law.project(guess.cwiseQuotient(scaled_.scale));
     before_ = impulses_;
-    while (!judge() && iterations_ < task_.settings.iterations) {
-      advance(min(stride(), task_.settings.iterations - iterations_));
-    }
+    while (!is_finished()) advance();
     best_.iterations = iterations_;
     best_.sweeps = sweeps_;
     best_.divergences = divergences_;
@@ -79,45 +37,36 @@ class SolveLoop {
   }
 
  private:
-  /// Judging costs about two sweeps, so it grows rarer.
-  [[nodiscard]] int stride() const {
-    const int least = history_ == nullptr && takes_plain_sweeps(task_.settings.method) ? 5 : 1;
-    const bool is_costly = sweeps_ > 4.0 * iterations_ || !takes_plain_sweeps(task_.settings.method);
-    return is_costly ? 1 : max(least, iterations_ / 50);
-  }
-
-  void advance(int count) {
+  /// Judging costs about two sweeps, so it grows rarer while iterations are as cheap.
+  void advance() {
     const auto began = std::chrono::steady_clock::now();
+    const double due = sweeps_ + max(history_ == nullptr ? 5.0 : 1.0, sweeps_ / 50);
     if (!iteration_) iteration_ = begin_iteration(task_);
-    for (int i = 1; i <= count; ++i) {
-      if (i == count && history_ != nullptr) before_ = impulses_;
+    do {
+      if (history_ != nullptr) before_ = impulses_;
       iteration_->improve(impulses_);
-    }
-    iterations_ += count;
+    } while (++iterations_ < task_.settings.iterations && sweeps_ < due && !iteration_->is_costly());
     seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   }
 
-  /// Returns whether to stop.
-  bool judge() {
+  bool is_finished() {
     const SolverSettings& settings = task_.settings;
-    auto [answer, defect] = judge_(impulses_);
-    if (history_ != nullptr && defect < infinity) record(answer);
-    const double badness = criterion_ == Criterion::error ? defect : answer.residual;
-    answer.is_converged = (criterion_ == Criterion::error ? answer.error : answer.residual) <= settings.tolerance;
-    const bool is_swept_enough = iterations_ >= settings.min_iterations || settings.method > Method::cpg;
-    const bool is_done = answer.is_converged && is_swept_enough && settings.tolerance > 0;
+    const auto [answer, badness] = judge_(impulses_);
+    if (history_ != nullptr && badness < infinity) record(answer);
     if (iterations_ == 0) first_badness_ = badness;
     if (iterations_ == 0 || badness < least_badness_ || answer.is_converged) {
       least_badness_ = badness;
-      best_ = std::move(answer);
+      best_ = answer;
     }
-    const bool blows_up = badness == infinity || (settings.method <= Method::pgs && badness > 1e6 * first_badness_ && badness > 1e3 * scaled_.free_velocity.cwiseQuotient(scaled_.scale).norm());
-    return is_done || (blows_up && !begin_anew());
+    const bool is_swept_enough = iterations_ >= settings.min_iterations || !is_sweeping(settings.method);
+    if (badness == 0 || (answer.is_converged && is_swept_enough) || iterations_ == settings.iterations) return true;
+    if (settings.method > Method::pgs) return badness == infinity;
+    return !(badness < 1e6 * first_badness_) && !begin_anew();
   }
 
   bool begin_anew() {
     constexpr int most_divergences = 8;
-    if (task_.settings.method > Method::pgs || divergences_ == most_divergences) return false;
+    if (divergences_ == most_divergences) return false;
     ++divergences_;
     task_.settings.omega /= 2;
     impulses_ = best_.impulses.cwiseQuotient(scaled_.scale);
@@ -134,7 +83,6 @@ class SolveLoop {
     history_->add({iterations_, sweeps_, seconds_, answer.error, answer.residual, changes}, answer.velocity);
   }
 
-  Criterion criterion_;
   History* history_;
   double sweeps_ = 0;
   ScaledProblem scaled_;

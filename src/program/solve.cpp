@@ -102,8 +102,9 @@ void solve_problem(const Options& options, const Communicator& ranks) {
 
   const std::string outcome = fmt::format("an error of {:.3g} in {} iterations and {:.3g} s", answer.error, answer.iterations, seconds.count());
   if (!answer.is_converged) {
-    throw RunError(fmt::format("{} did not converge to {:g}: it reached {}. Its best answer is in {}",
-                               options.solve.problem.string(), settings.tolerance, outcome, options.out.string()));
+    const char* doubt = answer.error > settings.tolerance ? "" : ", but only by impulses that grow without end. There may be no solution";
+    throw RunError(fmt::format("{} did not converge to {:g}: it reached {}{}. Its best answer is in {}",
+                               options.solve.problem.string(), settings.tolerance, outcome, doubt, options.out.string()));
   }
   fmt::print("{} contacts: {}. The results are in {}\n", contacts, outcome, options.out.string());
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "jobs", "silo", "snapshots")
+pytest.register_assert_rewrite("harness", "jobs", "problem_files", "silo", "snapshots")
 
 from harness import PATIENCE, REPOSITORY, SCENES, Program, Results  # noqa: E402
 from silo import Silo  # noqa: E402
@@ -31,6 +31,13 @@ def path_from(variable):
     return Path(os.environ[variable]).resolve()
 
 
+def reference_folder(name):
+    folder = (path_from("SCREE_REFERENCE_DATA") / name).resolve()
+    if not folder.is_dir():
+        pytest.skip(f"there is no {folder}")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def scree(tmp_path_factory):
     path = Path(os.environ.get("SCREE", REPOSITORY / "build" / "scree")).resolve()
@@ -47,19 +54,19 @@ def unoptimised(tmp_path_factory):
 @pytest.fixture(scope="session")
 def yardstick():
     """The folder of bed.cpp and bed20k.csv."""
-    folder = path_from("SCREE_REFERENCE_DATA").parent / "yardstick"
-    if not folder.is_dir():
-        pytest.skip(f"there is no {folder}")
-    return folder
+    return reference_folder("../yardstick")
 
 
 @pytest.fixture(scope="session")
 def adams():
     """The folder of cases.json, and of what MSC ADAMS finds for each case."""
-    folder = path_from("SCREE_REFERENCE_DATA") / "joints"
-    if not folder.is_dir():
-        pytest.skip(f"there is no {folder}")
-    return folder
+    return reference_folder("joints")
+
+
+@pytest.fixture(scope="session")
+def fclib():
+    """The folder of FCLib's problems."""
+    return reference_folder("fclib")
 
 
 @pytest.fixture(scope="session")

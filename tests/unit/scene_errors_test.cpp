@@ -66,10 +66,19 @@ TEST(SceneErrors, AnOverrideOfAParameterThatNothingReadsIsAMisspelling) {
   EXPECT_EQ(refusal(text, {"parameters.a=3", "parameters.b=2*a", "time.end=b"}), "accepted");
 }
 
-TEST(SceneErrors, WhatThisVersionLacksIsNamedAsSuch) {
-  for (const char* text : {"solver.method = 'pgs'", "solver.friction_model = 'box'"}) {
-    EXPECT_THAT(refusal(text), says("s.toml:1", "not supported in this version")) << text;
-  }
+TEST(SceneErrors, ASolverKeyThatDoesNotApplyIsRefused) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"method = 'newton', omega = 0.5", "omega applies only to the methods"},
+      {"subsolver = 'lemke'", "subsolver applies only to the method pgs"},
+      {"method = 'cpg', symmetric = true", "symmetric applies only"},
+      {"method = 'pgs', subsolver = 'lemke'", "does not take the friction model coulomb"},
+      {"method = 'pgs', subsolver = 'scalar', friction_model = 'relaxed'", "use block"},
+      {"facets = 6", "facets applies only"},
+      {"friction_model = 'prism', facets = 7", "must be even"},
+      {"friction_model = 'box', bounds = 'outer'", "bounds applies only"},
+      {"stabilisation_factor = 2", "stabilisation_factor"},
+      {"stabilisation_factor = 0, stabilisation_clamp = 1", "has no effect"}};
+  for (const auto& [keys, cause] : cases) EXPECT_THAT(refusal("solver = { " + keys + " }"), says("s.toml:1", cause));
 }
 
 TEST(SceneErrors, AShapeMustNotBeDegenerate) {
