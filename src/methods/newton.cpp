@@ -3,14 +3,11 @@
 // W is singular wherever bodies have more contacts than they need, and plain Newton steps then go
 // astray. So they solve for the velocity u + σ (r − c), where c is the last such solution. σ falls
 // while that is easy, and rises when it is not.
-#include <cstdlib>
 #include "src/methods/factors.hpp"
 #include "src/methods/iteration.hpp"
 
 namespace scree {
 namespace {
-
-double knob(const char* name, double usual) { const char* t = std::getenv(name); return t ? std::atof(t) : usual; }
 
 class Newton final : public Iteration {
  public:
@@ -24,13 +21,9 @@ class Newton final : public Iteration {
     const Vector step = newton_step(task_.law.face_at(impulses - stiffened), defect);
     const Vector change = task_.change(step) + sigma_ * step;
 
-    // The defect may rise for a while, as it must where many contacts change their state at once.
-    worst_ = max(steps_ == 0 ? 0 : worst_ * knob("FADE", 0.5), defect.norm() * knob("RISE", 1));
+    // The defect may rise a little, as it must where many contacts change their state at once.
     double length = 1;
-    for (int halving = 0; halving < knob("HALV", 10); ++halving, length /= 2) {
-      if (task_.defect(impulses + length * step, stiffened + length * change).norm() < worst_) break;
-    }
-    if (getenv("TRACE")) printf("sigma %.1e defect %.2e true %.2e length %g\n", sigma_, defect.norm(), task_.defect(impulses, velocity).norm(), length);
+    while (length > 0.1 && !(task_.defect(impulses + length * step, stiffened + length * change).norm() < 1.5 * defect.norm())) length /= 2;
     impulses += length * step;
     ++steps_;
   }
@@ -44,11 +37,11 @@ class Newton final : public Iteration {
       return;
     }
     const Vector held_back = sigma_ * (impulses - centre_);
-    const bool is_solved = task_.defect(impulses, velocity + held_back).norm() <= knob("TOL", 0.5) * task_.defect(impulses, velocity).norm();
+    const bool is_solved = task_.defect(impulses, velocity + held_back).norm() <= 0.5 * task_.defect(impulses, velocity).norm();
     if (is_solved) {
-      sigma_ = max(sigma_ / (steps_ <= 2 ? knob("FAST", 10) : knob("SLOW", 3)), 1e-10);
-    } else if (steps_ >= knob("PAT", 8)) {
-      sigma_ = min(sigma_ * knob("UP", 10), 1.0);
+      sigma_ = max(sigma_ / (steps_ <= 2 ? 10 : 3), 1e-10);
+    } else if (steps_ >= 8) {
+      sigma_ = min(sigma_ * 10, 1.0);
     } else {
       return;
     }
@@ -83,9 +76,8 @@ class Newton final : public Iteration {
   Task task_;
   Sparse reading_;
   Vector centre_;
-  double sigma_ = knob("SIGMA", 1e-2);
+  double sigma_ = 1e-2;
   int steps_ = 0;  ///< since the centre moved
-  double worst_ = 0;
 };
 
 }  // namespace
