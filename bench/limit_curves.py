@@ -65,10 +65,14 @@ def main() -> int:
     arguments = parser.parse_args()
     angles = 2 * np.pi * np.arange(arguments.angles) / arguments.angles
     with tempfile.TemporaryDirectory(prefix="scree-bench-") as scratch:
-        limits = {m: measured_limit(arguments.program, m, len(angles), Path(scratch) / m) for m in MODELS}
+        limits = {
+            m: measured_limit(arguments.program, m, len(angles), Path(scratch) / m) for m in MODELS
+        }
     misses = {m: np.abs(limit - known_limit(m, angles)).max() for m, limit in limits.items()}
     for model, miss in misses.items():
-        print(f"{model}: from {limits[model].min():.3f} to {limits[model].max():.3f}, within {miss:.4f}")
+        print(
+            f"{model}: from {limits[model].min():.3f} to {limits[model].max():.3f}, within {miss:.4f}"
+        )
     if arguments.plot:
         plot(angles, limits, arguments.plot)
     return 0 if max(misses.values()) <= 0.01 else 1

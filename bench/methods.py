@@ -31,10 +31,21 @@ PROBLEMS: dict[str, tuple[Path, int, tuple[str, ...]]] = {
     "heavy lid": (SCENES / "heavy-lid.toml", 300, ()),
 }
 SIDES = (20, 14, 10, 7)  # m, of the box of the 220 spheres
-PROBLEMS |= {f"side {side}": (PACKING, 1200, (f"parameters.side={side}", "time.end=12")) for side in SIDES}
+PROBLEMS |= {
+    f"side {side}": (PACKING, 1200, (f"parameters.side={side}", "time.end=12")) for side in SIDES
+}
 
 # The iterations that each gets: about a second's worth, or more.
-METHODS = {"pgj": 20000, "accelerated": 20000, "pgs": 20000, "cpg": 8000, "minres": 1500, "amg": 200, "newton": 200, "auto": 4000}
+METHODS = {
+    "pgj": 20000,
+    "accelerated": 20000,
+    "pgs": 20000,
+    "cpg": 8000,
+    "minres": 1500,
+    "amg": 200,
+    "newton": 200,
+    "auto": 4000,
+}
 PAPERS_PGS = ("--method=pgs", "--friction-model=relaxed")
 
 
@@ -52,14 +63,20 @@ class Bench:
     def run(self, scene: Path, *settings: str) -> Path:
         out = Path(tempfile.mkdtemp(dir=self.folder))
         options = [f"--set={setting}" for setting in ("output.frame_interval=0", *settings)]
-        output_of([self.program, "run", scene, "--out", out, "--threads=1", "--device=cpu", *options])
+        output_of(
+            [self.program, "run", scene, "--out", out, "--threads=1", "--device=cpu", *options]
+        )
         return out
 
     def solve(self, problem: str, iterations: int, *options: str) -> Path:
         [file] = (settled(self, problem) / "problems").iterdir()
         out = Path(tempfile.mkdtemp(dir=self.folder))
         most = f"--iterations={math.ceil(iterations * self.effort)}"
-        done = subprocess.run([self.program, "solve", file, "--out", out, most, *options], capture_output=True, text=True)
+        done = subprocess.run(
+            [self.program, "solve", file, "--out", out, most, *options],
+            capture_output=True,
+            text=True,
+        )
         if done.returncode not in (0, 1):
             sys.exit(done.stderr)
         return out
@@ -98,7 +115,9 @@ def contacts_in(bench: Bench, problem: str) -> str:
 
 def cold(bench: Bench) -> None:
     def cell(problem: str, method: str, model: str) -> str:
-        curve = bench.curve(problem, METHODS[method], f"--method={method}", f"--friction-model={model}")
+        curve = bench.curve(
+            problem, METHODS[method], f"--method={method}", f"--friction-model={model}"
+        )
         best = [min(row["error"] for row in curve if row["seconds"] <= s) for s in (0.1, 1)]
         return ", ".join(short(max(error, 1e-8)) for error in best)
 
@@ -119,11 +138,21 @@ def models(bench: Bench) -> None:
     def row(method: str, *options: str) -> list[str]:
         words = [f"--method={method}", "--error=1e-3", *options]
         takers = [name for name in names if not options or name in names[-3:]]
-        curves = {name: bench.curve("pile", METHODS[method], *words, f"--friction-model={name}") for name in takers}
-        return [" ".join([method, *options]), *(sweeps_to(curves[name], 1e-3) if name in curves else "" for name in names)]
+        curves = {
+            name: bench.curve("pile", METHODS[method], *words, f"--friction-model={name}")
+            for name in takers
+        }
+        return [
+            " ".join([method, *options]),
+            *(sweeps_to(curves[name], 1e-3) if name in curves else "" for name in names),
+        ]
 
     rows = [row(method) for method in ("accelerated", "pgs", "cpg", "minres", "amg")]
-    print_table("Sweeps to an error of 1e-3 on the pile", ["Method", *names], [*rows, row("pgs", "--bounds=outer")])
+    print_table(
+        "Sweeps to an error of 1e-3 on the pile",
+        ["Method", *names],
+        [*rows, row("pgs", "--bounds=outer")],
+    )
 
 
 def subsolvers(bench: Bench) -> None:
@@ -132,8 +161,14 @@ def subsolvers(bench: Bench) -> None:
         last = next((row for row in curve if row["sweeps"] >= 500), curve[-1])
         return [option, f"{last['error']:.1e}", f"{1e3 * last['seconds'] / last['sweeps']:.2f}"]
 
-    options = [f"--subsolver={name}" for name in ("scalar", "block", "tangent", "enumeration", "lemke")]
-    print_table("pgs on the pile, with the pyramid", ["Option", "Error at 500 sweeps", "ms a sweep"], map(row, [*options, "--symmetric"]))
+    options = [
+        f"--subsolver={name}" for name in ("scalar", "block", "tangent", "enumeration", "lemke")
+    ]
+    print_table(
+        "pgs on the pile, with the pyramid",
+        ["Option", "Error at 500 sweeps", "ms a sweep"],
+        map(row, [*options, "--symmetric"]),
+    )
 
 
 def relaxation(bench: Bench) -> None:
@@ -145,22 +180,54 @@ def relaxation(bench: Bench) -> None:
 
     omegas = (0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 1.8)
     rows = (
-        [method, blend, *(cell(f"--method={method}", PAPERS_PGS[1], f"--omega={omega}", f"--lambda={blend}") for omega in omegas)]
+        [
+            method,
+            blend,
+            *(
+                cell(f"--method={method}", PAPERS_PGS[1], f"--omega={omega}", f"--lambda={blend}")
+                for omega in omegas
+            ),
+        ]
         for method, blend in (("pgs", 1), ("pgs", 0.8), ("pgs", 0.4), ("pgj", 1))
     )
-    print_table("The residual after 80 sweeps, mm/s", ["Method", "λ", *(f"ω = {omega}" for omega in omegas)], rows)
+    print_table(
+        "The residual after 80 sweeps, mm/s",
+        ["Method", "λ", *(f"ω = {omega}" for omega in omegas)],
+        rows,
+    )
 
 
 def height(bench: Bench) -> None:
     def row(side: int) -> list[object]:
         name = f"side {side}"
         with (settled(bench, name) / "final.csv").open() as file:
-            layers = fmean(float(row["z"]) for row in csv.DictReader(file) if row["group"] == "spheres") / 1.6
-        curves = [bench.curve(name, 20000, f"--method={method}", PAPERS_PGS[1], "--error=1e-4") for method in ("pgs", "accelerated", "cpg", "amg")]
-        residual = next((row for row in curves[0] if row["sweeps"] >= 80), curves[0][-1])["residual"]
-        return [side, f"{layers:.0f}", f"{1e3 * residual:.2g}", *(sweeps_to(curve, 1e-4) for curve in curves)]
+            layers = (
+                fmean(float(row["z"]) for row in csv.DictReader(file) if row["group"] == "spheres")
+                / 1.6
+            )
+        curves = [
+            bench.curve(name, 20000, f"--method={method}", PAPERS_PGS[1], "--error=1e-4")
+            for method in ("pgs", "accelerated", "cpg", "amg")
+        ]
+        residual = next((row for row in curves[0] if row["sweeps"] >= 80), curves[0][-1])[
+            "residual"
+        ]
+        return [
+            side,
+            f"{layers:.0f}",
+            f"{1e3 * residual:.2g}",
+            *(sweeps_to(curve, 1e-4) for curve in curves),
+        ]
 
-    heads = ["Side, m", "Height, diameters", "Residual of pgs at 80 sweeps, mm/s", "Sweeps to 1e-4: pgs", "accelerated", "cpg", "amg"]
+    heads = [
+        "Side, m",
+        "Height, diameters",
+        "Residual of pgs at 80 sweeps, mm/s",
+        "Sweeps to 1e-4: pgs",
+        "accelerated",
+        "cpg",
+        "amg",
+    ]
     print_table("The height of the stack", heads, map(row, SIDES))
 
 
@@ -168,7 +235,12 @@ def mean_of_last_half(steps: Rows, column: str) -> float:
     return fmean(row[column] for row in steps[len(steps) // 2 :])
 
 
-COLD_PGS = ("solver.method=pgs", "solver.friction_model=relaxed", "solver.warm_start=false", "solver.tolerance=0")
+COLD_PGS = (
+    "solver.method=pgs",
+    "solver.friction_model=relaxed",
+    "solver.warm_start=false",
+    "solver.tolerance=0",
+)
 
 
 def step(bench: Bench) -> None:
@@ -180,20 +252,38 @@ def step(bench: Bench) -> None:
 
     counts = (10, 20, 40, 80)
     rows = ([f"{1e3 * h:g}", *(cell(h, n) for n in counts)] for h in (0.005, 0.01, 0.02, 0.04))
-    print_table("The largest overlap, mm: as in the paper, and with the defaults", ["Step, ms", *(f"{n} sweeps" for n in counts)], rows)
+    print_table(
+        "The largest overlap, mm: as in the paper, and with the defaults",
+        ["Step, ms", *(f"{n} sweeps" for n in counts)],
+        rows,
+    )
 
 
 def stabilisation(bench: Bench) -> None:
     def row(*settings: str) -> list[str]:
         cells = []
         for way in (COLD_PGS, ("solver.tolerance=0",)):
-            steps, _ = bench.steps_from("220 spheres", 2, *way, "solver.iterations=20", *(f"solver.{s}" for s in settings))
+            steps, _ = bench.steps_from(
+                "220 spheres", 2, *way, "solver.iterations=20", *(f"solver.{s}" for s in settings)
+            )
             speed = math.sqrt(2 * mean_of_last_half(steps, "kinetic_energy") / 2200)
             cells += [f"{1e3 * mean_of_last_half(steps, 'max_overlap'):.2g}", f"{1e3 * speed:.2g}"]
         return [", ".join(settings) or "the push", *cells]
 
-    ways = [(), ("stabilisation_factor=1",), ("stabilisation_factor=0.2",), ("stabilisation_clamp=0.05",), ("push_iterations=0",)]
-    heads = ["Setting", "Cold pgs: overlap, mm", "speed, mm/s", "Warm accelerated: overlap", "speed"]
+    ways = [
+        (),
+        ("stabilisation_factor=1",),
+        ("stabilisation_factor=0.2",),
+        ("stabilisation_clamp=0.05",),
+        ("push_iterations=0",),
+    ]
+    heads = [
+        "Setting",
+        "Cold pgs: overlap, mm",
+        "speed, mm/s",
+        "Warm accelerated: overlap",
+        "speed",
+    ]
     print_table("Stabilisation, at 20 sweeps", heads, (row(*way) for way in ways))
 
 
@@ -201,7 +291,9 @@ def warm(bench: Bench) -> None:
     def cell(problem: str, method: str) -> str:
         iterations = {"minres": 100, "amg": 30, "newton": 30}.get(method, 500)
         settings = (f"solver.method={method}", f"solver.iterations={iterations}")
-        steps, seconds = bench.steps_from(problem, 0.1 if problem == "220 spheres" else 0.02, *settings)
+        steps, seconds = bench.steps_from(
+            problem, 0.1 if problem == "220 spheres" else 0.02, *settings
+        )
         return f"{1e3 * seconds:,.{0 if seconds > 0.01 else 1}f}, {short(mean_of_last_half(steps, 'residual'))}"
 
     problems = list(PROBLEMS)[:4]
@@ -216,16 +308,21 @@ def plot_box_model(bench: Bench, file: Path) -> None:
 
 
 STUDIES: dict[str, Callable[[Bench], None]] = {
-    study.__name__: study for study in (cold, warm, models, subsolvers, relaxation, height, step, stabilisation)
+    study.__name__: study
+    for study in (cold, warm, models, subsolvers, relaxation, height, step, stabilisation)
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_program_option(parser)
-    parser.add_argument("--studies", nargs="*", choices=STUDIES, default=STUDIES, help="default: all")
+    parser.add_argument(
+        "--studies", nargs="*", choices=STUDIES, default=STUDIES, help="default: all"
+    )
     parser.add_argument("--plot", type=Path, metavar="FILE", help="gets the pile's curves")
-    parser.add_argument("--effort", type=float, default=1, help="scales all iterations and durations")
+    parser.add_argument(
+        "--effort", type=float, default=1, help="scales all iterations and durations"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="scree-bench-") as scratch:
         bench = Bench(arguments.program, Path(scratch), arguments.effort)

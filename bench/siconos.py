@@ -60,7 +60,9 @@ def time_siconos(driver: Path, problem: Problem, limit: float) -> list[float]:
     return times
 
 
-def time_scree(program: Path, file: Path, problem: Problem, out: Path, limit: float) -> tuple[float, float]:
+def time_scree(
+    program: Path, file: Path, problem: Problem, out: Path, limit: float
+) -> tuple[float, float]:
     """Its seconds and its error."""
     if call([program, "solve", file, "--out", out, f"--error={ERROR}"], limit) is None:
         return math.inf, math.inf
@@ -94,10 +96,17 @@ def main() -> None:
         driver = build_driver(Path(scratch))
         for file in files:
             problem = Problem.read(file)
-            ours, error = time_scree(arguments.program, file, problem, Path(scratch), arguments.limit)
+            ours, error = time_scree(
+                arguments.program, file, problem, Path(scratch), arguments.limit
+            )
             theirs = time_siconos(driver, problem, arguments.limit)
             table.append([ours, *theirs, min(theirs)])
-            print_row(file.name.split(".")[0], str(len(problem.mu)), f"{error:.0e}", *map(milliseconds, table[-1]))
+            print_row(
+                file.name.split(".")[0],
+                str(len(problem.mu)),
+                f"{error:.0e}",
+                *map(milliseconds, table[-1]),
+            )
     solved = [[time for time in column if time < math.inf] for column in zip(*table, strict=True)]
     print_row("Solved", "", "", *(str(len(times)) for times in solved))
     print_row("Time for those", "", "", *(milliseconds(sum(times)) for times in solved))

@@ -19,7 +19,8 @@ namespace {
 
 std::vector<double> read_doubles(std::istream& file, std::size_t count) {
   std::vector<double> numbers(count);
-  file.read(reinterpret_cast<char*>(numbers.data()), static_cast<std::streamsize>(count * sizeof(double)));
+  file.read(reinterpret_cast<char*>(numbers.data()),
+            static_cast<std::streamsize>(count * sizeof(double)));
   return numbers;
 }
 
@@ -27,7 +28,8 @@ NumericsMatrix* matrix_of(const std::vector<double>& entries, int size, bool in_
   NumericsMatrix* matrix = NM_create(NM_SPARSE, size, size);
   NM_triplet_alloc(matrix, static_cast<long>(entries.size() / 3));
   for (std::size_t k = 0; k < entries.size(); k += 3)
-    CSparseMatrix_entry(NM_triplet(matrix), static_cast<long>(entries[k]), static_cast<long>(entries[k + 1]), entries[k + 2]);
+    CSparseMatrix_entry(NM_triplet(matrix), static_cast<long>(entries[k]),
+                        static_cast<long>(entries[k + 1]), entries[k + 2]);
   CSparseMatrix* columns = NM_csc(matrix);
   if (!in_blocks) return matrix;
   NumericsMatrix* blocks = NM_create(NM_SPARSE_BLOCK, size, size);
@@ -48,7 +50,8 @@ int main(int argc, char** argv) {
   const std::vector<double> entries = read_doubles(file, 3 * static_cast<std::size_t>(counts[1]));
   if (!file) return 2;
 
-  FrictionContactProblem problem{3, contacts, matrix_of(entries, size, argv[4] == std::string("blocks")),
+  FrictionContactProblem problem{3, contacts,
+                                 matrix_of(entries, size, argv[4] == std::string("blocks")),
                                  free_velocity.data(), friction.data()};
   SolverOptions* options = solver_options_create(std::stoi(argv[3]));
   options->dparam[SICONOS_DPARAM_TOL] = std::stod(argv[5]);
@@ -59,6 +62,7 @@ int main(int argc, char** argv) {
   fc3d_driver(&problem, impulses.data(), velocities.data(), options);
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - began;
   std::ofstream(argv[2], std::ios::binary)
-      .write(reinterpret_cast<const char*>(impulses.data()), static_cast<std::streamsize>(size * sizeof(double)));
+      .write(reinterpret_cast<const char*>(impulses.data()),
+             static_cast<std::streamsize>(size * sizeof(double)));
   std::printf("\n%g\n", seconds.count());
 }

@@ -100,7 +100,8 @@ SCREE_INLINE Vec3<Real> improved(const Constraint<Real>& contact, const Vec3<Rea
                              contact.normal * (normal_trial - normal_velocity * tangent_step);
   const Real tangent_size = root(dot(tangent, tangent) + 1e-30F);
   if constexpr (model == FrictionModel::relaxed) {
-    normal_impulse = lifted_onto_cone(normal_impulse, tangent_size, contact.friction, sweep.tangent_ratio);
+    normal_impulse =
+        lifted_onto_cone(normal_impulse, tangent_size, contact.friction, sweep.tangent_ratio);
   }
   normal_impulse = max(zero, normal_impulse);
   const Real share = share_within(contact.friction * normal_impulse, tangent_size);

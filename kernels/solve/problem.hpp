@@ -53,7 +53,8 @@ struct Problem {
                               : touches[pair.b - spheres.size].separation;
     const Vec3f normal = to_float(separation.normal);
     const auto gap = static_cast<float>(separation.gap / rules.step);
-    const Approach approach{normal, a.velocity - b.velocity + cross(normal, a.spin + b.spin), gap, stabilisation};
+    const Approach approach{normal, a.velocity - b.velocity + cross(normal, a.spin + b.spin), gap,
+                            stabilisation};
     const float friction = pair.a < spheres.size
                                ? rules.friction(a.group, b.group)
                                : static_cast<float>(rules.law(a.group, b.group).friction);

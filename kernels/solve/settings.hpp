@@ -27,9 +27,10 @@ enum class Subsolver : std::uint8_t { scalar, block, tangent, enumeration, lemke
 /// When the bounds of a cone take up the normal impulses.
 enum class BoundUpdate : std::uint8_t { continuous, outer };
 
-/// Takes overlap out in the solve for velocities, as Tasora and Anitescu do. By default it does not.
+/// Takes overlap out in the solve for velocities, as Tasora and Anitescu do. By default it does
+/// not.
 struct Stabilisation {
-  float factor = 0;           ///< K: the share of an overlap that a step removes
+  float factor = 0;         ///< K: the share of an overlap that a step removes
   float clamp = HUGE_VALF;  ///< A, m/s: the fastest that it does so
 
   /// The speed at which a contact may close, from its gap ÷ the step.

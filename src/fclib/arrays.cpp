@@ -20,7 +20,8 @@ class NumberList {
   [[nodiscard]] Eigen::Index size() const { return static_cast<Eigen::Index>(numbers_.size()); }
 
   [[nodiscard]] double finite(Eigen::Index i) const {
-    if (i >= size()) file_.refuse(path_, fmt::format("has {} numbers, but more are needed", size()));
+    if (i >= size())
+      file_.refuse(path_, fmt::format("has {} numbers, but more are needed", size()));
     if (!(std::fabs(numbers_[i]) < 1e100)) refuse(i, "is not a finite number under 1e100");
     return numbers_[i];
   }
@@ -45,9 +46,11 @@ class NumberList {
 
 constexpr int most_entries = std::numeric_limits<int>::max();
 
-void require_side(const Hdf5Reader& file, const std::string& path, Eigen::Index found, const char* what, const Side& side) {
+void require_side(const Hdf5Reader& file, const std::string& path, Eigen::Index found,
+                  const char* what, const Side& side) {
   if (found != side.length)
-    file.refuse(path, fmt::format("has {} {}, but {} calls for {}", found, what, side.reason, side.length));
+    file.refuse(
+        path, fmt::format("has {} {}, but {} calls for {}", found, what, side.reason, side.length));
 }
 
 }  // namespace
@@ -69,7 +72,8 @@ Vector read_vector(const Hdf5Reader& file, const std::string& path, const Side& 
   return vector;
 }
 
-Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& rows, const Side& columns) {
+Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& rows,
+                   const Side& columns) {
   require_side(file, path, read_whole(file, path + "/m"), "rows", rows);
   require_side(file, path, read_whole(file, path + "/n"), "columns", columns);
   const int form = NumberList(file, path + "/nz").whole(0, by_rows, most_entries);
@@ -79,7 +83,8 @@ Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& 
   Triplets entries;
   // The format's header has these two the other way round, but its files do not.
   for (int k = 0; k < form; ++k)
-    entries.emplace_back(i.whole(k, 0, rows.length - 1), p.whole(k, 0, columns.length - 1), x.finite(k));
+    entries.emplace_back(i.whole(k, 0, rows.length - 1), p.whole(k, 0, columns.length - 1),
+                         x.finite(k));
   if (form >= 0) return sparse_of(rows.length, columns.length, entries);
 
   const Eigen::Index lines = form == by_rows ? rows.length : columns.length;
@@ -88,7 +93,8 @@ Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& 
   for (int line = 0; line < lines; ++line) {
     for (const int end = p.whole(line + 1, k, most_entries); k < end; ++k) {
       const int place = i.whole(k, 0, breadth - 1);
-      entries.emplace_back(form == by_rows ? line : place, form == by_rows ? place : line, x.finite(k));
+      entries.emplace_back(form == by_rows ? line : place, form == by_rows ? place : line,
+                           x.finite(k));
     }
   }
   return sparse_of(rows.length, columns.length, entries);

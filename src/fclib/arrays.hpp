@@ -15,7 +15,8 @@ struct Side {
 int read_whole(const Hdf5Reader& file, const std::string& path);
 Vector read_vector(const Hdf5Reader& file, const std::string& path);
 Vector read_vector(const Hdf5Reader& file, const std::string& path, const Side& side);
-Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& rows, const Side& columns);
+Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& rows,
+                   const Side& columns);
 
 void write_vector(const Hdf5Writer& file, const std::string& path, const Vector& vector);
 void write_matrix(const Hdf5Writer& file, const std::string& path, Sparse matrix);

@@ -15,8 +15,10 @@ void silence_the_library() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
 
 hid_t open_for_reading(const std::filesystem::path& file) {
   silence_the_library();
-  if (!std::ifstream(file)) throw InputError(file.string(), "cannot be read: " + std::generic_category().message(errno));
-  if (!std::filesystem::is_regular_file(file) || H5Fis_hdf5(file.c_str()) <= 0) throw InputError(file.string(), "is not an HDF5 file");
+  if (!std::ifstream(file))
+    throw InputError(file.string(), "cannot be read: " + std::generic_category().message(errno));
+  if (!std::filesystem::is_regular_file(file) || H5Fis_hdf5(file.c_str()) <= 0)
+    throw InputError(file.string(), "is not an HDF5 file");
   const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(access, false, true);  // some clusters' file systems have no locks
   const hid_t id = H5Fopen(file.c_str(), H5F_ACC_RDONLY, access);
@@ -45,9 +47,12 @@ Hdf5Handle::~Hdf5Handle() {
   if (id_ >= 0) H5Idec_ref(id_);
 }
 
-Hdf5Reader::Hdf5Reader(const std::filesystem::path& file) : name_(file.string()), file_(open_for_reading(file)) {}
+Hdf5Reader::Hdf5Reader(const std::filesystem::path& file)
+    : name_(file.string()), file_(open_for_reading(file)) {}
 
-bool Hdf5Reader::has(const std::string& path) const { return H5Lexists(file_, path.c_str(), H5P_DEFAULT) > 0; }
+bool Hdf5Reader::has(const std::string& path) const {
+  return H5Lexists(file_, path.c_str(), H5P_DEFAULT) > 0;
+}
 
 void Hdf5Reader::refuse(const std::string& path, const std::string& cause) const {
   throw InputError(name_, path + ' ' + cause);
@@ -65,22 +70,27 @@ std::vector<double> Hdf5Reader::numbers(const std::string& path) const {
   // A small file can claim any length. No compression packs a thousand numbers into a byte.
   hsize_t bytes = 0;
   H5Fget_filesize(file_, &bytes);
-  if (count < 0 || static_cast<hsize_t>(count) / 1000 > bytes) refuse(path, "claims more numbers than the file can hold");
+  if (count < 0 || static_cast<hsize_t>(count) / 1000 > bytes)
+    refuse(path, "claims more numbers than the file can hold");
   std::vector<double> values(count);
-  if (count > 0 && H5Dread(data, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0)
+  if (count > 0 &&
+      H5Dread(data, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0)
     refuse(path, "is damaged, or compressed in a way that this HDF5 library lacks");
   return values;
 }
 
 Hdf5Writer::Hdf5Writer() : file_(create_in_memory()) {}
 
-void Hdf5Writer::write(const std::string& path, std::int64_t type, std::int64_t space, const void* data) const {
+void Hdf5Writer::write(const std::string& path, std::int64_t type, std::int64_t space,
+                       const void* data) const {
   const Hdf5Handle links(H5Pcreate(H5P_LINK_CREATE));
   H5Pset_create_intermediate_group(links, 1);
   const Hdf5Handle creation(H5Pcreate(H5P_DATASET_CREATE));
   H5Pset_obj_track_times(creation, false);
-  const Hdf5Handle set(checked(H5Dcreate2(file_, path.c_str(), type, space, links, creation, H5P_DEFAULT)));
-  if (H5Sget_simple_extent_npoints(space) > 0) checked(H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
+  const Hdf5Handle set(
+      checked(H5Dcreate2(file_, path.c_str(), type, space, links, creation, H5P_DEFAULT)));
+  if (H5Sget_simple_extent_npoints(space) > 0)
+    checked(H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data));
 }
 
 void Hdf5Writer::put(const std::string& path, std::span<const double> numbers) const {

@@ -45,12 +45,15 @@ class Hdf5Writer {
 
   void put(const std::string& path, std::span<const double> numbers) const;
   void put(const std::string& path, std::span<const int> numbers) const;
-  void put(const std::string& path, int number) const { put(path, std::span<const int>(&number, 1)); }
+  void put(const std::string& path, int number) const {
+    put(path, std::span<const int>(&number, 1));
+  }
   void put_text(const std::string& path, const std::string& text) const;
   [[nodiscard]] std::string bytes() const;
 
  private:
-  void write(const std::string& path, std::int64_t type, std::int64_t space, const void* data) const;
+  void write(const std::string& path, std::int64_t type, std::int64_t space,
+             const void* data) const;
 
   Hdf5Handle file_;
 };

@@ -39,7 +39,8 @@ std::vector<std::pair<int, int>> bodies_in(const Sparse& mass) {
     if (column == reach) bodies.emplace_back(column, 0);
     ++bodies.back().second;
     reach = max(reach, column + 1);
-    for (Sparse::InnerIterator entry(pattern, column); entry; ++entry) reach = max(reach, entry.index() + 1);
+    for (Sparse::InnerIterator entry(pattern, column); entry; ++entry)
+      reach = max(reach, entry.index() + 1);
   }
   return bodies;
 }
@@ -49,14 +50,20 @@ class ProblemReader {
   ProblemReader(const Hdf5Reader& file, const std::string& form)
       : file_(file), form_(form), vectors_(form + "/vectors/") {
     if (const int dimensions = read_whole(file, form + "/spacedim"); dimensions != 3)
-      file.refuse(form + "/spacedim", fmt::format("is {}; only 3D problems are solved, not 2D or rolling-friction ones", dimensions));
-    if (file.has(vectors_ + "mu_r")) file.refuse(vectors_ + "mu_r", "makes it a rolling-friction problem, which is not solved");
+      file.refuse(form + "/spacedim",
+                  fmt::format("is {}; only 3D problems are solved, not 2D or rolling-friction ones",
+                              dimensions));
+    if (file.has(vectors_ + "mu_r"))
+      file.refuse(vectors_ + "mu_r", "makes it a rolling-friction problem, which is not solved");
     for (const double friction : read_vector(file, vectors_ + "mu")) {
       const auto contact = static_cast<int>(problem_.blocks.size());
-      if (friction < 0) file.refuse(fmt::format("{}mu[{}]", vectors_, contact), fmt::format("= {} is a negative friction coefficient", friction));
+      if (friction < 0)
+        file.refuse(fmt::format("{}mu[{}]", vectors_, contact),
+                    fmt::format("= {} is a negative friction coefficient", friction));
       problem_.blocks.push_back({Block::Kind::contact, 3 * contact, 3 * contact, friction});
     }
-    contacts_ = {3 * Eigen::Index{problem_.contact_count()}, fmt::format("the length of mu, {},", problem_.contact_count())};
+    contacts_ = {3 * Eigen::Index{problem_.contact_count()},
+                 fmt::format("the length of mu, {},", problem_.contact_count())};
   }
 
   ContactProblem local() {
@@ -77,11 +84,13 @@ class ProblemReader {
   ContactProblem global() {
     const Vector forces = read_vector(file_, vectors_ + "f");
     const Side freedoms{forces.size(), "the length of f"};
-    const Sparse mass = with_both_triangles(read_matrix(file_, form_ + "/M", freedoms, freedoms).pruned());
+    const Sparse mass =
+        with_both_triangles(read_matrix(file_, form_ + "/M", freedoms, freedoms).pruned());
     require_diagonal(mass, "/M", true);
     problem_.free_velocity = read_vector(file_, vectors_ + "w", contacts_);
     Sparse rows = read_matrix(file_, form_ + "/H", freedoms, contacts_);
-    if (file_.has(form_ + "/G")) rows = side_by_side(rows, read_matrix(file_, form_ + "/G", freedoms, add_joints("b")));
+    if (file_.has(form_ + "/G"))
+      rows = side_by_side(rows, read_matrix(file_, form_ + "/G", freedoms, add_joints("b")));
 
     const Sparse loads = side_by_side(rows, forces.sparseView());
     const Sparse responses = divided(loads.pruned(), mass);
@@ -89,7 +98,8 @@ class ProblemReader {
     problem_.effect = responses.leftCols(rows.cols());
     problem_.free_velocity += problem_.reading * Vector(responses.col(rows.cols()));
     // An elastic body answers each impulse everywhere, so W is the smaller matrix.
-    if (problem_.effect.nonZeros() > 8 * problem_.reading.nonZeros()) return with_whole(product(problem_.reading, problem_.effect));
+    if (problem_.effect.nonZeros() > 8 * problem_.reading.nonZeros())
+      return with_whole(product(problem_.reading, problem_.effect));
     return problem_;
   }
 
@@ -97,7 +107,8 @@ class ProblemReader {
   Side add_joints(const std::string& name) {
     const Vector speeds = read_vector(file_, vectors_ + name);
     for (int row = problem_.size(); row < problem_.size() + speeds.size(); ++row)
-      problem_.blocks.push_back({.kind = Block::Kind::joint, .row = row, .load_row = row, .low = -infinity});
+      problem_.blocks.push_back(
+          {.kind = Block::Kind::joint, .row = row, .load_row = row, .low = -infinity});
     problem_.free_velocity = end_to_end(problem_.free_velocity, speeds);
     return {speeds.size(), "the length of " + name};
   }
@@ -107,7 +118,9 @@ class ProblemReader {
     const double rounding = 1e-12 * diagonal.lpNorm<1>();
     for (Eigen::Index i = 0; i < diagonal.size(); ++i) {
       if (is_definite ? diagonal[i] > 0 : diagonal[i] >= -rounding) continue;
-      file_.refuse(form_ + name, fmt::format("has {} on its diagonal, in row {}; it must be positive {}", diagonal[i], i, is_definite ? "definite" : "semidefinite"));
+      file_.refuse(form_ + name,
+                   fmt::format("has {} on its diagonal, in row {}; it must be positive {}",
+                               diagonal[i], i, is_definite ? "definite" : "semidefinite"));
     }
   }
 
@@ -132,8 +145,11 @@ class ProblemReader {
           columns.try_emplace(load.index(), Vector::Zero(count)).first->second[row] = load.value();
       }
       const Factors factors(mass.block(first, first, count, count));
-      if (factors.is_singular()) file_.refuse(form_ + "/M", fmt::format("is singular in its rows {} to {}", first, first + count - 1));
-      for (const auto& [column, load] : columns) add_column(factors.solve(load), first, column, entries);
+      if (factors.is_singular())
+        file_.refuse(form_ + "/M",
+                     fmt::format("is singular in its rows {} to {}", first, first + count - 1));
+      for (const auto& [column, load] : columns)
+        add_column(factors.solve(load), first, column, entries);
     }
     return sparse_of(loads.rows(), loads.cols(), entries);
   }

@@ -8,7 +8,9 @@ namespace {
 class FclibWriter {
  public:
   FclibWriter(const ProblemToExport& exported, bool is_local)
-      : problem_(exported.problem), form_(is_local ? "/fclib_local" : "/fclib_global"), given_(exported.impulses) {
+      : problem_(exported.problem),
+        form_(is_local ? "/fclib_local" : "/fclib_global"),
+        given_(exported.impulses) {
     const int contact_rows = 3 * problem_.contact_count();
     Vector friction(contact_rows / 3);
     Triplets equalities;
@@ -20,7 +22,8 @@ class FclibWriter {
     }
     contacts_ = diagonal_matrix(Vector::Ones(problem_.size())).leftCols(contact_rows);
     joints_ = sparse_of(problem_.size(), static_cast<int>(equalities.size()), equalities);
-    given_ -= contacts_ * (contacts_.transpose() * exported.impulses) + joints_ * (joints_.transpose() * exported.impulses);
+    given_ -= contacts_ * (contacts_.transpose() * exported.impulses) +
+              joints_ * (joints_.transpose() * exported.impulses);
 
     file_.put(form_ + "/spacedim", 3);
     file_.put_text(form_ + "/info/title", exported.title);
@@ -28,7 +31,8 @@ class FclibWriter {
     file_.put_text(form_ + "/info/math_info", "W is symmetric and positive semidefinite");
     write_vector(file_, form_ + "/vectors/mu", friction);
     write_parts("/solution/r", "/solution/l", exported.impulses);
-    write_vector(file_, "/solution/u", contacts_.transpose() * problem_.velocity(exported.impulses));
+    write_vector(file_, "/solution/u",
+                 contacts_.transpose() * problem_.velocity(exported.impulses));
     if (is_local) {
       write_local();
     } else {
@@ -40,7 +44,8 @@ class FclibWriter {
   [[nodiscard]] std::string bytes() const { return file_.bytes(); }
 
  private:
-  void write_parts(const std::string& of_contacts, const std::string& of_joints, const Vector& all) const {
+  void write_parts(const std::string& of_contacts, const std::string& of_joints,
+                   const Vector& all) const {
     write_vector(file_, of_contacts, contacts_.transpose() * all);
     if (joints_.cols() > 0) write_vector(file_, of_joints, joints_.transpose() * all);
   }

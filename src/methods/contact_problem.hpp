@@ -1,4 +1,5 @@
-// A contact problem as matrices: find impulses r whose velocities u = W r + q obey each block's law.
+// A contact problem as matrices: find impulses r whose velocities u = W r + q obey each block's
+// law.
 #pragma once
 
 #include <Eigen/SparseCore>

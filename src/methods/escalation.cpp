@@ -13,7 +13,8 @@ struct Stint {
   double share;
 };
 
-constexpr std::array stints{Stint{Method::pgs, 10, 0.25}, Stint{Method::minres, 10, 0.7}, Stint{Method::accelerated, 500, 0.5}, Stint{Method::newton, 25, 0.5}};
+constexpr std::array stints{Stint{Method::pgs, 10, 0.25}, Stint{Method::minres, 10, 0.7},
+                            Stint{Method::accelerated, 500, 0.5}, Stint{Method::newton, 25, 0.5}};
 
 /// The factors of a larger problem could take hours, and all the memory.
 constexpr int most_rows_for_newton = 60'000;
@@ -38,7 +39,8 @@ class Escalation final : public Iteration {
     if (defect < least_) best_ = impulses;
     if (!(defect < 100 * least_)) impulses = best_;
     least_ = min(defect, least_);
-    const std::size_t stages = stints.size() - (task_.problem.size() > most_rows_for_newton ? 1 : 0);
+    const std::size_t stages =
+        stints.size() - (task_.problem.size() > most_rows_for_newton ? 1 : 0);
     if (!gets_on) stage_ = (stage_ + 1) % stages;
     if (!gets_on && stage_ == 0) patience_ = min(2 * patience_, 64);
     if (!gets_on || !current_) current_ = begin_iteration(task_.by(stints[stage_].method));

@@ -25,7 +25,9 @@ Factors::Factors(const Sparse& matrix) : library_(std::make_unique<Library>()) {
 
 Factors::~Factors() = default;
 
-bool Factors::is_singular() const { return library_->order.size() == 0 || library_->lu.info() != Eigen::Success; }
+bool Factors::is_singular() const {
+  return library_->order.size() == 0 || library_->lu.info() != Eigen::Success;
+}
 
 Vector Factors::solve(const Vector& right) const {
   const Vector ordered = library_->lu.solve(Vector(library_->order.transpose() * right));

@@ -37,7 +37,8 @@ class FrictionLaw::FaceBuilder {
 
   Face finish() {
     face_.directions.finalize();
-    return {face_.directions.leftCols(count_), face_.curvature.head(count_), std::move(face_.growth)};
+    return {face_.directions.leftCols(count_), face_.curvature.head(count_),
+            std::move(face_.growth)};
   }
 
  private:
@@ -108,12 +109,14 @@ void FrictionLaw::add_face(const Block& block, const Vector& point, const Vector
     face.add(block, is_lifted(block) ? (growth + Eigen::Vector3d::UnitX()).normalized().eval()
                                      : Eigen::Vector3d::UnitX().eval());
   }
-  if (across.freedom == 1) face.add(block, {0, across.along.x(), across.along.y()}, across.curvature);
+  if (across.freedom == 1)
+    face.add(block, {0, across.along.x(), across.along.y()}, across.curvature);
   if (across.freedom == 2) {
     face.add(block, {0, 1, 0});
     face.add(block, {0, 0, 1});
   }
-  if (loads_.size() == 0 && !is_lifted(block) && projected[block.load_row] > 0) face.grow(block, growth);
+  if (loads_.size() == 0 && !is_lifted(block) && projected[block.load_row] > 0)
+    face.grow(block, growth);
 }
 
 Face FrictionLaw::face_at(const Vector& point) const {

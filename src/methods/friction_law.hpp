@@ -58,7 +58,8 @@ class FrictionLaw {
   [[nodiscard]] bool is_lifted(const Block& block) const {
     return model_ == FrictionModel::relaxed && block.kind == Block::Kind::contact;
   }
-  void add_face(const Block& block, const Vector& point, const Vector& projected, FaceBuilder& face) const;
+  void add_face(const Block& block, const Vector& point, const Vector& projected,
+                FaceBuilder& face) const;
 
   const std::vector<Block>* blocks_;
   FrictionModel model_;

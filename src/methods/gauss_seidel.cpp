@@ -31,9 +31,14 @@ class GaussSeidel final : public Iteration {
     const ContactProblem& problem = task_.problem;
     const SolverSettings& settings = task_.settings;
     const Block& block = problem.blocks[i];
-    OneBlock one{task_.law, block, task_.law.load_on(block, impulses), own_parts_[i],
-                 block.of(impulses), block.of(problem.free_velocity)};
-    for (int k = 0; k < block.size(); ++k) one.velocity[k] += problem.reading.row(block.row + k).dot(motion_);
+    OneBlock one{task_.law,
+                 block,
+                 task_.law.load_on(block, impulses),
+                 own_parts_[i],
+                 block.of(impulses),
+                 block.of(problem.free_velocity)};
+    for (int k = 0; k < block.size(); ++k)
+      one.velocity[k] += problem.reading.row(block.row + k).dot(motion_);
     const Eigen::Vector3d next = improved_by(settings.subsolver, one, settings.omega);
     const Eigen::Vector3d kept = next + (1 - settings.lambda) * (one.impulse - next);
     block.put(kept, impulses);

@@ -23,9 +23,11 @@ std::vector<std::vector<Coupling>> strong_couplings(const Sparse& matrix) {
       if (entry.index() != i && std::fabs(entry.value()) > 0.1 * diagonal[i])
         strong.push_back({entry.index(), -entry.value() / diagonal[i]});
     }
-    std::ranges::stable_sort(strong, std::greater{}, [](const Coupling& c) { return std::fabs(c.weight); });
+    std::ranges::stable_sort(strong, std::greater{},
+                             [](const Coupling& c) { return std::fabs(c.weight); });
     if (strong.size() > most) strong.resize(most);
-    while (!strong.empty() && std::fabs(strong.back().weight) < 0.5 * std::fabs(strong[0].weight)) strong.pop_back();
+    while (!strong.empty() && std::fabs(strong.back().weight) < 0.5 * std::fabs(strong[0].weight))
+      strong.pop_back();
   }
   return all;
 }
@@ -69,7 +71,8 @@ Sparse interpolation_for(const Sparse& matrix) {
       if (coarse[coupling.other] >= 0) of_coarse += std::fabs(coupling.weight);
     }
     for (const auto& [other, weight] : strong[i]) {
-      if (coarse[other] >= 0) weights.emplace_back(i, coarse[other], weight * max(min(of_all, 1.0) / of_coarse, 1.0));
+      if (coarse[other] >= 0)
+        weights.emplace_back(i, coarse[other], weight * max(min(of_all, 1.0) / of_coarse, 1.0));
     }
   }
   return sparse_of(matrix.rows(), count, weights);
@@ -84,17 +87,21 @@ Hierarchy::Hierarchy(const Sparse& matrix) : levels_{{matrix}} {
     fine.interpolation = interpolation_for(fine.matrix);
     const Eigen::Index count = fine.interpolation.cols();
     if (count == 0 || 10 * count > 9 * fine.matrix.cols()) return;
-    levels_.push_back({product(fine.interpolation.transpose(), product(fine.matrix, fine.interpolation))});
+    levels_.push_back(
+        {product(fine.interpolation.transpose(), product(fine.matrix, fine.interpolation))});
   }
 }
 
 Vector Hierarchy::cycle(const Vector& right, std::size_t depth) const {
   const Level& level = levels_[depth];
   Vector x = Vector::Zero(right.size());
-  const auto relax = [&](Eigen::Index i) { x[i] += (right[i] - level.matrix.col(i).dot(x)) / level.diagonal[i]; };
+  const auto relax = [&](Eigen::Index i) {
+    x[i] += (right[i] - level.matrix.col(i).dot(x)) / level.diagonal[i];
+  };
   for (Eigen::Index i = 0; i < x.size(); ++i) relax(i);
   if (depth + 1 < levels_.size())
-    x += level.interpolation * cycle(level.interpolation.transpose() * (right - level.matrix * x), depth + 1);
+    x += level.interpolation *
+         cycle(level.interpolation.transpose() * (right - level.matrix * x), depth + 1);
   for (Eigen::Index i = x.size(); i-- > 0;) relax(i);
   return x;
 }

@@ -1,4 +1,5 @@
-// How a solve got on: the curves of Preclik, Iglberger and Rüde, "Iterative Rigid Multibody Dynamics".
+// How a solve got on: the curves of Preclik, Iglberger and Rüde, "Iterative Rigid Multibody
+// Dynamics".
 #pragma once
 
 #include "src/methods/contact_problem.hpp"

@@ -6,8 +6,9 @@ namespace scree {
 namespace {
 
 /// In the order of `Method`.
-constexpr std::array beginnings{begin_accelerated,      begin_jacobi, begin_gauss_seidel, begin_conjugate_gradient,
-                                begin_minimal_residual, begin_newton, begin_multigrid,    begin_escalation};
+constexpr std::array beginnings{
+    begin_accelerated,      begin_jacobi, begin_gauss_seidel, begin_conjugate_gradient,
+    begin_minimal_residual, begin_newton, begin_multigrid,    begin_escalation};
 
 /// Preclik, Iglberger and Rüde's outer iteration. The method works with fixed bounds until most of
 /// the defect is due to them, and then begins anew with those of its impulses.
@@ -32,7 +33,8 @@ class OuterBounds final : public Iteration {
     if (task_.sweeps < next_test_) return false;
     const Vector velocity = task_.velocity(impulses);
     next_test_ = task_.sweeps + 5;
-    return fixed_.defect(impulses, velocity).norm() <= 0.3 * task_.defect(impulses, velocity).norm();
+    return fixed_.defect(impulses, velocity).norm() <=
+           0.3 * task_.defect(impulses, velocity).norm();
   }
 
   Task task_;

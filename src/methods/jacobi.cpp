@@ -27,7 +27,8 @@ Vector safe_steps(const Task& task) {
     block.put(Eigen::Vector3d::Constant(1 / max(block.of(steps).maxCoeff(), 1.0)), steps);
 
   Vector mode = Vector::LinSpaced(problem.size(), 1, problem.size()).array().square().sin();
-  for (int power = 0; power < 15; ++power) mode = steps.cwiseProduct(task.change(mode.normalized()));
+  for (int power = 0; power < 15; ++power)
+    mode = steps.cwiseProduct(task.change(mode.normalized()));
   const double largest_eigenvalue = clamp(1.15 * mode.norm(), 0.1, 1.0);
   return (steps * (task.settings.omega / largest_eigenvalue)).cwiseMin(1);
 }

@@ -2,11 +2,17 @@
 
 namespace scree {
 
-Judge::Judge(const ContactProblem& problem, const Vector& scale, const Task& task, const Vector& loads, Criterion criterion)
-    : problem_(problem), scale_(scale), task_(task), criterion_(criterion),
+Judge::Judge(const ContactProblem& problem, const Vector& scale, const Task& task,
+             const Vector& loads, Criterion criterion)
+    : problem_(problem),
+      scale_(scale),
+      task_(task),
+      criterion_(criterion),
       is_coulomb_(task.settings.friction_model == FrictionModel::coulomb),
-      law_(FrictionLaw(problem.blocks, is_coulomb_ ? FrictionModel::relaxed : task.settings.friction_model,
-                       task.settings.facets).fixed_at(loads)) {}
+      law_(FrictionLaw(problem.blocks,
+                       is_coulomb_ ? FrictionModel::relaxed : task.settings.friction_model,
+                       task.settings.facets)
+               .fixed_at(loads)) {}
 
 /// De Saxcé's term makes Coulomb's law a matter of the cone's nearest point.
 double Judge::natural_map(const Answer& answer) const {
@@ -22,8 +28,10 @@ Verdict Judge::operator()(const Vector& scaled) const {
   const Vector allowed = task_.law.project(scaled);
   Answer answer{.impulses = allowed.cwiseProduct(scale_)};
   answer.velocity = problem_.velocity(answer.impulses);
-  const Vector speeds = task_.defect(allowed, answer.velocity.cwiseProduct(scale_)).cwiseQuotient(scale_);
-  for (const Block& block : problem_.blocks) answer.residual = max(answer.residual, block.of(speeds).norm());
+  const Vector speeds =
+      task_.defect(allowed, answer.velocity.cwiseProduct(scale_)).cwiseQuotient(scale_);
+  for (const Block& block : problem_.blocks)
+    answer.residual = max(answer.residual, block.of(speeds).norm());
   const double miss = natural_map(answer);
   if (!std::isfinite(scaled.norm() + answer.impulses.norm() + answer.velocity.norm() + miss)) {
     answer.error = answer.residual = infinity;
@@ -31,14 +39,16 @@ Verdict Judge::operator()(const Vector& scaled) const {
   }
 
   const double free_speed = problem_.free_velocity.norm();
-  answer.error = miss == 0 ? 0 : miss / max(free_speed, max(answer.impulses.norm(), answer.velocity.norm()));
+  answer.error =
+      miss == 0 ? 0 : miss / max(free_speed, max(answer.impulses.norm(), answer.velocity.norm()));
   const double tolerance = task_.settings.tolerance;
   if (criterion_ == Criterion::residual) {
     answer.is_converged = answer.residual <= tolerance;
     return {answer, answer.residual};
   }
   // Where there is no solution, impulses grow for ever and make the error as small as one likes.
-  answer.is_converged = answer.error <= tolerance && answer.residual <= root(tolerance) * free_speed;
+  answer.is_converged =
+      answer.error <= tolerance && answer.residual <= root(tolerance) * free_speed;
   return {answer, miss};
 }
 

@@ -16,7 +16,8 @@ struct Verdict {
 class Judge {
  public:
   /// All but the `loads` must outlive it. Those fix the bounds, unless they are empty.
-  Judge(const ContactProblem& problem, const Vector& scale, const Task& task, const Vector& loads, Criterion criterion);
+  Judge(const ContactProblem& problem, const Vector& scale, const Task& task, const Vector& loads,
+        Criterion criterion);
 
   [[nodiscard]] Verdict operator()(const Vector& scaled) const;
 

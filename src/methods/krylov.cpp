@@ -16,11 +16,13 @@ class ConjugateGradient final : public Iteration {
     if (has_direction_) {
       const Face& face = descent_.face();
       const Vector last = face.directions.transpose() * descent_.move();
-      const Vector image = face.directions.transpose() * descent_.change() + face.curvature.cwiseProduct(last);
+      const Vector image =
+          face.directions.transpose() * descent_.change() + face.curvature.cwiseProduct(last);
       const double beta = -direction.dot(image) / last.dot(image);
       if (beta > 0 && beta < infinity) direction += beta * last;
     }
-    const double length = descent_.pull().dot(direction) / direction.dot(descent_.stiffness(direction));
+    const double length =
+        descent_.pull().dot(direction) / direction.dot(descent_.stiffness(direction));
     // Along a direction that moves no body, the energy falls for ever.
     const bool is_finite = std::fabs(length) < infinity;
     has_direction_ = descent_.take(is_finite ? direction * length : direction, impulses);
@@ -39,10 +41,10 @@ class MinimalResidual final : public Iteration {
   void improve(Vector& impulses) override {
     descent_.look_from(impulses);
     const Vector diagonal = descent_.face().curvature.array() + 1;
-    const Vector step = least_residual(
-        [&](const Vector& x) { return descent_.stiffness(x); },
-        [&](const Vector& x) -> Vector { return x.cwiseQuotient(diagonal); }, descent_.pull(),
-        most_steps_, 0.1);
+    const Vector step =
+        least_residual([&](const Vector& x) { return descent_.stiffness(x); },
+                       [&](const Vector& x) -> Vector { return x.cwiseQuotient(diagonal); },
+                       descent_.pull(), most_steps_, 0.1);
     const bool held = descent_.take(step, impulses);
     most_steps_ = clamp(held ? most_steps_ + most_steps_ / 2 : most_steps_ / 2, 2, 500);
   }

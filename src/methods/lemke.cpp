@@ -13,7 +13,8 @@ class Tableau {
  public:
   Tableau(const Eigen::MatrixXd& matrix, const Eigen::VectorXd& offset)
       : size_(static_cast<int>(offset.size())), entries_(size_, 2 * size_ + 2), basis_(size_) {
-    entries_ << offset, Eigen::MatrixXd::Identity(size_, size_), -matrix, -Eigen::VectorXd::Ones(size_);
+    entries_ << offset, Eigen::MatrixXd::Identity(size_, size_), -matrix,
+        -Eigen::VectorXd::Ones(size_);
     std::iota(basis_.begin(), basis_.end(), 1);
   }
 
@@ -44,7 +45,9 @@ class Tableau {
   [[nodiscard]] int blocking_row(int column, double sign) const {
     int best = -1;
     for (int row = 0; row < size_; ++row) {
-      if (sign * entries_(row, column) > 100 * rounding && (best < 0 || blocks_sooner(row, best, column))) best = row;
+      if (sign * entries_(row, column) > 100 * rounding &&
+          (best < 0 || blocks_sooner(row, best, column)))
+        best = row;
     }
     return best;
   }

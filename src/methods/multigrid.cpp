@@ -20,8 +20,9 @@ class Multigrid final : public Iteration {
     for (int sweep = 0; sweep < smoothing_sweeps; ++sweep) smoother_->improve(impulses);
     descent_.look_from(impulses);
     const Face& face = descent_.face();
-    const Sparse matrix = product(face.directions.transpose(), product(symmetric_part_, face.directions)) +
-                          diagonal_matrix(face.curvature.array() + shift_);
+    const Sparse matrix =
+        product(face.directions.transpose(), product(symmetric_part_, face.directions)) +
+        diagonal_matrix(face.curvature.array() + shift_);
     const Hierarchy hierarchy(matrix);
     const auto times = [&](const Vector& x) -> Vector {
       ++task_.sweeps;
@@ -31,7 +32,8 @@ class Multigrid final : public Iteration {
       task_.sweeps += 3 * hierarchy.complexity();
       return hierarchy.cycle(right);
     };
-    const bool held = descent_.take(least_residual(times, cycle, descent_.pull(), most_cycles, 0.1), impulses);
+    const bool held =
+        descent_.take(least_residual(times, cycle, descent_.pull(), most_cycles, 0.1), impulses);
     shift_ = clamp(held ? shift_ / 4 : shift_ * 4, 1e-10, 0.1);
   }
 

@@ -23,7 +23,10 @@ class Newton final : public Iteration {
 
     // The defect may rise a little, as it must where many contacts change their state at once.
     double length = 1;
-    while (length > 0.1 && !(task_.defect(impulses + length * step, stiffened + length * change).norm() < 1.5 * defect.norm())) length /= 2;
+    while (length > 0.1 &&
+           !(task_.defect(impulses + length * step, stiffened + length * change).norm() <
+             1.5 * defect.norm()))
+      length /= 2;
     impulses += length * step;
     ++steps_;
   }
@@ -37,7 +40,8 @@ class Newton final : public Iteration {
       return;
     }
     const Vector held_back = sigma_ * (impulses - centre_);
-    const bool is_solved = task_.defect(impulses, velocity + held_back).norm() <= 0.5 * task_.defect(impulses, velocity).norm();
+    const bool is_solved = task_.defect(impulses, velocity + held_back).norm() <=
+                           0.5 * task_.defect(impulses, velocity).norm();
     if (is_solved) {
       sigma_ = max(sigma_ / (steps_ <= 2 ? 10 : 3), 1e-10);
     } else if (steps_ >= 8) {
@@ -55,7 +59,9 @@ class Newton final : public Iteration {
     const Sparse& effect = task_.problem.effect;
     // B⁻¹ D. A load is free wherever it has growth, and there B is σ.
     const Vector weights = (face.curvature.array() + sigma_).inverse();
-    const Sparse answer = product(face.directions * weights.asDiagonal(), face.directions.transpose()) + growth_of(face) / sigma_;
+    const Sparse answer =
+        product(face.directions * weights.asDiagonal(), face.directions.transpose()) +
+        growth_of(face) / sigma_;
     const Vector alone = -(defect + (1 - sigma_) * (answer * defect));
     const Sparse coupling = product(answer, reading_);
     const Factors factors(product(effect, coupling) + diagonal_matrix(Vector::Ones(effect.rows())));

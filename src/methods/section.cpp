@@ -78,7 +78,8 @@ Point Section::minimise(const Eigen::Matrix2d& a, const Point& b, double radius)
     const Point middle = edge.normal * (edge.distance * radius);
     const Point along = edge.along();
     const double end = edge.half_length * radius;
-    const Point x = middle + along * clamp(-along.dot(a * middle + b) / along.dot(a * along), -end, end);
+    const Point x =
+        middle + along * clamp(-along.dot(a * middle + b) / along.dot(a * along), -end, end);
     const double miss = (land(x - (a * x + b), radius).point - x).norm();
     if (miss < least) best = x;
     least = min(least, miss);

@@ -11,7 +11,8 @@ namespace {
 bool is_sweeping(Method method) { return method <= Method::cpg; }
 
 bool has_isotropic_steps(const SolverSettings& settings) {
-  return settings.method == Method::pgj || (settings.method == Method::pgs && settings.subsolver == Subsolver::block);
+  return settings.method == Method::pgj ||
+         (settings.method == Method::pgs && settings.subsolver == Subsolver::block);
 }
 
 class SolveLoop {
@@ -45,7 +46,8 @@ class SolveLoop {
     do {
       if (history_ != nullptr) before_ = impulses_;
       iteration_->improve(impulses_);
-    } while (++iterations_ < task_.settings.iterations && sweeps_ < due && !iteration_->is_costly());
+    } while (++iterations_ < task_.settings.iterations && sweeps_ < due &&
+             !iteration_->is_costly());
     seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   }
 
@@ -58,8 +60,11 @@ class SolveLoop {
       least_badness_ = badness;
       best_ = answer;
     }
-    const bool is_swept_enough = iterations_ >= settings.min_iterations || !is_sweeping(settings.method);
-    if (badness == 0 || (answer.is_converged && is_swept_enough) || iterations_ == settings.iterations) return true;
+    const bool is_swept_enough =
+        iterations_ >= settings.min_iterations || !is_sweeping(settings.method);
+    if (badness == 0 || (answer.is_converged && is_swept_enough) ||
+        iterations_ == settings.iterations)
+      return true;
     if (settings.method > Method::pgs) return badness == infinity;
     return !(badness < 1e6 * first_badness_) && !begin_anew();
   }
@@ -75,12 +80,15 @@ class SolveLoop {
   }
 
   void record(const Answer& answer) {
-    const auto active = [&](const Vector& impulses) { return task_.law.active_bounds(task_.law.project(impulses)); };
+    const auto active = [&](const Vector& impulses) {
+      return task_.law.active_bounds(task_.law.project(impulses));
+    };
     const std::vector<std::uint8_t> then = active(before_);
     const std::vector<std::uint8_t> now = active(impulses_);
     int changes = 0;
     for (std::size_t i = 0; i < now.size(); ++i) changes += now[i] != then[i] ? 1 : 0;
-    history_->add({iterations_, sweeps_, seconds_, answer.error, answer.residual, changes}, answer.velocity);
+    history_->add({iterations_, sweeps_, seconds_, answer.error, answer.residual, changes},
+                  answer.velocity);
   }
 
   History* history_;
@@ -100,8 +108,8 @@ class SolveLoop {
 };
 
 /// Frictionless impulses are not unique, so they are found in one way whatever the method.
-Vector estimate_loads(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
-                      const Vector& guess) {
+Vector estimate_loads(const ContactProblem& problem, const SolverSettings& settings,
+                      Criterion criterion, const Vector& guess) {
   SolverSettings estimate = usual_settings(Method::accelerated, FrictionModel::none);
   estimate.iterations = criterion == Criterion::error ? 5000 : settings.iterations;
   estimate.tolerance = criterion == Criterion::error ? 1e-8 : settings.tolerance;
@@ -110,9 +118,11 @@ Vector estimate_loads(const ContactProblem& problem, const SolverSettings& setti
 
 }  // namespace
 
-Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
-                      const Vector& guess, History* history) {
-  const Vector loads = has_fixed_bounds(settings.friction_model) ? estimate_loads(problem, settings, criterion, guess) : Vector();
+Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings,
+                      Criterion criterion, const Vector& guess, History* history) {
+  const Vector loads = has_fixed_bounds(settings.friction_model)
+                           ? estimate_loads(problem, settings, criterion, guess)
+                           : Vector();
   Answer answer = SolveLoop(problem, settings, criterion, loads, history).from(guess);
   answer.loads = loads;
   return answer;

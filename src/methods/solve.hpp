@@ -24,7 +24,7 @@ struct Answer {
   int divergences = 0;  ///< how often it began again with half the ω
 };
 
-Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
-                      const Vector& guess, History* history = nullptr);
+Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings,
+                      Criterion criterion, const Vector& guess, History* history = nullptr);
 
 }  // namespace scree

@@ -29,11 +29,13 @@ Vector3d one_after_the_other(OneBlock one, double omega, bool is_exact) {
   one.velocity += one.own.col(0) * (along - one.impulse[0]);
   const Section& section = one.law.section_of(one.block);
   if (!is_exact) {
-    const Section::Point across = section.land((one.impulse - omega * one.velocity).tail<2>(), radius).point;
+    const Section::Point across =
+        section.land((one.impulse - omega * one.velocity).tail<2>(), radius).point;
     return {along, across.x(), across.y()};
   }
   const Eigen::Matrix2d a = OwnVelocity(one, omega).a.bottomRightCorner<2, 2>();
-  const Section::Point across = section.minimise(a, one.velocity.tail<2>() - a * one.impulse.tail<2>(), radius);
+  const Section::Point across =
+      section.minimise(a, one.velocity.tail<2>() - a * one.impulse.tail<2>(), radius);
   return {along, across.x(), across.y()};
 }
 

@@ -75,7 +75,8 @@ void describe(const Model& model, const StepReport& start) {
   fmt::print("  time: {} steps of {:g} s\n", scene.step_count, scene.step);
   fmt::print("  solver: at most {} sweeps a step, tolerance {:.3g} m/s, margin {:.3g} m\n",
              model.solver.iterations, model.solver.tolerance, model.solver.margin);
-  if (!model.solver.is_for_kernels()) fmt::print("    on one core of one rank, since {}\n", beyond_the_kernels(model.solver));
+  if (!model.solver.is_for_kernels())
+    fmt::print("    on one core of one rank, since {}\n", beyond_the_kernels(model.solver));
   fmt::print("  memory: about {:.0f} MB over all ranks, in dense contact\n",
              std::ceil(static_cast<double>(most_grains(model) * bytes_per_grain) / 1e6));
 }

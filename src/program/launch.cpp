@@ -24,9 +24,11 @@ void require_gpu_memory(const Scene& scene, const Device& device, std::uint64_t 
 void require_one_cpu(const Scene& scene, const Options& options, const Communicator& ranks) {
   if (scene.solver.is_for_kernels() || (ranks.size() == 1 && options.device != "gpu")) return;
   throw InputError(scene.file.string(),
-                   fmt::format("{} {}. That needs the method accelerated or pgj, with the friction model coulomb, relaxed or none",
+                   fmt::format("{} {}. That needs the method accelerated or pgj, with the friction "
+                               "model coulomb, relaxed or none",
                                beyond_the_kernels(scene.solver),
-                               ranks.size() > 1 ? "runs on one rank, and cannot be spread over more" : "cannot run on a GPU"));
+                               ranks.size() > 1 ? "runs on one rank, and cannot be spread over more"
+                                                : "cannot run on a GPU"));
 }
 
 }  // namespace
@@ -44,7 +46,9 @@ Launch::Launch(Scene scene, const Options& options, const Communicator& ranks, P
     : scene_(std::move(scene)) {
   Beginning beginning = checkpoint ? resume(scene_, *checkpoint, ranks) : begin(scene_, ranks);
   model_.emplace(scene_, beginning.census);
-  device_ = choose_device(options, ranks, scene_.solver.is_for_kernels() ? expected_grains(scene_, beginning.census) : 0);
+  device_ =
+      choose_device(options, ranks,
+                    scene_.solver.is_for_kernels() ? expected_grains(scene_, beginning.census) : 0);
   ranks.together(
       [&] { require_gpu_memory(scene_, *device_, beginning.origin.grains.grains.size()); });
   simulation_.emplace(Workplace{*device_, ranks, clock}, *model_, std::move(beginning.origin));

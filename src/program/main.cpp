@@ -50,14 +50,17 @@ void add_solve_options(CLI::App& command, SolveOptions& options) {
     const std::string option = option_for(method_keys()[i]);
     std::string& text = options.method[i];
     if (option == "--symmetric") {
-      command.add_flag_callback(option, [&text] { text = "true"; }, purposes[i]);
+      command.add_flag_callback(
+          option, [&text] { text = "true"; }, purposes[i]);
     } else {
       command.add_option(option, text, purposes[i]);
     }
   }
   command.add_option("--error", options.error, "The relative error to reach; by default 1e-8");
-  command.add_option("--iterations", options.iterations, "At most")->check(CLI::Range(1, 1'000'000'000));
-  command.add_flag("--reference", options.has_reference, "Measures velocity errors from a second, more exact solve");
+  command.add_option("--iterations", options.iterations, "At most")
+      ->check(CLI::Range(1, 1'000'000'000));
+  command.add_flag("--reference", options.has_reference,
+                   "Measures velocity errors from a second, more exact solve");
 }
 
 /// Returns no command if the line only asked for help.

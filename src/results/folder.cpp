@@ -74,7 +74,7 @@ void ResultsFolder::prepare(const Scene& scene, bool overwrite,
     refuse_to_lose_inputs(results, inputs_of(scene, bookmark.has_value()));
     if (bookmark) {
       const auto step = static_cast<std::uint64_t>(std::llround(bookmark->time / scene.step));
- return blame_input([&] { warnings_ = rewind_results(path_, inventory, *bookmark, step); });
+      return blame_input([&] { warnings_ = rewind_results(path_, inventory, *bookmark, step); });
     }
     if (!results.empty() && !overwrite) {
       throw InputError(path_.string(), "the folder holds a run (" +

@@ -43,7 +43,9 @@ std::vector<std::string> rewind_results(const fs::path& folder, const Inventory&
   }
   for (const Inventory::Frame& frame : results.frames) {
     const Mark* mark = find_mark(bookmark.reels, frame.reel);
-    const bool is_later = frame.reel == file_names::problems ? frame.number > step : mark == nullptr || frame.number >= mark->count;
+    const bool is_later = frame.reel == file_names::problems
+                              ? frame.number > step
+                              : mark == nullptr || frame.number >= mark->count;
     if (is_later) remove_result(frame.path);
   }
 

@@ -9,7 +9,8 @@ namespace scree {
 /// For one process. It may be killed at any point and run again. Returns warnings, and throws a
 /// Failure.
 std::vector<std::string> rewind_results(const std::filesystem::path& folder,
-                                        const Inventory& results, const Bookmark& bookmark, std::uint64_t step);
+                                        const Inventory& results, const Bookmark& bookmark,
+                                        std::uint64_t step);
 
 /// Throws InputError.
 void remove_result(const std::filesystem::path& file);

@@ -244,7 +244,7 @@ struct Scene {
   double checkpoint_interval = 0;
   double contact_interval = 0;
   double field_interval = 0;
-  bool writes_dumps = false;  ///< of the frames, in LAMMPS's format
+  bool writes_dumps = false;              ///< of the frames, in LAMMPS's format
   std::set<std::uint64_t> problem_steps;  ///< whose contact problems are exported
   bool writes_local_problems = false;
 

@@ -12,19 +12,22 @@ namespace {
 
 // In the orders of the enumerations.
 const Words method_names{"accelerated", "pgj", "pgs", "cpg", "minres", "newton", "amg", "auto"};
-const Words model_names{"coulomb", "relaxed", "none", "box", "pyramid", "prism", "polyhedral", "cylinder"};
+const Words model_names{"coulomb", "relaxed", "none",       "box",
+                        "pyramid", "prism",   "polyhedral", "cylinder"};
 const Words subsolver_names{"scalar", "block", "tangent", "enumeration", "lemke"};
 const Words bounds_names{"continuous", "outer"};
 
 template <class Enumeration>
-Enumeration read_choice(const Table& table, std::string_view key, Enumeration fallback, const Words& words) {
+Enumeration read_choice(const Table& table, std::string_view key, Enumeration fallback,
+                        const Words& words) {
   const std::string word(words[static_cast<std::size_t>(fallback)]);
   return static_cast<Enumeration>(table.get(key, {word}).choice(words));
 }
 
 /// Refuses a key that is given where it does not apply.
 bool applies(const Table& table, std::string_view key, bool does, std::string_view where) {
-  if (const auto field = table.find(key); field && !does) field->refuse(fmt::format("applies only to {}", where));
+  if (const auto field = table.find(key); field && !does)
+    field->refuse(fmt::format("applies only to {}", where));
   return does;
 }
 
@@ -41,42 +44,51 @@ void read_relaxation(const Table& table, SolverSettings& solver) {
 void read_sweeping(const Table& table, SolverSettings& solver) {
   using enum FrictionModel;
   const bool is_pgs = solver.method == Method::pgs;
-  if (applies(table, "symmetric", is_pgs, "the method pgs")) solver.symmetric = table.get("symmetric", {false}).boolean();
+  if (applies(table, "symmetric", is_pgs, "the method pgs"))
+    solver.symmetric = table.get("symmetric", {false}).boolean();
   if (!applies(table, "subsolver", is_pgs, "the method pgs")) return;
   solver.subsolver = read_choice(table, "subsolver", solver.subsolver, subsolver_names);
   const FrictionModel model = solver.friction_model;
   const auto refuse = [&](const char* takers) {
-    table.find("subsolver")->refuse(fmt::format("= \"{}\" does not take the friction model {}; use {}",
-        subsolver_names[static_cast<std::size_t>(solver.subsolver)], name_of(model), takers));
+    table.find("subsolver")
+        ->refuse(fmt::format("= \"{}\" does not take the friction model {}; use {}",
+                             subsolver_names[static_cast<std::size_t>(solver.subsolver)],
+                             name_of(model), takers));
   };
   if (model == relaxed && solver.subsolver != Subsolver::block) refuse("block");
   const bool is_cornerless = model == coulomb || model == cylinder || model == none;
-  if (is_cornerless && solver.subsolver >= Subsolver::enumeration) refuse("scalar, block or tangent");
+  if (is_cornerless && solver.subsolver >= Subsolver::enumeration)
+    refuse("scalar, block or tangent");
 }
 
 void read_cone(const Table& table, SolverSettings& solver) {
   using enum FrictionModel;
   const FrictionModel model = solver.friction_model;
-  if (applies(table, "facets", model == prism || model == polyhedral, "the friction models prism and polyhedral")) {
+  if (applies(table, "facets", model == prism || model == polyhedral,
+              "the friction models prism and polyhedral")) {
     const Field facets = table.get("facets", {std::int64_t{solver.facets}});
     solver.facets = static_cast<int>(facets.whole(4, 64));
-    if (solver.facets % 2 != 0) facets.refuse("must be even, so that friction is alike for both bodies");
+    if (solver.facets % 2 != 0)
+      facets.refuse("must be even, so that friction is alike for both bodies");
   }
   const bool is_cone = model == coulomb || model == pyramid || model == polyhedral;
-  if (table.find("bounds") && applies(table, "bounds", is_cone, "the friction models coulomb, pyramid and polyhedral"))
+  if (table.find("bounds") &&
+      applies(table, "bounds", is_cone, "the friction models coulomb, pyramid and polyhedral"))
     solver.bounds = read_choice(table, "bounds", solver.bounds, bounds_names);
 }
 
 }  // namespace
 
 const Words& method_keys() {
-  static const Words keys{"method", "friction_model", "omega", "lambda", "subsolver", "symmetric", "facets", "bounds"};
+  static const Words keys{"method",    "friction_model", "omega",  "lambda",
+                          "subsolver", "symmetric",      "facets", "bounds"};
   return keys;
 }
 
 SolverSettings read_method(const Table& table, Method usual) {
   const Method method = read_choice(table, "method", usual, method_names);
-  SolverSettings solver = usual_settings(method, read_choice(table, "friction_model", FrictionModel::coulomb, model_names));
+  SolverSettings solver = usual_settings(
+      method, read_choice(table, "friction_model", FrictionModel::coulomb, model_names));
   read_relaxation(table, solver);
   read_sweeping(table, solver);
   read_cone(table, solver);
@@ -104,7 +116,9 @@ SolverSettings read_method(const std::vector<std::string>& texts, Method usual) 
 }
 
 std::string_view name_of(Method method) { return method_names[static_cast<std::size_t>(method)]; }
-std::string_view name_of(FrictionModel model) { return model_names[static_cast<std::size_t>(model)]; }
+std::string_view name_of(FrictionModel model) {
+  return model_names[static_cast<std::size_t>(model)];
+}
 
 std::string beyond_the_kernels(const SolverSettings& settings) {
   if (!settings.is_jacobi()) return fmt::format("solver.method = \"{}\"", name_of(settings.method));

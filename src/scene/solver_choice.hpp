@@ -1,4 +1,5 @@
-// The choice of a method and a friction model, which scenes and `scree solve` make in the same words.
+// The choice of a method and a friction model, which scenes and `scree solve` make in the same
+// words.
 #pragma once
 
 #include <string>

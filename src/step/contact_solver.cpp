@@ -21,7 +21,7 @@ std::unique_ptr<GeneralSweeps> make_general(Device& device, const Problem& plain
   const GeneralProblem problem{.rules = plain.rules,
                                .method = plain.method,
                                .omega = plain.omega,
- .stabilisation = plain.stabilisation,
+                               .stabilisation = plain.stabilisation,
                                .contacts = contacts.general.read(),
                                .spheres = plain.spheres,
                                .degrees = plain.degrees,
@@ -46,8 +46,9 @@ ContactSolver::ContactSolver(const Workplace& workplace, const Model& model, con
       inverse_masses_(workplace.device, detection.contacts.sphere_count()),
       problem_{.rules = rules,
                .method = model.solver.method,
-               .omega = static_cast<float>(model.solver.is_jacobi() ? model.solver.omega : SolverSettings{}.omega),
- .stabilisation = model.solver.stabilisation,
+               .omega = static_cast<float>(model.solver.is_jacobi() ? model.solver.omega
+                                                                    : SolverSettings{}.omega),
+               .stabilisation = model.solver.stabilisation,
                .pairs = detection.contacts.pairs.read(),
                .spheres = detection.contacts.spheres.read(),
                .inverse_masses = inverse_masses_.read(),
@@ -63,7 +64,8 @@ ContactSolver::ContactSolver(const Workplace& workplace, const Model& model, con
            WeighSpheres{rules, contacts.spheres.read(), inverse_masses_.write()});
   schedule_ = make_schedule(workplace.device, problem_, contacts);
   if (keeps_ties || !model.solver.is_for_kernels())
-    ties_.emplace(workplace.device, problem_, inverse_masses_, general_.get(), contacts, named.on_host().bodies);
+    ties_.emplace(workplace.device, problem_, inverse_masses_, general_.get(), contacts,
+                  named.on_host().bodies);
   if (!rules.has_general_contacts && !rules.has_restitution) contacts.spheres = {};
 }
 
@@ -86,7 +88,8 @@ Solution ContactSolver::solve_as_matrices(Impulses& impulses) {
   ties_->give(all.contacts, impulses);
   apply(impulses);
   const Ending ending = answer.is_converged ? Ending::converged : Ending::out_of_sweeps;
-  return {has_outrunner() ? Ending::outrun : ending, answer.iterations, answer.divergences, answer.residual};
+  return {has_outrunner() ? Ending::outrun : ending, answer.iterations, answer.divergences,
+          answer.residual};
 }
 
 void ContactSolver::apply(const Impulses& impulses) {
@@ -132,7 +135,8 @@ Rebound ContactSolver::rebound(Impulses& impulses, std::vector<Reaction>& reacti
   if (!workplace_.on_any_rank(found.download_last() != 0)) return rebound;
 
   joints_.begin_rebound();
-  ContactSolver second(workplace_, model_, rules_, named_, joints_, detection_, halo_, false, first);
+  ContactSolver second(workplace_, model_, rules_, named_, joints_, detection_, halo_, false,
+                       first);
   Impulses cold = Impulses::zeros(device, detection_.contacts);
   rebound.sweeps = second.solve(cold).sweeps;
   rebound.on_named = second.impulses_on_named();

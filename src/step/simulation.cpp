@@ -100,8 +100,9 @@ Simulation::Solved Simulation::solve_velocities() {
     Solved solved{.impulses = memory_.recall(device, detection_.contacts, store_)};
     memory_.forget(store_);
     joint_solver_.begin_solve(detection_.duties);
-    solved.solver = std::make_unique<ContactSolver>(workplace_, model_, interactions_.on_device(),
-                                                    named_, joint_solver_, detection_, halo_, keeps_problem());
+    solved.solver =
+        std::make_unique<ContactSolver>(workplace_, model_, interactions_.on_device(), named_,
+                                        joint_solver_, detection_, halo_, keeps_problem());
     const Solution solution = solved.solver->solve(solved.impulses);
     solved.on_named = solved.solver->impulses_on_named();
     solved.reactions = joint_solver_.end_solve(solved.on_named);

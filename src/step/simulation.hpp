@@ -60,7 +60,9 @@ class Simulation {
     std::vector<Reaction> reactions;
   };
 
-  [[nodiscard]] bool keeps_problem() const { return model_.scene.problem_steps.contains(report_.step + 1); }
+  [[nodiscard]] bool keeps_problem() const {
+    return model_.scene.problem_steps.contains(report_.step + 1);
+  }
   Solved solve_velocities();
   void widen_envelopes(const Solved& solved);
   void integrate(Solved& solved);

@@ -30,7 +30,9 @@ def entries_of(form, storage=BY_ROWS, **arrays):
     """By their paths in a file. Matrices have capital names."""
     entries = {"spacedim": [3]}
     for name, array in arrays.items():
-        entries |= matrix_entries(name, array, storage) if name.isupper() else {f"vectors/{name}": array}
+        entries |= (
+            matrix_entries(name, array, storage) if name.isupper() else {f"vectors/{name}": array}
+        )
     return {f"fclib_{form}/{path}": value for path, value in entries.items()}
 
 

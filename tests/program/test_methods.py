@@ -18,7 +18,9 @@ def by_kernels(scree):
     return scree.run(MEDLEY)
 
 
-@pytest.mark.parametrize("setting", [*(f"method={method}" for method in METHODS[2:]), "bounds=outer"])
+@pytest.mark.parametrize(
+    "setting", [*(f"method={method}" for method in METHODS[2:]), "bounds=outer"]
+)
 def test_each_method_moves_contacts_and_joints_as_the_kernels_do(scree, by_kernels, setting):
     results = scree.run(MEDLEY, f"solver.{setting}")
     assert results.summary["unconverged_steps"] == 0
@@ -78,19 +80,31 @@ position = [1, 0, 0.099]
 
 @pytest.mark.parametrize("method", ["accelerated", "newton"])
 @pytest.mark.parametrize(
-    ("settings", "speed"), [(["factor=1"], 1), (["factor=0.2"], 0.2), (["clamp=0.05"], 0.05), (["factor=0.2", "clamp=0.5"], 0.2)]
+    ("settings", "speed"),
+    [
+        (["factor=1"], 1),
+        (["factor=0.2"], 0.2),
+        (["clamp=0.05"], 0.05),
+        (["factor=0.2", "clamp=0.5"], 0.2),
+    ],
 )
 def test_stabilisation_turns_overlap_into_speed(scree, tmp_path, method, settings, speed):
     (tmp_path / "sunk.toml").write_text(SUNK)
     words = [f"solver.stabilisation_{setting}" for setting in settings]
-    results = scree.run(tmp_path / "sunk.toml", f"solver.method={method}", "solver.tolerance=1e-6", *words)
+    results = scree.run(
+        tmp_path / "sunk.toml", f"solver.method={method}", "solver.tolerance=1e-6", *words
+    )
     for body in (results.final("ball"), results.final("cube")):
         assert body["vz"][0] == pytest.approx(speed, rel=1e-4)
         assert body["z"][0] == pytest.approx(0.099 + 1e-3 * speed, abs=1e-7)
 
 
 def test_stabilisation_keeps_the_same_bits(scree):
-    words = ["solver.stabilisation_factor=0.3", "solver.stabilisation_clamp=0.01", "solver.iterations=5"]
+    words = [
+        "solver.stabilisation_factor=0.3",
+        "solver.stabilisation_clamp=0.01",
+        "solver.iterations=5",
+    ]
     alone = scree.run(MEDLEY, *words).state_hash
     assert scree.run(MEDLEY, *words, ranks=3, device="gpu-schedule").state_hash == alone
 
@@ -102,7 +116,9 @@ def stored_solution(file):
 
 @pytest.fixture(scope="module", params=["global", "local"])
 def exported(scree, request):
-    results = scree.run(MEDLEY, "output.problem_steps=[3, 20]", f"output.problem_form={request.param}")
+    results = scree.run(
+        MEDLEY, "output.problem_steps=[3, 20]", f"output.problem_form={request.param}"
+    )
     return request.param, results, results.folder / "problems/000020.hdf5"
 
 
@@ -126,10 +142,16 @@ def test_an_exported_problem_has_si_units(scree, tmp_path):
     assert_allclose(problem.mu, [0.4], rtol=1e-6)
 
 
-def test_an_export_has_the_same_bytes_on_three_ranks_and_across_a_restart(scree, exported, tmp_path):
+def test_an_export_has_the_same_bytes_on_three_ranks_and_across_a_restart(
+    scree, exported, tmp_path
+):
     form, results, _ = exported
     words = ["output.problem_steps=[3, 20]", f"output.problem_form={form}"]
-    fail = ["output.problem_steps=[3, 16]", "output.checkpoint_interval=0.03", "time.until=t < 0.035 ? 0 : 1 / 0"]
+    fail = [
+        "output.problem_steps=[3, 16]",
+        "output.checkpoint_interval=0.03",
+        "time.until=t < 0.035 ? 0 : 1 / 0",
+    ]
     the_failure(scree.attempt(MEDLEY, tmp_path, words[1], *fail, ranks=2))
     assert (tmp_path / "problems/000016.hdf5").exists()
     resumed = scree.run(MEDLEY, *words, "--resume", out=tmp_path, ranks=3, device="gpu-schedule")

@@ -9,7 +9,18 @@ import numpy as np
 import pytest
 from harness import REPOSITORY, execute, the_error
 from numpy.testing import assert_allclose
-from problem_files import BY_COLUMNS, BY_ROWS, METHODS, TRIPLETS, Problem, entries_of, error_of, read_solution, solve, write
+from problem_files import (
+    BY_COLUMNS,
+    BY_ROWS,
+    METHODS,
+    TRIPLETS,
+    Problem,
+    entries_of,
+    error_of,
+    read_solution,
+    solve,
+    write,
+)
 
 # Four contacts and two equalities on two bodies, each with a full mass matrix.
 RANDOM = np.random.default_rng(3)
@@ -34,7 +45,9 @@ def test_auto_solves_all_of_fclibs_problems(scree, fclib):
     for file in files:
         results = solve(scree, file)
         assert error_of(file, results) <= 1e-8, file.name
-        assert results.summary["error"] == pytest.approx(error_of(file, results), rel=1e-3, abs=1e-12)
+        assert results.summary["error"] == pytest.approx(
+            error_of(file, results), rel=1e-3, abs=1e-12
+        )
 
 
 def test_the_script_finds_the_published_errors(fclib):
@@ -80,10 +93,15 @@ def test_a_box_has_the_bounds_of_the_frictionless_solution(scree, local):
 def test_every_storage_and_form_holds_the_same_problem(scree, local, tmp_path, storage):
     expected = read_solution(solve(scree, local, "--error=1e-12").folder)
     forms = [entries_of("local", storage, W=W, q=Q, mu=MU)]
-    forms += [entries_of("global", storage, M=m, H=H, f=F, w=SPEEDS, mu=MU) for m in (M, np.triu(M), np.tril(M))]
+    forms += [
+        entries_of("global", storage, M=m, H=H, f=F, w=SPEEDS, mu=MU)
+        for m in (M, np.triu(M), np.tril(M))
+    ]
     for entries in forms:
         file = write(tmp_path / "other.hdf5", entries, compression="gzip")
-        assert_allclose(read_solution(solve(scree, file, "--error=1e-12").folder), expected, atol=1e-8)
+        assert_allclose(
+            read_solution(solve(scree, file, "--error=1e-12").folder), expected, atol=1e-8
+        )
 
 
 @pytest.mark.parametrize("storage", [BY_COLUMNS, BY_ROWS, TRIPLETS])
@@ -97,7 +115,9 @@ def test_a_file_as_other_programs_save_it_gives_the_same_answer(scree, local, tm
     """Sizes as scalars, indices as big-endian doubles, vectors as columns, and spare room."""
     saved = {path: np.array(value, dtype=">f8").reshape(-1, 1) for path, value in LOCAL.items()}
     saved |= {path: np.int64(value[0, 0]) for path, value in saved.items() if value.size == 1}
-    saved |= {path: np.append(LOCAL[path], np.nan) for path in ("fclib_local/W/i", "fclib_local/W/x")}
+    saved |= {
+        path: np.append(LOCAL[path], np.nan) for path in ("fclib_local/W/i", "fclib_local/W/x")
+    }
     other = solve(scree, write(tmp_path / "sol ü, 1.h5", saved))
     assert other.files()["solution.csv"] == solve(scree, local).files()["solution.csv"]
 
@@ -116,7 +136,9 @@ def test_equalities_hold_in_both_forms(scree, tmp_path):
 def test_a_problem_without_contacts_is_solved(scree, tmp_path):
     entries = entries_of("local", W=np.zeros((0, 0)), q=np.zeros(0), mu=np.zeros(0))
     for method in METHODS:
-        results = solve(scree, write(tmp_path / "empty.hdf5", entries), f"--method={method}", "--error=0")
+        results = solve(
+            scree, write(tmp_path / "empty.hdf5", entries), f"--method={method}", "--error=0"
+        )
         assert results.files()["solution.csv"] == b"rn,rt1,rt2\n"
 
 
@@ -232,6 +254,14 @@ def test_it_replaces_an_earlier_solve_and_nothing_else(scree, local, small_run, 
 
 def test_the_curves_of_several_solves_are_plotted(scree, local, tmp_path):
     folders = [solve(scree, local, f"--method={method}").folder for method in ("pgs", "newton")]
-    done = execute([sys.executable, REPOSITORY / "bench/plot_convergence.py", *folders, "--out", tmp_path / "a.svg"])
+    done = execute(
+        [
+            sys.executable,
+            REPOSITORY / "bench/plot_convergence.py",
+            *folders,
+            "--out",
+            tmp_path / "a.svg",
+        ]
+    )
     assert done.returncode == 0, done.stderr
     assert all(folder.name in (tmp_path / "a.svg").read_text() for folder in folders)

@@ -16,8 +16,9 @@ using enum FrictionModel;
 using Eigen::MatrixXd;
 
 constexpr std::array every_model{coulomb, relaxed, none, box, pyramid, prism, polyhedral, cylinder};
-constexpr std::array every_method{Method::accelerated, Method::pgj, Method::pgs, Method::cpg,
-                                  Method::minres, Method::newton, Method::amg, Method::automatic};
+constexpr std::array every_method{Method::accelerated, Method::pgj,      Method::pgs,
+                                  Method::cpg,         Method::minres,   Method::newton,
+                                  Method::amg,         Method::automatic};
 
 class Matrices : public testing::Test {
  protected:
@@ -39,7 +40,8 @@ class Matrices : public testing::Test {
 
 ContactProblem contacts_with(const Sparse& whole, const Vector& free_velocity, double friction) {
   ContactProblem problem{whole, diagonal_matrix(Vector::Ones(whole.rows())), free_velocity};
-  for (int row = 0; row + 2 < problem.size(); row += 3) problem.blocks.push_back({Block::Kind::contact, row, row, friction});
+  for (int row = 0; row + 2 < problem.size(); row += 3)
+    problem.blocks.push_back({Block::Kind::contact, row, row, friction});
   return problem;
 }
 
@@ -57,13 +59,17 @@ std::vector<Section::Point> rim_of(int corners, double size, double first_angle)
   };
   std::vector<Section::Point> rim;
   const int each = 720 / corners;
-  for (int k = 0; k < 720; ++k) rim.emplace_back(corner(k / each) + (corner(k / each + 1) - corner(k / each)) * (k % each) / each);
+  for (int k = 0; k < 720; ++k)
+    rim.emplace_back(corner(k / each) +
+                     (corner(k / each + 1) - corner(k / each)) * (k % each) / each);
   return rim;
 }
 
 TEST_F(Matrices, NoPointOfASectionsRimIsNearerOrDissipatesMore) {
   const std::vector<std::pair<Section, std::vector<Section::Point>>> sections{
-      {Section{}, rim_of(720, 1, 0)}, {Section::square(), rim_of(4, std::sqrt(2), pi / 4)}, {Section::polygon(6), rim_of(6, 1, 0)}};
+      {Section{}, rim_of(720, 1, 0)},
+      {Section::square(), rim_of(4, std::sqrt(2), pi / 4)},
+      {Section::polygon(6), rim_of(6, 1, 0)}};
   for (const auto& [section, rim] : sections) {
     for (int trial = 0; trial < 20; ++trial) {
       const Eigen::Matrix2d a = any_definite(2);
@@ -85,19 +91,23 @@ TEST_F(Matrices, NoPointOfASectionsRimIsNearerOrDissipatesMore) {
 }
 
 TEST_F(Matrices, AFaceIsTheDerivativeOfTheProjection) {
-  const std::vector<Block> blocks{{Block::Kind::contact, 0, 0, 0.8},
-                                  {Block::Kind::turning, 3, 0, 0.9, 0.7, -infinity},
-                                  {.kind = Block::Kind::joint, .row = 6, .load_row = 6, .low = -0.5, .high = 1}};
+  const std::vector<Block> blocks{
+      {Block::Kind::contact, 0, 0, 0.8},
+      {Block::Kind::turning, 3, 0, 0.9, 0.7, -infinity},
+      {.kind = Block::Kind::joint, .row = 6, .load_row = 6, .low = -0.5, .high = 1}};
   for (const FrictionModel model : {coulomb, none, pyramid, polyhedral, relaxed}) {
     for (int trial = 0; trial < 60; ++trial) {
       const FrictionLaw following(blocks, model, 8);
-      const FrictionLaw law = trial % 2 == 0 && model != relaxed ? following : following.fixed_at(any(7, 1));
+      const FrictionLaw law =
+          trial % 2 == 0 && model != relaxed ? following : following.fixed_at(any(7, 1));
       const Vector point = any(7, 1);
       const Vector way = any(7, 1);
       const Face face = law.face_at(point);
-      const Vector along = Vector(face.directions.transpose() * way).array() / (1 + face.curvature.array());
+      const Vector along =
+          Vector(face.directions.transpose() * way).array() / (1 + face.curvature.array());
       const Vector expected = (law.project(point + 1e-7 * way) - law.project(point)) / 1e-7;
-      EXPECT_LT((face.directions * along + face.growth * way[0] - expected).norm(), 1e-5) << name_of(model);
+      EXPECT_LT((face.directions * along + face.growth * way[0] - expected).norm(), 1e-5)
+          << name_of(model);
     }
   }
 }
@@ -116,11 +126,13 @@ TEST_F(Matrices, EnumerationAndLemkeSolveAContactAtOnce) {
   const std::vector<Block> blocks{{Block::Kind::contact, 0, 0, 0.6}};
   for (int trial = 0; trial < 80; ++trial) {
     const FrictionLaw law(blocks, trial % 2 == 0 ? pyramid : polyhedral, 8);
-    const FrictionLaw::Load load = trial % 4 < 2 ? FrictionLaw::Load{0, 1} : FrictionLaw::Load{0.8, 0};
+    const FrictionLaw::Load load =
+        trial % 4 < 2 ? FrictionLaw::Load{0, 1} : FrictionLaw::Load{0.8, 0};
     const Eigen::Matrix3d own = any_definite(3);
     const Eigen::Vector3d free_velocity = any(3, 1);
     for (const Subsolver subsolver : {Subsolver::enumeration, Subsolver::lemke}) {
-      const Eigen::Vector3d r = improved_by(subsolver, {law, blocks[0], load, own, {0, 0, 0}, free_velocity}, 1);
+      const Eigen::Vector3d r =
+          improved_by(subsolver, {law, blocks[0], load, own, {0, 0, 0}, free_velocity}, 1);
       EXPECT_LT((law.project(blocks[0], load, r - own * r - free_velocity) - r).norm(), 1e-7);
     }
   }
@@ -131,12 +143,14 @@ TEST(Methods, GiveASlidingContactTheImpulseOfEachModel) {
   constexpr double friction = 0.5;
   constexpr double coupling = 0.4;
   const MatrixXd whole{{1, coupling, 0}, {coupling, 1, 0}, {0, 0, 1}};
-  const ContactProblem problem = contacts_with(whole.sparseView(), Eigen::Vector3d(-1, 3, 0), friction);
+  const ContactProblem problem =
+      contacts_with(whole.sparseView(), Eigen::Vector3d(-1, 3, 0), friction);
   const auto expected = [&](FrictionModel model) -> Eigen::Vector3d {
     if (model == none) return {1, 0, 0};
     if (has_fixed_bounds(model)) return {1 + coupling * friction, -friction, 0};
     const Eigen::Vector3d edge(1, -friction, 0);
-    return edge * (model == relaxed ? (1 + 3 * friction) / edge.dot(whole * edge) : 1 / (1 - coupling * friction));
+    return edge * (model == relaxed ? (1 + 3 * friction) / edge.dot(whole * edge)
+                                    : 1 / (1 - coupling * friction));
   };
   for (const FrictionModel model : every_model) {
     for (const Method method : every_method) {
@@ -145,7 +159,8 @@ TEST(Methods, GiveASlidingContactTheImpulseOfEachModel) {
         settings.bounds = bounds;
         const Answer answer = solved(problem, settings);
         EXPECT_TRUE(answer.is_converged);
-        EXPECT_LT((answer.impulses - expected(model)).norm(), 1e-7) << name_of(method) << ' ' << name_of(model);
+        EXPECT_LT((answer.impulses - expected(model)).norm(), 1e-7)
+            << name_of(method) << ' ' << name_of(model);
       }
     }
   }
@@ -169,7 +184,8 @@ ContactProblem column_of(int count) {
 TEST(Methods, LetEachContactOfAColumnBearWhatIsAboveIt) {
   for (const Method method : every_method) {
     const Answer answer = solved(column_of(8), usual_settings(method, coulomb));
-    for (int i = 0; i < 8; ++i) EXPECT_NEAR(answer.impulses[3 * Eigen::Index{i}], 8 - i, 1e-6) << name_of(method);
+    for (int i = 0; i < 8; ++i)
+      EXPECT_NEAR(answer.impulses[3 * Eigen::Index{i}], 8 - i, 1e-6) << name_of(method);
   }
 }
 

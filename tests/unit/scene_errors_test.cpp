@@ -78,7 +78,8 @@ TEST(SceneErrors, ASolverKeyThatDoesNotApplyIsRefused) {
       {"friction_model = 'box', bounds = 'outer'", "bounds applies only"},
       {"stabilisation_factor = 2", "stabilisation_factor"},
       {"stabilisation_factor = 0, stabilisation_clamp = 1", "has no effect"}};
-  for (const auto& [keys, cause] : cases) EXPECT_THAT(refusal("solver = { " + keys + " }"), says("s.toml:1", cause));
+  for (const auto& [keys, cause] : cases)
+    EXPECT_THAT(refusal("solver = { " + keys + " }"), says("s.toml:1", cause));
 }
 
 TEST(SceneErrors, AShapeMustNotBeDegenerate) {

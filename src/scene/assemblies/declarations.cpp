@@ -9,10 +9,8 @@ namespace scree {
 
 Copy& Expansion::add_copy(const Copy& outer, const Field& maker, const std::string& name) {
   const std::string full_name = outer.scope.prefix + name;
-  Scope scope{.all = &all_,
-              .outer = &outer.scope,
-              .prefix = full_name + '_',
-              .folder = outer.scope.folder};
+  Scope scope{
+      .all = &all_, .outer = &outer.scope, .prefix = full_name + '_', .folder = outer.scope.folder};
   std::string family = outer.family + maker.key() + '_';
   return copies_.emplace_back(Copy{.scope = std::move(scope),
                                    .outer = &outer,

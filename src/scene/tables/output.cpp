@@ -13,8 +13,9 @@ constexpr double default_steps_a_checkpoint = 1000;
 }  // namespace
 
 void read_output(const Field& field, Scene& scene) {
-  const Table table(field, {"frame_interval", "series_interval", "checkpoint_interval",
-                            "contact_interval", "field_interval", "lammps_dumps", "problem_steps", "problem_form"});
+  const Table table(field,
+                    {"frame_interval", "series_interval", "checkpoint_interval", "contact_interval",
+                     "field_interval", "lammps_dumps", "problem_steps", "problem_form"});
   const auto interval = [&](std::string_view key, double steps) {
     return table.get(key, {steps * scene.step}).non_negative();
   };
@@ -26,7 +27,8 @@ void read_output(const Field& field, Scene& scene) {
   scene.writes_dumps = table.get("lammps_dumps", {false}).boolean();
   for (const Field& step : table.get("problem_steps", {Value::List{}}).one_or_more())
     scene.problem_steps.insert(step.whole(1, std::numeric_limits<std::int64_t>::max()));
-  scene.writes_local_problems = table.get("problem_form", {std::string("global")}).choice({"global", "local"}) == 1;
+  scene.writes_local_problems =
+      table.get("problem_form", {std::string("global")}).choice({"global", "local"}) == 1;
 }
 
 }  // namespace scree

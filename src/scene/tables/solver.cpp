@@ -48,7 +48,8 @@ void read_solver(const Field& field, Scene& scene) {
   solver.iterations = read_sweeps(table, "iterations", solver.iterations, 1);
   solver.min_iterations = read_sweeps(table, "min_iterations", can_be_stacked(scene) ? 100 : 1, 1);
   solver.stabilisation = read_stabilisation(table);
-  solver.push_iterations = read_sweeps(table, "push_iterations", solver.stabilisation.factor > 0 ? 0 : solver.push_iterations, 0);
+  solver.push_iterations = read_sweeps(
+      table, "push_iterations", solver.stabilisation.factor > 0 ? 0 : solver.push_iterations, 0);
   solver.warm_start = table.get("warm_start", {solver.warm_start}).boolean();
 
   if (const auto tolerance = table.find("tolerance")) {

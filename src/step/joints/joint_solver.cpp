@@ -194,7 +194,8 @@ std::vector<JointTie> JointSolver::ties() const {
   const std::vector<RowLaw> laws = laws_.download();
   const std::vector<RowState> states = states_.download();
   const auto tied = [&](Index body) {
-    return TiedBody{TiedBody::key_of_named(body), body == no_index ? Mobility{} : named_.on_host().bodies[body].mobility};
+    return TiedBody{TiedBody::key_of_named(body),
+                    body == no_index ? Mobility{} : named_.on_host().bodies[body].mobility};
   };
   std::vector<JointTie> ties;
   for (const RowLayout::Seat& seat : layout_.seats) {
@@ -204,7 +205,11 @@ std::vector<JointTie> JointSolver::ties() const {
       RowLaw law = laws[i];
       if (linkage.has_loops) law.compliance += states[i].softening;
       if (law.low != 0 || law.high != 0)
-        ties.push_back({seat.joint, {tied(row.bodies[0]), tied(row.bodies[1])}, {row.on[0], row.on[1]}, law, states[i].impulse});
+        ties.push_back({seat.joint,
+                        {tied(row.bodies[0]), tied(row.bodies[1])},
+                        {row.on[0], row.on[1]},
+                        law,
+                        states[i].impulse});
     }
   }
   return ties;

@@ -12,7 +12,9 @@ Tensor axes_of(const ContactTie& tie) {
   return axes_about(normal / length(normal));
 }
 
-bool resists_turning(const ContactTie& tie) { return tie.turning.rolling > 0 || tie.turning.spinning > 0; }
+bool resists_turning(const ContactTie& tie) {
+  return tie.turning.rolling > 0 || tie.turning.spinning > 0;
+}
 
 /// Gathers rows, and gives a body its columns when a row first names it.
 class RowGatherer {
@@ -21,7 +23,8 @@ class RowGatherer {
 
   [[nodiscard]] int count() const { return static_cast<int>(speeds_.size()); }
 
-  void add(const std::array<TiedBody, 2>& bodies, const std::array<Screw, 2>& on, double speed, double impulse) {
+  void add(const std::array<TiedBody, 2>& bodies, const std::array<Screw, 2>& on, double speed,
+           double impulse) {
     for (std::size_t end = 0; end < 2; ++end) {
       for (const Freedom& freedom : freedoms_of(bodies[end])) {
         const double entry = dot(freedom.direction, on[end]);
@@ -65,17 +68,20 @@ class RowGatherer {
     if (!is_new) return freedoms;
     const Tensor& turning = body.mobility.inverse_inertia;
     Eigen::Matrix3d matrix;
-    matrix << turning.x.x, turning.x.y, turning.x.z, turning.y.x, turning.y.y, turning.y.z, turning.z.x, turning.z.y, turning.z.z;
+    matrix << turning.x.x, turning.x.y, turning.x.z, turning.y.x, turning.y.y, turning.y.z,
+        turning.z.x, turning.z.y, turning.z.z;
     const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> principal(matrix);
     for (int axis = 0; axis < 3; ++axis) {
       Screw slide;
       slide.linear[axis] = 1;
-      if (body.mobility.inverse_mass[axis] > 0) freedoms.push_back({slide, new_column(body.mobility.inverse_mass[axis])});
+      if (body.mobility.inverse_mass[axis] > 0)
+        freedoms.push_back({slide, new_column(body.mobility.inverse_mass[axis])});
     }
     for (int axis = 0; axis < 3; ++axis) {
       const Eigen::Vector3d about = principal.eigenvectors().col(axis);
       const double yield = principal.eigenvalues()[axis];
-      if (yield > 1e-14 * principal.eigenvalues()[2]) freedoms.push_back({{{}, {about.x(), about.y(), about.z()}}, new_column(yield)});
+      if (yield > 1e-14 * principal.eigenvalues()[2])
+        freedoms.push_back({{{}, {about.x(), about.y(), about.z()}}, new_column(yield)});
     }
     return freedoms;
   }
@@ -92,8 +98,10 @@ void add_contact(const ContactTie& tie, RowGatherer& rows) {
   const Tensor axes = axes_of(tie);
   const Levers& levers = tie.levers;
   for (const Vec3d& axis : {axes.x, axes.y, axes.z}) {
-    rows.add(tie.bodies, {{{axis, cross(to_double(levers.a), axis)}, {-axis, cross(axis, to_double(levers.b))}}},
-             dot(axis, to_double(levers.constraint.bias)), dot(axis, to_double(tie.impulse.impulse)));
+    rows.add(
+        tie.bodies,
+        {{{axis, cross(to_double(levers.a), axis)}, {-axis, cross(axis, to_double(levers.b))}}},
+        dot(axis, to_double(levers.constraint.bias)), dot(axis, to_double(tie.impulse.impulse)));
   }
 }
 
@@ -101,7 +109,8 @@ void add_turning(const ContactTie& tie, RowGatherer& rows) {
   const Tensor axes = axes_of(tie);
   const Turning& turning = tie.turning;
   for (const Vec3d& axis : {axes.x, axes.y, axes.z}) {
-    rows.add(tie.bodies, {{{{}, axis * double{turning.ratio_a}}, {{}, axis * -double{turning.ratio_b}}}},
+    rows.add(tie.bodies,
+             {{{{}, axis * double{turning.ratio_a}}, {{}, axis * -double{turning.ratio_b}}}},
              dot(axis, to_double(turning.bias)), dot(axis, to_double(tie.impulse.torque)));
   }
 }
@@ -112,25 +121,31 @@ StepProblem::StepProblem(const Ties& ties, double mass_unit) {
   RowGatherer rows(mass_unit);
   std::vector<Block>& blocks = problem.blocks;
   for (const ContactTie& tie : ties.contacts) {
-    blocks.push_back({Block::Kind::contact, rows.count(), rows.count(), tie.levers.constraint.friction});
+    blocks.push_back(
+        {Block::Kind::contact, rows.count(), rows.count(), tie.levers.constraint.friction});
     add_contact(tie, rows);
   }
   for (std::size_t i = 0; i < ties.contacts.size(); ++i) {
     const ContactTie& tie = ties.contacts[i];
     if (!resists_turning(tie)) continue;
-    blocks.push_back({Block::Kind::turning, rows.count(), blocks[i].row, tie.turning.rolling, tie.turning.spinning, -infinity});
+    blocks.push_back({Block::Kind::turning, rows.count(), blocks[i].row, tie.turning.rolling,
+                      tie.turning.spinning, -infinity});
     add_turning(tie, rows);
   }
   for (const JointTie& tie : ties.joints) {
-    blocks.push_back({.kind = Block::Kind::joint, .row = rows.count(), .load_row = rows.count(),
-                      .low = tie.law.low * mass_unit, .high = tie.law.high * mass_unit});
+    blocks.push_back({.kind = Block::Kind::joint,
+                      .row = rows.count(),
+                      .load_row = rows.count(),
+                      .low = tie.law.low * mass_unit,
+                      .high = tie.law.high * mass_unit});
     rows.add(tie.bodies, tie.on, tie.law.bias, tie.impulse);
     rows.soften(tie.law.compliance);
   }
   rows.finish(*this);
 
   Vector pull = Vector::Zero(problem.size());
-  for (std::size_t i = 0; i < ties.contacts.size(); ++i) pull[blocks[i].row] = ties.contacts[i].levers.cohesion * mass_unit;
+  for (std::size_t i = 0; i < ties.contacts.size(); ++i)
+    pull[blocks[i].row] = ties.contacts[i].levers.cohesion * mass_unit;
   impulses += pull;
   problem.free_velocity -= problem.change(pull);
 }

@@ -27,10 +27,12 @@ auto prepared_on_host(Device& device, const Kind& problem, Index count) {
 }
 
 /// How each sphere gives way, ghosts too.
-std::vector<TiedBody> tied_grains(const std::vector<Member>& members, const Array<float>& inverse_masses,
+std::vector<TiedBody> tied_grains(const std::vector<Member>& members,
+                                  const Array<float>& inverse_masses,
                                   const GeneralSweeps* general) {
   const std::vector<float> linear = inverse_masses.download();
-  const std::vector<Yield> yields = general == nullptr ? std::vector<Yield>{} : general->yields().download();
+  const std::vector<Yield> yields =
+      general == nullptr ? std::vector<Yield>{} : general->yields().download();
   std::vector<TiedBody> grains(members.size());
   for (std::size_t i = 0; i < members.size(); ++i) {
     const float spin = spin_mobility * linear[i];
@@ -74,20 +76,30 @@ ContactTies::ContactTies(Device& device, const Problem& plain, const Array<float
                          Span<const SharedBody> bodies) {
   const std::vector<Member> members = contacts.members.download();
   const std::vector<TiedBody> grains = tied_grains(members, inverse_masses, general);
-  const auto named = [&](Index body) { return TiedBody{TiedBody::key_of_named(body), bodies[body].mobility}; };
-  const auto is_first = [&](const Pair& pair) { return pair.a >= members.size() || is_first_copy(host_span(members), pair); };
+  const auto named = [&](Index body) {
+    return TiedBody{TiedBody::key_of_named(body), bodies[body].mobility};
+  };
+  const auto is_first = [&](const Pair& pair) {
+    return pair.a >= members.size() || is_first_copy(host_span(members), pair);
+  };
   const Index spheres = contacts.sphere_count();
   std::vector<ContactTie> copies;
 
   const std::vector<Touch> touches = contacts.touches.download();
   const std::vector<Pair> pairs = contacts.pairs.download();
-  const auto plain_body = [&](Index end) { return end < spheres ? grains[end] : named(touches[end - spheres].body); };
-  const auto lever = [&](Index end, const Vec3f& of_sphere) { return end < spheres ? of_sphere : to_float(touches[end - spheres].arm); };
+  const auto plain_body = [&](Index end) {
+    return end < spheres ? grains[end] : named(touches[end - spheres].body);
+  };
+  const auto lever = [&](Index end, const Vec3f& of_sphere) {
+    return end < spheres ? of_sphere : to_float(touches[end - spheres].arm);
+  };
   for (const PreparedContact& prepared : prepared_on_host(device, plain, contacts.pairs.size())) {
     const Pair pair = pairs[copies.size()];
     const Vec3f normal = prepared.constraint.normal;
     ContactTie tie{{plain_body(pair.a), plain_body(pair.b)},
-                   {.constraint = prepared.constraint, .a = lever(pair.a, -normal), .b = lever(pair.b, normal)}};
+                   {.constraint = prepared.constraint,
+                    .a = lever(pair.a, -normal),
+                    .b = lever(pair.b, normal)}};
     const bool is_reversed = tie.bodies[1].key < tie.bodies[0].key;
     if (is_reversed) reverse(tie);
     seats_.push_back({.is_reversed = is_reversed, .is_first_copy = is_first(pair)});
@@ -97,7 +109,8 @@ ContactTies::ContactTies(Device& device, const Problem& plain, const Array<float
   if (general != nullptr) {
     const std::vector<GeneralContact> others = contacts.general.download();
     const auto body = [&](Index end) { return end < spheres ? grains[end] : named(end - spheres); };
-    for (const PreparedGeneral& prepared : prepared_on_host(device, general->problem(), contacts.general.size())) {
+    for (const PreparedGeneral& prepared :
+         prepared_on_host(device, general->problem(), contacts.general.size())) {
       const Pair pair = others[copies.size() - pairs.size()].pair;
       seats_.push_back({.is_first_copy = is_first(pair)});
       copies.push_back({{body(pair.a), body(pair.b)}, prepared.levers, prepared.turning});
@@ -124,7 +137,8 @@ void ContactTies::seat(const std::vector<ContactTie>& copies) {
   auto first = firsts.begin();
   for (const Index second : seconds) {
     first = std::ranges::lower_bound(first, firsts.end(), identity(second), {}, identity);
-    if (first != firsts.end() && identity(*first) == identity(second)) seats_[second].tie = seats_[*first++].tie;
+    if (first != firsts.end() && identity(*first) == identity(second))
+      seats_[second].tie = seats_[*first++].tie;
   }
 }
 
@@ -134,7 +148,9 @@ std::vector<ContactTie> ContactTies::with(const Impulses& impulses) const {
   std::vector<ContactTie> ties = ties_;
   for (std::size_t i = 0; i < seats_.size(); ++i) {
     if (!seats_[i].is_first_copy) continue;
-    ties[seats_[i].tie].impulse = i < plain.size() ? Wrench{seats_[i].is_reversed ? -plain[i] : plain[i]} : general[i - plain.size()];
+    ties[seats_[i].tie].impulse = i < plain.size()
+                                      ? Wrench{seats_[i].is_reversed ? -plain[i] : plain[i]}
+                                      : general[i - plain.size()];
   }
   return ties;
 }

@@ -47,7 +47,8 @@ class ContactTies {
  public:
   /// `general` is null in a scene without such contacts. `bodies` is on the host.
   ContactTies(Device& device, const Problem& plain, const Array<float>& inverse_masses,
-              const GeneralSweeps* general, const Contacts& contacts, Span<const SharedBody> bodies);
+              const GeneralSweeps* general, const Contacts& contacts,
+              Span<const SharedBody> bodies);
 
   [[nodiscard]] std::vector<ContactTie> with(const Impulses& impulses) const;
   /// The other way, on a lone rank.
