@@ -37,7 +37,7 @@ def measured_limit(program: Path, model: str, count: int, out: Path) -> Floats:
     for copy in range(count):
         rows = np.genfromtxt(out / f"body/pushed_{copy}_block.csv", delimiter=",", names=True)
         still = rows["t"][np.hypot(rows["vx"], rows["vy"]) < SLIDING]
-        limits.append(RATE * (still[-1] - rows["t"][1]))  # a step has the force of its start
+        limits.append(RATE * (still[-1] - rows["t"][0]))  # a step has the force of its start
     return np.maximum(limits, 0)
 
 
@@ -70,9 +70,7 @@ def main() -> int:
         }
     misses = {m: np.abs(limit - known_limit(m, angles)).max() for m, limit in limits.items()}
     for model, miss in misses.items():
-        print(
-            f"{model}: from {limits[model].min():.3f} to {limits[model].max():.3f}, within {miss:.4f}"
-        )
+        print(f"{model}: up to {limits[model].max():.3f}, and within {miss:.4f} of its curve")
     if arguments.plot:
         plot(angles, limits, arguments.plot)
     return 0 if max(misses.values()) <= 0.01 else 1

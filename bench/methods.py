@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean
 
 from plot_convergence import plot
-from tiled_bed import REPOSITORY, add_program_option, output_of
+from tiled_bed import REPOSITORY, add_program_option, milliseconds, output_of
 
 Rows = list[dict[str, float]]
 
@@ -90,7 +90,7 @@ class Bench:
         start = (f"start.from={settled(self, problem)}", f"time.end={duration * self.effort}")
         out = self.run(scene, *own, *start, *settings)
         summary = json.loads((out / "summary.json").read_text())
-        return read_rows(out / "steps.csv")[1:], summary["seconds"]["solve"] / summary["steps"]
+        return read_rows(out / "steps.csv"), summary["seconds"]["solve"] / summary["steps"]
 
 
 @cache
@@ -294,7 +294,7 @@ def warm(bench: Bench) -> None:
         steps, seconds = bench.steps_from(
             problem, 0.1 if problem == "220 spheres" else 0.02, *settings
         )
-        return f"{1e3 * seconds:,.{0 if seconds > 0.01 else 1}f}, {short(mean_of_last_half(steps, 'residual'))}"
+        return f"{milliseconds(seconds)}, {short(mean_of_last_half(steps, 'residual'))}"
 
     problems = list(PROBLEMS)[:4]
     rows = ([method, *(cell(name, method) for name in problems)] for method in METHODS)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from fclib_error import Problem, read_solution
-from tiled_bed import add_program_option, output_of
+from tiled_bed import add_program_option, milliseconds, output_of
 
 HEADERS = Path("/usr/include/siconos")
 ERROR = 1e-8
@@ -73,10 +73,6 @@ def time_scree(
 
 def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def milliseconds(seconds: float) -> str:
-    return "fails" if seconds == math.inf else f"{1e3 * seconds:,.{0 if seconds >= 0.01 else 1}f}"
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import subprocess
 import sys
@@ -99,6 +100,10 @@ def output_of(command: Sequence[str | Path]) -> str:
     if done.returncode != 0:
         sys.exit(f"status {done.returncode} from {' '.join(map(str, command))}\n{done.stderr}")
     return done.stdout
+
+
+def milliseconds(seconds: float) -> str:
+    return "fails" if seconds == math.inf else f"{1e3 * seconds:,.{0 if seconds >= 0.01 else 1}f}"
 
 
 def read_bed(folder: Path) -> list[list[float]]:

@@ -13,7 +13,7 @@ struct Stint {
   double share;
 };
 
-constexpr std::array stints{Stint{Method::pgs, 10, 0.25}, Stint{Method::minres, 10, 0.7},
+constexpr std::array stints{Stint{Method::pgs, 5, 0.3}, Stint{Method::minres, 10, 0.7},
                             Stint{Method::accelerated, 500, 0.5}, Stint{Method::newton, 25, 0.5}};
 
 /// The factors of a larger problem could take hours, and all the memory.

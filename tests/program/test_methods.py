@@ -126,7 +126,7 @@ def test_an_exported_problem_is_the_one_that_the_run_solved(scree, by_kernels, e
     _, results, file = exported
     assert results.state_hash == by_kernels.state_hash
     problem = Problem.read(file)
-    assert len(problem.mu) == results.table("steps.csv")["contacts"][20]
+    assert len(problem.mu) == results.table("steps.csv")["contacts"][19]
     assert len(problem.q) == 3 * len(problem.mu) + 5  # the hinge, whose motor is at its bound
     assert problem.error(stored_solution(file)) < 1e-4
     assert error_of(file, solve(scree, file)) <= 1e-8
