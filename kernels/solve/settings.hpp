@@ -9,7 +9,6 @@ namespace scree {
 
 enum class Method : std::uint8_t { accelerated, pgj, pgs, cpg, minres, newton, amg, automatic };
 
-/// The kernels know the first three.
 enum class FrictionModel : std::uint8_t {
   coulomb,
   relaxed,
@@ -26,6 +25,11 @@ enum class Subsolver : std::uint8_t { scalar, block, tangent, enumeration, lemke
 
 /// When the bounds of a cone take up the normal impulses.
 enum class BoundUpdate : std::uint8_t { continuous, outer };
+
+template <class Choice, class... Others>
+bool is_among(Choice choice, Others... others) {
+  return ((choice == others) || ...);
+}
 
 /// Takes overlap out in the solve for velocities, as Tasora and Anitescu do. By default it does
 /// not.
@@ -57,10 +61,17 @@ struct SolverSettings {
   int facets = 8;          ///< of a polygon
   BoundUpdate bounds = BoundUpdate::continuous;
 
-  [[nodiscard]] bool is_jacobi() const { return method <= Method::pgj; }
+  [[nodiscard]] bool is_jacobi() const {
+    return is_among(method, Method::accelerated, Method::pgj);
+  }
+  [[nodiscard]] bool has_omega() const { return is_jacobi() || method == Method::pgs; }
+  /// Whether an iteration costs no more than a few sweeps.
+  [[nodiscard]] bool is_sweeping() const { return has_omega() || method == Method::cpg; }
   /// If not, a step's problem is assembled as matrices, and solved on one core.
   [[nodiscard]] bool is_for_kernels() const {
-    return is_jacobi() && friction_model <= FrictionModel::none &&
+    return is_jacobi() &&
+           is_among(friction_model, FrictionModel::coulomb, FrictionModel::relaxed,
+                    FrictionModel::none) &&
            bounds == BoundUpdate::continuous;
   }
 };

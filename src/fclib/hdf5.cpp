@@ -64,8 +64,10 @@ std::vector<double> Hdf5Reader::numbers(const std::string& path) const {
     if (!has(path.substr(0, end))) refuse(path.substr(0, end), "is missing");
   }
   const Hdf5Handle data(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
-  const H5T_class_t kind = H5Tget_class(Hdf5Handle(H5Dget_type(data)));
-  if (kind != H5T_INTEGER && kind != H5T_FLOAT) refuse(path, "does not hold numbers");
+  const Hdf5Handle type(H5Dget_type(data));
+  const H5T_class_t kind = H5Tget_class(type);
+  if ((kind != H5T_INTEGER && kind != H5T_FLOAT) || H5Tget_size(type) > sizeof(long double))
+    refuse(path, "does not hold numbers");
   const hssize_t count = H5Sget_simple_extent_npoints(Hdf5Handle(H5Dget_space(data)));
   // A small file can claim any length. No compression packs a thousand numbers into a byte.
   hsize_t bytes = 0;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <Eigen/SparseCholesky>
 #include <map>
 
 #include "src/fclib/arrays.hpp"
@@ -87,6 +88,8 @@ class ProblemReader {
     const Sparse mass =
         with_both_triangles(read_matrix(file_, form_ + "/M", freedoms, freedoms).pruned());
     require_diagonal(mass, "/M", true);
+    if (mass.size() > 0 && Eigen::SimplicialLLT<Sparse>(mass).info() != Eigen::Success)
+      file_.refuse(form_ + "/M", "is singular, or not positive definite");
     problem_.free_velocity = read_vector(file_, vectors_ + "w", contacts_);
     Sparse rows = read_matrix(file_, form_ + "/H", freedoms, contacts_);
     if (file_.has(form_ + "/G"))
@@ -97,6 +100,8 @@ class ProblemReader {
     problem_.reading = Sparse(rows.pruned()).transpose();
     problem_.effect = responses.leftCols(rows.cols());
     problem_.free_velocity += problem_.reading * Vector(responses.col(rows.cols()));
+    if (!std::isfinite(problem_.free_velocity.norm() + problem_.effect.norm()))
+      file_.refuse(form_ + "/M", "is so small that the velocities overflow");
     // An elastic body answers each impulse everywhere, so W is the smaller matrix.
     if (problem_.effect.nonZeros() > 8 * problem_.reading.nonZeros())
       return with_whole(product(problem_.reading, problem_.effect));

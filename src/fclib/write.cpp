@@ -30,15 +30,16 @@ class FclibWriter {
     file_.put_text(form_ + "/info/description", exported.description);
     file_.put_text(form_ + "/info/math_info", "W is symmetric and positive semidefinite");
     write_vector(file_, form_ + "/vectors/mu", friction);
-    write_parts("/solution/r", "/solution/l", exported.impulses);
-    write_vector(file_, "/solution/u",
-                 contacts_.transpose() * problem_.velocity(exported.impulses));
     if (is_local) {
       write_local();
     } else {
       write_global(exported.inverse_masses);
-      write_vector(file_, "/solution/v", problem_.effect * exported.impulses);
     }
+    if (contact_rows == 0) return;  // FCLib's library refuses the solution of such a problem
+    write_parts("/solution/r", "/solution/l", exported.impulses);
+    write_vector(file_, "/solution/u",
+                 contacts_.transpose() * problem_.velocity(exported.impulses));
+    if (!is_local) write_vector(file_, "/solution/v", problem_.effect * exported.impulses);
   }
 
   [[nodiscard]] std::string bytes() const { return file_.bytes(); }

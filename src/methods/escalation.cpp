@@ -31,6 +31,7 @@ class Escalation final : public Iteration {
   }
 
   [[nodiscard]] bool is_costly() const override { return current_->is_costly(); }
+  [[nodiscard]] bool may_stray() const override { return current_->may_stray(); }
 
  private:
   void begin_stint(Vector& impulses) {

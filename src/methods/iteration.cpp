@@ -27,6 +27,7 @@ class OuterBounds final : public Iteration {
   }
 
   [[nodiscard]] bool is_costly() const override { return inner_->is_costly(); }
+  [[nodiscard]] bool may_stray() const override { return inner_->may_stray(); }
 
  private:
   bool is_due(const Vector& impulses) {

@@ -37,6 +37,8 @@ class Iteration {
   virtual void improve(Vector& impulses) = 0;
   /// Whether its steps take far longer than the sweeps that they count.
   [[nodiscard]] virtual bool is_costly() const { return false; }
+  /// Whether its last step may have made the answer much worse.
+  [[nodiscard]] virtual bool may_stray() const { return false; }
 };
 
 /// The method that the task's settings name.

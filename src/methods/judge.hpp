@@ -6,6 +6,9 @@
 
 namespace scree {
 
+/// What the tolerance bounds.
+enum class Criterion : std::uint8_t { error, residual };
+
 struct Verdict {
   Answer answer;
   /// The lower, the better; infinite if the impulses are not numbers. Unlike the error, it does

@@ -22,18 +22,23 @@ class Newton final : public Iteration {
     const Vector change = task_.change(step) + sigma_ * step;
 
     // The defect may rise a little, as it must where many contacts change their state at once.
-    double length = 1;
-    while (length > 0.1 &&
-           !(task_.defect(impulses + length * step, stiffened + length * change).norm() <
-             1.5 * defect.norm()))
-      length /= 2;
-    impulses += length * step;
     ++steps_;
+    for (const double length : {1.0, 1 / 2.0, 1 / 4.0, 1 / 8.0, 1 / 16.0, 1 / 32.0}) {
+      const Vector next = impulses + length * step;
+      if (!(task_.defect(next, stiffened + length * change).norm() < 1.5 * defect.norm())) continue;
+      impulses = next;
+      return;
+    }
+    steps_ = patience;
+    if (sigma_ == 1) impulses -= defect / 4;  // there is no stiffer problem to try
   }
 
   [[nodiscard]] bool is_costly() const override { return true; }
+  [[nodiscard]] bool may_stray() const override { return true; }
 
  private:
+  static constexpr int patience = 8;  ///< steps for one centre
+
   void steer(const Vector& impulses, const Vector& velocity) {
     if (centre_.size() == 0) {
       centre_ = impulses;
@@ -44,7 +49,7 @@ class Newton final : public Iteration {
                            0.5 * task_.defect(impulses, velocity).norm();
     if (is_solved) {
       sigma_ = max(sigma_ / (steps_ <= 2 ? 10 : 3), 1e-10);
-    } else if (steps_ >= 8) {
+    } else if (steps_ >= patience) {
       sigma_ = min(sigma_ * 10, 1.0);
     } else {
       return;

@@ -7,9 +7,6 @@
 namespace scree {
 namespace {
 
-/// Whether an iteration of the method costs no more than a few sweeps.
-bool is_sweeping(Method method) { return method <= Method::cpg; }
-
 bool has_isotropic_steps(const SolverSettings& settings) {
   return settings.method == Method::pgj ||
          (settings.method == Method::pgs && settings.subsolver == Subsolver::block);
@@ -19,7 +16,8 @@ class SolveLoop {
  public:
   SolveLoop(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
             const Vector& loads, History* history)
-      : history_(history),
+      : criterion_(criterion),
+        history_(history),
         scaled_(problem, has_isotropic_steps(settings)),
         task_{scaled_,
               FrictionLaw(scaled_.blocks, settings.friction_model, settings.facets)
@@ -28,16 +26,40 @@ class SolveLoop {
         judge_(problem, scaled_.scale, task_, loads, criterion) {}
 
   Answer from(const Vector& guess) {
-    impulses_ = task_.law.project(guess.cwiseQuotient(scaled_.scale));
-    before_ = impulses_;
+    start_at(guess);
     while (!is_finished()) advance();
-    best_.iterations = iterations_;
-    best_.sweeps = sweeps_;
-    best_.divergences = divergences_;
-    return best_;
+    return counted(kept_);
+  }
+
+  /// Small errors add up along a chain of joints, so the method may have to aim lower.
+  Answer from(const Vector& guess, const Aftermath& aftermath) {
+    constexpr int most_rounds = 4;
+    const double tolerance = task_.settings.tolerance;
+    Vector impulses = guess;
+    for (int round = 1;; ++round) {
+      impulses = aftermath(from(impulses).impulses);
+      Answer answer = judge_(impulses.cwiseQuotient(scaled_.scale)).answer;
+      answer.is_converged = answer.residual <= tolerance;
+      if (answer.is_converged || round == most_rounds || iterations_ == task_.settings.iterations)
+        return counted(answer);
+      task_.settings.tolerance = kept_.residual * tolerance / (2 * answer.residual);
+    }
   }
 
  private:
+  void start_at(const Vector& impulses) {
+    impulses_ = task_.law.project(impulses.cwiseQuotient(scaled_.scale));
+    before_ = impulses_;
+    iteration_.reset();
+  }
+
+  [[nodiscard]] Answer counted(Answer answer) const {
+    answer.iterations = iterations_;
+    answer.sweeps = sweeps_;
+    answer.divergences = divergences_;
+    return answer;
+  }
+
   /// Judging costs about two sweeps, so it grows rarer while iterations are as cheap.
   void advance() {
     const auto began = std::chrono::steady_clock::now();
@@ -55,27 +77,32 @@ class SolveLoop {
     const SolverSettings& settings = task_.settings;
     const auto [answer, badness] = judge_(impulses_);
     if (history_ != nullptr && badness < infinity) record(answer);
-    if (iterations_ == 0) first_badness_ = badness;
-    if (iterations_ == 0 || badness < least_badness_ || answer.is_converged) {
-      least_badness_ = badness;
-      best_ = answer;
+    if (iterations_ == 0) {
+      first_ = answer.impulses;
+      first_badness_ = badness;
     }
-    const bool is_swept_enough =
-        iterations_ >= settings.min_iterations || !is_sweeping(settings.method);
+    const bool diverges =
+        settings.has_omega() ? !(badness <= 1e6 * first_badness_) : badness == infinity;
+    // A residual may rise while a load spreads, but a Newton step that raises it has gone astray.
+    const bool is_progress =
+        criterion_ == Criterion::residual && !diverges && !(iteration_ && iteration_->may_stray());
+    if (iterations_ == 0 || badness < kept_badness_ || answer.is_converged || is_progress) {
+      kept_badness_ = badness;
+      kept_ = answer;
+    }
+    const bool is_swept_enough = iterations_ >= settings.min_iterations || !settings.is_sweeping();
     if (badness == 0 || (answer.is_converged && is_swept_enough) ||
         iterations_ == settings.iterations)
       return true;
-    if (settings.method > Method::pgs) return badness == infinity;
-    return !(badness < 1e6 * first_badness_) && !begin_anew();
+    return diverges && !begin_anew();
   }
 
   bool begin_anew() {
     constexpr int most_divergences = 8;
-    if (divergences_ == most_divergences) return false;
+    if (!task_.settings.has_omega() || divergences_ == most_divergences) return false;
     ++divergences_;
     task_.settings.omega /= 2;
-    impulses_ = best_.impulses.cwiseQuotient(scaled_.scale);
-    iteration_.reset();
+    start_at(criterion_ == Criterion::error ? kept_.impulses : first_);
     return true;
   }
 
@@ -91,6 +118,7 @@ class SolveLoop {
                   answer.velocity);
   }
 
+  Criterion criterion_;
   History* history_;
   double sweeps_ = 0;
   ScaledProblem scaled_;
@@ -102,14 +130,16 @@ class SolveLoop {
   int iterations_ = 0;
   int divergences_ = 0;
   double seconds_ = 0;
-  Answer best_;
+  Vector first_;
   double first_badness_ = 0;
-  double least_badness_ = infinity;
+  Answer kept_;
+  double kept_badness_ = infinity;
 };
 
 /// Frictionless impulses are not unique, so they are found in one way whatever the method.
 Vector estimate_loads(const ContactProblem& problem, const SolverSettings& settings,
                       Criterion criterion, const Vector& guess) {
+  if (!has_fixed_bounds(settings.friction_model)) return {};
   SolverSettings estimate = usual_settings(Method::accelerated, FrictionModel::none);
   estimate.iterations = criterion == Criterion::error ? 5000 : settings.iterations;
   estimate.tolerance = criterion == Criterion::error ? 1e-8 : settings.tolerance;
@@ -118,14 +148,20 @@ Vector estimate_loads(const ContactProblem& problem, const SolverSettings& setti
 
 }  // namespace
 
-Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings,
-                      Criterion criterion, const Vector& guess, History* history) {
-  const Vector loads = has_fixed_bounds(settings.friction_model)
-                           ? estimate_loads(problem, settings, criterion, guess)
-                           : Vector();
-  Answer answer = SolveLoop(problem, settings, criterion, loads, history).from(guess);
+Answer solve_alone(const ContactProblem& problem, const SolverSettings& settings,
+                   History* history) {
+  const Vector none = Vector::Zero(problem.size());
+  const Vector loads = estimate_loads(problem, settings, Criterion::error, none);
+  Answer answer = SolveLoop(problem, settings, Criterion::error, loads, history).from(none);
   answer.loads = loads;
   return answer;
+}
+
+Answer solve_in_run(const ContactProblem& problem, const SolverSettings& settings,
+                    const Vector& guess, const Aftermath& aftermath) {
+  const Vector loads = estimate_loads(problem, settings, Criterion::residual, guess);
+  SolveLoop loop(problem, settings, Criterion::residual, loads, nullptr);
+  return aftermath ? loop.from(guess, aftermath) : loop.from(guess);
 }
 
 }  // namespace scree

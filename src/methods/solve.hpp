@@ -1,30 +1,35 @@
-// Runs a method on a problem until it is solved well enough, and keeps its best answer.
+// Runs a method on a problem until it is solved well enough.
 #pragma once
+
+#include <functional>
 
 #include "kernels/solve/settings.hpp"
 #include "src/methods/history.hpp"
 
 namespace scree {
 
-/// What `tolerance` bounds.
-enum class Criterion : std::uint8_t {
-  error,     ///< FCLib's: the norm of the natural map ÷ the largest of those of q, r and u
-  residual,  ///< the kernels': the largest change of a block's impulse ÷ its step, a speed
-};
-
 struct Answer {
   Vector impulses;  ///< within their bounds
   Vector velocity;
-  Vector loads;  ///< if the model's bounds are fixed: the frictionless impulses that gave them
-  double error = 0;
-  double residual = 0;
+  Vector loads;      ///< if the model's bounds are fixed: the frictionless impulses that gave them
+  double error = 0;  ///< FCLib's: the natural map ÷ the largest of the norms of q, r and u
+  double residual = 0;  ///< the kernels': the largest change of a block's impulse ÷ its step
   bool is_converged = false;
   int iterations = 0;
   double sweeps = 0;
   int divergences = 0;  ///< how often it began again with half the ω
 };
 
-Answer solve_contacts(const ContactProblem& problem, const SolverSettings& settings,
-                      Criterion criterion, const Vector& guess, History* history = nullptr);
+/// From no impulses to the tolerance as an error, or else to the best answer on the way.
+Answer solve_alone(const ContactProblem& problem, const SolverSettings& settings,
+                   History* history = nullptr);
+
+/// What a run makes of the impulses that it is given: its joints answer those of the contacts anew.
+using Aftermath = std::function<Vector(const Vector&)>;
+
+/// To the tolerance as a residual, which is that of the `aftermath` if there is one. Short of that,
+/// it gives the last answer, so that the next step can go on from there.
+Answer solve_in_run(const ContactProblem& problem, const SolverSettings& settings,
+                    const Vector& guess, const Aftermath& aftermath);
 
 }  // namespace scree

@@ -11,6 +11,7 @@
 #include "src/program/commands.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/folder.hpp"
+#include "src/results/inventory.hpp"
 #include "src/results/rewind.hpp"
 #include "src/scene/solver_choice.hpp"
 
@@ -19,8 +20,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array solve_results{file_names::summary, "solution.csv", "convergence.csv",
-                                   "joints.csv", "bounds.csv"};
+struct SolveResult {
+  const char* name;
+  std::string_view start;  ///< by which one of an earlier solve is known
+};
+
+constexpr SolveResult solve_summary{file_names::summary, "{\n  \"converged\""};
+constexpr SolveResult solution_table{"solution.csv", "rn,rt1,rt2\n"};
+constexpr SolveResult convergence_table{
+    "convergence.csv", "iteration,sweeps,seconds,error,residual,velocity_error,active_changes\n"};
+constexpr SolveResult joints_table{"joints.csv", "impulse\n"};
+constexpr SolveResult bounds_table{"bounds.csv", "rn\n"};
+constexpr std::array solve_results{solve_summary, solution_table, convergence_table, joints_table,
+                                   bounds_table};
 
 SolverSettings settings_of(const SolveOptions& options) {
   SolverSettings settings = read_method(options.method, Method::automatic);
@@ -29,40 +41,34 @@ SolverSettings settings_of(const SolveOptions& options) {
                      fmt::format("must be at least 0 and under 1, not {}", options.error));
   settings.tolerance = options.error;
   const bool are_costly = settings.method == Method::newton || settings.method == Method::amg;
-  const bool are_sweeps = settings.method <= Method::cpg;
-  settings.iterations = options.iterations > 0 ? options.iterations
-                        : are_sweeps           ? 100'000
-                        : are_costly           ? 1000
-                                               : 20'000;
+  const int usual = are_costly ? 1000 : (settings.is_sweeping() ? 100'000 : 20'000);
+  settings.iterations = options.iterations > 0 ? options.iterations : usual;
   return settings;
 }
 
-/// An earlier solve's results are replaced, but not a run's, nor the problem itself.
-void make_room(const fs::path& folder, const fs::path& problem) {
-  std::error_code missing;
-  if (fs::exists(folder / file_names::steps, missing))
-    throw InputError(
-        folder.string(),
-        "the folder holds a run, whose summary this would replace. Choose another with --out");
-  for (const char* name : solve_results) {
-    if (fs::equivalent(folder / name, problem, missing))
-      throw InputError(problem.string(),
-                       "the results would replace it. Choose another folder with --out");
+void make_room(const fs::path& folder) {
+  for (const SolveResult& result : solve_results) {
+    const fs::path file = folder / result.name;
+    std::error_code missing;
+    if (fs::exists(file, missing) && !begins_with(file, result.start))
+      throw InputError(file.string(),
+                       "is not from scree solve, whose results would replace it. Choose another "
+                       "folder with --out");
   }
   create_folder(folder);
   blame_input([&] { const SharedFile trial(folder / file_names::summary, Communicator{}); });
 }
 
 /// Rows of `width` numbers.
-std::string table_of(const char* header, const Vector& numbers, int width) {
-  std::string text = fmt::format("{}\n", header);
+std::string rows_of(const Vector& numbers, int width) {
+  std::string text;
   for (Eigen::Index i = 0; i < numbers.size(); ++i)
     text += fmt::format("{}{}", numbers[i] + 0.0, (i + 1) % width == 0 ? '\n' : ',');
   return text;
 }
 
-std::string table_of(const std::vector<Milestone>& milestones) {
-  std::string text = "iteration,sweeps,seconds,error,residual,velocity_error,active_changes\n";
+std::string rows_of(const std::vector<Milestone>& milestones) {
+  std::string text;
   for (const Milestone& row : milestones) {
     text +=
         fmt::format("{},{:.0f},{:.6g},{:.6g},{:.6g},{:.6g},{}\n", row.iteration, row.sweeps,
@@ -76,7 +82,7 @@ Answer reference_for(const ContactProblem& problem, const SolverSettings& settin
   thorough.facets = settings.facets;
   thorough.tolerance = 1e-12;
   thorough.iterations = 20'000;
-  return solve_contacts(problem, thorough, Criterion::error, Vector::Zero(problem.size()));
+  return solve_alone(problem, thorough);
 }
 
 }  // namespace
@@ -86,27 +92,26 @@ void solve_problem(const Options& options, const Communicator& ranks) {
     throw InputError("scree solve", "runs on one rank; start it without mpirun");
   const SolverSettings settings = settings_of(options.solve);
   const ContactProblem problem = read_fclib(options.solve.problem);
-  make_room(options.out, options.solve.problem);
+  make_room(options.out);
 
   History history;
   const auto began = std::chrono::steady_clock::now();
-  const Answer answer =
-      solve_contacts(problem, settings, Criterion::error, Vector::Zero(problem.size()), &history);
+  const Answer answer = solve_alone(problem, settings, &history);
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - began;
   const Answer reference = options.solve.has_reference ? reference_for(problem, settings) : answer;
 
   const Eigen::Index contacts = problem.contact_count();
   const Eigen::Index joints = problem.size() - 3 * contacts;
-  const auto write = [&](const char* name, const std::string& text) {
-    replace_file(options.out / name, text, ranks);
+  const auto write = [&](const SolveResult& table, const std::string& rows) {
+    replace_file(options.out / table.name, std::string(table.start) + rows, ranks);
   };
-  for (const char* name : solve_results) remove_result(options.out / name);
-  write("solution.csv", table_of("rn,rt1,rt2", answer.impulses.head(3 * contacts), 3));
-  write("convergence.csv",
-        table_of(history.against(reference.velocity, problem.free_velocity.norm())));
-  if (joints > 0) write("joints.csv", table_of("impulse", answer.impulses.tail(joints), 1));
+  for (const SolveResult& result : solve_results) remove_result(options.out / result.name);
+  write(solution_table, rows_of(answer.impulses.head(3 * contacts), 3));
+  write(convergence_table,
+        rows_of(history.against(reference.velocity, problem.free_velocity.norm())));
+  if (joints > 0) write(joints_table, rows_of(answer.impulses.tail(joints), 1));
   if (answer.loads.size() > 0)
-    write("bounds.csv", table_of("rn", answer.loads(Eigen::seqN(0, contacts, 3)), 1));
+    write(bounds_table, rows_of(answer.loads(Eigen::seqN(0, contacts, 3)), 1));
   const nlohmann::ordered_json summary{{"converged", answer.is_converged},
                                        {"iterations", answer.iterations},
                                        {"error", answer.error},
@@ -120,7 +125,7 @@ void solve_problem(const Options& options, const Communicator& ranks) {
                                        {"divergence_retries", answer.divergences},
                                        {"reference_error", reference.error},
                                        {"version", SCREE_VERSION}};
-  write(file_names::summary, summary.dump(2) + '\n');
+  replace_file(options.out / solve_summary.name, summary.dump(2) + '\n', ranks);
 
   const std::string outcome = fmt::format("an error of {:.3g} in {} iterations and {:.3g} s",
                                           answer.error, answer.iterations, seconds.count());

@@ -47,14 +47,13 @@ std::optional<std::uint64_t> frame_number(const fs::path& name) {
   return is_frame ? std::optional(number) : std::nullopt;
 }
 
-/// One of another scene is known by its first line.
-bool has_header_of(const fs::path& file, const SeriesKind& kind) {
-  std::string start(kind.header.size(), '\0');
-  std::ifstream(file).read(start.data(), static_cast<std::streamsize>(start.size()));
-  return start == kind.header;
-}
-
 }  // namespace
+
+bool begins_with(const fs::path& file, std::string_view text) {
+  std::string start(text.size(), '\0');
+  std::ifstream(file).read(start.data(), static_cast<std::streamsize>(start.size()));
+  return start == text;
+}
 
 Inventory::Inventory(const fs::path& folder, const Scene& scene) {
   using namespace file_names;
@@ -71,7 +70,7 @@ Inventory::Inventory(const fs::path& folder, const Scene& scene) {
       if (file.extension() != ".csv") continue;
       if (names.contains(file.stem())) {
         series.push_back(file);
-      } else if (has_header_of(file, kind)) {
+      } else if (begins_with(file, kind.header)) {  // it is one of another scene
         other_series.push_back(file);
       }
     }

@@ -8,6 +8,8 @@
 
 namespace scree {
 
+bool begins_with(const std::filesystem::path& file, std::string_view text);
+
 struct Inventory {
   struct Frame {
     std::filesystem::path path;

@@ -31,9 +31,17 @@ bool applies(const Table& table, std::string_view key, bool does, std::string_vi
   return does;
 }
 
+/// A scene as run has the default method's values, and may be run again by any other.
 void read_relaxation(const Table& table, SolverSettings& solver) {
-  if (applies(table, "omega", solver.method <= Method::pgs, "the methods accelerated, pgj and pgs"))
-    solver.omega = table.get("omega", {solver.omega}).within({1e-6, 10, ""});
+  if (solver.has_omega()) {
+    const Field omega = table.get("omega", {solver.omega});
+    solver.omega = omega.within({1e-6, 10, ""});
+    if (solver.method == Method::pgs && solver.omega >= 2)
+      omega.refuse("must be under 2, or pgs cannot converge");
+  } else if (const auto omega = table.find("omega");
+             omega && omega->number() != SolverSettings{}.omega) {
+    omega->refuse("applies only to the methods accelerated, pgj and pgs");
+  }
   if (solver.method == Method::pgj || solver.method == Method::pgs) {
     solver.lambda = table.get("lambda", {solver.lambda}).within({1e-6, 1, ""});
   } else if (const auto lambda = table.find("lambda"); lambda && lambda->number() != 1) {
@@ -57,7 +65,7 @@ void read_sweeping(const Table& table, SolverSettings& solver) {
   };
   if (model == relaxed && solver.subsolver != Subsolver::block) refuse("block");
   const bool is_cornerless = model == coulomb || model == cylinder || model == none;
-  if (is_cornerless && solver.subsolver >= Subsolver::enumeration)
+  if (is_cornerless && is_among(solver.subsolver, Subsolver::enumeration, Subsolver::lemke))
     refuse("scalar, block or tangent");
 }
 

@@ -83,10 +83,15 @@ Solution ContactSolver::solve_as_matrices(Impulses& impulses) {
   const StepProblem step(all, model_.mass_unit);
   SolverSettings settings = model_.solver;
   if (problem_.first.is_done) settings.min_iterations = 1;
-  const Answer answer = solve_contacts(step.problem, settings, Criterion::residual, step.impulses);
-  take_impulses(answer.impulses, model_.mass_unit, all.contacts);
-  ties_->give(all.contacts, impulses);
-  apply(impulses);
+  const auto hand_over = [&](const Vector& found) {
+    take_impulses(found, model_.mass_unit, all.contacts);
+    ties_->give(all.contacts, impulses);
+    apply(impulses);
+    return with_joint_impulses(found, model_.mass_unit, joints_.ties());
+  };
+  const Answer answer = solve_in_run(step.problem, settings, step.impulses,
+                                     all.joints.empty() ? Aftermath{} : hand_over);
+  if (all.joints.empty()) hand_over(answer.impulses);
   const Ending ending = answer.is_converged ? Ending::converged : Ending::out_of_sweeps;
   return {has_outrunner() ? Ending::outrun : ending, answer.iterations, answer.divergences,
           answer.residual};

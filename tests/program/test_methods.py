@@ -31,6 +31,42 @@ def test_each_method_moves_contacts_and_joints_as_the_kernels_do(scree, by_kerne
     assert efforts[0] == pytest.approx(efforts[1], rel=0.01)
 
 
+COLUMN = """
+time = { step = 1e-3, end = 0.3 }
+material.glass = { density = 2500, friction = 0.4 }
+body.floor = { material = "glass", shape = { type = "plane" } }
+output.frame_interval = 0
+"""
+
+
+def column(folder, spacing, welded):
+    """Twenty balls, one above the other."""
+    shape = "material='glass', shape={type='sphere', radius=0.01}"
+    lines = [f"body.b{k} = {{{shape}, position=[0, 0, {0.01 + k * spacing}]}}" for k in range(20)]
+    if welded:
+        lines += [f"joint.j{k} = {{type='fixed', bodies=['b{k}', 'b{k + 1}']}}" for k in range(19)]
+    (folder / "column.toml").write_text(COLUMN + "\n".join(lines))
+    return folder / "column.toml"
+
+
+def test_the_few_sweeps_of_each_step_add_up_until_a_column_is_borne(scree, tmp_path):
+    results = scree.run(column(tmp_path, 0.02, False), "solver.method=pgs", "solver.iterations=5")
+    assert results.summary["max_overlap"] < 0.02 * 0.01
+
+
+@pytest.mark.parametrize("method", ["pgs", "minres", "newton"])
+def test_the_residual_is_the_speed_at_which_a_welded_column_sinks(scree, tmp_path, method):
+    words = [f"solver.method={method}", "solver.tolerance=1e-3", "time.end=0.004"]
+    results = scree.run(column(tmp_path, 0.03, True), *words, "solver.push_iterations=0")
+    assert results.summary["unconverged_steps"] == 0
+    assert results.table("body/b0.csv")["vz"].min() >= -1.001e-3
+
+
+def test_a_scene_as_run_can_be_run_by_another_method(scree, by_kernels):
+    again = scree.run(by_kernels.folder / "scene.toml", "solver.method=newton")
+    assert again.state_hash == scree.run(MEDLEY, "solver.method=newton").state_hash
+
+
 def test_a_run_by_matrices_resumes_to_the_same_bytes(scree):
     first = scree.run(MEDLEY, "solver.method=auto", "time.end=0.02")
     resumed = scree.run(MEDLEY, "solver.method=auto", "--resume", out=first.folder, threads=2)

@@ -197,6 +197,8 @@ def without(entries, part):
         (changed(LOCAL, "fclib_local/vectors/mu", 2, -0.1), "mu[2] = -0.1 is a negative friction"),
         (changed(GLOBAL, "fclib_global/M/x", 0, 0), "M has 0 on its diagonal"),
         (GLOBAL | entries_of("global", M=np.ones((16, 16))), "M is singular"),
+        (GLOBAL | entries_of("global", M=2 - np.eye(16)), "not positive definite"),
+        (GLOBAL | entries_of("global", M=1e-310 * np.eye(16)), "velocities overflow"),
         (LOCAL | {"fclib_local/spacedim": [2]}, "not 2D"),
         (GLOBAL | {"fclib_global/vectors/mu_r": MU}, "rolling-friction"),
         ({"fclib_global_rolling/spacedim": [5]}, "rolling-friction"),
@@ -220,6 +222,9 @@ def test_what_is_no_whole_hdf5_file_is_refused(scree, local, tmp_path):
     assert "not an HDF5 file" in refusal(REPOSITORY / "README.md")
     (tmp_path / "half.hdf5").write_bytes(local.read_bytes()[:3000])
     assert "cut short" in refusal(tmp_path / "half.hdf5")
+    double = bytes.fromhex("11203f0008000000")  # the type, and its size of eight bytes
+    (tmp_path / "vast.hdf5").write_bytes(local.read_bytes().replace(double, double[:-1] + b"\x70"))
+    assert "does not hold numbers" in refusal(tmp_path / "vast.hdf5")
     with h5py.File(local, "a") as file:
         del file["fclib_local/vectors/mu"]
         file.create_dataset("fclib_local/vectors/mu", shape=(10**12,), dtype="f8", chunks=True)
@@ -248,7 +253,9 @@ def test_it_replaces_an_earlier_solve_and_nothing_else(scree, local, small_run, 
     assert scree.call("solve", local, "--out", first.folder).returncode == 0
     assert set(first.files()) == {"notes.txt", "solution.csv", "convergence.csv", "summary.json"}
     run = shutil.copytree(small_run.folder, tmp_path / "run")
-    assert "holds a run" in the_error(scree.call("solve", local, "--out", run))
+    assert "summary.json: is not from" in the_error(scree.call("solve", local, "--out", run))
+    (tmp_path / "joints.csv").write_text("mine")
+    assert "joints.csv: is not from" in the_error(scree.call("solve", local, "--out", tmp_path))
     assert "one rank" in scree.call("solve", local, "--out", first.folder, ranks=2).stderr
 
 

@@ -48,7 +48,7 @@ ContactProblem contacts_with(const Sparse& whole, const Vector& free_velocity, d
 Answer solved(const ContactProblem& problem, SolverSettings settings, double error = 1e-10) {
   settings.iterations = 200'000;
   settings.tolerance = error;
-  return solve_contacts(problem, settings, Criterion::error, Vector::Zero(problem.size()));
+  return solve_alone(problem, settings);
 }
 
 /// Points all round a section of radius 1, and its corners among them.

@@ -69,6 +69,7 @@ TEST(SceneErrors, AnOverrideOfAParameterThatNothingReadsIsAMisspelling) {
 TEST(SceneErrors, ASolverKeyThatDoesNotApplyIsRefused) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"method = 'newton', omega = 0.5", "omega applies only to the methods"},
+      {"method = 'pgs', omega = 2", "must be under 2"},
       {"subsolver = 'lemke'", "subsolver applies only to the method pgs"},
       {"method = 'cpg', symmetric = true", "symmetric applies only"},
       {"method = 'pgs', subsolver = 'lemke'", "does not take the friction model coulomb"},

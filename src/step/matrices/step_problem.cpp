@@ -163,4 +163,10 @@ void take_impulses(const Vector& impulses, double mass_unit, std::vector<Contact
   }
 }
 
+Vector with_joint_impulses(Vector impulses, double mass_unit, const std::vector<JointTie>& joints) {
+  Eigen::Index row = impulses.size() - static_cast<Eigen::Index>(joints.size());
+  for (const JointTie& joint : joints) impulses[row++] = joint.impulse * mass_unit;
+  return impulses;
+}
+
 }  // namespace scree

@@ -21,4 +21,7 @@ struct StepProblem {
 /// Gives the contacts the impulses that solve that problem.
 void take_impulses(const Vector& impulses, double mass_unit, std::vector<ContactTie>& contacts);
 
+/// The other way, for the joints' rows.
+Vector with_joint_impulses(Vector impulses, double mass_unit, const std::vector<JointTie>& joints);
+
 }  // namespace scree
