@@ -47,7 +47,8 @@ set(short_tests
   Tunnelling.Revolved* Migration.* Solver.TooLarge* Push.DeepOverlaps* Active.* Failure.*
   SameBits.InTheFirstSteps* SameBits.WithThinAndEmptyBoxes
   Periodic.SpheresCollide* Periodic.*TwoAndAHalf* Recycling.Loses* Probes.* Fields.ShowThe*
-  Cohesion.AllLaws* Jumble.OfAllShapesKeepsItsMomentum*)
+  Cohesion.AllLaws* Jumble.OfAllShapesKeepsItsMomentum*
+  Linkage.TwoHinges* JointLimit.LetsGo* JointActive.Latches*)
 list(JOIN short_tests : filter)
 foreach(ranks 1 2)
   add_rank_test(short_ranks_${ranks} ${ranks} --gtest_filter=${filter})

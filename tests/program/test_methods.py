@@ -62,6 +62,20 @@ def test_the_residual_is_the_speed_at_which_a_welded_column_sinks(scree, tmp_pat
     assert results.table("body/b0.csv")["vz"].min() >= -1.001e-3
 
 
+@pytest.mark.parametrize("method", ["amg", "newton", "cpg"])
+def test_a_few_steps_and_their_export_pass_the_sanitizers(unoptimised, method):
+    words = [f"solver.method={method}", "solver.friction_model=polyhedral", "time.end=0.004"]
+    run = unoptimised.run(MEDLEY, *words, "output.problem_steps=2")
+    solved = solve(
+        unoptimised,
+        run.folder / "problems/000002.hdf5",
+        "--method=pgs",
+        "--subsolver=lemke",
+        "--friction-model=box",
+    )
+    assert solved.summary["converged"]
+
+
 def test_a_scene_as_run_can_be_run_by_another_method(scree, by_kernels):
     again = scree.run(by_kernels.folder / "scene.toml", "solver.method=newton")
     assert again.state_hash == scree.run(MEDLEY, "solver.method=newton").state_hash

@@ -47,7 +47,7 @@ TEST(SceneErrors, AValueMustHaveItsTypeAndRange) {
                    {"solver.iterations = 1e300", "whole number"},
                    {"solver.iterations = 0", "from 1 to"},
                    {"solver.warm_start = 'yes'", "true or false"},
-                   {"solver.lambda = 0.5", "only to method = \"pgj\""},
+                   {"solver.lambda = 0.5", "only to the methods pgj and pgs"},
                    {"solver = { method = 'pgj', lambda = 0 }", "must be positive"},
                    {"output.frame_interval = -1", "0 or more"},
                    {"material.m = { density = 1e30, friction = 0 }", "from 0.01 to 1e+06"},
