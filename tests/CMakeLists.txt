@@ -8,7 +8,8 @@ function(test_program name folder)
   target_compile_options(${name} PRIVATE -O0)
 endfunction()
 
-test_program(scree_unit_tests unit scree_results scree_setup scree_decomposition GTest::gmock_main)
+test_program(scree_unit_tests unit scree_results scree_setup scree_decomposition scree_methods
+             GTest::gmock_main)
 test_program(scree_rank_tests ranks scree_step scree_results fmt::fmt GTest::gmock)
 
 # Open MPI's settings. Other libraries ignore them, as they would not ignore options.
@@ -46,7 +47,8 @@ set(short_tests
   Tunnelling.Revolved* Migration.* Solver.TooLarge* Push.DeepOverlaps* Active.* Failure.*
   SameBits.InTheFirstSteps* SameBits.WithThinAndEmptyBoxes
   Periodic.SpheresCollide* Periodic.*TwoAndAHalf* Recycling.Loses* Probes.* Fields.ShowThe*
-  Cohesion.AllLaws* Jumble.OfAllShapesKeepsItsMomentum*)
+  Cohesion.AllLaws* Jumble.OfAllShapesKeepsItsMomentum*
+  Linkage.TwoHinges* JointLimit.LetsGo* JointActive.Latches*)
 list(JOIN short_tests : filter)
 foreach(ranks 1 2)
   add_rank_test(short_ranks_${ranks} ${ranks} --gtest_filter=${filter})

@@ -47,7 +47,7 @@ TEST(SceneErrors, AValueMustHaveItsTypeAndRange) {
                    {"solver.iterations = 1e300", "whole number"},
                    {"solver.iterations = 0", "from 1 to"},
                    {"solver.warm_start = 'yes'", "true or false"},
-                   {"solver.lambda = 0.5", "only to method = \"pgj\""},
+                   {"solver.lambda = 0.5", "only to the methods pgj and pgs"},
                    {"solver = { method = 'pgj', lambda = 0 }", "must be positive"},
                    {"output.frame_interval = -1", "0 or more"},
                    {"material.m = { density = 1e30, friction = 0 }", "from 0.01 to 1e+06"},
@@ -66,10 +66,21 @@ TEST(SceneErrors, AnOverrideOfAParameterThatNothingReadsIsAMisspelling) {
   EXPECT_EQ(refusal(text, {"parameters.a=3", "parameters.b=2*a", "time.end=b"}), "accepted");
 }
 
-TEST(SceneErrors, WhatThisVersionLacksIsNamedAsSuch) {
-  for (const char* text : {"solver.method = 'pgs'", "solver.friction_model = 'box'"}) {
-    EXPECT_THAT(refusal(text), says("s.toml:1", "not supported in this version")) << text;
-  }
+TEST(SceneErrors, ASolverKeyThatDoesNotApplyIsRefused) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"method = 'newton', omega = 0.5", "omega applies only to the methods"},
+      {"method = 'pgs', omega = 2", "must be under 2"},
+      {"subsolver = 'lemke'", "subsolver applies only to the method pgs"},
+      {"method = 'cpg', symmetric = true", "symmetric applies only"},
+      {"method = 'pgs', subsolver = 'lemke'", "does not take the friction model coulomb"},
+      {"method = 'pgs', subsolver = 'scalar', friction_model = 'relaxed'", "use block"},
+      {"facets = 6", "facets applies only"},
+      {"friction_model = 'prism', facets = 7", "must be even"},
+      {"friction_model = 'box', bounds = 'outer'", "bounds applies only"},
+      {"stabilisation_factor = 2", "stabilisation_factor"},
+      {"stabilisation_factor = 0, stabilisation_clamp = 1", "has no effect"}};
+  for (const auto& [keys, cause] : cases)
+    EXPECT_THAT(refusal("solver = { " + keys + " }"), says("s.toml:1", cause));
 }
 
 TEST(SceneErrors, AShapeMustNotBeDegenerate) {

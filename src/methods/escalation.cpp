@@ -1,0 +1,66 @@
+// `auto`: the cheapest method that still gets on.
+#include <array>
+
+#include "src/methods/iteration.hpp"
+
+namespace scree {
+namespace {
+
+/// A method goes on for as long as each stint cuts the least defect so far to `share` of itself.
+struct Stint {
+  Method method;
+  int iterations;
+  double share;
+};
+
+constexpr std::array stints{Stint{Method::pgs, 5, 0.3}, Stint{Method::minres, 10, 0.7},
+                            Stint{Method::accelerated, 500, 0.5}, Stint{Method::newton, 25, 0.5}};
+
+/// The factors of a larger problem could take hours, and all the memory.
+constexpr int most_rows_for_newton = 60'000;
+
+/// After the last method comes the first again, and all get twice as long.
+class Escalation final : public Iteration {
+ public:
+  explicit Escalation(const Task& task) : task_(task) {}
+
+  void improve(Vector& impulses) override {
+    if (left_ == 0) begin_stint(impulses);
+    current_->improve(impulses);
+    --left_;
+  }
+
+  [[nodiscard]] bool is_costly() const override { return current_->is_costly(); }
+  [[nodiscard]] bool may_stray() const override { return current_->may_stray(); }
+
+ private:
+  void begin_stint(Vector& impulses) {
+    const double defect = task_.defect(impulses, task_.velocity(impulses)).norm();
+    const bool gets_on = defect <= stints[stage_].share * least_;
+    if (defect < least_) best_ = impulses;
+    if (!(defect < 100 * least_)) impulses = best_;
+    least_ = min(defect, least_);
+    const std::size_t stages =
+        stints.size() - (task_.problem.size() > most_rows_for_newton ? 1 : 0);
+    if (!gets_on) stage_ = (stage_ + 1) % stages;
+    if (!gets_on && stage_ == 0) patience_ = min(2 * patience_, 64);
+    if (!gets_on || !current_) current_ = begin_iteration(task_.by(stints[stage_].method));
+    left_ = stints[stage_].iterations * patience_;
+  }
+
+  Task task_;
+  std::unique_ptr<Iteration> current_;
+  std::size_t stage_ = 0;
+  int patience_ = 1;
+  int left_ = 0;
+  Vector best_;
+  double least_ = infinity;
+};
+
+}  // namespace
+
+std::unique_ptr<Iteration> begin_escalation(const Task& task) {
+  return std::make_unique<Escalation>(task);
+}
+
+}  // namespace scree

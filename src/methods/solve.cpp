@@ -1,0 +1,167 @@
+#include "src/methods/solve.hpp"
+
+#include <chrono>
+
+#include "src/methods/judge.hpp"
+
+namespace scree {
+namespace {
+
+bool has_isotropic_steps(const SolverSettings& settings) {
+  return settings.method == Method::pgj ||
+         (settings.method == Method::pgs && settings.subsolver == Subsolver::block);
+}
+
+class SolveLoop {
+ public:
+  SolveLoop(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
+            const Vector& loads, History* history)
+      : criterion_(criterion),
+        history_(history),
+        scaled_(problem, has_isotropic_steps(settings)),
+        task_{scaled_,
+              FrictionLaw(scaled_.blocks, settings.friction_model, settings.facets)
+                  .fixed_at(loads.size() == 0 ? loads : loads.cwiseQuotient(scaled_.scale)),
+              settings, sweeps_},
+        judge_(problem, scaled_.scale, task_, loads, criterion) {}
+
+  Answer from(const Vector& guess) {
+    start_at(guess);
+    while (!is_finished()) advance();
+    return counted(kept_);
+  }
+
+  /// Small errors add up along a chain of joints, so the method may have to aim lower.
+  Answer from(const Vector& guess, const Aftermath& aftermath) {
+    constexpr int most_rounds = 4;
+    const double tolerance = task_.settings.tolerance;
+    Vector impulses = guess;
+    for (int round = 1;; ++round) {
+      impulses = aftermath(from(impulses).impulses);
+      Answer answer = judge_(impulses.cwiseQuotient(scaled_.scale)).answer;
+      answer.is_converged = answer.residual <= tolerance;
+      if (answer.is_converged || round == most_rounds || iterations_ == task_.settings.iterations)
+        return counted(answer);
+      task_.settings.tolerance = kept_.residual * tolerance / (2 * answer.residual);
+    }
+  }
+
+ private:
+  void start_at(const Vector& impulses) {
+    impulses_ = task_.law.project(impulses.cwiseQuotient(scaled_.scale));
+    before_ = impulses_;
+    iteration_.reset();
+  }
+
+  [[nodiscard]] Answer counted(Answer answer) const {
+    answer.iterations = iterations_;
+    answer.sweeps = sweeps_;
+    answer.divergences = divergences_;
+    return answer;
+  }
+
+  /// Judging costs about two sweeps, so it grows rarer while iterations are as cheap.
+  void advance() {
+    const auto began = std::chrono::steady_clock::now();
+    const double due = sweeps_ + max(history_ == nullptr ? 5.0 : 1.0, sweeps_ / 50);
+    if (!iteration_) iteration_ = begin_iteration(task_);
+    do {
+      if (history_ != nullptr) before_ = impulses_;
+      iteration_->improve(impulses_);
+    } while (++iterations_ < task_.settings.iterations && sweeps_ < due &&
+             !iteration_->is_costly());
+    seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  }
+
+  bool is_finished() {
+    const SolverSettings& settings = task_.settings;
+    const auto [answer, badness] = judge_(impulses_);
+    if (history_ != nullptr && badness < infinity) record(answer);
+    if (iterations_ == 0) {
+      first_ = answer.impulses;
+      first_badness_ = badness;
+    }
+    const bool diverges =
+        settings.has_omega() ? !(badness <= 1e6 * first_badness_) : badness == infinity;
+    // A residual may rise while a load spreads, but a Newton step that raises it has gone astray.
+    const bool is_progress =
+        criterion_ == Criterion::residual && !diverges && !(iteration_ && iteration_->may_stray());
+    if (iterations_ == 0 || badness < kept_badness_ || answer.is_converged || is_progress) {
+      kept_badness_ = badness;
+      kept_ = answer;
+    }
+    const bool is_swept_enough = iterations_ >= settings.min_iterations || !settings.is_sweeping();
+    if (badness == 0 || (answer.is_converged && is_swept_enough) ||
+        iterations_ == settings.iterations)
+      return true;
+    return diverges && !begin_anew();
+  }
+
+  bool begin_anew() {
+    constexpr int most_divergences = 8;
+    if (!task_.settings.has_omega() || divergences_ == most_divergences) return false;
+    ++divergences_;
+    task_.settings.omega /= 2;
+    start_at(criterion_ == Criterion::error ? kept_.impulses : first_);
+    return true;
+  }
+
+  void record(const Answer& answer) {
+    const auto active = [&](const Vector& impulses) {
+      return task_.law.active_bounds(task_.law.project(impulses));
+    };
+    const std::vector<std::uint8_t> then = active(before_);
+    const std::vector<std::uint8_t> now = active(impulses_);
+    int changes = 0;
+    for (std::size_t i = 0; i < now.size(); ++i) changes += now[i] != then[i] ? 1 : 0;
+    history_->add({iterations_, sweeps_, seconds_, answer.error, answer.residual, changes},
+                  answer.velocity);
+  }
+
+  Criterion criterion_;
+  History* history_;
+  double sweeps_ = 0;
+  ScaledProblem scaled_;
+  Task task_;
+  Judge judge_;
+  std::unique_ptr<Iteration> iteration_;
+  Vector impulses_;
+  Vector before_;  ///< the last iteration
+  int iterations_ = 0;
+  int divergences_ = 0;
+  double seconds_ = 0;
+  Vector first_;
+  double first_badness_ = 0;
+  Answer kept_;
+  double kept_badness_ = infinity;
+};
+
+/// Frictionless impulses are not unique, so they are found in one way whatever the method.
+Vector estimate_loads(const ContactProblem& problem, const SolverSettings& settings,
+                      Criterion criterion, const Vector& guess) {
+  if (!has_fixed_bounds(settings.friction_model)) return {};
+  SolverSettings estimate = usual_settings(Method::accelerated, FrictionModel::none);
+  estimate.iterations = criterion == Criterion::error ? 5000 : settings.iterations;
+  estimate.tolerance = criterion == Criterion::error ? 1e-8 : settings.tolerance;
+  return SolveLoop(problem, estimate, criterion, {}, nullptr).from(guess).impulses;
+}
+
+}  // namespace
+
+Answer solve_alone(const ContactProblem& problem, const SolverSettings& settings,
+                   History* history) {
+  const Vector none = Vector::Zero(problem.size());
+  const Vector loads = estimate_loads(problem, settings, Criterion::error, none);
+  Answer answer = SolveLoop(problem, settings, Criterion::error, loads, history).from(none);
+  answer.loads = loads;
+  return answer;
+}
+
+Answer solve_in_run(const ContactProblem& problem, const SolverSettings& settings,
+                    const Vector& guess, const Aftermath& aftermath) {
+  const Vector loads = estimate_loads(problem, settings, Criterion::residual, guess);
+  SolveLoop loop(problem, settings, Criterion::residual, loads, nullptr);
+  return aftermath ? loop.from(guess, aftermath) : loop.from(guess);
+}
+
+}  // namespace scree
