@@ -32,7 +32,13 @@ PROBLEMS: dict[str, tuple[Path, int, tuple[str, ...]]] = {
 }
 SIDES = (20, 14, 10, 7)  # m, of the box of the 220 spheres
 PROBLEMS |= {
-    f"side {side}": (PACKING, 1200, (f"parameters.side={side}", "time.end=12")) for side in SIDES
+    f"side {side}, friction {mu}": (
+        PACKING,
+        2000,
+        (f"parameters.side={side}", f"material.solid.friction={mu}", "time.end=20"),
+    )
+    for side in SIDES
+    for mu in (0.4, 0)
 }
 
 # The iterations that each gets: about a second's worth, or more.
@@ -46,7 +52,7 @@ METHODS = {
     "newton": 200,
     "auto": 4000,
 }
-PAPERS_PGS = ("--method=pgs", "--friction-model=relaxed")
+RELAXED = "--friction-model=relaxed"
 
 
 def read_rows(file: Path) -> Rows:
@@ -128,8 +134,8 @@ def cold(bench: Bench) -> None:
         print_table(f"The least error within 0.1 s and 1 s, with {model} friction", heads, rows)
 
 
-def sweeps_to(curve: Rows, error: float) -> str:
-    return next((f"{row['sweeps']:,.0f}" for row in curve if row["error"] <= error), "–")
+def sweeps_to(curve: Rows, goal: float, column: str = "error") -> str:
+    return next((f"{row['sweeps']:,.0f}" for row in curve if row[column] <= goal), "–")
 
 
 def models(bench: Bench) -> None:
@@ -184,7 +190,7 @@ def relaxation(bench: Bench) -> None:
             method,
             blend,
             *(
-                cell(f"--method={method}", PAPERS_PGS[1], f"--omega={omega}", f"--lambda={blend}")
+                cell(f"--method={method}", RELAXED, f"--omega={omega}", f"--lambda={blend}")
                 for omega in omegas
             ),
         ]
@@ -198,37 +204,19 @@ def relaxation(bench: Bench) -> None:
 
 
 def height(bench: Bench) -> None:
-    def row(side: int) -> list[object]:
-        name = f"side {side}"
-        with (settled(bench, name) / "final.csv").open() as file:
-            layers = (
-                fmean(float(row["z"]) for row in csv.DictReader(file) if row["group"] == "spheres")
-                / 1.6
-            )
-        curves = [
-            bench.curve(name, 20000, f"--method={method}", PAPERS_PGS[1], "--error=1e-4")
-            for method in ("pgs", "accelerated", "cpg", "amg")
-        ]
-        residual = next((row for row in curves[0] if row["sweeps"] >= 80), curves[0][-1])[
-            "residual"
-        ]
-        return [
-            side,
-            f"{layers:.0f}",
-            f"{1e3 * residual:.2g}",
-            *(sweeps_to(curve, 1e-4) for curve in curves),
-        ]
+    methods = ("pgs", "accelerated", "cpg", "amg")
 
-    heads = [
-        "Side, m",
-        "Height, diameters",
-        "Residual of pgs at 80 sweeps, mm/s",
-        "Sweeps to 1e-4: pgs",
-        "accelerated",
-        "cpg",
-        "amg",
-    ]
-    print_table("The height of the stack", heads, map(row, SIDES))
+    def row(friction: float, side: int) -> list[object]:
+        name = f"side {side}, friction {friction}"
+        with (settled(bench, name) / "final.csv").open() as file:
+            heights = [float(row["z"]) for row in csv.DictReader(file) if row["group"] == "spheres"]
+        curves = [bench.curve(name, METHODS[m], f"--method={m}", RELAXED) for m in methods]
+        sweeps = (sweeps_to(curve, 1e-3, "residual") for curve in curves)
+        return [friction, side, f"{fmean(heights) / 1.6:.0f}", *sweeps]
+
+    heads = ["Friction", "Side, m", "Height, diameters", *methods]
+    rows = (row(friction, side) for friction in (0.4, 0) for side in SIDES)
+    print_table("Sweeps to a residual of 1 mm/s", heads, rows)
 
 
 def mean_of_last_half(steps: Rows, column: str) -> float:
