@@ -17,7 +17,8 @@ add_subdirectory(src)
 
 add_custom_target(layering ALL
   COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckLayering.cmake"
-  COMMENT "Checking that each layer includes only the layers below it")
+  COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckTypeNames.cmake"
+  COMMENT "Checking that each layer includes only the layers below it, and that names are unique")
 
 if(SCREE_TESTS)
   enable_testing()

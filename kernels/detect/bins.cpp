@@ -34,9 +34,10 @@ std::uint64_t lay_out_keys(std::vector<GridLevel>& blocks) {
 /// A sparse level of small spheres makes buckets wide. The coarser levels are searched far more
 /// often and have few bins, so they get up to a bucket for each bin, out of `room` keys.
 void spread_coarse_levels(std::vector<GridLevel>& blocks, int shift, double room) {
-  for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
-    for (double keys = bin_count(*block); block->spread < shift && keys <= room; keys *= 2) {
-      ++block->spread;
+  for (std::size_t level = blocks.size(); level-- > 0;) {
+    GridLevel& block = blocks[level];
+    for (double keys = bin_count(block); block.spread < shift && keys <= room; keys *= 2) {
+      ++block.spread;
       room -= keys;
     }
   }

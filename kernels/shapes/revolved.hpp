@@ -16,15 +16,15 @@ struct ProfilePoint {
 namespace revolved {
 
 /// How a segment lies to a point.
-struct Approach {
+struct BandApproach {
   Vec3d along;   ///< from the segment's start to its end
   double where;  ///< of its nearest point: 0 at the start, 1 at the end
   double nearest_r;
   Proximity proximity;
 };
 
-SCREE_INLINE Approach approach(Span<const ProfilePoint> profile, Index segment,
-                               const Vec3d& point) {
+SCREE_INLINE BandApproach approach(Span<const ProfilePoint> profile, Index segment,
+                                   const Vec3d& point) {
   const Vec3d start{profile[segment].r, 0, profile[segment].z};
   const Vec3d along = Vec3d{profile[segment + 1].r, 0, profile[segment + 1].z} - start;
   const double where = clamp(dot(point - start, along) / dot(along, along), 0.0, 1.0);
@@ -35,7 +35,7 @@ SCREE_INLINE Approach approach(Span<const ProfilePoint> profile, Index segment,
 
 /// Whether a segment that leaves a corner along `away` stays behind the plane of its neighbour.
 /// If so it needs no contact, and one would only trip a grain that slides past the corner.
-SCREE_INLINE bool is_hidden_by(const Approach& neighbour, const Vec3d& away) {
+SCREE_INLINE bool is_hidden_by(const BandApproach& neighbour, const Vec3d& away) {
   return dot(neighbour.proximity.normal, away) <= 1e-9 * length(away);
 }
 
@@ -43,11 +43,11 @@ SCREE_INLINE bool is_hidden_by(const Approach& neighbour, const Vec3d& away) {
 template <class Visit>
 SCREE_INLINE void visit_half(Span<const ProfilePoint> profile, const Vec3d& point, Visit&& visit) {
   const Index segments = profile.size - 1;
-  Approach current = approach(profile, 0, point);
-  Approach previous = current;
+  BandApproach current = approach(profile, 0, point);
+  BandApproach previous = current;
   for (Index segment = 0; segment < segments; ++segment) {
     const bool last = segment + 1 == segments;
-    const Approach next = last ? current : approach(profile, segment + 1, point);
+    const BandApproach next = last ? current : approach(profile, segment + 1, point);
     // A corner that is nearest on both of its segments is reported by the first.
     const bool hidden =
         (current.where == 0 && segment > 0 && is_hidden_by(previous, current.along)) ||
@@ -72,7 +72,7 @@ SCREE_INLINE void visit_revolved(Span<const ProfilePoint> profile, const Vec3d& 
   for (Index far = 0; far < 2; ++far) {
     const double side = far == 0 ? 1.0 : -1.0;
     revolved::visit_half(
-        profile, {side * from_axis, 0, point.z}, [&](const revolved::Approach& found) {
+        profile, {side * from_axis, 0, point.z}, [&](const revolved::BandApproach& found) {
           const Proximity& flat = found.proximity;
           if (far == 1 && found.nearest_r == 0) return;
           const Vec3d normal = outwards * (side * flat.normal.x) + Vec3d{0, 0, flat.normal.z};

@@ -47,7 +47,7 @@ class NumberList {
 constexpr int most_entries = std::numeric_limits<int>::max();
 
 void require_side(const Hdf5Reader& file, const std::string& path, Eigen::Index found,
-                  const char* what, const Side& side) {
+                  const char* what, const Dimension& side) {
   if (found != side.length)
     file.refuse(
         path, fmt::format("has {} {}, but {} calls for {}", found, what, side.reason, side.length));
@@ -66,14 +66,14 @@ Vector read_vector(const Hdf5Reader& file, const std::string& path) {
   return vector;
 }
 
-Vector read_vector(const Hdf5Reader& file, const std::string& path, const Side& side) {
+Vector read_vector(const Hdf5Reader& file, const std::string& path, const Dimension& side) {
   Vector vector = read_vector(file, path);
   require_side(file, path, vector.size(), "numbers", side);
   return vector;
 }
 
-Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& rows,
-                   const Side& columns) {
+Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Dimension& rows,
+                   const Dimension& columns) {
   require_side(file, path, read_whole(file, path + "/m"), "rows", rows);
   require_side(file, path, read_whole(file, path + "/n"), "columns", columns);
   const int form = NumberList(file, path + "/nz").whole(0, by_rows, most_entries);

@@ -7,16 +7,16 @@
 namespace scree {
 
 /// A number of rows or columns, and the vector of the file that says so.
-struct Side {
+struct Dimension {
   Eigen::Index length;
   std::string reason;
 };
 
 int read_whole(const Hdf5Reader& file, const std::string& path);
 Vector read_vector(const Hdf5Reader& file, const std::string& path);
-Vector read_vector(const Hdf5Reader& file, const std::string& path, const Side& side);
-Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Side& rows,
-                   const Side& columns);
+Vector read_vector(const Hdf5Reader& file, const std::string& path, const Dimension& side);
+Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Dimension& rows,
+                   const Dimension& columns);
 
 void write_vector(const Hdf5Writer& file, const std::string& path, const Vector& vector);
 void write_matrix(const Hdf5Writer& file, const std::string& path, Sparse matrix);

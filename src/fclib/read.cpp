@@ -61,7 +61,7 @@ class ProblemReader {
       if (friction < 0)
         file.refuse(fmt::format("{}mu[{}]", vectors_, contact),
                     fmt::format("= {} is a negative friction coefficient", friction));
-      problem_.blocks.push_back({Block::Kind::contact, 3 * contact, 3 * contact, friction});
+      problem_.blocks.push_back({RowBlock::Kind::contact, 3 * contact, 3 * contact, friction});
     }
     contacts_ = {3 * Eigen::Index{problem_.contact_count()},
                  fmt::format("the length of mu, {},", problem_.contact_count())};
@@ -72,7 +72,7 @@ class ProblemReader {
     Sparse whole = read_matrix(file_, form_ + "/W", contacts_, contacts_);
     require_diagonal(whole, "/W", false);
     if (file_.has(form_ + "/V")) {
-      const Side joints = add_joints("s");
+      const Dimension joints = add_joints("s");
       const Sparse coupling = read_matrix(file_, form_ + "/V", contacts_, joints);
       const Sparse own = read_matrix(file_, form_ + "/R", joints, joints);
       require_diagonal(own, "/R", false);
@@ -84,7 +84,7 @@ class ProblemReader {
 
   ContactProblem global() {
     const Vector forces = read_vector(file_, vectors_ + "f");
-    const Side freedoms{forces.size(), "the length of f"};
+    const Dimension freedoms{forces.size(), "the length of f"};
     const Sparse mass =
         with_both_triangles(read_matrix(file_, form_ + "/M", freedoms, freedoms).pruned());
     require_diagonal(mass, "/M", true);
@@ -109,11 +109,11 @@ class ProblemReader {
   }
 
  private:
-  Side add_joints(const std::string& name) {
+  Dimension add_joints(const std::string& name) {
     const Vector speeds = read_vector(file_, vectors_ + name);
     for (int row = problem_.size(); row < problem_.size() + speeds.size(); ++row)
       problem_.blocks.push_back(
-          {.kind = Block::Kind::joint, .row = row, .load_row = row, .low = -infinity});
+          {.kind = RowBlock::Kind::joint, .row = row, .load_row = row, .low = -infinity});
     problem_.free_velocity = end_to_end(problem_.free_velocity, speeds);
     return {speeds.size(), "the length of " + name};
   }
@@ -168,7 +168,7 @@ class ProblemReader {
   const Hdf5Reader& file_;
   std::string form_;
   std::string vectors_;
-  Side contacts_;
+  Dimension contacts_;
   ContactProblem problem_;
 };
 

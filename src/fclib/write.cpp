@@ -14,10 +14,10 @@ class FclibWriter {
     const int contact_rows = 3 * problem_.contact_count();
     Vector friction(contact_rows / 3);
     Triplets equalities;
-    for (const Block& block : problem_.blocks) {
+    for (const RowBlock& block : problem_.blocks) {
       const double impulse = given_[block.row];
-      if (block.kind == Block::Kind::contact) friction[block.row / 3] = block.friction;
-      if (block.kind == Block::Kind::joint && block.low < impulse && impulse < block.high)
+      if (block.kind == RowBlock::Kind::contact) friction[block.row / 3] = block.friction;
+      if (block.kind == RowBlock::Kind::joint && block.low < impulse && impulse < block.high)
         equalities.emplace_back(block.row, static_cast<int>(equalities.size()), 1);
     }
     contacts_ = diagonal_matrix(Vector::Ones(problem_.size())).leftCols(contact_rows);

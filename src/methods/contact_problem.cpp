@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-Eigen::Vector3d scale_of(const Block& block, const Eigen::Matrix3d& own, bool is_isotropic) {
+Eigen::Vector3d scale_of(const RowBlock& block, const Eigen::Matrix3d& own, bool is_isotropic) {
   double along = own(0, 0);
   double across = larger_eigenvalue(own(1, 1), own(2, 2), square((own(1, 2) + own(2, 1)) / 2));
   if (is_isotropic) along = across = own.trace() / block.size();
@@ -20,7 +20,7 @@ Eigen::Vector3d scale_of(const Block& block, const Eigen::Matrix3d& own, bool is
 }  // namespace
 
 int ContactProblem::contact_count() const {
-  return static_cast<int>(std::ranges::count(blocks, Block::Kind::contact, &Block::kind));
+  return static_cast<int>(std::ranges::count(blocks, RowBlock::Kind::contact, &RowBlock::kind));
 }
 
 Vector ContactProblem::change(const Vector& impulses) const {
@@ -28,7 +28,7 @@ Vector ContactProblem::change(const Vector& impulses) const {
   return reading * motion;
 }
 
-Eigen::Matrix3d ContactProblem::own_part(const Block& block) const {
+Eigen::Matrix3d ContactProblem::own_part(const RowBlock& block) const {
   Eigen::Matrix3d own = Eigen::Matrix3d::Zero();
   for (int i = 0; i < block.size(); ++i) {
     for (int j = 0; j < block.size(); ++j)
@@ -39,11 +39,11 @@ Eigen::Matrix3d ContactProblem::own_part(const Block& block) const {
 
 ScaledProblem::ScaledProblem(const ContactProblem& problem, bool is_isotropic)
     : ContactProblem(problem), scale(problem.size()) {
-  for (Block& block : blocks) {
+  for (RowBlock& block : blocks) {
     block.put(scale_of(block, own_part(block), is_isotropic), scale);
     block.low /= scale[block.row];
     block.high /= scale[block.row];
-    if (block.kind == Block::Kind::joint) continue;
+    if (block.kind == RowBlock::Kind::joint) continue;
     block.spinning *= scale[block.load_row] / scale[block.row];
     block.friction *= scale[block.load_row] / scale[block.row + 1];
   }

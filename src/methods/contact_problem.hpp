@@ -15,7 +15,7 @@ using SparseRows = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 using Triplets = std::vector<Eigen::Triplet<double>>;
 
 /// The rows that one law binds: one along an axis and, but for a joint, two across it.
-struct Block {
+struct RowBlock {
   enum class Kind : std::uint8_t {
     contact,  ///< the normal, and two tangents
     turning,  ///< spinning about a contact's normal, and rolling
@@ -45,8 +45,8 @@ struct Block {
 struct ContactProblem {
   SparseRows reading;
   Sparse effect;
-  Vector free_velocity;       ///< q
-  std::vector<Block> blocks;  ///< in the order of their rows, the contacts first
+  Vector free_velocity;          ///< q
+  std::vector<RowBlock> blocks;  ///< in the order of their rows, the contacts first
 
   [[nodiscard]] int size() const { return static_cast<int>(free_velocity.size()); }
   [[nodiscard]] int contact_count() const;
@@ -56,7 +56,7 @@ struct ContactProblem {
     return change(impulses) + free_velocity;
   }
   /// The part of W that couples a block to itself.
-  [[nodiscard]] Eigen::Matrix3d own_part(const Block& block) const;
+  [[nodiscard]] Eigen::Matrix3d own_part(const RowBlock& block) const;
 };
 
 /// The same problem in units in which a step of 1 suits every row, so that no method needs others.

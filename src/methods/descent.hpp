@@ -17,7 +17,7 @@ class Descent {
   void look_from(Vector& impulses);
 
   /// The face's linear problem is `stiffness` × step = `pull`, in the face's directions.
-  [[nodiscard]] const Face& face() const { return face_; }
+  [[nodiscard]] const FreeFace& face() const { return face_; }
   [[nodiscard]] const Vector& pull() const { return pull_; }
   [[nodiscard]] Vector stiffness(const Vector& step) const;
   /// The pull ÷ the stiffness of each direction alone.
@@ -36,7 +36,7 @@ class Descent {
   Vector last_shift_;
   Vector impulses_;
   Vector velocity_;
-  Face face_;
+  FreeFace face_;
   Vector landing_;  ///< of the projected gradient step
   Vector gradient_step_;
   Vector pull_;

@@ -25,7 +25,7 @@ class FrictionLaw::FaceBuilder {
     face_.directions.reserve(2 * size);
   }
 
-  void add(const Block& block, const Eigen::Vector3d& direction, double curvature = 0) {
+  void add(const RowBlock& block, const Eigen::Vector3d& direction, double curvature = 0) {
     face_.directions.startVec(count_);
     for (int i = 0; i < block.size(); ++i) {
       if (direction[i] != 0) face_.directions.insertBack(block.row + i, count_) = direction[i];
@@ -33,20 +33,22 @@ class FrictionLaw::FaceBuilder {
     face_.curvature[count_++] = curvature;
   }
 
-  void grow(const Block& block, const Eigen::Vector3d& growth) { block.put(growth, face_.growth); }
+  void grow(const RowBlock& block, const Eigen::Vector3d& growth) {
+    block.put(growth, face_.growth);
+  }
 
-  Face finish() {
+  FreeFace finish() {
     face_.directions.finalize();
     return {face_.directions.leftCols(count_), face_.curvature.head(count_),
             std::move(face_.growth)};
   }
 
  private:
-  Face face_;
+  FreeFace face_;
   int count_ = 0;
 };
 
-FrictionLaw::FrictionLaw(const std::vector<Block>& blocks, FrictionModel model, int facets)
+FrictionLaw::FrictionLaw(const std::vector<RowBlock>& blocks, FrictionModel model, int facets)
     : blocks_(&blocks), model_(model), of_contacts_(section_for(model, facets)) {}
 
 FrictionLaw FrictionLaw::fixed_at(const Vector& impulses) const {
@@ -55,27 +57,28 @@ FrictionLaw FrictionLaw::fixed_at(const Vector& impulses) const {
   return law;
 }
 
-FrictionLaw::Load FrictionLaw::load_on(const Block& block, const Vector& impulses) const {
+FrictionLaw::Load FrictionLaw::load_on(const RowBlock& block, const Vector& impulses) const {
   if (loads_.size() > 0 && !is_lifted(block)) return {loads_[block.load_row], 0};
-  if (block.kind == Block::Kind::contact) return {0, 1};
+  if (block.kind == RowBlock::Kind::contact) return {0, 1};
   return {max(impulses[block.load_row], 0.0), 0};
 }
 
-double FrictionLaw::friction_of(const Block& block) const {
-  return model_ == FrictionModel::none && block.kind == Block::Kind::contact ? 0 : block.friction;
+double FrictionLaw::friction_of(const RowBlock& block) const {
+  return model_ == FrictionModel::none && block.kind == RowBlock::Kind::contact ? 0
+                                                                                : block.friction;
 }
 
-const Section& FrictionLaw::section_of(const Block& block) const {
-  return block.kind == Block::Kind::contact ? of_contacts_ : disc_;
+const Section& FrictionLaw::section_of(const RowBlock& block) const {
+  return block.kind == RowBlock::Kind::contact ? of_contacts_ : disc_;
 }
 
-double FrictionLaw::clamp_along(const Block& block, const Load& load, double along) {
+double FrictionLaw::clamp_along(const RowBlock& block, const Load& load, double along) {
   const double most = block.spinning * load.fixed;
-  return block.kind == Block::Kind::turning ? clamp(along, -most, most)
-                                            : clamp(along, block.low, block.high);
+  return block.kind == RowBlock::Kind::turning ? clamp(along, -most, most)
+                                               : clamp(along, block.low, block.high);
 }
 
-Eigen::Vector3d FrictionLaw::project(const Block& block, const Load& load,
+Eigen::Vector3d FrictionLaw::project(const RowBlock& block, const Load& load,
                                      const Eigen::Vector3d& point) const {
   double along = point[0];
   if (is_lifted(block)) along = lifted_onto_cone(along, point.tail<2>().norm(), block.friction, 1);
@@ -87,18 +90,19 @@ Eigen::Vector3d FrictionLaw::project(const Block& block, const Load& load,
 }
 
 Vector FrictionLaw::project(Vector point) const {
-  for (const Block& block : *blocks_)
+  for (const RowBlock& block : *blocks_)
     block.put(project(block, load_on(block, point), block.of(point)), point);
   return point;
 }
 
-void FrictionLaw::add_face(const Block& block, const Vector& point, const Vector& projected,
+void FrictionLaw::add_face(const RowBlock& block, const Vector& point, const Vector& projected,
                            FaceBuilder& face) const {
   const Load load = load_on(block, projected);
   const double along = projected[block.row];
   const double most = block.spinning * load.fixed;
-  const bool is_free = block.kind == Block::Kind::turning ? std::fabs(along) < most
-                                                          : block.low < along && along < block.high;
+  const bool is_free = block.kind == RowBlock::Kind::turning
+                           ? std::fabs(along) < most
+                           : block.low < along && along < block.high;
   const double friction = friction_of(block);
   const Section::Landing across =
       section_of(block).land(block.of(point).tail<2>(), friction * load.at(along));
@@ -119,17 +123,17 @@ void FrictionLaw::add_face(const Block& block, const Vector& point, const Vector
     face.grow(block, growth);
 }
 
-Face FrictionLaw::face_at(const Vector& point) const {
+FreeFace FrictionLaw::face_at(const Vector& point) const {
   const Vector projected = project(point);
   FaceBuilder face(point.size());
-  for (const Block& block : *blocks_) add_face(block, point, projected, face);
+  for (const RowBlock& block : *blocks_) add_face(block, point, projected, face);
   return face.finish();
 }
 
 std::vector<std::uint8_t> FrictionLaw::active_bounds(const Vector& impulses) const {
   std::vector<std::uint8_t> active;
   active.reserve(blocks_->size());
-  for (const Block& block : *blocks_) {
+  for (const RowBlock& block : *blocks_) {
     const Load load = load_on(block, impulses);
     const Eigen::Vector3d own = block.of(impulses);
     const Eigen::Vector3d beyond = own * (1 + 1e-9);

@@ -11,7 +11,7 @@ class GaussSeidel final : public Iteration {
  public:
   explicit GaussSeidel(const Task& task) : task_(task), own_parts_(task.problem.blocks.size()) {
     std::ranges::transform(task.problem.blocks, own_parts_.begin(),
-                           [&](const Block& block) { return task.problem.own_part(block); });
+                           [&](const RowBlock& block) { return task.problem.own_part(block); });
   }
 
   void improve(Vector& impulses) override {
@@ -30,7 +30,7 @@ class GaussSeidel final : public Iteration {
   void relax(std::size_t i, Vector& impulses) {
     const ContactProblem& problem = task_.problem;
     const SolverSettings& settings = task_.settings;
-    const Block& block = problem.blocks[i];
+    const RowBlock& block = problem.blocks[i];
     OneBlock one{task_.law,
                  block,
                  task_.law.load_on(block, impulses),

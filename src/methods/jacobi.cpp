@@ -23,7 +23,7 @@ Vector safe_steps(const Task& task) {
   const ContactProblem& problem = task.problem;
   const Vector shares = problem.effect.cwiseAbs() * Vector::Ones(problem.size());
   Vector steps = problem.reading.cwiseAbs() * shares;
-  for (const Block& block : problem.blocks)
+  for (const RowBlock& block : problem.blocks)
     block.put(Eigen::Vector3d::Constant(1 / max(block.of(steps).maxCoeff(), 1.0)), steps);
 
   Vector mode = Vector::LinSpaced(problem.size(), 1, problem.size()).array().square().sin();

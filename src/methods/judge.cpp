@@ -17,8 +17,8 @@ Judge::Judge(const ContactProblem& problem, const Vector& scale, const Task& tas
 /// De Saxcé's term makes Coulomb's law a matter of the cone's nearest point.
 double Judge::natural_map(const Answer& answer) const {
   Vector point = answer.impulses - answer.velocity;
-  for (const Block& block : problem_.blocks) {
-    if (is_coulomb_ && block.kind == Block::Kind::contact)
+  for (const RowBlock& block : problem_.blocks) {
+    if (is_coulomb_ && block.kind == RowBlock::Kind::contact)
       point[block.row] -= block.friction * block.of(answer.velocity).tail<2>().norm();
   }
   return (answer.impulses - law_.project(point)).norm();
@@ -30,7 +30,7 @@ Verdict Judge::operator()(const Vector& scaled) const {
   answer.velocity = problem_.velocity(answer.impulses);
   const Vector speeds =
       task_.defect(allowed, answer.velocity.cwiseProduct(scale_)).cwiseQuotient(scale_);
-  for (const Block& block : problem_.blocks)
+  for (const RowBlock& block : problem_.blocks)
     answer.residual = max(answer.residual, block.of(speeds).norm());
   const double miss = natural_map(answer);
   if (!std::isfinite(scaled.norm() + answer.impulses.norm() + answer.velocity.norm() + miss)) {

@@ -14,7 +14,7 @@ class ConjugateGradient final : public Iteration {
     descent_.look_from(impulses);
     Vector direction = descent_.gradient_step();
     if (has_direction_) {
-      const Face& face = descent_.face();
+      const FreeFace& face = descent_.face();
       const Vector last = face.directions.transpose() * descent_.move();
       const Vector image =
           face.directions.transpose() * descent_.change() + face.curvature.cwiseProduct(last);

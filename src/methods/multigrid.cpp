@@ -19,7 +19,7 @@ class Multigrid final : public Iteration {
     constexpr int most_cycles = 10;
     for (int sweep = 0; sweep < smoothing_sweeps; ++sweep) smoother_->improve(impulses);
     descent_.look_from(impulses);
-    const Face& face = descent_.face();
+    const FreeFace& face = descent_.face();
     const Sparse matrix =
         product(face.directions.transpose(), product(symmetric_part_, face.directions)) +
         diagonal_matrix(face.curvature.array() + shift_);

@@ -60,7 +60,7 @@ class Newton final : public Iteration {
 
   /// With D the derivative of P and B = 1 − (1 − σ) D, it solves (B + D W) step = −defect. B is
   /// inverted block by block, which leaves a system in the bodies' velocities.
-  [[nodiscard]] Vector newton_step(const Face& face, const Vector& defect) const {
+  [[nodiscard]] Vector newton_step(const FreeFace& face, const Vector& defect) const {
     const Sparse& effect = task_.problem.effect;
     // B⁻¹ D. A load is free wherever it has growth, and there B is σ.
     const Vector weights = (face.curvature.array() + sigma_).inverse();
@@ -74,9 +74,9 @@ class Newton final : public Iteration {
     return alone - coupling * factors.solve(effect * alone);
   }
 
-  [[nodiscard]] Sparse growth_of(const Face& face) const {
+  [[nodiscard]] Sparse growth_of(const FreeFace& face) const {
     Triplets entries;
-    for (const Block& block : task_.problem.blocks) {
+    for (const RowBlock& block : task_.problem.blocks) {
       for (int row = block.row; row < block.row + block.size(); ++row) {
         if (face.growth[row] != 0) entries.emplace_back(row, block.load_row, face.growth[row]);
       }

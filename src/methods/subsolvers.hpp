@@ -7,7 +7,7 @@ namespace scree {
 
 struct OneBlock {
   const FrictionLaw& law;
-  const Block& block;
+  const RowBlock& block;
   FrictionLaw::Load load;
   const Eigen::Matrix3d& own;  ///< its part of W
   Eigen::Vector3d impulse;

@@ -23,21 +23,22 @@ std::uint64_t end_of_batch(const SieveSizes& sizes, std::uint64_t first, std::ui
 
 }  // namespace
 
-double Batch::radius(double fraction) const {
+double GrainBatch::radius(double fraction) const {
   if (!sieve) return min(min_radius + (max_radius - min_radius) * fraction, max_radius);
   const auto step = static_cast<std::uint64_t>(fraction * static_cast<double>(count));
   return clamp(sieve->radius(first + min(step, count - 1)), min_radius, max_radius);
 }
 
-Batch batch_of(const GrainFill& fill, Index group) {
-  Batch batch{group, fill.seed, 0, fill.count, fill.min_radius, fill.max_radius};
+GrainBatch batch_of(const GrainFill& fill, Index group) {
+  GrainBatch batch{group, fill.seed, 0, fill.count, fill.min_radius, fill.max_radius};
   if (!fill.sieve.empty()) batch.sieve.emplace(fill.sieve, fill.count);
   return batch;
 }
 
-std::vector<Batch> batches_of(const GrainFill& fill, Index group) {
-  std::vector<Batch> batches;
-  for (Batch batch = batch_of(fill, group); batch.first < fill.count; batch.first += batch.count) {
+std::vector<GrainBatch> batches_of(const GrainFill& fill, Index group) {
+  std::vector<GrainBatch> batches;
+  for (GrainBatch batch = batch_of(fill, group); batch.first < fill.count;
+       batch.first += batch.count) {
     if (batch.sieve) {
       batch.count = end_of_batch(*batch.sieve, batch.first, fill.count) - batch.first;
       batch.max_radius = batch.sieve->radius(batch.first);

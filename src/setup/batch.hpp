@@ -8,7 +8,7 @@
 namespace scree {
 
 /// A whole table, or one class of the sizes of its sieve curve.
-struct Batch {
+struct GrainBatch {
   Index group = 0;
   std::uint64_t seed = 0;
   std::uint64_t first = 0;  ///< the grains of the table that are in batches of larger ones
@@ -22,9 +22,9 @@ struct Batch {
 };
 
 /// All of a table's grains.
-Batch batch_of(const GrainFill& fill, Index group);
+GrainBatch batch_of(const GrainFill& fill, Index group);
 
 /// The same in batches, the largest grains first.
-std::vector<Batch> batches_of(const GrainFill& fill, Index group);
+std::vector<GrainBatch> batches_of(const GrainFill& fill, Index group);
 
 }  // namespace scree

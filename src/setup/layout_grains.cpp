@@ -27,7 +27,7 @@ void add_layout_grains(const Scene& scene, const Communicator& ranks, std::vecto
     const GrainsTable& table = scene.grains[group];
     const auto* fill = std::get_if<GrainFill>(&table.source);
     if (fill == nullptr || !fill->layout) continue;
-    const Batch sizes = batch_of(*fill, group);
+    const GrainBatch sizes = batch_of(*fill, group);
     const Portion own = portion_of(fill->count, ranks);
     for (std::uint64_t number = own.first; number < own.last; ++number) {
       grains.push_back({.position = centre_in(*fill->layout, number),

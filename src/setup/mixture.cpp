@@ -7,21 +7,22 @@
 namespace scree {
 namespace {
 
-std::vector<Batch> batches_by_falling_radius(const Scene& scene) {
-  std::vector<Batch> batches;
+std::vector<GrainBatch> batches_by_falling_radius(const Scene& scene) {
+  std::vector<GrainBatch> batches;
   for (Index group = 0; group < scene.grains.size(); ++group) {
     const auto* fill = std::get_if<GrainFill>(&scene.grains[group].source);
     if (fill == nullptr || fill->layout) continue;
-    for (const Batch& batch : batches_of(*fill, group)) batches.push_back(batch);
+    for (const GrainBatch& batch : batches_of(*fill, group)) batches.push_back(batch);
   }
-  std::stable_sort(batches.begin(), batches.end(),
-                   [](const Batch& a, const Batch& b) { return a.max_radius > b.max_radius; });
+  std::stable_sort(batches.begin(), batches.end(), [](const GrainBatch& a, const GrainBatch& b) {
+    return a.max_radius > b.max_radius;
+  });
   return batches;
 }
 
 /// In a shared lattice each small grain takes a large slot. In a lattice of their own, the small
 /// grains lose every slot whose centre is within the sum of the radii of a large grain.
-bool sharing_saves_room(const Mixture& large, const Batch& small) {
+bool sharing_saves_room(const Mixture& large, const GrainBatch& small) {
   constexpr double lattice_solid_fraction = 0.74;
   const auto room = [](std::uint64_t count, double radius) {
     return static_cast<double>(count) * radius * radius * radius;
@@ -42,7 +43,7 @@ bool has_wide_curve(const GrainFill& fill) {
 
 std::vector<Mixture> plan_mixtures(const Scene& scene) {
   std::vector<Mixture> mixtures;
-  for (const Batch& batch : batches_by_falling_radius(scene)) {
+  for (const GrainBatch& batch : batches_by_falling_radius(scene)) {
     const GrainFill& fill = fill_of(scene, batch.group);
     const std::vector<Index> bodies = bodies_in_the_way(scene, batch.group);
     const auto host = std::find_if(mixtures.rbegin(), mixtures.rend(), [&](const Mixture& each) {

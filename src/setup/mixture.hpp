@@ -9,7 +9,7 @@ namespace scree {
 
 /// Batches that take their slots from one lattice.
 struct Mixture {
-  std::vector<Batch> batches;
+  std::vector<GrainBatch> batches;
   Region region;
   std::vector<Index> bodies;  ///< that are in the way
   double radius = 0;          ///< the largest

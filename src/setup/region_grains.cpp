@@ -18,9 +18,9 @@ std::vector<std::uint64_t> choose_slots(const SlotSet& vacant, const SlotFilling
   return chosen;
 }
 
-SlotFilling place_batch(const Batch& batch, const GrainsTable& table, const Vacancies& vacancies,
-                        const Obstacles& obstacles, const Communicator& ranks,
-                        std::vector<Grain>& grains) {
+SlotFilling place_batch(const GrainBatch& batch, const GrainsTable& table,
+                        const Vacancies& vacancies, const Obstacles& obstacles,
+                        const Communicator& ranks, std::vector<Grain>& grains) {
   SlotFilling filling(batch, vacancies.lattice);
   const std::vector<std::uint64_t> slots =
       choose_slots(vacancies.slots, filling, batch.count, ranks);
@@ -54,7 +54,7 @@ void add_region_grains(const Scene& scene, const Communicator& ranks, std::vecto
   for (const Mixture& mixture : mixtures) {
     const Obstacles obstacles(scene, starting_shapes(scene, mixture.bodies), placed);
     Vacancies vacancies = find_vacancies(scene, mixture, obstacles, ranks);
-    for (const Batch& batch : mixture.batches) {
+    for (const GrainBatch& batch : mixture.batches) {
       placed.push_back(
           place_batch(batch, scene.grains[batch.group], vacancies, obstacles, ranks, grains));
       vacancies.slots.erase(placed.back().filled());

@@ -54,7 +54,7 @@ Vec3d draw_centre(const Volume& volume, const Vec3d& slot_centre, double radius,
 
 }  // namespace
 
-double poured_radius(const Batch& table, std::uint64_t number) {
+double poured_radius(const GrainBatch& table, std::uint64_t number) {
   if (!table.sieve) {
     return table.radius(fraction(draw(table.seed, table.group, Purpose::poured_radius, number)[0]));
   }
@@ -90,7 +90,7 @@ std::vector<Vec3d> draw_berths(const Lattice& lattice, double radius, std::uint6
   return berths;
 }
 
-SlotFilling::SlotFilling(Batch batch, const Lattice& lattice)
+SlotFilling::SlotFilling(GrainBatch batch, const Lattice& lattice)
     : batch_(std::move(batch)),
       lattice_(lattice),
       filled_(lattice.end()),

@@ -14,7 +14,7 @@ struct Ball {
 };
 
 /// The radius of the n-th grain that a table pours.
-double poured_radius(const Batch& table, std::uint64_t number);
+double poured_radius(const GrainBatch& table, std::uint64_t number);
 
 /// A random one for the n-th grain that comes in through a table's inlet in one step.
 Quaternion poured_orientation(std::uint64_t seed, Index group, std::uint64_t step,
@@ -29,7 +29,7 @@ std::vector<Vec3d> draw_berths(const Lattice& lattice, double radius, std::uint6
 /// any rank can work out the grains near any point, without holding them.
 class SlotFilling {
  public:
-  SlotFilling(Batch batch, const Lattice& lattice);
+  SlotFilling(GrainBatch batch, const Lattice& lattice);
 
   /// The order in which this batch takes the slots, if `count` are free.
   [[nodiscard]] Shuffle shuffle(std::uint64_t count) const;
@@ -54,7 +54,7 @@ class SlotFilling {
  private:
   [[nodiscard]] Ball grain(std::uint64_t slot, const Vec3d& slot_centre, bool confined) const;
 
-  Batch batch_;
+  GrainBatch batch_;
   Lattice lattice_;
   SlotSet filled_;
   SlotSet confined_;

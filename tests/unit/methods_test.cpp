@@ -41,7 +41,7 @@ class Matrices : public testing::Test {
 ContactProblem contacts_with(const Sparse& whole, const Vector& free_velocity, double friction) {
   ContactProblem problem{whole, diagonal_matrix(Vector::Ones(whole.rows())), free_velocity};
   for (int row = 0; row + 2 < problem.size(); row += 3)
-    problem.blocks.push_back({Block::Kind::contact, row, row, friction});
+    problem.blocks.push_back({RowBlock::Kind::contact, row, row, friction});
   return problem;
 }
 
@@ -91,10 +91,10 @@ TEST_F(Matrices, NoPointOfASectionsRimIsNearerOrDissipatesMore) {
 }
 
 TEST_F(Matrices, AFaceIsTheDerivativeOfTheProjection) {
-  const std::vector<Block> blocks{
-      {Block::Kind::contact, 0, 0, 0.8},
-      {Block::Kind::turning, 3, 0, 0.9, 0.7, -infinity},
-      {.kind = Block::Kind::joint, .row = 6, .load_row = 6, .low = -0.5, .high = 1}};
+  const std::vector<RowBlock> blocks{
+      {RowBlock::Kind::contact, 0, 0, 0.8},
+      {RowBlock::Kind::turning, 3, 0, 0.9, 0.7, -infinity},
+      {.kind = RowBlock::Kind::joint, .row = 6, .load_row = 6, .low = -0.5, .high = 1}};
   for (const FrictionModel model : {coulomb, none, pyramid, polyhedral, relaxed}) {
     for (int trial = 0; trial < 60; ++trial) {
       const FrictionLaw following(blocks, model, 8);
@@ -102,7 +102,7 @@ TEST_F(Matrices, AFaceIsTheDerivativeOfTheProjection) {
           trial % 2 == 0 && model != relaxed ? following : following.fixed_at(any(7, 1));
       const Vector point = any(7, 1);
       const Vector way = any(7, 1);
-      const Face face = law.face_at(point);
+      const FreeFace face = law.face_at(point);
       const Vector along =
           Vector(face.directions.transpose() * way).array() / (1 + face.curvature.array());
       const Vector expected = (law.project(point + 1e-7 * way) - law.project(point)) / 1e-7;
@@ -123,7 +123,7 @@ TEST_F(Matrices, LemkeSolvesEveryDefiniteProblemAndNoneThatHasNoSolution) {
 }
 
 TEST_F(Matrices, EnumerationAndLemkeSolveAContactAtOnce) {
-  const std::vector<Block> blocks{{Block::Kind::contact, 0, 0, 0.6}};
+  const std::vector<RowBlock> blocks{{RowBlock::Kind::contact, 0, 0, 0.6}};
   for (int trial = 0; trial < 80; ++trial) {
     const FrictionLaw law(blocks, trial % 2 == 0 ? pyramid : polyhedral, 8);
     const FrictionLaw::Load load =
@@ -198,7 +198,7 @@ TEST(Methods, MultigridNeedsFewSweepsForATallColumn) {
 
 TEST(Methods, AStepThatIsTooLongIsHalvedUntilItConverges) {
   ContactProblem problem = column_of(4);
-  for (Block& block : problem.blocks) block.low = -infinity;
+  for (RowBlock& block : problem.blocks) block.low = -infinity;
   SolverSettings settings = usual_settings(Method::pgj, none);
   settings.omega = 3;
   const Answer answer = solved(problem, settings);

@@ -126,7 +126,7 @@ void Expansion::declare_links(Chain& chain) {
       static_cast<std::size_t>(table.require("count", "how many links it has")
                                    .whole(table.find("wheels") ? 3 : 1, limits::links));
   const std::vector<bool> is_recorded = read_recorded_copies(table, count);
-  const Census before = census();
+  const CopyCensus before = census();
   for (std::size_t link = 0; link < count; ++link) {
     declare_link(chain, table);
     chain.links.back()->scope.is_recorded = is_recorded[link];
@@ -140,7 +140,7 @@ void Expansion::declare_hinges(Chain& chain) {
   const bool is_loop = table.find("wheels").has_value();
   const std::size_t first = is_loop || table.find("from_body") ? 0 : 1;
   const std::size_t end = chain.links.size() + (!is_loop && table.find("to_body") ? 1 : 0);
-  const Census before = census();
+  const CopyCensus before = census();
   for (std::size_t pin = first; pin < end; ++pin) {
     chain.hinges.push_back(
         {fmt::format("{}{}_pin_{}", chain.holder->scope.prefix, chain.table.key(), pin)});

@@ -76,23 +76,23 @@ std::vector<Field> tables_of(const Copy& copy, const char* kind, const Words& om
   return tables;
 }
 
-Census Expansion::census() const {
+CopyCensus Expansion::census() const {
   return {static_cast<double>(copies_.size() - 1), static_cast<double>(all_.bodies.size()),
           static_cast<double>(all_.joints.size()), static_cast<double>(values_)};
 }
 
-void Expansion::limit_copies(const Field& maker, const Census& before, double count) const {
-  const Census now = census();
-  const auto limit = [&](double Census::*what, std::size_t most, const char* plural) {
+void Expansion::limit_copies(const Field& maker, const CopyCensus& before, double count) const {
+  const CopyCensus now = census();
+  const auto limit = [&](double CopyCensus::*what, std::size_t most, const char* plural) {
     const double total = before.*what + (now.*what - before.*what) * count;
     if (total <= static_cast<double>(most)) return;
     maker.refuse(
         fmt::format("would make {:.0f} {} in the scene; the limit is {}", total, plural, most));
   };
-  limit(&Census::bodies, limits::bodies, "bodies");
-  limit(&Census::joints, limits::joints, "joints");
-  limit(&Census::copies, limits::copies, "copies");
-  limit(&Census::values, limits::values_of_copies, "parameters and materials");
+  limit(&CopyCensus::bodies, limits::bodies, "bodies");
+  limit(&CopyCensus::joints, limits::joints, "joints");
+  limit(&CopyCensus::copies, limits::copies, "copies");
+  limit(&CopyCensus::values, limits::values_of_copies, "parameters and materials");
 }
 
 }  // namespace scree

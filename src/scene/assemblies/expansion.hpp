@@ -42,7 +42,7 @@ struct Chain {
 };
 
 /// What the limits of a scene count.
-struct Census {
+struct CopyCensus {
   double copies = 0;
   double bodies = 0;
   double joints = 0;
@@ -80,9 +80,9 @@ class Expansion {
   void open_assembly(Copy& copy, const Field& assembly);
   void declare_members(Copy& copy, const Words& omitted);
   void declare_name(const Field& table, const std::string& name, Names& names);
-  [[nodiscard]] Census census() const;
+  [[nodiscard]] CopyCensus census() const;
   /// Refuses a `count` of copies like the one made since `before`, if it is beyond the limits.
-  void limit_copies(const Field& maker, const Census& before, double count) const;
+  void limit_copies(const Field& maker, const CopyCensus& before, double count) const;
 
   // include.cpp. `repeats` is how many like `copy` the grids around it will make.
   void declare_makers(Copy& copy, const Words& omitted, double repeats);

@@ -133,7 +133,7 @@ void Expansion::declare_include(const Copy& holder, const Field& field, double r
 
     // The first copy stands for all, so that grids within grids are refused before they are made.
     const double like_this = number == 0 ? repeats * static_cast<double>(grid.size()) : 1;
-    const Census before = census();
+    const CopyCensus before = census();
     Copy& copy = add_copy(holder, field,
                           grid_field ? fmt::format("{}_{}", field.key(), number) : field.key());
     copy.scope.placement = Placement(holder.scope.placement.pose(pose));

@@ -119,21 +119,21 @@ void add_turning(const ContactTie& tie, RowGatherer& rows) {
 
 StepProblem::StepProblem(const Ties& ties, double mass_unit) {
   RowGatherer rows(mass_unit);
-  std::vector<Block>& blocks = problem.blocks;
+  std::vector<RowBlock>& blocks = problem.blocks;
   for (const ContactTie& tie : ties.contacts) {
     blocks.push_back(
-        {Block::Kind::contact, rows.count(), rows.count(), tie.levers.constraint.friction});
+        {RowBlock::Kind::contact, rows.count(), rows.count(), tie.levers.constraint.friction});
     add_contact(tie, rows);
   }
   for (std::size_t i = 0; i < ties.contacts.size(); ++i) {
     const ContactTie& tie = ties.contacts[i];
     if (!resists_turning(tie)) continue;
-    blocks.push_back({Block::Kind::turning, rows.count(), blocks[i].row, tie.turning.rolling,
+    blocks.push_back({RowBlock::Kind::turning, rows.count(), blocks[i].row, tie.turning.rolling,
                       tie.turning.spinning, -infinity});
     add_turning(tie, rows);
   }
   for (const JointTie& tie : ties.joints) {
-    blocks.push_back({.kind = Block::Kind::joint,
+    blocks.push_back({.kind = RowBlock::Kind::joint,
                       .row = rows.count(),
                       .load_row = rows.count(),
                       .low = tie.law.low * mass_unit,
