@@ -21,9 +21,9 @@ int longest_axis(const Box& box) {
   return size.x >= max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
 }
 
-Batch sizes_of(const GrainsTable& table, Index group) {
+GrainBatch sizes_of(const GrainsTable& table, Index group) {
   const auto* fill = std::get_if<GrainFill>(&table.source);
-  return fill != nullptr ? batch_of(*fill, group) : Batch{};
+  return fill != nullptr ? batch_of(*fill, group) : GrainBatch{};
 }
 
 }  // namespace

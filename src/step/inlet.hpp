@@ -44,8 +44,8 @@ class Inlet {
   const Model& model_;
   const GrainsTable& table_;
   Index group_;
-  Batch sizes_;    ///< empty unless the table has a `count`
-  double radius_;  ///< of the places. Grains come in in turn, so no size is favoured
+  GrainBatch sizes_;  ///< empty unless the table has a `count`
+  double radius_;     ///< of the places. Grains come in in turn, so no size is favoured
   std::optional<Lattice> lattice_;
   InletState state_;
 };

@@ -160,7 +160,7 @@ TEST(SieveCurves, AreMetByMassOverAHundredfoldRange) {
     has_id.at(grain.id) = true;
   }
   EXPECT_EQ(std::ranges::count(has_id, true), 30'000);
-  const Batch sizes = batch_of(std::get<GrainFill>(scene.grains[0].source), 0);
+  const GrainBatch sizes = batch_of(std::get<GrainFill>(scene.grains[0].source), 0);
   std::vector<double> poured(30'000);
   for (std::size_t i = 0; i < poured.size(); ++i) poured[i] = poured_radius(sizes, i);
   for (const auto& [diameter, share] :
