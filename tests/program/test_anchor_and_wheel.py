@@ -17,7 +17,7 @@ def test_the_config_is_valid_as_it_is(scree, config):
 
 
 def test_more_torque_takes_the_anchor_deeper_where_it_holds_more(scree, tmp_path):
-    settings = [*QUICK, *SHALLOW_BED, "parameters.driving=1.5", "parameters.pulling=0.4"]
+    settings = [*QUICK, *SHALLOW_BED, "parameters.driving=2.5", "parameters.pulling=0.4"]
     command = [REPOSITORY / "bench" / "anchor.py", "--program", scree.path, "--out", tmp_path]
     command += ["--size", SIZE, "--torques", 0, 100, 1000, "--pulls"]
     done = execute([*command, *(f"--set={setting}" for setting in settings)])

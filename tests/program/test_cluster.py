@@ -252,7 +252,7 @@ shape = {{ type = "plane" }}
 [body.ball]
 material = "glass"
 shape = {{ type = "sphere", radius = 0.01 }}
-position = [0, 0, 0.03]
+position = {position}
 fixed = {fixed}
 [grains.row]
 material = "glass"
@@ -260,12 +260,22 @@ file = "row.csv"
 """
 
 
-@pytest.mark.parametrize(("fixed", "sums"), [("true", 0), ("false", 1)])
-def test_in_a_sweep_a_rank_talks_only_to_its_neighbours(scree, tmp_path, fixed, sums):
+ON_THE_FIRST_SPHERE, ON_THE_MIDDLE_CUT = [0, 0, 0.03], [0.39, 0, 0.01 + 0.01 * 3**0.5]
+
+
+@pytest.mark.parametrize(
+    ("fixed", "position", "sums"),
+    [
+        ("true", ON_THE_MIDDLE_CUT, 0),
+        ("false", ON_THE_MIDDLE_CUT, 1),
+        ("false", ON_THE_FIRST_SPHERE, 0),
+    ],
+)
+def test_in_a_sweep_a_rank_talks_only_to_its_neighbours(scree, tmp_path, fixed, position, sums):
     """Four ranks share a row of touching spheres, so there are three cuts with a ghost each way."""
     row = "".join(f"{0.02 * i:.2f},0,0.01,0.01\n" for i in range(40))
     (tmp_path / "row.csv").write_text("x,y,z,r\n" + row)
-    (tmp_path / "row.toml").write_text(ROW_ON_A_FLOOR.format(fixed=fixed))
+    (tmp_path / "row.toml").write_text(ROW_ON_A_FLOOR.format(fixed=fixed, position=position))
     fewer, more = (
         scree.run(tmp_path / "row.toml", f"solver.iterations={sweeps}", ranks=4).summary["traffic"]
         for sweeps in (90, 150)
