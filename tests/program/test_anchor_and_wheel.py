@@ -1,4 +1,4 @@
-"""The anchor and the wheel of configs/ obey mechanics in beds of under a thousand grains."""
+"""The anchor and the wheel of configs/ obey mechanics in small beds."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ from harness import REPOSITORY, Results, columns, execute
 
 CONFIGS = REPOSITORY / "configs"
 QUICK = ["solver.iterations=20", "output.frame_interval=0"]
-SIZE = 0.3
+SIZE = 0.4  # in a smaller one the grains are so coarse that the screw slips
 SHALLOW_BED = ["parameters.bed_depth=2.2 * size", "parameters.bed_radius=size", "time.step=4e-3"]
 
 
