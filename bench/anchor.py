@@ -7,7 +7,6 @@ cube and torques as its fourth power.
 """
 
 import argparse
-import csv
 import math
 import sys
 import tempfile
@@ -15,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from tiled_bed import REPOSITORY, add_program_option, output_of
+from tiled_bed import REPOSITORY, add_program_option, output_of, read_rows
 
 Row = dict[str, float]
 
@@ -44,8 +43,7 @@ class Study:
         output_of([str(word) for word in command])
 
     def series(self, name: str, file: str) -> list[Row]:
-        with (self.folder / name / file).open() as rows:
-            return [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(rows)]
+        return read_rows(self.folder / name / file)
 
     def depth(self, name: str) -> float:
         """Of the helix's lower end, at the end of a run."""

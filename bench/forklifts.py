@@ -2,7 +2,6 @@
 """Sets the forklift's joint error, and the step of 1,600 forklifts, beside the published ones."""
 
 import argparse
-import csv
 import json
 import resource
 import shutil
@@ -11,7 +10,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from tiled_bed import REPOSITORY, add_program_option, output_of, positive, stepping_seconds
+from tiled_bed import (
+    REPOSITORY,
+    add_program_option,
+    output_of,
+    positive,
+    read_rows,
+    stepping_seconds,
+)
 
 # Tasora and Anitescu, "A matrix-free cone complementarity approach for solving large-scale,
 # nonsmooth, rigid body dynamics".
@@ -48,8 +54,7 @@ def print_errors(program: Path, folder: Path) -> None:
             settings = (f"solver.iterations={sweeps}", f"parameters.load={load}")
             out = folder / f"one-{sweeps}-{load}"
             error = 1e3 * run(program, "forklift", out, *settings)["max_joint_error"]
-            with (out / "steps.csv").open() as steps:
-                overlap = 1e3 * max(float(row["max_overlap"]) for row in csv.DictReader(steps))
+            overlap = 1e3 * max(row["max_overlap"] for row in read_rows(out / "steps.csv"))
             print(f"| {sweeps} | {load} | {error:.2g} | {published} | {overlap:.2g} |", flush=True)
 
 

@@ -15,9 +15,7 @@ from pathlib import Path
 from statistics import fmean
 
 from plot_convergence import plot
-from tiled_bed import REPOSITORY, add_program_option, milliseconds, output_of
-
-Rows = list[dict[str, float]]
+from tiled_bed import REPOSITORY, Rows, add_program_option, milliseconds, output_of, read_rows
 
 SCENES = Path(__file__).parent / "scenes"
 PACKING = REPOSITORY / "configs" / "packing.toml"
@@ -53,11 +51,6 @@ METHODS = {
     "auto": 4000,
 }
 RELAXED = "--friction-model=relaxed"
-
-
-def read_rows(file: Path) -> Rows:
-    with file.open() as lines:
-        return [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(lines)]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What the benchmarks share: the yardstick's bed, tiled, as a scene; and timing Scree on it."""
 
 import argparse
+import csv
 import json
 import math
 import os
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 REPOSITORY = Path(__file__).resolve().parents[1]
+
+Rows = list[dict[str, float]]
 
 TILE_SIDE = 0.5  # m
 PUSH_SWEEPS = 10
@@ -87,6 +90,11 @@ def usable_cores() -> list[int]:
 
 def pinned(core: int, *command: str | Path) -> list[str]:
     return ["taskset", "--cpu-list", str(core), *map(str, command)]
+
+
+def read_rows(file: Path) -> Rows:
+    with file.open() as lines:
+        return [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(lines)]
 
 
 def output_of(command: Sequence[str | Path]) -> str:

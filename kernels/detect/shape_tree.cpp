@@ -84,8 +84,7 @@ class ShapeTreeBuilder {
     if (runs.size() == 1) return add_shapes(runs[0].first, runs[0].last);
     Box places;
     for (const Run& run : runs) places = combine(places, {run.place, run.place});
-    const Vec3d extent = places.high - places.low;
-    const int axis = extent.x >= max(extent.y, extent.z) ? 0 : (extent.y >= extent.z ? 1 : 2);
+    const int axis = longest_axis(places);
     const auto middle = runs.begin() + std::ssize(runs) / 2;
     std::nth_element(runs.begin(), middle, runs.end(), [axis](const Run& a, const Run& b) {
       return std::pair(a.place[axis], a.first) < std::pair(b.place[axis], b.first);

@@ -13,6 +13,17 @@ struct Box {
 
 SCREE_INLINE bool is_empty(const Box& box) { return box.low.x > box.high.x; }
 
+/// Of equals, the first.
+SCREE_INLINE int longest_axis(const Box& box) {
+  const Vec3d size = box.high - box.low;
+  return size.x >= max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
+}
+
+SCREE_INLINE double longest_side(const Box& box) {
+  const Vec3d size = box.high - box.low;
+  return max(size.x, max(size.y, size.z));
+}
+
 SCREE_INLINE Box box_around(const Vec3d& centre, double reach) {
   const Vec3d corner{reach, reach, reach};
   return {centre - corner, centre + corner};

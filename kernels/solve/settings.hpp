@@ -7,6 +7,9 @@
 
 namespace scree {
 
+/// A solve that diverges begins anew with shorter steps, but gives up at this count.
+constexpr int most_divergences = 8;
+
 enum class Method : std::uint8_t { accelerated, pgj, pgs, cpg, minres, newton, amg, automatic };
 
 enum class FrictionModel : std::uint8_t {

@@ -15,8 +15,7 @@ void Descent::look_from(Vector& impulses) {
   if (!is_known) velocity_ = task_.velocity(impulses);
   impulses_ = impulses;
   face_ = law_.face_at(impulses - velocity_);
-  landing_ = law_.project(impulses - velocity_);
-  gradient_step_ = face_.directions.transpose() * (landing_ - impulses);
+  gradient_step_ = face_.directions.transpose() * (face_.landing - impulses);
   pull_ = gradient_step_ + face_.curvature.cwiseProduct(gradient_step_);
 }
 
@@ -30,7 +29,7 @@ bool Descent::take(const Vector& step, Vector& impulses) {
   // Sliding contacts have large velocities across their face, which rounding turns into a slope.
   const double noise = 1e-15 * velocity_.cwiseAbs().dot(impulses.cwiseAbs());
   for (const double share : {1.0, 1 / 4.0, 1 / 16.0, 1 / 64.0, 0.0}) {
-    const Vector goal = law_.project(landing_ + share * beyond);
+    const Vector goal = law_.project(face_.landing + share * beyond);
     move_ = goal - impulses;
     change_ = task_.change(move_);
     const double fall = noise - velocity_.dot(move_);

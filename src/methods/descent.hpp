@@ -36,8 +36,7 @@ class Descent {
   Vector last_shift_;
   Vector impulses_;
   Vector velocity_;
-  FreeFace face_;
-  Vector landing_;  ///< of the projected gradient step
+  FreeFace face_;  ///< of the projected gradient step
   Vector gradient_step_;
   Vector pull_;
   Vector move_;

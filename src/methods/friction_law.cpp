@@ -21,7 +21,7 @@ bool has_fixed_bounds(FrictionModel model) {
 class FrictionLaw::FaceBuilder {
  public:
   explicit FaceBuilder(Eigen::Index size)
-      : face_{Sparse(size, size), Vector(size), Vector::Zero(size)} {
+      : face_{Sparse(size, size), Vector(size), Vector::Zero(size), {}} {
     face_.directions.reserve(2 * size);
   }
 
@@ -37,10 +37,10 @@ class FrictionLaw::FaceBuilder {
     block.put(growth, face_.growth);
   }
 
-  FreeFace finish() {
+  FreeFace finish(Vector landing) {
     face_.directions.finalize();
     return {face_.directions.leftCols(count_), face_.curvature.head(count_),
-            std::move(face_.growth)};
+            std::move(face_.growth), std::move(landing)};
   }
 
  private:
@@ -124,10 +124,10 @@ void FrictionLaw::add_face(const RowBlock& block, const Vector& point, const Vec
 }
 
 FreeFace FrictionLaw::face_at(const Vector& point) const {
-  const Vector projected = project(point);
+  Vector projected = project(point);
   FaceBuilder face(point.size());
   for (const RowBlock& block : *blocks_) add_face(block, point, projected, face);
-  return face.finish();
+  return face.finish(std::move(projected));
 }
 
 std::vector<std::uint8_t> FrictionLaw::active_bounds(const Vector& impulses) const {

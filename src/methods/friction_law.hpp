@@ -20,6 +20,7 @@ struct FreeFace {
   Sparse directions;  ///< orthonormal columns
   Vector curvature;
   Vector growth;
+  Vector landing;  ///< the projection itself
 };
 
 class FrictionLaw {

@@ -98,7 +98,6 @@ class SolveLoop {
   }
 
   bool begin_anew() {
-    constexpr int most_divergences = 8;
     if (!task_.settings.has_omega() || divergences_ == most_divergences) return false;
     ++divergences_;
     task_.settings.omega /= 2;

@@ -23,8 +23,7 @@ double longest_side_of(const BodyTable& body) {
   for (const BodyShape& part : body.shapes) {
     box = combine(box, box_around(part.pose.position, part.shape.bound));
   }
-  const Vec3d sides = box.high - box.low;
-  return max(sides.x, max(sides.y, sides.z));
+  return longest_side(box);
 }
 
 /// The other joints of the shortest loop through this one, if any. All that cannot move is one

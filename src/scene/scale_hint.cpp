@@ -12,11 +12,6 @@ namespace {
 /// Less than a thousand, since grains may start in a region that is larger than their vessel.
 constexpr double doubtful_ratio = 300;
 
-double longest_side(const Box& box) {
-  const Vec3d size = box.high - box.low;
-  return max(size.x, max(size.y, size.z));
-}
-
 bool is_mesh(const BodyShape& part) { return part.shape.type == ShapeType::mesh; }
 
 Box bounds_without_meshes(const Scene& scene) {

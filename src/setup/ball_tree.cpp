@@ -31,8 +31,7 @@ void BallTree::add_nodes(const std::vector<Ball>& balls, std::span<Index> indice
                     is_leaf ? indices[0] : no_index});
   if (is_leaf) return;
 
-  const Vec3d spread = centres.high - centres.low;
-  const int axis = spread.x >= max(spread.y, spread.z) ? 0 : (spread.y >= spread.z ? 1 : 2);
+  const int axis = longest_axis(centres);
   const std::size_t half = indices.size() / 2;
   std::ranges::nth_element(indices, indices.begin() + static_cast<std::ptrdiff_t>(half), {},
                            [&](Index index) { return balls[index].centre[axis]; });

@@ -13,7 +13,6 @@ using Ending = Solution::Ending;
 
 /// A test makes all ranks, and a GPU and its host, wait for each other.
 constexpr int sweeps_between_tests = 10;
-constexpr int most_divergences = 8;
 
 std::unique_ptr<GeneralSweeps> make_general(Device& device, const Problem& plain,
                                             const Contacts& contacts) {

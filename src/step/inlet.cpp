@@ -16,11 +16,6 @@ constexpr double pitch = 1.1;
 constexpr double most_slots = 0x1p40;
 constexpr std::uint64_t most_tries = 1U << 20U;
 
-int longest_axis(const Box& box) {
-  const Vec3d size = box.high - box.low;
-  return size.x >= max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
-}
-
 GrainBatch sizes_of(const GrainsTable& table, Index group) {
   const auto* fill = std::get_if<GrainFill>(&table.source);
   return fill != nullptr ? batch_of(*fill, group) : GrainBatch{};

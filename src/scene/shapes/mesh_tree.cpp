@@ -39,8 +39,7 @@ TreeNode node_around(std::span<const Entry> entries, const Vec3d& across) {
 int widest_axis(std::span<const Entry> entries) {
   Box box;
   for (const Entry& entry : entries) box = combine(box, {entry.middle, entry.middle});
-  const Vec3d size = box.high - box.low;
-  return size.x >= max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
+  return longest_axis(box);
 }
 
 /// Ties go by number and leaves are sorted, so that every standard library builds the same tree.

@@ -1,11 +1,9 @@
 #include "src/step/joints/joints.hpp"
 
-#include <algorithm>
-
 namespace scree {
 
 Joints::Joints(const Model& model, NamedBodies& named, const std::vector<JointState>& states)
-    : named_(named), first_group_(static_cast<Index>(model.scene.grains.size())) {
+    : named_(named) {
   joints_.reserve(model.scene.joints.size());
   for (const JointTable& table : model.scene.joints) {
     joints_.emplace_back(model, table, named.all(),
@@ -29,15 +27,10 @@ std::vector<JointReport> Joints::report_at_start() const {
 
 void Joints::plan(const Interactions& interactions, Readings now, Readings next) {
   if (joints_.empty()) return;
-  const auto takes_part = [&](Index body) {
-    return body == no_index || interactions.is_active(first_group_ + body);
-  };
   std::vector<Tensor> stiffnesses(named_.all().size());
   for (Index i = 0; i < joints_.size(); ++i) {
     Joint& joint = joints_[i];
-    joint.plan(
-        now, next,
-        interactions.is_joint_active(i) && std::ranges::all_of(joint.table().bodies, takes_part));
+    joint.plan(now, next, interactions.is_joint_active(i));
     joint.add_stiffness(joint.state().force, stiffnesses);
   }
   brace(stiffnesses);

@@ -30,7 +30,6 @@ class Joints {
   void brace(const std::vector<Tensor>& stiffnesses);
 
   NamedBodies& named_;
-  Index first_group_;
   std::vector<Joint> joints_;
 };
 
