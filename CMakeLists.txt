@@ -9,6 +9,7 @@ option(SCREE_SANITIZE "Build with the address and undefined-behaviour sanitizers
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(decomposition)

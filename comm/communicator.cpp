@@ -20,6 +20,12 @@ bool is_running() {
   return started != 0;
 }
 
+int world_size() {
+  int size = 1;
+  if (is_running()) MPI_Comm_size(MPI_COMM_WORLD, &size);
+  return size;
+}
+
 /// An MPI type for opaque items, so that counts are of items and fit an int.
 class ItemType {
  public:
@@ -85,23 +91,38 @@ std::string mpi_library() {
 }
 
 Communicator Communicator::world() {
-  Communicator world;
-  if (!is_running()) return world;
-  MPI_Comm_rank(MPI_COMM_WORLD, &world.rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &world.size_);
+  return is_running() ? of(MPI_Comm_c2f(MPI_COMM_WORLD)) : Communicator{};
+}
+
+Communicator Communicator::of(int handle) {
+  Communicator ranks;
+  ranks.handle_ = handle;
+  MPI_Comm_rank(MPI_Comm_f2c(handle), &ranks.rank_);
+  MPI_Comm_size(MPI_Comm_f2c(handle), &ranks.size_);
   MPI_Comm machine{};
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  MPI_Comm_rank(machine, &world.local_rank_);
-  MPI_Comm_size(machine, &world.local_size_);
+  MPI_Comm_split_type(MPI_Comm_f2c(handle), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  MPI_Comm_rank(machine, &ranks.local_rank_);
+  MPI_Comm_size(machine, &ranks.local_size_);
   MPI_Comm_free(&machine);
-  return world;
+  return ranks;
+}
+
+Communicator Communicator::split(int group) const {
+  if (size_ == 1) return *this;
+  MPI_Comm part{};
+  MPI_Comm_split(MPI_Comm_f2c(handle_), group, rank_, &part);
+  Communicator ranks = *this;
+  ranks.handle_ = MPI_Comm_c2f(part);
+  MPI_Comm_rank(part, &ranks.rank_);
+  MPI_Comm_size(part, &ranks.size_);
+  return ranks;
 }
 
 void Communicator::sum(std::span<std::uint64_t> values) const {
   if (size_ == 1 || values.empty()) return;
   ++traffic().collectives;
   MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_UINT64_T, MPI_SUM,
-                MPI_COMM_WORLD);
+                MPI_Comm_f2c(handle_));
 }
 
 std::uint64_t Communicator::sum(std::uint64_t value) const {
@@ -113,7 +134,7 @@ std::uint64_t Communicator::sum_before(std::uint64_t value) const {
   if (size_ == 1) return 0;
   std::uint64_t before = 0;
   ++traffic().collectives;
-  MPI_Exscan(&value, &before, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+  MPI_Exscan(&value, &before, 1, MPI_UINT64_T, MPI_SUM, MPI_Comm_f2c(handle_));
   return is_root() ? 0 : before;
 }
 
@@ -123,7 +144,7 @@ std::uint64_t Communicator::max(std::uint64_t value) const {
   constexpr std::uint64_t top_bit = std::uint64_t{1} << 63U;
   auto shifted = static_cast<std::int64_t>(value ^ top_bit);
   ++traffic().collectives;
-  MPI_Allreduce(MPI_IN_PLACE, &shifted, 1, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, &shifted, 1, MPI_INT64_T, MPI_MAX, MPI_Comm_f2c(handle_));
   return static_cast<std::uint64_t>(shifted) ^ top_bit;
 }
 
@@ -132,7 +153,7 @@ std::vector<std::uint64_t> Communicator::swap_counts(
   if (size_ == 1) return counts;
   std::vector<std::uint64_t> told(size_);
   ++traffic().collectives;
-  MPI_Alltoall(counts.data(), 1, MPI_UINT64_T, told.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+  MPI_Alltoall(counts.data(), 1, MPI_UINT64_T, told.data(), 1, MPI_UINT64_T, MPI_Comm_f2c(handle_));
   return told;
 }
 
@@ -154,7 +175,7 @@ void Communicator::together(const std::function<void()>& work) const {
 }
 
 void Communicator::abort(int exit_status) const {
-  if (size_ > 1) MPI_Abort(MPI_COMM_WORLD, exit_status);
+  if (world_size() > 1) MPI_Abort(MPI_COMM_WORLD, exit_status);
   std::_Exit(exit_status);
 }
 
@@ -166,7 +187,7 @@ void Communicator::all_gather_bytes(const void* value, std::size_t bytes, void* 
   if (size_ == 1) return copy_bytes(value, bytes, all);
   const int count = static_cast<int>(bytes);
   ++traffic().collectives;
-  MPI_Allgather(value, count, MPI_BYTE, all, count, MPI_BYTE, MPI_COMM_WORLD);
+  MPI_Allgather(value, count, MPI_BYTE, all, count, MPI_BYTE, MPI_Comm_f2c(handle_));
 }
 
 void Communicator::concatenate_items(const void* items, std::size_t item_bytes,
@@ -176,7 +197,7 @@ void Communicator::concatenate_items(const void* items, std::size_t item_bytes,
   const Layout layout(counts);
   ++traffic().collectives;
   MPI_Allgatherv(items, layout.counts[rank_], type.get(), all, layout.counts.data(),
-                 layout.offsets.data(), type.get(), MPI_COMM_WORLD);
+                 layout.offsets.data(), type.get(), MPI_Comm_f2c(handle_));
 }
 
 void Communicator::all_to_all_items(const void* items, const std::vector<std::uint64_t>& counts,
@@ -188,7 +209,7 @@ void Communicator::all_to_all_items(const void* items, const std::vector<std::ui
   const Layout in(arriving);
   ++traffic().collectives;
   MPI_Alltoallv(items, out.counts.data(), out.offsets.data(), type.get(), arrived, in.counts.data(),
-                in.offsets.data(), type.get(), MPI_COMM_WORLD);
+                in.offsets.data(), type.get(), MPI_Comm_f2c(handle_));
 }
 
 }  // namespace scree

@@ -34,6 +34,12 @@ class Communicator {
   Communicator() = default;
   /// All ranks of the job; this process alone if MPI was not started.
   static Communicator world();
+  /// The ranks of a program that has started MPI itself. `handle` is what MPI_Comm_c2f gives, and
+  /// its communicator must outlive all use of this one.
+  static Communicator of(int handle);
+  /// The ranks that give the same `group`, in their order here. They still share their machines
+  /// with the other groups, so `local_rank` and `local_size` stay as they are.
+  [[nodiscard]] Communicator split(int group) const;
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
@@ -41,6 +47,8 @@ class Communicator {
   /// The same among the ranks on this machine.
   [[nodiscard]] int local_rank() const { return local_rank_; }
   [[nodiscard]] int local_size() const { return local_size_; }
+  /// For MPI_Comm_f2c. Meaningless for a process alone.
+  [[nodiscard]] int handle() const { return handle_; }
 
   /// Sums in place, modulo 2⁶⁴.
   void sum(std::span<std::uint64_t> values) const;
@@ -109,6 +117,7 @@ class Communicator {
                         std::size_t item_bytes, void* arrived,
                         const std::vector<std::uint64_t>& arriving) const;
 
+  int handle_ = 0;
   int rank_ = 0;
   int size_ = 1;
   int local_rank_ = 0;

@@ -8,7 +8,11 @@
 namespace scree {
 
 Halo::Halo(Device& device, const Communicator& ranks)
-    : device_(device), ranks_(ranks), staged_(device.is_gpu() && !mpi_is_cuda_aware()) {}
+    : device_(device),
+      ranks_(ranks),
+      staged_(device.is_gpu() && !mpi_is_cuda_aware()),
+      outboxes_{Outbox(ranks), Outbox(ranks)},
+      arriving_(ranks) {}
 
 Halo::~Halo() {
   // After an error on this rank alone, the others may never pick its messages up.

@@ -78,6 +78,8 @@ class Halo {
 
   /// With two in turn, a rank need not wait for a slower one to pick up its last message.
   struct Outbox {
+    explicit Outbox(const Communicator& ranks) : messages(ranks) {}
+
     Array<Slot> slots;
     StagingBuffer staging;
     Messages messages;

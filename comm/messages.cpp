@@ -42,27 +42,30 @@ struct Messages::Requests {
   std::vector<MPI_Request> pending;
 };
 
-Messages::Messages() : requests_(std::make_unique<Requests>()) {}
+Messages::Messages(const Communicator& ranks)
+    : ranks_(ranks.handle()), requests_(std::make_unique<Requests>()) {}
 Messages::~Messages() = default;
 
 void Messages::send(int rank, std::span<const std::byte> bytes) {
   ++traffic().messages;
   traffic().bytes += bytes.size();
   in_pieces(bytes, [&](const std::byte* piece, int size) {
-    MPI_Isend(piece, size, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &requests_->pending.emplace_back());
+    MPI_Isend(piece, size, MPI_BYTE, rank, 0, MPI_Comm_f2c(ranks_),
+              &requests_->pending.emplace_back());
   });
 }
 
 void Messages::receive(int rank, std::span<std::byte> bytes) {
   in_pieces(bytes, [&](std::byte* piece, int size) {
-    MPI_Irecv(piece, size, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &requests_->pending.emplace_back());
+    MPI_Irecv(piece, size, MPI_BYTE, rank, 0, MPI_Comm_f2c(ranks_),
+              &requests_->pending.emplace_back());
   });
 }
 
 void Messages::sum(std::span<std::uint64_t> values) {
   ++traffic().collectives;
   MPI_Iallreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_UINT64_T,
-                 MPI_SUM, MPI_COMM_WORLD, &requests_->pending.emplace_back());
+                 MPI_SUM, MPI_Comm_f2c(ranks_), &requests_->pending.emplace_back());
 }
 
 void Messages::wait() {

@@ -6,6 +6,8 @@
 #include <memory>
 #include <span>
 
+#include "comm/communicator.hpp"
+
 namespace scree {
 
 /// Whether MPI can be handed a GPU's memory. SCREE_CUDA_AWARE_MPI=0 or 1 overrides its answer.
@@ -14,7 +16,7 @@ bool mpi_is_cuda_aware();
 /// Memory that is handed to it must be left alone until `wait` returns.
 class Messages {
  public:
-  Messages();
+  explicit Messages(const Communicator& ranks);
   ~Messages();
   Messages(const Messages&) = delete;
   Messages& operator=(const Messages&) = delete;
@@ -27,6 +29,7 @@ class Messages {
 
  private:
   struct Requests;
+  int ranks_;  ///< their handle
   std::unique_ptr<Requests> requests_;
 };
 

@@ -2,10 +2,15 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "comm/communicator.hpp"
+
+namespace CLI {
+class App;
+}
 
 namespace scree {
 
@@ -39,6 +44,14 @@ struct Options {
 struct Stopped {
   static constexpr int exit_status = 75;
 };
+
+/// What a command does, once its options have been read.
+using Action = std::function<void(const Communicator&)>;
+
+// These add their own options to `command`.
+Action declare_render(CLI::App& command);
+Action declare_report(CLI::App& command);
+Action declare_sweep(CLI::App& command);
 
 void run_scene(const Options& options, const Communicator& ranks);
 void check_scene(const Options& options, const Communicator& ranks);

@@ -64,14 +64,20 @@ void add_solve_options(CLI::App& command, SolveOptions& options) {
 }
 
 /// Returns no command if the line only asked for help.
-Command parse(int argc, char** argv, Options& options, bool speak) {
+Action parse(int argc, char** argv, Options& options, bool speak) {
   CLI::App app("Simulates rigid bodies in hard frictional contact, alone or under mpirun.",
                "scree");
   app.set_version_flag("--version", "scree " SCREE_VERSION);
   app.require_subcommand(0, 1);
-  Command chosen = nullptr;
+  Action chosen;
   const auto add = [&](const char* name, const char* purpose, Command command) -> CLI::App& {
-    return *app.add_subcommand(name, purpose)->callback([&chosen, command] { chosen = command; });
+    return *app.add_subcommand(name, purpose)->callback([&chosen, &options, command] {
+      chosen = [&options, command](const Communicator& ranks) { command(options, ranks); };
+    });
+  };
+  const auto declare = [&](const char* name, const char* purpose, Action (*declarer)(CLI::App&)) {
+    CLI::App& command = *app.add_subcommand(name, purpose);
+    command.callback([&chosen, action = declarer(command)] { chosen = action; });
   };
 
   CLI::App& run = add("run", "Runs a scene", run_scene);
@@ -91,6 +97,10 @@ Command parse(int argc, char** argv, Options& options, bool speak) {
 
   CLI::App& check = add("check", "Validates a scene, and says what it needs", check_scene);
   add_scene_options(check, options);
+
+  declare("render", "Makes pictures and a film of a run", declare_render);
+  declare("report", "Writes a page that shows a run or a sweep", declare_report);
+  declare("sweep", "Runs a scene for several values of its keys", declare_sweep);
 
   CLI::App& contacts = add("contacts", "Lists what touches at the start", list_contacts);
   add_scene_options(contacts, options);
@@ -120,7 +130,9 @@ Command parse(int argc, char** argv, Options& options, bool speak) {
     throw InputError("command line", fmt::format("{} (see scree --help)", error.what()));
   }
   if (chosen == nullptr) {
-    throw InputError("command line", "give a command: run, check, contacts, solve, pad or doctor");
+    throw InputError(
+        "command line",
+        "give a command: run, check, render, report, sweep, contacts, solve, pad or doctor");
   }
   return chosen;
 }
@@ -136,8 +148,7 @@ int run_program(int argc, char** argv) {
   const Communicator ranks = Communicator::world();
   try {
     Options options;
-    if (const Command command = parse(argc, argv, options, ranks.is_root()))
-      command(options, ranks);
+    if (const Action action = parse(argc, argv, options, ranks.is_root())) action(ranks);
     return 0;
   } catch (const Stopped&) {
     return Stopped::exit_status;

@@ -41,7 +41,8 @@ SharedImpulses::SharedImpulses(const Workplace& workplace, const NamedBodies& na
       sums_(Array<std::uint64_t>::zeros(workplace.device,
                                         named.on_host().bodies.size * words_per_sum)),
       impulses_(Array<Screw>::zeros(workplace.device, named.on_host().bodies.size)),
-      travelling_words_(workplace.device, words_of(detection.duties.shared_bodies)) {}
+      travelling_words_(workplace.device, words_of(detection.duties.shared_bodies)),
+      messages_(workplace.ranks) {}
 
 Array<Index> SharedImpulses::list_touches(bool on_free_bodies) const {
   Array<Index> flags(workplace_.device, contacts_.touches.size() + 1);

@@ -1,0 +1,1 @@
+add_library(scree_render INTERFACE)
