@@ -14,6 +14,7 @@ struct Usage {
   std::uint64_t gpu_bytes = 0;
   Traffic traffic;
   Traffic busiest;
+  double min_grain_radius = infinity;
 };
 
 Usage combine(const Usage& a, const Usage& b) {
@@ -27,7 +28,14 @@ Usage combine(const Usage& a, const Usage& b) {
     both.traffic.*count = a.traffic.*count + b.traffic.*count;
     both.busiest.*count = max(a.busiest.*count, b.busiest.*count);
   }
+  both.min_grain_radius = min(a.min_grain_radius, b.min_grain_radius);
   return both;
+}
+
+double smallest_radius(std::span<const Grain> grains) {
+  double smallest = infinity;
+  for (const Grain& grain : grains) smallest = min(smallest, grain.radius);
+  return smallest;
 }
 
 }  // namespace
@@ -36,16 +44,25 @@ Summary summarise(const Workplace& workplace, const Simulation& simulation, cons
   const PhaseClock& clock = workplace.clock;
   Device& device = workplace.device;
   const std::uint64_t hash = state_hash(own.all(), simulation.report(), workplace.ranks);
-  const Usage usage = workplace.ranks.reduce(Usage{
+  const std::vector<Usage> each = workplace.ranks.all_gather(Usage{
       {clock.total_seconds(), clock.seconds(Phase::setup), clock.seconds(Phase::detect),
        clock.seconds(Phase::solve), clock.seconds(Phase::exchange), clock.seconds(Phase::output)},
       peak_resident_bytes(),
       device.is_gpu() ? device.peak_bytes() : 0,
       traffic(),
-      traffic()});
+      traffic(),
+      smallest_radius(own.all())});
+  Usage usage;
+  std::vector<Seconds> rank_seconds;
+  for (const Usage& of_rank : each) {
+    usage = combine(usage, of_rank);
+    rank_seconds.push_back(of_rank.seconds);
+  }
   return {.state_hash = hash,
+          .min_grain_radius = usage.min_grain_radius,
           .tally = simulation.tally(),
           .seconds = usage.seconds,
+          .rank_seconds = std::move(rank_seconds),
           .peak_bytes = usage.bytes,
           .peak_gpu_bytes = usage.gpu_bytes,
           .balance = simulation.balance(),

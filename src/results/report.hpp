@@ -71,7 +71,7 @@ struct StepReport {
   std::vector<JointReport> joints;
 };
 
-/// Wall-clock seconds, on the rank that took longest over each.
+/// Wall-clock seconds.
 struct Seconds {
   double total = 0;
   double setup = 0;
@@ -103,8 +103,10 @@ struct Summary {
   std::string error;   ///< why, if it failed
   std::uint64_t state_hash = 0;
   std::uint64_t fallen = 0;
+  double min_grain_radius = infinity;  ///< of those that are there now
   Tally tally;
-  Seconds seconds;
+  Seconds seconds;  ///< on the rank that took longest over each
+  std::vector<Seconds> rank_seconds;
   std::uint64_t peak_bytes = 0;
   std::uint64_t peak_gpu_bytes = 0;
   Balance balance;

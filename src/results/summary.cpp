@@ -16,6 +16,12 @@ Json to_object(const Seconds& seconds) {
           {"solve", seconds.solve}, {"exchange", seconds.exchange}, {"output", seconds.output}};
 }
 
+Json to_list(const std::vector<Seconds>& ranks) {
+  Json list = Json::array();
+  for (const Seconds& seconds : ranks) list.push_back(to_object(seconds));
+  return list;
+}
+
 Json to_object(const Traffic& total, const Traffic& busiest) {
   return {{"messages", total.messages},
           {"bytes", total.bytes},
@@ -44,12 +50,14 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
       // A string, because many readers of JSON keep only 53 bits of a number.
       {"state_hash", fmt::format("{:016x}", summary.state_hash)},
       {"max_overlap", report.max_overlap},
+      {"min_grain_radius", summary.min_grain_radius},
       {"max_joint_error", summary.tally.max_joint_error},
       {"unconverged_steps", summary.tally.unconverged_steps},
       {"contact_iterations", summary.tally.contact_iterations},
       {"envelope_retries", summary.tally.envelope_retries},
       {"divergence_retries", summary.tally.divergence_retries},
       {"seconds", to_object(summary.seconds)},
+      {"rank_seconds", to_list(summary.rank_seconds)},
       {"peak_bytes", summary.peak_bytes},
       {"peak_gpu_bytes", summary.peak_gpu_bytes},
       {"imbalance", summary.balance.imbalance},
