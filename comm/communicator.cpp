@@ -14,15 +14,9 @@
 namespace scree {
 namespace {
 
-bool is_running() {
-  int started = 0;
-  MPI_Initialized(&started);
-  return started != 0;
-}
-
 int world_size() {
   int size = 1;
-  if (is_running()) MPI_Comm_size(MPI_COMM_WORLD, &size);
+  if (is_mpi_running()) MPI_Comm_size(MPI_COMM_WORLD, &size);
   return size;
 }
 
@@ -70,6 +64,14 @@ bool was_launched() {
                      [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
+bool is_mpi_running() {
+  int started = 0;
+  int ended = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  return started != 0 && ended == 0;
+}
+
 MpiLifetime::MpiLifetime() {
   if (!was_launched()) return;
   // A waiting rank that spins starves the rank that it waits for, if they share a core.
@@ -79,7 +81,7 @@ MpiLifetime::MpiLifetime() {
 }
 
 MpiLifetime::~MpiLifetime() {
-  if (is_running()) MPI_Finalize();
+  if (is_mpi_running()) MPI_Finalize();
 }
 
 std::string mpi_library() {
@@ -91,7 +93,7 @@ std::string mpi_library() {
 }
 
 Communicator Communicator::world() {
-  return is_running() ? of(MPI_Comm_c2f(MPI_COMM_WORLD)) : Communicator{};
+  return is_mpi_running() ? of(MPI_Comm_c2f(MPI_COMM_WORLD)) : Communicator{};
 }
 
 Communicator Communicator::of(int handle) {

@@ -14,6 +14,9 @@ namespace scree {
 /// Whether mpirun, srun or the like started this process.
 bool was_launched();
 
+/// Whether anybody has started MPI in this process.
+bool is_mpi_running();
+
 /// Starts MPI if a launcher started this process, and ends it. Without a launcher MPI is never
 /// touched, so the program starts at once.
 class MpiLifetime {

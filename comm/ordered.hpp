@@ -13,10 +13,10 @@ namespace scree {
 /// The keys of one rank's items, ascending, each with its item's position.
 class SortedKeys {
  public:
-  template <class T, class KeyOf>
-  SortedKeys(std::span<const T> items, KeyOf key_of) {
-    entries_.reserve(items.size());
-    for (const T& item : items) entries_.push_back({key_of(item), entries_.size()});
+  template <class KeyAt>
+  SortedKeys(std::size_t count, KeyAt key_at) {
+    entries_.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) entries_.push_back({key_at(i), i});
     std::sort(entries_.begin(), entries_.end(),
               [](const Entry& a, const Entry& b) { return a.key < b.key; });
   }
@@ -67,13 +67,15 @@ inline constexpr std::uint64_t default_batch_size = 1U << 14U;
 /// `key_of(item)`. In each round every rank calls `visit(std::span<T> batch)`, which may
 /// communicate. A batch is sorted, follows that of the rank before, and may be empty. Items with
 /// equal keys stay in one batch, in no fixed order; only they take it past `batch_size`.
-template <class T, class KeyOf, class Visit>
-void visit_in_order(std::span<const T> items, KeyOf key_of, const Communicator& ranks, Visit visit,
-                    std::uint64_t batch_size = default_batch_size) {
+/// This rank's `count` items are made as they are needed, by `item_at(position)`.
+template <class ItemAt, class KeyOf, class Visit>
+void visit_made_in_order(std::size_t count, ItemAt item_at, KeyOf key_of, const Communicator& ranks,
+                         Visit visit, std::uint64_t batch_size = default_batch_size) {
+  using T = decltype(item_at(count));
   // A whole round may come from one rank, so rounds stop growing with the number of ranks.
   constexpr std::uint64_t most_batches_a_round = 16;
-  const SortedKeys keys(items, key_of);
-  const std::uint64_t total = ranks.sum(items.size());
+  const SortedKeys keys(count, [&](std::size_t i) { return key_of(item_at(i)); });
+  const std::uint64_t total = ranks.sum(count);
   const std::uint64_t receivers = ranks.size();
   const std::uint64_t round_size =
       std::min(total, batch_size * std::min(receivers, most_batches_a_round));
@@ -87,17 +89,25 @@ void visit_in_order(std::span<const T> items, KeyOf key_of, const Communicator& 
     }
     std::vector<T> leaving;
     std::vector<std::uint64_t> counts;
-    leaving.reserve(std::min<std::size_t>(round_size, items.size() - sent));
+    leaving.reserve(std::min<std::size_t>(round_size, count - sent));
     for (const std::uint64_t last_key : keys.quantiles(batch_ends, ranks)) {
       const std::size_t end = keys.count_up_to(last_key);
       counts.push_back(end - sent);
-      for (; sent < end; ++sent) leaving.push_back(items[keys.position(sent)]);
+      for (; sent < end; ++sent) leaving.push_back(item_at(keys.position(sent)));
     }
     std::vector<T> batch = ranks.all_to_all(leaving, counts);
     std::sort(batch.begin(), batch.end(),
               [&](const T& a, const T& b) { return key_of(a) < key_of(b); });
     visit(std::span<T>(batch));
   }
+}
+
+/// The same for items that are there.
+template <class T, class KeyOf, class Visit>
+void visit_in_order(std::span<const T> items, KeyOf key_of, const Communicator& ranks, Visit visit,
+                    std::uint64_t batch_size = default_batch_size) {
+  visit_made_in_order(
+      items.size(), [&](std::size_t i) { return items[i]; }, key_of, ranks, visit, batch_size);
 }
 
 }  // namespace scree

@@ -9,6 +9,7 @@
 #include "kernels/integrate/survey.hpp"
 #include "kernels/joints/mechanism.hpp"
 #include "kernels/measure/averages.hpp"
+#include "kernels/measure/normal_forces.hpp"
 #include "kernels/solve/gpu_kernels.hpp"
 #include "kernels/solve/outrun.hpp"
 #include "kernels/solve/problem.hpp"
@@ -111,5 +112,9 @@ template Scales reduce(Index, const ScaleGrains&);
 template void for_each(Index, const SumLoads&);
 template Sums reduce(Index, const SumRegion&);
 template void for_each(Index, const SumCells&);
+
+// Frames
+template Scales reduce(Index, const ScaleImpulses&);
+template void for_each(Index, const SumNormalImpulses&);
 
 }  // namespace scree::cuda

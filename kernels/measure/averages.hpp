@@ -71,6 +71,13 @@ struct LoadedContacts {
   [[nodiscard]] SCREE_INLINE Vec3d impulse(Index i) const {
     return to_double(i < pairs.size ? impulses[i] : wrenches[i - pairs.size].impulse);
   }
+  /// From end b towards end a.
+  [[nodiscard]] SCREE_INLINE Vec3d normal(Index i) const {
+    if (i >= pairs.size) return to_double(general[i - pairs.size].normal);
+    const Pair ends = pairs[i];
+    return ends.b < spheres.size ? flyby(spheres[ends.a], spheres[ends.b], 0).separation().normal
+                                 : touches[ends.b - spheres.size].separation.normal;
+  }
 };
 
 struct ScaleContacts {
@@ -115,10 +122,7 @@ struct SumLoads {
         add(pair.b, to_double(contact.arm_b) / contacts.spheres[pair.b].radius, impulse);
       return;
     }
-    const Vec3d normal =
-        pair.b < count
-            ? flyby(contacts.spheres[pair.a], contacts.spheres[pair.b], 0).separation().normal
-            : contacts.touches[pair.b - count].separation.normal;
+    const Vec3d normal = contacts.normal(i);
     add(pair.a, normal, impulse);
     if (pair.b < count) add(pair.b, normal, impulse);
   }

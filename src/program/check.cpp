@@ -3,8 +3,9 @@
 
 #include <span>
 
-#include "src/program/launch.hpp"
-#include "src/program/warnings.hpp"
+#include "src/program/commands.hpp"
+#include "src/run/launch.hpp"
+#include "src/run/warnings.hpp"
 #include "src/scene/scale_hint.hpp"
 #include "src/scene/solver_choice.hpp"
 
@@ -84,11 +85,11 @@ void describe(const Model& model, const StepReport& start) {
 }  // namespace
 
 void check_scene(const Options& options, const Communicator& ranks) {
-  Options on_cpu = options;
-  on_cpu.device = "cpu";
+  const DeviceWish on_cpu{.device = "cpu"};
+  const auto load = [&] { return read_scene(options.scene, options.overrides); };
   PhaseClock clock;
-  Launch launch(load_scene(on_cpu, ranks), on_cpu, ranks, clock);
-  print_warnings(launch.model(), launch.simulation(), ranks);
+  Launch launch(load_scene(load, on_cpu, ranks), on_cpu, ranks, clock);
+  Watchman(launch.model(), ranks, print_warning).look_at_start(launch.simulation());
   if (ranks.is_root()) describe(launch.model(), launch.simulation().report());
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "comm/communicator.hpp"
+#include "src/run/wishes.hpp"
 
 namespace CLI {
 class App;
@@ -38,6 +39,8 @@ struct Options {
   double error = 0;  ///< m
 
   SolveOptions solve;
+
+  [[nodiscard]] DeviceWish wish() const { return {device, threads}; }
 };
 
 /// Thrown on all ranks by a run that has stopped on request, with a checkpoint. It is no error.

@@ -2,8 +2,9 @@
 #include <fmt/core.h>
 
 #include "kernels/failure.hpp"
-#include "src/program/launch.hpp"
+#include "src/program/commands.hpp"
 #include "src/results/contact_list.hpp"
+#include "src/run/launch.hpp"
 
 namespace scree {
 namespace {
@@ -21,9 +22,10 @@ void refuse_to_replace_input(const Scene& scene, const std::filesystem::path& ou
 
 void list_contacts(const Options& options, const Communicator& ranks) {
   PhaseClock clock;
-  const Scene scene = load_scene(options, ranks);
+  const auto load = [&] { return read_scene(options.scene, options.overrides); };
+  const Scene scene = load_scene(load, options.wish(), ranks);
   ranks.together([&] { refuse_to_replace_input(scene, options.out); });
-  Launch launch(scene, options, ranks, clock);
+  Launch launch(scene, options.wish(), ranks, clock);
   const std::vector<TouchingPair> pairs = [&] {
     const auto phase = clock.enter(Phase::detect);
     return launch.simulation().own_touching_pairs();

@@ -7,9 +7,10 @@
 #include "comm/messages.hpp"
 #include "kernels/failure.hpp"
 #include "kernels/solve/cpu_packs.hpp"
-#include "src/program/device_choice.hpp"
-#include "src/program/launch.hpp"
+#include "src/program/commands.hpp"
 #include "src/results/state_hash.hpp"
+#include "src/run/device_choice.hpp"
+#include "src/run/launch.hpp"
 
 namespace scree {
 namespace {
@@ -34,10 +35,10 @@ struct TestResult {
   double support;  ///< the mean force on the tank ÷ the weight in it, over the second half
 };
 
-TestResult run_test(const Options& options, const Communicator& ranks) {
+TestResult run_test(const DeviceWish& wish, const Communicator& ranks) {
   PhaseClock clock;
   const Scene scene = parse_scene(test_scene, "self-test");
-  Launch launch(scene, options, ranks, clock);
+  Launch launch(scene, wish, ranks, clock);
   Simulation& simulation = launch.simulation();
   const std::uint64_t half = scene.step_count / 2;
   double force = 0;
@@ -68,8 +69,8 @@ std::string describe_rank(const Communicator& ranks, Device& device) {
 }  // namespace
 
 void examine_machine(const Options& options, const Communicator& ranks) {
-  require_device(options, ranks);
-  const std::unique_ptr<Device> device = choose_device(options, ranks, ~std::uint64_t{0});
+  require_device(options.wish(), ranks);
+  const std::unique_ptr<Device> device = choose_device(options.wish(), ranks, ~std::uint64_t{0});
   const std::string line = describe_rank(ranks, *device);
   const std::vector<char> lines = ranks.concatenate(std::vector<char>(line.begin(), line.end()));
   if (ranks.is_root()) {

@@ -30,7 +30,7 @@ void add_device_options(CLI::App& command, Options& options) {
       ->check(CLI::IsMember({"auto", "cpu", "gpu", "gpu-schedule"}));
   command
       .add_option("--threads", options.threads, "For each rank; by default its share of the cores")
-      ->check(CLI::Range(1, 1024));
+      ->check(CLI::Range(1, most_threads));
 }
 
 void add_solve_options(CLI::App& command, SolveOptions& options) {

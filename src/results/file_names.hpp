@@ -12,6 +12,7 @@ inline constexpr const char* summary = "summary.json";
 inline constexpr const char* final_state = "final.csv";
 inline constexpr const char* steps = "steps.csv";
 inline constexpr const char* checkpoint = "checkpoint/state.bin";
+inline constexpr const char* cast = "frames/groups.json";
 inline constexpr const char* grain_shapes = "shapes";  ///< the folder of NAME.vtp
 
 // Exported problems are numbered by their step.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "comm/ordered.hpp"
+#include "src/results/cast.hpp"
 #include "src/results/csv.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/grain_shapes.hpp"
@@ -22,12 +23,18 @@ std::array<float, 4> to_floats(const Quaternion& q) {
 }
 
 // Geometry is exact, so that it holds far from the origin. The rest only colours or turns a glyph.
-constexpr std::array<vtk::Array, 6> grain_arrays{{{"id", vtk::uint64},
+constexpr std::array<vtk::Array, 7> grain_arrays{{{"id", vtk::uint64},
                                                   {"group", vtk::uint32},
                                                   {"radius", vtk::float64},
                                                   {"velocity", vtk::float32, 3},
                                                   {"angular_velocity", vtk::float32, 3},
-                                                  {"orientation", vtk::float32, 4}}};
+                                                  {"orientation", vtk::float32, 4},
+                                                  {"normal_force", vtk::float32}}};
+
+struct PressedGrain {
+  Grain grain;
+  float normal_force;
+};
 
 void write_batch(vtk::DataSet& file, std::uint64_t first, std::span<const Grain> grains) {
   const auto write = [&](std::string_view array, auto value_of) {
@@ -46,6 +53,12 @@ void write_batch(vtk::DataSet& file, std::uint64_t first, std::span<const Grain>
 
 constexpr std::array<vtk::Array, 3> body_arrays{
     {{"id", vtk::uint64}, {"group", vtk::uint32}, {"velocity", vtk::float32, 3}}};
+
+// These have a value for each named body, active or not.
+constexpr std::array<vtk::Array, 4> pose_arrays{{{"body_active", vtk::uint32},
+                                                 {"body_position", vtk::float64, 3},
+                                                 {"body_orientation", vtk::float64, 4},
+                                                 {"body_velocity", vtk::float32, 3}}};
 
 /// Fills a file with the surfaces of many bodies, in few writes.
 class SurfaceWriter {
@@ -117,59 +130,89 @@ Frames::Frames(const Scene& scene, const std::filesystem::path& folder, const Bo
       body_frames_(folder / file_names::body_frames),
       grain_bounds_(bookmark.grain_bounds) {}
 
-void Frames::write(Reel& reel, const StepReport& report, std::span<const Grain> own_grains) {
+void Frames::write(Reel& reel, const StepReport& report, const FrameContents& frame) {
   if (is_empty(grain_bounds_)) {
-    grain_bounds_ = bounds_of(own_grains, ranks_);
+    grain_bounds_ = bounds_of(frame.own_grains, ranks_);
     for (const GrainsTable& table : scene_.grains) {
       if (table.pour() != nullptr)
         grain_bounds_ = combine(grain_bounds_, Volume(*table.inlet).bounds());
     }
   }
-  if (!std::exchange(has_written_shapes_, true)) write_grain_shapes(scene_, folder_, ranks_);
-  write_grains(reel, report, own_grains);
+  if (!std::exchange(has_written_shapes_, true)) {
+    write_grain_shapes(scene_, folder_, ranks_);
+    replace_file(folder_ / file_names::cast, ranks_.is_root() ? cast_json(cast_of(scene_)) : "",
+                 ranks_);
+  }
+  write_grains(reel, report, frame);
   if (scene_.bodies.empty()) return;
   SharedFile& file = reel.add(".vtp", file_names::body_frame_prefix, &body_frames_);
   if (!ranks_.is_root()) return;
   if (surfaces_.empty()) surfaces_ = surfaces_of(scene_, grain_bounds_);
-  write_bodies(file, tidy_time(report.time), report.named);
+  write_bodies(file, report, frame);
 }
 
-void Frames::write_grains(Reel& reel, const StepReport& report,
-                          std::span<const Grain> own_grains) const {
+void Frames::write_grains(Reel& reel, const StepReport& report, const FrameContents& frame) const {
+  const std::span<const Grain> own = frame.own_grains;
+  std::vector<Index> shown;
+  for (Index i = 0; i < own.size(); ++i) {
+    if (frame.active_groups[own[i].group]) shown.push_back(i);
+  }
   vtk::Contents contents{tidy_time(report.time), group_names_of(scene_)};
-  contents.points = contents.cells = ranks_.sum(own_grains.size());
+  contents.points = contents.cells = ranks_.sum(shown.size());
   contents.point_data.assign(grain_arrays.begin(), grain_arrays.end());
 
   vtk::DataSet file(reel.begin(contents.time, ".vtp"), contents, ranks_);
   SharedFile* dump = scene_.writes_dumps ? &reel.add(".dump") : nullptr;
   if (dump != nullptr) {
     dump->append_once(
-        dump_head(report.step, contents.points, bounds_of(own_grains, ranks_), scene_.periodicity));
+        dump_head(report.step, contents.points, bounds_of(own, ranks_), scene_.periodicity));
   }
   std::uint64_t written = 0;
-  visit_in_order(
-      own_grains, [](const Grain& grain) { return grain.id; }, ranks_,
-      [&](std::span<const Grain> batch) {
-        write_batch(file, written + ranks_.sum_before(batch.size()), batch);
+  visit_made_in_order(
+      shown.size(),
+      [&](std::size_t i) {
+        return PressedGrain{own[shown[i]], frame.normal_forces[shown[i]]};
+      },
+      [](const PressedGrain& each) { return each.grain.id; }, ranks_,
+      [&](std::span<const PressedGrain> batch) {
+        const std::uint64_t first = written + ranks_.sum_before(batch.size());
+        const auto grains = column(batch, [](const PressedGrain& each) { return each.grain; });
+        write_batch(file, first, grains);
+        file.write("normal_force", first,
+                   column(batch, [](const PressedGrain& each) { return each.normal_force; }));
         written += ranks_.sum(batch.size());
-        if (dump != nullptr) dump->append(dump_rows(batch));
+        if (dump != nullptr) dump->append(dump_rows(grains));
       });
 }
 
-void Frames::write_bodies(SharedFile& file, double time,
-                          const std::vector<BodyReport>& bodies) const {
-  vtk::Contents contents{time, group_names_of(scene_)};
+void Frames::write_bodies(SharedFile& file, const StepReport& report,
+                          const FrameContents& frame) const {
+  const std::vector<BodyReport>& bodies = report.named;
+  const auto first_group = static_cast<Index>(scene_.grains.size());
+  const std::vector<std::uint32_t> active(frame.active_groups.begin() + first_group,
+                                          frame.active_groups.end());
+  vtk::Contents contents{tidy_time(report.time), group_names_of(scene_)};
   contents.points_per_cell = 3;
   contents.point_data.assign(body_arrays.begin(), body_arrays.end());
-  for (const Surface& surface : surfaces_) {
-    contents.points += surface.points.size();
-    contents.cells += surface.triangles.size();
+  contents.field_data.assign(pose_arrays.begin(), pose_arrays.end());
+  contents.field_values = bodies.size();
+  for (std::size_t i = 0; i < surfaces_.size(); ++i) {
+    if (active[i] == 0) continue;
+    contents.points += surfaces_[i].points.size();
+    contents.cells += surfaces_[i].triangles.size();
   }
 
   vtk::DataSet surfaces(file, contents, Communicator{});
+  const auto write = [&](std::string_view array, auto value_of) {
+    surfaces.write(array, 0, column(bodies, value_of));
+  };
+  surfaces.write("body_active", 0, active);
+  write("body_position", [](const BodyReport& body) { return body.pose.position; });
+  write("body_orientation", [](const BodyReport& body) { return body.pose.orientation; });
+  write("body_velocity", [](const BodyReport& body) { return to_float(body.velocity); });
   SurfaceWriter writer(surfaces);
   for (std::size_t i = 0; i < surfaces_.size(); ++i) {
-    writer.add(surfaces_[i], bodies[i], static_cast<Index>(scene_.grains.size() + i));
+    if (active[i] != 0) writer.add(surfaces_[i], bodies[i], first_group + static_cast<Index>(i));
   }
   writer.flush();
 }

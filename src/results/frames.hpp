@@ -15,6 +15,13 @@
 
 namespace scree {
 
+/// What a frame shows besides the named bodies of a step's report.
+struct FrameContents {
+  std::span<const Grain> own_grains;
+  std::span<const float> normal_forces;  ///< on each of those, in N
+  std::vector<bool> active_groups;       ///< the others are left out
+};
+
 class Frames {
  public:
   /// The scene must outlive it.
@@ -22,12 +29,12 @@ class Frames {
          const Communicator& ranks);
 
   /// Collective.
-  void write(Reel& reel, const StepReport& report, std::span<const Grain> own_grains);
+  void write(Reel& reel, const StepReport& report, const FrameContents& frame);
   void mark(Bookmark& bookmark) const { bookmark.grain_bounds = grain_bounds_; }
 
  private:
-  void write_grains(Reel& reel, const StepReport& report, std::span<const Grain> own_grains) const;
-  void write_bodies(SharedFile& file, double time, const std::vector<BodyReport>& bodies) const;
+  void write_grains(Reel& reel, const StepReport& report, const FrameContents& frame) const;
+  void write_bodies(SharedFile& file, const StepReport& report, const FrameContents& frame) const;
 
   const Scene& scene_;
   Communicator ranks_;

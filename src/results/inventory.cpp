@@ -57,7 +57,7 @@ bool begins_with(const fs::path& file, std::string_view text) {
 
 Inventory::Inventory(const fs::path& folder, const Scene& scene) {
   using namespace file_names;
-  for (const char* name : {checkpoint, file_names::scene, summary, final_state}) {
+  for (const char* name : {checkpoint, file_names::scene, summary, final_state, cast}) {
     add_if_there(wholes, folder / name);
     add_if_there(partial, (folder / name) += partial_suffix);
   }

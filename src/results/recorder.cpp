@@ -42,8 +42,8 @@ Recorder::Recorder(const Scene& scene, const std::string& scene_text, ResultsFol
   });
 }
 
-void Recorder::write_frame(const StepReport& report, std::span<const Grain> own_grains) {
-  frames_.write(reels_[frames_reel], report, own_grains);
+void Recorder::write_frame(const StepReport& report, const FrameContents& contents) {
+  frames_.write(reels_[frames_reel], report, contents);
 }
 
 void Recorder::write_network(const StepReport& report, std::span<const ForceLink> own_links) {

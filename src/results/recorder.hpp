@@ -41,7 +41,7 @@ class Recorder {
   [[nodiscard]] bool fields_are_due(std::uint64_t step, bool last) const {
     return !scene_.fields.empty() && reels_[first_field_reel].is_due(step, last);
   }
-  void write_frame(const StepReport& report, std::span<const Grain> own_grains);
+  void write_frame(const StepReport& report, const FrameContents& contents);
   void write_network(const StepReport& report, std::span<const ForceLink> own_links);
   void write_field(const StepReport& report, std::size_t field, const std::vector<Means>& cells);
 

@@ -130,6 +130,12 @@ struct TouchingPair {
   Vec3d point;   ///< midway between the two surfaces
 };
 
+/// Two bodies that touch, or that carried a force in the last step.
+struct LoadedPair {
+  TouchingPair pair;
+  Vec3d force;  ///< N, on b
+};
+
 /// A contact that carried a force in the last step: a line of the contact network.
 struct ForceLink {
   BodyId a = 0;  ///< the lower id

@@ -18,7 +18,7 @@ constexpr std::string_view poly_data_head = R"(<?xml version="1.0"?>
     <FieldData>
       <DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">{time}</DataArray>
       <Array type="String" Name="group_name" NumberOfTuples="{groups}" format="ascii">{names}</Array>
-    </FieldData>
+{fields}    </FieldData>
 {piece}  </PolyData>
   <AppendedData encoding="raw">
 _)";
@@ -54,11 +54,12 @@ std::string element(std::string_view tag, const std::string& children) {
 
 DataSet::DataSet(SharedFile& file, const Contents& contents, const Communicator& ranks)
     : file_(file) {
+  const std::string fields = declare_fields(contents);
   write_outline(
       fmt::format(poly_data_head, fmt::arg("order", byte_order), fmt::arg("time", contents.time),
                   fmt::arg("groups", contents.group_names.size()),
                   fmt::arg("names", character_codes(contents.group_names)),
-                  fmt::arg("piece", declare_piece(contents))),
+                  fmt::arg("fields", fields), fmt::arg("piece", declare_piece(contents))),
       ranks);
 }
 
@@ -90,21 +91,29 @@ void DataSet::write_outline(const std::string& head, const Communicator& ranks) 
   file_.write_at(data_start_ + data_bytes_, tail);
 }
 
-std::string DataSet::declare(const Array& array, std::uint64_t values,
-                             std::size_t tuples_per_value) {
+std::string DataSet::declare(const Array& array, std::uint64_t values, std::size_t tuples_per_value,
+                             const std::string& attributes) {
   const Block block{array.name, data_bytes_, array.type.bytes * array.components * tuples_per_value,
                     values};
   blocks_.push_back(block);
   data_bytes_ += sizeof(std::uint64_t) + block.values * block.value_bytes;
   return fmt::format(
-      R"(        <DataArray type="{}" Name="{}" NumberOfComponents="{}" format="appended" offset="{}"/>)"
+      R"(        <DataArray type="{}" Name="{}" NumberOfComponents="{}"{} format="appended" offset="{}"/>)"
       "\n",
-      array.type.name, array.name, array.components, block.offset);
+      array.type.name, array.name, array.components, attributes, block.offset);
 }
 
 std::string DataSet::declare_all(const std::vector<Array>& arrays, std::uint64_t values) {
   std::string declarations;
   for (const Array& array : arrays) declarations += declare(array, values);
+  return declarations;
+}
+
+std::string DataSet::declare_fields(const Contents& contents) {
+  const std::string tuples = fmt::format(R"( NumberOfTuples="{}")", contents.field_values);
+  std::string declarations;
+  for (const Array& array : contents.field_data)
+    declarations += declare(array, contents.field_values, 1, tuples);
   return declarations;
 }
 

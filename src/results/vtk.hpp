@@ -41,6 +41,8 @@ struct Contents {
   std::size_t points_per_cell = 1;  ///< 1 for vertices, 2 for lines, 3 for triangles
   std::vector<Array> point_data;
   std::vector<Array> cell_data;
+  std::vector<Array> field_data;
+  std::uint64_t field_values = 0;  ///< in each of those
 };
 
 /// Equal cells that fill a box, with x running fastest.
@@ -76,7 +78,9 @@ class DataSet {
     std::uint64_t values;
   };
 
-  std::string declare(const Array& array, std::uint64_t values, std::size_t tuples_per_value = 1);
+  std::string declare(const Array& array, std::uint64_t values, std::size_t tuples_per_value = 1,
+                      const std::string& attributes = "");
+  std::string declare_fields(const Contents& contents);
   std::string declare_piece(const Contents& contents);
   std::string declare_all(const std::vector<Array>& arrays, std::uint64_t values);
   void write_outline(const std::string& head, const Communicator& ranks);

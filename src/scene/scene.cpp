@@ -128,6 +128,8 @@ Scene read_scene(const std::filesystem::path& file, const std::vector<std::strin
   return parse_scene(read_scene_text(file, file.string()), file, overrides);
 }
 
+std::string scene_as_read(const Scene& scene) { return write_document(scene.text->document); }
+
 std::string scene_as_run(const Scene& scene, const SolverSettings& solver) {
   Value document = scene.text->document;
   Value& table = *document.find("solver");

@@ -270,7 +270,10 @@ Scene read_scene(const std::filesystem::path& file, const std::vector<std::strin
 Scene parse_scene(std::string_view text, const std::filesystem::path& file,
                   const std::vector<std::string>& overrides = {});
 
-/// The scene as TOML, with every default filled in. It gives the same run from any folder.
+/// The scene as TOML, with the defaults that do not depend on its grains. It gives the same run
+/// from any folder.
+std::string scene_as_read(const Scene& scene);
+/// Likewise, with every default.
 std::string scene_as_run(const Scene& scene, const SolverSettings& solver);
 
 /// Given two scenes as run, describes the first key by which they would move differently, if any.

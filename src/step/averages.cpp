@@ -1,6 +1,7 @@
 #include "src/step/averages.hpp"
 
 #include "kernels/device/loops.hpp"
+#include "kernels/measure/normal_forces.hpp"
 
 namespace scree {
 namespace {
@@ -16,7 +17,33 @@ Scales quanta_for(const Scales& largest, std::uint64_t terms) {
           quantum(largest.mass), quantum(largest.momentum)};
 }
 
+LoadedContacts loaded_contacts(const Contacts& contacts, const Impulses& impulses) {
+  return {contacts.spheres.read(), contacts.members.read(),
+          contacts.touches.read(), contacts.pairs.read().part(0, contacts.grain_pair_count),
+          impulses.plain.read(),   contacts.general.read().part(0, contacts.general_grain_count),
+          impulses.general.read()};
+}
+
 }  // namespace
+
+std::vector<float> normal_forces(const Workplace& workplace, const Model& model, Index grains,
+                                 const Detection& detection, const Impulses& impulses) {
+  Device& device = workplace.device;
+  const LoadedContacts loaded = loaded_contacts(detection.contacts, impulses);
+  const Scales largest =
+      workplace.ranks.reduce(reduce(device, loaded.size(), ScaleImpulses{loaded}));
+  const double quantum = quanta_for(largest, 2 * detection.total).momentum;
+  Array<std::uint64_t> sums = Array<std::uint64_t>::zeros(device, grains);
+  for_each(device, loaded.size(), SumNormalImpulses{loaded, quantum, sums.write()});
+
+  const double to_force = quantum * model.mass_unit / model.scene.step;
+  const OnHost on_host(device, sums);
+  std::vector<float> forces;
+  forces.reserve(grains);
+  for (const std::uint64_t sum : on_host.all())
+    forces.push_back(static_cast<float>(from_fixed(sum) * to_force));
+  return forces;
+}
 
 Averages::Averages(const Workplace& workplace, const Model& model, const Rules& rules,
                    const GrainStore& store, const Detection& detection, const Impulses& impulses)
@@ -24,12 +51,7 @@ Averages::Averages(const Workplace& workplace, const Model& model, const Rules& 
       model_(model),
       loads_(Array<std::uint64_t>::zeros(workplace.device, store.size() * Sums::load_words)) {
   Device& device = workplace.device;
-  const Contacts& contacts = detection.contacts;
-  const LoadedContacts loaded{
-      contacts.spheres.read(), contacts.members.read(),
-      contacts.touches.read(), contacts.pairs.read().part(0, contacts.grain_pair_count),
-      impulses.plain.read(),   contacts.general.read().part(0, contacts.general_grain_count),
-      impulses.general.read()};
+  const LoadedContacts loaded = loaded_contacts(detection.contacts, impulses);
   const Scales largest = workplace.ranks.reduce(
       combine(reduce(device, loaded.size(), ScaleContacts{loaded}),
               reduce(device, store.size(), ScaleGrains{rules, store.grains.read()})));

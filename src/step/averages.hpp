@@ -8,6 +8,10 @@
 
 namespace scree {
 
+/// Collective. For each of this rank's `grains`, the sum of its contacts' normal forces, in N.
+std::vector<float> normal_forces(const Workplace& workplace, const Model& model, Index grains,
+                                 const Detection& detection, const Impulses& impulses);
+
 /// All members are collective. It is good until the grains change.
 class Averages {
  public:

@@ -17,6 +17,7 @@ class Interactions {
   void update(Readings readings);
 
   [[nodiscard]] bool is_active(Index group) const { return active_[group]; }
+  [[nodiscard]] const std::vector<bool>& active_groups() const { return active_; }
   [[nodiscard]] bool is_joint_active(Index joint) const { return active_joints_[joint]; }
   /// As `Rules::friction`, for any two groups.
   [[nodiscard]] float friction(Index a, Index b) const;

@@ -205,11 +205,20 @@ void Simulation::fail_for(BodyId id, Index group) const {
       model_.scene.group_name(group)));
 }
 
-void Simulation::plan_motions() {
+void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
   const std::vector<double> now = readings_of(planned_from_);
   std::vector<double> next = now;
   next[0] = static_cast<double>(report_.step + 1) * model_.scene.step;
   try {
+    plan(now, next);
+  } catch (const RunError&) {
+    obstacle_ = std::current_exception();
+    for (NamedBody& body : named_.all()) body.plan_to_rest();
+  }
+}
+
+void Simulation::plan_motions() {
+  try_to([&](Readings now, Readings next) {
     interactions_.update(now);
     flow_.plan(now);
     auto group = static_cast<Index>(model_.scene.grains.size());
@@ -219,10 +228,18 @@ void Simulation::plan_motions() {
       ++group;
     }
     joints_.plan(interactions_, now, next);
-  } catch (const RunError&) {
-    obstacle_ = std::current_exception();
-    for (NamedBody& body : named_.all()) body.plan_to_rest();
-  }
+  });
+}
+
+void Simulation::plan_anew() {
+  obstacle_ = nullptr;
+  detection_.contacts = {};
+  plan_motions();
+  detect();
+}
+
+void Simulation::command_motors() {
+  try_to([&](Readings now, Readings next) { joints_.command_motors(now, next); });
 }
 
 void Simulation::detect() {
@@ -245,6 +262,17 @@ std::vector<ForceLink> Simulation::own_force_links() const {
   const Contacts& contacts = detection_.contacts;
   return force_links(workplace_.device, model_, named_, contacts,
                      memory_.recall(workplace_.device, contacts, store_));
+}
+
+std::vector<LoadedPair> Simulation::own_loaded_pairs() const {
+  const Contacts& contacts = detection_.contacts;
+  return loaded_pairs(workplace_.device, model_, named_, contacts,
+                      memory_.recall(workplace_.device, contacts, store_));
+}
+
+std::vector<float> Simulation::own_normal_forces() const {
+  return normal_forces(workplace_, model_, store_.size(), detection_,
+                       memory_.recall(workplace_.device, detection_.contacts, store_));
 }
 
 Averages Simulation::measure() const {

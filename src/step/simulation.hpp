@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -25,6 +26,14 @@ class Simulation {
   /// Throws a RunError, on all ranks, if the run cannot go on.
   void step();
 
+  // The coming step is planned from the scene's formulas. If they have changed, call one of these.
+  /// Collective.
+  void plan_anew();
+  /// Enough if only motors have changed and it `can_step`, and much quicker.
+  void command_motors();
+  [[nodiscard]] bool can_step() const { return !obstacle_; }
+  [[nodiscard]] const Joints& joints() const { return joints_; }
+
   [[nodiscard]] const StepReport& report() const { return report_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   /// Whether `time.end` or `time.until` has been reached.
@@ -43,6 +52,13 @@ class Simulation {
   [[nodiscard]] HostGrains own_grains() const { return {workplace_.device, store_}; }
   [[nodiscard]] std::vector<TouchingPair> own_touching_pairs() const;
   [[nodiscard]] std::vector<ForceLink> own_force_links() const;
+  [[nodiscard]] std::vector<LoadedPair> own_loaded_pairs() const;
+  /// Collective. In the order of `own_grains`: the sum of the normal forces on each, in N.
+  [[nodiscard]] std::vector<float> own_normal_forces() const;
+  /// By group: whether its table's `active` holds now.
+  [[nodiscard]] const std::vector<bool>& active_groups() const {
+    return interactions_.active_groups();
+  }
   /// This rank's share of the last step's problem, if that is one of the scene's `problem_steps`.
   [[nodiscard]] const std::optional<Ties>& own_problem() const { return problem_; }
 
@@ -70,6 +86,8 @@ class Simulation {
   void survey();
   void migrate_grains();
   void prepare_next_step();
+  /// Calls `plan(now, next)`, whose error becomes the obstacle.
+  void try_to(const std::function<void(Readings, Readings)>& plan);
   void plan_motions();
   void detect();
   void rebalance();

@@ -58,9 +58,9 @@ void visit_contacts(const Device& device, const Model& model, const NamedBodies&
   for (Index number = 0; number < pairs.size(); ++number) {
     const Pair pair = pairs[number];
     if (!is_first_copy(members, pair)) continue;
-    const SeparatingPlane separation =
-        pair.b < count ? flyby(spheres[pair.a], spheres[pair.b], model.scene.step).separation()
-                       : touches[pair.b - count].separation;
+    const SeparatingPlane separation = pair.b < count
+                                           ? flyby(spheres[pair.a], spheres[pair.b], 0).separation()
+                                           : touches[pair.b - count].separation;
     const End a = end_at(pair.a, -separation.normal);
     End b = end_at(pair.b, separation.normal);
     if (pair.b >= count && model.scene.periodicity.repeats()) {
@@ -92,6 +92,13 @@ void visit_contacts(const Device& device, const Model& model, const NamedBodies&
   }
 }
 
+/// Numbered as `visit_contacts` does.
+std::vector<Vec3f> on_first_ends(const Impulses& impulses) {
+  std::vector<Vec3f> on_a = impulses.plain.download();
+  for (const Wrench& wrench : impulses.general.download()) on_a.push_back(wrench.impulse);
+  return on_a;
+}
+
 }  // namespace
 
 std::vector<TouchingPair> touching_pairs(const Device& device, const Model& model,
@@ -109,8 +116,7 @@ std::vector<TouchingPair> touching_pairs(const Device& device, const Model& mode
 std::vector<ForceLink> force_links(const Device& device, const Model& model,
                                    const NamedBodies& named, const Contacts& contacts,
                                    const Impulses& impulses) {
-  std::vector<Vec3f> on_a = impulses.plain.download();
-  for (const Wrench& wrench : impulses.general.download()) on_a.push_back(wrench.impulse);
+  const std::vector<Vec3f> on_a = on_first_ends(impulses);
   std::vector<ForceLink> links;
   visit_contacts(
       device, model, named, contacts,
@@ -124,6 +130,21 @@ std::vector<ForceLink> force_links(const Device& device, const Model& model,
                 : ForceLink{b.id, a.id, b.node, a.node, to_float(force), normal_force});
       });
   return links;
+}
+
+std::vector<LoadedPair> loaded_pairs(const Device& device, const Model& model,
+                                     const NamedBodies& named, const Contacts& contacts,
+                                     const Impulses& impulses) {
+  const std::vector<Vec3f> on_a = on_first_ends(impulses);
+  std::vector<LoadedPair> pairs;
+  visit_contacts(
+      device, model, named, contacts,
+      [&](Index number, const End& a, const End& b, const SeparatingPlane& separation) {
+        if (on_a[number] == Vec3f{} && separation.gap > 0) return;
+        const Vec3d force = to_double(on_a[number]) * (model.mass_unit / model.scene.step);
+        pairs.push_back({lower_id_first(a, b, separation), a.id < b.id ? Vec3d{} - force : force});
+      });
+  return pairs;
 }
 
 }  // namespace scree

@@ -19,4 +19,9 @@ std::vector<ForceLink> force_links(const Device& device, const Model& model,
                                    const NamedBodies& named, const Contacts& contacts,
                                    const Impulses& impulses);
 
+/// Those of either kind.
+std::vector<LoadedPair> loaded_pairs(const Device& device, const Model& model,
+                                     const NamedBodies& named, const Contacts& contacts,
+                                     const Impulses& impulses);
+
 }  // namespace scree

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from harness import SCENES, columns
-from snapshots import array, cell_types, points, read_collection
+from snapshots import array, cell_array, cell_types, points, read_collection
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import VTK_TRIANGLE, VTK_VERTEX
 
@@ -83,3 +83,34 @@ def test_the_tank_is_drawn_where_its_motion_puts_it(bodies):
         drawn = points(frame)[group_of_each_point(frame) == "tank"]
         in_own_axes = (drawn - [0.3 * time, 0, 0]) @ turn
         assert {tuple(point) for point in in_own_axes.round(6).tolist()} == corners
+
+
+def test_the_poses_of_the_bodies_are_those_of_the_final_state(bodies, small_run):
+    rows = small_run.table("final.csv")[400:]
+    fields = bodies[0.1].GetFieldData()
+    for name, parts in {"body_position": "x y z", "body_orientation": "qw qx qy qz"}.items():
+        np.testing.assert_array_equal(vtk_to_numpy(fields.GetArray(name)), columns(rows, parts))
+
+
+def test_what_is_not_active_is_left_out(scree):
+    settings = ["body.ball.active=t < 0.01", "grains.coarse.active=t > 0.01", "time.end=0.025"]
+    folder = scree.run(SCENES / "small.toml", *settings).folder
+    grains, bodies = (read_collection(folder / name) for name in ("frames.pvd", "bodies.pvd"))
+    shown = [{*group_of_each_point(grains[t]), *group_of_each_point(bodies[t])} for t in (0, 0.025)]
+    assert shown == [{"fine", "tank", "ball"}, {"fine", "coarse", "tank"}]
+    assert list(vtk_to_numpy(bodies[0.025].GetFieldData().GetArray("body_active"))) == [1, 0]
+
+
+# Rolling resistance puts the foam's contacts on the general path.
+@pytest.mark.parametrize(("ranks", "device"), [(3, "cpu"), (1, "gpu-schedule")])
+def test_a_grains_normal_force_is_the_sum_over_its_contacts(scree, ranks, device):
+    settings = ["output.contact_interval=0.1", "material.foam.rolling_friction=0.1"]
+    folder = scree.run(SCENES / "small.toml", *settings, ranks=ranks, device=device).folder
+    frame = read_collection(folder / "frames.pvd")[0.1]
+    network = read_collection(folder / "contacts.pvd")[0.1]
+    sums = np.zeros(402)
+    for end in "ab":
+        np.add.at(sums, cell_array(network, end), cell_array(network, "normal_force"))
+    assert np.count_nonzero(sums[:300]) > 100
+    assert np.count_nonzero(sums[300:400]) > 10
+    np.testing.assert_allclose(array(frame, "normal_force"), sums[:400], rtol=1e-5, atol=1e-9)

@@ -35,6 +35,8 @@ Scene ball_and_floor() {
   return scene;
 }
 
+std::vector<bool> all_active() { return {true, true, true, true}; }
+
 /// The ball is at x = step, and feels a force of `step` newtons.
 StepReport report_at(std::uint64_t step) {
   const auto n = static_cast<double>(step);
@@ -145,7 +147,8 @@ class Results : public testing::Test {
     Recorder recorder(scene, "# as run\n", {folder, writers}, overwrite, writers);
     for (std::uint64_t step = 0; step <= steps; ++step) {
       recorder.record_series(report_at(step), step == steps);
-      if (recorder.frame_is_due(step, step == steps)) recorder.write_frame(report_at(step), own);
+      if (!recorder.frame_is_due(step, step == steps)) continue;
+      recorder.write_frame(report_at(step), {own, std::vector<float>(own.size()), all_active()});
     }
     const StepReport last = report_at(steps);
     recorder.write_final(last, own);
@@ -244,7 +247,7 @@ TEST_F(Results, IntervalsOfZeroTurnSeriesAndFramesOff) {
 TEST_F(Results, TheListOfFramesIsWholeAfterEachFrame) {
   Recorder recorder(scene, "", {out, ranks}, false, ranks);
   for (const std::uint64_t frame : {0, 1}) {
-    recorder.write_frame(report_at(9 * frame), {});
+    recorder.write_frame(report_at(9 * frame), {{}, {}, all_active()});
     recorder.settle(report_at(9 * frame));
     on_root([&] {
       const std::string entry = frame == 0 ? R"("0" part="0" file="frames/000000.vtp"/>)"

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 
 #include "kernels/failure.hpp"
 #include "src/scene/formulas/functions.hpp"
@@ -27,12 +28,12 @@ struct FormulaProgram {
   std::deque<Variable> variables;  ///< the parser points at their values
 };
 
-/// A program with a meaning for each variable, or else a weighted sum of other formulas.
+/// A program with a meaning for each variable, or else a function that the code has composed.
 struct Formula::Compiled {
   FormulaText source;
   std::shared_ptr<FormulaProgram> program;
   std::vector<Meaning> meanings;
-  std::vector<std::pair<double, Formula>> terms;
+  std::function<double(Readings)> composed;
 };
 
 namespace {
@@ -144,6 +145,10 @@ double finite_constant(const Compiled& compiled) {
   return value;
 }
 
+Formula composed(std::function<double(Readings)> function) {
+  return Formula(std::make_shared<Compiled>(Compiled{.composed = std::move(function)}));
+}
+
 }  // namespace
 
 void FormulaText::refuse(std::string_view cause) const {
@@ -152,11 +157,7 @@ void FormulaText::refuse(std::string_view cause) const {
 
 double Formula::operator()(Readings readings) const {
   if (!compiled_) return constant_;
-  if (!compiled_->program) {
-    double sum = 0;
-    for (const auto& term : compiled_->terms) sum += term.first * term.second(readings);
-    return sum;
-  }
+  if (compiled_->composed) return compiled_->composed(readings);
   const double value = evaluate(*compiled_, readings);
   if (!std::isfinite(value)) {
     const FormulaText& source = compiled_->source;
@@ -180,15 +181,23 @@ Formula compile_formula(const FormulaText& source, const Scope& scope) {
 }
 
 Formula component_along(const Vec3d& direction, const std::array<Formula, 3>& vector) {
-  auto sum = std::make_shared<Compiled>();
+  std::vector<std::pair<double, Formula>> terms;
   bool is_constant = true;
   for (int axis = 0; axis < 3; ++axis) {
     if (direction[axis] == 0) continue;
-    sum->terms.emplace_back(direction[axis], vector[axis]);
+    terms.emplace_back(direction[axis], vector[axis]);
     is_constant = is_constant && vector[axis].constant();
   }
-  const Formula component(std::move(sum));
-  return is_constant ? Formula(component({})) : component;
+  const auto component = [terms](Readings readings) {
+    double sum = 0;
+    for (const auto& term : terms) sum += term.first * term.second(readings);
+    return sum;
+  };
+  return is_constant ? Formula(component({})) : composed(component);
+}
+
+Formula jump(double before, double time, double after) {
+  return composed([=](Readings readings) { return readings[0] > time ? after : before; });
 }
 
 }  // namespace scree

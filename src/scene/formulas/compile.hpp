@@ -25,4 +25,7 @@ Formula compile_formula(const FormulaText& source, const Scope& scope);
 /// The component along `direction` of a vector of formulas.
 Formula component_along(const Vec3d& direction, const std::array<Formula, 3>& vector);
 
+/// `before` up to `time`, and `after` from then on.
+Formula jump(double before, double time, double after);
+
 }  // namespace scree

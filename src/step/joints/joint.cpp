@@ -81,10 +81,16 @@ double Joint::rest(Index coordinate) const {
 
 void Joint::plan(Readings now, Readings next, bool active) {
   active_ = active;
+  seats_ = state_.frames;
   if (!active) return;
   if (!state_.was_active && !form().is_line())
     seats_[0] = in_own_axes(0, latched(form(), frames()));
   fit_ = fit_of(form(), frames(), state_.coordinates, {});
+  command_motors(now, next);
+}
+
+void Joint::command_motors(Readings now, Readings next) {
+  if (!active_) return;
   for (Index i = 0; i < 2; ++i) {
     if (const std::optional<Motor>& motor = table_.drives[i].motor)
       commands_[i] = command_of(*motor, fit_.coordinates[i], now, next, step_);

@@ -60,6 +60,8 @@ class Joint {
 
   /// Evaluates its motors. If it has just become active, it latches where its bodies are.
   void plan(Readings now, Readings next, bool active);
+  /// Evaluates its motors again.
+  void command_motors(Readings now, Readings next);
   /// Adds, to each of its bodies, how stiffly this force turns that body back.
   void add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) const;
   /// Ends the step, once the bodies have.

@@ -20,6 +20,9 @@ class Joints {
 
   /// After the bodies' plans, which it braces for the forces of the last step.
   void plan(const Interactions& interactions, Readings now, Readings next);
+  void command_motors(Readings now, Readings next) {
+    for (Joint& joint : joints_) joint.command_motors(now, next);
+  }
   /// If the bodies are not braced enough for these reactions, braces them, and returns true: the
   /// step must then be solved again.
   bool brace_anew(const std::vector<Reaction>& reactions);

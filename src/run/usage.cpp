@@ -1,7 +1,7 @@
-#include "src/program/usage.hpp"
+#include "src/run/usage.hpp"
 
-#include "src/program/device_choice.hpp"
 #include "src/results/state_hash.hpp"
+#include "src/run/device_choice.hpp"
 #include "src/setup/memory.hpp"
 
 namespace scree {

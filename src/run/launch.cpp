@@ -1,10 +1,10 @@
-#include "src/program/launch.hpp"
+#include "src/run/launch.hpp"
 
 #include <fmt/core.h>
 
 #include "kernels/failure.hpp"
-#include "src/program/device_choice.hpp"
 #include "src/restart/beginning.hpp"
+#include "src/run/device_choice.hpp"
 #include "src/scene/solver_choice.hpp"
 
 namespace scree {
@@ -21,8 +21,8 @@ void require_gpu_memory(const Scene& scene, const Device& device, std::uint64_t 
                   static_cast<double>(device.free_gpu_bytes()) / 1e9));
 }
 
-void require_one_cpu(const Scene& scene, const Options& options, const Communicator& ranks) {
-  if (scene.solver.is_for_kernels() || (ranks.size() == 1 && options.device != "gpu")) return;
+void require_one_cpu(const Scene& scene, const DeviceWish& wish, const Communicator& ranks) {
+  if (scene.solver.is_for_kernels() || (ranks.size() == 1 && wish.device != "gpu")) return;
   throw InputError(scene.file.string(),
                    fmt::format("{} {}. That needs the method accelerated or pgj, with the friction "
                                "model coulomb, relaxed or none",
@@ -33,25 +33,26 @@ void require_one_cpu(const Scene& scene, const Options& options, const Communica
 
 }  // namespace
 
-Scene load_scene(const Options& options, const Communicator& ranks) {
+Scene load_scene(const std::function<Scene()>& load, const DeviceWish& wish,
+                 const Communicator& ranks) {
   Scene scene;
-  ranks.together([&] { scene = read_scene(options.scene, options.overrides); });
-  require_one_cpu(scene, options, ranks);
-  require_device(options, ranks);
+  ranks.together([&] { scene = load(); });
+  require_one_cpu(scene, wish, ranks);
+  require_device(wish, ranks);
   return scene;
 }
 
-Launch::Launch(Scene scene, const Options& options, const Communicator& ranks, PhaseClock& clock,
+Launch::Launch(Scene scene, const DeviceWish& wish, const Communicator& ranks, PhaseClock& clock,
                const std::optional<Checkpoint>& checkpoint)
     : scene_(std::move(scene)) {
   Beginning beginning = checkpoint ? resume(scene_, *checkpoint, ranks) : begin(scene_, ranks);
   model_.emplace(scene_, beginning.census);
-  device_ =
-      choose_device(options, ranks,
-                    scene_.solver.is_for_kernels() ? expected_grains(scene_, beginning.census) : 0);
+  device_ = choose_device(
+      wish, ranks, scene_.solver.is_for_kernels() ? expected_grains(scene_, beginning.census) : 0);
   ranks.together(
       [&] { require_gpu_memory(scene_, *device_, beginning.origin.grains.grains.size()); });
-  simulation_.emplace(Workplace{*device_, ranks, clock}, *model_, std::move(beginning.origin));
+  workplace_.emplace(Workplace{*device_, ranks, clock});
+  simulation_.emplace(*workplace_, *model_, std::move(beginning.origin));
 }
 
 }  // namespace scree

@@ -1,4 +1,4 @@
-#include "src/program/joint_watch.hpp"
+#include "src/run/joint_watch.hpp"
 
 #include <fmt/format.h>
 

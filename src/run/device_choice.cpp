@@ -1,4 +1,4 @@
-#include "src/program/device_choice.hpp"
+#include "src/run/device_choice.hpp"
 
 #include <algorithm>
 
@@ -22,20 +22,20 @@ int default_threads(const Communicator& ranks) {
 
 }  // namespace
 
-void require_device(const Options& options, const Communicator& ranks) {
+void require_device(const DeviceWish& wish, const Communicator& ranks) {
   ranks.together([&] {
     pack_sweeper();
     std::string why_none;
-    if (options.device == "gpu" && visible_gpus(why_none).empty()) {
+    if (wish.device == "gpu" && visible_gpus(why_none).empty()) {
       throw InputError("--device gpu", "there is no GPU to use: " + why_none);
     }
   });
 }
 
-std::unique_ptr<Device> choose_device(const Options& options, const Communicator& ranks,
+std::unique_ptr<Device> choose_device(const DeviceWish& wish, const Communicator& ranks,
                                       std::uint64_t grain_count) {
   const bool worth_a_gpu = grain_count >= least_grains_for_a_gpu * ranks.size();
-  if (options.device == "gpu" || (options.device == "auto" && worth_a_gpu)) {
+  if (wish.device == "gpu" || (wish.device == "auto" && worth_a_gpu)) {
     std::string why_none;
     const auto gpus = static_cast<int>(visible_gpus(why_none).size());
     if (ranks.min(gpus) > 0) {
@@ -43,8 +43,8 @@ std::unique_ptr<Device> choose_device(const Options& options, const Communicator
     }
   }
   return std::make_unique<Device>(
-      options.device == "gpu-schedule" ? Backend::gpu_schedule : Backend::cpu,
-      options.threads > 0 ? options.threads : default_threads(ranks));
+      wish.device == "gpu-schedule" ? Backend::gpu_schedule : Backend::cpu,
+      wish.threads > 0 ? wish.threads : default_threads(ranks));
 }
 
 std::string device_name(const Device& device) {

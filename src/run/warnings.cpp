@@ -1,4 +1,4 @@
-#include "src/program/warnings.hpp"
+#include "src/run/warnings.hpp"
 
 #include <fmt/core.h>
 
@@ -131,18 +131,22 @@ std::uint64_t most_grains(const Model& model) {
   return count;
 }
 
-void warn(const std::string& warning, const Communicator& ranks) {
-  if (ranks.is_root()) fmt::print(stderr, "scree: warning: {}\n", warning);
+void print_warning(const std::string& warning) {
+  fmt::print(stderr, "scree: warning: {}\n", warning);
 }
 
-void print_warnings(const Model& model, const Simulation& simulation, const Communicator& ranks) {
-  std::vector<std::string> warnings = model.scene.warnings;
-  warn_of_overlaps(model, simulation, ranks, warnings);
-  warn_of_step(model, warnings);
-  warn_of_pours(model, ranks, warnings);
-  warn_of_free_walls(model.scene, warnings);
-  warn_of_fine_averages(model, warnings);
-  for (const std::string& warning : warnings) warn(warning, ranks);
+void Watchman::warn(const std::string& warning) const {
+  if (ranks_.is_root()) warn_(warning);
+}
+
+void Watchman::look_at_start(const Simulation& simulation) const {
+  std::vector<std::string> warnings = model_.scene.warnings;
+  warn_of_overlaps(model_, simulation, ranks_, warnings);
+  warn_of_step(model_, warnings);
+  warn_of_pours(model_, ranks_, warnings);
+  warn_of_free_walls(model_.scene, warnings);
+  warn_of_fine_averages(model_, warnings);
+  for (const std::string& warning : warnings) warn(warning);
 }
 
 void Watchman::look_at_inlets(const Simulation& simulation, bool is_last) {
@@ -152,27 +156,35 @@ void Watchman::look_at_inlets(const Simulation& simulation, bool is_last) {
     was_blocked_[group] = true;
     const GrainsTable& table = model_.scene.grains[group];
     warn(fmt::format(
-             "{}: at t = {:g} s the inlet of grains.{} is blocked, with {} waiting for room. "
-             "They come in as it clears; a larger region or a starting velocity lets more through",
-             table.place, simulation.report().time, table.name, inlet.due()),
-         ranks_);
+        "{}: at t = {:g} s the inlet of grains.{} is blocked, with {} waiting for room. "
+        "They come in as it clears; a larger region or a starting velocity lets more through",
+        table.place, simulation.report().time, table.name, inlet.due()));
   }
 }
 
 void Watchman::look_at_joints(const StepReport& report) {
-  if (const std::optional<std::string> warning = joints_.look_at(report)) warn(*warning, ranks_);
+  if (const std::optional<std::string> warning = joints_.look_at(report)) warn(*warning);
+}
+
+void Watchman::look_at_convergence(const Simulation& simulation) const {
+  const std::uint64_t unconverged = simulation.tally().unconverged_steps;
+  const SolverSettings& solver = model_.solver;
+  if (unconverged == 0 || solver.tolerance == 0) return;
+  warn(
+      fmt::format("{} of {} steps did not reach solver.tolerance ({:.2g} m/s) in {} sweeps; "
+                  "steps.csv has their residuals and overlaps",
+                  unconverged, simulation.report().step, solver.tolerance, solver.iterations));
 }
 
 std::uint64_t Watchman::count_fallen(const Simulation& simulation, const HostGrains& own) {
   const Fallen fallen = simulation.measure_fallen(own);
   if (fallen.count > 0 && !std::exchange(has_seen_a_fall_, true)) {
     warn(fmt::format(
-             "by t = {:g} s, {} fallen out of the world, below every wall; the first is {} ({}). "
-             "They stay in the run, and slow it as they gain speed: catch them in a sink",
-             simulation.report().time,
-             fallen.count == 1 ? "1 body has" : fmt::format("{} bodies have", fallen.count),
-             fallen.first, model_.scene.group_name(fallen.first_group)),
-         ranks_);
+        "by t = {:g} s, {} fallen out of the world, below every wall; the first is {} ({}). "
+        "They stay in the run, and slow it as they gain speed: catch them in a sink",
+        simulation.report().time,
+        fallen.count == 1 ? "1 body has" : fmt::format("{} bodies have", fallen.count),
+        fallen.first, model_.scene.group_name(fallen.first_group)));
   }
   return fallen.count;
 }

@@ -4,24 +4,27 @@
 #include <memory>
 #include <optional>
 
-#include "src/program/commands.hpp"
 #include "src/restart/checkpoint.hpp"
+#include "src/run/wishes.hpp"
 
 namespace scree {
 
-/// Collective.
-Scene load_scene(const Options& options, const Communicator& ranks);
+/// Collective. Calls `load`, and refuses a scene that cannot run as wished.
+Scene load_scene(const std::function<Scene()>& load, const DeviceWish& wish,
+                 const Communicator& ranks);
 
 /// A simulation, and all that it refers to.
 class Launch {
  public:
   /// Collective. The clock must outlive it. With a checkpoint, it resumes from there.
-  Launch(Scene scene, const Options& options, const Communicator& ranks, PhaseClock& clock,
+  Launch(Scene scene, const DeviceWish& wish, const Communicator& ranks, PhaseClock& clock,
          const std::optional<Checkpoint>& checkpoint = {});
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
 
-  [[nodiscard]] Device& device() { return *device_; }
+  [[nodiscard]] const Workplace& workplace() const { return *workplace_; }
+  /// Only its formulas may be changed, between steps.
+  [[nodiscard]] Scene& scene() { return scene_; }
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] Simulation& simulation() { return *simulation_; }
 
@@ -29,6 +32,7 @@ class Launch {
   Scene scene_;
   std::optional<Model> model_;
   std::unique_ptr<Device> device_;
+  std::optional<Workplace> workplace_;
   std::optional<Simulation> simulation_;
 };
 

@@ -1,4 +1,4 @@
-#include "src/program/problem_export.hpp"
+#include "src/run/problem_export.hpp"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,78 @@
+// What a simulation tells of itself. The fields mean what the columns of the result files do.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace scree::api {
+
+using Vector = std::array<double, 3>;
+using Quaternion = std::array<double, 4>;  ///< w, x, y, z
+
+/// How the last step went.
+struct StepState {
+  std::uint64_t steps = 0;  ///< so far
+  double time = 0;
+  std::uint64_t bodies = 0;    ///< grains and named bodies
+  std::uint64_t contacts = 0;  ///< open ones too
+  std::uint64_t iterations = 0;
+  double residual = 0;
+  double max_overlap = 0;
+  double kinetic_energy = 0;
+  std::uint64_t unconverged_steps = 0;  ///< so far
+};
+
+struct GrainState {
+  std::uint64_t id = 0;
+  std::uint32_t group = 0;  ///< its place in `Simulation::groups`
+  Vector position{};
+  Quaternion orientation{};
+  Vector velocity{};
+  Vector angular_velocity{};
+  double radius = 0;
+};
+
+struct BodyState {
+  std::uint64_t id = 0;
+  Vector position{};  ///< of its origin
+  Quaternion orientation{};
+  Vector velocity{};
+  Vector angular_velocity{};
+  Vector force{};   ///< of its contacts in the last step
+  Vector torque{};  ///< likewise, about its origin
+};
+
+struct JointState {
+  Vector force{};   ///< on the second body in the last step
+  Vector torque{};  ///< likewise, about its anchor
+  double error = 0;
+  double position = 0;
+  double speed = 0;
+  double effort = 0;
+};
+
+struct SinkState {
+  std::uint64_t count = 0;  ///< so far
+  double mass = 0;
+};
+
+struct ProbeState {
+  double grains = 0;
+  double solid_fraction = 0;
+  double coordination_number = 0;
+  Vector velocity{};
+  double pressure = 0;
+  std::array<Vector, 3> stress{};  ///< compression is positive
+};
+
+/// Two bodies that touch, or that carried a force in the last step.
+struct ContactState {
+  std::uint64_t a = 0;  ///< the lower id
+  std::uint64_t b = 0;
+  double gap = 0;   ///< negative for an overlap
+  Vector normal{};  ///< from a towards b
+  Vector point{};   ///< midway between the two surfaces
+  Vector force{};   ///< on b
+};
+
+}  // namespace scree::api

@@ -1,0 +1,39 @@
+// How hard each grain is pressed: the sum of the normal impulses of its contacts.
+#pragma once
+
+#include "kernels/measure/averages.hpp"
+
+namespace scree {
+
+/// Its `momentum` is the largest impulse.
+struct ScaleImpulses {
+  using Result = Scales;
+  LoadedContacts contacts;
+
+  SCREE_INLINE Scales operator()(Index i) const {
+    return {.momentum = length(contacts.impulse(i))};
+  }
+};
+
+/// In fixed point, so that the order of a grain's contacts cannot matter.
+struct SumNormalImpulses {
+  LoadedContacts contacts;
+  double quantum;
+  Span<std::uint64_t> sums;  ///< for each grain of the store
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Vec3d impulse = contacts.impulse(i);
+    if (impulse == Vec3d{}) return;
+    const std::uint64_t term = to_fixed(dot(impulse, contacts.normal(i)) / quantum);
+    const Pair pair = contacts.pair(i);
+    add(pair.a, term);
+    if (pair.b < contacts.spheres.size) add(pair.b, term);
+  }
+
+  SCREE_INLINE void add(Index row, std::uint64_t term) const {
+    const Member member = contacts.members[row];
+    if (!member.is_ghost()) atomic_add(sums[member.grain], term);
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,202 @@
+#include <fmt/core.h>
+
+#include <limits>
+#include <scree/simulation.hpp>
+
+#include "comm/own_ranks.hpp"
+#include "src/api/controls.hpp"
+#include "src/api/lookup.hpp"
+#include "src/api/public_errors.hpp"
+#include "src/api/states.hpp"
+#include "src/results/state_hash.hpp"
+#include "src/results/surface.hpp"
+#include "src/run/run.hpp"
+
+namespace scree::api {
+
+struct Simulation::Engine {
+  Engine(const Scene& described, const Settings& settings)
+      : own_ranks(settings.communicator),
+        ranks(own_ranks.get()),
+        run([&] { return parse_scene(described.text_, described.file_, described.changes_); },
+            {settings.device, settings.threads},
+            {settings.out.empty() ? "" : std::filesystem::absolute(settings.out),
+             settings.overwrite, settings.resume},
+            ranks, settings.warn ? settings.warn : print_warning),
+        scene(run.launch().scene()),
+        simulation(run.launch().simulation()),
+        controls(run.launch().scene(), simulation) {
+    run.begin();
+    if (run.is_finished()) close();
+  }
+
+  void step() {
+    // An exception leaves it closed: the step was cut short, so none can follow.
+    is_closed = is_broken = true;
+    controls.apply(ranks);
+    run.step();
+    if (!run.is_finished()) run.pause(false);
+    is_closed = is_broken = false;
+    if (run.is_finished()) close();
+  }
+
+  void close() {
+    if (!std::exchange(is_closed, true)) run.end();
+  }
+
+  /// For what reads its contacts, of which a failed step may have left none.
+  [[nodiscard]] const scree::Simulation& whole() const {
+    if (is_broken) throw RunError("a step has failed, so there are no contacts to read");
+    return simulation;
+  }
+
+  [[nodiscard]] Communicator sharers(Share share) const {
+    return share == Share::all ? ranks : Communicator{};
+  }
+
+  OwnRanks own_ranks;
+  Communicator ranks;
+  Run run;
+  const scree::Scene& scene;
+  scree::Simulation& simulation;
+  Controls controls;
+  bool is_closed = false;
+  bool is_broken = false;
+};
+
+Simulation::Simulation(const Scene& scene, const Settings& settings) {
+  if (settings.overwrite && settings.resume) throw InputError("give overwrite or resume, not both");
+  if (settings.resume && settings.out.empty()) throw InputError("resume needs a folder in out");
+  if (settings.device != "auto" && settings.device != "cpu" && settings.device != "gpu" &&
+      settings.device != "gpu-schedule") {
+    throw InputError("device: " + cite(settings.device) + " must be auto, cpu or gpu");
+  }
+  if (settings.threads < 0 || settings.threads > most_threads) {
+    throw InputError(fmt::format("threads: {} must be from 1 to {}, or 0 for this rank's share",
+                                 settings.threads, most_threads));
+  }
+  engine_ = with_public_errors([&] { return std::make_unique<Engine>(scene, settings); });
+}
+
+Simulation::Simulation(Simulation&&) noexcept = default;
+
+Simulation& Simulation::operator=(Simulation&& other) noexcept {
+  Simulation taken(std::move(other));
+  engine_.swap(taken.engine_);
+  return *this;
+}
+
+Simulation::~Simulation() {
+  try {
+    if (engine_ && ranks() == 1) close();
+  } catch (const std::exception& error) {
+    print_warning(error.what());
+  }
+}
+
+Simulation::Engine& Simulation::engine() const {
+  if (!engine_) throw RunError("the simulation has been moved from");
+  return *engine_;
+}
+
+void Simulation::step(std::uint64_t count) {
+  if (is_finished()) {
+    throw RunError(fmt::format("the scene ends at t = {:g} s; give it a later time.end", time()));
+  }
+  if (engine().is_closed) throw RunError("the simulation has been closed, or a step has failed");
+  with_public_errors([&] {
+    for (; count > 0 && !is_finished(); --count) engine().step();
+  });
+}
+
+void Simulation::run() {
+  if (!is_finished()) step(std::numeric_limits<std::uint64_t>::max());
+}
+
+bool Simulation::is_finished() const { return engine().run.is_finished(); }
+
+void Simulation::close() {
+  with_public_errors([&] { engine().close(); });
+}
+
+double Simulation::time_step() const { return engine().scene.step; }
+
+StepState Simulation::last_step() const {
+  return state_of(engine().simulation.report(), engine().simulation.tally());
+}
+
+std::string Simulation::state_hash() const {
+  const scree::Simulation& simulation = engine().simulation;
+  return fmt::format("{:016x}", scree::state_hash(simulation.own_grains().all(),
+                                                  simulation.report(), engine().ranks));
+}
+
+int Simulation::rank() const { return engine().ranks.rank(); }
+int Simulation::ranks() const { return engine().ranks.size(); }
+
+std::vector<std::string> Simulation::groups() const { return group_names_of(engine().scene); }
+
+std::vector<std::string> Simulation::joints() const {
+  std::vector<std::string> names;
+  for (const JointTable& joint : engine().scene.joints) names.push_back(joint.name);
+  return names;
+}
+
+std::vector<GrainState> Simulation::grains(Share share) const {
+  return grains_of(engine().simulation, engine().sharers(share));
+}
+
+std::vector<ContactState> Simulation::contacts(Share share) const {
+  return contacts_of(engine().whole(), engine().sharers(share));
+}
+
+BodyState Simulation::body(const std::string& name) const {
+  const std::size_t number =
+      with_public_errors([&] { return place_of(name, engine().scene.bodies, "body"); });
+  return state_of(engine().simulation.report().named.at(number));
+}
+
+JointState Simulation::joint(const std::string& name) const {
+  const std::size_t number =
+      with_public_errors([&] { return place_of(name, engine().scene.joints, "joint"); });
+  return state_of(engine().simulation.report().joints.at(number));
+}
+
+SinkState Simulation::sink(const std::string& name) const {
+  const std::size_t number =
+      with_public_errors([&] { return place_of(name, engine().scene.sinks, "sink"); });
+  const SinkReport& sink = engine().simulation.report().sinks.at(number);
+  return {sink.count, sink.mass};
+}
+
+ProbeState Simulation::probe(const std::string& name) const {
+  return with_public_errors([&] {
+    const std::vector<ProbeTable>& probes = engine().scene.probes;
+    const Region& region = probes[place_of(name, probes, "probe")].region;
+    return state_of(engine().whole().measure().in(region));
+  });
+}
+
+void Simulation::set_force(const std::string& body, const Vector& force) {
+  with_public_errors([&] { engine().controls.set_force(body, force); });
+}
+
+void Simulation::set_torque(const std::string& body, const Vector& torque) {
+  with_public_errors([&] { engine().controls.set_torque(body, torque); });
+}
+
+void Simulation::set_motor(const std::string& joint, const MotorSetting& setting) {
+  with_public_errors([&] { engine().controls.set_motor(joint, setting); });
+}
+
+void Simulation::set_motion(const std::string& body, const MotionSetting& setting) {
+  with_public_errors([&] { engine().controls.set_motion(body, setting); });
+}
+
+void Simulation::set_active(const std::string& key, bool active) {
+  with_public_errors([&] { engine().controls.set_active(key, active); });
+}
+
+std::string version() { return SCREE_VERSION; }
+
+}  // namespace scree::api

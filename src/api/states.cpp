@@ -1,0 +1,70 @@
+#include "src/api/states.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace scree {
+namespace {
+
+api::Vector plain(const Vec3d& vector) { return {vector.x, vector.y, vector.z}; }
+api::Quaternion plain(const Quaternion& turn) { return {turn.w, turn.v.x, turn.v.y, turn.v.z}; }
+
+}  // namespace
+
+api::StepState state_of(const StepReport& report, const Tally& tally) {
+  return {report.step,        report.time,           report.bodies,
+          report.contacts,    report.iterations,     report.residual,
+          report.max_overlap, report.kinetic_energy, tally.unconverged_steps};
+}
+
+api::BodyState state_of(const BodyReport& body) {
+  return {body.id,
+          plain(body.pose.position),
+          plain(body.pose.orientation),
+          plain(body.velocity),
+          plain(body.angular_velocity),
+          plain(body.force),
+          plain(body.torque)};
+}
+
+api::JointState state_of(const JointReport& joint) {
+  return {plain(joint.force), plain(joint.torque), joint.error,
+          joint.position,     joint.speed,         joint.effort};
+}
+
+api::ProbeState state_of(const Means& means) {
+  const auto [xx, yy, zz] = means.normal_stress;
+  const auto [xy, xz, yz] = means.shear_stress;
+  return {
+      means.grains,          means.solid_fraction, means.coordination_number,
+      plain(means.velocity), means.pressure(),     {{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}}}};
+}
+
+std::vector<api::GrainState> grains_of(const Simulation& simulation, const Communicator& ranks) {
+  const HostGrains own = simulation.own_grains();
+  std::vector<api::GrainState> grains;
+  grains.reserve(own.all().size());
+  for (const Grain& grain : own.all()) {
+    grains.push_back({grain.id, grain.group, plain(grain.position), plain(grain.orientation),
+                      plain(grain.velocity), plain(grain.angular_velocity), grain.radius});
+  }
+  if (ranks.size() > 1) grains = ranks.concatenate(grains);
+  std::ranges::sort(grains, {}, &api::GrainState::id);
+  return grains;
+}
+
+std::vector<api::ContactState> contacts_of(const Simulation& simulation,
+                                           const Communicator& ranks) {
+  std::vector<api::ContactState> contacts;
+  for (const auto& [pair, force] : simulation.own_loaded_pairs()) {
+    contacts.push_back(
+        {pair.a, pair.b, pair.gap, plain(pair.normal), plain(pair.point), plain(force)});
+  }
+  if (ranks.size() > 1) contacts = ranks.concatenate(contacts);
+  std::ranges::sort(contacts, {}, [](const api::ContactState& contact) {
+    return std::tie(contact.a, contact.b, contact.gap, contact.point, contact.force);
+  });
+  return contacts;
+}
+
+}  // namespace scree

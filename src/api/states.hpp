@@ -1,0 +1,19 @@
+// The inner layers' reports, as the public interface's plain structs.
+#pragma once
+
+#include <scree/simulation.hpp>
+
+#include "src/step/simulation.hpp"
+
+namespace scree {
+
+api::StepState state_of(const StepReport& report, const Tally& tally);
+api::BodyState state_of(const BodyReport& body);
+api::JointState state_of(const JointReport& joint);
+api::ProbeState state_of(const Means& means);
+
+// Collective over `ranks`, which may be this process alone.
+std::vector<api::GrainState> grains_of(const Simulation& simulation, const Communicator& ranks);
+std::vector<api::ContactState> contacts_of(const Simulation& simulation, const Communicator& ranks);
+
+}  // namespace scree

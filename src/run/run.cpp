@@ -1,0 +1,101 @@
+#include "src/run/run.hpp"
+
+#include "kernels/failure.hpp"
+
+namespace scree {
+namespace {
+
+std::optional<ResultsFolder> claim(const Destination& destination, const Communicator& ranks) {
+  if (destination.folder.empty()) return std::nullopt;
+  return ResultsFolder(destination.folder, ranks);
+}
+
+std::optional<Checkpoint> find_checkpoint(const Destination& destination,
+                                          const Communicator& ranks) {
+  if (!destination.resume || !Checkpoint::exists_in(destination.folder, ranks)) return std::nullopt;
+  return Checkpoint(destination.folder, ranks);
+}
+
+}  // namespace
+
+Run::Run(const std::function<Scene()>& load, const DeviceWish& wish, const Destination& destination,
+         const Communicator& ranks, const Warn& warn)
+    : ranks_(ranks),
+      claim_(claim(destination, ranks)),
+      resumed_(find_checkpoint(destination, ranks)),
+      launch_(load_scene(load, wish, ranks), wish, ranks, clock_, resumed_),
+      watchman_(launch_.model(), ranks, warn) {
+  if (!claim_) return;
+  chronicle_.emplace(launch_, watchman_, std::move(*claim_),
+                     destination.overwrite || destination.resume, resumed_);
+}
+
+void Run::attempt(const std::function<void()>& work) {
+  const auto phase = clock_.enter(Phase::output);
+  try {
+    work();
+  } catch (const Failure& failure) {
+    try {
+      if (chronicle_) chronicle_->write_summary("failed", failure.what());
+    } catch (const Failure&) {
+      // The disk may be what failed, and the first error is the one to show.
+    }
+    throw;
+  }
+}
+
+void Run::begin() {
+  const Simulation& simulation = launch_.simulation();
+  if (!resumed_) watchman_.look_at_start(simulation);
+  // Only a step can end a run that was stopped, since that writes its last row and frame.
+  is_finished_ = simulation.is_finished() && (!resumed_ || resumed_->head().is_finished);
+  if (!chronicle_) return;
+  for (const std::string& warning : chronicle_->folder().warnings()) watchman_.warn(warning);
+  if (chronicle_->keeps_checkpoints())
+    require_room_for_checkpoint(chronicle_->folder().path(), ranks_);
+  attempt([&] {
+    if (!resumed_) chronicle_->record(is_finished_);
+    chronicle_->write_summary("running");
+  });
+}
+
+void Run::step() {
+  attempt([&] {
+    Simulation& simulation = launch_.simulation();
+    simulation.step();
+    is_finished_ = simulation.is_finished();
+    if (chronicle_) chronicle_->record(is_finished_);
+    watchman_.look_at_inlets(simulation, is_finished_);
+    watchman_.look_at_joints(report());
+  });
+}
+
+bool Run::pause(bool wants_to_stop) {
+  enum Wish : std::uint8_t { go_on, sum_up, stop };
+  const Wish own =
+      wants_to_stop ? stop : (chronicle_ && chronicle_->summary_is_due() ? sum_up : go_on);
+  const std::uint64_t wish = launch_.workplace().exchanging([&] { return ranks_.max(own); });
+  if (wish == stop) return true;
+  attempt([&] {
+    if (chronicle_ && chronicle_->checkpoint_is_due()) chronicle_->save_checkpoint();
+    if (wish == sum_up) chronicle_->write_summary("running");
+  });
+  return false;
+}
+
+void Run::end() {
+  if (chronicle_) {
+    attempt([&] {
+      // A checkpoint that is there must not be left behind the results.
+      if (!is_finished_ || chronicle_->keeps_checkpoints() || resumed_)
+        chronicle_->save_checkpoint();
+      if (is_finished_) chronicle_->write_final();
+      chronicle_->write_summary(is_finished_ ? "done" : "stopped");
+    });
+    // Another run may now take the folder.
+    chronicle_.reset();
+  }
+  watchman_.look_at_convergence(launch_.simulation());
+}
+
+}  // namespace scree

@@ -1,0 +1,29 @@
+// What a run is told besides its scene.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+namespace scree {
+
+struct DeviceWish {
+  std::string device = "auto";  ///< as `--device` spells it
+  int threads = 0;              ///< 0 for this rank's share of the cores
+};
+
+inline constexpr int most_threads = 1024;
+
+struct Destination {
+  std::filesystem::path folder;  ///< if empty, nothing is written
+  bool overwrite = false;
+  bool resume = false;
+};
+
+/// Takes a warning to the user.
+using Warn = std::function<void(const std::string&)>;
+
+/// A Warn that writes to the standard error.
+void print_warning(const std::string& warning);
+
+}  // namespace scree
