@@ -3,10 +3,12 @@ project(scree VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Millions of rigid bodies in hard frictional contact")
 
 option(SCREE_CUDA "Build the CUDA path if nvcc 12 or newer is found" ON)
+option(SCREE_PYTHON "Build the Python module; it needs pybind11" OFF)
 option(SCREE_TESTS "Build the tests" ON)
 option(SCREE_WERROR "Treat warnings as errors" OFF)
 option(SCREE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
+include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
@@ -15,11 +17,21 @@ add_subdirectory(kernels)
 add_subdirectory(decomposition)
 add_subdirectory(comm)
 add_subdirectory(src)
+if(SCREE_PYTHON)
+  add_subdirectory(python)
+endif()
 
 add_custom_target(layering ALL
   COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckLayering.cmake"
   COMMAND "${CMAKE_COMMAND}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckTypeNames.cmake"
   COMMENT "Checking that each layer includes only the layers below it, and that names are unique")
+
+include(cmake/Notices.cmake)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+else()
+  include(cmake/Install.cmake)
+endif()
 
 if(SCREE_TESTS)
   enable_testing()

@@ -12,6 +12,10 @@ test_program(scree_unit_tests unit scree_results scree_setup scree_decomposition
              GTest::gmock_main)
 test_program(scree_rank_tests ranks scree_step scree_results fmt::fmt GTest::gmock)
 
+# The program's tests build it as a user does, from an installation. This is for the linters.
+add_executable(scree_embed_example ../examples/embed/hover.cpp)
+target_link_libraries(scree_embed_example PRIVATE scree::scree)
+
 # Open MPI's settings. Other libraries ignore them, as they would not ignore options.
 set(mpi_environment
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

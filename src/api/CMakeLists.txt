@@ -13,4 +13,4 @@ target_compile_features(scree_shared INTERFACE cxx_std_20)
 target_link_options(scree_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 set_target_properties(scree_shared PROPERTIES
   OUTPUT_NAME scree EXPORT_NAME scree LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -22,7 +22,10 @@ struct Simulation::Engine {
             {settings.device, settings.threads},
             {settings.out.empty() ? "" : std::filesystem::absolute(settings.out),
              settings.overwrite, settings.resume},
-            ranks, settings.warn ? settings.warn : print_warning),
+            ranks,
+            [warn = settings.warn ? settings.warn : print_warning](const std::string& warning) {
+              warn(without_option(warning));
+            }),
         scene(run.launch().scene()),
         simulation(run.launch().simulation()),
         controls(run.launch().scene(), simulation) {

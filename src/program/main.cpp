@@ -80,6 +80,8 @@ Action parse(int argc, char** argv, Options& options, bool speak) {
     command.callback([&chosen, action = declarer(command)] { chosen = action; });
   };
 
+  declare("new", "Copies an example scene to start from, or lists them", declare_new);
+
   CLI::App& run = add("run", "Runs a scene", run_scene);
   add_scene_options(run, options);
   add_device_options(run, options);
@@ -132,7 +134,7 @@ Action parse(int argc, char** argv, Options& options, bool speak) {
   if (chosen == nullptr) {
     throw InputError(
         "command line",
-        "give a command: run, check, render, report, sweep, contacts, solve, pad or doctor");
+        "give a command: new, run, check, render, report, sweep, contacts, solve, pad or doctor");
   }
   return chosen;
 }

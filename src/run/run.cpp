@@ -25,6 +25,7 @@ Run::Run(const std::function<Scene()>& load, const DeviceWish& wish, const Desti
       resumed_(find_checkpoint(destination, ranks)),
       launch_(load_scene(load, wish, ranks), wish, ranks, clock_, resumed_),
       watchman_(launch_.model(), ranks, warn) {
+  traffic() = {};  // an earlier run of this process may have left its counts
   if (!claim_) return;
   chronicle_.emplace(launch_, watchman_, std::move(*claim_),
                      destination.overwrite || destination.resume, resumed_);
@@ -40,6 +41,7 @@ void Run::attempt(const std::function<void()>& work) {
     } catch (const Failure&) {
       // The disk may be what failed, and the first error is the one to show.
     }
+    chronicle_.reset();
     throw;
   }
 }

@@ -187,11 +187,14 @@ void Simulation::survey() {
   report_.bodies = grains.count + named_.all().size();
   report_.kinetic_energy = grains.kinetic_energy.value() * model_.mass_unit;
   report_.named.clear();
+  for (const NamedBody& body : named_.all()) {
+    report_.kinetic_energy += body.kinetic_energy();
+    report_.named.push_back(body.report());
+  }
+  // The report is whole by now, and can be read after a failure.
   auto group = static_cast<Index>(model_.scene.grains.size());
   for (const NamedBody& body : named_.all()) {
     if (!body.is_sound(interactions_.on_host())) fail_for(body.report().id, group);
-    report_.kinetic_energy += body.kinetic_energy();
-    report_.named.push_back(body.report());
     ++group;
   }
   if (grains.unsound != Survey::nobody) fail_for(grains.unsound, grains.unsound_group);

@@ -31,6 +31,9 @@ OPEN_MPI_SETTINGS = {
     "OMPI_MCA_pml": "ob1",  # spares each start the search for network hardware
 }
 
+# The environment in which another Python finds the build's package.
+WITH_PACKAGE = {"PYTHONPATH": str(REPOSITORY / "build" / "python")}
+
 
 def execute(command, env=None, cwd=None, patience=PATIENCE):
     with subprocess.Popen(

@@ -1,0 +1,67 @@
+"""Grains from arrays."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from scree.errors import InputError
+
+
+def write_grains(
+    file: str | os.PathLike[str],
+    position: ArrayLike,
+    radius: ArrayLike,
+    *,
+    velocity: ArrayLike | None = None,
+    angular_velocity: ArrayLike | None = None,
+    orientation: ArrayLike | None = None,
+) -> Path:
+    """Writes a CSV file for the `file` of a grains table, and returns its path.
+
+    `position` has a row for each grain. The others have one too, or one value for all. The numbers
+    read back exactly. Several ranks may write the same file at once.
+    """
+    points = _numbers(position, "position")
+    if points.ndim != 2 or points.shape[1] != 3:
+        raise InputError(f"position: give a row of three for each grain, not shape {points.shape}")
+    header = ["x,y,z"]
+    blocks = [points]
+    for name, columns, value in (
+        ("radius", "r", radius),
+        ("velocity", "vx,vy,vz", velocity),
+        ("angular_velocity", "wx,wy,wz", angular_velocity),
+        ("orientation", "qw,qx,qy,qz", orientation),
+    ):
+        if value is None:
+            continue
+        numbers = _numbers(value, name)
+        row = () if name == "radius" else (len(columns.split(",")),)
+        if numbers.shape not in (row, (len(points), *row)):
+            raise InputError(
+                f"{name}: give shape {row} or {(len(points), *row)}, not {numbers.shape}"
+            )
+        header.append(columns)
+        blocks.append(np.broadcast_to(numbers, (len(points), *row)))
+
+    path = Path(file).absolute()
+    partial = path.with_name(f"{path.name}.{os.urandom(4).hex()}.partial")
+    try:
+        np.savetxt(
+            partial, np.column_stack(blocks), "%.17g", ",", header=",".join(header), comments=""
+        )
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    return path
+
+
+def _numbers(value: ArrayLike, name: str) -> NDArray[np.float64]:
+    try:
+        numbers = np.asarray(value, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name}: {error}") from None
+    if not np.isfinite(numbers).all():
+        raise InputError(f"{name}: every number must be finite")
+    return numbers

@@ -1,0 +1,227 @@
+"""A scene in motion."""
+
+import operator
+import os
+import warnings
+from pathlib import Path
+from typing import Any, Literal, Protocol, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from scree import _core
+from scree.errors import InputError, RunWarning
+from scree.scene import Scene
+from scree.state import Body, Contacts, Grains, Joint, Probe, Sink, Step
+
+
+class Communicator(Protocol):
+    """Such as `mpi4py.MPI.COMM_WORLD`."""
+
+    def py2f(self) -> int: ...
+
+
+class Simulation:
+    """Steps a scene, with the same bits as `scree run`.
+
+    Under mpirun each rank must make the same calls in the same order, with the same values. Only
+    these need no other rank: the properties, `body`, `joint`, `sink`, and reading with `own=True`.
+    """
+
+    def __init__(
+        self,
+        scene: Scene,
+        out: str | os.PathLike[str] | None = None,
+        *,
+        overwrite: bool = False,
+        resume: bool = False,
+        device: Literal["auto", "cpu", "gpu"] = "auto",
+        threads: int = 0,
+        comm: Communicator | None = None,
+    ) -> None:
+        """Places the grains, and finds their contacts.
+
+        `out` is a folder for the files of `scree run`; without it nothing is written. `threads` is
+        for each rank, with 0 for its share of the cores. `comm` is by default all ranks of the job.
+        """
+        if not isinstance(scene, Scene):
+            raise TypeError(f"give a Scene, such as Scene.load(file), not {type(scene).__name__}")
+        if comm is not None and not hasattr(comm, "py2f"):
+            raise TypeError(f"comm must be a communicator of mpi4py, not {type(comm).__name__}")
+        settings = _core.Settings(
+            "" if out is None else Path(out),
+            overwrite,
+            resume,
+            device,
+            threads,
+            None if comm is None else comm.py2f(),
+        )
+        self._core = _core.Simulation(scene._scene, settings)
+        self._warn()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        # The other ranks may know nothing of an error, and would never join in.
+        if error_type is None or self.ranks == 1:
+            self._core.close()
+            self._warn()
+
+    def _warn(self) -> None:
+        for warning in self._core.take_warnings():
+            warnings.warn(warning, RunWarning, stacklevel=3)
+
+    def step(self, count: int = 1) -> None:
+        """Takes `count` steps, or as many as are left. Raises RunError if none is."""
+        if operator.index(count) < 0:
+            raise InputError(f"the count of steps must be 0 or more, not {count}")
+        # One at a time, so that Ctrl-C is heard.
+        for _ in range(count):
+            self._core.step(1)
+            self._warn()
+            if self.is_finished:
+                return
+
+    def run(self) -> None:
+        """Takes all steps that are left."""
+        while not self.is_finished:
+            self._core.step(1)
+            self._warn()
+
+    def close(self) -> None:
+        """Ends it, as leaving a `with` block does. An unfinished run leaves a checkpoint."""
+        self._core.close()
+        self._warn()
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether `time.end` or `time.until` has been reached. The results are then complete."""
+        return self._core.is_finished()
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds so far."""
+        return self._core.time()
+
+    @property
+    def time_step(self) -> float:
+        """The length of a step, in seconds."""
+        return self._core.time_step()
+
+    @property
+    def last_step(self) -> Step:
+        """Its residual, overlap and energy."""
+        return Step(**_fields(self._core.last_step()))
+
+    @property
+    def rank(self) -> int:
+        """This process's number among the `ranks`."""
+        return self._core.rank()
+
+    @property
+    def ranks(self) -> int:
+        """How many processes share it."""
+        return self._core.ranks()
+
+    @property
+    def groups(self) -> list[str]:
+        """The names of the grains tables, and then of the named bodies."""
+        return self._core.groups()
+
+    @property
+    def joints(self) -> list[str]:
+        """The names of the joints."""
+        return self._core.joints()
+
+    def state_hash(self) -> str:
+        """As in summary.json."""
+        return self._core.state_hash()
+
+    def grains(self, *, own: bool = False) -> Grains:
+        """All grains, on every rank; with `own`, only this rank's."""
+        return Grains(**_columns(self._core.grains(_share(own))))
+
+    def contacts(self, *, own: bool = False) -> Contacts:
+        """All contacts, on every rank; with `own`, only this rank's share."""
+        return Contacts(**_columns(self._core.contacts(_share(own))))
+
+    def body(self, name: str) -> Body:
+        """The state of `[body.NAME]`."""
+        return Body(**_fields(self._core.body(name)))
+
+    def joint(self, name: str) -> Joint:
+        """The state of `[joint.NAME]`."""
+        return Joint(**_fields(self._core.joint(name)))
+
+    def sink(self, name: str) -> Sink:
+        """What `[sink.NAME]` has taken."""
+        return Sink(**_fields(self._core.sink(name)))
+
+    def probe(self, name: str) -> Probe:
+        """Measures `[probe.NAME]`."""
+        return Probe(**_fields(self._core.probe(name)))
+
+    def set_force(self, body: str, force: ArrayLike) -> None:
+        """Replaces a body's `force`, which acts at its centre of mass, until it is set again."""
+        self._core.set_force(body, _vector(force, f"body.{body}.force"))
+
+    def set_torque(self, body: str, torque: ArrayLike) -> None:
+        """Replaces a body's `torque`, until it is set again."""
+        self._core.set_torque(body, _vector(torque, f"body.{body}.torque"))
+
+    def set_motor(
+        self,
+        joint: str,
+        *,
+        position: float | None = None,
+        speed: float | None = None,
+        effort: float | None = None,
+        max_effort: float | None = None,
+        second: bool = False,
+    ) -> None:
+        """Gives a joint's motor one of `position`, `speed` and `effort`, or a new `max_effort`.
+
+        The scene must give the joint a motor. A position is to be reached by the end of the next
+        step. `second` means the motor of the joint's second coordinate.
+        """
+        self._core.set_motor(joint, _core.MotorSetting(position, speed, effort, max_effort, second))
+
+    def set_motion(
+        self,
+        body: str,
+        *,
+        x: float | None = None,
+        y: float | None = None,
+        z: float | None = None,
+        angle: float | None = None,
+    ) -> None:
+        """Moves a fixed or driven body to these offsets from its start, in the next step."""
+        self._core.set_motion(body, _core.MotionSetting(x, y, z, angle))
+
+    def set_active(self, key: str, active: bool) -> None:
+        """Replaces the `active` of "body.NAME", "grains.NAME", "joint.NAME" or "sink.NAME"."""
+        self._core.set_active(key, active)
+
+
+def _share(own: bool) -> _core.Share:
+    return _core.Share.own if own else _core.Share.all
+
+
+def _columns(records: NDArray[np.void]) -> dict[str, Any]:
+    records.flags.writeable = False
+    return {name: records[name] for name in records.dtype.names or ()}
+
+
+def _fields(record: NDArray[np.void]) -> dict[str, Any]:
+    return {name: one[0] if one.ndim > 1 else one.item() for name, one in _columns(record).items()}
+
+
+def _vector(value: ArrayLike, key: str) -> list[float]:
+    try:
+        vector = np.asarray(value)
+    except ValueError:
+        vector = np.empty(0)
+    if vector.shape != (3,) or vector.dtype.kind not in "iuf":
+        raise InputError(f"{key}: give three numbers, not {value!r}")
+    return [float(component) for component in vector]

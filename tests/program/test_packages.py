@@ -1,0 +1,122 @@
+"""Each way of installing gives a program that runs the tank, in an empty folder of its own.
+
+The wheels are compiled anew, which ccache makes quick once build/ is there.
+"""
+
+import os
+import platform
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from harness import REPOSITORY, Program, execute
+
+BUILD = REPOSITORY / "build"
+TANK_FROM_PYTHON = """
+import scree
+scene = scree.Scene.example("tank")
+scene["time.end"] = 0.02
+with scree.Simulation(scene) as simulation:
+    simulation.run()
+    print(simulation.state_hash(), scree.__version__, scree.__file__, sep="\\n")
+"""
+
+
+def output_of(*command, **settings):
+    done = execute(command, patience=3600, **settings)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def tank_hash(scree):
+    return scree.run(REPOSITORY / "configs" / "tank.toml", "time.end=0.02").state_hash
+
+
+def hash_of_tank(program, wrapper=()):
+    assert program.call("new", "tank").returncode == 0
+    launched = Program(program.path, program.scratch, wrapper=wrapper)
+    return launched.run("tank.toml", "time.end=0.02").state_hash
+
+
+@pytest.fixture(scope="module")
+def debian(tmp_path_factory):
+    """The Debian package's /usr, unpacked somewhere else."""
+    folder = tmp_path_factory.mktemp("debian")
+    output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
+    [package] = folder.glob("scree_*.deb")
+    assert "libopenmpi" in output_of("dpkg-deb", "--field", package, "Depends")
+    output_of("dpkg-deb", "--extract", package, folder / "root")
+    return folder / "root" / "usr"
+
+
+def test_the_debian_package(debian, tmp_path, tank_hash):
+    assert hash_of_tank(Program(debian / "bin" / "scree", tmp_path)) == tank_hash
+    assert (debian / "share" / "doc" / "scree" / "docs" / "tutorial.md").is_file()
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the package is for another processor")
+@pytest.mark.parametrize(("processor", "vectors"), [("qemu64", "sse2"), ("Haswell", "avx2")])
+def test_it_uses_the_widest_vectors_of_an_older_processor(
+    debian, tmp_path, tank_hash, processor, vectors
+):
+    emulator = ("qemu-x86_64", "-cpu", processor)
+    program = Program(debian / "bin" / "scree", tmp_path)
+    assert hash_of_tank(program, emulator) == tank_hash
+    refusal = execute([*emulator, program.path, "doctor"], {"SCREE_VECTORS": "avx512"})
+    assert f"this processor has {vectors}" in refusal.stderr
+
+
+def test_a_cxx_program_finds_an_installation_and_embeds_it(tmp_path):
+    output_of("cmake", "--install", BUILD, "--prefix", tmp_path / "first place")
+    prefix = (tmp_path / "first place").rename(tmp_path / "moved")
+    example = prefix / "share" / "scree" / "examples" / "embed"
+    output_of("cmake", "-S", example, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("cmake", "--build", tmp_path / "build")
+    alone = output_of(tmp_path / "build" / "hover")
+    assert "The ball hovers at 0.300 m" in alone
+    assert output_of("mpirun", "-n", 2, tmp_path / "build" / "hover") == alone
+
+
+def pip(folder, *arguments):
+    """In a new environment, with the flags of build/, so that ccache knows the objects."""
+    if not (folder / "venv").exists():
+        output_of(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    strict = "SCREE_WERROR:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+    flags = {"SKBUILD_CMAKE_DEFINE": f"SCREE_WERROR={'ON' if strict else 'OFF'}"}
+    python = folder / "venv" / "bin" / "python"
+    output_of(sys.executable, "-m", "pip", "--python", python, *arguments, env=flags, cwd=folder)
+
+
+def assert_runs_the_tank(folder, scree, tank_hash):
+    programs = folder / "venv" / "bin"
+    assert hash_of_tank(Program(programs / "scree", folder)) == tank_hash
+    said = output_of(programs / "python", "-I", "-c", TANK_FROM_PYTHON, cwd=folder).splitlines()
+    assert said[:2] == [tank_hash, scree.call("--version").stdout.split()[1]]
+    package = Path(said[2]).parent
+    assert package.is_relative_to(folder)
+    assert {"py.typed", "_core.pyi"} <= set(os.listdir(package))
+
+
+def test_a_wheel(scree, tmp_path, tank_hash):
+    pip(tmp_path, "wheel", "--no-deps", REPOSITORY)
+    pip(tmp_path, "install", *tmp_path.glob("scree-*.whl"))
+    assert_runs_the_tank(tmp_path, scree, tank_hash)
+
+
+@pytest.mark.skipif(not (REPOSITORY / ".git").exists(), reason="this is not a git checkout")
+def test_pip_from_git(scree, tmp_path, tank_hash):
+    # A repository of the files as they are now, committed or not.
+    source = tmp_path / "source"
+    listed = output_of("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=REPOSITORY)
+    for name in listed.split("\0"):
+        if (REPOSITORY / name).is_file():
+            (source / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(REPOSITORY / name, source / name)
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for words in (["init"], ["add", "."], [*author, "commit", "--message", "Test"]):
+        output_of("git", *words, cwd=source)
+    pip(tmp_path, "install", f"git+{source.as_uri()}")
+    shutil.rmtree(source)
+    assert_runs_the_tank(tmp_path, scree, tank_hash)
