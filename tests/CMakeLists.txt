@@ -40,6 +40,12 @@ endfunction()
 add_test(NAME unit COMMAND scree_unit_tests --gtest_brief=1)
 set_tests_properties(unit PROPERTIES TIMEOUT 120)
 
+if(SCREE_WITH_PICTURES)
+  test_program(scree_render_tests render scree_render GTest::gmock_main)
+  add_test(NAME render COMMAND scree_render_tests --gtest_brief=1)
+  set_tests_properties(render PROPERTIES TIMEOUT 120)
+endif()
+
 foreach(ranks 1 2 3 4)
   add_rank_test(ranks_${ranks} ${ranks})
 endforeach()

@@ -1,0 +1,127 @@
+#include "src/render/footage.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "kernels/failure.hpp"
+#include "src/results/file_names.hpp"
+
+namespace scree::render {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// False for NaN too.
+bool is_modest(double number) { return std::fabs(number) < 1e15; }
+
+bool is_sound(const Pose& pose) {
+  const Quaternion& q = pose.orientation;
+  return is_modest(length(pose.position)) && std::fabs(q.w * q.w + dot(q.v, q.v) - 1) < 1e-3;
+}
+
+Index grain_groups_of(const Cast& cast) {
+  return static_cast<Index>(std::ranges::count(cast.actors, Actor::Kind::grains, &Actor::kind));
+}
+
+fs::path bodies_beside(const fs::path& grains) {
+  return grains.parent_path() / (file_names::body_frame_prefix + grains.filename().string());
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code told_when_it_is_read;
+  return fs::status(path, told_when_it_is_read).type() != fs::file_type::not_found;
+}
+
+/// A run lists the grains of a frame a moment before its bodies.
+bool awaits_its_bodies(const Footage& footage) {
+  const fs::path list = footage.folder / file_names::body_frames;
+  return grain_groups_of(footage.cast) < footage.cast.actors.size() &&
+         !is_there(bodies_beside(footage.folder / footage.frames.back().file)) &&
+         (!is_there(list) || vtk::read_collection(list).size() < footage.frames.size());
+}
+
+}  // namespace
+
+Frame::Frame(const fs::path& grains, const fs::path& bodies, const Cast& cast)
+    : file_(grains),
+      grain_groups_(grain_groups_of(cast)),
+      ids_(file_.array<BodyId>("id", grain_count())),
+      groups_(file_.array<Index>("group", grain_count())),
+      positions_(file_.array<Vec3d>("points", grain_count())),
+      orientations_(file_.array<std::array<float, 4>>("orientation", grain_count())),
+      radii_(file_.array<double>("radius", grain_count())),
+      velocities_(file_.array<Vec3f>("velocity", grain_count())),
+      spins_(file_.array<Vec3f>("angular_velocity", grain_count())),
+      forces_(file_.array<float>("normal_force", grain_count())) {
+  const std::size_t body_count = cast.actors.size() - grain_groups_;
+  if (body_count > 0) read_bodies(vtk::StoredDataSet(bodies), body_count);
+}
+
+void Frame::read_bodies(const vtk::StoredDataSet& file, std::size_t count) {
+  const auto active = file.array<std::uint32_t>("body_active", count);
+  const auto positions = file.array<Vec3d>("body_position", count);
+  const auto orientations = file.array<Quaternion>("body_orientation", count);
+  for (Index i = 0; i < count; ++i) {
+    const Pose& pose = poses_.emplace_back(Pose{positions[i], orientations[i]});
+    if (!is_sound(pose)) file.refuse(fmt::format("body {} has an impossible pose", i));
+    if (active[i] != 0) bodies_.push_back({grain_groups_ + i, pose});
+  }
+}
+
+Posed Frame::grain(std::size_t i) const {
+  const std::array<float, 4> q = orientations_[i];
+  const Posed grain{
+      groups_[i], {positions_[i], {q[0], {q[1], q[2], q[3]}}}, ids_[i],
+      radii_[i],  length(to_double(velocities_[i])),           length(to_double(spins_[i])),
+      forces_[i]};
+  if (grain.group >= grain_groups_ || !is_sound(grain.pose) || grain.radius <= 0 ||
+      !is_modest(grain.radius) || !std::isfinite(grain.speed + grain.spin + grain.force)) {
+    file_.refuse(fmt::format("its point {} has values that no grain of this run can have", i));
+  }
+  return grain;
+}
+
+std::optional<Posed> Frame::find_grain(BodyId id) const {
+  std::size_t low = 0;
+  for (std::size_t high = grain_count(); low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    if (ids_[middle] < id) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low < grain_count() && ids_[low] == id ? std::optional(grain(low)) : std::nullopt;
+}
+
+std::uint64_t Frame::digest() const {
+  std::uint64_t hash = XXH3_64bits(file_.bytes().data(), file_.bytes().size());
+  hash = XXH3_64bits_withSeed(poses_.data(), poses_.size() * sizeof(Pose), hash);
+  for (const Posed& body : bodies_) hash = XXH3_64bits_withSeed(&body.group, sizeof(Index), hash);
+  return hash;
+}
+
+Frame Footage::frame(std::size_t number) const {
+  const fs::path grains = folder / frames[number].file;
+  return {grains, bodies_beside(grains), cast};
+}
+
+Footage read_footage(const fs::path& folder) {
+  std::error_code error;
+  if (!fs::is_directory(folder, error)) {
+    throw InputError(folder.string(),
+                     "there is no such folder; give the one that `scree run` wrote its results to");
+  }
+  Footage footage{folder};
+  const fs::path list = (folder / file_names::frames_reel) += file_names::collection_suffix;
+  if (is_there(list)) footage.frames = vtk::read_collection(list);
+  if (footage.frames.empty()) return footage;
+  const fs::path cast = folder / file_names::cast;
+  footage.cast = parse_cast(MappedFile(cast).bytes(), cast);
+  if (awaits_its_bodies(footage)) footage.frames.pop_back();
+  return footage;
+}
+
+}  // namespace scree::render

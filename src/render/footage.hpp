@@ -1,0 +1,67 @@
+// The frames of a run, read from its folder and from nothing else.
+#pragma once
+
+#include <optional>
+
+#include "src/results/cast.hpp"
+#include "src/results/vtk_reader.hpp"
+
+namespace scree::render {
+
+/// A grain or a named body at one time.
+struct Posed {
+  Index group = 0;
+  Pose pose;
+  // These are for grains.
+  BodyId id = 0;
+  double radius = 0;
+  double speed = 0;
+  double spin = 0;
+  double force = 0;
+};
+
+/// Its members throw an InputError that names the damaged file.
+class Frame {
+ public:
+  /// `bodies` is not read if the cast has none.
+  Frame(const std::filesystem::path& grains, const std::filesystem::path& bodies, const Cast& cast);
+
+  [[nodiscard]] std::size_t grain_count() const { return file_.points(); }
+  [[nodiscard]] Posed grain(std::size_t i) const;
+  [[nodiscard]] std::optional<Posed> find_grain(BodyId id) const;
+  /// The named bodies that are active.
+  [[nodiscard]] const std::vector<Posed>& bodies() const { return bodies_; }
+  /// Of a named body, active or not.
+  [[nodiscard]] const Pose& pose_of(Index group) const { return poses_[group - grain_groups_]; }
+  /// A hash of all that it shows. This reads the whole frame.
+  [[nodiscard]] std::uint64_t digest() const;
+
+ private:
+  void read_bodies(const vtk::StoredDataSet& file, std::size_t count);
+
+  vtk::StoredDataSet file_;
+  Index grain_groups_;
+  vtk::StoredArray<BodyId> ids_;
+  vtk::StoredArray<Index> groups_;
+  vtk::StoredArray<Vec3d> positions_;
+  vtk::StoredArray<std::array<float, 4>> orientations_;
+  vtk::StoredArray<double> radii_;
+  vtk::StoredArray<Vec3f> velocities_;
+  vtk::StoredArray<Vec3f> spins_;
+  vtk::StoredArray<float> forces_;
+  std::vector<Pose> poses_;
+  std::vector<Posed> bodies_;
+};
+
+struct Footage {
+  std::filesystem::path folder;
+  std::vector<vtk::Listed> frames;  ///< those that were whole when it was read
+  Cast cast;
+
+  [[nodiscard]] Frame frame(std::size_t number) const;
+};
+
+/// Without frames if the run has written none. Throws InputError.
+Footage read_footage(const std::filesystem::path& folder);
+
+}  // namespace scree::render

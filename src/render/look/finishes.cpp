@@ -1,0 +1,86 @@
+// The tables of a look that say how things are painted, and those that add things.
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <set>
+
+#include "src/render/look/look.hpp"
+#include "src/scene/tables/tables.hpp"
+
+namespace scree::render {
+namespace {
+
+const Words finish_keys{"colour",    "opacity", "roughness", "metallic",
+                        "variation", "edges",   "visible",   "cut"};
+
+/// Leaves what the table does not mention.
+void read_finish(const Table& table, FinishLook& finish) {
+  const auto share = [&](std::string_view key, std::optional<double>& value) {
+    if (const auto found = table.find(key)) value = found->within({0, 1, ""});
+  };
+  const auto flag = [&](std::string_view key, std::optional<bool>& value) {
+    if (const auto found = table.find(key)) value = found->flag();
+  };
+  if (const auto found = table.find("colour")) finish.colour = read_colour(*found);
+  share("opacity", finish.opacity);
+  share("roughness", finish.roughness);
+  share("metallic", finish.metallic);
+  share("variation", finish.variation);
+  flag("edges", finish.has_edges);
+  flag("visible", finish.is_visible);
+  flag("cut", finish.is_cut);
+}
+
+[[noreturn]] void refuse_stranger(const Field& entry, const Cast& cast, std::string Actor::*name) {
+  std::set<std::string_view> names;
+  for (const Actor& actor : cast.actors) names.insert(actor.*name);
+  names.erase("");
+  entry.refuse("is not in this run; " + suggest(entry.key(), {names.begin(), names.end()},
+                                                name == &Actor::name ? "groups" : "materials"));
+}
+
+/// Each key is a `name` of some actors, or a pattern, which may also match none.
+void read_finishes(const Field& field, std::string Actor::*name, Look& look) {
+  for (const Field& entry : Table::entries_of(field, limits::grains_tables)) {
+    const Table table(entry, finish_keys);
+    FinishLook checked_even_if_unused;
+    read_finish(table, checked_even_if_unused);
+    bool is_known = entry.key().find_first_of("*?[") != std::string::npos;
+    for (std::size_t group = 0; group < look.cast.actors.size(); ++group) {
+      if (fnmatch(entry.key().c_str(), (look.cast.actors[group].*name).c_str(), 0) != 0) continue;
+      read_finish(table, look.finishes[group]);
+      is_known = true;
+    }
+    if (!is_known) refuse_stranger(entry, look.cast, name);
+  }
+}
+
+void read_prop(const Field& field, Look& look) {
+  Words keys = finish_keys;
+  keys.insert(keys.end(), {"shape", "position", "orientation"});
+  const Table table(field, keys);
+  Scene store;
+  const Parts parts =
+      read_shapes(table.require("shape", R"(such as { type = "box", size = [1, 1, 1] })"), store);
+  Cast& cast = look.cast;
+  look.scenery.push_back({static_cast<Index>(cast.actors.size()), read_pose(table)});
+  cast.actors.push_back(
+      {field.key(), Actor::Kind::fixed, "", static_cast<Index>(cast.forms.size())});
+  cast.forms.push_back(form_of(parts, store.geometry));
+  read_finish(table, look.finishes.emplace_back());
+}
+
+}  // namespace
+
+void read_finishes_and_scenery(const Table& top, Look& look) {
+  look.finishes.resize(look.cast.actors.size());
+  if (const auto materials = top.find("material"))
+    read_finishes(*materials, &Actor::material, look);
+  if (const auto groups = top.find("group")) read_finishes(*groups, &Actor::name, look);
+  if (const auto scenery = top.find("scenery")) {
+    for (const Field& prop : Table::named_entries_of(*scenery, limits::grains_tables))
+      read_prop(prop, look);
+  }
+}
+
+}  // namespace scree::render

@@ -1,0 +1,123 @@
+// What a look file asks for. What it leaves open, the plan decides. docs/pictures.md has the keys.
+#pragma once
+
+#include "src/render/look/colours.hpp"
+#include "src/results/cast.hpp"
+#include "src/scene/document/table.hpp"
+
+namespace scree::render {
+
+struct ImageLook {
+  int width = 0;
+  int height = 0;
+  int samples = 0;  ///< of each pixel
+  int bounces = 0;
+  bool is_smoothed = true;
+  Rgb background;
+  float exposure = 1;
+};
+
+struct CameraLook {
+  std::optional<Vec3d> direction;  ///< from the target to the camera
+  std::optional<Vec3d> position;
+  std::optional<Vec3d> target;
+  std::optional<Vec3d> up;
+  Index follow = no_index;  ///< a group
+  double angle = 0;         ///< from the bottom of the picture to its top; 0 for parallel rays
+  double zoom = 1;
+  double turn = 0;  ///< rad/s
+  double blur = 0;  ///< the lens's radius ÷ its distance from the target
+};
+
+struct ColourLook {
+  enum class By : std::uint8_t { group, speed, force, spin, radius, height, layer };
+
+  By by = By::group;
+  ColourMap map;
+  std::optional<std::array<double, 2>> range;
+  bool is_logarithmic = false;
+  double layer_time = 0;
+  int layers = 0;
+};
+
+struct LabelLook {
+  bool has_legend = true;
+  bool has_time = true;
+  std::string title;
+  double size = 1;
+};
+
+struct CutLook {
+  enum class Kind : std::uint8_t { none, half, quarter, given };
+
+  Kind kind = Kind::none;
+  std::vector<Vec3d> normals;  ///< of the planes; they point into what is taken away
+  std::optional<Vec3d> point;
+};
+
+struct FloorLook {
+  std::optional<bool> is_visible;
+  std::optional<Rgb> colour;
+  std::optional<double> height;
+  std::optional<double> grid;
+};
+
+struct Lamp {
+  std::optional<Vec3d> position;  ///< without one it is as far away as the sun
+  Vec3d direction;                ///< towards it
+  Rgb power;
+  float size = 0;  ///< its radius ÷ its distance
+};
+
+/// The wishes for one group.
+struct FinishLook {
+  std::optional<Rgb> colour;
+  std::optional<double> opacity;
+  std::optional<double> roughness;
+  std::optional<double> metallic;
+  std::optional<double> variation;
+  std::optional<bool> has_edges;
+  std::optional<bool> is_visible;
+  std::optional<bool> is_cut;
+};
+
+/// A piece of scenery.
+struct Prop {
+  Index group;
+  Pose pose;
+};
+
+struct Look {
+  ImageLook image;
+  CameraLook camera;
+  ColourLook colour;
+  LabelLook labels;
+  CutLook cut;
+  FloorLook floor;
+  Rgb sky;
+  std::optional<std::vector<Lamp>> lamps;
+  double frame_rate = 0;
+
+  Cast cast;  ///< the run's, and after its groups one for each piece of scenery
+  std::vector<Prop> scenery;
+  std::vector<FinishLook> finishes;  ///< by group
+
+  std::string text;  ///< TOML that gives this look again, in any folder
+  /// The same, without what changes only the film.
+  std::string text_of_pictures;
+};
+
+/// A `--set`, or an option that stands for one.
+struct Setting {
+  std::string assignment;
+  std::string option;  ///< empty for `--set`
+};
+
+/// `file` may be empty. Throws InputError.
+Look read_look(const std::filesystem::path& file, const std::vector<Setting>& settings,
+               const Cast& cast);
+
+/// The tables `material`, `group` and `scenery`.
+void read_finishes_and_scenery(const Table& top, Look& look);
+
+}  // namespace scree::render

@@ -1,0 +1,72 @@
+#include "src/render/picture/encoding.hpp"
+
+#include <fmt/core.h>
+#include <stb_image_write.h>
+
+#include <boost/crc.hpp>
+#include <charconv>
+
+#include "src/results/mapped_file.hpp"
+
+namespace scree::render {
+namespace {
+
+using namespace std::string_view_literals;
+
+// https://www.w3.org/TR/png-3/#5DataRep
+constexpr std::size_t png_head_bytes = 33;  // the signature and IHDR
+constexpr std::string_view stamp_opening = "tEXtComment\0scree "sv;
+constexpr std::string_view png_tail = "IEND\xAE\x42\x60\x82";
+
+void append_bytes(void* file, void* bytes, int size) {
+  static_cast<std::string*>(file)->append(static_cast<const char*>(bytes), size);
+}
+
+std::string big_endian(std::size_t number) {
+  std::string bytes;
+  for (const unsigned shift : {24, 16, 8, 0}) bytes += static_cast<char>(number >> shift & 0xFFU);
+  return bytes;
+}
+
+}  // namespace
+
+std::string stamp_text(std::uint64_t stamp) { return fmt::format("{:016x}", stamp); }
+
+std::string png_of(const Canvas& canvas, std::uint64_t stamp) {
+  std::string file;
+  if (stbi_write_png_to_func(append_bytes, &file, canvas.width, canvas.height, 3,
+                             canvas.pixels.data(), 0) == 0) {
+    throw std::bad_alloc();
+  }
+  const std::string chunk = std::string(stamp_opening) + stamp_text(stamp);
+  boost::crc_32_type check;
+  check.process_bytes(chunk.data(), chunk.size());
+  return file.insert(png_head_bytes,
+                     big_endian(chunk.size() - 4) + chunk + big_endian(check.checksum()));
+}
+
+std::string jpeg_of(const Canvas& canvas) {
+  std::string file;
+  // From 91 on, stb keeps colour at full resolution.
+  stbi_write_jpg_to_func(append_bytes, &file, canvas.width, canvas.height, 3, canvas.pixels.data(),
+                         91);
+  return file;
+}
+
+std::optional<std::uint64_t> stamp_of(const std::filesystem::path& png) {
+  try {
+    const MappedFile file(png);
+    std::string_view bytes = file.bytes();
+    if (!bytes.ends_with(png_tail) || bytes.size() < png_head_bytes + 4) return std::nullopt;
+    bytes.remove_prefix(png_head_bytes + 4);
+    if (!bytes.starts_with(stamp_opening)) return std::nullopt;
+    const std::string_view digits = bytes.substr(stamp_opening.size(), 16);
+    std::uint64_t stamp = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), stamp, 16);
+    return stamp;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace scree::render

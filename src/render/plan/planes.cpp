@@ -1,0 +1,86 @@
+// Planes have no end, and would hide everything. One becomes the floor, and the others rectangles.
+#include <algorithm>
+
+#include "src/render/plan/plan.hpp"
+
+namespace scree::render {
+namespace {
+
+bool is_plane(const Figure& figure) { return figure.shape.type == ShapeType::plane; }
+
+/// The part of a plane that faces a box. `pose` is the plane's in the world.
+Figure rectangle_of(const Figure& plane, const Pose& pose, const Box& box) {
+  const Vec3d& normal = plane.shape.normal;
+  const Vec3d askew = cross(normal, std::fabs(normal.x) < 0.9 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
+  const Vec3d across = askew / max(length(askew), 1e-30);
+  const Vec3d along = cross(normal, across);
+  Box shadow;
+  for (int corner = 0; corner < 8; ++corner) {
+    Vec3d point = box.low;
+    for (int axis = 0; axis < 3; ++axis) {
+      if ((corner >> axis & 1) != 0) point[axis] = box.high[axis];
+    }
+    point = to_local(pose, point);
+    shadow = combine(shadow, box_around({dot(point, across), dot(point, along), 0}, 0));
+  }
+  Figure rectangle{{.type = ShapeType::mesh}, plane.pose};
+  for (const double y : {shadow.low.y, shadow.high.y}) {
+    for (const double x : {shadow.low.x, shadow.high.x})
+      rectangle.surface.points.push_back(across * x + along * y);
+  }
+  rectangle.surface.add_quadrilateral(0, 1, 3, 2);
+  return rectangle;
+}
+
+/// A length of 1, 2 or 5 times a power of ten, of which some fit across the scene.
+double grid_for(const Overview& overview) { return round_step(longest_side(overview.bounds) / 12); }
+
+}  // namespace
+
+std::optional<Floor> settle_planes(const Overview& overview, Look& look) {
+  Cast& cast = look.cast;
+  std::vector<std::optional<Pose>> poses(cast.actors.size());
+  std::vector<std::size_t> sightings(cast.actors.size());
+  for (const Glimpse& glimpse : overview.glimpses) {
+    for (const Posed& body : glimpse.bodies) {
+      if (sightings[body.group]++ == 0) poses[body.group] = body.pose;
+    }
+  }
+  for (const Prop& prop : look.scenery) {
+    poses[prop.group] = prop.pose;
+    sightings[prop.group] = overview.glimpses.size();
+  }
+
+  Box box = overview.bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    box.low[axis] = std::floor(box.low[axis] / overview.tick()) * overview.tick();
+    box.high[axis] = std::ceil(box.high[axis] / overview.tick()) * overview.tick();
+  }
+  std::optional<Floor> floor;
+  for (Index group = 0; group < cast.actors.size(); ++group) {
+    Actor& actor = cast.actors[group];
+    if (actor.form == no_index || std::ranges::none_of(cast.forms[actor.form], is_plane)) continue;
+    const FinishLook& finish = look.finishes[group];
+    const bool may_be_floor = actor.kind == Actor::Kind::fixed && finish.is_visible != false &&
+                              sightings[group] == overview.glimpses.size();
+    Form form;
+    for (const Figure& figure : cast.forms[actor.form]) {
+      const Pose pose = poses[group].value_or(Pose{}) * figure.pose;
+      if (!is_plane(figure)) {
+        form.push_back(figure);
+      } else if (!floor && may_be_floor &&
+                 dot(rotate(pose.orientation, figure.shape.normal), overview.up) > 1 - 1e-9) {
+        const Rgb plain = mix(look.image.background, white * 0.3F, 0.22F);
+        floor = {dot(pose.position, overview.up), finish.colour.value_or(plain), grid_for(overview),
+                 true};
+      } else {
+        form.push_back(rectangle_of(figure, pose, box));
+      }
+    }
+    actor.form = static_cast<Index>(cast.forms.size());
+    cast.forms.push_back(std::move(form));
+  }
+  return floor;
+}
+
+}  // namespace scree::render

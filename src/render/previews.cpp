@@ -1,0 +1,54 @@
+#include "src/render/previews.hpp"
+
+#include <fmt/core.h>
+
+#include "src/render/picture/encoding.hpp"
+#include "src/render/picture/tiles.hpp"
+#include "src/render/render_run.hpp"
+
+namespace scree::render {
+namespace {
+
+Look preview_look(const Footage& footage, int width, int height) {
+  const std::vector<Setting> quick{{fmt::format("image.size=[{}, {}]", width, height)},
+                                   {"image.samples=4"},
+                                   {"image.bounces=0"},
+                                   {"image.smooth=true"},
+                                   {"camera.blur=0"}};
+  try {
+    return read_look(footage.folder / images_folder / last_look, quick, footage.cast);
+  } catch (const InputError&) {
+    // There is none, or it names what another run in this folder had.
+    return read_look({}, quick, footage.cast);
+  }
+}
+
+}  // namespace
+}  // namespace scree::render
+
+namespace scree {
+
+std::vector<Preview> previews_of(const std::filesystem::path& folder, int count, int width,
+                                 int height) {
+  const render::Footage footage = render::read_footage(folder);
+  const std::size_t last = footage.frames.size() - 1;
+  const std::size_t shown = min<std::size_t>(max(count, 0), footage.frames.size());
+  if (shown == 0) return {};
+  std::vector<std::size_t> frames;
+  for (std::size_t i = 0; i < shown; ++i)
+    frames.push_back(shown == 1 ? last : i * last / (shown - 1));
+
+  const render::Plan plan = plan_for(footage, frames, render::preview_look(footage, width, height));
+  render::Moulds moulds = moulds_for(plan);
+  ThreadPool threads(usable_cores());
+  std::vector<Preview> previews;
+  for (const std::size_t frame : frames) {
+    const double time = footage.frames[frame].time;
+    const render::Stage stage(plan, moulds, footage.frame(frame), time);
+    previews.push_back(
+        {time, jpeg_of(join_tiles(plan, time, draw_tiles(stage, 0, 1, threads), 1))});
+  }
+  return previews;
+}
+
+}  // namespace scree

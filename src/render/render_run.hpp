@@ -1,0 +1,28 @@
+// Draws the frames of a run, shared among ranks and threads.
+#pragma once
+
+#include "comm/communicator.hpp"
+#include "kernels/device/thread_pool.hpp"
+#include "src/render/look/look.hpp"
+
+namespace scree::render {
+
+inline constexpr const char* images_folder = "images";
+/// In that folder.
+inline constexpr const char* last_look = "last-look.toml";
+
+struct RenderOrder {
+  std::filesystem::path run;
+  std::filesystem::path out;   ///< empty for the run's own folder of images
+  std::filesystem::path look;  ///< may be empty
+  std::vector<Setting> settings;
+  std::string frames = ":";
+  bool is_still = false;  ///< each frame is then framed and coloured for itself alone
+  bool makes_film = true;
+  bool is_quiet = false;
+};
+
+/// Collective. Throws a Failure, as it does at once in a build that cannot render.
+void render_run(const RenderOrder& order, const Communicator& ranks, ThreadPool& threads);
+
+}  // namespace scree::render

@@ -1,0 +1,27 @@
+// Triangles that are ready to be shaded: smooth where their surface is, and sharp at its creases.
+#pragma once
+
+#include "src/results/cast.hpp"
+
+namespace scree::render {
+
+struct Facet {
+  std::array<Vec3f, 3> corners;
+  std::array<Vec3f, 3> normals;
+  /// How far each corner is from the side opposite, if that is a crease; otherwise 0.
+  std::array<float, 3> heights{};
+};
+
+struct Facets {
+  std::vector<Facet> facets;
+  std::vector<std::array<Vec3f, 2>> creases;  ///< with the open edges
+};
+
+/// In the axes of the body, and empty for a plane.
+Surface triangles_of(const Figure& figure, std::int64_t sectors);
+
+/// Adds a surface whose triangles may be wound either way. Faces that meet at a small angle are
+/// shaded as one curved face if it `is_curved`.
+void add_facets(const Surface& surface, bool is_curved, Facets& to);
+
+}  // namespace scree::render

@@ -1,0 +1,117 @@
+#include "src/render/trace/lighting.hpp"
+
+namespace scree::render {
+namespace {
+
+/// A vector whose z is along a unit axis (Duff and others, "Building an Orthonormal Basis,
+/// Revisited").
+Vec3f about(const Vec3f& axis, const Vec3f& local) {
+  const float sign = std::copysign(1.0F, axis.z);
+  const float a = -1 / (sign + axis.z);
+  const float b = axis.x * axis.y * a;
+  const Vec3f first{1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x};
+  const Vec3f second{b, sign + axis.y * axis.y * a, -axis.y};
+  return first * local.x + second * local.y + axis * local.z;
+}
+
+/// Within a disc of that radius, one unit along the axis.
+Vec3f jittered(const Vec3f& axis, float radius, const Draw& draw) {
+  return unit(about(axis, in_disc(draw) * radius) + axis);
+}
+
+/// As likely as its cosine with the normal.
+Vec3f scattered(const Vec3f& normal, const Draw& draw) {
+  Vec3f local = in_disc(draw);
+  local.z = root(1 - draw.u);
+  return about(normal, local);
+}
+
+/// The lobe of Trowbridge and Reitz, with the masking term of Kelemen and Szirmay-Kalos, times π.
+float highlight(const Spot& spot, const Vec3f& to_lamp) {
+  const Vec3f halfway = unit(to_lamp + spot.to_eye);
+  const float width = square(max(square(spot.roughness), 0.04F));
+  const float lobe = width / square(square(dot(spot.normal, halfway)) * (width - 1) + 1);
+  return lobe / (4 * max(square(dot(to_lamp, halfway)), 0.1F));
+}
+
+}  // namespace
+
+Spot spot_of(const Ray& ray, const Sighting& seen) {
+  return {ray.at(seen.distance) + seen.normal * clearance(seen.distance), seen.smooth_normal,
+          seen.paint.colour, -ray.direction};
+}
+
+Lighting::Lighting(const Stage& stage)
+    : stage_(stage),
+      plan_(stage.plan()),
+      up_(to_float(plan_.up)),
+      floor_height_(plan_.floor ? stage.space().span(plan_.floor->height -
+                                                     dot(stage.space().origin, plan_.up))
+                                : 0) {}
+
+Rgb Lighting::sky(const Vec3f& direction) const {
+  return plan_.look.sky * (0.72F + 0.28F * dot(direction, up_));
+}
+
+float Lighting::distance_to_floor(const Ray& ray) const {
+  const float descent = -dot(ray.direction, up_);
+  if (!plan_.floor || descent < 1e-6F) return endless;
+  const float distance = (dot(ray.origin, up_) - floor_height_) / descent;
+  return distance > 0 ? distance : endless;
+}
+
+void Lighting::add_lamp(const Lamp& lamp, const Spot& spot, Sampler& sampler,
+                        Illumination& light) const {
+  Ray ray{spot.point, to_float(lamp.direction)};
+  Rgb power = lamp.power;
+  if (lamp.position) {
+    // It has its strength at the middle of the scene.
+    const Vec3f to_lamp = stage_.space().point(*lamp.position) - spot.point;
+    ray.direction = unit(to_lamp);
+    ray.to = max(length(to_lamp), 1e-3F);
+    power = power * square(stage_.space().span(length(*lamp.position - plan_.middle)) / ray.to);
+  }
+  ray.direction = jittered(ray.direction, lamp.size, sampler.next());
+  const float cosine = dot(ray.direction, spot.normal);
+  if (cosine <= 0) return;
+  light.unshaded += power * cosine;
+  if (stage_.blocks(ray)) return;
+  light.received += power * cosine;
+  light.highlights += power * (cosine * highlight(spot, ray.direction));
+}
+
+Rgb Lighting::arriving(const Ray& ray, int bounces, Sampler& sampler) const {
+  const std::optional<Sighting> seen = stage_.first_solid(ray);
+  const float to_floor = distance_to_floor(ray);
+  if (!seen && to_floor == endless) return sky(ray.direction);
+  const Spot spot =
+      spot_of(ray, seen && seen->distance < to_floor
+                       ? *seen
+                       : Sighting{to_floor, up_, up_, {0, plan_.floor->colour * 0.6F}});
+  return scale(spot.colour, at(spot, bounces, sampler).received);
+}
+
+Illumination Lighting::at(const Spot& spot, int bounces, Sampler& sampler) const {
+  Illumination light;
+  for (const Lamp& lamp : plan_.lamps) add_lamp(lamp, spot, sampler, light);
+  const Ray ray{spot.point, scattered(spot.normal, sampler.next())};
+  const Rgb open = sky(ray.direction);
+  if (bounces > 0) {
+    light.ambient = arriving(ray, bounces - 1, sampler);
+  } else {
+    // What is in the way is taken to be of the spot's own colour, and dimly lit.
+    light.ambient = stage_.blocks(ray) ? scale(spot.colour, open) * 0.35F : open;
+  }
+  light.unshaded += open;
+  light.received += light.ambient;
+  return light;
+}
+
+Rgb Lighting::mirrored(const Spot& spot, int bounces, Sampler& sampler) const {
+  const Vec3f exact = spot.normal * (2 * dot(spot.normal, spot.to_eye)) - spot.to_eye;
+  const Vec3f rough = jittered(exact, 2 * square(spot.roughness), sampler.next());
+  const Ray ray{spot.point, dot(rough, spot.normal) > 0 ? rough : exact};
+  return arriving(ray, max(bounces - 1, 0), sampler);
+}
+
+}  // namespace scree::render

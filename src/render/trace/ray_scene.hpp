@@ -1,0 +1,64 @@
+// The only use of Embree: shapes in a tree of boxes, and what a ray meets among them.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "src/render/trace/facets.hpp"
+
+struct RTCSceneTy;
+
+namespace scree::render {
+
+inline constexpr float endless = HUGE_VALF;
+
+struct Ray {
+  Vec3f origin;
+  Vec3f direction;  ///< of unit length
+  float from = 0;
+  float to = endless;
+
+  [[nodiscard]] Vec3f at(float distance) const { return origin + direction * distance; }
+};
+
+struct Globe {
+  Vec3f centre;
+  float radius;
+};
+
+/// The images of the three axes, and then of the origin.
+using Transform = std::array<Vec3f, 4>;
+
+struct RayHit {
+  float distance;
+  Vec3f normal;  ///< of any length, and within a copy in the axes of its original
+  Index copy;    ///< `no_index` if the list is this scene's own
+  Index list;    ///< the number that `add` gave
+  Index item;    ///< in that list
+  float u = 0;   ///< the shares of a facet's second corner
+  float v = 0;   ///< and of its third
+};
+
+/// Lists and copies are numbered together, in the order in which they are added. Once it is
+/// finished, any number of threads may trace rays.
+class RayScene {
+ public:
+  RayScene();
+
+  Index add_spheres(std::span<const Globe> spheres);
+  /// Each two spheres in turn are the ends of one.
+  Index add_capsules(std::span<const Globe> ends);
+  Index add_facets(std::span<const Facet> facets);
+  /// The original must be finished, and hold no copies.
+  Index add_copy(const RayScene& original, const Transform& transform);
+  void finish();
+
+  [[nodiscard]] std::optional<RayHit> first_hit(const Ray& ray) const;
+  [[nodiscard]] bool blocks(const Ray& ray) const;
+
+ private:
+  std::shared_ptr<RTCSceneTy> scene_;
+};
+
+}  // namespace scree::render

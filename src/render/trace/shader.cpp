@@ -1,0 +1,133 @@
+#include "src/render/trace/shader.hpp"
+
+namespace scree::render {
+namespace {
+
+constexpr int most_veils = 64;
+
+/// From -0.8 to 0.8 pixels, and most often near 0.
+float tent(float draw) {
+  return 0.8F * (draw < 0.5F ? root(2 * draw) - 1 : 1 - root(2 - 2 * draw));
+}
+
+/// 0 for a surface that faces the eye, and 1 for one seen edge on, as in Schlick's reflectance.
+float grazing(const Vec3f& normal, const Vec3f& to_eye) {
+  const float turned_away = 1 - min(std::fabs(dot(normal, to_eye)), 1.0F);
+  return square(square(turned_away)) * turned_away;
+}
+
+float smooth_step(float from, float to, float value) {
+  const float share = clamp((value - from) / (to - from), 0.0F, 1.0F);
+  return share * share * (3 - 2 * share);
+}
+
+}  // namespace
+
+Shade Shader::pixel(int x, int y) const {
+  const int samples = plan_.look.image.samples;
+  const float weight = 1 / static_cast<float>(samples);
+  Shade mean;
+  for (int sample = 0; sample < samples; ++sample) {
+    Sampler sampler(x, y, sample, samples);
+    const Draw draw = sampler.next();
+    const Ray ray = stage_.camera_ray(static_cast<float>(x) + 0.5F + tent(draw.u),
+                                      static_cast<float>(y) + 0.5F + tent(draw.v), sampler);
+    const Shade shade = along(ray, sampler);
+    for (const auto part :
+         {&Shade::matt, &Shade::albedo, &Shade::gloss, &Shade::normal, &Shade::point}) {
+      mean.*part += shade.*part * weight;
+    }
+  }
+  return mean;
+}
+
+Shade Shader::along(Ray ray, Sampler& sampler) const {
+  const float to_floor = lighting_.distance_to_floor(ray);
+  // What lies flat on the floor is seen, and not the floor.
+  if (to_floor < endless && plan_.floor->is_solid) ray.to = to_floor + clearance(to_floor);
+  Shade shade{plan_.look.image.background, plan_.look.image.background};
+  if (const auto seen = stage_.first_solid(ray)) {
+    shade = solid(ray, *seen, sampler);
+    ray.to = seen->distance;
+  } else if (to_floor < endless) {
+    shade = floor(ray, to_floor, sampler);
+  }
+  draw_veils(ray, shade);
+  return shade;
+}
+
+Shade Shader::solid(const Ray& ray, const Sighting& seen, Sampler& sampler) const {
+  const ImageLook& image = plan_.look.image;
+  const Finish& finish = plan_.finishes[seen.paint.group];
+  Spot spot = spot_of(ray, seen);
+  spot.roughness = finish.roughness;
+  const float line =
+      stage_.pixel_at(spot.point) * max(0.6F, static_cast<float>(image.height) / 1400);
+  if (finish.has_edges && seen.to_crease < min(line, 0.03F * seen.size))
+    spot.colour = spot.colour * 0.45F;
+
+  const Illumination light = lighting_.at(spot, image.bounces, sampler);
+  Rgb lit = light.received;
+  if (finish.metallic > 0) {
+    const Rgb mirrored = lighting_.mirrored(spot, image.bounces, sampler);
+    lit = mix(lit, mirrored * 1.3F + lowest(light.highlights, white * 4), finish.metallic);
+  }
+  const float sheen = (0.04F + 0.5F * grazing(spot.normal, spot.to_eye)) * (1 - finish.roughness);
+  const Rgb gloss = lowest(light.highlights * 0.04F, white) + light.ambient * sheen;
+  return {scale(spot.colour, lit) * image.exposure, spot.colour,
+          gloss * (image.exposure * (1 - finish.metallic)), spot.normal, spot.point};
+}
+
+bool Shader::is_on_grid(const Vec3d& place, float pixel) const {
+  const double grid = plan_.floor->grid;
+  const double half_width = min(0.7 * pixel * stage_.space().unit, 0.02 * grid);
+  for (int axis = 0; axis < 3 && grid > 0; ++axis) {
+    if (plan_.up[axis] == 0 && std::fabs(std::remainder(place[axis], grid)) < half_width)
+      return true;
+  }
+  return false;
+}
+
+// The floor has exactly its colour where nothing shades it, and fades into the background.
+Shade Shader::floor(const Ray& ray, float distance, Sampler& sampler) const {
+  const Rgb& background = plan_.look.image.background;
+  const Vec3f& up = lighting_.up();
+  const Spot spot = spot_of(ray, {distance, up, up, {0, white}});
+  const Vec3d place = stage_.space().origin + to_double(spot.point) * stage_.space().unit;
+  const Vec3d arm = place - plan_.middle;
+  const auto away = static_cast<float>(length(arm - plan_.up * dot(arm, plan_.up)) / plan_.reach);
+  const float fading =
+      plan_.floor->is_solid ? smooth_step(1, 3, away) : smooth_step(0.7F, 1.8F, away);
+  if (fading >= 1) return {background, background};
+
+  const float tone = is_on_grid(place, stage_.pixel_at(spot.point)) ? 0.8F : 1;
+  const Rgb colour = mix(plan_.floor->colour * tone, background, fading);
+  const Illumination light = lighting_.at(spot, plan_.look.image.bounces, sampler);
+  Rgb share = white;
+  for (int i = 0; i < 3; ++i) {
+    if (light.unshaded[i] > 0) share[i] = min(light.received[i] / light.unshaded[i], 1.0F);
+  }
+  return {scale(colour, mix(white, share, 0.9F * (1 - fading))), colour, {}, up, spot.point};
+}
+
+// Walls are thin, and bend no rays. They are denser where they turn away, which shows their form.
+void Shader::draw_veils(Ray ray, Shade& shade) const {
+  float clear = 1;
+  Rgb veiled;
+  for (int layer = 0; layer < most_veils && clear > 0.004F; ++layer) {
+    const std::optional<Sighting> seen = stage_.first_veil(ray);
+    if (!seen) break;
+    const float opacity = plan_.finishes[seen->paint.group].opacity;
+    const float edge_on = root(grazing(seen->smooth_normal, ray.direction));
+    const float cover = seen->is_rim ? 0.6F : opacity + min(1 - opacity, 8 * opacity) * edge_on;
+    const float light = 0.8F + 0.25F * dot(seen->smooth_normal, lighting_.up());
+    veiled += seen->paint.colour * (clear * cover * (seen->is_rim ? 0.45F : light));
+    clear *= 1 - cover;
+    ray.from = seen->distance + clearance(seen->distance);
+  }
+  shade.matt = shade.matt * clear;
+  shade.albedo = shade.albedo * clear;
+  shade.gloss = shade.gloss * clear + veiled;
+}
+
+}  // namespace scree::render

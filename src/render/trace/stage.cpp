@@ -1,0 +1,120 @@
+#include "src/render/trace/stage.hpp"
+
+#include <xxhash.h>
+
+namespace scree::render {
+namespace {
+
+RaySpace space_of(const Plan& plan, const Frame& frame) {
+  const CameraLook& camera = plan.look.camera;
+  const Vec3d followed =
+      camera.follow == no_index ? Vec3d{} : frame.pose_of(camera.follow).position;
+  return {followed + plan.rig.target, plan.rig.half_height * camera.zoom};
+}
+
+/// A little lighter or darker for each grain, so that neighbours stand apart and flow shows.
+Rgb varied(const Finish& finish, BodyId id) {
+  const float chance = static_cast<float>(XXH3_64bits(&id, sizeof id) >> 40U) * 0x1p-23F - 1;
+  return lowest(finish.colour * (1 + finish.variation * chance), white);
+}
+
+}  // namespace
+
+Vec3f in_disc(const Draw& draw) {
+  const float radius = root(draw.u);
+  const float angle = 2 * static_cast<float>(pi) * draw.v;
+  return {radius * std::cos(angle), radius * std::sin(angle), 0};
+}
+
+Moulds moulds_for(const Plan& plan) {
+  const ImageLook& image = plan.look.image;
+  const double pixel = 2 * plan.rig.half_height / image.height;
+  return {plan.look.cast, pixel * max(0.35, min(image.width, image.height) / 1300.0)};
+}
+
+Stage::Stage(const Plan& plan, Moulds& moulds, const Frame& frame, double time)
+    : plan_(plan), space_(space_of(plan, frame)), solids_(moulds, space_), veils_(moulds, space_) {
+  const Rig& rig = plan.rig;
+  const Quaternion turning =
+      turned({}, rig.upright * std::fmod(plan.look.camera.turn * time, 2 * pi));
+  const ViewAxes axes = view_axes(rotate(turning, rig.back), rig.upright);
+  right_ = to_float(axes.right);
+  up_ = to_float(axes.up);
+  back_ = to_float(axes.back);
+
+  add_grains(frame);
+  for (const Posed& body : frame.bodies()) add_body(body);
+  for (const Prop& prop : plan.look.scenery) add_body({prop.group, prop.pose});
+  solids_.finish();
+  veils_.finish();
+}
+
+// Grains are cut away whole, by their centres.
+void Stage::add_grains(const Frame& frame) {
+  for (std::size_t i = 0; i < frame.grain_count(); ++i) {
+    const Posed grain = frame.grain(i);
+    const Finish& finish = plan_.finishes[grain.group];
+    if (!finish.is_visible || (finish.is_cut && plan_.cut.removes(grain.pose.position))) continue;
+    has_veils_ = has_veils_ || finish.opacity < 1;
+    (finish.opacity < 1 ? veils_ : solids_)
+        .add(grain, plan_.scale ? plan_.scale->colour_of(grain) : varied(finish, grain.id));
+  }
+}
+
+void Stage::add_body(const Posed& body) {
+  const Finish& finish = plan_.finishes[body.group];
+  if (!finish.is_visible) return;
+  const bool is_veil = finish.opacity < 1;
+  has_veils_ = has_veils_ || is_veil;
+  has_cut_bodies_ = has_cut_bodies_ || (finish.is_cut && !plan_.cut.normals.empty());
+  (is_veil ? veils_ : solids_).add(body, varied(finish, body.group), is_veil && finish.has_edges);
+}
+
+Ray Stage::camera_ray(float x, float y, Sampler& sampler) const {
+  const ImageLook& image = plan_.look.image;
+  const Rig& rig = plan_.rig;
+  const float half = 0.5F * static_cast<float>(image.height);
+  const float across = (x - 0.5F * static_cast<float>(image.width)) / half;
+  const Vec3f aside = right_ * (across - static_cast<float>(rig.shift)) + up_ * (1 - y / half);
+  const Vec3f in_focus = aside * space_.span(rig.half_height);
+  Vec3f origin = aside * space_.span(rig.half_height - rig.slope * rig.distance) +
+                 back_ * space_.span(rig.distance);
+  if (plan_.look.camera.blur > 0) {
+    const Vec3f lens = in_disc(sampler.next()) * space_.span(plan_.look.camera.blur * rig.distance);
+    origin += right_ * lens.x + up_ * lens.y;
+  }
+  return {origin, unit(in_focus - origin)};
+}
+
+float Stage::pixel_at(const Vec3f& point) const {
+  const float half_height =
+      space_.span(plan_.rig.half_height) - static_cast<float>(plan_.rig.slope) * dot(point, back_);
+  return 2 * max(half_height, 1e-6F) / static_cast<float>(plan_.look.image.height);
+}
+
+std::optional<Sighting> Stage::first_uncut(const Crowd& crowd, Ray ray) const {
+  while (const auto seen = crowd.first_hit(ray)) {
+    const Index group = seen->paint.group;
+    if (!has_cut_bodies_ || !plan_.finishes[group].is_cut ||
+        plan_.look.cast.actors[group].kind == Actor::Kind::grains ||
+        !plan_.cut.removes(space_.origin + to_double(ray.at(seen->distance)) * space_.unit)) {
+      return seen;
+    }
+    ray.from = seen->distance + clearance(seen->distance);
+  }
+  return std::nullopt;
+}
+
+std::optional<Sighting> Stage::first_solid(const Ray& ray) const {
+  return first_uncut(solids_, ray);
+}
+
+std::optional<Sighting> Stage::first_veil(const Ray& ray) const {
+  return has_veils_ ? first_uncut(veils_, ray) : std::nullopt;
+}
+
+bool Stage::blocks(const Ray& ray) const {
+  return has_cut_bodies_ ? first_solid(ray).has_value() : solids_.blocks(ray);
+}
+
+}  // namespace scree::render

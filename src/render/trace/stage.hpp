@@ -1,0 +1,51 @@
+// One frame, set up as its plan says: the camera, and all that rays can meet.
+#pragma once
+
+#include "src/render/plan/plan.hpp"
+#include "src/render/trace/crowd.hpp"
+#include "src/render/trace/sampler.hpp"
+
+namespace scree::render {
+
+/// Evenly spread over the disc of radius 1, in x and y.
+Vec3f in_disc(const Draw& draw);
+
+/// Its points and rays are in its `space`, whose origin is the camera's target.
+class Stage {
+ public:
+  /// The plan and the moulds must outlive it. Throws InputError.
+  Stage(const Plan& plan, Moulds& moulds, const Frame& frame, double time);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const RaySpace& space() const { return space_; }
+
+  /// Through a place in the picture, in pixels from its top left corner.
+  [[nodiscard]] Ray camera_ray(float x, float y, Sampler& sampler) const;
+  /// The width of a pixel at a point.
+  [[nodiscard]] float pixel_at(const Vec3f& point) const;
+
+  [[nodiscard]] std::optional<Sighting> first_solid(const Ray& ray) const;
+  /// The first thing that is see-through. Those cast no shadows.
+  [[nodiscard]] std::optional<Sighting> first_veil(const Ray& ray) const;
+  [[nodiscard]] bool blocks(const Ray& ray) const;
+
+ private:
+  void add_grains(const Frame& frame);
+  void add_body(const Posed& body);
+  [[nodiscard]] std::optional<Sighting> first_uncut(const Crowd& crowd, Ray ray) const;
+
+  const Plan& plan_;
+  RaySpace space_;
+  Crowd solids_;
+  Crowd veils_;
+  bool has_veils_ = false;
+  bool has_cut_bodies_ = false;
+  Vec3f right_;
+  Vec3f up_;
+  Vec3f back_;
+};
+
+/// For the plan's pictures. The plan must outlive them.
+Moulds moulds_for(const Plan& plan);
+
+}  // namespace scree::render
