@@ -9,7 +9,7 @@ function(test_program name folder)
 endfunction()
 
 test_program(scree_unit_tests unit scree_results scree_setup scree_decomposition scree_methods
-             GTest::gmock_main)
+             scree_sweep GTest::gmock_main)
 test_program(scree_rank_tests ranks scree_step scree_results fmt::fmt GTest::gmock)
 
 # The program's tests build it as a user does, from an installation. This is for the linters.

@@ -18,8 +18,9 @@ set -euo pipefail
 readonly stopped_on_request=75
 readonly seconds_to_launch_and_leave=20
 readonly program=${SCREE:-build/scree}
+readonly command=${SCREE_COMMAND:-run} # sweep.sbatch sets it
 
-say() { echo "run.sbatch: $*" >&2; }
+say() { echo "$command.sbatch: $*" >&2; }
 refuse() {
   say "$@"
   exit 2
@@ -35,7 +36,7 @@ seconds_left() {
 }
 
 [[ -n ${SLURM_JOB_ID:-} ]] || refuse "submit this with sbatch"
-(($# > 0)) || refuse "give a scene: sbatch cluster/slurm/run.sbatch SCENE.toml [OPTIONS]"
+(($# > 0)) || refuse "give a scene: sbatch cluster/slurm/$command.sbatch SCENE.toml [OPTIONS]"
 command -v "$program" >/dev/null ||
   refuse "there is no $program; submit from Scree's folder after ./dev build, or set SCREE"
 
@@ -74,7 +75,7 @@ say "turn $((${SLURM_RESTART_COUNT:-0} + 1)) of job $job: ${SLURM_NTASKS:-1} ran
 status=0
 srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" \
   --kill-on-bad-exit=0 --wait=60 \
-  "$program" run --resume "${wall_time[@]}" "${device[@]}" "$@" || status=$?
+  "$program" "$command" --resume "${wall_time[@]}" "${device[@]}" "$@" || status=$?
 
 if ((status == stopped_on_request)) && ! $cancelled; then
   say "stopped with a checkpoint; requeueing job $job"

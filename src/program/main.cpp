@@ -7,7 +7,7 @@
 #include <new>
 
 #include "kernels/failure.hpp"
-#include "src/program/commands.hpp"
+#include "src/program/options.hpp"
 #include "src/program/stopping.hpp"
 #include "src/scene/solver_choice.hpp"
 
@@ -15,23 +15,6 @@ namespace scree {
 namespace {
 
 using Command = void (*)(const Options&, const Communicator&);
-
-void add_scene_options(CLI::App& command, Options& options) {
-  command.add_option("scene", options.scene, "The scene, a TOML file")->required();
-  command.add_option("--set", options.overrides, "Sets any key of the scene")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-}
-
-void add_device_options(CLI::App& command, Options& options) {
-  command
-      .add_option("--device", options.device,
-                  "Where to compute; gpu-schedule runs the GPU's kernels on the CPU, as a test")
-      ->check(CLI::IsMember({"auto", "cpu", "gpu", "gpu-schedule"}));
-  command
-      .add_option("--threads", options.threads, "For each rank; by default its share of the cores")
-      ->check(CLI::Range(1, most_threads));
-}
 
 void add_solve_options(CLI::App& command, SolveOptions& options) {
   // In the order of the keys.
@@ -86,16 +69,7 @@ Action parse(int argc, char** argv, Options& options, bool speak) {
   add_scene_options(run, options);
   add_device_options(run, options);
   run.add_option("--out", options.out, "The folder for the results; by default out/SCENE");
-  CLI::Option* overwrite =
-      run.add_flag("--overwrite", options.overwrite, "Replaces a run that the folder holds");
-  run.add_flag("--resume", options.resume,
-               "Continues from the folder's checkpoint; with none, starts afresh")
-      ->excludes(overwrite);
-  run.add_option_function<std::string>(
-         "--wall-time", [&](const std::string& text) { options.wall_time = parse_wall_time(text); },
-         "Stops with a checkpoint, and status 75, before this much time has passed")
-      ->type_name("HH:MM:SS");
-  run.add_flag("--quiet", options.quiet, "Shows no progress");
+  add_run_options(run, options);
 
   CLI::App& check = add("check", "Validates a scene, and says what it needs", check_scene);
   add_scene_options(check, options);

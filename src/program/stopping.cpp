@@ -41,6 +41,8 @@ void listen_for(int signal) {
   sigaction(signal, &action, nullptr);
 }
 
+bool has_been_signalled() { return was_signalled; }
+
 void StopWatch::note_step(double seconds) {
   step_seconds_ = std::max(seconds, 0.999 * step_seconds_);
 }

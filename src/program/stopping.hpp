@@ -11,6 +11,9 @@ double parse_wall_time(const std::string& text);
 /// From now on this signal asks for a stop. SIGINT does so once, and then ends the process again.
 void listen_for(int signal);
 
+/// Whether such a signal has come to this process.
+bool has_been_signalled();
+
 /// What one rank knows. Times are seconds since the run began.
 class StopWatch {
  public:

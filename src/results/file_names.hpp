@@ -11,6 +11,10 @@ inline constexpr const char* scene = "scene.toml";
 inline constexpr const char* summary = "summary.json";
 inline constexpr const char* final_state = "final.csv";
 inline constexpr const char* steps = "steps.csv";
+inline constexpr const char* lock = ".lock";
+inline constexpr const char* report = "report.html";
+/// Tells a report from a page of the user's.
+inline constexpr const char* report_opening = "<!doctype html>\n<!-- A report by Scree. -->";
 inline constexpr const char* checkpoint = "checkpoint/state.bin";
 inline constexpr const char* cast = "frames/groups.json";
 inline constexpr const char* grain_shapes = "shapes";  ///< the folder of NAME.vtp

@@ -1,9 +1,7 @@
 #include "src/results/folder.hpp"
 
-#include <sys/file.h>
 #include <sys/stat.h>
 
-#include <cerrno>
 #include <optional>
 #include <set>
 #include <string>
@@ -86,20 +84,12 @@ void ResultsFolder::prepare(const Scene& scene, bool overwrite,
   });
 }
 
-// The system drops the lock when the process ends, however it ends, so none is ever stale.
 void ResultsFolder::lock() {
-  lock_.reset(std::fopen((path_ / ".lock").c_str(), "ae"));
-  if (!lock_) {
-    const std::string cause = std::generic_category().message(errno);
-    throw InputError(path_.string(), "the folder cannot be written: " + cause);
-  }
-  // Any other error comes from a file system without locks, as on some clusters. It is still
-  // usable.
-  if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError(path_.string(),
-                     "another run is writing to this folder. Wait for it, or choose another with "
-                     "--out");
-  }
+  lock_ = std::make_unique<FileLock>(path_ / file_names::lock, FileLock::Manner::alone);
+  if (lock_->is_granted()) return;
+  throw InputError(
+      path_.string(),
+      "another run is writing to this folder. Wait for it, or choose another with --out");
 }
 
 void create_folder(const fs::path& path) {

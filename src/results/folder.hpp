@@ -1,13 +1,13 @@
 // Makes a folder ready for a run, without losing anything that the user put there.
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <memory>
 
 #include "comm/communicator.hpp"
 #include "src/results/bookmark.hpp"
+#include "src/results/file_lock.hpp"
 #include "src/scene/scene.hpp"
 
 namespace scree {
@@ -28,15 +28,11 @@ class ResultsFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
   void lock();
 
   std::filesystem::path path_;
   Communicator ranks_;
-  std::unique_ptr<std::FILE, Close> lock_;
+  std::unique_ptr<FileLock> lock_;
   std::vector<std::string> warnings_;
 };
 

@@ -17,18 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
-/// None if it is not a folder.
-Paths files_in(const fs::path& folder) {
-  Paths files;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    files.push_back(entry->path());
-  }
-  std::sort(files.begin(), files.end());
-  return files;
-}
-
 void add_if_there(Paths& paths, const fs::path& file) {
   std::error_code missing;
   if (fs::exists(fs::symlink_status(file, missing))) paths.push_back(file);
@@ -49,6 +37,17 @@ std::optional<std::uint64_t> frame_number(const fs::path& name) {
 
 }  // namespace
 
+Paths files_in(const fs::path& folder) {
+  Paths files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    files.push_back(entry->path());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
 bool begins_with(const fs::path& file, std::string_view text) {
   std::string start(text.size(), '\0');
   std::ifstream(file).read(start.data(), static_cast<std::streamsize>(start.size()));
@@ -61,6 +60,7 @@ Inventory::Inventory(const fs::path& folder, const Scene& scene) {
     add_if_there(wholes, folder / name);
     add_if_there(partial, (folder / name) += partial_suffix);
   }
+  if (begins_with(folder / report, report_opening)) wholes.push_back(folder / report);
   add_grain_shapes(folder / grain_shapes, scene);
   add_if_there(series, folder / steps);
   for (const SeriesKind& kind : series_kinds(scene)) {

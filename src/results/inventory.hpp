@@ -8,6 +8,9 @@
 
 namespace scree {
 
+/// In order of name. None if it is not a folder.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
+
 bool begins_with(const std::filesystem::path& file, std::string_view text);
 
 struct Inventory {

@@ -1,4 +1,6 @@
 // Questions about the text of a scene as run, whose files may have moved or gone.
+#include "src/scene/as_run.hpp"
+
 #include <limits>
 
 #include "src/scene/tables/tables.hpp"
@@ -6,11 +8,6 @@
 
 namespace scree {
 namespace {
-
-/// With its defaults and its included files, it may be larger than any file that a user gave.
-Value parse_as_run(std::string_view text) {
-  return parse_document(text, "scene.toml", std::numeric_limits<std::size_t>::max());
-}
 
 /// The tables of one kind in the scene and in its assemblies.
 std::vector<Value*> tables_everywhere(Value& document, const char* kind) {
@@ -109,6 +106,10 @@ Value moving_parts(Value document) {
 }
 
 }  // namespace
+
+Value parse_as_run(std::string_view text) {
+  return parse_document(text, "scene.toml", std::numeric_limits<std::size_t>::max());
+}
 
 std::optional<std::string> first_difference(std::string_view then, std::string_view now) {
   // Most scenes are resumed with at most a later end, and need not have all their copies made.

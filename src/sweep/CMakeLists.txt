@@ -1,1 +1,2 @@
-add_library(scree_sweep INTERFACE)
+scree_library(scree_sweep)
+target_link_libraries(scree_sweep PUBLIC scree_report PRIVATE fmt::fmt)

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "jobs", "problem_files", "silo", "snapshots")
+pytest.register_assert_rewrite("browser", "harness", "jobs", "problem_files", "silo", "snapshots")
 
+from browser import chromium  # noqa: E402
 from harness import PATIENCE, REPOSITORY, SCENES, Program, Results  # noqa: E402
 from silo import Silo  # noqa: E402
 
@@ -49,6 +50,12 @@ def scree(tmp_path_factory):
 def unoptimised(tmp_path_factory):
     path = path_from("SCREE_UNOPTIMISED")
     return Program(path, tmp_path_factory.mktemp("unoptimised"), patience=10 * PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

@@ -23,14 +23,14 @@ WATCHED_RANK = """
 class Job:
     """For a `with`. If `bare`, no shell watches the ranks, and signals go to mpirun."""
 
-    def __init__(self, program, scene, folder, *words, ranks=1, bare=False):
+    def __init__(self, program, scene, folder, *words, ranks=1, bare=False, verb="run"):
         self.folder = folder
         self.ranks = ranks
         self.is_watched = ranks > 1 and not bare
         self.deadline = time.monotonic() + program.patience
         self.notes = Path(tempfile.mkdtemp(dir=program.scratch))
         self.old_summary = self.summary()
-        command = [program.path, *run_arguments(scene, folder, *words)]
+        command = [program.path, verb, *run_arguments(scene, folder, *words)[1:]]
         if self.is_watched:
             command = ["sh", "-c", WATCHED_RANK, self.notes, *command]
         if ranks > 1:

@@ -34,7 +34,7 @@ def test_more_torque_takes_the_anchor_deeper_where_it_holds_more(scree, tmp_path
 
     # A screw in a loose nut gains less than its pitch of 0.5 m a turn.
     assert 0.25 < (depth[-1] - depth[0]) / turns[-1] < 0.5
-    effort = Results(tmp_path / "torque-100").table("joint/guide.csv")["effort"]
+    effort = Results(tmp_path / "driven" / "case-2").table("joint/guide.csv")["effort"]
     assert np.abs(effort).max() == pytest.approx(100 * SIZE**4, rel=1e-3)
 
 

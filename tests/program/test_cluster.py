@@ -307,12 +307,14 @@ os.execv(words[0], words)
 """
 
 
-def run_job(folder, *arguments, srun="", scontrol="", left="4:00:00", program="true", **env):
+def run_job(
+    folder, *arguments, job="run", srun="", scontrol="", left="4:00:00", program="true", **env
+):
     """Returns how the job ended, and the words that srun and scontrol got, if they were called."""
     squeue = f"#!/bin/sh\necho {left}\n"
     write_commands(folder, srun=NOTE_WORDS + srun, scontrol=NOTE_WORDS + scontrol, squeue=squeue)
     env |= {"PATH": f"{folder}:{os.environ['PATH']}", "SLURM_JOB_ID": "7", "SCREE": str(program)}
-    done = execute([JOBS / "run.sbatch", *arguments], env)
+    done = execute([JOBS / f"{job}.sbatch", *arguments], env, cwd=REPOSITORY)
     notes = (folder / f"{name}.json" for name in ("srun", "scontrol"))
     return done, *(json.loads(note.read_text()) if note.exists() else None for note in notes)
 
@@ -372,6 +374,22 @@ def test_a_job_that_would_overwrite_its_own_turns_is_refused(tmp_path):
     done, srun, _ = run_job(tmp_path, "scene.toml", "--overwrite")
     assert (done.returncode, srun) == (2, None)
     assert "leave out --overwrite" in done.stderr
+
+
+def test_a_task_of_an_array_runs_its_own_case_and_a_plain_job_the_rest(scree, small_run, tmp_path):
+    out = tmp_path / "it's $(a) *"
+    arguments = [SCENES / "small.toml", "--out", out, "--threads", 1, "--pictures", 0]
+    arguments += ["--vary", "time.end=0.002, 0.1"]
+    slurm = {"job": "sweep", "srun": SRUN_THE_PROGRAM, "program": scree.path}
+    task = {"SLURM_ARRAY_JOB_ID": "7", "SLURM_ARRAY_TASK_ID": "2"}
+    done, _, requeue = run_job(tmp_path, *arguments, **slurm, **task)
+    assert (done.returncode, requeue) == (0, None), done.stderr
+    assert [folder.name for folder in out.glob("case-*")] == ["case-2"]
+    assert Results(out / "case-2").state_hash == small_run.state_hash
+
+    done, _, _ = run_job(tmp_path, *arguments, **slurm)
+    assert "Cases to run: 1. Done before: 1" in done.stdout
+    assert Results(out / "case-1").summary["steps"] == 2
 
 
 def test_the_scaling_job_doubles_its_ranks_on_as_few_nodes_as_hold_them(tmp_path):

@@ -1,0 +1,151 @@
+#include "src/program/case_runner.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <condition_variable>
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+#include "comm/traffic.hpp"
+#include "kernels/failure.hpp"
+#include "src/results/folder.hpp"
+#include "src/run/device_choice.hpp"
+#include "src/sweep/dispatch.hpp"
+#include "src/sweep/diversion.hpp"
+
+namespace scree {
+namespace {
+
+/// A signal to one rank stops the run of its group. This passes it on to the other groups.
+void relay_signals(const std::stop_token& end, const Dispatcher& dispatcher) {
+  std::mutex unshared;
+  std::unique_lock lock(unshared);
+  std::condition_variable_any alarm;
+  const auto is_over = [&] { return end.stop_requested(); };
+  while (!alarm.wait_for(lock, end, std::chrono::milliseconds(250), is_over)) {
+    if (has_been_signalled()) return dispatcher.ask_all_to_stop();
+    if (dispatcher.group().is_root() && dispatcher.is_asked_to_stop()) std::raise(SIGUSR1);
+  }
+}
+
+std::uintmax_t bytes_in(const std::filesystem::path& file) {
+  std::error_code missing;
+  const std::uintmax_t bytes = std::filesystem::file_size(file, missing);
+  return missing ? 0 : bytes;
+}
+
+/// Those of its log from this byte on, with the case's name.
+void repeat_warnings(const CaseFolder& folder, std::uintmax_t start) {
+  std::ifstream log(folder.log());
+  log.seekg(static_cast<std::streamoff>(start));
+  const std::string_view mark = "scree: warning: ";
+  for (std::string line; std::getline(log, line);) {
+    if (!line.starts_with(mark)) continue;
+    fmt::print(stderr, "{}{}: {}\n", mark, folder.path().filename().string(),
+               line.substr(mark.size()));
+  }
+}
+
+}  // namespace
+
+CaseRunner::CaseRunner(const Options& options, const SweepRequest& request,
+                       const Communicator& ranks)
+    : options_(options), request_(request), ranks_(ranks), stop_watch_(options.wall_time) {
+  require_device(options.wish(), ranks);
+}
+
+double CaseRunner::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+}
+
+bool CaseRunner::run_all(const std::vector<int>& cases, int groups) {
+  listen_for(SIGTERM);
+  listen_for(SIGINT);
+  Dispatcher dispatcher(options_.out, cases, groups, ranks_);
+  const Communicator& group = dispatcher.group();
+  std::jthread relay;
+  if (groups > 1) relay = std::jthread(relay_signals, std::cref(dispatcher));
+
+  std::uint64_t ended = 0;
+  // A group begins at least one case, so that a job that is requeued for ever still gets on.
+  while (const std::optional<int> number = dispatcher.next()) {
+    if (!run(*number, group)) break;
+    ended += group.is_root() ? 1 : 0;
+    if (group.max(stop_watch_.says_stop(seconds()) ? 1 : 0) != 0) break;
+  }
+  ended = ranks_.sum(ended);
+  relay = {};
+  dispatcher.finish();
+  return ended == cases.size();
+}
+
+bool CaseRunner::run(int number, const Communicator& group) {
+  const CaseFolder folder(options_.out / request_.grid.name_of(number));
+  const std::uintmax_t old_log_bytes = bytes_in(folder.log());
+  if (group.is_root()) say(number, "begins");
+  bool has_ended = true;
+  std::string cause;
+  try {
+    run_with_log(number, folder, group);
+  } catch (const Stopped&) {
+    has_ended = false;
+  } catch (const Failure& failure) {
+    cause = failure.what();
+  } catch (const std::bad_alloc&) {
+    // The other ranks of a group would wait for this one for ever.
+    if (group.size() > 1) throw;
+    cause = "out of memory";
+  }
+  if (!group.is_root()) return has_ended;
+  repeat_warnings(folder, old_log_bytes);
+  cause.empty() ? tell_of_end(number, folder) : tell_of_failure(number, folder, cause);
+  return has_ended;
+}
+
+void CaseRunner::run_with_log(int number, const CaseFolder& folder,
+                              const Communicator& group) const {
+  std::optional<OutputDiversion> log;
+  group.together([&] {
+    if (!group.is_root()) return;
+    create_folder(folder.path());
+    folder.forget_failure();
+    log.emplace(folder.log());
+  });
+  Options options = options_;
+  options.out = folder.path();
+  options.overrides = request_.settings_of(number);
+  options.quiet = false;
+  // No limit is written as 0.
+  if (options.wall_time > 0) options.wall_time = std::max(options.wall_time - seconds(), 1e-3);
+  traffic() = {};
+  run_scene(options, group);
+}
+
+void CaseRunner::tell_of_failure(int number, const CaseFolder& folder,
+                                 const std::string& cause) const {
+  say(number, "has failed: " + cause);
+  try {
+    folder.note_failure(cause);
+  } catch (const Failure&) {
+    // The disk may be what failed. This is then the only word of it.
+    fmt::print(stderr, "scree: warning: {}: {}\n", request_.grid.name_of(number), cause);
+  }
+}
+
+void CaseRunner::tell_of_end(int number, const CaseFolder& folder) {
+  const RunSummary summary = folder.outcome().summary.value_or(RunSummary{});
+  stop_watch_.note_step(std::fmax(summary.seconds_of("setup"), 0));
+  say(number, fmt::format("{} at t = {:g} s, after {:.1f} s",
+                          summary.is_done() ? "is done" : "has stopped with a checkpoint",
+                          summary["time"], summary.seconds_of("total")));
+}
+
+void CaseRunner::say(int number, const std::string& news) const {
+  if (options_.quiet) return;
+  fmt::print("{} {}\n", request_.grid.label_of(number), news);
+  std::fflush(stdout);
+}
+
+}  // namespace scree

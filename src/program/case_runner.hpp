@@ -1,0 +1,39 @@
+// Runs the cases of a sweep, side by side on groups of ranks.
+#pragma once
+
+#include <chrono>
+#include <vector>
+
+#include "src/program/commands.hpp"
+#include "src/program/stopping.hpp"
+#include "src/sweep/case_folder.hpp"
+#include "src/sweep/plan.hpp"
+
+namespace scree {
+
+class CaseRunner {
+ public:
+  /// Collective. The `options` are those of the whole sweep, whose wall time counts from now.
+  CaseRunner(const Options& options, const SweepRequest& request, const Communicator& ranks);
+
+  /// Collective. False if a signal or the wall time has left any of the `cases` unfinished. One
+  /// that fails is noted in its folder, and stops no other.
+  bool run_all(const std::vector<int>& cases, int groups);
+
+ private:
+  [[nodiscard]] double seconds() const;
+  /// Collective over the group, as is the next. False if it was stopped.
+  bool run(int number, const Communicator& group);
+  void run_with_log(int number, const CaseFolder& folder, const Communicator& group) const;
+  void tell_of_failure(int number, const CaseFolder& folder, const std::string& cause) const;
+  void tell_of_end(int number, const CaseFolder& folder);
+  void say(int number, const std::string& news) const;
+
+  const Options& options_;
+  const SweepRequest& request_;
+  Communicator ranks_;
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  StopWatch stop_watch_;  ///< whose steps are the set-ups of cases
+};
+
+}  // namespace scree

@@ -1,0 +1,27 @@
+// What the reader of a run should know before trusting it, in plain words.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "src/report/run_record.hpp"
+
+namespace scree {
+
+struct Finding {
+  enum class Weight : std::uint8_t { error, warning, note };
+
+  Weight weight = Weight::warning;
+  std::string title;  ///< has no figures, so that the cases of a sweep can share it
+  std::string text;
+  std::string advice;
+};
+
+/// The weightiest first.
+std::vector<Finding> findings_of(const RunRecord& run);
+
+/// Of a run that has ended with an error.
+Finding finding_of_failure(const std::string& cause);
+
+}  // namespace scree

@@ -1,0 +1,28 @@
+// Reads a JSON file, and blames it for what it lacks.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "kernels/failure.hpp"
+#include "src/report/result_text.hpp"
+
+namespace scree {
+
+using JsonTree = nlohmann::json;
+
+/// Calls `take` with the file's contents. Throws InputError if it is not JSON, or if `take` asks
+/// for a key or a type that it does not have. `what` says what it should have been.
+template <class Take>
+void read_json_file(const std::filesystem::path& file, const std::string& what, const Take& take) {
+  try {
+    take(JsonTree::parse(read_result(file)));
+  } catch (const JsonTree::exception& error) {
+    // It begins with the library's own number for the error, in brackets.
+    const std::string cause = error.what();
+    throw InputError(file.string(), "this is damaged, or is not " + what + ": " +
+                                        cause.substr(cause.find("] ") + 2));
+  }
+}
+
+}  // namespace scree

@@ -1,0 +1,26 @@
+// Puts a run into the form that the page's scripts read.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "src/report/findings.hpp"
+
+namespace scree {
+
+struct PictureRequest {
+  int count = 0;
+  int width = 0;
+  int height = 0;
+};
+
+struct PageDetail {
+  PictureRequest pictures;
+  bool has_points = true;  ///< without them, a curve is its last, mean, lowest and highest value
+};
+
+/// Its summary, curves, pictures and findings. Pictures that cannot be made are one more finding.
+nlohmann::json page_data_of(const RunRecord& run, const PageDetail& detail);
+
+nlohmann::json page_data_of(const Finding& finding);
+
+}  // namespace scree

@@ -1,0 +1,44 @@
+// The folder of one case: that of a run, and what the sweep notes beside its results.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "src/report/run_summary.hpp"
+#include "src/scene/scene.hpp"
+
+namespace scree {
+
+struct CaseOutcome {
+  std::string status = "waiting";  ///< or that of its run
+  std::string error;
+  std::optional<RunSummary> summary;  ///< a case may fail before it has one
+};
+
+/// What changes the folder throws a Failure.
+class CaseFolder {
+ public:
+  explicit CaseFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// What its run has printed.
+  [[nodiscard]] std::filesystem::path log() const { return path_ / "log.txt"; }
+
+  /// A summary that cannot be read counts as a failure.
+  [[nodiscard]] CaseOutcome outcome() const;
+  /// Whether it is done, and `scene` would end no later.
+  [[nodiscard]] bool has_finished(const Scene& scene) const;
+
+  void note_failure(const std::string& cause) const;
+  void forget_failure() const;
+  /// Removes what runs and sweeps have written, and the folder if nothing else is in it.
+  void clear() const;
+
+ private:
+  [[nodiscard]] std::filesystem::path failure() const { return path_ / "error.txt"; }
+
+  std::filesystem::path path_;
+};
+
+}  // namespace scree

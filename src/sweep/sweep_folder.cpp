@@ -1,0 +1,159 @@
+#include "src/sweep/sweep_folder.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "src/report/page.hpp"
+#include "src/report/result_text.hpp"
+#include "src/results/file_names.hpp"
+#include "src/results/folder.hpp"
+#include "src/results/inventory.hpp"
+#include "src/results/rewind.hpp"
+#include "src/sweep/case_folder.hpp"
+
+namespace scree {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> case_folders_in(const fs::path& folder) {
+  std::vector<fs::path> cases = files_in(folder);
+  std::erase_if(cases, [](const fs::path& path) {
+    const std::string name = path.filename();
+    const std::string_view prefix = "case-";
+    return !name.starts_with(prefix) || name.size() == prefix.size() ||
+           name.find_first_not_of("0123456789", prefix.size()) != std::string::npos;
+  });
+  return cases;
+}
+
+bool lies_in(const fs::path& file, const fs::path& folder) {
+  std::error_code unknown;
+  const fs::path way = fs::relative(file, folder, unknown);
+  return !way.empty() && *way.begin() != "..";
+}
+
+}  // namespace
+
+/// What the cases' scenes say.
+struct SweepFolder::Review {
+  std::optional<SweepPlan> plan;
+  std::vector<int> valid;
+  std::set<int> finished;
+  std::map<int, std::string> mistakes;
+  std::set<fs::path> inputs;
+  bool needs_single_ranks = false;
+};
+
+SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& entry)
+    : path_(std::move(path)), request_(std::move(request)) {
+  const CaseGrid& grid = request_.grid;
+  Review found = review(entry.only_case ? std::vector{*entry.only_case} : grid.numbers());
+  // A task of an array looks at the other cases only to tell a bad value from a bad sweep.
+  if (!found.plan && entry.only_case) found.plan = review(grid.numbers()).plan;
+  if (!found.plan) throw Failure(2, found.mistakes.begin()->second);
+  if (is_there(path_ / file_names::summary))
+    refuse("the folder holds a single run. Choose another with --out");
+  require_room_for_page(path_);
+
+  create_folder(path_);
+  lock(entry.only_case ? FileLock::Manner::shared : FileLock::Manner::alone);
+  const FileLock turn = take_turn_in(path_);
+  entry.only_case ? admit_one(entry) : admit_whole(entry, found);
+  write_sweep_plan(path_, *found.plan);
+
+  for (const auto& [number, mistake] : found.mistakes) {
+    CaseFolder(path_ / grid.name_of(number)).note_failure(mistake);
+    agenda_.refusals.push_back(grid.name_of(number) + " cannot be run: " + mistake);
+  }
+  agenda_.to_run = found.valid;
+  if (entry.resumes) {
+    agenda_.finished = static_cast<int>(
+        std::erase_if(agenda_.to_run, [&](int number) { return found.finished.contains(number); }));
+  }
+  // One that fails again and again must not use up every turn of a job.
+  std::ranges::stable_partition(agenda_.to_run, [&](int number) {
+    return CaseFolder(path_ / grid.name_of(number)).outcome().status != "failed";
+  });
+  agenda_.needs_single_ranks = found.needs_single_ranks;
+}
+
+SweepFolder::Review SweepFolder::review(const std::vector<int>& numbers) const {
+  Review found;
+  for (const int number : numbers) {
+    try {
+      const Scene scene = request_.scene_of(number);
+      if (!found.plan) found.plan = {request_, number, scene_as_planned(scene)};
+      found.valid.push_back(number);
+      if (CaseFolder(path_ / request_.grid.name_of(number)).has_finished(scene))
+        found.finished.insert(number);
+      for (const fs::path& input : scene.input_files()) found.inputs.insert(input);
+      if (scene.start_from) found.inputs.insert(scene.start_from->folder);
+      found.needs_single_ranks |= !scene.solver.is_for_kernels();
+    } catch (const Failure& mistake) {
+      found.mistakes[number] = mistake.what();
+    }
+  }
+  return found;
+}
+
+void SweepFolder::lock(FileLock::Manner manner) {
+  if (lock_.emplace(path_ / file_names::lock, manner).is_granted()) return;
+  refuse("another sweep is writing to this folder. Wait for it, or choose another with --out");
+}
+
+void SweepFolder::admit_whole(const SweepEntry& entry, const Review& review) const {
+  if (entry.overwrites) return clear(review);
+  if (!holds_sweep(path_)) return require_no_strays();
+  require_same_sweep(path_, request_);
+  if (entry.resumes) return;
+  refuse(
+      "the folder holds a sweep. Add --resume to continue it or --overwrite to replace it, or "
+      "choose another with --out");
+}
+
+void SweepFolder::admit_one(const SweepEntry& entry) const {
+  if (!holds_sweep(path_)) return require_no_strays();
+  require_same_sweep(path_, request_);
+  const CaseFolder folder(path_ / request_.grid.name_of(*entry.only_case));
+  const ResultsFolder refused_if_in_use(folder.path(), Communicator{});
+  if (entry.resumes || entry.overwrites || folder.outcome().status == "waiting") return;
+  throw InputError(folder.path().string(),
+                   "this case has been begun. Add --resume to continue it, "
+                   "or --overwrite to replace it");
+}
+
+/// Without a plan, nothing says what they are of.
+void SweepFolder::require_no_strays() const {
+  std::vector<fs::path> strays = case_folders_in(path_);
+  if (is_there(path_ / sweep_table_file)) strays.push_back(path_ / sweep_table_file);
+  if (strays.empty()) return;
+  refuse("the folder holds " + strays.front().filename().string() + ", but no " + sweep_plan_file +
+         ". Replace the whole sweep with --overwrite, or choose another folder with --out");
+}
+
+void SweepFolder::clear(const Review& review) const {
+  const std::vector<fs::path> cases = case_folders_in(path_);
+  for (const fs::path& input : review.inputs) {
+    if (std::ranges::none_of(cases, [&](const fs::path& old) { return lies_in(input, old); }))
+      continue;
+    throw InputError(input.string(),
+                     "the sweep reads this, and would replace it. Choose another "
+                     "folder with --out");
+  }
+  // The plan goes first, so that old cases are never taken for new ones if this is cut short.
+  for (const char* file : {sweep_plan_file, sweep_table_file, file_names::report})
+    remove_result(path_ / file);
+  for (const fs::path& old : cases) CaseFolder(old).clear();
+}
+
+void SweepFolder::refuse(const std::string& cause) const {
+  throw InputError(path_.string(), cause);
+}
+
+FileLock take_turn_in(const fs::path& folder) {
+  return {folder / ".turn", FileLock::Manner::in_turn};
+}
+
+}  // namespace scree

@@ -1,0 +1,58 @@
+// Makes a folder ready for a sweep, and finds the cases that are still to be run.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "src/results/file_lock.hpp"
+#include "src/sweep/plan.hpp"
+
+namespace scree {
+
+struct SweepEntry {
+  bool resumes = false;
+  bool overwrites = false;
+  /// For a task of a job array. Other tasks may then use the folder too, and the two flags hold
+  /// for this case alone.
+  std::optional<int> only_case;
+};
+
+struct Agenda {
+  std::vector<int> to_run;
+  std::vector<std::string> refusals;  ///< of the cases whose scenes are not valid
+  int finished = 0;
+  bool needs_single_ranks = false;  ///< for a method that cannot be spread over more
+};
+
+/// One process holds it for all its ranks. While it lives, no other sweep can take the folder.
+class SweepFolder {
+ public:
+  /// Throws with the status of bad input, and before it changes anything, if no case has a valid
+  /// scene, or if the folder holds what the `entry` does not say to resume or replace.
+  SweepFolder(std::filesystem::path path, SweepRequest request, const SweepEntry& entry);
+
+  [[nodiscard]] const Agenda& agenda() const { return agenda_; }
+
+ private:
+  struct Review;
+
+  [[nodiscard]] Review review(const std::vector<int>& numbers) const;
+  void lock(FileLock::Manner manner);
+  void admit_whole(const SweepEntry& entry, const Review& review) const;
+  void admit_one(const SweepEntry& entry) const;
+  void require_no_strays() const;
+  void clear(const Review& review) const;
+  [[noreturn]] void refuse(const std::string& cause) const;
+
+  std::filesystem::path path_;
+  SweepRequest request_;
+  std::optional<FileLock> lock_;
+  Agenda agenda_;
+};
+
+/// Processes that share a sweep's folder hold this while they write its plan or its table.
+FileLock take_turn_in(const std::filesystem::path& folder);
+
+}  // namespace scree

@@ -1,0 +1,89 @@
+#include "src/sweep/table.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "src/report/series_choice.hpp"
+
+namespace scree {
+namespace {
+
+bool is_plain_number(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double number = 0;
+  const char* end = text.data() + text.size();
+  const std::from_chars_result result = std::from_chars(text.data(), end, number);
+  return result.ec == std::errc{} && result.ptr == end && std::isfinite(number);
+}
+
+}  // namespace
+
+std::string text_cell(std::string_view text) {
+  const bool is_formula = text.find_first_of("=+-@\t\r\n") == 0 && !is_plain_number(text);
+  std::string cell = is_formula ? "'" : "";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  // Where the comma is decimal, a spreadsheet parts cells at semicolons.
+  return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+}
+
+void SweepTable::add(int number, const CaseOutcome& outcome, const RunRecord* run) {
+  rows_.emplace_back();
+  put("case", number);
+  const std::vector<std::string> values = grid_.values_of(number);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    // The table [time] must not take the place of the column.
+    const std::string& key = grid_.keys()[i].key;
+    put(key == "time" ? "[time]" : key, text_cell(values[i]));
+  }
+  put("folder", grid_.name_of(number));
+  put("status", outcome.status);
+  put("error", text_cell(outcome.error));
+
+  const RunSummary summary = outcome.summary.value_or(RunSummary{});
+  put("state_hash", text_cell(summary.state_hash));
+  for (const char* figure : {"steps", "time", "bodies", "contacts", "inserted", "removed", "fallen",
+                             "max_overlap", "max_joint_error", "unconverged_steps", "ranks"}) {
+    put(figure, summary[figure]);
+  }
+  put("seconds", summary.seconds_of("total"));
+
+  put_last_row("last.", run != nullptr ? run->steps : ThinSeries{}, {"kinetic_energy"});
+  if (run == nullptr) return;
+  for (const SeriesFamily& family : series_families()) {
+    for (const ThinSeries& series : run->families.at(family.folder).series)
+      put_last_row(fmt::format("last.{}.{}.", family.folder, series.name), series, family.columns);
+  }
+}
+
+void SweepTable::put_last_row(const std::string& prefix, const ThinSeries& series,
+                              const Words& columns) {
+  for (const std::string_view column : columns) {
+    const auto curve = series.curves.find(column);
+    const bool is_known = curve != series.curves.end() && !curve->second.empty();
+    put(prefix + std::string(column), is_known ? curve->second.back().value : not_known);
+  }
+}
+
+void SweepTable::put(const std::string& column, double number) {
+  put(column, std::isnan(number) ? "" : fmt::format("{}", number));
+}
+
+void SweepTable::put(const std::string& column, std::string cell) {
+  const auto [place, is_new] = places_.emplace(column, columns_.size());
+  if (is_new) columns_.push_back(text_cell(column));
+  rows_.back().resize(columns_.size());
+  rows_.back()[place->second] = std::move(cell);
+}
+
+std::string SweepTable::csv() const {
+  std::string text = fmt::format("{}\n", fmt::join(columns_, ","));
+  for (const std::vector<std::string>& row : rows_) {
+    text +=
+        fmt::format("{}{}\n", fmt::join(row, ","), std::string(columns_.size() - row.size(), ','));
+  }
+  return text;
+}
+
+}  // namespace scree

@@ -1,0 +1,38 @@
+// sweep.csv: one row for each case.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "src/report/run_record.hpp"
+#include "src/sweep/case_folder.hpp"
+#include "src/sweep/grid.hpp"
+
+namespace scree {
+
+/// A cell that a spreadsheet shows as this text, and does not take for a formula.
+std::string text_cell(std::string_view text);
+
+class SweepTable {
+ public:
+  explicit SweepTable(CaseGrid grid) : grid_(std::move(grid)) {}
+
+  /// `run` is null if the case has no results that can be read.
+  void add(int number, const CaseOutcome& outcome, const RunRecord* run);
+
+  [[nodiscard]] std::string csv() const;
+
+ private:
+  void put(const std::string& column, std::string cell);
+  void put(const std::string& column, double number);
+  void put_last_row(const std::string& prefix, const ThinSeries& series, const Words& columns);
+
+  CaseGrid grid_;
+  /// The cases need not have the same bodies, so a column may first appear in any row.
+  std::vector<std::string> columns_;
+  std::map<std::string, std::size_t> places_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+}  // namespace scree
