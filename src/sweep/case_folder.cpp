@@ -1,6 +1,7 @@
 #include "src/sweep/case_folder.hpp"
 
 #include "comm/shared_file.hpp"
+#include "kernels/failure.hpp"
 #include "src/report/result_text.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/folder.hpp"

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "kernels/failure.hpp"
 #include "src/report/page.hpp"
 #include "src/report/result_text.hpp"
 #include "src/results/file_names.hpp"

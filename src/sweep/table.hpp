@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "src/report/run_record.hpp"
+#include "src/scene/wording.hpp"
 #include "src/sweep/case_folder.hpp"
 #include "src/sweep/grid.hpp"
 

@@ -3,7 +3,6 @@
 The wheels are compiled anew, which ccache makes quick once build/ is there.
 """
 
-import os
 import platform
 import shutil
 import sys
@@ -57,7 +56,7 @@ def test_the_debian_package(debian, tmp_path, tank_hash):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the package is for another processor")
-@pytest.mark.parametrize(("processor", "vectors"), [("qemu64", "sse2"), ("Haswell", "avx2")])
+@pytest.mark.parametrize(("processor", "vectors"), [("qemu64", "baseline"), ("Haswell", "baseline, avx2")])
 def test_it_uses_the_widest_vectors_of_an_older_processor(
     debian, tmp_path, tank_hash, processor, vectors
 ):
@@ -65,7 +64,7 @@ def test_it_uses_the_widest_vectors_of_an_older_processor(
     program = Program(debian / "bin" / "scree", tmp_path)
     assert hash_of_tank(program, emulator) == tank_hash
     refusal = execute([*emulator, program.path, "doctor"], {"SCREE_VECTORS": "avx512"})
-    assert f"this processor has {vectors}" in refusal.stderr
+    assert f"this processor has {vectors}, but not" in refusal.stderr
 
 
 def test_a_cxx_program_finds_an_installation_and_embeds_it(tmp_path):
@@ -96,7 +95,7 @@ def assert_runs_the_tank(folder, scree, tank_hash):
     assert said[:2] == [tank_hash, scree.call("--version").stdout.split()[1]]
     package = Path(said[2]).parent
     assert package.is_relative_to(folder)
-    assert {"py.typed", "_core.pyi"} <= set(os.listdir(package))
+    assert {"py.typed", "_core.pyi"} <= {file.name for file in package.iterdir()}
 
 
 def test_a_wheel(scree, tmp_path, tank_hash):
