@@ -56,7 +56,9 @@ def test_the_debian_package(debian, tmp_path, tank_hash):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the package is for another processor")
-@pytest.mark.parametrize(("processor", "vectors"), [("qemu64", "baseline"), ("Haswell", "baseline, avx2")])
+@pytest.mark.parametrize(
+    ("processor", "vectors"), [("qemu64", "baseline"), ("Haswell", "baseline, avx2")]
+)
 def test_it_uses_the_widest_vectors_of_an_older_processor(
     debian, tmp_path, tank_hash, processor, vectors
 ):

@@ -9,9 +9,9 @@ import subprocess
 import time
 
 import pytest
-from harness import OPEN_MPI_SETTINGS, PATIENCE, REPOSITORY, run_arguments, the_error
-from PIL import Image
+from harness import OPEN_MPI_SETTINGS, PATIENCE, run_arguments, the_error
 from pictures import attempt, render, require_pictures, run_text
+from PIL import Image
 
 SCENE = """
 time = { step = 2e-3, end = 0.08 }

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from PIL import Image
 from pictures import (
     HEIGHT,
     SILHOUETTE,
@@ -17,6 +16,7 @@ from pictures import (
     run_text,
     unit,
 )
+from PIL import Image
 
 SPHERES = STILL_LIFE + 'grains.bed = { material = "m", file = "spheres.csv" }\n'
 NO_LABELS = "labels={ legend = false, time = false }"
@@ -123,7 +123,9 @@ def test_a_shadow_falls_opposite_the_light_and_softens_as_that_grows(scree, ball
 
     def shadow(size):
         lamp = f"light={{ direction = [1, 0, 2], size = {size} }}"
-        return darkness(picture(scree, ball, *WHITE_FLOOR, "sky.strength=0", lamp, *camera.settings))
+        return darkness(
+            picture(scree, ball, *WHITE_FLOOR, "sky.strength=0", lamp, *camera.settings)
+        )
 
     # It is an ellipse about (-1, 0), with half axes of √5 / 2 and 1.
     sharp, soft = shadow(0), shadow(0.2)
@@ -199,8 +201,12 @@ def test_grains_show_through_what_holds_them_unless_the_look_says_not(scree, sha
 
     assert redness() > 0.5
     assert redness("group.wall.opacity=1") < 0.05
-    assert redness("group.wall.opacity=1", "cut={ normal = [0, -1, 0], point = [0, 0.1, 0] }") < 0.05
-    assert redness("group.wall.opacity=1", "cut={ normal = [0, -1, 0], point = [0, -0.1, 0] }") > 0.2
+    assert (
+        redness("group.wall.opacity=1", "cut={ normal = [0, -1, 0], point = [0, 0.1, 0] }") < 0.05
+    )
+    assert (
+        redness("group.wall.opacity=1", "cut={ normal = [0, -1, 0], point = [0, -0.1, 0] }") > 0.2
+    )
 
 
 def test_what_is_not_active_is_not_drawn(scree):
