@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times one picture of a million spheres at 1920x1080, and compares its bytes on one and three ranks."""
+"""Times a picture of a million spheres at 1920x1080, and draws it again on three ranks."""
 
 import resource
 import tempfile

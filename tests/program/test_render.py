@@ -18,7 +18,11 @@ time = { step = 2e-3, end = 0.08 }
 output.frame_interval = 0.02
 material.glass = { density = 2500, friction = 0.4 }
 body.tank = { material = "glass", shape = { type = "tank", size = [0.2, 0.2, 0.2] } }
-body.ball = { material = "glass", shape = { type = "sphere", radius = 0.03 }, position = [0, 0, 0.2] }
+
+[body.ball]
+material = "glass"
+shape = { type = "sphere", radius = 0.03 }
+position = [0, 0, 0.2]
 
 [grains.beads]
 material = "glass"
@@ -152,7 +156,11 @@ def test_without_a_working_ffmpeg_the_pictures_are_still_made(scree, run, tmp_pa
     (tmp_path / "ffmpeg").chmod(0o755)
     message = the_error(attempt(scree, run, *TINY, env={"PATH": str(tmp_path)}), status=1)
     assert message.endswith("ffmpeg could not join them: no room left")
-    assert sorted(os.listdir(run / "images")) == [".lock", *ALL, "last-look.toml"]
+    assert sorted(file.name for file in (run / "images").iterdir()) == [
+        ".lock",
+        *ALL,
+        "last-look.toml",
+    ]
 
 
 def spoil_radius(data):

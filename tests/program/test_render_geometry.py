@@ -123,9 +123,8 @@ def test_a_shadow_falls_opposite_the_light_and_softens_as_that_grows(scree, ball
 
     def shadow(size):
         lamp = f"light={{ direction = [1, 0, 2], size = {size} }}"
-        return darkness(
-            picture(scree, ball, *WHITE_FLOOR, "sky.strength=0", lamp, *camera.settings)
-        )
+        lighting = ["sky.strength=0", lamp, f"image.smooth={str(size > 0).lower()}"]
+        return darkness(picture(scree, ball, *WHITE_FLOOR, *lighting, *camera.settings))
 
     # It is an ellipse about (-1, 0), with half axes of √5 / 2 and 1.
     sharp, soft = shadow(0), shadow(0.2)
@@ -229,8 +228,8 @@ def shares_of_red(scree, folder, places, *words, frame=0):
 
 
 def test_colour_follows_speed_spin_radius_and_height(scree):
-    rows = ["-1.5,0,-1,0.3,0,0,0,8", "0,0,0,0.4,0.6,0.8,0,6", "1.5,0,1,0.5,0,0,4,2"]
-    folder = run_text(scree, SPHERES, spheres=["x,y,z,r,vx,vy,vz,wx", *rows])
+    rows = ["-1.5,0,-1,0.3,0,0,0,8,0,0", "0,0,0,0.4,0.6,0.8,0,0,6,0", "1.5,0,1,0.5,0,0,4,0,0,2"]
+    folder = run_text(scree, SPHERES, spheres=["x,y,z,r,vx,vy,vz,wx,wy,wz", *rows])
     places = [(-1.5, 0, -1), (0, 0, 0), (1.5, 0, 1)]
     for words, shares in (
         (["--colour=speed"], [0, 0.25, 1]),
@@ -243,7 +242,7 @@ def test_colour_follows_speed_spin_radius_and_height(scree):
 
 
 def test_a_grain_keeps_the_colour_of_the_layer_in_which_it_began(scree):
-    rows = ["x,y,z,r,vz", "-1,0,-1,0.4,2", "1,0,1,0.4,-2"]
+    rows = ["x,y,z,r,vx,vy,vz", "-1,0,-1,0.4,0,0,2", "1,0,1,0.4,0,0,-2"]
     folder = run_text(scree, SPHERES, "time.end=1", "output.frame_interval=1", spheres=rows)
     shares = shares_of_red(scree, folder, [(-1, 0, 1), (1, 0, -1)], "--colour=layer", frame=1)
     assert shares == pytest.approx([0, 1], abs=0.02)
@@ -295,8 +294,8 @@ def test_a_followed_body_stays_in_the_middle(scree, flight):
 
 
 def test_one_grain_that_flies_off_does_not_shrink_the_others(scree):
-    rows = [f"{x},{y},{z},0.45,0" for x in range(5) for y in range(5) for z in range(5)]
-    folder = run_text(scree, SPHERES, spheres=["x,y,z,r,vz", *rows, "0,0,-5000,0.45,-1"])
+    rows = [f"{x},{y},{z},0.45,0,0,0" for x in range(5) for y in range(5) for z in range(5)]
+    folder = run_text(scree, SPHERES, spheres=["x,y,z,r,vx,vy,vz", *rows, "0,0,-5000,0.45,0,0,-1"])
     assert darkness(picture(scree, folder, *SILHOUETTE)).mean() > 0.3
 
 

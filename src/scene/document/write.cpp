@@ -33,9 +33,8 @@ void write_section(const Value& table, const std::string& header, std::string& t
   // In an assembly no defaults are filled in, so an empty table, such as `motion = {}`, counts.
   const bool must_stay = table.items.empty() && header.starts_with("assembly.");
   if (!must_stay && std::ranges::all_of(table.items, is_table)) {
-    for (const Value& item : table.items) {
-      write_section(item, header + (header.empty() ? "" : ".") + write_key(item.key), text);
-    }
+    for (const Value& item : table.items)
+      write_section(item, header + '.' + write_key(item.key), text);
     return;
   }
   text += fmt::format("{}[{}]\n", text.empty() ? "" : "\n", header);
@@ -75,7 +74,12 @@ std::string write_string(std::string_view text) {
 
 std::string write_document(const Value& document) {
   std::string text;
-  write_section(document, "", text);
+  for (const Value& item : document.items) {
+    if (!item.is<Value::Table>()) text += write_entry(item) + '\n';
+  }
+  for (const Value& item : document.items) {
+    if (item.is<Value::Table>()) write_section(item, write_key(item.key), text);
+  }
   return text;
 }
 
