@@ -12,6 +12,8 @@ install(DIRECTORY configs/ DESTINATION "${data}/scenes")
 install(DIRECTORY examples cluster DESTINATION "${data}" USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(DIRECTORY bench cluster DESTINATION "${CMAKE_INSTALL_DOCDIR}" FILES_MATCHING PATTERN README.md
+        REGEX "/(bench|cluster)/[a-z_]+$" EXCLUDE)
 install(FILES README.md "${PROJECT_BINARY_DIR}/NOTICES" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 # The library hides all that it depends on, so its targets are the whole of its configuration.

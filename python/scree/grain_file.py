@@ -1,5 +1,6 @@
 """Grains from arrays."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -52,8 +53,11 @@ def write_grains(
             partial, np.column_stack(blocks), "%.17g", ",", header=",".join(header), comments=""
         )
         partial.replace(path)
+    except OSError as error:
+        raise InputError(f"{file}: cannot be written: {error.strerror}") from None
     finally:
-        partial.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            partial.unlink()
     return path
 
 

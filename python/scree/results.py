@@ -1,29 +1,14 @@
 """Reads what a run has written."""
 
-import codecs
-import csv
 import json
 import os
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from scree._tables import Table, read_table, text_of
 from scree.errors import InputError
 from scree.scene import Scene
-from scree.snapshots import Snapshots, read_bytes
-
-Table = dict[str, NDArray[Any]]
-
-COLUMN_TYPES = {
-    "id": np.uint64,
-    "group": object,
-    "bodies": np.int64,
-    "contacts": np.int64,
-    "iterations": np.int64,
-    "count": np.int64,
-}
+from scree.snapshots import Snapshots
 
 
 class Results:
@@ -42,7 +27,7 @@ class Results:
         """summary.json: its `status`, `state_hash`, counts and timings."""
         file = self.folder / "summary.json"
         try:
-            return dict(json.loads(_text_of(file)))
+            return dict(json.loads(text_of(file)))
         except (TypeError, ValueError) as error:
             raise InputError(f"{file}: the file is damaged: {error}") from None
 
@@ -53,31 +38,34 @@ class Results:
     def final(self, group: str | None = None) -> Table:
         """final.csv: the last state of every body, or of those in one group."""
         file = self.folder / "final.csv"
-        table = _read_table(file)
+        table = self._table(file)
         if group is None:
             return table
         chosen = table["group"] == group
+        if not chosen.any():
+            known = ", ".join(dict.fromkeys(table["group"]))
+            raise InputError(f"{file}: no body is in the group {group!r}; there are: {known[:400]}")
         return {name: column[chosen] for name, column in table.items()}
 
     def steps(self) -> Table:
         """steps.csv: the residual, overlap and energy in time."""
-        return _read_table(self.folder / "steps.csv")
+        return self._table(self.folder / "steps.csv")
 
     def body(self, name: str) -> Table:
         """A named body's motion, and the load on it."""
-        return _read_table(self._named("body", name, ".csv"))
+        return self._table(self._named("body", name, ".csv"))
 
     def joint(self, name: str) -> Table:
         """A joint's reaction, error and coordinate."""
-        return _read_table(self._named("joint", name, ".csv"))
+        return self._table(self._named("joint", name, ".csv"))
 
     def sink(self, name: str) -> Table:
         """The `count` and `mass` that a sink has taken."""
-        return _read_table(self._named("sink", name, ".csv"))
+        return self._table(self._named("sink", name, ".csv"))
 
     def probe(self, name: str) -> Table:
         """A probe's averages."""
-        return _read_table(self._named("probe", name, ".csv"))
+        return self._table(self._named("probe", name, ".csv"))
 
     def frames(self) -> Snapshots:
         """The grains: `points`, `id`, `group`, `radius`, `velocity` and so on."""
@@ -91,43 +79,12 @@ class Results:
         """A field's averages, each indexed by its cell's [x, y, z]; `points` are their centres."""
         return Snapshots(self._named("field", name, ".pvd"))
 
+    def _table(self, file: Path) -> Table:
+        return read_table(file, is_growing=self.summary().get("status") == "running")
+
     def _named(self, kind: str, name: str, suffix: str) -> Path:
         files = {file.stem: file for file in sorted((self.folder / kind).glob(f"*{suffix}"))}
         if name not in files:
             known = ", ".join(list(files)[:20]) or "none"
             raise InputError(f"{self.folder}: no {kind} {name!r} was recorded; there are: {known}")
         return files[name]
-
-
-def _text_of(file: Path) -> str:
-    data = read_bytes(file)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
-
-
-def _read_table(file: Path) -> Table:
-    """Takes it as a spreadsheet may have saved it, and drops a row that is still being written."""
-    text = _text_of(file)
-    head, *rows = [line for line in text.splitlines() if line.strip(",;\t ")] or [""]
-    delimiter = max(",;\t", key=head.count)
-    names = [name.strip() for name in next(csv.reader([head], delimiter=delimiter), [])]
-    if len(set(names)) != len(names) or not {"t", "id"} & set(names):
-        raise InputError(f"{file}:1: the file is damaged: this is not its header")
-    if rows and not text.endswith(("\n", "\r")) and rows[-1].count(delimiter) < len(names) - 1:
-        rows.pop()
-    if delimiter != ",":
-        rows = [row.replace(",", ".") for row in rows]
-    dtype = np.dtype([(name, COLUMN_TYPES.get(name, np.float64)) for name in names])
-    try:
-        records = (
-            np.loadtxt(rows, dtype, comments=None, delimiter=delimiter, quotechar='"', ndmin=1)
-            if rows
-            else np.empty(0, dtype)
-        )
-    except ValueError as error:
-        raise InputError(f"{file}: the file is damaged: {error}") from None
-    return {name: records[name].astype(str if name == "group" else dtype[name]) for name in names}

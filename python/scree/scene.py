@@ -76,6 +76,14 @@ class Scene:
                 raise KeyError(key) from None
         return value
 
+    def __contains__(self, key: str) -> bool:
+        """Whether it has a value, given or by default."""
+        try:
+            self[key]
+        except KeyError:
+            return False
+        return True
+
     def add_material(self, name: str, **keys: object) -> None:
         """Sets `[material.NAME]`: `density`, `friction` and so on."""
         self._add("material", name, keys)

@@ -64,9 +64,11 @@ void sum_up(const SweepOptions& options, const CaseGrid& grid) {
   std::map<std::string, int> standing;
   bool has_ended = true;
   for (const int number : grid.numbers()) {
-    const std::string status = CaseFolder(folder / grid.name_of(number)).outcome().status;
+    const CaseFolder each(folder / grid.name_of(number));
+    std::string status = each.outcome().status;
+    if (status == "running" && options.only_case && !each.is_in_use()) status = "killed";
     ++standing[status];
-    has_ended = has_ended && (status == "done" || status == "failed");
+    has_ended = has_ended && (status == "done" || status == "failed" || status == "killed");
   }
   // Of the tasks of an array only the last reads all cases, and a stop has no time for pictures.
   const bool writes = has_ended || !options.only_case;

@@ -91,8 +91,15 @@ struct FilmScraps {
 
 }  // namespace
 
+bool is_own_film(const fs::path& film) {
+  const MappedFile file(film);
+  const std::size_t comment = file.bytes().find("scree ");
+  return comment != std::string_view::npos &&
+         file.bytes().substr(comment, 64).find(" a second") != std::string_view::npos;
+}
+
 FilmOutcome make_film(const FilmOrder& order) {
-  const fs::path film = order.folder / film_name;
+  const fs::path film = order.folder / order.name;
   const std::string comment =
       fmt::format("scree {} at {} a second", stamp_text(order.stamp), order.rate);
   std::error_code error;

@@ -25,6 +25,13 @@ struct Shot {
   bool is_done;
 };
 
+void require_room(const fs::path& file, bool (*is_own)(const fs::path&)) {
+  std::error_code unknown;
+  if (!fs::is_regular_file(file, unknown) || fs::is_empty(file, unknown) || is_own(file)) return;
+  throw InputError(file.string(),
+                   "Scree did not make this. Move it away, or choose another folder with --out");
+}
+
 class Studio {
  public:
   Studio(const RenderOrder& order, const Footage& footage, const Communicator& ranks,
@@ -51,7 +58,9 @@ class Studio {
       for (std::size_t i = start_of(ranks_.rank()); i < start_of(ranks_.rank() + 1); ++i) {
         const std::uint64_t stamp =
             XXH3_64bits_withSeed(&digest, sizeof digest, footage_.frame(frames[i]).digest());
-        own.push_back({frames[i], stamp, stamp_of(folder_ / name_of(frames[i])) == stamp});
+        const fs::path file = folder_ / name_of(frames[i]);
+        require_room(file, is_own_picture);
+        own.push_back({frames[i], stamp, stamp_of(file) == stamp});
       }
     });
     return ranks_.concatenate(own);
@@ -89,7 +98,12 @@ class Studio {
   }
 
   void join(const std::vector<Shot>& shots, double rate) const {
-    FilmOrder film{folder_, {}, rate};
+    const std::string name =
+        shots.size() == footage_.frames.size()
+            ? "film.mp4"
+            : fmt::format("film-{}-{}.mp4", shots.front().frame, shots.back().frame);
+    require_room(folder_ / name, is_own_film);
+    FilmOrder film{folder_, name, {}, rate};
     for (const Shot& shot : shots) {
       film.pictures.push_back(name_of(shot.frame));
       film.stamp = XXH3_64bits_withSeed(&shot.stamp, sizeof shot.stamp, film.stamp);
@@ -97,7 +111,7 @@ class Studio {
     if (make_film(film) == FilmOutcome::no_ffmpeg) {
       say("no film is made, since ffmpeg is not installed");
     } else {
-      say((folder_ / film_name).string());
+      say((folder_ / name).string());
     }
   }
 
@@ -165,7 +179,9 @@ void render_run(const RenderOrder& order, const Communicator& ranks, ThreadPool&
     Plan plan;
     ranks.together([&] { plan = plan_for(footage, framed, look); });
     const std::vector<Shot> shots = studio.shots_of(plan, drawn);
-    blame_input([&] { replace_file(studio.folder() / last_look, look.text, ranks); });
+    std::error_code differs;
+    if (ranks.max(fs::equivalent(order.look, studio.folder() / last_look, differs) ? 1U : 0U) == 0)
+      blame_input([&] { replace_file(studio.folder() / last_look, look.text, ranks); });
     studio.draw(plan, shots);
     return shots;
   };

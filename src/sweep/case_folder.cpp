@@ -3,6 +3,7 @@
 #include "comm/shared_file.hpp"
 #include "kernels/failure.hpp"
 #include "src/report/result_text.hpp"
+#include "src/results/file_lock.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/folder.hpp"
 #include "src/results/inventory.hpp"
@@ -47,6 +48,23 @@ CaseOutcome CaseFolder::outcome() const {
   }
   outcome.status = "failed";
   return outcome;
+}
+
+std::optional<std::string> CaseFolder::conflict_with(const Scene& scene) const {
+  const CaseOutcome last = outcome();
+  if (last.status == "waiting" || last.status == "failed") return std::nullopt;
+  if (last.status != "running" && (*last.summary)["steps"] > static_cast<double>(scene.step_count))
+    return "it has run past this time.end";
+  try {
+    const std::string then = read_result(path_ / file_names::scene);
+    return first_difference(without_grain_defaults(then, scene), scene_as_planned(scene));
+  } catch (const Failure&) {
+    return std::nullopt;  // its checkpoint has the scene too
+  }
+}
+
+bool CaseFolder::is_in_use() const {
+  return !FileLock(path_ / file_names::lock, FileLock::Manner::alone).is_granted();
 }
 
 bool CaseFolder::has_finished(const Scene& scene) const {

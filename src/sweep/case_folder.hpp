@@ -27,6 +27,10 @@ class CaseFolder {
 
   /// A summary that cannot be read counts as a failure.
   [[nodiscard]] CaseOutcome outcome() const;
+  /// Why its results cannot be continued with `scene`, if it has any that count.
+  [[nodiscard]] std::optional<std::string> conflict_with(const Scene& scene) const;
+  /// Whether a task is running it now.
+  [[nodiscard]] bool is_in_use() const;
   /// Whether it is done, and `scene` would end no later.
   [[nodiscard]] bool has_finished(const Scene& scene) const;
 

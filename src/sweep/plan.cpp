@@ -33,9 +33,15 @@ std::string scene_as_planned(const Scene& scene) {
   SolverSettings solver = scene.solver;
   solver.tolerance = scene.tolerance.value_or(0);
   solver.margin = scene.margin.value_or(0);
-  Value document = parse_as_run(scene_as_run(scene, solver));
-  if (!scene.tolerance) document.find("solver")->erase("tolerance");
-  if (!scene.margin) document.find("solver")->erase("margin");
+  return without_grain_defaults(scene_as_run(scene, solver), scene);
+}
+
+std::string without_grain_defaults(std::string_view as_run, const Scene& scene) {
+  Value document = parse_as_run(as_run);
+  if (Value* solver = document.find("solver")) {
+    if (!scene.tolerance) solver->erase("tolerance");
+    if (!scene.margin) solver->erase("margin");
+  }
   return write_document(document);
 }
 
@@ -74,8 +80,8 @@ void require_same_sweep(const std::filesystem::path& folder, const SweepRequest&
   const SweepPlan plan = read_sweep_plan(folder);
   const auto refuse = [&](const std::string& difference) {
     throw InputError(folder.string(), "the folder holds another sweep: " + difference +
-                                          ". Replace all of it with --overwrite, or choose another "
-                                          "folder with --out");
+                                          ". Replace all of it with --overwrite and no --case, or "
+                                          "choose another folder with --out");
   };
   if (plan.request.grid.keys() != request.grid.keys())
     refuse("it has " + plan.request.grid.as_options());

@@ -33,6 +33,8 @@ struct SweepPlan {
 
 /// As it will be run, but for the solver's defaults that depend on the grains.
 std::string scene_as_planned(const Scene& scene);
+/// Takes those out of a scene as run, unless `scene` gives them.
+std::string without_grain_defaults(std::string_view as_run, const Scene& scene);
 
 bool holds_sweep(const std::filesystem::path& folder);
 

@@ -43,6 +43,7 @@ struct SweepFolder::Review {
   std::vector<int> valid;
   std::set<int> finished;
   std::map<int, std::string> mistakes;
+  std::optional<std::string> conflict;  ///< of the first case that could not be resumed
   std::set<fs::path> inputs;
   bool needs_single_ranks = false;
 };
@@ -62,6 +63,8 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
   lock(entry.only_case ? FileLock::Manner::shared : FileLock::Manner::alone);
   const FileLock turn = take_turn_in(path_);
   entry.only_case ? admit_one(entry) : admit_whole(entry, found);
+  if (entry.resumes && found.conflict)
+    refuse(*found.conflict + ". Replace it with --overwrite, or choose another folder with --out");
   write_sweep_plan(path_, *found.plan);
 
   for (const auto& [number, mistake] : found.mistakes) {
@@ -87,8 +90,11 @@ SweepFolder::Review SweepFolder::review(const std::vector<int>& numbers) const {
       const Scene scene = request_.scene_of(number);
       if (!found.plan) found.plan = {request_, number, scene_as_planned(scene)};
       found.valid.push_back(number);
-      if (CaseFolder(path_ / request_.grid.name_of(number)).has_finished(scene))
-        found.finished.insert(number);
+      const std::string name = request_.grid.name_of(number);
+      const CaseFolder folder(path_ / name);
+      if (folder.has_finished(scene)) found.finished.insert(number);
+      if (const auto conflict = folder.conflict_with(scene); conflict && !found.conflict)
+        found.conflict = name + " cannot be resumed: " + *conflict;
       for (const fs::path& input : scene.input_files()) found.inputs.insert(input);
       if (scene.start_from) found.inputs.insert(scene.start_from->folder);
       found.needs_single_ranks |= !scene.solver.is_for_kernels();
@@ -135,6 +141,7 @@ void SweepFolder::require_no_strays() const {
 }
 
 void SweepFolder::clear(const Review& review) const {
+  const bool was_sweep = holds_sweep(path_);
   const std::vector<fs::path> cases = case_folders_in(path_);
   for (const fs::path& input : review.inputs) {
     if (std::ranges::none_of(cases, [&](const fs::path& old) { return lies_in(input, old); }))
@@ -143,10 +150,21 @@ void SweepFolder::clear(const Review& review) const {
                      "the sweep reads this, and would replace it. Choose another "
                      "folder with --out");
   }
+  require_own(sweep_plan_file, "\"sample_case\"");
+  require_own(sweep_table_file, "state_hash");
   // The plan goes first, so that old cases are never taken for new ones if this is cut short.
   for (const char* file : {sweep_plan_file, sweep_table_file, file_names::report})
     remove_result(path_ / file);
-  for (const fs::path& old : cases) CaseFolder(old).clear();
+  for (const fs::path& old : cases) {
+    // Without a plan or a run beside it, a log may be the user's own.
+    if (was_sweep || is_there(old / file_names::summary)) CaseFolder(old).clear();
+  }
+}
+
+void SweepFolder::require_own(const char* file, std::string_view mark) const {
+  if (!is_there(path_ / file) || read_result(path_ / file).find(mark) != std::string::npos) return;
+  throw InputError((path_ / file).string(),
+                   "no sweep wrote this. Move it away, or choose another folder with --out");
 }
 
 void SweepFolder::refuse(const std::string& cause) const {

@@ -44,6 +44,8 @@ class SweepFolder {
   void admit_one(const SweepEntry& entry) const;
   void require_no_strays() const;
   void clear(const Review& review) const;
+  /// Refuses a file of that name which lacks the mark.
+  void require_own(const char* file, std::string_view mark) const;
   [[noreturn]] void refuse(const std::string& cause) const;
 
   std::filesystem::path path_;

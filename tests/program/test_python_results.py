@@ -115,3 +115,24 @@ def test_a_damaged_file_is_named(folder, name, read):
 def test_a_folder_without_a_run_is_refused(tmp_path):
     with pytest.raises(InputError, match="holds no run"):
         Results(tmp_path)
+
+
+def test_a_row_that_is_cut_within_its_last_number_is_not_misread(folder):
+    whole = Results(folder).steps()
+    summary, steps = folder / "summary.json", folder / "steps.csv"
+    summary.write_text(summary.read_text().replace('"done"', '"running"'))
+    steps.write_text(steps.read_text()[:-3])
+    assert list(Results(folder).steps()["kinetic_energy"]) == list(whole["kinetic_energy"][:-1])
+
+
+def test_a_title_and_a_column_of_notes_change_nothing(folder):
+    whole, steps = Results(folder).steps(), folder / "steps.csv"
+    head, *rows = steps.read_text().splitlines()
+    lines = ["My run", "", head.upper() + ",note,", *(row + ",fine," for row in rows)]
+    steps.write_text("\n".join(lines))
+    np.testing.assert_equal(Results(folder).steps(), whole)
+
+
+def test_a_misspelt_group_is_refused(folder):
+    with pytest.raises(InputError, match="no body is in the group 'bedd'; there are"):
+        Results(folder).final("bedd")

@@ -275,3 +275,39 @@ def test_the_list_names_each_case_and_runs_none(scree, tmp_path):
         f"case-{2 + s} (material.glass.friction=0.5, grains.fine.seed={s})" for s in (1, 2)
     ]
     assert not (tmp_path / "out").exists()
+
+
+def test_a_resume_is_refused_whole_if_any_case_has_changed(scree, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text("x,y,z,r\n0,0,0,0.1\n")
+    scene, out = tmp_path / "scene.toml", tmp_path / "out"
+    scene.write_text("""
+        time = { step = 0.01, end = 0.04 }
+        parameters.later = 1
+        material.glass = { density = 2500, friction = "0 * later" }
+        grains.one = { material = "glass", file = "a.csv" }
+    """)
+    varied = "--vary=grains.one.file=a.csv,b.csv"
+    finish(scree, scene, out, varied)
+    before = (out / "sweep.csv").read_bytes()
+    assert "run past" in the_error(sweep(scree, scene, out, varied, "--resume", "time.end=0.02"))
+    as_run = out / "case-2" / "scene.toml"
+    as_run.write_text(as_run.read_text().replace("2500", "2400"))
+    assert "case-2 cannot be resumed" in the_error(sweep(scree, scene, out, varied, "--resume"))
+    assert (out / "sweep.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["sweep.csv", "sweep.json"])
+def test_overwriting_spares_a_file_that_no_sweep_wrote(scree, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    assert "no sweep wrote" in the_error(sweep(scree, THROWN, tmp_path, SPEEDS, "--overwrite"))
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_the_last_task_sums_up_although_another_was_killed(scree, tmp_path):
+    for case in (1, 2):
+        finish(scree, THROWN, tmp_path, SPEEDS, f"--case={case}")
+    summary = tmp_path / "case-1" / "summary.json"
+    summary.write_text(summary.read_text().replace('"done"', '"running"'))
+    finish(scree, THROWN, tmp_path, SPEEDS, "--case=3")
+    assert column(tmp_path, "status") == ["running", "done", "done"]

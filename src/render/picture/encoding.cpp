@@ -53,6 +53,11 @@ std::string jpeg_of(const Canvas& canvas) {
   return file;
 }
 
+bool is_own_picture(const std::filesystem::path& png) {
+  const MappedFile file(png);
+  return file.bytes().substr(0, 2 * png_head_bytes).find(stamp_opening) != std::string_view::npos;
+}
+
 std::optional<std::uint64_t> stamp_of(const std::filesystem::path& png) {
   try {
     const MappedFile file(png);

@@ -1,0 +1,74 @@
+"""Reads the CSV files of a run, also once a spreadsheet has saved them again."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scree.errors import InputError
+from scree.snapshots import read_bytes
+
+Table = dict[str, NDArray[Any]]
+
+WHOLE_COLUMNS = ("bodies", "contacts", "iterations", "count")
+# Others are the user's own, and are left out.
+COLUMNS = re.compile(
+    "t|r|id|group|[vwft]?[xyz]|q[wxyz]|stress_[xyz]{2}|residual|max_overlap|kinetic_energy|error|"
+    "position|speed|effort|mass|grains|solid_fraction|coordination_number|pressure|"
+    + "|".join(WHOLE_COLUMNS)
+)
+
+
+def text_of(file: Path) -> str:
+    data = read_bytes(file)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def _header_of(file: Path, lines: list[str]) -> tuple[int, str, list[str]]:
+    """Its place among the lines, the delimiter and the names."""
+    for place, line in enumerate(lines[:1000]):
+        delimiter = max(",;\t", key=line.count)
+        names = [cell.strip(' "').lower() for cell in line.split(delimiter)]
+        if {"t", "id"} & set(names) and sum(bool(COLUMNS.fullmatch(n)) for n in names) > 2:
+            return place, delimiter, names
+    raise InputError(f"{file}:1: the file is damaged: it has no header")
+
+
+def read_table(file: Path, is_growing: bool) -> Table:
+    """If the file `is_growing`, a last row that has no end yet is left out."""
+    text = text_of(file)
+    lines = text.splitlines()
+    head, delimiter, names = _header_of(file, lines)
+    if is_growing and not text.endswith("\n"):
+        lines.pop()
+    places = [place for place in range(head + 1, len(lines)) if lines[place].strip(",;\t ")]
+    rows = [
+        lines[place] if delimiter == "," else lines[place].replace(",", ".") for place in places
+    ]
+    used = {name: names.index(name) for name in names if COLUMNS.fullmatch(name)}
+    dtype = np.dtype([(n, {"id": np.uint64, "group": object}.get(n, float)) for n in used])
+
+    def parsed(rows: list[str]) -> NDArray[np.void]:
+        columns = list(used.values())
+        return np.loadtxt(rows, dtype, None, delimiter, usecols=columns, quotechar='"', ndmin=1)
+
+    try:
+        records = parsed(rows) if rows else np.empty(0, dtype)
+    except ValueError:
+        for place, row in zip(places, rows, strict=True):
+            try:
+                parsed([row])
+            except ValueError:
+                cause = f"this is not a row of {len(used)} values: {row[:80]!r}"
+                raise InputError(f"{file}:{place + 1}: the file is damaged: {cause}") from None
+        raise
+    types = dict.fromkeys(WHOLE_COLUMNS, np.int64) | {"group": np.str_}
+    return {name: records[name].astype(types.get(name, dtype[name])) for name in used}
