@@ -26,7 +26,12 @@ std::uint64_t lay_out_keys(std::vector<GridLevel>& blocks) {
   std::uint64_t key_count = 0;
   for (GridLevel& block : blocks) {
     block.first_key = key_count;
-    key_count = block.key(block.high) + (std::uint64_t{1} << block.spread);
+    const Cell size = block.high - block.low + Cell{1, 1, 1};
+    block.strides.z = std::uint64_t{1} << block.spread;
+    block.strides.y = block.strides.z * size.z;
+    block.strides.x = block.strides.y * size.y;
+    block.last_key = block.key(block.high);
+    key_count = block.last_key + block.strides.z;
   }
   return key_count;
 }
@@ -75,8 +80,10 @@ Bins sort_into_bins(Device& device, const Periodicity& periodicity, const Levels
   bins.levels = Array<GridLevel>(device, blocks);
   bins.keys = Array<std::uint64_t>(device, count);
   bins.bucket_starts = Array<Index>::zeros(device, static_cast<Index>(key_count >> shift) + 2);
+  bins.bubbles = Array<float>::zeros(device, BubbleColumns<float>::size_for(count));
   bins.grid = {levels.scale, frame, bins.levels.read(),
-               Directory{bins.keys.read(), bins.bucket_starts.read(), shift}};
+               Directory{bins.keys.read(), bins.bucket_starts.read(), shift},
+               BubbleColumns(bins.bubbles.read())};
 
   Array<Index> sources(device, count);
   for_each(device, count,
@@ -91,12 +98,13 @@ Bins sort_into_bins(Device& device, const Periodicity& periodicity, const Levels
   Array<Index> crowded = Array<Index>::zeros(device, 1);
   for_each(device, count,
            WriteBins{.periodicity = periodicity,
-                     .directory = bins.grid.directory,
+                     .grid = bins.grid,
                      .sources = sources.read(),
                      .unsorted = spheres.read(),
                      .ids = ids.read(),
                      .owned = owned,
                      .spheres = bins.spheres.write(),
+                     .bubbles = BubbleColumns(bins.bubbles.write()),
                      .members = bins.members.write(),
                      .places = bins.places.write(),
                      .crowded = crowded.write()});

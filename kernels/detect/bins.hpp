@@ -32,7 +32,8 @@ struct Bins {
   Array<GridLevel> levels;
   Array<std::uint64_t> keys;
   Array<Index> bucket_starts;
-  Grid grid;  ///< views of the three arrays above
+  Array<float> bubbles;
+  Grid grid;  ///< views of the four arrays above
 };
 
 /// The frame for spheres whose reach, over all ranks, lies within `bounds` on each level in use.
@@ -76,18 +77,20 @@ struct CountIntoBins {
 /// Writes each sphere to its place in its bin, which is the number that precede it there.
 struct WriteBins {
   Periodicity periodicity;
-  Directory directory;
+  Grid grid;
   Span<const Index> sources;
   Span<const Sphere> unsorted;
   Span<const BodyId> ids;
   Index owned;
   Span<Sphere> spheres;
+  BubbleColumns<float> bubbles;
   Span<Member> members;
   Span<Index> places;
   Span<Index> crowded;
 
   SCREE_INLINE void operator()(Index i) const {
     const Index source = sources[i];
+    const Directory& directory = grid.directory;
     const Index first = directory.find(directory.keys[i]);
     const Index end = directory.find(directory.keys[i] + 1);
     Index place = first;
@@ -100,6 +103,8 @@ struct WriteBins {
     const Sphere sphere = unsorted[source];
     const Index stranger = periodicity.holds(sphere.centre) ? Member::ghost : Member::image;
     spheres[place] = sphere;
+    bubbles.set(
+        place, bubble_around(sphere.centre - grid.frame.origin, reach_of(sphere, grid.scale.step)));
     members[place] = {ids[source], source < owned ? source : stranger, sphere.slack};
     places[source] = place;
   }

@@ -3,6 +3,7 @@
 
 #include "kernels/detect/bins.hpp"
 #include "kernels/detect/touch.hpp"
+#include "kernels/solve/crowding.hpp"
 
 namespace scree {
 
@@ -52,9 +53,11 @@ struct Contacts {
   Array<Member> members;
   Array<Touch> touches;
   Array<Pair> pairs;
-  Array<Index> first_pairs;  ///< of each sphere as end a, and then the end of those
-  Array<Index> degrees;      ///< each sphere's number of contacts; right for a ghost once exchanged
+  Array<Index> first_pairs;     ///< of each sphere as end a, and then the end of those
+  Array<Index> degrees;         ///< each sphere's number of contacts on this rank
   Array<Index> shared_degrees;  ///< each free named body's
+  Array<Bearings> bearings;     ///< of each sphere's contacts on the fast path, until they give
+  Array<float> crowdings;       ///< these; right for a ghost once exchanged
   Array<Zone> zones;
   /// Where space repeats: whether each pair joins other than the nearest images of its grains.
   Array<bool> distant;

@@ -5,6 +5,7 @@
 // bin into a key is local.
 #pragma once
 
+#include "kernels/detect/bubbles.hpp"
 #include "kernels/detect/levels.hpp"
 
 namespace scree {
@@ -20,12 +21,13 @@ struct GridLevel {
   Cell high;  ///< inclusive
   std::uint64_t first_key = 0;
   int spread = 0;  ///< its keys are 2^spread apart, so that fewer bins share a bucket
+  std::uint64_t last_key = 0;
+  Vec3<std::uint64_t> strides;  ///< from a bin's key to those of the next
 
   [[nodiscard]] SCREE_INLINE std::uint64_t key(const Cell& cell) const {
-    const Cell size = high - low + Cell{1, 1, 1};
-    const Cell at = cell - low;
-    return first_key +
-           (static_cast<std::uint64_t>((at.x * size.y + at.y) * size.z + at.z) << spread);
+    const auto at = [](std::int64_t bins) { return static_cast<std::uint64_t>(bins); };
+    return first_key + at(cell.x - low.x) * strides.x + at(cell.y - low.y) * strides.y +
+           at(cell.z - low.z) * strides.z;
   }
 };
 
@@ -92,52 +94,68 @@ struct Grid {
   GridFrame frame;
   Span<const GridLevel> levels;  ///< those with spheres on this rank, finest first
   Directory directory;
+  BubbleColumns<const float> bubbles;
 
   /// Where a sphere's level is in `levels`.
   [[nodiscard]] SCREE_INLINE Index level_holding(const Sphere& sphere) const {
+    if (levels.size == 1) return 0;
     const Index number = scale.level_of(sphere);
     Index at = 0;
     while (levels[at].number != number) ++at;
     return at;
   }
 
-  /// Calls `visit(j)`, with j ascending, for each sphere after the i-th that is near enough for
+  /// Calls `visit(j)`, with j ascending, for each sphere after the i-th that may be near enough for
   /// their reaches to meet. So each pair comes up once, from its smaller or earlier sphere.
   template <class Visit>
   SCREE_INLINE void visit_later_neighbours(Span<const Sphere> spheres, Index i,
-                                           Visit&& visit) const {
-    const Vec3d centre = spheres[i].centre;
-    const double reach = reach_of(spheres[i], scale.step);
-    const std::uint64_t own_key = directory.keys[i];
-    for (Index at = level_holding(spheres[i]); at < levels.size; ++at) {
-      const GridLevel level = levels[at];
-      const double range = reach + level.max_reach;
-      const Box around = box_around(centre, range);
-      const Cell low = highest(frame.cell(level, around.low), level.low);
-      const Cell high = lowest(frame.cell(level, around.high), level.high);
-      if (low.z > high.z) continue;
-      for (std::int64_t x = low.x; x <= high.x; ++x) {
-        for (std::int64_t y = low.y; y <= high.y; ++y) {
-          const std::uint64_t first_key = level.key({x, y, low.z});
-          const std::uint64_t last_key =
-              first_key + (static_cast<std::uint64_t>(high.z - low.z) << level.spread);
-          if (last_key < own_key) continue;
-          const Directory::Run run = directory.around(first_key, last_key);
-          visit_within(spheres, max(run.first, i + 1), run.end, centre, range, [&](Index j) {
-            if (directory.keys[j] >= first_key && directory.keys[j] <= last_key) visit(j);
-          });
-        }
+                                           const Visit& visit) const {
+    const Bubble<float> bubble = bubbles[i];
+    NearWindows windows;
+    Index next = i + 1;
+    const auto look_at = [&](const Directory::Run& run) {
+      for (next = max(next, run.first); next < run.end;) {
+        const Index count = min(run.end - next, Index{BubbleColumns<float>::window});
+        windows.add(next, bubbles.near(bubble, next, count));
+        next += count;
+        if (windows.is_full()) windows.drain(visit);
       }
-    }
+    };
+    const std::uint64_t key = directory.keys[i];
+    Index at = 0;
+    while (levels[at].last_key < key) ++at;
+    visit_own_level(levels[at], key, look_at);
+    while (++at < levels.size) visit_coarser_level(levels[at], spheres[i], look_at);
+    windows.drain(visit);
   }
 
  private:
+  /// Calls `visit(Run)` for the column of a bin, and the four beside it that come later. Where the
+  /// block ends, their keys lead to other bins, which costs only a look.
   template <class Visit>
-  SCREE_INLINE static void visit_within(Span<const Sphere> spheres, Index first, Index end,
-                                        const Vec3d& centre, double range, const Visit& visit) {
-    for (Index j = first; j < end; ++j) {
-      const Vec3d offset = centre - spheres[j].centre;
-      if (dot(offset, offset) <= range * range) visit(j);
+  SCREE_INLINE void visit_own_level(const GridLevel& level, std::uint64_t key,
+                                    const Visit& visit) const {
+    const Vec3<std::uint64_t> strides = level.strides;
+    std::uint64_t middle = key;
+    for (int column = 0; column < 5; ++column) {
+      const std::uint64_t first = max(middle, key + strides.z) - strides.z;
+      if (first > level.last_key) return;
+      visit(directory.around(first, min(middle + strides.z, level.last_key)));
+      middle += column == 1 ? strides.x - min(2 * strides.y, strides.x) : strides.y;
+    }
+  }
+
+  /// The same for each column that the sphere can reach.
+  template <class Visit>
+  SCREE_INLINE void visit_coarser_level(const GridLevel& level, const Sphere& sphere,
+                                        const Visit& visit) const {
+    const Box around = box_around(sphere.centre, reach_of(sphere, scale.step) + level.max_reach);
+    const Cell low = highest(frame.cell(level, around.low), level.low);
+    const Cell high = lowest(frame.cell(level, around.high), level.high);
+    if (low.z > high.z) return;
+    for (std::int64_t x = low.x; x <= high.x; ++x) {
+      for (std::int64_t y = low.y; y <= high.y; ++y)
+        visit(directory.around(level.key({x, y, low.z}), level.key({x, y, high.z})));
     }
   }
 };

@@ -53,6 +53,7 @@ std::optional<Contacts> find_contacts(Device& device, const Rules& rules, Bins& 
   contacts.touches =
       Array<Touch>(device, counts_to_offsets(device, first_touches) + 2 * shared_count);
   contacts.degrees = Array<Index>::zeros(device, count);
+  contacts.bearings = Array<Bearings>::zeros(device, count);
   contacts.zones = Array<Zone>(device, count);
   contacts.has_interior = zone == Zone::interior;
   append_shared_pairs(device, shared_pairs, shared.bodies.size, contacts);
@@ -67,6 +68,7 @@ std::optional<Contacts> find_contacts(Device& device, const Rules& rules, Bins& 
                          .pairs = contacts.pairs.write(),
                          .touches = contacts.touches.write(),
                          .degrees = contacts.degrees.write(),
+                         .bearings = contacts.bearings.write(),
                          .shared_degrees = contacts.shared_degrees.write(),
                          .zones = contacts.zones.write(),
                          .overlap_bits = overlap_bits.write()});
@@ -80,6 +82,14 @@ std::optional<Contacts> find_contacts(Device& device, const Rules& rules, Bins& 
              FlagDistantPairs{rules.periodicity, search.spheres, pairs, contacts.distant.write()});
   }
   return contacts;
+}
+
+void find_crowdings(Device& device, Contacts& contacts) {
+  contacts.crowdings = Array<float>(device, contacts.sphere_count());
+  for_each(
+      device, contacts.sphere_count(),
+      FindCrowdings{contacts.bearings.read(), contacts.degrees.read(), contacts.crowdings.write()});
+  contacts.bearings = {};
 }
 
 void put_on_border(Device& device, const Array<Index>& positions, Array<Zone>& zones) {

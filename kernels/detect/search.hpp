@@ -24,6 +24,9 @@ std::optional<Contacts> find_contacts(Device& device, const Rules& rules, Bins& 
                                       const std::vector<TouchPair>& shared_pairs, Zone zone,
                                       std::uint64_t most);
 
+/// Once the degrees count the general contacts too.
+void find_crowdings(Device& device, Contacts& contacts);
+
 /// Moves the spheres at `positions` to the border.
 void put_on_border(Device& device, const Array<Index>& positions, Array<Zone>& zones);
 
@@ -116,6 +119,7 @@ struct WriteContacts {
   Span<Pair> pairs;
   Span<Touch> touches;
   Span<Index> degrees;
+  Span<Bearings> bearings;
   Span<Index> shared_degrees;
   Span<Zone> zones;
   Span<std::uint64_t> overlap_bits;
@@ -125,13 +129,18 @@ struct WriteContacts {
     const Index partner_count = first_pairs[i + 1] - first_pairs[i] - touch_count;
     Index next_pair = first_pairs[i];
     double overlap = 0;
+    Bearings own;
 
     const auto add_partner = [&](Index j) {
       pairs[next_pair++] = {i, j};
       atomic_add(degrees[j], 1);
       const Sphere& a = search.spheres[i];
       const Sphere& b = search.spheres[j];
-      overlap = max(a.radius + b.radius - length(a.centre - b.centre), overlap);
+      const SeparatingPlane now = Flyby{a.centre - b.centre, {}, a.radius + b.radius}.at_start();
+      overlap = max(-now.gap, overlap);
+      const Bearings bearing(now.normal);
+      own.add(bearing);
+      bearings[j].add_atomically(bearing.reversed());
     };
     if (partner_count > Search::kept_partners) {
       search.visit_partners(i, add_partner);
@@ -147,11 +156,13 @@ struct WriteContacts {
         pairs[next_pair++] = {i, search.spheres.size + next_touch};
         touches[next_touch++] = touch;
         overlap = max(-touch.separation.gap, overlap);
+        own.add(Bearings(touch.separation.normal));
         if (!search.shared.bodies[touch.body].is_free) return;
         atomic_add(shared_degrees[touch.body], 1);
         zones[i] = Zone::border;
       });
     }
+    bearings[i].add_atomically(own);
     atomic_add(degrees[i], partner_count + touch_count);
     atomic_max(overlap_bits[0], bits_as<std::uint64_t>(overlap));
   }

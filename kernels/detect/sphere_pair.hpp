@@ -26,20 +26,29 @@ struct Flyby {
   }
 
   [[nodiscard]] SCREE_INLINE bool comes_within(double slack) const {
+    const double most = square(touching * (1 + 1e-12) + slack);
+    if (dot(offset, offset) <= most) return true;
     const Vec3d nearest = offset + travel * nearest_moment();
-    return dot(nearest, nearest) <= square(touching * (1 + 1e-12) + slack);
+    return dot(nearest, nearest) <= most;
+  }
+
+  [[nodiscard]] SCREE_INLINE SeparatingPlane at_start() const {
+    const double distance = length(offset);
+    if (distance == 0) return {{0, 0, 1}, -touching};
+    return {offset * (1 / distance), distance - touching};
   }
 
   /// The plane is that of the moment when they meet, or pass. The one at the start would give a
   /// fast glancing blow the wrong direction, and deflect spheres that miss each other.
   [[nodiscard]] SCREE_INLINE SeparatingPlane separation() const {
-    const double distance = length(offset);
-    if (distance == 0) return {{0, 0, 1}, -touching};
+    const SeparatingPlane start = at_start();
+    constexpr double negligible_turn = 2e-3;
+    if (dot(travel, travel) < square(negligible_turn * touching)) return start;
     double moment = nearest_moment();
-    if (distance <= touching || moment == 0) return {offset * (1 / distance), distance - touching};
+    if (start.gap <= 0 || moment == 0) return start;
 
     const double closing = -dot(offset, travel);
-    const double clearance = (distance - touching) * (distance + touching);
+    const double clearance = start.gap * (start.gap + 2 * touching);
     const double discriminant = closing * closing - dot(travel, travel) * clearance;
     if (discriminant > 0) moment = min(moment, clearance / (closing + root(discriminant)));
     const Vec3d then = offset + travel * moment;

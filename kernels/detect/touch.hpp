@@ -30,11 +30,15 @@ SCREE_INLINE void visit_wall(const Periodicity& periodicity, const Shape& wall, 
                              Span<const ProfilePoint> profiles, const Vec3d& point, double reach,
                              Visit&& visit) {
   constexpr Index features_an_image = 1U << 26U;
+  if (!periodicity.repeats() && is_surely_clear(wall, profiles, to_local(pose, point), reach))
+    return;
   Index images = 0;
   periodicity.visit_shifts(
       periodicity.near(point, reach), periodicity.cell(), [&](const Vec3d& shift) {
         const Index image = shift == Vec3d{} ? 0 : ++images;
-        visit_features(wall, profiles, to_local(pose, point + shift), [&](const Proximity& found) {
+        const Vec3d local = to_local(pose, point + shift);
+        if (periodicity.repeats() && is_surely_clear(wall, profiles, local, reach)) return;
+        visit_features(wall, profiles, local, [&](const Proximity& found) {
           if (found.distance > reach) return;
           const Vec3d normal = rotate(pose.orientation, found.normal);
           if (image > 0 && !periodicity.holds(point + shift - normal * found.distance)) return;

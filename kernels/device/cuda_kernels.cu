@@ -23,12 +23,14 @@ template void for_each(Index, const ListOnes&);
 template void for_each(Index, const Gather<BodyId>&);
 template void for_each(Index, const Gather<Extent>&);
 template void for_each(Index, const Gather<Grain>&);
+template void for_each(Index, const Gather<float>&);
 template void for_each(Index, const Gather<Index>&);
 template void for_each(Index, const Gather<Quaternion>&);
 template void for_each(Index, const Gather<Remembered>&);
 template void for_each(Index, const Gather<Row>&);
 template void for_each(Index, const Gather<Sphere>&);
 template void for_each(Index, const Scatter<BodyId>&);
+template void for_each(Index, const Scatter<float>&);
 template void for_each(Index, const Scatter<Index>&);
 template void for_each(Index, const Scatter<Quaternion>&);
 template void for_each(Index, const Scatter<Row>&);
@@ -50,6 +52,7 @@ template Total reduce(Index, const TotalContacts&);
 template void for_each(Index, const WriteContacts&);
 template Total reduce(Index, const CountFirstCopies&);
 template void for_each(Index, const FlagDistantPairs&);
+template void for_each(Index, const FindCrowdings&);
 template void for_each(Index, const PutOnBorder&);
 
 // The solve

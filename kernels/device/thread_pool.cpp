@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "kernels/device/atomic.hpp"
+
 namespace scree {
 
 ThreadPool::ThreadPool(int size) : errors_(size) {
@@ -22,11 +24,13 @@ ThreadPool::~ThreadPool() {
 void ThreadPool::run(const std::function<void(int)>& job) {
   if (workers_.empty()) return job(0);
   job_ = &job;
+  __atomic_add_fetch(&jobs_on_threads, 1, __ATOMIC_RELAXED);
   busy_ = size() - 1;
   ++round_;
   round_.notify_all();
   attempt(0);
   while (busy_ > 0) std::this_thread::yield();
+  __atomic_sub_fetch(&jobs_on_threads, 1, __ATOMIC_RELAXED);
   for (std::exception_ptr& error : errors_) {
     if (error) std::rethrow_exception(std::exchange(error, nullptr));
   }

@@ -67,7 +67,7 @@ struct GeneralProblem {
   Span<const GeneralContact> contacts;
   Span<const Sphere> spheres;
   Span<const Yield> yields;
-  Span<const Index> degrees;
+  Span<const float> crowdings;
   Span<const SharedBody> bodies;
   Span<const Index> shared_degrees;
   FirstSolve first;
@@ -111,7 +111,7 @@ struct GeneralProblem {
     Vec3d lever;
     double radius;
     Mobility mobility;
-    double degree;
+    double crowding;
     Index group;
   };
 
@@ -133,7 +133,7 @@ struct GeneralProblem {
             lever,
             sphere.radius,
             yields[row].mobility(),
-            static_cast<double>(degrees[row]),
+            crowdings[row],
             sphere.group};
   }
 
@@ -148,8 +148,8 @@ struct GeneralProblem {
     const Tensor axes = axes_about(normal);
     ContactBlock split;
     ContactBlock alone;
-    split.add(a.mobility, a.lever, axes, a.degree);
-    split.add(b.mobility, b.lever, axes, b.degree);
+    split.add(a.mobility, a.lever, axes, a.crowding);
+    split.add(b.mobility, b.lever, axes, b.crowding);
     alone.add(a.mobility, a.lever, axes, 1);
     alone.add(b.mobility, b.lever, axes, 1);
     return step_of(split.stiffest(), alone.stiffest(), alone.trace() / 3);
@@ -163,7 +163,7 @@ struct GeneralProblem {
     const double yield_a = largest_row_sum(a.mobility.inverse_inertia) * square(ratio_a);
     const double yield_b = largest_row_sum(b.mobility.inverse_inertia) * square(ratio_b);
     return {.bias = to_float(a.spin * ratio_a - b.spin * ratio_b),
-            .step = step_of(a.degree * yield_a + b.degree * yield_b, yield_a + yield_b,
+            .step = step_of(a.crowding * yield_a + b.crowding * yield_b, yield_a + yield_b,
                             yield_a + yield_b),
             .ratio_a = static_cast<float>(ratio_a),
             .ratio_b = static_cast<float>(ratio_b),

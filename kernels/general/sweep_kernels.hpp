@@ -101,15 +101,17 @@ struct SweepGeneral {
       const Constraint<float>& contact = levers.constraint;
       // Cohesion moves the tip of the cone: the surfaces are pressed together by that much more.
       const Vec3f pull = contact.normal * levers.cohesion;
-      const Vec3f pressed = improved<model>(contact, impulse.trial + pull,
-                                            contact.bias + levers.velocity(a, b), sweep);
-      note(residual_squared(contact, pressed - pull - impulse.trial, sweep));
+      const Vec3f start = carried_on(impulse, sweep);
+      const Vec3f pressed =
+          improved<model>(contact, start + pull, contact.bias + levers.velocity(a, b), sweep);
+      note(residual_squared(contact, pressed - pull - start, sweep));
       advance(impulse, pressed - pull, sweep);
       if (turns) {
+        const Vec3f first = carried_on(torque, sweep);
         const Vec3f next =
-            turning.improved(torque.trial, turning.bias + turning.velocity(a, b), contact.normal,
+            turning.improved(first, turning.bias + turning.velocity(a, b), contact.normal,
                              max(dot(pressed, contact.normal), 0.0F), sweep);
-        const Vec3f speed = (next - torque.trial) / (turning.step * sweep.step_factor);
+        const Vec3f speed = (next - first) / (turning.step * sweep.step_factor);
         note(dot(speed, speed));
         advance(torque, next, sweep);
       }

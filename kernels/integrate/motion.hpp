@@ -78,6 +78,8 @@ struct ThinWalls {
       if (!meets(wall.group)) continue;
       const Vec3d from = to_local(wall.start, start);
       const Vec3d to = to_local(wall.end, end);
+      if (is_surely_clear(wall.shape, geometry.profiles, from, radius + length(to - from)))
+        continue;
       const double share = clear_share(wall.shape, geometry, from, to, radius);
       if (share < 1) end = to_world(wall.end, from + (to - from) * share);
     }

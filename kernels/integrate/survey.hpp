@@ -10,7 +10,8 @@ namespace scree {
 SCREE_INLINE bool is_sound(const Rules& rules, const Vec3d& position, const Vec3d& velocity,
                            const Vec3d& surface_velocity) {
   const double fastest = min(1e9 * rules.min_radius / rules.step, 1e15);
-  return is_finite(position) && length(velocity) < fastest && length(surface_velocity) < fastest;
+  return is_finite(position) && dot(velocity, velocity) < square(fastest) &&
+         dot(surface_velocity, surface_velocity) < square(fastest);
 }
 
 struct Survey {
@@ -35,9 +36,9 @@ struct SurveyGrains {
   SCREE_INLINE Survey operator()(Index i) const {
     const Grain& grain = grains[i];
     const Vec3d spin = grain.angular_velocity * grain.radius;
-    const Vec3d struck{grain.extra_slack / rules.step, 0, 0};
     if (!is_sound(rules, grain.position, grain.velocity + rules.gravity * rules.step, spin) ||
-        !is_sound(rules, grain.position, struck, {})) {
+        (grain.extra_slack != 0 &&
+         !is_sound(rules, {}, {grain.extra_slack / rules.step, 0, 0}, {}))) {
       return {1, {}, grain.id, grain.group};
     }
     const GrainKind& kind = rules.kinds[grain.group];

@@ -19,20 +19,17 @@ class ExactSum {
     const double fraction = std::frexp(term, &exponent);
     top_place_ = (exponent - 1 + exponent_bias) / digit_bits;
     const int top_bits = exponent + exponent_bias - top_place_ * digit_bits;
-    double rest = fraction * static_cast<double>(std::uint64_t{1} << top_bits);
-    for (std::uint64_t& digit : digits_) {
-      digit = static_cast<std::uint64_t>(rest);
-      rest = (rest - static_cast<double>(digit)) * digit_base;
-    }
+    // Its 53 bits fill three digits at most.
+    const auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(fraction * 0x1p53))
+                      << 11U;
+    const std::uint64_t rest = bits << top_bits;
+    digits_[0] = bits >> (64 - top_bits);
+    digits_[1] = rest >> (64 - digit_bits);
+    digits_[2] = rest << digit_bits >> (64 - digit_bits);
   }
 
   friend SCREE_INLINE ExactSum combine(const ExactSum& a, const ExactSum& b) {
-    ExactSum sum;
-    sum.top_place_ = max(a.top_place_, b.top_place_);
-    for (int i = 0; i < places; ++i) {
-      sum.digits_[i] = a.digit_at(sum.top_place_ - i) + b.digit_at(sum.top_place_ - i);
-    }
-    return sum;
+    return a.top_place_ >= b.top_place_ ? a.plus_lesser(b) : b.plus_lesser(a);
   }
 
   [[nodiscard]] double value() const {
@@ -47,10 +44,14 @@ class ExactSum {
   static constexpr double digit_base = 1 << digit_bits;
   static constexpr int exponent_bias = 40 * digit_bits;  // makes every place positive
 
-  [[nodiscard]] SCREE_INLINE std::uint64_t digit_at(int place) const {
-    std::uint64_t digit = 0;
-    for (int i = 0; i < places; ++i) digit = top_place_ - i == place ? digits_[i] : digit;
-    return digit;
+  /// It has no branch, and no index that a GPU could not keep in registers.
+  [[nodiscard]] SCREE_INLINE ExactSum plus_lesser(const ExactSum& other) const {
+    ExactSum sum = *this;
+    for (int lower = 0; lower < places; ++lower) {
+      const std::uint64_t mask = 0 - std::uint64_t{top_place_ - other.top_place_ == lower};
+      for (int i = lower; i < places; ++i) sum.digits_[i] += other.digits_[i - lower] & mask;
+    }
+    return sum;
   }
 
   int top_place_ = 0;

@@ -29,8 +29,16 @@ SCREE_INLINE Vec3d rotate(const Quaternion& q, const Vec3d& a) {
 
 /// `q`, turned further about the world vector `turn` by its length: the exponential map.
 SCREE_INLINE Quaternion turned(const Quaternion& q, const Vec3d& turn) {
-  const double angle = length(turn);
-  if (angle == 0) return q;
+  const double squared = dot(turn, turn);
+  if (squared == 0) return q;
+  if (squared < 1e-3) {
+    // Most turns in a step are so small that four terms of Taylor's series give all digits.
+    const double cosine = 1 - squared * (1.0 / 8 - squared * (1.0 / 384 - squared * (1.0 / 46080)));
+    const double ratio =
+        0.5 - squared * (1.0 / 48 - squared * (1.0 / 3840 - squared * (1.0 / 645120)));
+    return normalised(Quaternion{cosine, turn * ratio} * q);
+  }
+  const double angle = root(squared);
   const SineCosine half = sine_cosine(angle / 2);
   return normalised(Quaternion{half.cosine, turn * (half.sine / angle)} * q);
 }

@@ -60,6 +60,22 @@ SCREE_INLINE void visit_half(Span<const ProfilePoint> profile, const Vec3d& poin
 
 }  // namespace revolved
 
+/// Whether a point is further than `reach` from the box around each segment.
+SCREE_INLINE bool is_clear_of_profile(Span<const ProfilePoint> profile, const Vec3d& point,
+                                      double reach) {
+  const double r = root(point.x * point.x + point.y * point.y);
+  const auto beyond = [](double x, double a, double b) {
+    return max(min(a, b) - x, x - max(a, b));
+  };
+  double least = infinity;
+  for (Index i = 0; i + 1 < profile.size; ++i) {
+    const ProfilePoint a = profile[i];
+    const ProfilePoint b = profile[i + 1];
+    least = min(least, max(beyond(r, a.r, b.r), beyond(point.z, a.z, b.z)));
+  }
+  return least > reach;
+}
+
 /// The profile has two points or more, and no two in a row are the same.
 template <class Visit>
 SCREE_INLINE void visit_revolved(Span<const ProfilePoint> profile, const Vec3d& point,

@@ -82,6 +82,15 @@ SCREE_INLINE void visit_features(const Shape& shape, Span<const ProfilePoint> pr
   }
 }
 
+/// A quick test that spares most grains the search of a thin wall. If it holds, no feature is
+/// within `reach` of the point, which is in the shape's own axes.
+SCREE_INLINE bool is_surely_clear(const Shape& shape, Span<const ProfilePoint> profiles,
+                                  const Vec3d& point, double reach) {
+  if (shape.type == ShapeType::tank) return is_deep_in_tank(shape.size, point, reach);
+  return shape.type == ShapeType::revolved &&
+         is_clear_of_profile(profiles.part(shape.first_point, shape.point_count), point, reach);
+}
+
 /// The distance from a point, in the shape's own axes, to its surface. Negative inside a solid.
 SCREE_INLINE double distance_to(const Shape& shape, Span<const ProfilePoint> profiles,
                                 const Vec3d& point) {

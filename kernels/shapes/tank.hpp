@@ -5,6 +5,12 @@
 
 namespace scree {
 
+/// Whether a point is inside, and further than `reach` from the floor and the sides.
+SCREE_INLINE bool is_deep_in_tank(const Vec3d& size, const Vec3d& point, double reach) {
+  const double from_sides = min(size.x / 2 - std::fabs(point.x), size.y / 2 - std::fabs(point.y));
+  return min(from_sides, point.z) > reach;
+}
+
 /// The origin is the centre of the floor.
 template <class Visit>
 SCREE_INLINE void visit_tank(const Vec3d& size, const Vec3d& point, Visit&& visit) {

@@ -26,6 +26,7 @@ using BatchBits = std::uint32_t __attribute__((vector_size(4 * lanes)));
 using Floats = float __attribute__((vector_size(4 * lanes)));
 /// A Row as one vector.
 using Eight = float __attribute__((vector_size(32), may_alias));
+using EightFloats = float __attribute__((vector_size(32)));
 
 template <>
 SCREE_INLINE Floats root(Floats value) {
@@ -47,95 +48,113 @@ struct RowLanes {
   Vec3<Real> spin;
 };
 
+/// `a + b * signs`. The product is exact, so fusing it changes no bit.
+template <class Vector>
+SCREE_INLINE Vector plus_signed(Vector a, Vector b, Vector signs) {
+#ifdef __AVX512F__
+  if constexpr (sizeof(Vector) == 64) return _mm512_fmadd_ps(b, signs, a);
+#endif
+#ifdef __FMA__
+  if constexpr (sizeof(Vector) == 32) return _mm256_fmadd_ps(b, signs, a);
+#endif
+  return a + b * signs;
+}
+
 #ifdef __AVX2__
 
-using EightFloats = float __attribute__((vector_size(32)));
+#ifdef __AVX512F__
 
-/// Transposes the two halves of four vectors, each as a 4×4 matrix.
-SCREE_INLINE void transpose_halves(const Eight* in, Eight* out) {
-  const Eight low01 = _mm256_unpacklo_ps(in[0], in[1]);
-  const Eight high01 = _mm256_unpackhi_ps(in[0], in[1]);
-  const Eight low23 = _mm256_unpacklo_ps(in[2], in[3]);
-  const Eight high23 = _mm256_unpackhi_ps(in[2], in[3]);
-  out[0] = _mm256_shuffle_ps(low01, low23, 0x44);
-  out[1] = _mm256_shuffle_ps(low01, low23, 0xee);
-  out[2] = _mm256_shuffle_ps(high01, high23, 0x44);
-  out[3] = _mm256_shuffle_ps(high01, high23, 0xee);
+// A bundle is a vector of rows: here those of two lanes, `bundles` apart.
+using Bundle = Floats;
+
+SCREE_INLINE Bundle bundle_of(Eight low, Eight high) {
+  return _mm512_maskz_insertf32x8(0xffff, _mm512_castps256_ps512(low), high, 1);
 }
 
-SCREE_INLINE EightFloats low_halves(Eight a, Eight b) { return _mm256_permute2f128_ps(a, b, 0x20); }
-SCREE_INLINE EightFloats high_halves(Eight a, Eight b) {
-  return _mm256_permute2f128_ps(a, b, 0x31);
+SCREE_INLINE Eight row_of(Bundle bundle, bool is_high) {
+  return is_high ? __builtin_shufflevector(bundle, bundle, 8, 9, 10, 11, 12, 13, 14, 15)
+                 : __builtin_shufflevector(bundle, bundle, 0, 1, 2, 3, 4, 5, 6, 7);
 }
 
-SCREE_INLINE RowLanes<EightFloats> eight_to_lanes(const Eight* rows) {
-  Eight first[4];
-  Eight second[4];
-  transpose_halves(rows, first);
-  transpose_halves(rows + 4, second);
+#define SCREE_IN_FOURS(a, b, i, j, k, l)                                                     \
+  __builtin_shufflevector(a, b, i, j, k, l, i + 4, j + 4, k + 4, l + 4, i + 8, j + 8, k + 8, \
+                          l + 8, i + 12, j + 12, k + 12, l + 12)
+#define SCREE_HALVES(a, b, i)                                                                  \
+  __builtin_shufflevector(a, b, i, i + 1, i + 2, i + 3, i + 16, i + 17, i + 18, i + 19, i + 8, \
+                          i + 9, i + 10, i + 11, i + 24, i + 25, i + 26, i + 27)
+
+#else
+
+using Bundle = Floats;
+
+SCREE_INLINE Bundle bundle_of(Eight row, Eight /*high*/) { return row; }
+SCREE_INLINE Eight row_of(Bundle bundle, bool /*is_high*/) { return bundle; }
+
+#define SCREE_IN_FOURS(a, b, i, j, k, l) \
+  __builtin_shufflevector(a, b, i, j, k, l, i + 4, j + 4, k + 4, l + 4)
+#define SCREE_HALVES(a, b, i) \
+  __builtin_shufflevector(a, b, i, i + 1, i + 2, i + 3, i + 8, i + 9, i + 10, i + 11)
+
+#endif
+
+inline constexpr Index bundles = 8;
+
+/// Transposes each 4×4 matrix of which four vectors hold a row.
+SCREE_INLINE void transpose_fours(const Floats* in, Floats* out) {
+  constexpr int b = lanes;
+  const Floats low01 = SCREE_IN_FOURS(in[0], in[1], 0, b, 1, b + 1);
+  const Floats high01 = SCREE_IN_FOURS(in[0], in[1], 2, b + 2, 3, b + 3);
+  const Floats low23 = SCREE_IN_FOURS(in[2], in[3], 0, b, 1, b + 1);
+  const Floats high23 = SCREE_IN_FOURS(in[2], in[3], 2, b + 2, 3, b + 3);
+  out[0] = SCREE_IN_FOURS(low01, low23, 0, 1, b, b + 1);
+  out[1] = SCREE_IN_FOURS(low01, low23, 2, 3, b + 2, b + 3);
+  out[2] = SCREE_IN_FOURS(high01, high23, 0, 1, b, b + 1);
+  out[3] = SCREE_IN_FOURS(high01, high23, 2, 3, b + 2, b + 3);
+}
+
+/// Of each eight floats, the first four of `a` and then of `b`; or the last four.
+SCREE_INLINE Floats low_halves(Floats a, Floats b) { return SCREE_HALVES(a, b, 0); }
+SCREE_INLINE Floats high_halves(Floats a, Floats b) { return SCREE_HALVES(a, b, 4); }
+
+SCREE_INLINE RowLanes<Floats> to_lanes(const Bundle* rows) {
+  Floats first[4];
+  Floats second[4];
+  transpose_fours(rows, first);
+  transpose_fours(rows + 4, second);
   return {{low_halves(first[0], second[0]), low_halves(first[1], second[1]),
            low_halves(first[2], second[2])},
           {high_halves(first[0], second[0]), high_halves(first[1], second[1]),
            high_halves(first[2], second[2])}};
 }
 
-SCREE_INLINE void eight_to_rows(const RowLanes<EightFloats>& in, Eight* rows) {
-  const Eight first[4] = {low_halves(in.linear.x, in.spin.x), low_halves(in.linear.y, in.spin.y),
-                          low_halves(in.linear.z, in.spin.z), Eight{}};
-  const Eight second[4] = {high_halves(in.linear.x, in.spin.x), high_halves(in.linear.y, in.spin.y),
-                           high_halves(in.linear.z, in.spin.z), Eight{}};
-  transpose_halves(first, rows);
-  transpose_halves(second, rows + 4);
+SCREE_INLINE void to_rows(const RowLanes<Floats>& in, Bundle* rows) {
+  const Floats first[4] = {low_halves(in.linear.x, in.spin.x), low_halves(in.linear.y, in.spin.y),
+                           low_halves(in.linear.z, in.spin.z), Floats{}};
+  const Floats second[4] = {high_halves(in.linear.x, in.spin.x),
+                            high_halves(in.linear.y, in.spin.y),
+                            high_halves(in.linear.z, in.spin.z), Floats{}};
+  transpose_fours(first, rows);
+  transpose_fours(second, rows + 4);
 }
-
-#endif
-
-#if defined(__AVX512F__)
-
-SCREE_INLINE Vec3<Floats> joined(const Vec3<EightFloats>& low, const Vec3<EightFloats>& high) {
-  const auto join = [](EightFloats a, EightFloats b) -> Floats {
-    return __builtin_shufflevector(a, b, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  };
-  return {join(low.x, high.x), join(low.y, high.y), join(low.z, high.z)};
-}
-
-template <int at>
-SCREE_INLINE Vec3<EightFloats> eight_lanes(const Vec3<Floats>& all) {
-  const auto take = [](Floats a) -> EightFloats {
-    return __builtin_shufflevector(a, a, at, at + 1, at + 2, at + 3, at + 4, at + 5, at + 6,
-                                   at + 7);
-  };
-  return {take(all.x), take(all.y), take(all.z)};
-}
-
-SCREE_INLINE RowLanes<Floats> to_lanes(const Eight* rows) {
-  const RowLanes<EightFloats> low = eight_to_lanes(rows);
-  const RowLanes<EightFloats> high = eight_to_lanes(rows + 8);
-  return {joined(low.linear, high.linear), joined(low.spin, high.spin)};
-}
-
-SCREE_INLINE void to_rows(const RowLanes<Floats>& in, Eight* rows) {
-  eight_to_rows({eight_lanes<0>(in.linear), eight_lanes<0>(in.spin)}, rows);
-  eight_to_rows({eight_lanes<8>(in.linear), eight_lanes<8>(in.spin)}, rows + 8);
-}
-
-#elif defined(__AVX2__)
-
-SCREE_INLINE RowLanes<Floats> to_lanes(const Eight* rows) { return eight_to_lanes(rows); }
-SCREE_INLINE void to_rows(const RowLanes<Floats>& in, Eight* rows) { eight_to_rows(in, rows); }
 
 #else
 
-SCREE_INLINE RowLanes<Floats> to_lanes(const Eight* rows) {
+using Bundle = EightFloats;
+inline constexpr Index bundles = lanes;
+
+SCREE_INLINE Bundle bundle_of(Eight row, Eight /*high*/) { return row; }
+SCREE_INLINE Eight row_of(Bundle bundle, bool /*is_high*/) { return bundle; }
+
+SCREE_INLINE RowLanes<Floats> to_lanes(const Bundle* rows) {
   const auto column = [&](int i) { return Floats{rows[0][i], rows[1][i], rows[2][i], rows[3][i]}; };
   return {{column(0), column(1), column(2)}, {column(4), column(5), column(6)}};
 }
 
-SCREE_INLINE void to_rows(const RowLanes<Floats>& in, Eight* rows) {
+SCREE_INLINE void to_rows(const RowLanes<Floats>& in, Bundle* rows) {
 #pragma GCC unroll 4
   for (Index i = 0; i < lanes; ++i) {
-    rows[i] = Eight{in.linear.x[i], in.linear.y[i], in.linear.z[i], 0,
-                    in.spin.x[i],   in.spin.y[i],   in.spin.z[i],   0};
+    rows[i] = Bundle{in.linear.x[i], in.linear.y[i], in.linear.z[i], 0,
+                     in.spin.x[i],   in.spin.y[i],   in.spin.z[i],   0};
   }
 }
 

@@ -26,22 +26,31 @@ SCREE_INLINE Constraint<Floats> constraint_of(const Pack& pack, std::size_t lane
           load(pack.friction, lane)};
 }
 
-SCREE_INLINE const Eight& as_vector(const Row& row) { return reinterpret_cast<const Eight&>(row); }
-SCREE_INLINE Eight& as_vector(Row& row) { return reinterpret_cast<Eight&>(row); }
+SCREE_INLINE const Eight& row_at(Span<const Row> rows, RowPlace place) {
+  assert(place.row() < rows.size);
+  const auto* bytes = reinterpret_cast<const char*>(rows.data);
+  return *reinterpret_cast<const Eight*>(bytes + std::size_t{place.units} * RowPlace::unit);
+}
+
+SCREE_INLINE Eight& row_at(Span<Row> rows, RowPlace place) {
+  return const_cast<Eight&>(row_at(Span<const Row>(rows), place));
+}
 
 /// End b moves against end a, and spins with it.
 constexpr Eight opposite{-1, -1, -1, 0, 1, 1, 1, 0};
 
-template <FrictionModel model>
-SCREE_INLINE Vec3<Floats> gather_slip(const Pack& pack, std::size_t lane, Span<const Row> rows) {
-  Eight relative[lanes];
-#pragma GCC unroll 16
-  for (std::size_t i = 0; i < lanes; ++i) {
-    relative[i] =
-        as_vector(rows[pack.ends.a[lane + i]]) + as_vector(rows[pack.ends.b[lane + i]]) * opposite;
+/// The difference of the two ends' velocities, and the sum of their spins.
+SCREE_INLINE RowLanes<Floats> gather(const PackEnds& ends, std::size_t lane, Span<const Row> rows) {
+  const auto bundle = [&](const RowPlace* places) {
+    return bundle_of(row_at(rows, places[0]), row_at(rows, places[lanes - bundles]));
+  };
+  Bundle relative[bundles];
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < bundles; ++i) {
+    relative[i] = plus_signed(bundle(ends.a + lane + i), bundle(ends.b + lane + i),
+                              bundle_of(opposite, opposite));
   }
-  const RowLanes<Floats> both = to_lanes(relative);
-  return slip<model>(constraint_of(pack, lane), both.linear, both.spin);
+  return to_lanes(relative);
 }
 
 template <FrictionModel model>
@@ -51,9 +60,10 @@ SCREE_INLINE void improve(Pack& pack, std::size_t lane, const Vec3<Floats>& velo
     return store(load(pack.impulse, lane), pack.trial, lane);
   const Constraint<Floats> contact = constraint_of(pack, lane);
   Iterate<Floats> iterate{load(pack.impulse, lane), load(pack.trial, lane)};
-  const Vec3<Floats> impulse = improved<model>(contact, iterate.trial, velocity, sweep);
+  const Vec3<Floats> start = carried_on(iterate, sweep);
+  const Vec3<Floats> impulse = improved<model>(contact, start, velocity, sweep);
   if (sweep.action == Sweep::Action::measure) {
-    const Floats residual = residual_squared(contact, impulse - iterate.trial, sweep);
+    const Floats residual = residual_squared(contact, impulse - start, sweep);
     residual_bits = max(residual_bits, reinterpret_cast<BatchBits>(residual));
   }
   advance(iterate, impulse, sweep);
@@ -68,35 +78,47 @@ SCREE_INLINE void scatter_trial(const Pack& pack, std::size_t lane, const PackEn
   if constexpr (model != FrictionModel::none) {
     both.spin = moment_of(both.linear, load(pack.normal, lane));
   }
-  Eight impulses[lanes];
+  Bundle impulses[bundles];
   to_rows(both, impulses);
 #pragma GCC unroll 16
   for (std::size_t i = 0; i < lanes; ++i) {
-    as_vector(sums[ends.a[lane + i]]) += impulses[i];
-    as_vector(sums[ends.b[lane + i]]) += impulses[i] * opposite;
+    const Eight impulse = row_of(impulses[i % bundles], i >= bundles);
+    row_at(sums, ends.a[lane + i]) += impulse;
+    Eight& sum = row_at(sums, ends.b[lane + i]);
+    sum = plus_signed<EightFloats>(sum, impulse, opposite);
   }
 }
 
-/// Calls `work(sphere, row)` for the part's spheres from the `next`-th on, up to the row `end`.
-template <class Work>
-SCREE_INLINE Index for_spheres(const PartSweep& part, Index next, Index end, const Work& work) {
-  for (; next < part.spheres.size && part.spheres[next] < end; ++next) {
-    work(part.spheres[next], as_vector(part.rows_after[part.spheres[next]]));
-  }
-  return next;
-}
+/// A place among the part's spheres, which only moves on.
+struct Front {
+  Index run = 0;
+  Index sphere = 0;
 
-/// How many of the part's spheres have had their sums cleared, and turned into velocities.
+  /// Calls `work(sphere, row)` for those from here up to the row `end`.
+  template <class Work>
+  SCREE_INLINE void advance(const PartSweep& part, Index end, const Work& work) {
+    for (; run < part.spheres.size; ++run) {
+      const SphereRun spheres = part.spheres[run];
+      const std::size_t last = min(end, spheres.end);
+      auto* rows = reinterpret_cast<Eight*>(part.rows_after.data);
+#pragma GCC unroll 4
+      for (std::size_t i = max(sphere, spheres.first); i < last; ++i) work(i, rows[i]);
+      sphere = max(sphere, static_cast<Index>(last));
+      if (last < spheres.end) return;
+    }
+  }
+};
+
+/// Up to where the spheres have had their sums cleared, and turned into velocities.
 struct Fronts {
-  Index cleared = 0;
-  Index finished = 0;
+  Front cleared;
+  Front finished;
 
   SCREE_INLINE void advance(const PartSweep& part, Index clear_end, Index finish_end) {
     constexpr Eight mobility{1, 1, 1, 0, spin_mobility, spin_mobility, spin_mobility, 0};
-    cleared =
-        for_spheres(part, cleared, clear_end, [](Index /*sphere*/, Eight& sum) { sum = Eight{}; });
-    finished = for_spheres(part, finished, finish_end, [&](Index sphere, Eight& sum) {
-      sum *= mobility * part.inverse_masses[sphere];
+    cleared.advance(part, clear_end, [](std::size_t /*sphere*/, Eight& sum) { sum = Eight{}; });
+    finished.advance(part, finish_end, [&](std::size_t sphere, Eight& sum) {
+      sum *= mobility * part.inverse_masses.data[sphere];
     });
   }
 };
@@ -126,7 +148,7 @@ std::uint32_t sweep_part(const PartSweep part, const Sweep sweep) {
     if (round % packs_a_stretch == 2) {
       // Contacts are sorted by end a, and b comes later still: all spheres before it are complete.
       const Index end = part.furthest_spheres[round / packs_a_stretch] + 1;
-      fronts.advance(part, end, min(part.packs[round - 2].ends.a[0], end));
+      fronts.advance(part, end, min(part.packs[round - 2].ends.a[0].row(), end));
     }
     prefetch(part, round);
 #pragma GCC unroll 1
@@ -143,7 +165,10 @@ std::uint32_t sweep_part(const PartSweep part, const Sweep sweep) {
                              part.rows_after);
       }
       if (round < count && iterates) {
-        const Vec3<Floats> next = gather_slip<model>(part.packs[round], lane, part.rows_before);
+        const Pack& pack = part.packs[round];
+        const RowLanes<Floats> both = gather(pack.ends, lane, part.rows_before);
+        const Vec3<Floats> next =
+            scree::slip<model>(constraint_of(pack, lane), both.linear, both.spin);
         slip.x = next.x;
         slip.y = next.y;
         slip.z = next.z;
@@ -157,13 +182,35 @@ std::uint32_t sweep_part(const PartSweep part, const Sweep sweep) {
   return largest;
 }
 
-}  // namespace
-
-std::uint32_t SCREE_SWEEP_PACKS(const PartSweep& part, const Sweep& sweep) {
+std::uint32_t sweep_packs(const PartSweep& part, const Sweep& sweep) {
   std::uint32_t residual_bits = 0;
   with_model(sweep.model,
              [&](auto model) { residual_bits = sweep_part<decltype(model)::value>(part, sweep); });
   return residual_bits;
 }
+
+bool aim_push(Span<Pack> packs, Span<const float> overlaps, Span<const Row> rows, Push push) {
+  Floats least{};
+  for (Index slot = 0; slot < overlaps.size; slot += lanes) {
+    Pack& pack = packs[slot / pack_size];
+    const Index lane = slot % pack_size;
+    const Vec3<Floats> normal = load(pack.normal, lane);
+    const Floats overlap = *reinterpret_cast<const Batch*>(&overlaps[slot]);
+    const Floats bias =
+        push.bias(normal, load(pack.bias, lane), overlap, gather(pack.ends, lane, rows).linear);
+    store(normal * bias, pack.bias, lane);
+    store({}, pack.impulse, lane);
+    store({}, pack.trial, lane);
+    least = min(bias, least);
+  }
+  bool is_needed = false;
+  for (Index i = 0; i < lanes; ++i) is_needed = is_needed || least[i] < 0;
+  return is_needed;
+}
+
+}  // namespace
+
+// It is set up without running any code, which an older processor might not have.
+extern constinit const PackSweeper SCREE_SWEEP_PACKS{SCREE_VECTORS, sweep_packs, aim_push};
 
 }  // namespace scree

@@ -52,8 +52,15 @@ struct Sweep {
   float step_factor = 1;
   float tangent_ratio = 1;  ///< the tangential step ÷ the normal one
   float momentum = 0;       ///< negative to smooth
+  float unfelt = 0;         ///< the momentum that a trial leaves out ÷ that which it has
   bool keep_trial = false;  ///< whether the trial becomes the impulse, as smoothing wants
 };
+
+/// The impulse with all its momentum, from which a sweep takes its step.
+template <class Real>
+SCREE_INLINE Vec3<Real> carried_on(const Iterate<Real>& iterate, const Sweep& sweep) {
+  return iterate.trial + (iterate.trial - iterate.impulse) * sweep.unfelt;
+}
 
 /// Calls `work` with the model as a constant that templates can take.
 template <class Work>
@@ -134,10 +141,11 @@ struct Push {
 
   /// The normal bias of a contact, from its `overlap` at the start ÷ the step and its solved
   /// `linear` velocity increment. It is negative where there is something to push.
-  [[nodiscard]] SCREE_INLINE float bias(const Vec3f& normal, const Vec3f& solved_bias,
-                                        float overlap, const Vec3f& linear) const {
-    const float end_gap = dot(normal, solved_bias + linear) - overlap;
-    return end_gap > 0 ? end_gap : gain * min(end_gap + dead_band, 0.0F);
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Real bias(const Vec3<Real>& normal, const Vec3<Real>& solved_bias,
+                                       Real overlap, const Vec3<Real>& linear) const {
+    const Real end_gap = dot(normal, solved_bias + linear) - overlap;
+    return end_gap > 0 ? end_gap : gain * min(end_gap + dead_band, Real{});
   }
 };
 

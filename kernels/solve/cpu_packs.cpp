@@ -9,18 +9,19 @@
 namespace scree {
 
 // From kernels/simd/sweep_packs.cpp.
-std::uint32_t sweep_packs_baseline(const PartSweep& part, const Sweep& sweep);
-std::uint32_t sweep_packs_avx2(const PartSweep& part, const Sweep& sweep);
-std::uint32_t sweep_packs_avx512(const PartSweep& part, const Sweep& sweep);
+extern const PackSweeper sweep_packs_baseline;
+extern const PackSweeper sweep_packs_avx2;
+extern const PackSweeper sweep_packs_avx512;
 
 namespace {
 
 PackSweeper choose_sweeper() {
-  std::vector<PackSweeper> usable{{"baseline", sweep_packs_baseline}};
+  std::vector<PackSweeper> usable{sweep_packs_baseline};
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) usable.push_back({"avx2", sweep_packs_avx2});
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    usable.push_back(sweep_packs_avx2);
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) {
-    usable.push_back({"avx512", sweep_packs_avx512});
+    usable.push_back(sweep_packs_avx512);
   }
 #endif
   const char* wanted = std::getenv("SCREE_VECTORS");

@@ -11,9 +11,18 @@ namespace scree {
 inline constexpr Index pack_size = 16;
 inline constexpr Index packs_a_stretch = 16;
 
+/// Where a row is, in the units of eight bytes by which a processor can address it at once.
+struct RowPlace {
+  static constexpr Index unit = 8;
+  Index units;
+
+  static RowPlace of(Index row) { return {row * Index{sizeof(Row) / unit}}; }
+  [[nodiscard]] SCREE_INLINE Index row() const { return units / Index{sizeof(Row) / unit}; }
+};
+
 struct alignas(64) PackEnds {
-  Index a[pack_size];
-  Index b[pack_size];
+  RowPlace a[pack_size];
+  RowPlace b[pack_size];
 };
 
 using PackedFloats = float[pack_size];
@@ -29,6 +38,11 @@ struct alignas(64) Pack {
   PackedVectors trial;
 };
 
+struct SphereRun {
+  Index first;
+  Index end;
+};
+
 /// One part's share of a sweep. A part has its own copy of every contact of its spheres, and
 /// writes the rows of those spheres alone.
 struct PartSweep {
@@ -37,7 +51,7 @@ struct PartSweep {
   /// ends are not the part's own. Those go to a row that nobody reads.
   Span<const Index> redirect_of_pack;
   Span<const PackEnds> redirects;
-  Span<const Index> spheres;  ///< ascending
+  Span<const SphereRun> spheres;  ///< ascending
   Span<const float> inverse_masses;
   /// For each stretch of packs, the last sphere that it touches.
   Span<const Index> furthest_spheres;
@@ -47,11 +61,13 @@ struct PartSweep {
   Span<Row> rows_after;
 };
 
-/// The sweep, compiled for one instruction set. It returns the bits of the largest squared
-/// residual.
+/// The loops over packs, compiled for one instruction set.
 struct PackSweeper {
   std::string_view name;
+  /// Returns the bits of the largest squared residual.
   std::uint32_t (*sweep)(const PartSweep& part, const Sweep& sweep);
+  /// As `SweepSchedule::begin_push`. There is an overlap for each lane of the packs.
+  bool (*aim_push)(Span<Pack> packs, Span<const float> overlaps, Span<const Row> rows, Push push);
 };
 
 /// The widest that this processor can run, or the one that SCREE_VECTORS names.

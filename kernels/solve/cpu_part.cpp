@@ -35,16 +35,16 @@ CpuPart::CpuPart(Device& device, const Problem& problem, const Contacts& contact
 void CpuPart::list_contacts(const Contacts& contacts) {
   const Share share = territory_.spheres;
   std::size_t most = contacts.pairs.size() - contacts.grain_pair_count;
-  spheres_.reserve(share.last - share.first);
   for (Index sphere = share.first; sphere < share.last; ++sphere) {
     if (!owns(sphere)) continue;
-    spheres_.push_back(sphere);
+    if (spheres_.empty() || sphere != spheres_.back().end) spheres_.push_back({sphere, sphere});
+    ++spheres_.back().end;
     most += contacts.degrees.read()[sphere];
   }
   contacts_.reserve(most);
 
   const Span<const Pair> pairs = contacts.pairs.read();
-  const Index end = spheres_.empty() ? 0 : contacts.first_pairs.read()[spheres_.back() + 1];
+  const Index end = spheres_.empty() ? 0 : contacts.first_pairs.read()[spheres_.back().end];
   for (Index contact = 0; contact < end; ++contact) {
     if (owns(pairs[contact].a) || owns(pairs[contact].b)) contacts_.push_back(contact);
   }
@@ -66,8 +66,8 @@ void CpuPart::fill_pack(const Problem& problem, Index number) {
     const bool used = slot < contacts_.size();
     const Pair pair = problem.pairs[used ? contacts_[slot] : contacts_.back()];
     const PreparedContact contact = used ? problem.prepare(contacts_[slot]) : padding;
-    pack.ends.a[lane] = pair.a;
-    pack.ends.b[lane] = pair.b;
+    pack.ends.a[lane] = RowPlace::of(pair.a);
+    pack.ends.b[lane] = RowPlace::of(pair.b);
     Index& furthest = furthest_spheres_[number / packs_a_stretch];
     furthest = max(furthest, pair.b < zones_.size ? pair.b : pair.a);
     set(pack.normal, lane, contact.constraint.normal);
@@ -76,10 +76,14 @@ void CpuPart::fill_pack(const Problem& problem, Index number) {
     pack.friction[lane] = contact.constraint.friction;
     overlaps_.write()[slot] = contact.overlap;
 
-    targets.a[lane] = used && owns(pair.a) ? pair.a : territory_.waste_row;
-    targets.b[lane] = used && owns(pair.b) ? pair.b : territory_.waste_row;
-    redirected = redirected || targets.a[lane] != pair.a || targets.b[lane] != pair.b;
-    if (used && (is_free_touch(pair.a) || is_free_touch(pair.b))) free_slots_.push_back(slot);
+    const Index a = used && owns(pair.a) ? pair.a : territory_.waste_row;
+    const Index b = used && owns(pair.b) ? pair.b : territory_.waste_row;
+    targets.a[lane] = RowPlace::of(a);
+    targets.b[lane] = RowPlace::of(b);
+    redirected = redirected || a != pair.a || b != pair.b;
+    if (!used || pair.b < zones_.size) continue;
+    touch_slots_.push_back(slot);
+    if (is_free_touch(pair.a) || is_free_touch(pair.b)) free_slots_.push_back(slot);
   }
   if (!redirected) return;
   redirect_of_pack_[number] = static_cast<Index>(redirects_.size());
@@ -87,17 +91,19 @@ void CpuPart::fill_pack(const Problem& problem, Index number) {
 }
 
 void CpuPart::load_impulses(Span<const Vec3f> impulses) {
-  for (Index slot = 0; slot < packs_.size() * pack_size; ++slot) {
-    set(packs_.write()[slot / pack_size].impulse, slot % pack_size,
-        slot < contacts_.size() ? impulses[contacts_[slot]] : Vec3f{});
+  const Span<const Index> contacts = host_span(contacts_);
+  for (Index number = 0, slot = 0; number < packs_.size(); ++number) {
+    PackedVectors& packed = packs_.write()[number].impulse;
+    for (Index lane = 0; lane < pack_size; ++lane, ++slot)
+      set(packed, lane, slot < contacts.size ? impulses[contacts[slot]] : Vec3f{});
   }
 }
 
 void CpuPart::report_touches(Index slot, Span<Vec3f> touch_impulses) const {
   const Pack& pack = packs_.read()[slot / pack_size];
   const Index lane = slot % pack_size;
-  const Index a = pack.ends.a[lane];
-  const Index b = pack.ends.b[lane];
+  const Index a = pack.ends.a[lane].row();
+  const Index b = pack.ends.b[lane].row();
   if (a >= zones_.size) touch_impulses[a - zones_.size] = get(pack.trial, lane);
   if (b >= zones_.size) touch_impulses[b - zones_.size] = -get(pack.trial, lane);
 }
@@ -107,11 +113,11 @@ void CpuPart::store_impulses(Span<Vec3f> impulses, Span<Vec3f> touch_impulses) c
     const Pack& pack = packs_.read()[slot / pack_size];
     const Index lane = slot % pack_size;
     // Of the two copies of a cut contact, which agree, that of end a is saved.
-    const Index a = pack.ends.a[lane];
-    if (a < zones_.size && !owns(a) && zones_[a] != Zone::ghost) continue;
-    impulses[contacts_[slot]] = get(pack.impulse, lane);
-    report_touches(slot, touch_impulses);
+    const Index a = pack.ends.a[lane].row();
+    if (owns(a) || a >= zones_.size || zones_[a] == Zone::ghost)
+      impulses[contacts_[slot]] = get(pack.impulse, lane);
   }
+  for (const Index slot : touch_slots_) report_touches(slot, touch_impulses);
 }
 
 std::uint32_t CpuPart::sweep(const Sweep& sweep, Span<const Row> before, Span<Row> after,
@@ -123,7 +129,6 @@ std::uint32_t CpuPart::sweep(const Sweep& sweep, Span<const Row> before, Span<Ro
                        .inverse_masses = inverse_masses_,
                        .furthest_spheres = host_span(furthest_spheres_),
                        .rows_before = before,
-
                        .rows_after = after};
   const std::uint32_t residual_bits = pack_sweeper().sweep(part, sweep);
   for (const Index slot : free_slots_) report_touches(slot, touch_impulses);
@@ -131,19 +136,7 @@ std::uint32_t CpuPart::sweep(const Sweep& sweep, Span<const Row> before, Span<Ro
 }
 
 bool CpuPart::begin_push(const Push& push, Span<const Row> rows) {
-  float least_bias = 0;
-  for (Index slot = 0; slot < contacts_.size(); ++slot) {
-    Pack& pack = packs_.write()[slot / pack_size];
-    const Index lane = slot % pack_size;
-    const Vec3f normal = get(pack.normal, lane);
-    const Vec3f linear = rows[pack.ends.a[lane]].linear - rows[pack.ends.b[lane]].linear;
-    const float bias = push.bias(normal, get(pack.bias, lane), overlaps_.read()[slot], linear);
-    set(pack.bias, lane, normal * bias);
-    set(pack.impulse, lane, {});
-    set(pack.trial, lane, {});
-    least_bias = min(bias, least_bias);
-  }
-  return least_bias < 0;
+  return pack_sweeper().aim_push(packs_.write(), overlaps_.read(), rows, push);
 }
 
 }  // namespace scree

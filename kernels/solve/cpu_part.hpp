@@ -41,9 +41,10 @@ class CpuPart {
   Territory territory_{};
   Span<const Zone> zones_;
   Span<const float> inverse_masses_;
-  std::vector<Index> spheres_;
-  std::vector<Index> contacts_;    ///< the one in each slot of the packs
-  std::vector<Index> free_slots_;  ///< those with an end on a free named body
+  std::vector<SphereRun> spheres_;
+  std::vector<Index> contacts_;     ///< the one in each slot of the packs
+  std::vector<Index> touch_slots_;  ///< those with an end on a named body
+  std::vector<Index> free_slots_;   ///< on a free one
   Array<Pack> packs_;
   Array<float> overlaps_;
   std::vector<Index> redirect_of_pack_;

@@ -100,9 +100,10 @@ struct SweepContacts {
       const Row a = rows[pair.a];
       const Row b = rows[pair.b];
       const Vec3f velocity = slip<model>(contact, a.linear - b.linear, a.spin + b.spin);
-      const Vec3f impulse = improved<model>(contact, iterate.trial, velocity, sweep);
+      const Vec3f start = carried_on(iterate, sweep);
+      const Vec3f impulse = improved<model>(contact, start, velocity, sweep);
       if (sweep.action == Sweep::Action::measure) {
-        const float residual = residual_squared(contact, impulse - iterate.trial, sweep);
+        const float residual = residual_squared(contact, impulse - start, sweep);
         atomic_max(residual_bits[0], bits_as<std::uint32_t>(residual));
       }
       advance(iterate, impulse, sweep);

@@ -38,7 +38,7 @@ struct Problem {
   Span<const Pair> pairs;
   Span<const Sphere> spheres;
   Span<const float> inverse_masses;
-  Span<const Index> degrees;
+  Span<const float> crowdings;
   Span<const Touch> touches;
   Span<const SharedBody> bodies;
   Span<const Index> shared_degrees;
@@ -73,7 +73,7 @@ struct Problem {
     Vec3f velocity;
     Vec3f spin;
     float inverse_mass;
-    float degree;
+    float crowding;
     Index group;
   };
 
@@ -97,8 +97,7 @@ struct Problem {
   [[nodiscard]] SCREE_INLINE End end(Index row) const {
     if (row < spheres.size) {
       const Sphere& sphere = spheres[row];
-      return {sphere.velocity, sphere.spin, inverse_masses[row], static_cast<float>(degrees[row]),
-              sphere.group};
+      return {sphere.velocity, sphere.spin, inverse_masses[row], crowdings[row], sphere.group};
     }
     const Touch& touch = touches[row - spheres.size];
     const SharedBody& body = bodies[touch.body];
@@ -112,7 +111,7 @@ struct Problem {
     // Tasora and Anitescu's: 3 ÷ the trace of the contact's block.
     if (method == Method::pgj) return omega * 3 / ((1 + 2 * tangent_mobility) * alone);
     // Each body's mass is split among its contacts. A lone contact is solved by one plain step.
-    return min(omega / (a.degree * a.inverse_mass + b.degree * b.inverse_mass), 1 / alone);
+    return omega / max(a.crowding * a.inverse_mass + b.crowding * b.inverse_mass, omega * alone);
   }
 };
 

@@ -55,6 +55,7 @@ struct SolverSettings {
   double tolerance = 0;      ///< m/s; 0 runs every sweep
   double omega = 1.3;        ///< scales each contact's step
   double lambda = 1;         ///< the share of a new impulse that replaces the old one
+  double damping = 1;        ///< the share of the momentum that the bodies feel
   double margin = 0;         ///< m: bodies at rest that are closer than this get a contact
   bool warm_start = true;
   Stabilisation stabilisation;

@@ -23,7 +23,7 @@ std::unique_ptr<GeneralSweeps> make_general(Device& device, const Problem& plain
                                .stabilisation = plain.stabilisation,
                                .contacts = contacts.general.read(),
                                .spheres = plain.spheres,
-                               .degrees = plain.degrees,
+                               .crowdings = plain.crowdings,
                                .bodies = plain.bodies,
                                .shared_degrees = plain.shared_degrees,
                                .first = plain.first};
@@ -51,7 +51,7 @@ ContactSolver::ContactSolver(const Workplace& workplace, const Model& model, con
                .pairs = detection.contacts.pairs.read(),
                .spheres = detection.contacts.spheres.read(),
                .inverse_masses = inverse_masses_.read(),
-               .degrees = detection.contacts.degrees.read(),
+               .crowdings = detection.contacts.crowdings.read(),
                .touches = detection.contacts.touches.read(),
                .bodies = named.on_device().bodies,
                .shared_degrees = detection.contacts.shared_degrees.read(),
@@ -159,7 +159,7 @@ Solution ContactSolver::iterate(const Impulses& impulses, bool may_give_up) {
 
   Solution solution{.ending = Ending::out_of_sweeps};
   double first_residual = 0;
-  Momentum momentum;
+  Momentum momentum(static_cast<float>(settings.damping));
   while (solution.sweeps < settings.iterations) {
     const int number = ++solution.sweeps;
     const bool last = number == settings.iterations;
@@ -203,6 +203,8 @@ Sweep ContactSolver::next_sweep(Momentum& momentum, bool is_last) const {
   } else {
     // The last sweep has no momentum, so that the bodies feel feasible impulses.
     sweep.tangent_ratio = 1 / tangent_mobility;
+    sweep.step_factor *= momentum.step_factor();
+    sweep.unfelt = momentum.unfelt();
     if (!is_last) sweep.momentum = momentum.next();
   }
   return sweep;
@@ -269,7 +271,7 @@ Pushes ContactSolver::push_apart() {
   const std::vector<Screw> by_joints = model_.scene.joints.empty()
                                            ? std::vector<Screw>(named_.all().size())
                                            : shared_.on_free_bodies();
-  Momentum momentum;
+  Momentum momentum(static_cast<float>(model_.solver.damping));
   for (int number = 1; number <= count; ++number) {
     Sweep sweep = next_sweep(momentum, number == count);
     sweep.model = FrictionModel::none;

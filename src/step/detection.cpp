@@ -49,12 +49,13 @@ Detection Detector::detect(const Interactions& interactions, const GrainStore& s
     own.reset();
   bins = {};
   Detection found = agree(std::move(own), store.size());
+  find_crowdings(device, found.contacts);
   found.duties = share_out(named.mechanisms(), found.contacts);
   if (workplace_.ranks.size() == 1 && halo.ghost_count() == 0) return found;
 
   Contacts& contacts = found.contacts;
   put_on_border(device, halo.sent(), contacts.zones);
-  workplace_.exchanging([&] { halo.exchange(contacts.degrees); });
+  workplace_.exchanging([&] { halo.exchange(contacts.crowdings); });
   return found;
 }
 

@@ -41,7 +41,7 @@ bool can_be_stacked(const Scene& scene) {
 void read_solver(const Field& field, Scene& scene) {
   Words keys = method_keys();
   keys.insert(keys.end(), {"iterations", "min_iterations", "push_iterations", "tolerance", "margin",
-                           "warm_start", "stabilisation_factor", "stabilisation_clamp"});
+                           "damping", "warm_start", "stabilisation_factor", "stabilisation_clamp"});
   const Table table(field, keys);
   SolverSettings& solver = scene.solver;
   solver = read_method(table, solver.method);
@@ -50,6 +50,7 @@ void read_solver(const Field& field, Scene& scene) {
   solver.stabilisation = read_stabilisation(table);
   solver.push_iterations = read_sweeps(
       table, "push_iterations", solver.stabilisation.factor > 0 ? 0 : solver.push_iterations, 0);
+  solver.damping = table.get("damping", {solver.damping}).within({0.02, 1, ""});
   solver.warm_start = table.get("warm_start", {solver.warm_start}).boolean();
 
   if (const auto tolerance = table.find("tolerance")) {
