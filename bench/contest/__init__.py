@@ -1,0 +1,1 @@
+"""The parts of peers.py: its scenes, its contestants, and how their results are measured."""

@@ -1,0 +1,131 @@
+#!/usr/bin/env python3
+"""Runs the same scenes in LAMMPS, Bullet, Chrono and Scree, in turn, on one core and on two.
+
+It installs the peers from their packages. docs/peers.md has the method and the results.
+"""
+
+import argparse
+import statistics
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import tiled_bed
+from contest import install
+from contest.contestants import Effort, Finish, Heat, run_driver, run_lammps, run_scree
+from contest.measures import Quality, quality_of
+from contest.scenes import Scene, all_scenes
+
+Run = Callable[[Heat], Finish]
+
+# For spheres, and for bricks.
+PEERS: dict[str, tuple[Effort, Effort | None]] = {
+    "LAMMPS": (Effort(2.5e-5), None),
+    "Bullet": (Effort(1e-3, 100), Effort(1e-2, 100)),
+    "Chrono": (Effort(1e-3, 100), Effort(1e-2, 100)),
+}
+
+# Scree tries all, and meets each peer with the quickest that is no worse.
+FOR_SPHERES = [
+    Effort(step, sweeps, pushes, damping=0.05)
+    for step, sweeps, pushes in [
+        (2e-3, 20, 4),
+        (2e-3, 30, 6),
+        (2e-3, 40, 8),
+        (1e-3, 20, 6),
+        (1e-3, 30, 10),
+        (1e-3, 50, 10),
+    ]
+]
+FOR_BRICKS = [Effort(1e-2, sweeps, 10, damping=0.05) for sweeps in (30, 50, 100)]
+
+
+@dataclass(frozen=True)
+class Score:
+    effort: Effort
+    cost: float  # seconds for each simulated second, on one core
+    quality: Quality
+    finish: Finish
+
+
+def score(run: Run, heat: Heat, repeats: int = 1) -> Score:
+    finishes = [run(heat) for _ in range(repeats)]
+    cost = statistics.median(finish.seconds[-1] for finish in finishes) / heat.scene.seconds
+    return Score(heat.effort, cost, quality_of(heat.scene, finishes[0].end), finishes[0])
+
+
+def cost_on_two(run: Run, heat: Heat, alone: Score, cores: list[int]) -> float:
+    """A program that times each of its steps is spared all but the first tenth of them."""
+    heat = replace(heat, effort=alone.effort, cores=cores)
+    if len(alone.finish.seconds) == 1:
+        return run(heat).seconds[-1] / heat.scene.seconds
+    brief = run(replace(heat, scene=replace(heat.scene, seconds=heat.scene.seconds / 10))).seconds
+    return alone.cost * brief[-1] / alone.finish.seconds[len(brief) - 1]
+
+
+def print_row(name: str, result: Score, on_two: float | None, ratios: str = "") -> None:
+    quality = result.quality
+    cells = [name, str(result.effort), f"{result.cost:,.1f}", f"{on_two:,.1f}" if on_two else ""]
+    cells += [f"{result.finish.peak_bytes / 1e6:.0f}", f"{100 * quality.overlap:.3f}"]
+    cells += [f"{1e3 * quality.sinking:.2f}", f"{1e3 * quality.speed:,.1f}", ratios]
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def compete(scene: Scene, peers: dict[str, Run], ours: Run, cores: list[int], folder: Path) -> None:
+    print(f"\n**{scene.name}**: {len(scene.bodies):,} bodies, {scene.seconds:g} s\n")
+    print("| | Step, sweeps | One core | Two | MB | Overlap, % | Sinks, mm | Speed, mm/s | Ratio |")
+    print("|---" * 9 + "|", flush=True)
+    efforts = FOR_BRICKS if scene.has_bricks else FOR_SPHERES
+    heat = Heat(scene, efforts[0], cores[-1:], folder)
+    ladder = [score(ours, replace(heat, effort=effort)) for effort in efforts]
+
+    for name, run in peers.items():
+        effort = PEERS[name][scene.has_bricks]
+        if effort is None:
+            continue
+        theirs = score(run, replace(heat, effort=effort))
+        has_two = len(cores) > 1
+        # Debian's Bullet is built without threads.
+        two = cost_on_two(run, heat, theirs, cores) if has_two and name != "Bullet" else None
+        print_row(name, theirs, two)
+
+        good = [each for each in ladder if each.quality.is_no_worse_than(theirs.quality, scene)]
+        chosen = min(good, key=lambda each: each.cost) if good else ladder[-1]
+        best = score(ours, replace(heat, effort=chosen.effort), repeats=3)
+        our_two = cost_on_two(ours, heat, best, cores) if has_two else None
+        ratios = f"{theirs.cost / best.cost:.1f}"
+        if our_two:
+            ratios += f"; {(two or theirs.cost) / our_two:.1f}"
+        print_row("Scree", best, our_two, ratios + ("" if good else ", but less exact"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds bed20k.csv")
+    tiled_bed.add_program_option(parser)
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
+    parser.add_argument("--scenes", nargs="+", choices=["rest", "shaken", "column", "bricks"])
+    parser.add_argument("--tools", type=Path, default=tiled_bed.REPOSITORY / "build" / "peers")
+    arguments = parser.parse_args()
+    bed = np.array(tiled_bed.read_bed(arguments.folder))
+
+    tools = arguments.tools.resolve()
+    tools.mkdir(parents=True, exist_ok=True)
+    makers: dict[str, Callable[[], Run]] = {
+        "LAMMPS": lambda: partial(run_lammps, install.lammps()),
+        "Bullet": lambda: partial(run_driver, install.bullet(tools)),
+        "Chrono": lambda: partial(run_driver, install.chrono(tools)),
+    }
+    peers = {name: makers[name]() for name in arguments.peers}
+    ours = partial(run_scree, arguments.program.resolve())
+    with tempfile.TemporaryDirectory(prefix="scree-bench-") as scratch:
+        for scene in all_scenes(bed, tiled_bed.TILE_SIDE):
+            if arguments.scenes is None or scene.name in arguments.scenes:
+                compete(scene, peers, ours, tiled_bed.usable_cores()[:2], Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
