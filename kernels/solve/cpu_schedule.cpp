@@ -1,5 +1,7 @@
 #include "kernels/solve/cpu_schedule.hpp"
 
+#include "kernels/failure.hpp"
+
 namespace scree {
 namespace {
 
@@ -38,6 +40,9 @@ CpuSchedule::CpuSchedule(Device& device, const Problem& problem, const Contacts&
   if (contacts.has_interior) {
     for (const Share& share : divide(contacts, Zone::interior, threads)) shares.push_back(share);
   }
+  const Index last_row = waste_row(static_cast<int>(shares.size()));
+  if (RowPlace::of(last_row).row() != last_row)
+    throw RunError("one rank has more grains and touches than it can index; use more ranks");
   parts_.resize(shares.size());
   in_both_zones([&](int part) {
     const Zone zone = part < border_parts_ ? Zone::border : Zone::interior;

@@ -35,7 +35,10 @@ def test_check_doubts_a_step_in_which_grains_move_several_radii(scree):
     assert re.fullmatch(rf"scree: warning: \S*small.toml:{line}: .*a step of .*\n", done.stderr)
 
 
-@pytest.mark.parametrize("config", sorted(REPOSITORY.glob("configs/*.toml")), ids=lambda p: p.name)
+CONFIGS = [*REPOSITORY.glob("configs/*.toml"), *REPOSITORY.glob("configs/experiments/*.toml")]
+
+
+@pytest.mark.parametrize("config", sorted(CONFIGS), ids=lambda p: p.name)
 def test_every_config_passes_check_with_no_warning(scree, config):
     done = scree.call("check", config)
     assert (done.returncode, done.stderr) == (0, "")

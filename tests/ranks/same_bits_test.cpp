@@ -75,6 +75,12 @@ TEST(SameBits, WithPlainJacobiAndTheRelaxedCone) {
   expect_same_bits(recipe, 6);
 }
 
+TEST(SameBits, WithLittleDamping) {
+  Recipe recipe = impact(5);
+  recipe.overrides.emplace_back("solver.damping=0.05");
+  expect_same_bits(recipe, 6);
+}
+
 TEST(SameBits, WhenTheIterationDiverges) {
   Recipe recipe = impact(4);
   recipe.overrides.emplace_back("solver.omega=6");

@@ -88,6 +88,25 @@ TEST(Solver, MoreSweepsBringAPileOfRoughGrainsCloserToRest) {
   EXPECT_LT(residual_after("5000"), 0.1 * residual_after("100"));
 }
 
+TEST(Solver, LittleDampingReachesTheSameLoads) {
+  for (const Kind kind : {Kind::grain, Kind::ball}) {
+    Experiment stack(as(kind, stack_with({"solver.damping=0.05", "solver.iterations=5000"})));
+    expect_standing(stack, 20);
+    EXPECT_EQ(stack.tally().divergence_retries, 0U);
+  }
+}
+
+TEST(Solver, LittleDampingCarriesALoadFurtherInFewSweeps) {
+  const auto load_with = [](const std::string& damping) {
+    Experiment stack({.grains = stack_of(60, r),
+                      .tables = floor_at(),
+                      .overrides = {"solver.iterations=20", "solver.damping=" + damping}});
+    stack.step();
+    return -stack.body("floor").force.z;
+  };
+  EXPECT_GT(load_with("0.05"), 1.2 * load_with("1"));
+}
+
 TEST(Solver, PlainJacobiReachesTheSameLoadsInMoreSweeps) {
   const auto sweeps_with = [](Overrides overrides) {
     overrides.insert(overrides.end(), {"solver.iterations=5000", "solver.tolerance=1e-5"});

@@ -1,0 +1,78 @@
+#!/usr/bin/env python3
+"""Runs the experiments of docs/experiments.md, and writes that page's tables and plots.
+
+Finished runs are kept and not repeated, so it can be stopped and started again.
+"""
+
+import argparse
+import shlex
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import tiled_bed
+from matplotlib.figure import Figure
+from validation import drum, hopper, janssen, packing, page, pebble_bed, silo
+from validation.findings import Outcome
+from validation.lab import RUN_COLUMNS, Lab
+
+STUDIES = {
+    "silo": silo.study,
+    "hopper": hopper.study,
+    "drum": drum.study,
+    "packing": packing.study,
+    "pebble-bed": pebble_bed.study,
+    "janssen": janssen.study,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="holds granular/, with the measurements")
+    tiled_bed.add_program_option(parser)
+    parser.add_argument("--out", type=Path, default=Path("out/experiments"), help="for the runs")
+    parser.add_argument("--docs", type=Path, default=tiled_bed.REPOSITORY / "docs")
+    parser.add_argument("--only", nargs="+", choices=STUDIES, help="then tables are only printed")
+    parser.add_argument("--jobs", type=tiled_bed.positive, default=2, help="studies at a time")
+    parser.add_argument("--threads", type=tiled_bed.positive, default=1, help="of each run")
+    parser.add_argument("--launcher", default="", help="such as 'mpirun -n 8'")
+    arguments = parser.parse_args()
+    if not (arguments.data / "granular").is_dir():
+        parser.error(f"{arguments.data} has no folder granular/")
+    return arguments
+
+
+def conduct(name: str, arguments: argparse.Namespace) -> tuple[Outcome, Lab]:
+    command = [*shlex.split(arguments.launcher), str(arguments.program)]
+    lab = Lab(command, [f"--threads={arguments.threads}"], arguments.out.resolve(), arguments.data)
+    figure = Figure(figsize=(5.2, 3.4), layout="constrained")
+    outcome = STUDIES[name](lab, figure)
+    (arguments.docs / "images").mkdir(parents=True, exist_ok=True)
+    figure.savefig(arguments.docs / "images" / f"experiment-{name}.png", dpi=100)
+    return outcome, lab
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        done = list(pool.map(lambda name: conduct(name, arguments), arguments.only or STUDIES))
+    tables = {
+        "findings": page.table(
+            ["", "Scree", "Target", ""], [f.row() for each, _ in done for f in each.findings]
+        ),
+        "halvings": page.table(
+            ["", "As run", "Halved", "Standard errors apart", ""],
+            [h.row() for each, _ in done for h in each.halvings],
+        ),
+        "runs": page.table(RUN_COLUMNS, [run.row() for _, lab in done for run in lab.runs]),
+    }
+    print(*tables.values(), sep="\n\n")
+    if not arguments.only:
+        try:
+            page.fill(arguments.docs / "experiments.md", tables)
+        except (OSError, ValueError) as error:
+            sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""Slope and velocities in a rotating drum, against the measurements of Alizadeh and others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from scree.snapshots import Snapshot
+from validation.findings import Estimate, Floats, Halving, Outcome, mean_in_time, within
+from validation.lab import Lab, Run
+
+AS_IN_THE_SOURCE = {
+    "parameters.spread": 0,
+    "parameters.ribs": 0,
+    "parameters.slice": 4.5,
+    "material.glass.restitution": 0.97,
+    "material.wall.restitution": 0.85,
+    "pair.glass.wall.restitution": 0.85,
+    "solver.iterations": 30,
+    "solver.push_iterations": 6,
+    "solver.damping": 0.05,
+    "time.end": 4.4,
+    "output.frame_interval": 0.025,
+    "output.field_interval": 0,
+}
+STEADY = 2.0  # s
+DEPTHS = np.arange(-0.120, -0.0269, 0.003)  # m: the edges of the profile's bins
+CENTRES = (DEPTHS[1:] + DEPTHS[:-1]) / 2
+
+
+def slope_of(points: Floats) -> float:
+    """Of a line through the surface over the middle half of its width, in radians.
+
+    The surface in a strip is its fifth highest grain, which leaves out those in flight.
+    """
+    x, z = points[:, 0], points[:, 2]
+    strips = np.arange(-0.065, 0.036, 0.01)
+    heights = [np.sort(z[np.abs(x - middle) < 0.005])[-5] for middle in strips]
+    return float(-np.arctan(np.polyfit(strips, heights, 1)[0]))
+
+
+@dataclass(frozen=True)
+class Flow:
+    slope: Estimate  # degrees
+    profile: Floats  # m/s uphill, at CENTRES on the surface's normal through the axis
+    layer_speed: Estimate  # m/s, the mean of the profile's top 15 mm
+
+
+def flow_of(run: Run) -> Flow:
+    frames = [frame for frame in run.results.frames() if frame.time > STEADY]
+    slope = mean_in_time([np.degrees(slope_of(frame["points"])) for frame in frames])
+    sine, cosine = np.sin(np.radians(slope.mean)), np.cos(np.radians(slope.mean))
+    uphill, normal = np.array([-cosine, 0, sine]), np.array([sine, 0, cosine])
+
+    def binned(frame: Snapshot) -> list[Floats]:
+        near = np.abs(frame["points"] @ uphill) < 0.01
+        depths, speeds = frame["points"][near] @ normal, frame["velocity"][near] @ uphill
+        return [np.histogram(depths, DEPTHS, weights=w)[0] for w in (speeds, np.ones(len(speeds)))]
+
+    sums, counts = np.array([binned(frame) for frame in frames]).swapaxes(0, 1)
+    layer = sums[:, -5:].sum(axis=1) / counts[:, -5:].sum(axis=1)
+    return Flow(slope, sums.sum(axis=0) / counts.sum(axis=0).clip(1), mean_in_time(layer))
+
+
+def study(lab: Lab, figure: Figure) -> Outcome:
+    smooth = lab.run("drum-smooth", "drum.toml", AS_IN_THE_SOURCE)
+    ribbed = lab.run("drum-ribbed", "drum.toml", AS_IN_THE_SOURCE | {"parameters.ribs": 1})
+    flows = {"smooth": flow_of(smooth), "ribbed": flow_of(ribbed)}
+    plain, halved = flows["ribbed"], flow_of(lab.refine(ribbed))
+    speeds, depths = lab.reference("drum_depth_velocity_experiment.csv")
+
+    axes = figure.subplots()
+    axes.plot(speeds, 1e3 * depths, "k.", label="Alizadeh and others")
+    findings = []
+    for wall, flow in flows.items():
+        axes.plot(flow.profile, 1e3 * CENTRES, label=f"Scree, {wall} wall")
+        misses = (np.interp(depths, CENTRES, flow.profile) - speeds) / np.abs(speeds).max()
+        error = 100 * float(np.sqrt(np.mean(misses**2)))
+        findings.append(within(f"Drum, {wall}: slope, °", flow.slope, 24, 30))
+        findings.append(within(f"Drum, {wall}: profile, RMS % of surface speed", error, 0, 15))
+    axes.set(xlabel="velocity up the slope, m/s", ylabel="height over the axis, mm")
+    axes.legend()
+    halvings = [
+        Halving("Drum, ribbed: slope, °", plain.slope, halved.slope),
+        Halving("Drum, ribbed: flowing layer, m/s", plain.layer_speed, halved.layer_speed),
+    ]
+    return Outcome(findings, halvings)
