@@ -1,12 +1,10 @@
 // Runs a task of peers.py in Chrono's nonsmooth system.
+#include <chrono/collision/bullet/BulletCollision/BroadphaseCollision/cbtDbvtBroadphase.h>
 #include <chrono/physics/ChBodyEasy.h>
 #include <chrono/physics/ChSystemNSC.h>
 #include <chrono/solver/ChIterativeSolverVI.h>
 
 #include "task.hpp"
-
-/// By which its broad phase widens every box: 5 cm unless it is lowered.
-extern double gDbvtMargin;
 
 namespace {
 
@@ -41,12 +39,14 @@ int main(int count, char** words) {
   if (count != 3) return 2;
   const Task task(words[1]);
   const double size = task.bodies[0].radius > 0 ? task.bodies[0].radius : task.brick[2];
-  gDbvtMargin = 0.02 * size;
-  chrono::ChCollisionModel::SetDefaultSuggestedEnvelope(0.02 * size);
-  chrono::ChCollisionModel::SetDefaultSuggestedMargin(0.02 * size);
+  // By this its broad phase widens every box: 5 cm unless it is lowered.
+  gDbvtMargin = static_cast<float>(0.02 * size);
 
   chrono::ChSystemNSC system;
   system.SetCollisionSystemType(chrono::ChCollisionSystem::Type::BULLET);
+  // Only now: making a system sets these back to centimetres.
+  chrono::ChCollisionModel::SetDefaultSuggestedEnvelope(0.02 * size);
+  chrono::ChCollisionModel::SetDefaultSuggestedMargin(0.02 * size);
   system.SetNumThreads(task.threads, task.threads, task.threads);
   system.SetMaxPenetrationRecoverySpeed(0.01);
   system.SetSolverType(chrono::ChSolver::Type::PSOR);

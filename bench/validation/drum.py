@@ -48,13 +48,13 @@ class Flow:
 
 def flow_of(run: Run) -> Flow:
     frames = [frame for frame in run.results.frames() if frame.time > STEADY]
-    slope = mean_in_time([np.degrees(slope_of(frame["points"])) for frame in frames])
+    slope = mean_in_time([np.degrees(slope_of(frame.points)) for frame in frames])
     sine, cosine = np.sin(np.radians(slope.mean)), np.cos(np.radians(slope.mean))
     uphill, normal = np.array([-cosine, 0, sine]), np.array([sine, 0, cosine])
 
     def binned(frame: Snapshot) -> list[Floats]:
-        near = np.abs(frame["points"] @ uphill) < 0.01
-        depths, speeds = frame["points"][near] @ normal, frame["velocity"][near] @ uphill
+        near = np.abs(frame.points @ uphill) < 0.01
+        depths, speeds = frame.points[near] @ normal, frame["velocity"][near] @ uphill
         return [np.histogram(depths, DEPTHS, weights=w)[0] for w in (speeds, np.ones(len(speeds)))]
 
     sums, counts = np.array([binned(frame) for frame in frames]).swapaxes(0, 1)

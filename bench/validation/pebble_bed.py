@@ -66,7 +66,7 @@ def dispersal_of(frames: list[Snapshot], low: float, high: float, diameter: floa
     moves = []
     for frame in frames:
         graphite = frame["group"] == 0
-        for pebble, (x, y, z) in zip(frame["id"][graphite], frame["points"][graphite], strict=True):
+        for pebble, (x, y, z) in zip(frame["id"][graphite], frame.points[graphite], strict=True):
             if z > high:
                 above.add(pebble)
             elif pebble in above:
@@ -81,7 +81,7 @@ def bed_of(run: Run) -> Bed:
     diameter, radius = 2 * run.key("parameters.pebble"), run.key("parameters.radius")
     low, high = (run.key("parameters.shoulder_z") + radii * radius for radii in SPAN)
     frames = [frame for frame in run.results.frames() if frame.time > run.key("parameters.opens")]
-    points = [frame["points"] for frame in frames if frame.time > STEADY]
+    points = [frame.points for frame in frames if frame.time > STEADY]
     x, y, z = np.concatenate(points).T
     from_axis = np.hypot(x, y)[(low < z) & (z < high)] / diameter
     height = len(points) * (high - low) / diameter

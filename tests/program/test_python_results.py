@@ -84,14 +84,23 @@ def test_a_field_is_indexed_by_x_y_and_z(run):
         lambda text: text.replace(",", "\t").encode("utf-16"),
         lambda text: text.replace("fine", '"fine"').rstrip().encode(),
         lambda text: (text + ",,,\n\n").encode(),
-        lambda text: (text + "402,fine,0.1").encode(),
     ],
-    ids=["Windows", "decimal commas", "Unicode text", "quotes", "empty rows", "being written"],
+    ids=["Windows", "decimal commas", "Unicode text", "quotes", "empty rows"],
 )
 def test_a_table_as_people_save_it(run, folder, saved):
     file = folder / "final.csv"
     file.write_bytes(saved(file.read_text()))
     assert_same_table(Results(folder).final(), run.table("final.csv"))
+
+
+def test_half_a_row_is_left_out_only_while_the_run_goes_on(run, folder):
+    with (folder / "steps.csv").open("a") as file:
+        file.write("0.101,402,")
+    with pytest.raises(InputError, match=r"steps.csv:\d+: the file is damaged"):
+        Results(folder).steps()
+    summary = folder / "summary.json"
+    summary.write_text(summary.read_text().replace('"done"', '"running"'))
+    assert_same_table(Results(folder).steps(), run.table("steps.csv"))
 
 
 @pytest.mark.parametrize(

@@ -145,6 +145,9 @@ def test_the_film_has_every_picture_whatever_its_folder_is_called(scree, run):
     render(scree, odd, *words)
     assert film.stat().st_mtime_ns == made
     render(scree, odd, *words, "--frames=0:2")
+    assert film.stat().st_mtime_ns == made
+    assert film.with_name("film-0-2.mp4").is_file()
+    render(scree, odd, *words, "film.rate=5")
     assert film.stat().st_mtime_ns != made
 
 
