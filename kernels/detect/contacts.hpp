@@ -2,17 +2,11 @@
 #pragma once
 
 #include "kernels/detect/bins.hpp"
+#include "kernels/detect/pair.hpp"
 #include "kernels/detect/touch.hpp"
 #include "kernels/solve/crowding.hpp"
 
 namespace scree {
-
-/// The two ends of a contact. An end below the number of spheres is a sphere; the ends after those
-/// are touches. Each end has a row of its own in the solver.
-struct alignas(8) Pair {
-  Index a = 0;
-  Index b = 0;
-};
 
 /// A contact across a cut or a periodic face has two copies. This holds for just one of them.
 SCREE_INLINE bool is_first_copy(Span<const Member> members, const Pair& pair) {

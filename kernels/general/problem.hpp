@@ -6,17 +6,6 @@
 
 namespace scree {
 
-/// The rows of the spheres, and then those of the named bodies.
-struct BodyRows {
-  Span<const Row> rows;
-  Span<const Row> named_rows;
-  Index sphere_count = 0;
-
-  SCREE_INLINE Row operator[](Index i) const {
-    return i < sphere_count ? rows[i] : named_rows[i - sphere_count];
-  }
-};
-
 /// The rows are the normal and two tangents. The second of those is at right angles to the world's
 /// x, or to its y if the normal is near x.
 SCREE_INLINE Tensor axes_about(const Vec3d& normal) {
@@ -54,8 +43,8 @@ struct ContactBlock {
 };
 
 struct PreparedGeneral {
-  Levers levers;
-  Turning turning;
+  Levers<float> levers;
+  Turning<float> turning;
   bool is_impact = false;
 };
 
@@ -92,7 +81,7 @@ struct GeneralProblem {
     if (!first.is_done) return prepared;
 
     const BodyRows rows{first.rows, first.named_rows, spheres.size};
-    Levers& levers = prepared.levers;
+    Levers<float>& levers = prepared.levers;
     const bool is_loaded =
         dot(first.general[i].impulse, contact.normal) > -0.999F * levers.cohesion;
     prepared.is_impact = approach.is_impact(first, is_loaded, law.restitution);
@@ -155,9 +144,9 @@ struct GeneralProblem {
     return step_of(split.stiffest(), alone.stiffest(), alone.trace() / 3);
   }
 
-  [[nodiscard]] SCREE_INLINE Turning turning_between(const End& a, const End& b,
-                                                     double reduced_radius,
-                                                     const SurfaceLaw& law) const {
+  [[nodiscard]] SCREE_INLINE Turning<float> turning_between(const End& a, const End& b,
+                                                            double reduced_radius,
+                                                            const SurfaceLaw& law) const {
     const double ratio_a = reduced_radius / a.radius;
     const double ratio_b = reduced_radius / b.radius;
     const double yield_a = largest_row_sum(a.mobility.inverse_inertia) * square(ratio_a);

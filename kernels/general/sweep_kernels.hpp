@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/general/problem.hpp"
+#include "kernels/general/sweep.hpp"
 #include "kernels/solve/shared_sums.hpp"
 
 namespace scree {
@@ -15,15 +16,6 @@ struct EndGroup {
   static constexpr Index count = 3;
 };
 
-/// The arrays of `turnings` and `torques` are empty if nothing resists turning.
-struct GeneralState {
-  Span<Pair> pairs;
-  Span<Levers> levers;
-  Span<Turning> turnings;
-  Span<Iterate<float>> impulses;
-  Span<Iterate<float>> torques;
-};
-
 struct PrepareGeneral {
   GeneralProblem problem;
   Span<const Zone> zones;
@@ -33,11 +25,13 @@ struct PrepareGeneral {
   Span<Index> counts;
 
   SCREE_INLINE void operator()(Index i) const {
-    const PreparedGeneral prepared = problem.prepare(i);
-    const Pair pair = problem.contacts[i].pair;
+    const Index contact = min(i, problem.contacts.size - 1);
+    const PreparedGeneral prepared = problem.prepare(contact);
+    const Pair pair = problem.contacts[contact].pair;
     state.pairs[i] = pair;
-    state.levers[i] = prepared.levers;
-    if (state.turnings.size > 0) state.turnings[i] = prepared.turning;
+    write_tiled(state.levers, i, prepared.levers);
+    if (state.turnings.size > 0) write_tiled(state.turnings, i, prepared.turning);
+    if (i != contact) return;
     enlist(2 * i, pair.a);
     enlist(2 * i + 1, pair.b);
   }
@@ -62,8 +56,9 @@ struct LoadWrenches {
   GeneralState state;
 
   SCREE_INLINE void operator()(Index i) const {
-    state.impulses[i] = {wrenches[i].impulse, wrenches[i].impulse};
-    if (state.torques.size > 0) state.torques[i] = {wrenches[i].torque, wrenches[i].torque};
+    const auto [impulse, torque] = wrenches[min(i, wrenches.size - 1)];
+    write_tiled(state.impulses, i, Iterate<float>{impulse, impulse});
+    if (state.torques.size > 0) write_tiled(state.torques, i, Iterate<float>{torque, torque});
   }
 };
 
@@ -72,62 +67,25 @@ struct StoreWrenches {
   Span<Wrench> wrenches;
 
   SCREE_INLINE void operator()(Index i) const {
-    wrenches[i] = {state.impulses[i].impulse,
-                   state.torques.size > 0 ? state.torques[i].impulse : Vec3f{}};
+    wrenches[i] = {read_tiled<float>(state.impulses, i).impulse,
+                   state.torques.size > 0 ? read_tiled<float>(state.torques, i).impulse : Vec3f{}};
   }
 };
 
+/// As a GPU runs it.
 template <FrictionModel model>
-struct SweepGeneral {
-  Sweep sweep;
-  BodyRows rows;
-  GeneralState state;
-  Span<Row> end_loads;
+struct SweepGeneral : GeneralSweep {
   Span<std::uint32_t> residual_bits;
 
   SCREE_INLINE void operator()(Index i) const {
-    const bool turns = state.turnings.size > 0;
-    const Levers levers = state.levers[i];
-    const Turning turning = turns ? state.turnings[i] : Turning{};
-    Iterate<float> impulse = state.impulses[i];
-    Iterate<float> torque = turns ? state.torques[i] : Iterate<float>{};
-
-    if (sweep.action == Sweep::Action::apply) {
-      impulse.trial = impulse.impulse;
-      torque.trial = torque.impulse;
-    } else {
-      const Row a = rows[state.pairs[i].a];
-      const Row b = rows[state.pairs[i].b];
-      const Constraint<float>& contact = levers.constraint;
-      // Cohesion moves the tip of the cone: the surfaces are pressed together by that much more.
-      const Vec3f pull = contact.normal * levers.cohesion;
-      const Vec3f start = carried_on(impulse, sweep);
-      const Vec3f pressed =
-          improved<model>(contact, start + pull, contact.bias + levers.velocity(a, b), sweep);
-      note(residual_squared(contact, pressed - pull - start, sweep));
-      advance(impulse, pressed - pull, sweep);
-      if (turns) {
-        const Vec3f first = carried_on(torque, sweep);
-        const Vec3f next =
-            turning.improved(first, turning.bias + turning.velocity(a, b), contact.normal,
-                             max(dot(pressed, contact.normal), 0.0F), sweep);
-        const Vec3f speed = (next - first) / (turning.step * sweep.step_factor);
-        note(dot(speed, speed));
-        advance(torque, next, sweep);
-      }
-    }
-
-    state.impulses[i] = impulse;
-    if (turns) state.torques[i] = torque;
-    end_loads[2 * i] = {impulse.trial, 0,
-                        cross(levers.a, impulse.trial) + torque.trial * turning.ratio_a, 0};
-    end_loads[2 * i + 1] = {-impulse.trial, 0,
-                            -(cross(levers.b, impulse.trial) + torque.trial * turning.ratio_b), 0};
-  }
-
-  SCREE_INLINE void note(float residual) const {
-    if (sweep.action == Sweep::Action::measure)
-      atomic_max(residual_bits[0], bits_as<std::uint32_t>(residual));
+    const Pair pair = state.pairs[i];
+    const Row a = rows[pair.a];
+    const Row b = rows[pair.b];
+    const auto [on_a, on_b] = improve<model, float>(
+        i, {a.linear, a.spin}, {b.linear, b.spin},
+        [&](float residual) { atomic_max(residual_bits[0], bits_as<std::uint32_t>(residual)); });
+    end_loads[2 * i] = {on_a.linear, 0, on_a.spin, 0};
+    end_loads[2 * i + 1] = {on_b.linear, 0, on_b.spin, 0};
   }
 };
 
@@ -192,13 +150,14 @@ struct AimGeneralPush {
   Span<Index> needed;
 
   SCREE_INLINE void operator()(Index i) const {
-    Levers& levers = state.levers[i];
+    Levers<float> levers = read_tiled<float>(state.levers, i);
     Constraint<float>& contact = levers.constraint;
     const Vec3f change = levers.velocity(rows[state.pairs[i].a], rows[state.pairs[i].b]);
     const float bias = push.bias(contact.normal, contact.bias, levers.overlap, change);
     contact.bias = contact.normal * bias;
     levers.cohesion = 0;
-    state.impulses[i] = {};
+    write_tiled(state.levers, i, levers);
+    write_tiled(state.impulses, i, Iterate<float>{});
     if (bias < 0) atomic_max(needed[0], 1);
   }
 };

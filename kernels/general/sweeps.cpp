@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "kernels/device/primitives.hpp"
+#include "kernels/solve/cpu_packs.hpp"
 
 namespace scree {
 
@@ -12,12 +13,12 @@ GeneralSweeps::GeneralSweeps(Device& device, const GeneralProblem& problem,
       problem_(problem),
       zones_(contacts.zones.read()),
       yields_(device, zones_.size),
-      pairs_(device, contacts.general.size()),
-      levers_(device, pairs_.size()),
-      turnings_(device, problem.rules.has_turning_resistance ? pairs_.size() : 0),
-      impulses_(device, pairs_.size()),
+      pairs_(device, tiles_for(contacts.general.size()) * tile_size),
+      levers_(device, pairs_.size() / tile_size),
+      turnings_(device, problem.rules.has_turning_resistance ? levers_.size() : 0),
+      impulses_(device, levers_.size()),
       torques_(device, turnings_.size()),
-      ends_(device, 2 * pairs_.size()),
+      ends_(device, 2 * contacts.general.size()),
       first_ends_(Array<Index>::zeros(device, zones_.size + EndGroup::count + 1)),
       named_rows_(device, problem.bodies.size),
       residual_(device, 1) {
@@ -33,7 +34,7 @@ GeneralSweeps::GeneralSweeps(Device& device, const GeneralProblem& problem,
   counts_to_offsets(device, first_ends_);
   sort_by_key(device, keys, ends_, static_cast<int>(std::bit_width(first_ends_.size())));
   first_named_ends_ = first_ends_.download(zones_.size, EndGroup::count);
-  end_loads_ = Array<Row>(device, ends_.size());
+  end_loads_ = Array<Row>(device, 2 * pairs_.size());
 }
 
 GeneralState GeneralSweeps::state() {
@@ -46,15 +47,22 @@ void GeneralSweeps::load_impulses(const Array<Wrench>& wrenches) {
 }
 
 void GeneralSweeps::store_impulses(Array<Wrench>& wrenches) {
-  for_each(device_, pairs_.size(), StoreWrenches{state(), wrenches.write()});
+  for_each(device_, wrenches.size(), StoreWrenches{state(), wrenches.write()});
 }
 
 void GeneralSweeps::improve(const Sweep& sweep, const Array<Row>& rows) {
   if (sweep.action == Sweep::Action::measure) residual_.clear();
+  const GeneralSweep general{sweep, with_named(rows), state(), end_loads_.write()};
+  const Span<std::uint32_t> residual = residual_.write();
+  if (device_.backend() == Backend::cpu) {
+    return in_shares(device_, pairs_.size(), [&](int /*thread*/, Share share) {
+      const Index first = tiles_for(share.first) * tile_size;
+      const Index end = tiles_for(share.last) * tile_size;
+      atomic_max(residual[0], pack_sweeper().sweep_general(general, first, end));
+    });
+  }
   with_model(sweep.model, [&](auto model) {
-    for_each(device_, pairs_.size(),
-             SweepGeneral<decltype(model)::value>{sweep, with_named(rows), state(),
-                                                  end_loads_.write(), residual_.write()});
+    for_each(device_, pairs_.size(), SweepGeneral<decltype(model)::value>{general, residual});
   });
 }
 

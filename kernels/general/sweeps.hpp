@@ -41,10 +41,10 @@ class GeneralSweeps {
   Span<const Zone> zones_;
   Array<Yield> yields_;
   Array<Pair> pairs_;
-  Array<Levers> levers_;
-  Array<Turning> turnings_;
-  Array<Iterate<float>> impulses_;
-  Array<Iterate<float>> torques_;
+  Array<Tile<Levers>> levers_;
+  Array<Tile<Turning>> turnings_;
+  Array<Tile<Iterate>> impulses_;
+  Array<Tile<Iterate>> torques_;
   Array<Index> ends_;
   Array<Index> first_ends_;
   std::vector<Index> first_named_ends_;  ///< the host's copy of the last of those

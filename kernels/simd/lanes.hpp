@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "kernels/solve/contact_law.hpp"
+#include "kernels/general/law.hpp"
 
 #ifdef __SSE2__
 #include <immintrin.h>
@@ -40,13 +40,6 @@ SCREE_INLINE Floats root(Floats value) {
   return Floats{root(value[0]), root(value[1]), root(value[2]), root(value[3])};
 #endif
 }
-
-/// A Row for each lane.
-template <class Real>
-struct RowLanes {
-  Vec3<Real> linear;
-  Vec3<Real> spin;
-};
 
 /// `a + b * signs`. The product is exact, so fusing it changes no bit.
 template <class Vector>

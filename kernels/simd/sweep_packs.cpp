@@ -1,4 +1,5 @@
 // The CPU's sweep. This file is compiled once for each instruction set, as SCREE_SWEEP_PACKS.
+#include "kernels/general/sweep.hpp"
 #include "kernels/simd/lanes.hpp"
 #include "kernels/solve/cpu_packs.hpp"
 
@@ -34,6 +35,12 @@ SCREE_INLINE const Eight& row_at(Span<const Row> rows, RowPlace place) {
 
 SCREE_INLINE Eight& row_at(Span<Row> rows, RowPlace place) {
   return const_cast<Eight&>(row_at(Span<const Row>(rows), place));
+}
+
+SCREE_INLINE std::uint32_t largest_of(BatchBits bits) {
+  std::uint32_t largest = 0;
+  for (Index i = 0; i < lanes; ++i) largest = max<std::uint32_t>(largest, bits[i]);
+  return largest;
 }
 
 /// End b moves against end a, and spins with it.
@@ -176,10 +183,7 @@ std::uint32_t sweep_part(const PartSweep part, const Sweep sweep) {
     }
   }
   fronts.advance(part, no_index, no_index);
-
-  std::uint32_t largest = 0;
-  for (Index i = 0; i < lanes; ++i) largest = max<std::uint32_t>(largest, residual_bits[i]);
-  return largest;
+  return largest_of(residual_bits);
 }
 
 std::uint32_t sweep_packs(const PartSweep& part, const Sweep& sweep) {
@@ -208,9 +212,49 @@ bool aim_push(Span<Pack> packs, Span<const float> overlaps, Span<const Row> rows
   return is_needed;
 }
 
+template <FrictionModel model>
+std::uint32_t sweep_tiles(const GeneralSweep general, Index first, Index end) {
+  BatchBits residual_bits{};
+  const auto note = [&](Floats residual) {
+    residual_bits = max(residual_bits, reinterpret_cast<BatchBits>(residual));
+  };
+  for (Index i = first; i < end; i += lanes) {
+    const auto rows_of = [&](Index Pair::*side) __attribute__((always_inline)) {
+      const auto row = [&](Index lane) {
+        return reinterpret_cast<const Eight*>(&general.rows[general.state.pairs[i + lane].*side]);
+      };
+      Bundle rows[bundles];
+#pragma GCC unroll 8
+      for (Index k = 0; k < bundles; ++k) rows[k] = bundle_of(*row(k), *row(k + lanes - bundles));
+      return to_lanes(rows);
+    };
+    const auto put = [&](const RowLanes<Floats>& loads, Index side) __attribute__((always_inline)) {
+      Bundle rows[bundles];
+      to_rows(loads, rows);
+      auto* out = reinterpret_cast<Eight*>(&general.end_loads[2 * i + side]);
+#pragma GCC unroll 16
+      for (std::size_t k = 0; k < lanes; ++k) out[2 * k] = row_of(rows[k % bundles], k >= bundles);
+    };
+    const EndLoads<Floats> loads =
+        general.improve<model>(i, rows_of(&Pair::a), rows_of(&Pair::b), note);
+    put(loads.on_a, 0);
+    put(loads.on_b, 1);
+  }
+  return largest_of(residual_bits);
+}
+
+std::uint32_t sweep_general(const GeneralSweep& general, Index first, Index end) {
+  std::uint32_t residual_bits = 0;
+  with_model(general.sweep.model, [&](auto model) {
+    residual_bits = sweep_tiles<decltype(model)::value>(general, first, end);
+  });
+  return residual_bits;
+}
+
 }  // namespace
 
 // It is set up without running any code, which an older processor might not have.
-extern constinit const PackSweeper SCREE_SWEEP_PACKS{SCREE_VECTORS, sweep_packs, aim_push};
+extern constinit const PackSweeper SCREE_SWEEP_PACKS{SCREE_VECTORS, sweep_packs, aim_push,
+                                                     sweep_general};
 
 }  // namespace scree

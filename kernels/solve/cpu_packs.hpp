@@ -61,6 +61,8 @@ struct PartSweep {
   Span<Row> rows_after;
 };
 
+struct GeneralSweep;
+
 /// The loops over packs, compiled for one instruction set.
 struct PackSweeper {
   std::string_view name;
@@ -68,6 +70,8 @@ struct PackSweeper {
   std::uint32_t (*sweep)(const PartSweep& part, const Sweep& sweep);
   /// As `SweepSchedule::begin_push`. There is an overlap for each lane of the packs.
   bool (*aim_push)(Span<Pack> packs, Span<const float> overlaps, Span<const Row> rows, Push push);
+  /// As `sweep`, for the general contacts from `first` up to `end`, which are whole tiles.
+  std::uint32_t (*sweep_general)(const GeneralSweep& general, Index first, Index end);
 };
 
 /// The widest that this processor can run, or the one that SCREE_VECTORS names.

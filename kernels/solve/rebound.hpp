@@ -41,7 +41,10 @@ struct Approach {
                                                 float restitution) const {
     constexpr float out_of_reach = 1e9F;
     if (!is_loaded) return normal * out_of_reach;
-    return untouched + change + normal * (restitution * dot(untouched, normal));
+    // One that was opening may close again as fast. If it could not, the rebounds around it would
+    // push against a wall that was not there when they struck, and a lively bed would boil.
+    const float before = dot(untouched, normal);
+    return untouched + change + normal * (before > 0 ? before : restitution * before);
   }
 };
 

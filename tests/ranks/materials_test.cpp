@@ -107,6 +107,26 @@ TEST(Restitution, ALivelyBedStillComesToRest) {
   EXPECT_NEAR(-bed.body("floor").force.z / (64 * mass_of(grains[0]) * g), 1, 0.01);
 }
 
+TEST(Restitution, ADenseSwarmNeverGainsEnergy) {
+  Spheres grains = lattice_of(4, r, 2 * r, {-3 * r, -3 * r, r});
+  Dice dice(5);
+  double energy = 0;
+  for (Grain& grain : grains) {
+    grain.velocity = dice.vector(0.3);
+    energy += mass_of(grain) * dot(grain.velocity, grain.velocity) / 2;
+  }
+  Experiment swarm({.grains = grains,
+                    .tables = body_table("floor", "type = 'tank', size = [0.08, 0.08, 1]"),
+                    .overrides = {no_gravity, glass_has("restitution", 0.97),
+                                  glass_has("friction", 0), "solver.tolerance=1e-6"},
+                    .ranks = Communicator{}});
+  for (int step = 0; step < 30; ++step) {
+    swarm.step();
+    EXPECT_LT(swarm.report().kinetic_energy, 1.001 * energy) << step;
+    energy = swarm.report().kinetic_energy;
+  }
+}
+
 TEST_P(Laws, RollingResistanceSlowsASphereAtFiveSeventhsOfItsShareOfGravity) {
   Experiment roll(as(GetParam(), {.grains = {{.position = {0, 0, r},
                                               .velocity = {0.1, 0, 0},

@@ -96,7 +96,7 @@ class RowGatherer {
 
 void add_contact(const ContactTie& tie, RowGatherer& rows) {
   const Tensor axes = axes_of(tie);
-  const Levers& levers = tie.levers;
+  const Levers<float>& levers = tie.levers;
   for (const Vec3d& axis : {axes.x, axes.y, axes.z}) {
     rows.add(
         tie.bodies,
@@ -107,7 +107,7 @@ void add_contact(const ContactTie& tie, RowGatherer& rows) {
 
 void add_turning(const ContactTie& tie, RowGatherer& rows) {
   const Tensor axes = axes_of(tie);
-  const Turning& turning = tie.turning;
+  const Turning<float>& turning = tie.turning;
   for (const Vec3d& axis : {axes.x, axes.y, axes.z}) {
     rows.add(tie.bodies,
              {{{{}, axis * double{turning.ratio_a}}, {{}, axis * -double{turning.ratio_b}}}},

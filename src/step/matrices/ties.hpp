@@ -21,8 +21,8 @@ struct TiedBody {
 
 struct ContactTie {
   std::array<TiedBody, 2> bodies;
-  Levers levers;
-  Turning turning;
+  Levers<float> levers;
+  Turning<float> turning;
   Wrench impulse;
 };
 
