@@ -29,18 +29,13 @@ PEERS: dict[str, tuple[Effort, Effort | None]] = {
 }
 
 # Scree tries all, and meets each peer with the quickest that is no worse.
-FOR_SPHERES = [
-    Effort(step, sweeps, pushes, damping=0.05)
-    for step, sweeps, pushes in [
-        (2e-3, 20, 4),
-        (2e-3, 30, 6),
-        (2e-3, 40, 8),
-        (1e-3, 20, 6),
-        (1e-3, 30, 10),
-        (1e-3, 50, 10),
-    ]
-]
-FOR_BRICKS = [Effort(1e-2, sweeps, 10, damping=0.05) for sweeps in (30, 50, 100)]
+MOVING = [(2, 12, 4), (2, 20, 6), (2, 20, 10), (2, 30, 10), (2, 40, 10), (2, 60, 16), (1, 40, 16)]
+LADDERS = {  # ms, sweeps, pushes
+    "rest": [(5, 50, 10), (5, 70, 12), (4, 60, 10), (4, 80, 16), (4, 100, 30), (2, 60, 16)],
+    "shaken": MOVING,
+    "column": MOVING,
+    "bricks": [(10, sweeps, 10) for sweeps in (30, 50, 100, 200, 400, 800)],
+}
 
 
 @dataclass(frozen=True)
@@ -78,7 +73,7 @@ def compete(scene: Scene, peers: dict[str, Run], ours: Run, cores: list[int], fo
     print(f"\n**{scene.name}**: {len(scene.bodies):,} bodies, {scene.seconds:g} s\n")
     print("| | Step, sweeps | One core | Two | MB | Overlap, % | Sinks, mm | Speed, mm/s | Ratio |")
     print("|---" * 9 + "|", flush=True)
-    efforts = FOR_BRICKS if scene.has_bricks else FOR_SPHERES
+    efforts = [Effort(ms / 1e3, sweeps, pushes) for ms, sweeps, pushes in LADDERS[scene.name]]
     heat = Heat(scene, efforts[0], cores[-1:], folder)
     ladder = [score(ours, replace(heat, effort=effort)) for effort in efforts]
 
@@ -107,7 +102,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds bed20k.csv")
     tiled_bed.add_program_option(parser)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
-    parser.add_argument("--scenes", nargs="+", choices=["rest", "shaken", "column", "bricks"])
+    parser.add_argument("--scenes", nargs="+", choices=LADDERS)
     parser.add_argument("--tools", type=Path, default=tiled_bed.REPOSITORY / "build" / "peers")
     arguments = parser.parse_args()
     bed = np.array(tiled_bed.read_bed(arguments.folder))

@@ -1,19 +1,91 @@
 #!/usr/bin/env python3
-"""Times a whole step of Scree beside one of the yardstick, bed.cpp, on the same core."""
+"""Times Scree beside the yardstick, bed.cpp, on the same core and at no greater overlap."""
 
 import argparse
+import json
 import re
 import statistics
 import tempfile
 import time
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import tiled_bed
-from tiled_bed import Span, Timing, output_of, pinned, positive
+from contest.contestants import Effort, Heat, run_scree
+from contest.scenes import Scene
+from tiled_bed import TILE_SIDE, output_of, positive
+
+RADIUS = 0.01  # m, by which bed.cpp divides its overlap
+
+# Each pair has the yardstick's effort, and one with which Scree should do no worse.
+PAIRS = [
+    (Effort(1e-3, 50, 10), Effort(1e-3, 24, 6)),
+    (Effort(4e-3, 170, 24), Effort(4e-3, 84, 16)),
+]
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = tiled_bed.argument_parser(__doc__)
+@dataclass(frozen=True)
+class Score:
+    seconds: float
+    contacts: int
+    overlap: float  # % of RADIUS, the deepest at the end
+    sinking: float  # mm
+
+
+def time_yardstick(binary: Path, bed: Path, tiles: int, heat: Heat) -> Score:
+    # The times that it prints leave out parts of the step, so it is timed from outside.
+    effort, seconds = heat.effort, []
+    for steps in (0, heat.steps):
+        words = [effort.iterations, steps, f"tile={tiles}", f"push={effort.pushes}"]
+        began = time.perf_counter()
+        said, _ = heat.execute(binary, bed, *map(str, words), f"h={effort.step}", by_ranks=False)
+        seconds.append(time.perf_counter() - began)
+    [(contacts, overlap, rise)] = re.findall(r"\| n (\d+) ov max (\S+)% .* dz (\S+)", said)
+    return Score(seconds[1] - seconds[0], int(contacts), float(overlap), -1e3 * float(rise))
+
+
+def time_scree(program: Path, heat: Heat) -> Score:
+    finish = run_scree(program, heat)
+    summary = json.loads((heat.folder / "out" / "summary.json").read_text())
+    overlap = 100 * summary["max_overlap"] / RADIUS
+    sinking = 1e3 * (heat.scene.bodies[:, 2] - finish.end[:, 2]).mean()
+    return Score(finish.seconds[-1], summary["contacts"], overlap, sinking)
+
+
+def report(name: str, heat: Heat, scores: list[Score]) -> None:
+    cost = statistics.median(score.seconds for score in scores) / heat.scene.seconds
+    last = scores[-1]
+    print(f"  {name} at {heat.effort}: {cost:,.1f} s a second, {last.contacts} contacts,", end=" ")
+    print(f"overlap {last.overlap:.3f}%, sinks {last.sinking:.2f} mm", flush=True)
+
+
+def compare(binary: Path, tiles: int, arguments: argparse.Namespace) -> None:
+    bed = np.array(tiled_bed.read_bed(arguments.folder))
+    shifts = np.array([[x, y, 0, 0] for y in range(tiles) for x in range(tiles)]) * TILE_SIDE
+    seconds = arguments.seconds or (0.2 if tiles == 1 else 0.04)
+    scene = Scene("bed", (bed[:, None] + shifts).reshape(-1, 4), seconds, tiles * TILE_SIDE)
+    print(f"{len(scene.bodies)} spheres, {seconds:g} s", flush=True)
+    for their_effort, our_effort in PAIRS:
+        their_heat = Heat(scene, their_effort, [arguments.core], binary.parent)
+        our_heat = replace(their_heat, effort=our_effort)
+        theirs, ours = [], []
+        for _ in range(arguments.repeats):
+            file = arguments.folder.resolve() / "bed20k.csv"
+            theirs.append(time_yardstick(binary, file, tiles, their_heat))
+            ours.append(time_scree(arguments.program.resolve(), our_heat))
+        report("yardstick", their_heat, theirs)
+        report("Scree", our_heat, ours)
+        ratio = statistics.median(a.seconds / b.seconds for a, b in zip(ours, theirs, strict=True))
+        caveat = ", but with more overlap" if ours[0].overlap > theirs[0].overlap else ""
+        print(f"  Scree / yardstick: {ratio:.2f} (median of {len(ours)}){caveat}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds bed.cpp and bed20k.csv")
+    tiled_bed.add_program_option(parser)
+    parser.add_argument("--repeats", type=positive, default=3, help="default: %(default)s")
     parser.add_argument(
         "--tiles",
         type=positive,
@@ -21,51 +93,11 @@ def parse_arguments() -> argparse.Namespace:
         default=[1, 7],
         help="copies of the 20,000 spheres along x and y; default: 1 7",
     )
-    parser.add_argument(
-        "--steps", type=positive, help="timed; default: 200 for one tile, 10 for more"
-    )
+    parser.add_argument("--seconds", type=float, help="default: 0.2 for one tile, 0.04 for more")
     parser.add_argument(
         "--core", type=int, default=tiled_bed.usable_cores()[-1], help="default: the last"
     )
-    return parser.parse_args()
-
-
-def time_yardstick(binary: Path, tiles: int, span: Span, arguments: argparse.Namespace) -> Timing:
-    # The times that it prints leave out parts of the step, so it is timed from outside.
-    seconds = []
-    for steps in span.run_lengths:
-        words = [arguments.sweeps, steps, f"tile={tiles}", f"push={tiled_bed.PUSH_SWEEPS}"]
-        began = time.perf_counter()
-        report = output_of(
-            pinned(arguments.core, binary, arguments.folder / "bed20k.csv", *map(str, words))
-        )
-        seconds.append(time.perf_counter() - began)
-    contacts = int(re.findall(r"\| n (\d+)", report)[0])
-    return Timing((seconds[1] - seconds[0]) / span.steps, contacts)
-
-
-def compare(binary: Path, tiles: int, arguments: argparse.Namespace) -> None:
-    steps = arguments.steps or (200 if tiles == 1 else 10)
-    span = Span(warm_up=max(1, steps // 5), steps=steps)
-    bed = tiled_bed.read_bed(arguments.folder)
-    scene = tiled_bed.write_scene(bed, tiles, tiles, arguments.sweeps, binary.parent)
-    print(f"{len(bed) * tiles**2} spheres, {arguments.sweeps} sweeps, {steps} steps", flush=True)
-    ratios = []
-    for _ in range(arguments.repeats):
-        yardstick = time_yardstick(binary, tiles, span, arguments)
-        shorter, longer = (
-            tiled_bed.run_scree(arguments.program, scene, length, [arguments.core])
-            for length in span.run_lengths
-        )
-        scree = tiled_bed.scree_timing(shorter, longer)
-        retries = sum(longer[n] - shorter[n] for n in ("envelope_retries", "divergence_retries"))
-        ratios.append(scree.seconds / yardstick.seconds)
-        print(f"  yardstick {yardstick}; Scree {scree}, {retries} solves redone", flush=True)
-    print(f"  Scree / yardstick: {statistics.median(ratios):.3f} (median of {len(ratios)})")
-
-
-def main() -> None:
-    arguments = parse_arguments()
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="scree-bench-") as scratch:
         binary = Path(scratch) / "bed"
         source = arguments.folder / "bed.cpp"

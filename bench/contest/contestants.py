@@ -20,7 +20,6 @@ class Effort:
     step: float
     iterations: int = 0
     pushes: int = 0
-    damping: float = 1
 
     def __str__(self) -> str:
         counts = " + ".join(str(count) for count in (self.iterations, self.pushes) if count)
@@ -44,14 +43,15 @@ class Heat:
         """What it prints, and the peak memory of its largest process in bytes."""
         ranks = ["mpirun", "-n", str(len(self.cores))] if by_ranks and len(self.cores) > 1 else []
         words = ["taskset", "--cpu-list", ",".join(map(str, self.cores)), *ranks, *command]
-        log = self.folder / "log.txt"
-        with log.open("w") as file:
+        log, errors = self.folder / "log.txt", self.folder / "errors.txt"
+        with log.open("w") as out, errors.open("w") as err:
             settings = OPEN_MPI_SETTINGS | dict(os.environ)
-            process = subprocess.Popen(words, cwd=self.folder, env=settings, stdout=file)
+            process = subprocess.Popen(words, cwd=self.folder, env=settings, stdout=out, stderr=err)
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
-            sys.exit(f"{command[0]} failed on {self.scene.name}:\n{log.read_text()[-2000:]}")
+            said = (log.read_text() + errors.read_text())[-2000:]
+            sys.exit(f"{command[0]} ended with {process.returncode} on {self.scene.name}:\n{said}")
         return log.read_text(), 1024 * usage.ru_maxrss
 
 
@@ -135,7 +135,7 @@ output = {{ frame_interval = 0, checkpoint_interval = 0 }}
 [solver]
 iterations = {effort.iterations}
 push_iterations = {effort.pushes}
-damping = {effort.damping}
+damping = 0.05
 """
 
 

@@ -25,4 +25,6 @@ def study(lab: Lab, figure: Figure) -> Outcome:
     axes.legend()
 
     what, plain = "Frictionless packing: solid fraction", solid_fraction(runs)
-    return Outcome([within(what, plain, 0.63, 0.65)], [Halving(what, plain, solid_fraction(halved))])
+    return Outcome(
+        [within(what, plain, 0.63, 0.65)], [Halving(what, plain, solid_fraction(halved))]
+    )

@@ -2,15 +2,16 @@
 
 import os
 import re
+import sys
 
 import pytest
 from harness import REPOSITORY, execute
 
 
-def benchmark(script, scree, yardstick, tiles):
+def benchmark(script, scree, yardstick, *brief):
     """Returns the number of spheres, and the contacts of the two sides."""
-    brief = ["--tiles", tiles, "--steps", 1, "--repeats", 1, "--sweeps", 50]
-    done = execute([REPOSITORY / "bench" / script, yardstick, "--program", scree.path, *brief])
+    options = ["--program", scree.path, "--repeats", 1, *brief]
+    done = execute([sys.executable, REPOSITORY / "bench" / script, yardstick, *options])
     assert done.returncode == 0, done.stderr
     assert "(median of 1)" in done.stdout
     return [int(count) for count in re.findall(r"(\d+) (?:spheres|contacts)", done.stdout)]
@@ -19,7 +20,8 @@ def benchmark(script, scree, yardstick, tiles):
 def test_the_yardstick_and_scree_solve_the_same_tiled_bed(scree, yardstick):
     if os.uname().machine != "x86_64":
         pytest.skip("the yardstick is written for x86-64")
-    spheres, theirs, ours = benchmark("yardstick.py", scree, yardstick, tiles=2)
+    brief = ["--tiles", 2, "--seconds", 0.004]
+    spheres, theirs, ours, *_ = benchmark("yardstick.py", scree, yardstick, *brief)
     assert spheres == 80_000
     # The two differ in which open contacts they keep.
     assert ours == pytest.approx(theirs, rel=0.05)
@@ -35,6 +37,7 @@ def test_every_mixture_of_sizes_is_timed(scree):
 def test_two_ranks_get_twice_the_bed_of_one(scree, yardstick):
     if len(os.sched_getaffinity(0)) < 2:
         pytest.skip("it needs two cores")
-    spheres, half, whole = benchmark("two_ranks.py", scree, yardstick, tiles=1)
+    brief = ["--tiles", 1, "--steps", 1, "--sweeps", 50]
+    spheres, half, whole = benchmark("two_ranks.py", scree, yardstick, *brief)
     assert spheres == 40_000
     assert whole == pytest.approx(2 * half, rel=0.05)
