@@ -39,12 +39,14 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if not (arguments.data / "granular").is_dir():
         parser.error(f"{arguments.data} has no folder granular/")
+    if not arguments.program.is_file():
+        parser.error(f"there is no program {arguments.program}; ./dev build makes it")
     return arguments
 
 
 def conduct(name: str, arguments: argparse.Namespace) -> tuple[Outcome, Lab]:
-    command = [*shlex.split(arguments.launcher), str(arguments.program)]
-    lab = Lab(command, [f"--threads={arguments.threads}"], arguments.out.resolve(), arguments.data)
+    launcher, options = shlex.split(arguments.launcher), [f"--threads={arguments.threads}"]
+    lab = Lab(arguments.program, launcher, options, arguments.out.resolve(), arguments.data)
     figure = Figure(figsize=(5.2, 3.4), layout="constrained")
     outcome = STUDIES[name](lab, figure)
     (arguments.docs / "images").mkdir(parents=True, exist_ok=True)

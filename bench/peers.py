@@ -107,6 +107,7 @@ def main() -> None:
     arguments = parser.parse_args()
     bed = np.array(tiled_bed.read_bed(arguments.folder))
 
+    install.install_with_apt("time", "/usr/bin/time")
     tools = arguments.tools.resolve()
     tools.mkdir(parents=True, exist_ok=True)
     makers: dict[str, Callable[[], Run]] = {

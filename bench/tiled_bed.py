@@ -97,11 +97,15 @@ def read_rows(file: Path) -> Rows:
         return [{key: float(cell) for key, cell in row.items()} for row in csv.DictReader(lines)]
 
 
-def output_of(command: Sequence[str | Path]) -> str:
+def output_of(command: Sequence[str | Path], folder: Path | None = None) -> str:
     """Ends the benchmark if the command fails."""
     try:
         done = subprocess.run(
-            command, env=OPEN_MPI_SETTINGS | dict(os.environ), capture_output=True, text=True
+            command,
+            cwd=folder,
+            env=OPEN_MPI_SETTINGS | dict(os.environ),
+            capture_output=True,
+            text=True,
         )
     except OSError as error:
         sys.exit(f"cannot start {command[0]}: {error.strerror}")

@@ -14,19 +14,15 @@ btVector3 scaled(const Triple& a) { return btVector3(a[0], a[1], a[2]) * units_a
 
 class World {
  public:
-  explicit World(const Task& task) : friction_(std::sqrt(task.friction)) {
+  explicit World(const Task& task)
+      : friction_(std::sqrt(task.friction)), configuration_(pools_for(task)) {
     btContactSolverInfo& solving = world_.getSolverInfo();
     solving.m_numIterations = task.iterations;
     solving.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
     solving.m_warmstartingFactor = 1;
 
-    add_wall({0, 0, 1}, 0);
-    if (task.side > 0) {
-      for (const btVector3& inwards : {btVector3(1, 0, 0), btVector3(0, 1, 0)}) {
-        add_wall(inwards, 0);
-        add_wall(-inwards, -task.side);
-      }
-    }
+    for (const auto& [size, centre] : task.walls())
+      add(std::make_unique<btBoxShape>(scaled(size) / 2), scaled(centre), 0);
     walls_ = bodies_.size();
     for (const auto& [position, radius] : task.bodies) {
       if (radius > 0) {
@@ -56,10 +52,6 @@ class World {
   }
 
  private:
-  void add_wall(const btVector3& normal, double offset) {
-    add(std::make_unique<btStaticPlaneShape>(normal, offset * units_a_metre), {0, 0, 0}, 0);
-  }
-
   void add(std::unique_ptr<btCollisionShape> shape, const btVector3& position, double mass) {
     btVector3 inertia(0, 0, 0);
     if (mass > 0) shape->calculateLocalInertia(mass, inertia);
@@ -72,10 +64,10 @@ class World {
     world_.addRigidBody(&body);
   }
 
-  static btDefaultCollisionConstructionInfo large_pools() {
+  static btDefaultCollisionConstructionInfo pools_for(const Task& task) {
     btDefaultCollisionConstructionInfo info;
-    info.m_defaultMaxPersistentManifoldPoolSize = 200'000;
-    info.m_defaultMaxCollisionAlgorithmPoolSize = 200'000;
+    info.m_defaultMaxPersistentManifoldPoolSize = 7 * static_cast<int>(task.bodies.size());
+    info.m_defaultMaxCollisionAlgorithmPoolSize = info.m_defaultMaxPersistentManifoldPoolSize;
     return info;
   }
 
@@ -83,7 +75,7 @@ class World {
   std::size_t walls_ = 0;
   std::vector<std::unique_ptr<btCollisionShape>> shapes_;
   std::vector<std::unique_ptr<btRigidBody>> bodies_;
-  btDefaultCollisionConfiguration configuration_{large_pools()};
+  btDefaultCollisionConfiguration configuration_;
   btCollisionDispatcher dispatcher_{&configuration_};
   btDbvtBroadphase broadphase_;
   btSequentialImpulseConstraintSolver solver_;

@@ -18,21 +18,6 @@ Body box(const Triple& size, double density, const Material& material) {
                                                           true, material);
 }
 
-void add_walls(const Task& task, const Material& material, chrono::ChSystem& system) {
-  const auto add = [&](const Triple& size, const Triple& centre) {
-    const Body wall = box(size, 1, material);
-    wall->SetPos(vector_of(centre));
-    wall->SetFixed(true);
-    system.AddBody(wall);
-  };
-  add({40, 40, 1}, {0, 0, -0.5});
-  if (task.side == 0) return;
-  for (const double place : {-0.5, task.side + 0.5}) {
-    add({1, 4, 4}, {place, 0, 1});
-    add({4, 1, 4}, {0, place, 1});
-  }
-}
-
 }  // namespace
 
 int main(int count, char** words) {
@@ -48,14 +33,19 @@ int main(int count, char** words) {
   chrono::ChCollisionModel::SetDefaultSuggestedEnvelope(0.02 * size);
   chrono::ChCollisionModel::SetDefaultSuggestedMargin(0.02 * size);
   system.SetNumThreads(task.threads, task.threads, task.threads);
-  system.SetMaxPenetrationRecoverySpeed(0.01);
+  system.SetMaxPenetrationRecoverySpeed(0.01);  // faster recovery leaves more overlap
   system.SetSolverType(chrono::ChSolver::Type::PSOR);
   system.GetSolver()->AsIterative()->SetMaxIterations(task.iterations);
   system.GetSolver()->AsIterative()->EnableWarmStart(true);
 
   const auto material = chrono_types::make_shared<chrono::ChContactMaterialNSC>();
   material->SetFriction(static_cast<float>(task.friction));
-  add_walls(task, material, system);
+  for (const auto& [size_of_wall, centre] : task.walls()) {
+    const Body wall = box(size_of_wall, 1, material);
+    wall->SetPos(vector_of(centre));
+    wall->SetFixed(true);
+    system.AddBody(wall);
+  }
   std::vector<Body> bodies;
   for (const auto& [position, radius] : task.bodies) {
     bodies.push_back(radius > 0 ? chrono_types::make_shared<chrono::ChBodyEasySphere>(

@@ -2,15 +2,12 @@
 
 import json
 import math
-import os
 import re
-import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from tiled_bed import OPEN_MPI_SETTINGS, stepping_seconds
+from tiled_bed import output_of, stepping_seconds
 
 from contest.scenes import BRICK, FREQUENCY, Floats, Scene
 
@@ -42,17 +39,11 @@ class Heat:
     def execute(self, *command: str | Path, by_ranks: bool) -> tuple[str, int]:
         """What it prints, and the peak memory of its largest process in bytes."""
         ranks = ["mpirun", "-n", str(len(self.cores))] if by_ranks and len(self.cores) > 1 else []
-        words = ["taskset", "--cpu-list", ",".join(map(str, self.cores)), *ranks, *command]
-        log, errors = self.folder / "log.txt", self.folder / "errors.txt"
-        with log.open("w") as out, errors.open("w") as err:
-            settings = OPEN_MPI_SETTINGS | dict(os.environ)
-            process = subprocess.Popen(words, cwd=self.folder, env=settings, stdout=out, stderr=err)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            said = (log.read_text() + errors.read_text())[-2000:]
-            sys.exit(f"{command[0]} ended with {process.returncode} on {self.scene.name}:\n{said}")
-        return log.read_text(), 1024 * usage.ru_maxrss
+        # A child of this process would inherit its peak.
+        gauge = ["/usr/bin/time", "--format=%M", f"--output={self.folder / 'peak.txt'}"]
+        cores = ["taskset", "--cpu-list", ",".join(map(str, self.cores))]
+        said = output_of([*gauge, *cores, *ranks, *command], self.folder)
+        return said, 1024 * int((self.folder / "peak.txt").read_text())
 
 
 @dataclass(frozen=True, eq=False)

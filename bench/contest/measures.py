@@ -20,7 +20,8 @@ class Quality:
 
     def is_no_worse_than(self, other: "Quality", scene: Scene) -> bool:
         stands = not scene.should_stand or abs(self.sinking) <= abs(other.sinking)
-        return stands and self.overlap <= other.overlap
+        rests = not scene.should_stand or scene.amplitude > 0 or self.speed <= other.speed
+        return stands and rests and self.overlap <= other.overlap
 
 
 def near_pairs(centres: Floats, reach: float) -> Iterator[tuple[Indices, Indices]]:

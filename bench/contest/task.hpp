@@ -17,6 +17,11 @@ struct Start {
   double radius;  ///< 0 for a brick
 };
 
+struct Wall {
+  Triple size;
+  Triple centre;
+};
+
 /// The floor is at z = 0, and a tank spans from 0 to `side` in x and y. It is shaken by turning
 /// gravity, which is the same thing as seen from the tank.
 struct Task {
@@ -40,6 +45,15 @@ struct Task {
          file >> body.position[0] >> body.position[1] >> body.position[2] >> body.radius;)
       bodies.push_back(body);
     if (bodies.empty()) throw std::runtime_error("the task has no bodies");
+  }
+
+  /// Boxes, since every body would be a candidate for contact with an infinite plane.
+  [[nodiscard]] std::vector<Wall> walls() const {
+    std::vector<Wall> all{{{24, 24, 1}, {0, 0, -0.5}}};
+    if (side == 0) return all;
+    for (const double place : {-0.5, side + 0.5})
+      all.insert(all.end(), {{{1, 4, 4}, {place, 0, 1}}, {{4, 1, 4}, {0, place, 1}}});
+    return all;
   }
 
   /// Calls `take_step(gravity)` for each step, and prints the seconds that have passed after it.

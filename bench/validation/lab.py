@@ -1,5 +1,6 @@
 """Runs scenes, and keeps their results so that none is run twice."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Mapping
@@ -44,17 +45,19 @@ RUN_COLUMNS = ["Run", "Step, ms", "Sweeps", "Unconverged, %", "Residual, mm/s", 
 
 @dataclass
 class Lab:
-    command: list[str]  # the program, after its launcher
+    program: Path
+    launcher: list[str]
     options: list[str]
     folder: Path
     data: Path
     runs: list[Run] = field(default_factory=list)
 
     def run(self, name: str, scene: str, settings: Settings) -> Run:
-        """Goes on with a run that was stopped, and begins anew if the scene has changed."""
+        """Goes on with a run that was stopped, and begins anew if the scene or program changed."""
         file, out = REPOSITORY / "configs" / scene, self.folder / name
         overrides = [f"--set={key}={value}" for key, value in settings.items()]
-        order, stamp = json.dumps([file.read_text(), overrides]), out / "order.json"
+        build = hashlib.sha256(self.program.read_bytes()).hexdigest()
+        order, stamp = json.dumps([file.read_text(), overrides, build]), out / "order.json"
         if not stamp.exists() or stamp.read_text() != order:
             shutil.rmtree(out, ignore_errors=True)
             out.mkdir(parents=True)
@@ -62,7 +65,7 @@ class Lab:
         if not (out / "summary.json").exists() or Results(out).summary()["status"] != "done":
             print(f"Running {name}", flush=True)
             options = ["--out", str(out), "--resume", "--quiet", *self.options, *overrides]
-            output_of([*self.command, "run", file, *options])
+            output_of([*self.launcher, self.program, "run", file, *options])
         self.runs.append(Run(name, scene, settings, Results(out)))
         return self.runs[-1]
 

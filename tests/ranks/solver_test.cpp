@@ -90,7 +90,7 @@ TEST(Solver, MoreSweepsBringAPileOfRoughGrainsCloserToRest) {
 
 TEST(Solver, LittleDampingReachesTheSameLoads) {
   for (const Kind kind : {Kind::grain, Kind::ball}) {
-    Experiment stack(as(kind, stack_with({"solver.damping=0.05", "solver.iterations=5000"})));
+    Experiment stack(as(kind, stack_with({"solver.damping=0.05", "solver.tolerance=1e-5"})));
     expect_standing(stack, 20);
     EXPECT_EQ(stack.tally().divergence_retries, 0U);
   }

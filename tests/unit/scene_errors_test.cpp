@@ -47,6 +47,7 @@ TEST(SceneErrors, AValueMustHaveItsTypeAndRange) {
                    {"solver.iterations = 1e300", "whole number"},
                    {"solver.iterations = 0", "from 1 to"},
                    {"solver.damping = 0", "from 0.02 to 1"},
+                   {"solver = { method = 'pgj', damping = 0.5 }", "only to the method accelerated"},
                    {"solver.warm_start = 'yes'", "true or false"},
                    {"solver.lambda = 0.5", "only to the methods pgj and pgs"},
                    {"solver = { method = 'pgj', lambda = 0 }", "must be positive"},

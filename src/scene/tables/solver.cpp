@@ -50,7 +50,10 @@ void read_solver(const Field& field, Scene& scene) {
   solver.stabilisation = read_stabilisation(table);
   solver.push_iterations = read_sweeps(
       table, "push_iterations", solver.stabilisation.factor > 0 ? 0 : solver.push_iterations, 0);
-  solver.damping = table.get("damping", {solver.damping}).within({0.02, 1, ""});
+  const Field damping = table.get("damping", {solver.damping});
+  solver.damping = damping.within({0.02, 1, ""});
+  if (solver.damping != 1 && solver.method != Method::accelerated)
+    damping.refuse("applies only to the method accelerated");
   solver.warm_start = table.get("warm_start", {solver.warm_start}).boolean();
 
   if (const auto tolerance = table.find("tolerance")) {
