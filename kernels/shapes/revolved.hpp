@@ -63,7 +63,7 @@ SCREE_INLINE void visit_half(Span<const ProfilePoint> profile, const Vec3d& poin
 /// Whether a point is further than `reach` from the box around each segment.
 SCREE_INLINE bool is_clear_of_profile(Span<const ProfilePoint> profile, const Vec3d& point,
                                       double reach) {
-  const double r = root(point.x * point.x + point.y * point.y);
+  const double from_axis = root(point.x * point.x + point.y * point.y);
   const auto beyond = [](double x, double a, double b) {
     return max(min(a, b) - x, x - max(a, b));
   };
@@ -71,7 +71,7 @@ SCREE_INLINE bool is_clear_of_profile(Span<const ProfilePoint> profile, const Ve
   for (Index i = 0; i + 1 < profile.size; ++i) {
     const ProfilePoint a = profile[i];
     const ProfilePoint b = profile[i + 1];
-    least = min(least, max(beyond(r, a.r, b.r), beyond(point.z, a.z, b.z)));
+    least = min(least, max(beyond(from_axis, a.r, b.r), beyond(point.z, a.z, b.z)));
   }
   return least > reach;
 }

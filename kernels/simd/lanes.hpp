@@ -55,6 +55,7 @@ SCREE_INLINE Vector plus_signed(Vector a, Vector b, Vector signs) {
 
 #ifdef __AVX2__
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lane numbers
 #ifdef __AVX512F__
 
 // A bundle is a vector of rows: here those of two lanes, `bundles` apart.
@@ -89,6 +90,7 @@ SCREE_INLINE Eight row_of(Bundle bundle, bool /*is_high*/) { return bundle; }
   __builtin_shufflevector(a, b, i, i + 1, i + 2, i + 3, i + 8, i + 9, i + 10, i + 11)
 
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 inline constexpr Index bundles = 8;
 

@@ -9,7 +9,7 @@
 #include "comm/communicator.hpp"
 #include "src/run/wishes.hpp"
 
-namespace CLI {
+namespace CLI {  // NOLINT(readability-identifier-naming): the library's
 class App;
 }
 

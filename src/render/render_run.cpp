@@ -178,7 +178,7 @@ void render_run(const RenderOrder& order, const Communicator& ranks, ThreadPool&
                          const std::vector<std::size_t>& drawn) {
     Plan plan;
     ranks.together([&] { plan = plan_for(footage, framed, look); });
-    const std::vector<Shot> shots = studio.shots_of(plan, drawn);
+    std::vector<Shot> shots = studio.shots_of(plan, drawn);
     std::error_code differs;
     if (ranks.max(fs::equivalent(order.look, studio.folder() / last_look, differs) ? 1U : 0U) == 0)
       blame_input([&] { replace_file(studio.folder() / last_look, look.text, ranks); });

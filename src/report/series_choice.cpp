@@ -56,11 +56,13 @@ ChosenSeries choose_series(const std::filesystem::path& run, const SeriesFamily&
     names.assign(files.begin(), files.end());
     std::ranges::stable_sort(names, {}, &std::string::size);
   }
-  const auto others = std::ranges::stable_partition(names, [&](const std::string& name) {
-    return std::ranges::any_of(patterns,
-                               [&](const auto& pattern) { return matches_pattern(name, pattern); });
-  });
-  most = std::max(most, std::min(names.size() - others.size(), most_series_asked_for));
+  const auto others =
+      std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
+        return std::ranges::any_of(
+            patterns, [&](const auto& pattern) { return matches_pattern(name, pattern); });
+      });
+  const auto asked_for = static_cast<std::size_t>(others - names.begin());
+  most = std::max(most, std::min(asked_for, most_series_asked_for));
   const std::size_t left_out = names.size() - std::min(names.size(), most);
   names.resize(names.size() - left_out);
   return {names, left_out};

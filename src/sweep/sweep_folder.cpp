@@ -77,7 +77,7 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
         std::erase_if(agenda_.to_run, [&](int number) { return found.finished.contains(number); }));
   }
   // One that fails again and again must not use up every turn of a job.
-  std::ranges::stable_partition(agenda_.to_run, [&](int number) {
+  std::stable_partition(agenda_.to_run.begin(), agenda_.to_run.end(), [&](int number) {
     return CaseFolder(path_ / grid.name_of(number)).outcome().status != "failed";
   });
   agenda_.needs_single_ranks = found.needs_single_ranks;

@@ -98,7 +98,7 @@ class LandmarkFinder {
 std::vector<Landmark> landmarks_of(const Overview& overview, const Plan& plan) {
   const LandmarkFinder finder(overview, plan);
   if (plan.look.camera.follow != no_index) return finder.around(plan.look.camera.follow);
-  const std::vector<Landmark> landmarks = finder.of_everything();
+  std::vector<Landmark> landmarks = finder.of_everything();
   if (landmarks.empty()) return {{overview.middle(), longest_side(overview.bounds) / 2}};
   return landmarks;
 }
