@@ -34,7 +34,8 @@ int main(int count, char** words) {
   chrono::ChCollisionModel::SetDefaultSuggestedMargin(0.02 * size);
   system.SetNumThreads(task.threads, task.threads, task.threads);
   system.SetMaxPenetrationRecoverySpeed(0.01);  // faster recovery leaves more overlap
-  system.SetSolverType(chrono::ChSolver::Type::PSOR);
+  using Solver = chrono::ChSolver::Type;
+  system.SetSolverType(task.bodies[0].radius > 0 ? Solver::BARZILAIBORWEIN : Solver::PSOR);
   system.GetSolver()->AsIterative()->SetMaxIterations(task.iterations);
   system.GetSolver()->AsIterative()->EnableWarmStart(true);
 
