@@ -16,6 +16,8 @@ AS_IN_THE_SOURCE = {
     "material.glass.restitution": 0.97,
     "material.wall.restitution": 0.85,
     "pair.glass.wall.restitution": 0.85,
+}
+EFFORT = {
     "solver.iterations": 30,
     "solver.push_iterations": 6,
     "solver.damping": 0.05,
@@ -63,9 +65,10 @@ def flow_of(run: Run) -> Flow:
 
 
 def study(lab: Lab, figure: Figure) -> Outcome:
-    smooth = lab.run("drum-smooth", "drum.toml", AS_IN_THE_SOURCE)
-    ribbed = lab.run("drum-ribbed", "drum.toml", AS_IN_THE_SOURCE | {"parameters.ribs": 1})
-    flows = {"smooth": flow_of(smooth), "ribbed": flow_of(ribbed)}
+    smooth = lab.run("drum-smooth", "drum.toml", AS_IN_THE_SOURCE | EFFORT)
+    ribbed = lab.run("drum-ribbed", "drum.toml", {**smooth.settings, "parameters.ribs": 1})
+    example = lab.run("drum-example", "drum.toml", {"parameters.slice": 4.5} | EFFORT)
+    flows = {"smooth": flow_of(smooth), "ribbed": flow_of(ribbed), "example": flow_of(example)}
     plain, halved = flows["ribbed"], flow_of(lab.refine(ribbed))
     speeds, depths = lab.reference("drum_depth_velocity_experiment.csv")
 
@@ -73,7 +76,7 @@ def study(lab: Lab, figure: Figure) -> Outcome:
     axes.plot(speeds, 1e3 * depths, "k.", label="Alizadeh and others")
     findings = []
     for wall, flow in flows.items():
-        axes.plot(flow.profile, 1e3 * CENTRES, label=f"Scree, {wall} wall")
+        axes.plot(flow.profile, 1e3 * CENTRES, label=f"Scree, {wall}")
         misses = (np.interp(depths, CENTRES, flow.profile) - speeds) / np.abs(speeds).max()
         error = 100 * float(np.sqrt(np.mean(misses**2)))
         findings.append(within(f"Drum, {wall}: slope, °", flow.slope, 24, 30))

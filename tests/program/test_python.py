@@ -1,5 +1,6 @@
 """The Python package steps scenes as the program does, and its controls obey mechanics."""
 
+import re
 import signal
 import sys
 import threading
@@ -7,7 +8,7 @@ import warnings
 
 import numpy as np
 import pytest
-from harness import SCENES, WITH_PACKAGE, Results, columns, execute, sphere_mass
+from harness import REPOSITORY, SCENES, WITH_PACKAGE, Results, columns, execute, sphere_mass
 
 from scree import RunWarning, Scene, Simulation, write_grains
 
@@ -285,6 +286,16 @@ if world.rank == 0:
     print(*sum(gathered, []))
 """
     assert on_ranks(3, script, SCENES / "small.toml") == [small_run.state_hash] * 6
+
+
+def test_the_example_steers_the_vehicle_into_the_next_lane():
+    script = REPOSITORY / "examples" / "python" / "steer.py"
+    done = execute([sys.executable, script, "--seconds", 5], WITH_PACKAGE)
+    assert done.returncode == 0, done.stderr
+    x, y, worst = map(float, re.findall(r"(-?[\d.]+) m", done.stdout))
+    assert x > 1.5
+    assert y > 0.15
+    assert worst < 0.15
 
 
 def test_without_mpi4py_it_starts_mpi_and_refuses_ranks_that_disagree():
