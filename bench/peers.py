@@ -24,6 +24,7 @@ Run = Callable[[Heat], Finish]
 # For spheres, and for bricks.
 PEERS: dict[str, tuple[Effort, Effort | None]] = {
     "LAMMPS": (Effort(2.5e-5), None),
+    "LAMMPS-soft": (Effort(2.5e-4), None),
     "Bullet": (Effort(1e-3, 100), Effort(1e-2, 100)),
     "Chrono": (Effort(1e-3, 100), Effort(1e-2, 100)),
 }
@@ -112,6 +113,7 @@ def main() -> None:
     tools.mkdir(parents=True, exist_ok=True)
     makers: dict[str, Callable[[], Run]] = {
         "LAMMPS": lambda: partial(run_lammps, install.lammps()),
+        "LAMMPS-soft": lambda: partial(run_lammps, install.lammps()),
         "Bullet": lambda: partial(run_driver, install.bullet(tools)),
         "Chrono": lambda: partial(run_driver, install.chrono(tools)),
     }

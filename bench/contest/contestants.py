@@ -67,14 +67,14 @@ def run_driver(driver: Path, heat: Heat) -> Finish:
 LAMMPS_INPUT = """\
 units si
 atom_style sphere
-boundary {boundary}
+boundary s s s
 newton off
 comm_modify vel yes
 read_data start.data
 pair_style gran/{law}
 pair_coeff * *
 neighbor 0.001 bin
-neigh_modify delay 0 every 4
+neigh_modify delay 0 every {interval}
 timestep {step}
 fix move all nve/sphere
 fix weight all gravity 9.81 vector 0 0 -1
@@ -87,9 +87,11 @@ write_dump all custom end.dump x y z vx vy vz modify sort id format float %.12g
 def run_lammps(program: Path, heat: Heat) -> Finish:
     scene, (x, y, z, radii) = heat.scene, heat.scene.bodies.T
     poisson = 0.3
-    shear = 1e9 / (2 * (1 + poisson))
+    # A step ten times as long takes grains a thousand times as soft, and as well damped.
+    softening = heat.effort.step / 2.5e-5
+    shear = 1e9 / softening**3 / (2 * (1 + poisson))
     stiffnesses = f"{4 * shear / (3 * (1 - poisson))} {4 * shear / (2 - poisson)}"
-    law = f"hertz/history {stiffnesses} 2e7 NULL {scene.friction} 1"
+    law = f"hertz/history {stiffnesses} {2e7 / softening**2} NULL {scene.friction} 1"
     planes = ["zplane 0 NULL"]
     if scene.side > 0:
         planes += [f"{axis}plane 0 {scene.side}" for axis in "xy"]
@@ -97,7 +99,7 @@ def run_lammps(program: Path, heat: Heat) -> Finish:
     walls = [f"fix {plane[0]} all wall/gran {law} {plane} {shaking}" for plane in planes]
     (heat.folder / "in.txt").write_text(
         LAMMPS_INPUT.format(
-            boundary="s s s",
+            interval=math.ceil(4 / softening),
             law=law,
             step=heat.effort.step,
             steps=heat.steps,
