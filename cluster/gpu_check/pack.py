@@ -1,6 +1,7 @@
 """Writes a folder that runs the check on a node with no MPI: the program, its libraries, and as
 much of Open MPI 4 as one node needs."""
 
+import gzip
 import re
 import shutil
 import subprocess
@@ -35,6 +36,13 @@ ENVIRONMENT_WRAPPER = """\
 #!/bin/sh
 # Runs a command with this pack's libraries and Open MPI.
 pack=$(dirname "$(dirname "$(readlink -f "$0")")")
+for packed in "$pack"/lib/*.gz "$pack"/libexec/*.gz; do
+  file=${packed%.gz}
+  [ -e "$file" ] && continue
+  # Several ranks may come here at once.
+  part=$(mktemp "$file.XXXXXX") && gzip -dc "$packed" >"$part" && chmod 755 "$part" &&
+    mv "$part" "$file" || exit 1
+done
 export LD_LIBRARY_PATH="$pack/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 export OPAL_PREFIX="$pack" OPAL_BINDIR="$pack/libexec" OPAL_LIBDIR="$pack/lib"
 export OPAL_PKGLIBDIR="$pack/lib/openmpi" OPAL_SYSCONFDIR="$pack/etc"
@@ -118,11 +126,20 @@ def copy_binaries(program: Path, pack: Path) -> None:
         output_of("strip", "--strip-debug", pack / "libexec" / "scree")
 
 
+def compress_large_files(pack: Path) -> None:
+    """The pack's wrapper restores them when it is first used."""
+    for file in [*pack.glob("lib/*"), *pack.glob("libexec/*")]:
+        if file.is_file() and file.stat().st_size > 2**20:
+            file.with_name(f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes(), 3))
+            file.unlink()
+
+
 def write_pack(program: Path, root: Path, pack: Path) -> int:
     """Returns the pack's size in bytes."""
     if pack.exists() and (not pack.is_dir() or any(pack.iterdir())):
         raise CheckError(f"{pack} is in the way; remove it, or name a new folder")
     copy_binaries(program, pack)
+    compress_large_files(pack)
     (pack / "etc").mkdir()
     (pack / "etc" / "openmpi-mca-params.conf").write_text(MCA_SETTINGS)
     (pack / "etc" / "openmpi-default-hostfile").touch()

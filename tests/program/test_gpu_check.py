@@ -37,6 +37,7 @@ def test_the_pack_passes_its_rehearsal(pack):
 
 
 def test_two_ranks_of_the_pack_load_only_glibc_from_outside_it(pack, small_run, tmp_path):
+    assert execute([pack / "bin" / "in-pack", "true"]).returncode == 0  # restores its files
     launch = [pack / "bin" / "mpirun", "-n", 2, pack / "bin" / "scree"]
     options = ["--out", tmp_path / "out", "--device", "cpu", "--threads", 1]
     tracing = {"LD_DEBUG": "files", "LD_DEBUG_OUTPUT": str(tmp_path / "loader")}
