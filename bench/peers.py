@@ -4,7 +4,6 @@
 It installs the peers from their packages. docs/peers.md has the method and the results.
 """
 
-import argparse
 import statistics
 import tempfile
 from collections.abc import Callable
@@ -99,9 +98,7 @@ def compete(scene: Scene, peers: dict[str, Run], ours: Run, cores: list[int], fo
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds bed20k.csv")
-    tiled_bed.add_program_option(parser)
+    parser = tiled_bed.argument_parser(__doc__, repeats=False, sweeps=False)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--scenes", nargs="+", choices=LADDERS)
     parser.add_argument("--tools", type=Path, default=tiled_bed.REPOSITORY / "build" / "peers")

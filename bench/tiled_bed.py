@@ -74,11 +74,14 @@ def add_program_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--program", type=Path, default=default, help="default: build/scree")
 
 
-def argument_parser(description: str | None, repeats: bool = True) -> argparse.ArgumentParser:
+def argument_parser(
+    description: str | None, repeats: bool = True, sweeps: bool = True
+) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folder", type=Path, help="holds bed.cpp and bed20k.csv")
     add_program_option(parser)
-    parser.add_argument("--sweeps", type=positive, default=100, help="default: %(default)s")
+    if sweeps:
+        parser.add_argument("--sweeps", type=positive, default=100, help="default: %(default)s")
     if repeats:
         parser.add_argument("--repeats", type=positive, default=3, help="default: %(default)s")
     return parser

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import tiled_bed
 from contest.contestants import Effort, Heat, run_scree
+from contest.measures import sinking_of
 from contest.scenes import Scene
 from tiled_bed import TILE_SIDE, output_of, positive
 
@@ -49,7 +50,7 @@ def time_scree(program: Path, heat: Heat) -> Score:
     finish = run_scree(program, heat)
     summary = json.loads((heat.folder / "out" / "summary.json").read_text())
     overlap = 100 * summary["max_overlap"] / RADIUS
-    sinking = 1e3 * (heat.scene.bodies[:, 2] - finish.end[:, 2]).mean()
+    sinking = 1e3 * sinking_of(heat.scene, finish.end)
     return Score(finish.seconds[-1], summary["contacts"], overlap, sinking)
 
 
@@ -82,10 +83,7 @@ def compare(binary: Path, tiles: int, arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds bed.cpp and bed20k.csv")
-    tiled_bed.add_program_option(parser)
-    parser.add_argument("--repeats", type=positive, default=3, help="default: %(default)s")
+    parser = tiled_bed.argument_parser(__doc__, sweeps=False)
     parser.add_argument(
         "--tiles",
         type=positive,

@@ -66,6 +66,10 @@ def overlap_of_bricks(centres: Floats, orientations: Floats) -> float:
     return max(float(deepest), 0)
 
 
+def sinking_of(scene: Scene, end: Floats) -> float:
+    return float((scene.bodies[:, 2] - end[:, 2]).mean())
+
+
 def quality_of(scene: Scene, end: Floats) -> Quality:
     """`end` has a row for each body: x, y, z, qw, qx, qy, qz, vx, vy, vz."""
     centres = end[:, :3]
@@ -75,6 +79,6 @@ def quality_of(scene: Scene, end: Floats) -> Quality:
         overlap = overlap_of_spheres(centres, scene.bodies[:, 3], scene.side)
     return Quality(
         overlap / scene.size,
-        float((scene.bodies[:, 2] - centres[:, 2]).mean()),
+        sinking_of(scene, end),
         float(np.sqrt((end[:, 7:] ** 2).sum(axis=1).mean())),
     )
