@@ -132,7 +132,7 @@ damping = 0.05
 """
 
 
-def run_scree(program: Path, heat: Heat) -> Finish:
+def write_scree_scene(heat: Heat) -> Path:
     scene, side = heat.scene, heat.scene.side
     wall = 'shape = { type = "plane" }'
     if side > 0:
@@ -145,10 +145,15 @@ def run_scree(program: Path, heat: Heat) -> Finish:
     names = "xyz" if scene.has_bricks else "xyzr"
     rows = scene.bodies[:, : len(names)]
     np.savetxt(heat.folder / "start.csv", rows, delimiter=",", header=",".join(names), comments="")
+    return heat.folder / "scene.toml"
+
+
+def run_scree(program: Path, heat: Heat) -> Finish:
+    write_scree_scene(heat)
     options = ["--out=out", "--overwrite", "--device=cpu", "--threads=1", "--quiet"]
     _, peak = heat.execute(program, "run", "scene.toml", *options, by_ranks=True)
     summary = json.loads((heat.folder / "out" / "summary.json").read_text())
     end = np.loadtxt(
         heat.folder / "out" / "final.csv", delimiter=",", skiprows=1, usecols=range(2, 12)
     )
-    return Finish([stepping_seconds(summary)], peak, end[: len(rows)])
+    return Finish([stepping_seconds(summary)], peak, end[: len(heat.scene.bodies)])

@@ -5,7 +5,7 @@ import re
 import sys
 
 import pytest
-from harness import REPOSITORY, execute
+from harness import REPOSITORY, Results, execute
 
 
 def benchmark(script, scree, yardstick, *brief):
@@ -41,3 +41,19 @@ def test_two_ranks_get_twice_the_bed_of_one(scree, yardstick):
     spheres, half, whole = benchmark("two_ranks.py", scree, yardstick, *brief)
     assert spheres == 40_000
     assert whole == pytest.approx(2 * half, rel=0.05)
+
+
+@pytest.mark.parametrize("case", ["column", "gas", "bricks", "ellipsoids", "hopper"])
+def test_a_baseline_reports_what_both_sides_ran(scree, yardstick, tmp_path, case):
+    brief = ["--program", scree.path, "--repeats", 1, "--shorten", 100, "--keep", tmp_path]
+    script = REPOSITORY / "bench" / "baseline.py"
+    done = execute([sys.executable, script, scree.path, yardstick, case, *brief])
+    assert done.returncode == 0, done.stderr
+    [sweeps] = re.findall(r" ms, (\d+) \+", done.stdout)
+    sides = [Results(file.parent) for file in tmp_path.glob("*/*/command.txt")]
+    assert len(sides) == 2
+    for side in sides:
+        steps = side.table("steps.csv")
+        assert steps["iterations"].max() >= int(sweeps)
+        assert f"{len(steps)} steps, {steps['contacts'][-1]} contacts" in done.stdout
+    assert (sides[0].state_hash == sides[1].state_hash) == (case != "hopper")
