@@ -62,4 +62,5 @@ def time_search(command: Sequence[str | Path]) -> Seconds:
 
 
 def time_scree(program: Path, scene: Path, out: Path) -> Seconds:
-    return time_search([program, "contacts", scene, "--out", out, "--device=cpu", "--threads=1"])
+    options = [f"--out={out}", "--overwrite", "--device=cpu", "--threads=1"]
+    return time_search([program, "contacts", scene, *options])

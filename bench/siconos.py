@@ -64,7 +64,10 @@ def time_scree(
     program: Path, file: Path, problem: Problem, out: Path, limit: float
 ) -> tuple[float, float]:
     """Its seconds and its error."""
-    if call([program, "solve", file, "--out", out, f"--error={ERROR}"], limit) is None:
+    if (
+        call([program, "solve", file, "--out", out, "--overwrite", f"--error={ERROR}"], limit)
+        is None
+    ):
         return math.inf, math.inf
     error = problem.error(read_solution(out))
     seconds = json.loads((out / "summary.json").read_text())["seconds"]

@@ -1,12 +1,12 @@
 """Grains from arrays."""
 
-import contextlib
 import os
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from scree._files import write_whole
 from scree.errors import InputError
 
 
@@ -18,11 +18,13 @@ def write_grains(
     velocity: ArrayLike | None = None,
     angular_velocity: ArrayLike | None = None,
     orientation: ArrayLike | None = None,
+    overwrite: bool = False,
 ) -> Path:
     """Writes a CSV file for the `file` of a grains table, and returns its path.
 
     `position` has a row for each grain. The others have one too, or one value for all. The numbers
-    read back exactly. Several ranks may write the same file at once.
+    read back exactly. Several ranks may write the same file at once. One that holds anything else
+    is replaced only with `overwrite`.
     """
     points = _numbers(position, "position")
     if points.ndim != 2 or points.shape[1] != 3:
@@ -46,19 +48,12 @@ def write_grains(
         header.append(columns)
         blocks.append(np.broadcast_to(numbers, (len(points), *row)))
 
-    path = Path(file).absolute()
-    partial = path.with_name(f"{path.name}.{os.urandom(4).hex()}.partial")
-    try:
+    def write(path: Path) -> None:
         np.savetxt(
-            partial, np.column_stack(blocks), "%.17g", ",", header=",".join(header), comments=""
+            path, np.column_stack(blocks), "%.17g", ",", header=",".join(header), comments=""
         )
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"{file}: cannot be written: {error.strerror}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            partial.unlink()
-    return path
+
+    return write_whole(file, write, overwrite)
 
 
 def _numbers(value: ArrayLike, name: str) -> NDArray[np.float64]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from scree import _core
+from scree._files import write_whole
 from scree._toml import inline
 from scree.errors import InputError
 
@@ -117,7 +118,7 @@ class Scene:
         """Checks it, and gives it as a file's text, with its defaults and absolute paths."""
         return self._scene.expanded()
 
-    def save(self, file: str | os.PathLike[str]) -> None:
-        """Writes `to_toml`, for `scree run`."""
+    def save(self, file: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Writes `to_toml`, for `scree run`. A file that holds anything else needs `overwrite`."""
         text = self.to_toml()
-        Path(file).write_text(text, encoding="utf-8")
+        write_whole(file, lambda path: path.write_text(text, encoding="utf-8"), overwrite)

@@ -4,6 +4,7 @@
 #include "kernels/failure.hpp"
 #include "src/program/commands.hpp"
 #include "src/results/contact_list.hpp"
+#include "src/results/ownership.hpp"
 #include "src/run/launch.hpp"
 
 namespace scree {
@@ -24,7 +25,10 @@ void list_contacts(const Options& options, const Communicator& ranks) {
   PhaseClock clock;
   const auto load = [&] { return read_scene(options.scene, options.overrides); };
   const Scene scene = load_scene(load, options.wish(), ranks);
-  ranks.together([&] { refuse_to_replace_input(scene, options.out); });
+  ranks.together([&] {
+    refuse_to_replace_input(scene, options.out);
+    if (!options.overwrite) refuse_to_replace(options.out);
+  });
   Launch launch(scene, options.wish(), ranks, clock);
   const std::vector<TouchingPair> pairs = [&] {
     const auto phase = clock.enter(Phase::detect);

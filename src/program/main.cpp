@@ -82,10 +82,12 @@ Action parse(int argc, char** argv, Options& options, bool speak) {
   add_scene_options(contacts, options);
   add_device_options(contacts, options);
   contacts.add_option("--out", options.out, "The CSV file to write")->required();
+  contacts.add_flag("--overwrite", options.overwrite, "Replaces that file");
 
   CLI::App& solve = add("solve", "Solves one frictional contact problem", solve_problem);
   add_solve_options(solve, options.solve);
   solve.add_option("--out", options.out, "The folder for the results")->required();
+  solve.add_flag("--overwrite", options.overwrite, "Replaces an earlier solve in the folder");
 
   CLI::App& pad = add("pad", "Fits a clump of spheres to a closed mesh", pad_mesh);
   pad.add_option("mesh", options.mesh, "The mesh, an STL or OBJ file")->required();
@@ -93,6 +95,7 @@ Action parse(int argc, char** argv, Options& options, bool speak) {
       ->required();
   pad.add_option("--scale", options.scale, "Multiplies the mesh's lengths; 0.001 for millimetres");
   pad.add_option("--out", options.out, "The CSV file to write")->required();
+  pad.add_flag("--overwrite", options.overwrite, "Replaces that file");
 
   add_device_options(add("doctor", "Describes this machine, and tests it", examine_machine),
                      options);

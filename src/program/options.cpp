@@ -27,7 +27,8 @@ void add_run_options(CLI::App& command, Options& options) {
   CLI::Option* overwrite =
       command.add_flag("--overwrite", options.overwrite, "Replaces the results in the folder");
   command
-      .add_flag("--resume", options.resume, "Continues from a checkpoint; with none, starts afresh")
+      .add_flag("--resume", options.resume,
+                "Continues from a checkpoint; an unfinished run with none starts again")
       ->excludes(overwrite);
   command
       .add_option_function<std::string>(

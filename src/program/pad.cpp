@@ -5,6 +5,7 @@
 #include "kernels/failure.hpp"
 #include "src/program/commands.hpp"
 #include "src/results/folder.hpp"
+#include "src/results/ownership.hpp"
 #include "src/scene/limits.hpp"
 #include "src/scene/meshes/triangle_file.hpp"
 #include "src/scene/shapes/padding.hpp"
@@ -26,6 +27,7 @@ std::vector<BodyShape> fit_clump(const Options& options) {
   if (std::filesystem::equivalent(options.mesh, options.out, missing)) {
     throw InputError("--out", "names the mesh, which the clump would replace; choose another file");
   }
+  if (!options.overwrite) refuse_to_replace(options.out);
   Soup triangles = read_triangle_file(options.mesh, options.mesh.string()).triangles;
   rescale(triangles, options.scale);
   return pad_with_spheres(triangles, options.error, options.mesh.string());

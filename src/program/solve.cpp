@@ -46,7 +46,7 @@ SolverSettings settings_of(const SolveOptions& options) {
   return settings;
 }
 
-void make_room(const fs::path& folder) {
+void make_room(const fs::path& folder, bool overwrite) {
   for (const SolveResult& result : solve_results) {
     const fs::path file = folder / result.name;
     std::error_code missing;
@@ -54,6 +54,12 @@ void make_room(const fs::path& folder) {
       throw InputError(file.string(),
                        "is not from scree solve, whose results would replace it. Choose another "
                        "folder with --out");
+  }
+  // The summary is written last, so a solve that was killed has none.
+  if (!overwrite && begins_with(folder / solve_summary.name, solve_summary.start)) {
+    throw InputError(folder.string(),
+                     "the folder holds an earlier solve. Choose another with --out, or replace it "
+                     "with --overwrite");
   }
   create_folder(folder);
   blame_input([&] { const SharedFile trial(folder / file_names::summary, Communicator{}); });
@@ -92,7 +98,7 @@ void solve_problem(const Options& options, const Communicator& ranks) {
     throw InputError("scree solve", "runs on one rank; start it without mpirun");
   const SolverSettings settings = settings_of(options.solve);
   const ContactProblem problem = read_fclib(options.solve.problem);
-  make_room(options.out);
+  make_room(options.out, options.overwrite);
 
   History history;
   const auto began = std::chrono::steady_clock::now();

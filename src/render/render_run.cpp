@@ -12,6 +12,7 @@
 #include "src/render/picture/encoding.hpp"
 #include "src/render/picture/tiles.hpp"
 #include "src/results/folder.hpp"
+#include "src/results/ownership.hpp"
 #include "src/results/rewind.hpp"
 
 namespace scree::render {
@@ -30,6 +31,17 @@ void require_room(const fs::path& file, bool (*is_own)(const fs::path&)) {
   if (!fs::is_regular_file(file, unknown) || fs::is_empty(file, unknown) || is_own(file)) return;
   throw InputError(file.string(),
                    "Scree did not make this. Move it away, or choose another folder with --out");
+}
+
+bool is_own_look(const fs::path& file) { return is_generated_toml(file, "film", "rate"); }
+
+/// A look that is read from there stays as it is.
+void save_look(const Look& look, const fs::path& source, const fs::path& file,
+               const Communicator& ranks) {
+  std::error_code differs;
+  if (ranks.max(fs::equivalent(source, file, differs) ? 1U : 0U) != 0) return;
+  ranks.together([&] { require_room(file, is_own_look); });
+  blame_input([&] { replace_file(file, look.text, ranks); });
 }
 
 class Studio {
@@ -179,9 +191,7 @@ void render_run(const RenderOrder& order, const Communicator& ranks, ThreadPool&
     Plan plan;
     ranks.together([&] { plan = plan_for(footage, framed, look); });
     std::vector<Shot> shots = studio.shots_of(plan, drawn);
-    std::error_code differs;
-    if (ranks.max(fs::equivalent(order.look, studio.folder() / last_look, differs) ? 1U : 0U) == 0)
-      blame_input([&] { replace_file(studio.folder() / last_look, look.text, ranks); });
+    save_look(look, order.look, studio.folder() / last_look, ranks);
     studio.draw(plan, shots);
     return shots;
   };

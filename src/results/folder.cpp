@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,8 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include "comm/shared_file.hpp"
 #include "kernels/failure.hpp"
 #include "src/results/file_names.hpp"
+#include "src/results/ownership.hpp"
 #include "src/results/rewind.hpp"
 
 namespace scree {
@@ -48,6 +51,47 @@ void refuse_to_lose_inputs(const Paths& results, const Paths& inputs) {
   }
 }
 
+bool is_listed(const Paths& results, const fs::path& file) {
+  return std::ranges::find(results, file) != results.end();
+}
+
+/// A run writes scene.toml first, and summary.json once it has recorded its starting state. Until
+/// then, only the text of scene.toml shows whose files these are.
+bool is_unfinished_run(const fs::path& folder, const Paths& results, std::string_view as_run) {
+  if (is_listed(results, folder / file_names::checkpoint)) return false;
+  if (!std::ranges::all_of(results, is_from_a_run)) return false;
+  if (const auto status = status_of_run_in(folder)) return *status != "done";
+  if (is_listed(results, folder / file_names::final_state)) return false;
+  const auto is_partial = [](const fs::path& file) { return file.extension() == partial_suffix; };
+  return has_text(folder / file_names::scene, as_run) || std::ranges::all_of(results, is_partial);
+}
+
+/// Says what the folder holds, and advises only what would work for that.
+[[noreturn]] void refuse_folder(const fs::path& folder, const Paths& results,
+                                std::string_view as_run) {
+  const std::string or_else = "choose another folder with --out, or replace it with --overwrite";
+  if (const auto other = std::ranges::find_if_not(results, is_from_a_run); other != results.end()) {
+    throw InputError(other->string(),
+                     "no run wrote this, or it has been edited since, and the results would "
+                     "replace it. Move it away, " +
+                         or_else);
+  }
+  const bool is_finished = status_of_run_in(folder) == "done";
+  std::string holds;
+  if (is_listed(results, folder / file_names::checkpoint)) {
+    holds = is_finished ? "a finished run. Extend it with --resume and a later time.end, "
+                        : "a run with a checkpoint. Continue it with --resume, ";
+  } else if (is_finished) {
+    holds = "a finished run, which has no checkpoint to go on from. Keep it and ";
+  } else if (is_unfinished_run(folder, results, as_run)) {
+    holds = "a run that ended before its first checkpoint. Start it again with --resume, ";
+  } else {
+    holds = results[0].lexically_relative(folder).string() +
+            ", but neither a checkpoint nor a summary.json of its run. Move it away, ";
+  }
+  throw InputError(folder.string(), "the folder holds " + holds + or_else);
+}
+
 }  // namespace
 
 ResultsFolder::ResultsFolder(fs::path path, const Communicator& ranks)
@@ -58,7 +102,22 @@ ResultsFolder::ResultsFolder(fs::path path, const Communicator& ranks)
   });
 }
 
-void ResultsFolder::prepare(const Scene& scene, bool overwrite,
+void ResultsFolder::discard_unfinished_run(const Scene& scene, std::string_view as_run) {
+  ranks_.together([&] {
+    // Without the lock, whatever it holds is of a run that began after this one.
+    if (!lock_) return;
+    Paths results = Inventory(path_, scene).all();
+    if (!is_unfinished_run(path_, results, as_run)) return;
+    refuse_to_lose_inputs(results, inputs_of(scene, false));
+    // These two go last, so that the rest is still known for what it is if this is cut short.
+    for (const char* name : {file_names::scene, file_names::summary}) {
+      if (std::erase(results, path_ / name) > 0) results.push_back(path_ / name);
+    }
+    for (const fs::path& file : results) remove_result(file);
+  });
+}
+
+void ResultsFolder::prepare(const Scene& scene, std::string_view as_run, bool overwrite,
                             const std::optional<Bookmark>& bookmark) {
   ranks_.together([&] {
     if (!ranks_.is_root()) return;
@@ -67,19 +126,15 @@ void ResultsFolder::prepare(const Scene& scene, bool overwrite,
       lock();
       overwrite = false;  // whatever it holds, another run has put there since this one began
     }
-    const Inventory inventory(path_, scene);
+    const Inventory inventory = overwrite ? Inventory::of_any_run(path_, scene)
+                                          : Inventory(path_, scene, bookmark.value_or(Bookmark{}));
     const Paths results = inventory.all();
     refuse_to_lose_inputs(results, inputs_of(scene, bookmark.has_value()));
     if (bookmark) {
       const auto step = static_cast<std::uint64_t>(std::llround(bookmark->time / scene.step));
       return blame_input([&] { warnings_ = rewind_results(path_, inventory, *bookmark, step); });
     }
-    if (!results.empty() && !overwrite) {
-      throw InputError(path_.string(), "the folder holds a run (" +
-                                           results[0].lexically_relative(path_).string() +
-                                           "). Add --resume to continue it or --overwrite to "
-                                           "replace it, or choose another with --out");
-    }
+    if (!results.empty() && !overwrite) refuse_folder(path_, results, as_run);
     for (const fs::path& file : results) remove_result(file);
   });
 }

@@ -19,10 +19,15 @@ class ResultsFolder {
   /// Locks it at once if it is there, so that its checkpoint cannot change before it is read.
   ResultsFolder(std::filesystem::path path, const Communicator& ranks);
 
+  /// Removes what an unfinished run without a checkpoint has written, so that it can start again.
+  /// If the folder holds anything else under a result's name, it removes nothing.
+  void discard_unfinished_run(const Scene& scene, std::string_view as_run);
+
   /// Makes or empties it. That is refused if it holds one of the scene's own files under a result's
-  /// name, or holds a run and `overwrite` is false. With a bookmark, that run is taken back to
-  /// there.
-  void prepare(const Scene& scene, bool overwrite, const std::optional<Bookmark>& bookmark);
+  /// name, or any file of such a name while `overwrite` is false. With a bookmark, the run that it
+  /// holds is taken back to there.
+  void prepare(const Scene& scene, std::string_view as_run, bool overwrite,
+               const std::optional<Bookmark>& bookmark);
 
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

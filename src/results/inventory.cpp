@@ -35,6 +35,13 @@ std::optional<std::uint64_t> frame_number(const fs::path& name) {
   return is_frame ? std::optional(number) : std::nullopt;
 }
 
+std::set<std::string> field_reels_of(const Scene& scene) {
+  std::set<std::string> reels;
+  for (const FieldTable& field : scene.fields)
+    reels.insert(std::string(file_names::field_reels) + '/' + field.name);
+  return reels;
+}
+
 }  // namespace
 
 Paths files_in(const fs::path& folder) {
@@ -54,25 +61,45 @@ bool begins_with(const fs::path& file, std::string_view text) {
   return start == text;
 }
 
-Inventory::Inventory(const fs::path& folder, const Scene& scene) {
+Inventory::Inventory(const fs::path& folder, const Scene& scene, const Bookmark& bookmark) {
+  add_all_but_fields(folder, scene, false);
+  std::set<std::string> reels = field_reels_of(scene);
+  for (const Mark& reel : bookmark.reels) {
+    if (fs::path(reel.name).parent_path() == file_names::field_reels) reels.insert(reel.name);
+  }
+  for (const std::string& reel : reels) add_reel(folder, reel);
+}
+
+Inventory Inventory::of_any_run(const fs::path& folder, const Scene& scene) {
+  Inventory inventory;
+  inventory.add_all_but_fields(folder, scene, true);
+  std::set<std::string> reels = field_reels_of(scene);
+  for (const fs::path& reel : files_in(folder / file_names::field_reels)) {
+    if (std::ranges::any_of(files_in(reel),
+                            [](const fs::path& file) { return frame_number(file).has_value(); })) {
+      reels.insert(file_names::field_reels / reel.filename());
+    }
+  }
+  for (const std::string& reel : reels) inventory.add_reel(folder, reel);
+  return inventory;
+}
+
+void Inventory::add_all_but_fields(const fs::path& folder, const Scene& scene, bool of_any_run) {
   using namespace file_names;
   for (const char* name : {checkpoint, file_names::scene, summary, final_state, cast}) {
     add_if_there(wholes, folder / name);
     add_if_there(partial, (folder / name) += partial_suffix);
   }
   if (begins_with(folder / report, report_opening)) wholes.push_back(folder / report);
-  add_grain_shapes(folder / grain_shapes, scene);
+  add_grain_shapes(folder / grain_shapes, scene, of_any_run);
   add_if_there(series, folder / steps);
   for (const SeriesKind& kind : series_kinds(scene)) {
     std::set<std::string> names;
     for (const SeriesKind::Source& source : kind.sources) names.insert(source.name);
     for (const fs::path& file : files_in(folder / kind.folder)) {
       if (file.extension() != ".csv") continue;
-      if (names.contains(file.stem())) {
+      if (names.contains(file.stem()) || (of_any_run && begins_with(file, kind.header)))
         series.push_back(file);
-      } else if (begins_with(file, kind.header)) {  // it is one of another scene
-        other_series.push_back(file);
-      }
     }
   }
 
@@ -80,23 +107,15 @@ Inventory::Inventory(const fs::path& folder, const Scene& scene) {
   add_reel(folder, frames_reel);
   add_reel(folder, contacts_reel);
   add_reel(folder, problems);
-  std::set<std::string> fields;
-  for (const FieldTable& field : scene.fields) fields.insert(field.name);
-  for (const fs::path& reel : files_in(folder / field_reels)) {
-    if (std::ranges::any_of(files_in(reel),
-                            [](const fs::path& file) { return frame_number(file).has_value(); })) {
-      fields.insert(reel.filename());
-    }
-  }
-  for (const std::string& name : fields) add_reel(folder, std::string(field_reels) + '/' + name);
 }
 
-void Inventory::add_grain_shapes(const fs::path& folder, const Scene& scene) {
+void Inventory::add_grain_shapes(const fs::path& folder, const Scene& scene, bool of_any_run) {
   for (const fs::path& file : files_in(folder)) {
     const auto is_written_to = [&](const GrainsTable& table) {
       return table.shape && file.filename() == table.name + ".vtp";
     };
-    if (std::ranges::any_of(scene.grains, is_written_to) || is_grain_shape_file(file)) {
+    if (std::ranges::any_of(scene.grains, is_written_to) ||
+        (of_any_run && is_grain_shape_file(file))) {
       wholes.push_back(file);
     } else if (file.extension() == partial_suffix && file.stem().extension() == ".vtp") {
       partial.push_back(file);
@@ -117,7 +136,7 @@ void Inventory::add_reel(const fs::path& folder, const std::string& reel) {
 
 Paths Inventory::all() const {
   Paths paths;
-  for (const Paths* list : {&wholes, &series, &other_series, &collections, &partial}) {
+  for (const Paths* list : {&wholes, &series, &collections, &partial}) {
     paths.insert(paths.end(), list->begin(), list->end());
   }
   for (const Frame& frame : frames) paths.push_back(frame.path);

@@ -1,9 +1,10 @@
-// Tells the files that runs wrote in a folder from those that the user put there.
+// Lists the files of a folder that have the names of a run's results.
 #pragma once
 
 #include <filesystem>
 #include <vector>
 
+#include "src/results/bookmark.hpp"
 #include "src/scene/scene.hpp"
 
 namespace scree {
@@ -20,21 +21,27 @@ struct Inventory {
     std::uint64_t number;
   };
 
-  /// An earlier run may have had other tables than `scene`. Their files are found too.
-  Inventory(const std::filesystem::path& folder, const Scene& scene);
+  /// Those that a run of `scene` would write, and the reels that the bookmark names.
+  Inventory(const std::filesystem::path& folder, const Scene& scene, const Bookmark& bookmark = {});
+
+  /// An earlier run may have had other tables than `scene`. This finds their files too, and cannot
+  /// tell them from copies that the user has made.
+  static Inventory of_any_run(const std::filesystem::path& folder, const Scene& scene);
 
   /// The checkpoint comes first, so that it never outlasts the rest when they are removed.
   [[nodiscard]] std::vector<std::filesystem::path> all() const;
 
   std::vector<std::filesystem::path> wholes;  ///< the checkpoint, the scene, final.csv and the like
   std::vector<std::filesystem::path> partial;
-  std::vector<std::filesystem::path> series;  ///< the scene's own
-  std::vector<std::filesystem::path> other_series;
+  std::vector<std::filesystem::path> series;
   std::vector<std::filesystem::path> collections;
   std::vector<Frame> frames;
 
  private:
-  void add_grain_shapes(const std::filesystem::path& folder, const Scene& scene);
+  Inventory() = default;
+
+  void add_all_but_fields(const std::filesystem::path& folder, const Scene& scene, bool of_any_run);
+  void add_grain_shapes(const std::filesystem::path& folder, const Scene& scene, bool of_any_run);
   void add_reel(const std::filesystem::path& folder, const std::string& reel);
 };
 

@@ -11,9 +11,9 @@
 namespace scree {
 namespace {
 
-ResultsFolder prepared(ResultsFolder folder, const Scene& scene, bool overwrite,
-                       const std::optional<Bookmark>& resumed) {
-  folder.prepare(scene, overwrite, resumed);
+ResultsFolder prepared(ResultsFolder folder, const Scene& scene, std::string_view as_run,
+                       bool overwrite, const std::optional<Bookmark>& resumed) {
+  folder.prepare(scene, as_run, overwrite, resumed);
   return folder;
 }
 
@@ -25,7 +25,7 @@ Recorder::Recorder(const Scene& scene, const std::string& scene_text, ResultsFol
     : scene_(scene),
       ranks_(ranks),
       bookmark_(resumed.value_or(Bookmark{})),
-      folder_(prepared(std::move(folder), scene, overwrite, resumed)),
+      folder_(prepared(std::move(folder), scene, scene_text, overwrite, resumed)),
       series_(scene, folder_.path(), bookmark_, ranks),
       frames_(scene, folder_.path(), bookmark_, ranks) {
   const auto add_reel = [&](const std::string& name, double interval) {

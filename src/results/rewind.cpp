@@ -5,6 +5,7 @@
 #include "kernels/failure.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/handful.hpp"
+#include "src/results/ownership.hpp"
 #include "src/results/vtk_collection.hpp"
 
 namespace scree {
@@ -26,6 +27,32 @@ std::uint64_t rewind_series(const fs::path& path, std::uint64_t bytes) {
   return kept;
 }
 
+/// The snapshots and series that were begun after the checkpoint.
+std::vector<fs::path> results_after(const Bookmark& bookmark, std::uint64_t step,
+                                    const fs::path& folder, const Inventory& results) {
+  std::vector<fs::path> later;
+  for (const Inventory::Frame& frame : results.frames) {
+    const Mark* mark = find_mark(bookmark.reels, frame.reel);
+    const bool is_later = frame.reel == file_names::problems
+                              ? frame.number > step
+                              : mark == nullptr || frame.number >= mark->count;
+    if (is_later) later.push_back(frame.path);
+  }
+  const std::set<std::string> marked = names_of(bookmark.series);
+  for (const fs::path& file : results.series) {
+    if (!marked.contains(file.lexically_relative(folder))) later.push_back(file);
+  }
+  return later;
+}
+
+void require_from_a_run(const std::vector<fs::path>& files) {
+  const auto other = std::ranges::find_if_not(files, is_from_a_run);
+  if (other == files.end()) return;
+  throw InputError(other->string(),
+                   "the run did not write this, or it has been edited since, and resuming would "
+                   "replace it. Move it out of the folder, and resume again");
+}
+
 }  // namespace
 
 void remove_result(const fs::path& file) {
@@ -36,23 +63,17 @@ void remove_result(const fs::path& file) {
 
 std::vector<std::string> rewind_results(const fs::path& folder, const Inventory& results,
                                         const Bookmark& bookmark, std::uint64_t step) {
+  const std::vector<fs::path> later = results_after(bookmark, step, folder, results);
+  for (const auto* files : {&results.wholes, &results.collections, &later})
+    require_from_a_run(*files);
+
   remove_result(folder / file_names::final_state);
   for (const fs::path& file : results.partial) remove_result(file);
   for (const fs::path& collection : results.collections) {
     vtk::Collection(collection).rewind(bookmark.time);
   }
-  for (const Inventory::Frame& frame : results.frames) {
-    const Mark* mark = find_mark(bookmark.reels, frame.reel);
-    const bool is_later = frame.reel == file_names::problems
-                              ? frame.number > step
-                              : mark == nullptr || frame.number >= mark->count;
-    if (is_later) remove_result(frame.path);
-  }
+  for (const fs::path& file : later) remove_result(file);
 
-  const std::set<std::string> marked = names_of(bookmark.series);
-  for (const fs::path& file : results.series) {
-    if (!marked.contains(file.lexically_relative(folder))) remove_result(file);
-  }
   std::vector<std::string> warnings;
   for (const Mark& mark : bookmark.series) {
     const fs::path file = folder / mark.name;

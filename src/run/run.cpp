@@ -27,8 +27,11 @@ Run::Run(const std::function<Scene()>& load, const DeviceWish& wish, const Desti
       watchman_(launch_.model(), ranks, warn) {
   traffic() = {};  // an earlier run of this process may have left its counts
   if (!claim_) return;
-  chronicle_.emplace(launch_, watchman_, std::move(*claim_),
-                     destination.overwrite || destination.resume, resumed_);
+  if (destination.resume && !resumed_) {
+    const Model& model = launch_.model();
+    claim_->discard_unfinished_run(model.scene, scene_as_run(model.scene, model.solver));
+  }
+  chronicle_.emplace(launch_, watchman_, std::move(*claim_), destination.overwrite, resumed_);
 }
 
 void Run::attempt(const std::function<void()>& work) {

@@ -52,9 +52,12 @@ CaseOutcome CaseFolder::outcome() const {
 
 std::optional<std::string> CaseFolder::conflict_with(const Scene& scene) const {
   const CaseOutcome last = outcome();
-  if (last.status == "waiting" || last.status == "failed") return std::nullopt;
+  if (!last.is_run_done() && (last.status == "waiting" || last.status == "failed"))
+    return std::nullopt;
   if (last.status != "running" && (*last.summary)["steps"] > static_cast<double>(scene.step_count))
     return "it has run past this time.end";
+  if (last.is_run_done() && !has_finished(scene) && !is_there(path_ / file_names::checkpoint))
+    return "it has finished with another end, and has no checkpoint to go on from";
   try {
     const std::string then = read_result(path_ / file_names::scene);
     return first_difference(without_grain_defaults(then, scene), scene_as_planned(scene));
@@ -69,7 +72,7 @@ bool CaseFolder::is_in_use() const {
 
 bool CaseFolder::has_finished(const Scene& scene) const {
   const CaseOutcome last = outcome();
-  if (last.status != "done") return false;
+  if (!last.is_run_done()) return false;
   try {
     return !describe_difference(ending_of(read_result(path_ / file_names::scene)),
                                 ending_of(scene_as_planned(scene)));
@@ -87,7 +90,7 @@ void CaseFolder::forget_failure() const { remove_result(failure()); }
 
 void CaseFolder::clear() const {
   if (!is_there(path_)) return;
-  ResultsFolder(path_, Communicator{}).prepare(Scene{}, true, std::nullopt);
+  ResultsFolder(path_, Communicator{}).prepare(Scene{}, "", true, std::nullopt);
   for (const std::filesystem::path& file : {log(), failure(), path_ / file_names::lock})
     remove_result(file);
   remove_if_empty(path_);

@@ -14,6 +14,9 @@ struct CaseOutcome {
   std::string status = "waiting";  ///< or that of its run
   std::string error;
   std::optional<RunSummary> summary;  ///< a case may fail before it has one
+
+  /// Its status is still "failed" if a later attempt was refused before it touched the results.
+  [[nodiscard]] bool is_run_done() const { return summary && summary->is_done(); }
 };
 
 /// What changes the folder throws a Failure.

@@ -49,6 +49,7 @@ std::optional<RunRecord> read_case(const CaseFolder& folder, const ReportBudget&
 
 void write_sweep_overview(const std::filesystem::path& folder, const ReportChoices& choices) {
   require_room_for_page(folder);
+  require_room_for_table(folder);
   const SweepRequest request = read_sweep_plan(folder).request;
   const FileLock turn = take_turn_in(folder);
   const CaseGrid& grid = request.grid;

@@ -35,6 +35,14 @@ bool lies_in(const fs::path& file, const fs::path& folder) {
   return !way.empty() && *way.begin() != "..";
 }
 
+/// Refuses a file that lacks the mark.
+void require_from_a_sweep(const fs::path& file, std::string_view mark) {
+  std::error_code unknown;
+  if (!is_there(file) || fs::is_empty(file, unknown)) return;
+  if (read_result(file).find(mark) != std::string::npos) return;
+  throw InputError(file.string(), "no sweep wrote this, and it would be replaced. Move it away");
+}
+
 }  // namespace
 
 /// What the cases' scenes say.
@@ -63,6 +71,7 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
   lock(entry.only_case ? FileLock::Manner::shared : FileLock::Manner::alone);
   const FileLock turn = take_turn_in(path_);
   entry.only_case ? admit_one(entry) : admit_whole(entry, found);
+  require_room_for_table(path_);
   if (entry.resumes && found.conflict)
     refuse(*found.conflict + ". Replace it with --overwrite, or choose another folder with --out");
   write_sweep_plan(path_, *found.plan);
@@ -73,6 +82,8 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
   }
   agenda_.to_run = found.valid;
   if (entry.resumes) {
+    for (const int number : found.finished)
+      CaseFolder(path_ / grid.name_of(number)).forget_failure();
     agenda_.finished = static_cast<int>(
         std::erase_if(agenda_.to_run, [&](int number) { return found.finished.contains(number); }));
   }
@@ -150,8 +161,8 @@ void SweepFolder::clear(const Review& review) const {
                      "the sweep reads this, and would replace it. Choose another "
                      "folder with --out");
   }
-  require_own(sweep_plan_file, "\"sample_case\"");
-  require_own(sweep_table_file, "state_hash");
+  require_from_a_sweep(path_ / sweep_plan_file, "\"sample_case\"");
+  require_room_for_table(path_);
   // The plan goes first, so that old cases are never taken for new ones if this is cut short.
   for (const char* file : {sweep_plan_file, sweep_table_file, file_names::report})
     remove_result(path_ / file);
@@ -161,14 +172,12 @@ void SweepFolder::clear(const Review& review) const {
   }
 }
 
-void SweepFolder::require_own(const char* file, std::string_view mark) const {
-  if (!is_there(path_ / file) || read_result(path_ / file).find(mark) != std::string::npos) return;
-  throw InputError((path_ / file).string(),
-                   "no sweep wrote this. Move it away, or choose another folder with --out");
-}
-
 void SweepFolder::refuse(const std::string& cause) const {
   throw InputError(path_.string(), cause);
+}
+
+void require_room_for_table(const fs::path& folder) {
+  require_from_a_sweep(folder / sweep_table_file, "state_hash");
 }
 
 FileLock take_turn_in(const fs::path& folder) {

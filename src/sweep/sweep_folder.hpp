@@ -44,8 +44,6 @@ class SweepFolder {
   void admit_one(const SweepEntry& entry) const;
   void require_no_strays() const;
   void clear(const Review& review) const;
-  /// Refuses a file of that name which lacks the mark.
-  void require_own(const char* file, std::string_view mark) const;
   [[noreturn]] void refuse(const std::string& cause) const;
 
   std::filesystem::path path_;
@@ -53,6 +51,9 @@ class SweepFolder {
   std::optional<FileLock> lock_;
   Agenda agenda_;
 };
+
+/// Throws InputError if the folder has a file with the table's name that no sweep wrote.
+void require_room_for_table(const std::filesystem::path& folder);
 
 /// Processes that share a sweep's folder hold this while they write its plan or its table.
 FileLock take_turn_in(const std::filesystem::path& folder);

@@ -188,3 +188,18 @@ def test_bad_arrays_of_grains_write_nothing(tmp_path, arguments, message):
     with pytest.raises(InputError, match=message):
         write_grains(tmp_path / "grains.csv", *arguments)
     assert not list(tmp_path.iterdir())
+
+
+def test_files_that_are_there_are_replaced_only_on_request(tmp_path):
+    scene, file = Scene.load(SCENES / "thrown.toml"), tmp_path / "scene.toml"
+    for write in (scene.save, lambda file, **how: write_grains(file, [[0, 0, 0]], 1, **how)):
+        file.write_text("# mine")
+        with pytest.raises(InputError, match="overwrite=True"):
+            write(file)
+        with pytest.raises(InputError, match="no run wrote this"):
+            Simulation(scene, tmp_path, resume=True)
+        assert file.read_text() == "# mine"
+        write(file, overwrite=True)
+        assert file.read_text() != "# mine"
+        write(file)  # the same bytes, as when a script is run again
+    assert not list(tmp_path.glob("*.partial"))

@@ -242,7 +242,7 @@ def test_a_look_saved_on_windows_or_by_the_program_is_the_same_look(scree, run, 
     assert render(scree, run, *NO_FILM, f"--look={run / 'images' / 'last-look.toml'}") == []
 
 
-@pytest.mark.parametrize("name", ["000002.png", "film.mp4"])
+@pytest.mark.parametrize("name", ["000002.png", "film.mp4", "last-look.toml"])
 def test_a_file_that_scree_did_not_make_stays(scree, run, name):
     (run / "images").mkdir()
     (run / "images" / name).write_text("the only copy of my figure")
@@ -259,3 +259,5 @@ def test_an_excerpt_leaves_the_whole_film_and_an_edited_look_alone(scree, run):
     render(scree, run, *TINY, "--frames=1:2", f"--look={look}")
     assert (look.read_bytes(), film.read_bytes()) == before
     assert (run / "images" / "film-1-2.mp4").is_file()
+    assert "last-look.toml: Scree did not make this" in the_error(attempt(scree, run, *TINY))
+    assert look.read_bytes() == before[0]

@@ -250,7 +250,10 @@ def test_a_wrong_option_is_refused(scree, local, tmp_path, options, cause):
 def test_it_replaces_an_earlier_solve_and_nothing_else(scree, local, small_run, tmp_path):
     first = solve(scree, local, "--friction-model=box")
     (first.folder / "notes.txt").write_text("mine")
-    assert scree.call("solve", local, "--out", first.folder).returncode == 0
+    before = first.files()
+    assert "--overwrite" in the_error(scree.call("solve", local, "--out", first.folder))
+    assert first.files() == before
+    assert scree.call("solve", local, "--out", first.folder, "--overwrite").returncode == 0
     assert set(first.files()) == {"notes.txt", "solution.csv", "convergence.csv", "summary.json"}
     run = shutil.copytree(small_run.folder, tmp_path / "run")
     assert "summary.json: is not from" in the_error(scree.call("solve", local, "--out", run))
