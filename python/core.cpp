@@ -79,6 +79,18 @@ auto as_records(Result (Simulation::*member)(Arguments...) const) {
   };
 }
 
+/// An array for each field, by its name, with a row for each grain.
+py::dict grains_by_field(Guarded& self, Share share) {
+  py::dict arrays;
+  for (GrainArray& field : guarded (&Simulation::grain_arrays)(self, share)) {
+    const py::array numbers =
+        std::visit([](auto& values) { return to_records(std::move(values)); }, field.values);
+    arrays[py::str(field.name)] =
+        field.components == 1 ? py::object(numbers) : numbers.attr("reshape")(-1, field.components);
+  }
+  return arrays;
+}
+
 /// A message may quote bytes of a file that are not UTF-8.
 py::str to_text(const std::string& bytes) {
   return py::bytes(bytes).attr("decode")("utf-8", "replace");
@@ -101,8 +113,6 @@ void translate_errors(std::exception_ptr thrown) {
 void declare_records() {
   PYBIND11_NUMPY_DTYPE(StepState, steps, time, bodies, contacts, iterations, residual, max_overlap,
                        kinetic_energy, unconverged_steps);
-  PYBIND11_NUMPY_DTYPE(GrainState, id, group, position, orientation, velocity, angular_velocity,
-                       radius);
   PYBIND11_NUMPY_DTYPE(BodyState, id, position, orientation, velocity, angular_velocity, force,
                        torque);
   PYBIND11_NUMPY_DTYPE(JointState, force, torque, error, position, speed, effort);
@@ -143,7 +153,7 @@ void declare_simulation(py::module_& module) {
       .def("groups", guarded(&Simulation::groups))
       .def("joints", guarded(&Simulation::joints))
       .def("last_step", as_records(&Simulation::last_step))
-      .def("grains", as_records(&Simulation::grains))
+      .def("grains", grains_by_field)
       .def("contacts", as_records(&Simulation::contacts))
       .def("body", as_records(&Simulation::body))
       .def("joint", as_records(&Simulation::joint))
@@ -174,4 +184,5 @@ PYBIND11_MODULE(_core, module) {
   scree::api::declare_scene(module);
   scree::api::declare_simulation(module);
   module.def("version", scree::version);
+  module.def("final_header", scree::final_header);
 }

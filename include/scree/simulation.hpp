@@ -78,6 +78,8 @@ class SCREE_API Simulation {
   [[nodiscard]] std::vector<std::string> joints() const;
   /// In order of id.
   [[nodiscard]] std::vector<GrainState> grains(Share share = Share::all) const;
+  /// The same grains, with an array for every field that final.csv has.
+  [[nodiscard]] std::vector<GrainArray> grain_arrays(Share share = Share::all) const;
   /// In order of `a` and `b`.
   [[nodiscard]] std::vector<ContactState> contacts(Share share = Share::all) const;
   [[nodiscard]] BodyState body(const std::string& name) const;
@@ -102,5 +104,8 @@ class SCREE_API Simulation {
 
 /// Such as "0.1.0".
 SCREE_API std::string version();
+
+/// The first line of final.csv, which names the columns of the grains' fields: "id,group,x,y,...".
+SCREE_API std::string final_header();
 
 }  // namespace scree::api

@@ -3,6 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
 
 namespace scree::api {
 
@@ -30,6 +33,16 @@ struct GrainState {
   Vector velocity{};
   Vector angular_velocity{};
   double radius = 0;
+};
+
+/// One field of many grains, such as "position" or "radius".
+struct GrainArray {
+  std::string name;
+  std::size_t components = 1;
+  /// `components` numbers for the first grain, then those of the second, and so on.
+  std::variant<std::vector<double>, std::vector<float>, std::vector<std::uint32_t>,
+               std::vector<std::uint64_t>>
+      values;
 };
 
 struct BodyState {

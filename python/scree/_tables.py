@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scree import _core
 from scree.errors import InputError
 from scree.snapshots import read_bytes
 
@@ -16,9 +17,9 @@ Table = dict[str, NDArray[Any]]
 WHOLE_COLUMNS = ("bodies", "contacts", "iterations", "count")
 # Others are the user's own, and are left out.
 COLUMNS = re.compile(
-    "t|r|id|group|[vwft]?[xyz]|q[wxyz]|stress_[xyz]{2}|residual|max_overlap|kinetic_energy|error|"
+    "t|[vwft]?[xyz]|q[wxyz]|stress_[xyz]{2}|residual|max_overlap|kinetic_energy|error|"
     "position|speed|effort|mass|grains|solid_fraction|coordination_number|pressure|"
-    + "|".join(WHOLE_COLUMNS)
+    + "|".join([*WHOLE_COLUMNS, *_core.final_header().split(",")])
 )
 
 

@@ -3,6 +3,7 @@
 import operator
 import os
 import warnings
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self
 
@@ -140,7 +141,12 @@ class Simulation:
 
     def grains(self, *, own: bool = False) -> Grains:
         """All grains, on every rank; with `own`, only this rank's."""
-        return Grains(**_columns(self._core.grains(_share(own))))
+        arrays = self._core.grains(_share(own))
+        for array in arrays.values():
+            array.flags.writeable = False
+        grains = Grains(**{field.name: arrays.pop(field.name) for field in fields(Grains)})
+        vars(grains).update(arrays)
+        return grains
 
     def contacts(self, *, own: bool = False) -> Contacts:
         """All contacts, on every rank; with `own`, only this rank's share."""

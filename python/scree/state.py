@@ -28,7 +28,10 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Grains:
-    """A row for each grain, in order of `id`. `group` is its place in `Simulation.groups`."""
+    """A row for each grain, in order of `id`. `group` is its place in `Simulation.groups`.
+
+    Every field that final.csv has is an attribute, whether or not it is annotated here.
+    """
 
     id: NDArray[np.uint64]
     group: NDArray[np.uint32]

@@ -8,6 +8,7 @@
 #include "src/api/lookup.hpp"
 #include "src/api/public_errors.hpp"
 #include "src/api/states.hpp"
+#include "src/results/grain_columns.hpp"
 #include "src/results/state_hash.hpp"
 #include "src/results/surface.hpp"
 #include "src/run/run.hpp"
@@ -149,6 +150,10 @@ std::vector<GrainState> Simulation::grains(Share share) const {
   return grains_of(engine().simulation, engine().sharers(share));
 }
 
+std::vector<GrainArray> Simulation::grain_arrays(Share share) const {
+  return grain_arrays_of(engine().simulation, engine().sharers(share));
+}
+
 std::vector<ContactState> Simulation::contacts(Share share) const {
   return contacts_of(engine().whole(), engine().sharers(share));
 }
@@ -201,5 +206,7 @@ void Simulation::set_active(const std::string& key, bool active) {
 }
 
 std::string version() { return SCREE_VERSION; }
+
+std::string final_header() { return grain_header(); }
 
 }  // namespace scree::api

@@ -3,11 +3,32 @@
 #include <algorithm>
 #include <tuple>
 
+#include "src/results/grain_columns.hpp"
+
 namespace scree {
 namespace {
 
 api::Vector plain(const Vec3d& vector) { return {vector.x, vector.y, vector.z}; }
 api::Quaternion plain(const Quaternion& turn) { return {turn.w, turn.v.x, turn.v.y, turn.v.z}; }
+
+std::vector<Grain> grains_by_id(const Simulation& simulation, const Communicator& ranks) {
+  const HostGrains own = simulation.own_grains();
+  std::vector<Grain> grains(own.all().begin(), own.all().end());
+  if (ranks.size() > 1) grains = ranks.concatenate(grains);
+  std::ranges::sort(grains, {}, &Grain::id);
+  return grains;
+}
+
+template <class Type>
+api::GrainArray array_of(const GrainField<Type>& field, const std::vector<Grain>& grains) {
+  using Components = decltype(components_of(Type{}));
+  std::vector<typename Components::value_type> values;
+  values.reserve(grains.size() * std::tuple_size_v<Components>);
+  for (const Grain& grain : grains) {
+    for (const auto number : components_of(grain.*field.member)) values.push_back(number);
+  }
+  return {field.name, std::tuple_size_v<Components>, std::move(values)};
+}
 
 }  // namespace
 
@@ -41,16 +62,23 @@ api::ProbeState state_of(const Means& means) {
 }
 
 std::vector<api::GrainState> grains_of(const Simulation& simulation, const Communicator& ranks) {
-  const HostGrains own = simulation.own_grains();
-  std::vector<api::GrainState> grains;
-  grains.reserve(own.all().size());
-  for (const Grain& grain : own.all()) {
-    grains.push_back({grain.id, grain.group, plain(grain.position), plain(grain.orientation),
+  const std::vector<Grain> grains = grains_by_id(simulation, ranks);
+  std::vector<api::GrainState> states;
+  states.reserve(grains.size());
+  for (const Grain& grain : grains) {
+    states.push_back({grain.id, grain.group, plain(grain.position), plain(grain.orientation),
                       plain(grain.velocity), plain(grain.angular_velocity), grain.radius});
   }
-  if (ranks.size() > 1) grains = ranks.concatenate(grains);
-  std::ranges::sort(grains, {}, &api::GrainState::id);
-  return grains;
+  return states;
+}
+
+std::vector<api::GrainArray> grain_arrays_of(const Simulation& simulation,
+                                             const Communicator& ranks) {
+  const std::vector<Grain> grains = grains_by_id(simulation, ranks);
+  std::vector<api::GrainArray> arrays;
+  for_each_visible_grain_field(
+      [&](const auto& field) { arrays.push_back(array_of(field, grains)); });
+  return arrays;
 }
 
 std::vector<api::ContactState> contacts_of(const Simulation& simulation,

@@ -14,6 +14,8 @@ api::ProbeState state_of(const Means& means);
 
 // Collective over `ranks`, which may be this process alone.
 std::vector<api::GrainState> grains_of(const Simulation& simulation, const Communicator& ranks);
+std::vector<api::GrainArray> grain_arrays_of(const Simulation& simulation,
+                                             const Communicator& ranks);
 std::vector<api::ContactState> contacts_of(const Simulation& simulation, const Communicator& ranks);
 
 }  // namespace scree

@@ -6,6 +6,7 @@
 #include "comm/ordered.hpp"
 #include "comm/shared_file.hpp"
 #include "src/results/csv.hpp"
+#include "src/results/grain_columns.hpp"
 
 namespace scree {
 namespace {
@@ -28,12 +29,27 @@ std::vector<Grain> stand_ins(const Scene& scene, const StepReport& report) {
   return grains;
 }
 
+/// Adds a comma and a cell for each of the field's columns.
+template <class Type>
+void append_cells(std::string& row, const GrainField<Type>& field, const Grain& grain,
+                  const Scene& scene) {
+  if constexpr (std::is_integral_v<Type>) {
+    row += ',';
+    row += describes(field, &Grain::group) ? scene.group_name(grain.group)
+                                           : std::to_string(grain.*field.member);
+  } else {
+    for (const double number : components_of(grain.*field.member)) append_field(row, number);
+  }
+}
+
 std::string rows_of(const Scene& scene, std::span<const Grain> grains) {
   std::string rows;
+  std::string row;
   for (const Grain& grain : grains) {
-    rows.append(std::to_string(grain.id)).append(",").append(scene.group_name(grain.group));
-    end_row(rows, Pose{grain.position, grain.orientation}, grain.velocity, grain.angular_velocity,
-            grain.radius);
+    row.clear();
+    for_each_visible_grain_field(
+        [&](const auto& field) { append_cells(row, field, grain, scene); });
+    rows.append(row, 1).push_back('\n');
   }
   return rows;
 }
@@ -44,7 +60,7 @@ void write_final_state(const std::filesystem::path& path, const Scene& scene,
                        const StepReport& report, std::span<const Grain> own_grains,
                        const Communicator& ranks) {
   SharedFile file(path, ranks);
-  file.append_once("id,group,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,r\n");
+  file.append_once(grain_header() + '\n');
   std::vector<Grain> named = stand_ins(scene, report);
   visit_in_order(
       own_grains, [](const Grain& grain) { return grain.id; }, ranks,

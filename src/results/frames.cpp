@@ -1,5 +1,6 @@
 #include "src/results/frames.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "src/results/cast.hpp"
 #include "src/results/csv.hpp"
 #include "src/results/file_names.hpp"
+#include "src/results/grain_columns.hpp"
 #include "src/results/grain_shapes.hpp"
 #include "src/results/lammps_dump.hpp"
 
@@ -17,19 +19,45 @@ namespace {
 using vtk::column;
 using vtk::multiples;
 
-std::array<float, 4> to_floats(const Quaternion& q) {
+// A field as a frame holds it. Scalars are exact, as the points are, so that geometry holds far
+// from the origin. Vectors and quaternions only colour or turn a glyph, and have single precision.
+template <class Number>
+std::array<Number, 1> in_frame(Number number) {
+  return {number};
+}
+std::array<float, 3> in_frame(const Vec3d& vector) {
+  const Vec3f v = to_float(vector);
+  return {v.x, v.y, v.z};
+}
+std::array<float, 4> in_frame(const Quaternion& q) {
   const Vec3f v = to_float(q.v);
   return {static_cast<float>(q.w), v.x, v.y, v.z};
 }
 
-// Geometry is exact, so that it holds far from the origin. The rest only colours or turns a glyph.
-constexpr std::array<vtk::Array, 7> grain_arrays{{{"id", vtk::uint64},
-                                                  {"group", vtk::uint32},
-                                                  {"radius", vtk::float64},
-                                                  {"velocity", vtk::float32, 3},
-                                                  {"angular_velocity", vtk::float32, 3},
-                                                  {"orientation", vtk::float32, 4},
-                                                  {"normal_force", vtk::float32}}};
+constexpr vtk::Type vtk_type_of(float /*number*/) { return vtk::float32; }
+constexpr vtk::Type vtk_type_of(double /*number*/) { return vtk::float64; }
+constexpr vtk::Type vtk_type_of(std::uint32_t /*number*/) { return vtk::uint32; }
+constexpr vtk::Type vtk_type_of(std::uint64_t /*number*/) { return vtk::uint64; }
+
+/// The positions are the frame's points, and not one of its arrays.
+template <class Visit>
+void for_each_point_array(const Visit& visit) {
+  for_each_visible_grain_field([&](const auto& field) {
+    if (!describes(field, &Grain::position)) visit(field);
+  });
+}
+
+/// Scalars, vectors, quaternions, and then the normal force.
+std::vector<vtk::Array> grain_arrays() {
+  std::vector<vtk::Array> arrays;
+  for_each_point_array([&](const auto& field) {
+    const auto value = in_frame(Grain{}.*field.member);
+    arrays.push_back({field.name, vtk_type_of(value[0]), value.size()});
+  });
+  std::ranges::stable_sort(arrays, {}, &vtk::Array::components);
+  arrays.push_back({"normal_force", vtk::float32});
+  return arrays;
+}
 
 struct PressedGrain {
   Grain grain;
@@ -41,12 +69,9 @@ void write_batch(vtk::DataSet& file, std::uint64_t first, std::span<const Grain>
     file.write(array, first, column(grains, value_of));
   };
   write("points", [](const Grain& grain) { return grain.position; });
-  write("id", [](const Grain& grain) { return grain.id; });
-  write("group", [](const Grain& grain) { return grain.group; });
-  write("radius", [](const Grain& grain) { return grain.radius; });
-  write("velocity", [](const Grain& grain) { return to_float(grain.velocity); });
-  write("angular_velocity", [](const Grain& grain) { return to_float(grain.angular_velocity); });
-  write("orientation", [](const Grain& grain) { return to_floats(grain.orientation); });
+  for_each_point_array([&](const auto& field) {
+    write(field.name, [&](const Grain& grain) { return in_frame(grain.*field.member); });
+  });
   file.write("connectivity", first, multiples(first, grains.size(), 1));
   file.write("offsets", first, multiples(first + 1, grains.size(), 1));
 }
@@ -159,7 +184,7 @@ void Frames::write_grains(Reel& reel, const StepReport& report, const FrameConte
   }
   vtk::Contents contents{tidy_time(report.time), group_names_of(scene_)};
   contents.points = contents.cells = ranks_.sum(shown.size());
-  contents.point_data.assign(grain_arrays.begin(), grain_arrays.end());
+  contents.point_data = grain_arrays();
 
   vtk::DataSet file(reel.begin(contents.time, ".vtp"), contents, ranks_);
   SharedFile* dump = scene_.writes_dumps ? &reel.add(".dump") : nullptr;
