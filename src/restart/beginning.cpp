@@ -8,25 +8,50 @@
 namespace scree {
 namespace {
 
-void require_same_scene(const Scene& scene, const Checkpoint& checkpoint) {
+/// The first key by which the scene would move otherwise than the checkpoint's, if any.
+std::optional<std::string> difference_from(const Checkpoint& checkpoint, const Scene& scene) {
   const Head& head = checkpoint.head();
   // The solver's defaults follow the grains' sizes, so they come from the checkpoint's census.
   SolverSettings solver = scene.solver;
   const bool has_same_tables = scene.grains.size() == head.census.groups.size();
   if (has_same_tables) solver = Model(scene, head.census).solver;
-  std::optional<std::string> difference;
   try {
-    difference = first_difference(head.scene, scene_as_run(scene, solver));
+    return first_difference(head.scene, scene_as_run(scene, solver));
   } catch (const InputError& error) {
     throw InputError(checkpoint.path().string(),
                      fmt::format("Scree {} wrote it, of a scene that version {} cannot read: {}",
                                  head.program, SCREE_VERSION, error.what()));
   }
-  if (!difference) return;
+}
+
+[[noreturn]] void refuse_other_scene(const Checkpoint& checkpoint, const std::string& difference) {
   throw InputError(checkpoint.path().string(),
-                   "the checkpoint is of another scene: " + *difference +
+                   "the checkpoint is of another scene: " + difference +
                        ". To go on with other settings, name this folder in start.from, and "
                        "choose a new one with --out");
+}
+
+/// Refuses a scene that is not the checkpoint's. One that differs only in its defaults gets those
+/// with which the run began. Its warnings were given then, and make way for those of resuming.
+void match_scene(Scene& scene, const Checkpoint& checkpoint) {
+  scene.warnings.clear();
+  const std::optional<std::string> difference = difference_from(checkpoint, scene);
+  if (!difference) return;
+  const Head& head = checkpoint.head();
+  try {
+    scene = with_defaults_of(scene, head.scene, head.given_scene);
+  } catch (const InputError&) {
+    refuse_other_scene(checkpoint, *difference);  // the old defaults do not fit the new keys
+  }
+  if (const auto remaining = difference_from(checkpoint, scene))
+    refuse_other_scene(checkpoint, *remaining);
+  scene.warnings.clear();
+  if (!head.given_scene.empty()) return;
+  scene.warnings.push_back(fmt::format(
+      "{}: the run goes on with the checkpoint's values for the keys that the scene leaves out, "
+      "and not with their defaults: {} by default. If you removed a key in order to change it, "
+      "name this folder in start.from instead",
+      checkpoint.path().string(), *difference));
 }
 
 void require_later_end(const Scene& scene, const Checkpoint& checkpoint) {
@@ -46,7 +71,7 @@ Beginning begin(Scene& scene, const Communicator& ranks) {
 }
 
 Beginning resume(Scene& scene, const Checkpoint& checkpoint, const Communicator& ranks) {
-  require_same_scene(scene, checkpoint);
+  ranks.together([&] { match_scene(scene, checkpoint); });
   require_later_end(scene, checkpoint);
   const Head& head = checkpoint.head();
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {

@@ -18,7 +18,7 @@ Beginning begin(Scene& scene, const Communicator& ranks);
 /// At t = 0, with what the scene shares by NAME with the run in its `start.from`.
 Beginning branch(Scene& scene, const Communicator& ranks);
 
-/// Where an earlier run of the same scene left off.
+/// Where an earlier run of the same scene left off, with the defaults that it had.
 Beginning resume(Scene& scene, const Checkpoint& checkpoint, const Communicator& ranks);
 
 }  // namespace scree

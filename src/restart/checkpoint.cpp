@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <fstream>
@@ -47,13 +48,15 @@ Head head_of(const Model& model, const Simulation& simulation, const Bookmark& b
   const Scene& scene = model.scene;
   Head head{.program = SCREE_VERSION,
             .scene = scene_as_run(scene, model.solver),
+            .given_scene = scene_as_given(scene),
             .is_finished = simulation.is_finished(),
             .step = scene.step,
             .mass_unit = model.mass_unit,
             .census = model.census,
             .legacy = simulation.legacy(),
             .moment = simulation.moment(),
-            .bookmark = bookmark};
+            .bookmark = bookmark,
+            .grain_fields = stored_grain_fields()};
   for (const GrainsTable& table : scene.grains) head.grain_tables.push_back(table.name);
   for (const BodyTable& body : scene.bodies) {
     head.bodies.push_back(
@@ -78,6 +81,17 @@ std::vector<Block> append_grains(SharedFile& file, const Workplace& workplace,
       blocks.push_back({offset, bytes.size(), checksum_of(bytes), positions.size()});
   }
   return workplace.ranks.concatenate(blocks);
+}
+
+void require_known_fields(const Head& head, const fs::path& path) {
+  const std::vector<StoredField> known = stored_grain_fields();
+  for (const StoredField& field : head.grain_fields) {
+    if (std::ranges::count(known, field) > 0) continue;
+    throw InputError(path.string(),
+                     fmt::format("its grains have a field \"{}\" of {} bytes, which this program "
+                                 "would lose. Use Scree {}, which wrote it, or a newer version",
+                                 field.name, field.bytes, head.program));
+  }
 }
 
 fs::path make_room_in(const fs::path& folder, const Communicator& ranks) {
@@ -119,7 +133,16 @@ class Checkpoint::Reader {
                                    "Use a newer version of Scree",
                                    opening_.version, checkpoint_version));
     }
-    return decode_head(bytes, opening_.version);
+    if (opening_.version < oldest_checkpoint_version) {
+      throw InputError(
+          path_.string(),
+          fmt::format("the checkpoint has format {}, which no released version of "
+                      "Scree wrote; this program reads from {} on. Run its scene again",
+                      opening_.version, oldest_checkpoint_version));
+    }
+    Head head = decode_head(bytes, opening_.version);
+    require_known_fields(head, path_);
+    return head;
   }
 
   std::string read(const Block& block) {
@@ -208,7 +231,7 @@ Travellers Checkpoint::read_grains() const {
   travellers.grains.reserve(count);
   ranks_.together([&] {
     for (const Block& block : own) {
-      decode_onto(travellers, reader_->read(block), reader_->version());
+      decode_onto(travellers, reader_->read(block), reader_->version(), head_.grain_fields);
     }
   });
   return travellers;

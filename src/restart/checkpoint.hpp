@@ -17,7 +17,7 @@ void write_checkpoint(const std::filesystem::path& folder, const Workplace& work
                       const Model& model, const Simulation& simulation, const Bookmark& bookmark);
 
 /// All members are collective. They throw with the status of bad input if the file is damaged, or
-/// of a newer format.
+/// of a format that this program does not read.
 class Checkpoint {
  public:
   static bool exists_in(const std::filesystem::path& folder, const Communicator& ranks);

@@ -3,6 +3,7 @@
 #include <bit>
 #include <boost/archive/binary_iarchive.hpp>
 #include <boost/archive/binary_oarchive.hpp>
+#include <functional>
 #include <sstream>
 
 namespace scree {
@@ -21,17 +22,14 @@ template <class Io, class T>
 void fields(Io& io, std::array<T, 2>& v) {
   io(v[0], v[1]);
 }
-void fields(auto& io, Pose& v) { io(v.position, v.orientation.w, v.orientation.v); }
+void fields(auto& io, Quaternion& v) { io(v.w, v.v); }
+void fields(auto& io, Pose& v) { io(v.position, v.orientation); }
 void fields(auto& io, Screw& v) { io(v.linear, v.angular); }
 void fields(auto& io, Box& v) { io(v.low, v.high); }
 void fields(auto& io, Grain& v) {
-  io(v.id, v.group, v.radius, v.position, v.orientation.w, v.orientation.v, v.velocity,
-     v.angular_velocity);
+  for (const auto& transfer_field : io.grain_fields()) transfer_field(io, v);
 }
-void fields(auto& io, Remembered& v) {
-  io(v.other, v.impulse);
-  if (io.version() >= 2) io(v.feature);
-}
+void fields(auto& io, Remembered& v) { io(v.other, v.impulse, v.feature); }
 void fields(auto& io, Travellers& v) { io(v.grains, v.memory_counts, v.memories); }
 
 void fields(auto& io, BodyStart& v) {
@@ -45,10 +43,7 @@ void fields(auto& io, InletState& v) { io(v.owed, v.poured, v.short_steps, v.rec
 void fields(auto& io, JointState& v) {
   io(v.is_seated, v.was_active, v.frames, v.coordinates, v.first_distance, v.force, v.holds);
 }
-void fields(auto& io, Legacy& v) {
-  io(v.named_impulses, v.inlets, v.next_id);
-  if (io.version() >= 3) io(v.joints);
-}
+void fields(auto& io, Legacy& v) { io(v.named_impulses, v.inlets, v.next_id, v.joints); }
 void fields(auto& io, BodyReport& v) {
   io(v.id, v.pose, v.velocity, v.angular_velocity, v.force, v.torque);
 }
@@ -62,30 +57,27 @@ void fields(auto& io, Means& v) {
 }
 void fields(auto& io, StepReport& v) {
   io(v.step, v.time, v.bodies, v.contacts, v.iterations, v.residual, v.max_overlap,
-     v.kinetic_energy, v.inserted, v.removed, v.waiting, v.named, v.sinks, v.probes);
-  if (io.version() >= 3) io(v.joints);
+     v.kinetic_energy, v.inserted, v.removed, v.waiting, v.named, v.sinks, v.probes, v.joints);
 }
 void fields(auto& io, Tally& v) {
-  io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries);
-  if (io.version() >= 3) io(v.max_joint_error);
+  io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries,
+     v.max_joint_error);
 }
 void fields(auto& io, NamedState& v) {
-  io(v.pose, v.angle, v.velocity, v.load);
-  if (io.version() >= 3) io(v.added_inertia.x, v.added_inertia.y, v.added_inertia.z, v.extra_slack);
+  io(v.pose, v.angle, v.velocity, v.load, v.added_inertia.x, v.added_inertia.y, v.added_inertia.z,
+     v.extra_slack);
 }
 void fields(auto& io, Moment& v) { io(v.report, v.tally, v.named); }
 void fields(auto& io, Mark& v) { io(v.name, v.count); }
 void fields(auto& io, JointSums& v) { io(v.force, v.torque, v.effort, v.max_error); }
-void fields(auto& io, RowSums& v) {
-  io(v.steps, v.loads);
-  if (io.version() >= 3) io(v.joints);
-}
+void fields(auto& io, RowSums& v) { io(v.steps, v.loads, v.joints); }
 void fields(auto& io, Bookmark& v) { io(v.time, v.sums, v.series, v.reels, v.grain_bounds); }
 void fields(auto& io, Block& v) { io(v.offset, v.bytes, v.checksum, v.grains); }
+void fields(auto& io, StoredField& v) { io(v.name, v.bytes); }
 void fields(auto& io, Head& v) {
   io(v.program, v.scene, v.is_finished, v.step, v.mass_unit, v.grain_tables, v.bodies, v.census,
-     v.legacy, v.moment, v.bookmark, v.blocks);
-  if (io.version() >= 3) io(v.joints);
+     v.legacy, v.moment, v.bookmark, v.blocks, v.joints);
+  if (io.version() >= 4) io(v.given_scene, v.grain_fields);
 }
 
 /// Saves values or loads them. A list is its length and its items, and is loaded onto the end of
@@ -93,11 +85,22 @@ void fields(auto& io, Head& v) {
 template <class Archive>
 class Transfer {
  public:
-  Transfer(std::streambuf& bytes, std::uint64_t version)
-      : archive_(bytes, boost::archive::no_header | boost::archive::no_codecvt),
-        version_(version) {}
+  using GrainTransfer = std::function<void(Transfer&, Grain&)>;
+
+  Transfer(std::streambuf& bytes, std::uint64_t version, const std::vector<StoredField>& stored)
+      : archive_(bytes, boost::archive::no_header | boost::archive::no_codecvt), version_(version) {
+    for (const StoredField& wanted : stored) {
+      for_each_grain_field([&](const auto& field) {
+        if (wanted.name != field.name) return;
+        grain_fields_.emplace_back(
+            [field](Transfer& io, Grain& grain) { io(grain.*field.member); });
+      });
+    }
+  }
 
   [[nodiscard]] std::uint64_t version() const { return version_; }
+  /// One for each field that the file holds of a grain, in its order.
+  [[nodiscard]] const std::vector<GrainTransfer>& grain_fields() const { return grain_fields_; }
 
   template <class... Values>
   void operator()(Values&... values) {
@@ -126,23 +129,34 @@ class Transfer {
 
   Archive archive_;
   std::uint64_t version_;
+  std::vector<GrainTransfer> grain_fields_;
 };
 
 template <class T>
 std::string save(const T& value) {
   std::stringbuf bytes;
   // One list of fields serves both ways, and saving changes nothing.
-  Transfer<boost::archive::binary_oarchive>{bytes, checkpoint_version}(const_cast<T&>(value));
+  Transfer<boost::archive::binary_oarchive>{bytes, checkpoint_version,
+                                            stored_grain_fields()}(const_cast<T&>(value));
   return std::move(bytes).str();
 }
 
 template <class T>
-void load(T& value, std::string_view stored, std::uint64_t version) {
+void load(T& value, std::string_view stored, std::uint64_t version,
+          const std::vector<StoredField>& grain_fields = {}) {
   std::stringbuf bytes{std::string(stored)};
-  Transfer<boost::archive::binary_iarchive>{bytes, version}(value);
+  Transfer<boost::archive::binary_iarchive>{bytes, version, grain_fields}(value);
 }
 
 }  // namespace
+
+std::vector<StoredField> stored_grain_fields() {
+  std::vector<StoredField> stored;
+  for_each_grain_field([&]<class Type>(const GrainField<Type>& field) {
+    stored.push_back({field.name, sizeof(Type)});
+  });
+  return stored;
+}
 
 std::string encode(const Head& head) { return save(head); }
 std::string encode(const Travellers& travellers) { return save(travellers); }
@@ -150,11 +164,17 @@ std::string encode(const Travellers& travellers) { return save(travellers); }
 Head decode_head(std::string_view bytes, std::uint64_t version) {
   Head head;
   load(head, bytes, version);
+  if (version == 3) {
+    head.grain_fields = {
+        {"id", 8},           {"group", 4},     {"radius", 8},           {"position", 24},
+        {"orientation", 32}, {"velocity", 24}, {"angular_velocity", 24}};
+  }
   return head;
 }
 
-void decode_onto(Travellers& travellers, std::string_view bytes, std::uint64_t version) {
-  load(travellers, bytes, version);
+void decode_onto(Travellers& travellers, std::string_view bytes, std::uint64_t version,
+                 const std::vector<StoredField>& grain_fields) {
+  load(travellers, bytes, version, grain_fields);
 }
 
 }  // namespace scree

@@ -8,16 +8,22 @@
 
 namespace scree {
 
-/// Raise it with any change to the bytes, go on reading the older ones, and add a checkpoint of the
-/// new version to tests/program/checkpoints/. How `feature_key` is made and how `Model::mass_unit`
-/// is chosen are part of the format too.
-inline constexpr std::uint64_t checkpoint_version = 3;
+/// Raise it with any change to the bytes but a new field of `Grain`, go on reading the released
+/// ones, and add a checkpoint of the new version to tests/program/checkpoints/. How `feature_key`
+/// is made and how `Model::mass_unit` is chosen are part of the format too.
+inline constexpr std::uint64_t checkpoint_version = 4;
+inline constexpr std::uint64_t oldest_checkpoint_version = 3;
+
+/// All that this program has, as `encode` stores them.
+std::vector<StoredField> stored_grain_fields();
 
 std::string encode(const Head& head);
 std::string encode(const Travellers& travellers);
 
 // These trust the bytes, whose checksum has been verified.
 Head decode_head(std::string_view bytes, std::uint64_t version);
-void decode_onto(Travellers& travellers, std::string_view bytes, std::uint64_t version);
+/// Each of `grain_fields` must be among `stored_grain_fields`. The others keep their defaults.
+void decode_onto(Travellers& travellers, std::string_view bytes, std::uint64_t version,
+                 const std::vector<StoredField>& grain_fields);
 
 }  // namespace scree

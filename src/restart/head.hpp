@@ -42,9 +42,19 @@ struct Block {
   std::uint64_t grains = 0;
 };
 
+/// A field of `Grain` that the blocks hold.
+struct StoredField {
+  std::string name;
+  std::uint64_t bytes = 0;
+
+  bool operator==(const StoredField&) const = default;
+};
+
 struct Head {
   std::string program;  ///< the version of Scree that wrote it
   std::string scene;    ///< as run
+  /// Without its defaults. Empty in format 3, which does not say which keys those are.
+  std::string given_scene;
   bool is_finished = false;
   double step = 0;       ///< s
   double mass_unit = 0;  ///< kg: that of the impulses
@@ -56,6 +66,7 @@ struct Head {
   Moment moment;
   Bookmark bookmark;
   std::vector<Block> blocks;
+  std::vector<StoredField> grain_fields;  ///< in the order in which each grain has them
 };
 
 }  // namespace scree

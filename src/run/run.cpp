@@ -51,7 +51,11 @@ void Run::attempt(const std::function<void()>& work) {
 
 void Run::begin() {
   const Simulation& simulation = launch_.simulation();
-  if (!resumed_) watchman_.look_at_start(simulation);
+  if (resumed_) {
+    for (const std::string& warning : launch_.scene().warnings) watchman_.warn(warning);
+  } else {
+    watchman_.look_at_start(simulation);
+  }
   // Only a step can end a run that was stopped, since that writes its last row and frame.
   is_finished_ = simulation.is_finished() && (!resumed_ || resumed_->head().is_finished);
   if (!chronicle_) return;

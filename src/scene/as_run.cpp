@@ -39,18 +39,6 @@ void forget_folder(Value* path) {
   path->content = (whole.has_filename() ? whole : whole.parent_path()).filename().string();
 }
 
-/// When it ends and what it writes, but for its probes.
-void forget_outputs(Value& document) {
-  for (const char* table : {"output", "parallel", "field"}) document.erase(table);
-  if (Value* time = document.find("time")) {
-    for (const char* key : {"end", "until"}) time->erase(key);
-  }
-  for (Value* body : bodies_everywhere(document)) body->erase("record");
-  for (const char* kind : {"joint", "include", "chain"}) {
-    for (Value* table : tables_everywhere(document, kind)) table->erase("record");
-  }
-}
-
 void find_shapes_from_files(Value& value, std::vector<Value*>& shapes) {
   if (value.is<Value::Table>() && value.find("file") != nullptr) shapes.push_back(&value);
   if (!value.is<Value::List>()) return;
@@ -109,6 +97,17 @@ Value moving_parts(Value document) {
 
 Value parse_as_run(std::string_view text) {
   return parse_document(text, "scene.toml", std::numeric_limits<std::size_t>::max());
+}
+
+void forget_outputs(Value& document) {
+  for (const char* table : {"output", "parallel", "field"}) document.erase(table);
+  if (Value* time = document.find("time")) {
+    for (const char* key : {"end", "until"}) time->erase(key);
+  }
+  for (Value* body : bodies_everywhere(document)) body->erase("record");
+  for (const char* kind : {"joint", "include", "chain"}) {
+    for (Value* table : tables_everywhere(document, kind)) table->erase("record");
+  }
 }
 
 std::optional<std::string> first_difference(std::string_view then, std::string_view now) {

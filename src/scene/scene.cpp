@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "kernels/failure.hpp"
+#include "src/scene/defaults.hpp"
 #include "src/scene/scale_hint.hpp"
 #include "src/scene/tables/tables.hpp"
 #include "src/scene/unused_parameters.hpp"
@@ -13,6 +14,7 @@ namespace scree {
 
 struct Scene::Text {
   Value document;  ///< with the overrides, the defaults and the included files
+  AssemblyFiles files;
 };
 
 namespace {
@@ -120,7 +122,7 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& file,
   const std::set<std::string> read_by_copies = read_tables(document, files, scene);
   refuse_misspelt_parameters(document, parameters, read_by_copies);
   hint_at_scales(scene);
-  scene.text = std::make_shared<Scene::Text>(Scene::Text{std::move(document)});
+  scene.text = std::make_shared<Scene::Text>(Scene::Text{std::move(document), files});
   return scene;
 }
 
@@ -136,6 +138,22 @@ std::string scene_as_run(const Scene& scene, const SolverSettings& solver) {
   table.set("tolerance", {solver.tolerance});
   table.set("margin", {solver.margin});
   return write_document(document);
+}
+
+std::string scene_as_given(const Scene& scene) {
+  Value document = scene.text->document;
+  remove_defaults(document);
+  return write_document(document);
+}
+
+Scene with_defaults_of(const Scene& scene, std::string_view as_run_then,
+                       std::string_view given_then) {
+  const auto text = std::make_shared<Scene::Text>(*scene.text);
+  inherit_defaults(text->document, as_run_then, given_then);
+  Scene inheriting{.file = scene.file, .included_files = scene.included_files};
+  read_tables(text->document, text->files, inheriting);
+  inheriting.text = text;
+  return inheriting;
 }
 
 }  // namespace scree

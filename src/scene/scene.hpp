@@ -275,6 +275,14 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& file,
 std::string scene_as_read(const Scene& scene);
 /// Likewise, with every default.
 std::string scene_as_run(const Scene& scene, const SolverSettings& solver);
+/// Likewise, with no default: only the keys that the user has set.
+std::string scene_as_given(const Scene& scene);
+
+/// Reads the scene again, with the values of an earlier run's scene for the keys that it leaves
+/// out. A key that `given_then` has is not taken, since the user has removed it. Nor is one that
+/// only says when the run ends or what it writes. Throws InputError.
+Scene with_defaults_of(const Scene& scene, std::string_view as_run_then,
+                       std::string_view given_then);
 
 /// Given two scenes as run, describes the first key by which they would move differently, if any.
 /// When they end, what they write, and where their files lie do not count.

@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("browser", "harness", "jobs", "problem_files", "silo", "snapshots")
+pytest.register_assert_rewrite(
+    "browser", "checkpoint_files", "harness", "jobs", "problem_files", "silo", "snapshots"
+)
 
 from browser import chromium  # noqa: E402
 from harness import PATIENCE, REPOSITORY, SCENES, Program, Results  # noqa: E402

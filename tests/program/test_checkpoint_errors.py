@@ -1,6 +1,5 @@
 """Whatever goes wrong, there is one message, every rank ends, and the last checkpoint stays."""
 
-import ctypes
 import dataclasses
 import os
 import random
@@ -11,14 +10,12 @@ import signal
 from contextlib import contextmanager, suppress
 
 import pytest
+from checkpoint_files import CLOSING_BYTES, rewrite_head
 from harness import CHECKPOINT, SCENES, VERSION, the_error, the_failure
 from jobs import Job
 from silo import ENDLESS, LAST_GOOD_STEP, NO_OUTPUT, SILO
 
 on_1_and_3_ranks = pytest.mark.parametrize("ranks", [1, 3])
-
-# The head's place and checksum; docs/restart.md has the layout.
-CLOSING_BYTES = 16
 
 
 def refusal(scree, results, *words, ranks=1, scene=SILO):
@@ -74,23 +71,6 @@ def test_start_from_refuses_a_damaged_checkpoint_too(scree, interrupted, tmp_pat
     assert not (tmp_path / "out").exists()
 
 
-def xxh3(data, seed):
-    function = ctypes.CDLL("libxxhash.so.0").XXH3_64bits_withSeed
-    function.argtypes = [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64]
-    function.restype = ctypes.c_uint64
-    return function(data, len(data), seed)
-
-
-def rewrite_head(results, version=None, old=b"", new=b""):
-    """As a later Scree would have written it: with a checksum that is right."""
-    data = bytearray(results.files()[CHECKPOINT].replace(old, new))
-    version = version or int.from_bytes(data[VERSION], "little")
-    data[VERSION] = version.to_bytes(8, "little")
-    head = data[int.from_bytes(data[-CLOSING_BYTES:-8], "little") : -CLOSING_BYTES]
-    data[-8:] = xxh3(bytes(head), seed=version).to_bytes(8, "little")
-    (results.folder / CHECKPOINT).write_bytes(data)
-
-
 def test_a_scene_with_keys_of_a_later_version_names_its_writer(scree, interrupted):
     rewrite_head(interrupted, old=b"omega = ", new=b"gamma = ")
     version = scree.call("--version").stdout.split()[1]
@@ -104,6 +84,17 @@ def test_a_newer_format_is_refused(scree, interrupted, ranks):
     assert re.search(
         "format 99.*newer version", refusal(scree, interrupted, "--resume", ranks=ranks)
     )
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_format_that_was_never_released_is_refused(scree, interrupted, version):
+    rewrite_head(interrupted, version=version)
+    assert f"format {version}, which no released" in refusal(scree, interrupted, "--resume")
+
+
+def test_a_grain_field_of_a_later_version_is_not_dropped(scree, interrupted):
+    rewrite_head(interrupted, old=b"generation", new=b"saturation")
+    assert 'a field "saturation" of 4 bytes' in refusal(scree, interrupted, "--resume")
 
 
 @on_1_and_3_ranks

@@ -6,6 +6,7 @@ import signal
 
 import numpy as np
 import pytest
+from checkpoint_files import rewrite_head
 from harness import CHECKPOINT, SCENES, Results, the_error, the_failure
 from jobs import Job
 from silo import (
@@ -225,6 +226,27 @@ def test_any_change_to_the_motion_is_refused_and_named(scree, interrupted, setti
     message = the_error(scree.attempt(SILO, interrupted.folder, "--resume", setting))
     assert re.search(f"another scene: {OTHER_SCENES[setting]}.*start.from", message)
     assert interrupted.files() == before
+
+
+@pytest.mark.parametrize("key", ["solver.iterations=7", "world.gravity=[0, 0, -1]"])
+def test_a_key_that_the_user_has_removed_is_a_change(scree, key):
+    scene = SCENES / "thrown.toml"
+    first = scree.run(scene, key, "time.end=0.01")
+    message = the_error(scree.attempt(scene, first.folder, "--resume", "time.end=0.02"))
+    assert f"another scene: {key.split('=')[0]} was" in message
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_a_run_keeps_the_defaults_with_which_it_began(scree, tmp_path, ranks):
+    """The checkpoint is made that of a version with another gravity, before the ball has moved."""
+    scene = tmp_path / "ball.toml"
+    scene.write_text("[time]\nstep = 0.01\nend = 0\n[body.ball]\nmass = 1\ninertia = [1, 2, 2]\n")
+    first = scree.run(scene)
+    rewrite_head(first, old=b"-9.81]", new=b"-1.62]")
+    for end in (1, 2):
+        resumed = scree.run(scene, "--resume", f"time.end={end}", out=first.folder, ranks=ranks)
+        assert resumed.final("ball")["vz"] == pytest.approx([-1.62 * end], rel=1e-12)
+        assert resumed.stderr == ""
 
 
 def test_an_extended_run_has_no_final_state_until_it_ends_again(scree, silo, tmp_path):

@@ -117,6 +117,7 @@ void Table::refuse_keys(const Words& keys, std::string_view reason) const {
 Field Table::get(std::string_view key, Value fallback) const {
   if (const std::optional<Field> found = find(key)) return *found;
   fallback.locate(field_.place());
+  fallback.is_default = true;
   if (!field_.scope().keeps_defaults) {
     fallback.key = key;
     return field_.entry(field_.scope().all->passing_defaults.emplace_back(std::move(fallback)));

@@ -22,8 +22,9 @@ struct Value {
   Content content;
   /// Of a table or a list. Linked, so that filling in a default moves none of the others.
   std::list<Value> items;
-  std::string key;    ///< in the table that holds it
-  std::string place;  ///< "tank.toml:14", or the option that set it
+  std::string key;          ///< in the table that holds it
+  std::string place;        ///< "tank.toml:14", or the option that set it
+  bool is_default = false;  ///< the user left its key out, and it was filled in
 
   template <class Kind>
   [[nodiscard]] bool is() const {

@@ -1,0 +1,79 @@
+#include "src/scene/defaults.hpp"
+
+#include <map>
+
+#include "src/scene/as_run.hpp"
+
+namespace scree {
+namespace {
+
+/// Finds the counterparts of another value's items: by key in a table, and by place in a list.
+class Counterparts {
+ public:
+  /// `value` may be null, and then has none.
+  explicit Counterparts(Value* value) {
+    if (value == nullptr) return;
+    std::size_t place = 0;
+    for (Value& item : value->items) items_.emplace(label_of(item, place++), &item);
+  }
+
+  /// Null if there is none.
+  [[nodiscard]] Value* of(const Value& item, std::size_t place) const {
+    const auto found = items_.find(label_of(item, place));
+    return found == items_.end() ? nullptr : found->second;
+  }
+
+ private:
+  using Label = std::pair<std::string, std::size_t>;
+
+  static Label label_of(const Value& item, std::size_t place) {
+    return {item.key, item.key.empty() ? place : 0};
+  }
+
+  std::map<Label, Value*> items_;
+};
+
+bool is_default_leaf(const Value& value) { return value.is_default && !value.is<Value::Table>(); }
+
+/// `now` has no defaults left, and `filled` is the same with today's. Only a key that has a default
+/// today is inherited, so that a table or an optional key that the user has removed stays removed.
+/// Every key of [solver] has one, though some are filled in only once the grains are known.
+void inherit_into(Value& now, Value* filled, const Value& then, Value* given_then,
+                  const Value* solver) {
+  const Counterparts of_now(&now);
+  const Counterparts of_filled(filled);
+  const Counterparts of_given(given_then);
+  std::size_t place = 0;
+  for (const Value& old : then.items) {
+    Value* own = of_now.of(old, place);
+    Value* today = of_filled.of(old, place);
+    Value* given = of_given.of(old, place++);
+    if (own != nullptr) {
+      inherit_into(*own, today, old, given, solver);
+      continue;
+    }
+    const bool has_default = today != nullptr || &then == solver;
+    if (!has_default || given != nullptr) continue;
+    Value& inherited = now.set(old.key, old);
+    inherited.is_default = true;
+    inherited.locate(now.place);
+  }
+}
+
+}  // namespace
+
+void remove_defaults(Value& document) {
+  document.items.remove_if(is_default_leaf);
+  for (Value& item : document.items) remove_defaults(item);
+}
+
+void inherit_defaults(Value& document, std::string_view as_run_then, std::string_view given_then) {
+  Value then = parse_as_run(as_run_then);
+  forget_outputs(then);
+  Value given = parse_as_run(given_then);
+  Value filled = document;
+  remove_defaults(document);
+  inherit_into(document, &filled, then, &given, then.find("solver"));
+}
+
+}  // namespace scree
