@@ -45,7 +45,7 @@ def test_two_ranks_get_twice_the_bed_of_one(scree, yardstick):
 
 @pytest.mark.parametrize("case", ["column", "gas", "bricks", "ellipsoids", "hopper"])
 def test_a_baseline_reports_what_both_sides_ran(scree, yardstick, tmp_path, case):
-    brief = ["--program", scree.path, "--repeats", 1, "--shorten", 100, "--keep", tmp_path]
+    brief = ["--program", scree.path, "--repeats", 1, "--shorten", 30, "--keep", tmp_path]
     script = REPOSITORY / "bench" / "baseline.py"
     done = execute([sys.executable, script, scree.path, yardstick, case, *brief])
     assert done.returncode == 0, done.stderr
