@@ -4,6 +4,7 @@
 #include "kernels/detect/bins.hpp"
 #include "kernels/detect/pair.hpp"
 #include "kernels/detect/touch.hpp"
+#include "kernels/narrow/shape_contact.hpp"
 #include "kernels/solve/crowding.hpp"
 
 namespace scree {
@@ -17,21 +18,10 @@ SCREE_INLINE bool is_first_copy(Span<const Member> members, const Pair& pair) {
   return !a.is_ghost();
 }
 
-/// A point of contact beyond the fast path: between shapes, or under a law with cohesion or with
-/// resistance to turning. The ends after the spheres are named bodies, not touches. Of two grains,
-/// end a has the lower id, so that both copies of a contact across a periodic face are alike.
-struct GeneralContact {
-  Pair pair;
-  double gap = 0;
-  Vec3f normal;  ///< from b towards a
-  Vec3f arm_a;   ///< from each centre to its own surface
-  Vec3f arm_b;
-  float reduced_radius = 0;
-  float cohesion_share = 0;  ///< of the force, which the points of one patch divide among them
-  Index feature = 0;         ///< by which it is remembered; 0 if it is not
-  Index shape_a = 0;         ///< where an end is a named body
-  Index shape_b = 0;
-};
+using GeneralContact = ShapeContact;
+
+/// How many constraints a general contact adds to each of its bodies.
+SCREE_INLINE Index degree_of(const SurfaceLaw& law) { return law.resists_turning() ? 2 : 1; }
 
 /// Which part of a rank's work a sphere belongs to.
 enum class Zone : std::uint8_t {

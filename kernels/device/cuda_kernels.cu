@@ -4,6 +4,7 @@
 #include "kernels/device/cuda_launch.hpp"
 #include "kernels/device/primitives.hpp"
 #include "kernels/flow/passage.hpp"
+#include "kernels/general/search_kernels.hpp"
 #include "kernels/general/sweep_kernels.hpp"
 #include "kernels/integrate/motion.hpp"
 #include "kernels/integrate/survey.hpp"
@@ -119,5 +120,10 @@ template void for_each(Index, const SumCells&);
 // Frames
 template Scales reduce(Index, const ScaleImpulses&);
 template void for_each(Index, const SumNormalImpulses&);
+
+template void for_each(Index, const ListOrientations&);
+template void for_each(Index, const ListCandidates&);
+template void for_each(Index, const CountGeneralDegrees&);
+template Total reduce(Index, const CountFirstGeneralCopies&);
 
 }  // namespace scree::cuda

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/detect/contacts.hpp"
+#include "kernels/narrow/narrow_phase.hpp"
 
 namespace scree {
 
@@ -11,17 +12,10 @@ namespace scree {
 Array<Quaternion> list_orientations(Device& device, const Array<Member>& members,
                                     const Array<Grain>& grains);
 
-/// Among named bodies, on the host. `shapes` lists the pairs that may meet, each with a solid
-/// first.
-std::vector<GeneralContact> find_named_general_contacts(const Rules& rules,
-                                                        const SharedBodies& shared,
-                                                        const std::vector<Pair>& shapes,
-                                                        Index sphere_count);
-
 /// Adds the grains' general contacts, and then `among_named`, to those of the fast path, which were
 /// found in `grid`. Returns false if there would be more than `most`.
-bool add_general_contacts(Device& device, const Rules& rules, const Grid& grid,
-                          const SharedBodies& shared,
+bool add_general_contacts(Device& device, NarrowPhase& narrow_phase, const Rules& rules,
+                          const Grid& grid, const SharedBodies& shared,
                           const std::vector<GeneralContact>& among_named, std::uint64_t most,
                           Contacts& contacts);
 

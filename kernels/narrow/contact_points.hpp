@@ -1,26 +1,23 @@
-// What the narrow phase reports of two shapes, a and b.
+// The points at which two shapes, a and b, may touch.
 #pragma once
 
 #include "kernels/device/span.hpp"
 #include "kernels/math/vec3.hpp"
+#include "kernels/narrow/features.hpp"
 
 namespace scree {
 
 struct ContactPoint {
   Vec3d normal;    ///< a unit vector, from b towards a
   double gap = 0;  ///< along the normal; negative for an overlap
-  Vec3d point;     ///< on a's surface. That on b's is `point - normal * gap`
+  Vec3d point;     ///< on a's surface
   /// Unique among the points of the two shapes, and the same from step to step while they rest,
   /// roll or slide on the same features, so that it can carry a warm start.
   Index feature = 0;
-  Index parts = 0;  ///< which two parts of their bodies these shapes are; for the caller to fill in
-};
+  Index triangle = no_index;  ///< where b is a mesh
 
-/// One id for two, in order.
-SCREE_INLINE Index mixed(Index first, Index second) {
-  const Index product = (first + 1) * 0x9E3779B1U;
-  return ((product ^ product >> 15) + second) * 0x85EBCA6BU;
-}
+  [[nodiscard]] SCREE_INLINE Vec3d point_on_b() const { return point - normal * gap; }
+};
 
 /// Counts all points, and keeps those for which there is room.
 struct ContactPoints {
@@ -31,6 +28,7 @@ struct ContactPoints {
     if (count < room.size) room[count] = point;
     ++count;
   }
+  [[nodiscard]] SCREE_INLINE Index stored() const { return min(count, room.size); }
 };
 
 }  // namespace scree

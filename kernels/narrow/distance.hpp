@@ -13,7 +13,10 @@ SCREE_APART double distance_within(const Geometry& geometry, const Shape& shape,
   if (is_simple(shape)) return distance_to(shape, geometry.profiles, local_point);
   if (shape.type == ShapeType::mesh)
     return distance_within(mesh_of(geometry, shape), local_point, most);
-  return point_separation(local_point, convex_of(geometry, Placed{shape}, Pose{})).distance;
+  Convex solid;
+  place_convex(geometry, shape, 1, {}, solid);
+  Simplex simplex;
+  return point_separation(local_point, solid, infinity, simplex).distance;
 }
 
 }  // namespace scree

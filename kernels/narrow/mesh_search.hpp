@@ -1,4 +1,4 @@
-// Finds the triangles of a mesh that lie near a point, and measures the distance to them.
+// Finds the triangles near a point in a mesh's BVH, and measures the distance to them.
 #pragma once
 
 #include "kernels/shapes/shape.hpp"
@@ -8,7 +8,7 @@ namespace scree {
 struct Mesh {
   Span<const Vec3d> vertices;
   Span<const Triangle> triangles;
-  Span<const TreeNode> nodes;
+  Span<const BvhNode> nodes;
 };
 
 SCREE_INLINE Mesh mesh_of(const Geometry& geometry, const Shape& shape) {
@@ -17,7 +17,7 @@ SCREE_INLINE Mesh mesh_of(const Geometry& geometry, const Shape& shape) {
 }
 
 /// At most the squared distance from a point to the node's triangles.
-SCREE_INLINE double squared_distance(const TreeNode& node, const Vec3d& point) {
+SCREE_INLINE double squared_distance(const BvhNode& node, const Vec3d& point) {
   const Vec3d outside = point - lowest(highest(point, node.box.low), node.box.high);
   const double height = dot(node.across, point);
   return max(dot(outside, outside), square(height - clamp(height, node.low, node.high)));
@@ -37,7 +37,7 @@ struct TriangleSearch {
   SCREE_APART const Triangle* next(const Mesh& mesh) {
     while (triangle == leaf_end) {
       if (node == mesh.nodes.size) return nullptr;
-      const TreeNode& here = mesh.nodes[node];
+      const BvhNode& here = mesh.nodes[node];
       if (intersect(here.box, box) && squared_distance(here, point) <= square(radius)) {
         triangle = here.first;
         leaf_end = here.first + here.count;

@@ -1,4 +1,4 @@
-// The points, faces and trees of all shapes of a scene. A Shape names its part of each list.
+// The points, faces and BVHs of all shapes of a scene. A Shape names its part of each list.
 #pragma once
 
 #include <vector>
@@ -16,7 +16,7 @@ struct GeometryLists {
   List<HullFace> faces;
   List<Index> corners;  ///< of those faces: positions in `vertices`
   List<Triangle> triangles;
-  List<TreeNode> nodes;
+  List<BvhNode> nodes;
 
   /// The same lists in another form: `change` is called for each.
   template <template <class> class Other, class Change>

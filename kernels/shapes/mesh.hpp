@@ -1,4 +1,4 @@
-// The triangles of a mesh, and the tree of boxes that finds them.
+// The triangles of a mesh, and the bounding volume hierarchy (BVH) that finds them.
 #pragma once
 
 #include "kernels/math/box.hpp"
@@ -23,7 +23,7 @@ struct Triangle {
 };
 
 /// Nodes are stored depth first, so a search needs no stack.
-struct TreeNode {
+struct BvhNode {
   Box box;
   /// The triangles also lie between two planes, since a box fits slanting slivers badly.
   Vec3d across;

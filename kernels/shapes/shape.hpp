@@ -7,8 +7,9 @@
 
 namespace scree {
 
+/// Each has a row in kernels/narrow/solids/solid_table.hpp, which does not compile without it.
 enum class ShapeType : std::uint8_t {
-  // A sphere meets these four in closed form, on the fast path.
+  // These four are the simple shapes, which a sphere meets in closed form.
   sphere,
   plane,
   tank,
@@ -32,7 +33,7 @@ struct Shape {
   Index point_count = 0;
   Index first_face = 0;  ///< convex: in `faces`; mesh: in `triangles`
   Index face_count = 0;
-  Index first_node = 0;  ///< mesh: its tree, in `nodes`
+  Index first_node = 0;  ///< mesh: its BVH, in `nodes`
   Index node_count = 0;
   double bound = infinity;  ///< the radius of a sphere about its origin that holds it
 };

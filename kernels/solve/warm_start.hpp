@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/bodies/grain_store.hpp"
-#include "kernels/general/sides.hpp"
+#include "kernels/detect/contacts.hpp"
 #include "kernels/solve/impulses.hpp"
 
 namespace scree {

@@ -24,7 +24,10 @@ std::uint64_t most_contacts(const Workplace& workplace) {
 }  // namespace
 
 Detector::Detector(const Workplace& workplace, const Model& model)
-    : workplace_(workplace), model_(model), most_contacts_(most_contacts(workplace)) {}
+    : workplace_(workplace),
+      model_(model),
+      most_contacts_(most_contacts(workplace)),
+      narrow_phase_(workplace.device) {}
 
 Detection Detector::detect(const Interactions& interactions, const GrainStore& store,
                            const NamedBodies& named, Halo& halo) const {
@@ -75,12 +78,12 @@ bool Detector::add_general(const Interactions& interactions, const NamedBodies& 
                            const std::vector<Pair>& named_pairs, const Grid& grid,
                            Contacts& contacts) const {
   constexpr std::uint64_t plain_contacts_in_the_room_of_one = 4;
-  const std::vector<GeneralContact> among_named = find_named_general_contacts(
+  const std::vector<GeneralContact> among_named = find_named_contacts(
       interactions.on_host(), named.on_host(), named_pairs, contacts.sphere_count());
   count_degrees(interactions.on_host(), named.on_host(), among_named, contacts);
-  return add_general_contacts(workplace_.device, interactions.on_device(), grid, named.on_device(),
-                              among_named, most_contacts_ / plain_contacts_in_the_room_of_one,
-                              contacts);
+  return add_general_contacts(workplace_.device, narrow_phase_, interactions.on_device(), grid,
+                              named.on_device(), among_named,
+                              most_contacts_ / plain_contacts_in_the_room_of_one, contacts);
 }
 
 Bins Detector::bin_with_ghosts(const Rules& rules, const GrainStore& store, Halo& halo) const {

@@ -4,6 +4,7 @@
 #include "comm/halo.hpp"
 #include "kernels/bodies/grain_store.hpp"
 #include "kernels/detect/contacts.hpp"
+#include "kernels/narrow/narrow_phase.hpp"
 #include "src/step/interactions.hpp"
 #include "src/step/named_bodies.hpp"
 #include "src/step/workplace.hpp"
@@ -42,6 +43,7 @@ class Detector {
   Workplace workplace_;
   const Model& model_;
   std::uint64_t most_contacts_;
+  mutable NarrowPhase narrow_phase_;
 };
 
 }  // namespace scree

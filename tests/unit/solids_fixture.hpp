@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "kernels/narrow/solids.hpp"
+#include "kernels/narrow/pairs/solid_pair.hpp"
 
 namespace scree {
 
@@ -171,7 +171,8 @@ struct Solids {
                                                   double reach) const {
     std::vector<ContactPoint> found(8);
     ContactPoints points{host_span(found)};
-    collide_solids(view_of(geometry), a, b, reach, points);
+    ConvexWorkspace work;
+    collide_solids(view_of(geometry), a, b, {}, reach, work, points);
     found.resize(points.count);
     std::ranges::sort(found, {}, &ContactPoint::feature);
     return found;

@@ -49,10 +49,12 @@ struct Walls : Solids {
   [[nodiscard]] WallPoints meet(const Placed& solid, const Placed& wall, double reach) const {
     WallPoints found(200);
     ContactPoints points{host_span(found)};
-    scree::collide(view_of(geometry), solid, wall, reach, points);
+    WallQuery query;
+    const SharedShape named{wall.shape, wall.pose};
+    scree::collide({}, view_of(geometry), solid, named, {}, {}, reach, query, points);
     EXPECT_LE(points.count, found.size());
     ContactPoints counted;
-    scree::collide(view_of(geometry), solid, wall, reach, counted);
+    scree::collide({}, view_of(geometry), solid, named, {}, {}, reach, query, counted);
     EXPECT_EQ(counted.count, points.count);
     found.resize(points.count);
     std::ranges::sort(found, {}, &ContactPoint::feature);
@@ -69,13 +71,14 @@ struct Walls : Solids {
   [[nodiscard]] Separation nearest(const Placed& solid, const Polygons& polygons,
                                    double reach) const {
     const Convex convex = convex_of(view_of(geometry), solid, {});
+    DistanceWorkspace work;
     Separation best{.distance = reach};
     for (const auto& polygon : polygons) {
       Box box;
       for (const Vec3d& corner : polygon) box = combine(box, {corner, corner});
       if (!intersect(box, box_around(convex.centre, convex.bound + best.distance))) continue;
       const Separation found =
-          separation(convex, convex_polygon(polygon.data(), polygon.size()), best.distance);
+          separation(convex, convex_polygon(polygon.data(), polygon.size()), best.distance, work);
       if (found.distance < best.distance) best = found;
       if (best.distance < 0) break;
     }

@@ -110,7 +110,7 @@ BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry) {
   if (kept.empty()) return built;
   built.is_closed = is_closed(names, repeats);
 
-  const std::vector<TreeNode> nodes = build_tree(kept, geometry.vertices);
+  const std::vector<BvhNode> nodes = build_tree(kept, geometry.vertices);
   const Mesh mesh{host_span(geometry.vertices), host_span(kept), host_span(nodes)};
   find_flats(mesh, host_span(kept), rounding_of(nodes[0].box, shape.bound));
 

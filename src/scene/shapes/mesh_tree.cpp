@@ -24,8 +24,8 @@ Vec3d narrow_way(const std::array<Vec3d, 3>& corners) {
   return way / length(way);
 }
 
-TreeNode node_around(std::span<const Entry> entries, const Vec3d& across) {
-  TreeNode node{.across = across, .low = infinity, .high = -infinity};
+BvhNode node_around(std::span<const Entry> entries, const Vec3d& across) {
+  BvhNode node{.across = across, .low = infinity, .high = -infinity};
   for (const Entry& entry : entries) {
     for (const Vec3d& corner : entry.corners) {
       node.box = combine(node.box, {corner, corner});
@@ -43,7 +43,7 @@ int widest_axis(std::span<const Entry> entries) {
 }
 
 /// Ties go by number and leaves are sorted, so that every standard library builds the same tree.
-void add_nodes(std::span<Entry> entries, Index first, std::vector<TreeNode>& nodes) {
+void add_nodes(std::span<Entry> entries, Index first, std::vector<BvhNode>& nodes) {
   const int axis = widest_axis(entries);
   const auto before = [axis](const Entry& a, const Entry& b) {
     return a.middle[axis] != b.middle[axis] ? a.middle[axis] < b.middle[axis]
@@ -71,8 +71,8 @@ void add_nodes(std::span<Entry> entries, Index first, std::vector<TreeNode>& nod
 
 }  // namespace
 
-std::vector<TreeNode> build_tree(std::vector<Triangle>& triangles,
-                                 const std::vector<Vec3d>& vertices) {
+std::vector<BvhNode> build_tree(std::vector<Triangle>& triangles,
+                                const std::vector<Vec3d>& vertices) {
   std::vector<Entry> entries;
   entries.reserve(triangles.size());
   for (const Triangle& triangle : triangles) {
@@ -82,7 +82,7 @@ std::vector<TreeNode> build_tree(std::vector<Triangle>& triangles,
     const Vec3d middle = (lowest(a, lowest(b, c)) + highest(a, highest(b, c))) / 2.0;
     entries.push_back({{a, b, c}, middle, static_cast<Index>(entries.size())});
   }
-  std::vector<TreeNode> nodes;
+  std::vector<BvhNode> nodes;
   if (!entries.empty()) add_nodes(entries, 0, nodes);
 
   std::vector<Triangle> sorted;

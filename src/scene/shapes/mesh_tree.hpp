@@ -8,7 +8,7 @@
 namespace scree {
 
 /// Also sorts the triangles into the order of the leaves, which depends only on their old order.
-std::vector<TreeNode> build_tree(std::vector<Triangle>& triangles,
-                                 const std::vector<Vec3d>& vertices);
+std::vector<BvhNode> build_tree(std::vector<Triangle>& triangles,
+                                const std::vector<Vec3d>& vertices);
 
 }  // namespace scree

@@ -1,7 +1,7 @@
-// The distance between two cores, by the method of Gilbert, Johnson and Keerthi.
+// The distance between two cores, by the method of Gilbert, Johnson and Keerthi (GJK).
 //
-// The differences of a's and b's points form a convex set. Its nearest point to the origin is
-// closed in on by simplices of its furthest points.
+// The differences of a's and b's points form a convex set, the Minkowski difference. Simplices of
+// its support points close in on its nearest point to the origin.
 #pragma once
 
 #include "kernels/narrow/convex.hpp"
@@ -21,11 +21,19 @@ struct Simplex {
   int count = 0;
 };
 
-/// The difference that is lowest along `normal`.
-SCREE_INLINE Difference lowest_difference(const Convex& a, const Convex& b, const Vec3d& normal) {
-  const Vec3d on_a = core_support(a, -normal);
-  return {on_a - core_support(b, normal), on_a};
-}
+/// The Minkowski difference of two cores, with a's moved by `shift`.
+struct CorePair {
+  const Convex& a;
+  const Convex& b;
+  Vec3d shift;
+
+  [[nodiscard]] SCREE_INLINE double size() const { return size_of(a, b); }
+  /// Its lowest point along a unit vector.
+  [[nodiscard]] SCREE_INLINE Difference lowest(const Vec3d& normal) const {
+    const Vec3d on_a = core_support(a, -normal) + shift;
+    return {on_a - core_support(b, normal), on_a};
+  }
+};
 
 /// The point of a simplex that is nearest to the origin. Its normal comes from cross products of
 /// edges, so that it stays accurate as the distance vanishes.
@@ -118,26 +126,39 @@ SCREE_INLINE Separation advance(Simplex& simplex, const Difference& corner) {
 }
 
 /// Begins from the unit vector `guess`, and stops early once the distance must exceed `reach`.
-/// If the cores touch or overlap, the distance is 0 and `simplex` holds the origin.
-SCREE_APART Separation core_distance(const Convex& a, const Convex& b, const Vec3d& guess,
-                                     double reach, Simplex& simplex) {
-  const double tolerance = convergence * size_of(a, b);
-  Separation found{guess, infinity, a.centre};
+/// If the cores touch or overlap, the distance is 0 and `simplex` holds the origin. `cores` is a
+/// CorePair, or anything else with its two functions.
+template <class Cores>
+SCREE_APART Separation core_distance(const Cores& cores, const Vec3d& guess, double reach,
+                                     Simplex& simplex) {
+  const double tolerance = convergence * cores.size();
+  Separation found{guess, infinity, {}};
   // Rounding can keep the bounds apart. The normal is then that of the best lower one.
-  Separation best{guess, -infinity, a.centre};
+  Separation best{guess, -infinity, {}};
   simplex.count = 0;
   for (int iteration = 0; iteration < 64; ++iteration) {
-    const Difference corner = lowest_difference(a, b, found.normal);
+    const Difference corner = cores.lowest(found.normal);
     const double at_least = dot(corner.at, found.normal);
     if (at_least > reach) return {found.normal, at_least, corner.on_a};
     if (found.distance - at_least <= tolerance) return found;
-    if (at_least > best.distance) best = {found.normal, at_least, found.point};
+    if (at_least > best.distance)
+      best = {found.normal, at_least, iteration == 0 ? corner.on_a : found.point};
     found = advance(simplex, corner);
     // A flat tetrahedron can seem to hold the origin, although the cores are proved to be apart.
     if (best.distance > tolerance && simplex.count == 4) return best;
     if (!(found.distance > tolerance)) return {found.normal, 0, found.point};
   }
   return {best.normal, found.distance, found.point};
+}
+
+/// Improves the normal of an overlap: pulls the cores just apart along it, and takes the normal of
+/// their distance. The depth does not grow.
+template <class Cores>
+SCREE_INLINE Separation pulled_apart(Cores cores, const Separation& overlap, Simplex& simplex) {
+  const Vec3d shift = overlap.normal * (1e-3 * cores.size() - overlap.distance);
+  cores.shift += shift;
+  const Separation apart = core_distance(cores, overlap.normal, infinity, simplex);
+  return {apart.normal, apart.distance - dot(shift, apart.normal), apart.point - shift};
 }
 
 }  // namespace scree

@@ -1,27 +1,47 @@
-// The depth of two overlapping cores, by the expanding polytope algorithm.
+// The depth of two overlapping cores, by the expanding polytope algorithm (EPA).
 //
-// A polytope grows inside the set of differences, always at the face that is nearest to the origin,
-// until that face lies on the set's surface.
+// A polytope grows inside the Minkowski difference, always at the face that is nearest to the
+// origin, until that face lies on the difference's surface.
 #pragma once
 
-#include "kernels/narrow/gjk.hpp"
+#include "kernels/narrow/pairs/gjk.hpp"
 
 namespace scree {
 
-struct Polytope {
-  static constexpr int most_corners = 48;
-  static constexpr int most_facets = 2 * most_corners - 4;
+inline constexpr int most_polytope_corners = 48;
+inline constexpr int most_facets = 2 * most_polytope_corners - 4;
 
-  /// Small, since a GPU sets this much aside for every thread.
+/// The edges around the facets that a new corner sees.
+struct Horizon {
+  std::uint8_t edges[most_facets][2];
+  int count = 0;
+
+  /// An edge that two of those facets share cancels.
+  SCREE_INLINE void add(std::uint8_t from, std::uint8_t to) {
+    for (int i = 0; i < count; ++i) {
+      if (edges[i][0] != to || edges[i][1] != from) continue;
+      --count;
+      edges[i][0] = edges[count][0];
+      edges[i][1] = edges[count][1];
+      return;
+    }
+    if (count == most_facets) return;
+    edges[count][0] = from;
+    edges[count++][1] = to;
+  }
+};
+
+struct Polytope {
   struct Facet {
     double depth;
     std::uint8_t corners[3];  ///< counter-clockwise, as seen from outside
   };
 
-  Difference corners[most_corners];
+  Difference corners[most_polytope_corners];
   Facet facets[most_facets];
   int corner_count = 0;
   int facet_count = 0;
+  Horizon horizon;
 
   /// Outwards, and twice as long as the area.
   [[nodiscard]] SCREE_INLINE Vec3d area_of(const Facet& facet) const {
@@ -45,10 +65,10 @@ struct Polytope {
 };
 
 /// Makes a tetrahedron of a simplex. If the differences are flat, it fails and gives their normal.
-SCREE_INLINE bool begin_polytope(const Convex& a, const Convex& b, const Simplex& simplex,
-                                 Polytope& polytope, Vec3d& normal) {
+SCREE_APART bool begin_polytope(const CorePair& cores, const Simplex& simplex, Polytope& polytope,
+                                Vec3d& normal) {
   Difference* corners = polytope.corners;
-  const double size = size_of(a, b);
+  const double size = cores.size();
   corners[0] = simplex.corners[0];
   for (int count = 1; count < 4; ++count) {
     if (count > 1) {
@@ -66,8 +86,8 @@ SCREE_INLINE bool begin_polytope(const Convex& a, const Convex& b, const Simplex
                                          : std::fabs(dot(way, normal));
       if (height > 1e-4 * size) continue;
     }
-    const Difference low = lowest_difference(a, b, normal);
-    const Difference high = lowest_difference(a, b, -normal);
+    const Difference low = cores.lowest(normal);
+    const Difference high = cores.lowest(-normal);
     const double below = dot(corners[0].at - low.at, normal);
     const double above = dot(high.at - corners[0].at, normal);
     if (!(max(below, above) > convergence * size)) return false;
@@ -85,31 +105,12 @@ SCREE_INLINE bool begin_polytope(const Convex& a, const Convex& b, const Simplex
   return true;
 }
 
-/// The edges around the facets that a new corner sees.
-struct Horizon {
-  std::uint8_t edges[Polytope::most_facets][2];
-  int count = 0;
-
-  /// An edge that two of those facets share cancels.
-  SCREE_INLINE void add(std::uint8_t from, std::uint8_t to) {
-    for (int i = 0; i < count; ++i) {
-      if (edges[i][0] != to || edges[i][1] != from) continue;
-      --count;
-      edges[i][0] = edges[count][0];
-      edges[i][1] = edges[count][1];
-      return;
-    }
-    if (count == Polytope::most_facets) return;
-    edges[count][0] = from;
-    edges[count++][1] = to;
-  }
-};
-
 /// Facets within `flatness` of the new corner go too, so that rounding leaves no dents. Fails if
 /// there is no room, or if the surface is torn all the same.
 SCREE_INLINE bool expand(Polytope& polytope, const Difference& corner, double flatness) {
-  if (polytope.corner_count == Polytope::most_corners) return false;
-  Horizon horizon;
+  if (polytope.corner_count == most_polytope_corners) return false;
+  Horizon& horizon = polytope.horizon;
+  horizon.count = 0;
   int kept = 0;
   for (int i = 0; i < polytope.facet_count; ++i) {
     const Polytope::Facet facet = polytope.facets[i];
@@ -149,34 +150,26 @@ SCREE_INLINE Separation nearest_in_plane(const Polytope& polytope, const Separat
   return {plane.normal, plane.distance, best.point};
 }
 
-/// Improves a normal by pulling the cores just apart along it, and taking that of their distance.
-/// The depth falls each time, to a local minimum.
-SCREE_INLINE Separation refined(const Convex& a, const Convex& b, Separation found) {
-  const double size = size_of(a, b);
-  Convex moved = a;
-  Simplex simplex;
+/// Lowers the depth of an overlap to a local minimum.
+SCREE_INLINE Separation refined(const CorePair& cores, Separation found, Simplex& simplex) {
   for (int iteration = 0; iteration < 64; ++iteration) {
-    const Vec3d shift = found.normal * (1e-3 * size - found.distance);
-    moved.centre = a.centre + shift;
-    const Separation apart = core_distance(moved, b, found.normal, infinity, simplex);
-    const double distance = apart.distance - dot(shift, apart.normal);
-    const double gain = distance - found.distance;
-    found = {apart.normal, distance, apart.point - shift};
-    if (gain <= convergence * size) break;
+    const double before = found.distance;
+    found = pulled_apart(cores, found, simplex);
+    if (found.distance - before <= convergence * cores.size()) break;
   }
   return found;
 }
 
 /// Whether the polytope reaches the surface. If not, `best` is the least deep normal that was
 /// tried.
-SCREE_INLINE bool grow(const Convex& a, const Convex& b, double flatness, Polytope& polytope,
-                       Separation& best) {
-  const double tolerance = convergence * size_of(a, b);
-  for (int iteration = 0; iteration < Polytope::most_corners; ++iteration) {
+SCREE_APART bool grow(const CorePair& cores, double flatness, Polytope& polytope,
+                      Separation& best) {
+  const double tolerance = convergence * cores.size();
+  for (int iteration = 0; iteration < most_polytope_corners; ++iteration) {
     const Polytope::Facet facet = polytope.nearest_facet();
     const Vec3d area = polytope.area_of(facet);
     const Vec3d normal = area * (-1 / length(area));
-    const Difference corner = lowest_difference(a, b, normal);
+    const Difference corner = cores.lowest(normal);
     const double at_least = dot(corner.at, normal);
     if (-facet.depth - at_least <= tolerance) {
       best = nearest_in_plane(polytope, {normal, -facet.depth, {}}, tolerance);
@@ -189,19 +182,18 @@ SCREE_INLINE bool grow(const Convex& a, const Convex& b, double flatness, Polyto
 }
 
 /// `touch` and `simplex` are what core_distance left.
-SCREE_APART Separation core_depth(const Convex& a, const Convex& b, const Separation& touch,
-                                  const Simplex& simplex) {
-  Polytope polytope;
+SCREE_APART Separation core_depth(const CorePair& cores, const Separation& touch, Simplex& simplex,
+                                  Polytope& polytope) {
   Separation best{touch.normal, -infinity, touch.point};
   // Faces that are out of line by just the flatness can tear the polytope. Another one mends that.
   for (int attempt = 0; attempt < 2; ++attempt) {
     Separation flat = touch;
-    if (!begin_polytope(a, b, simplex, polytope, flat.normal)) return flat;
-    if (grow(a, b, attempt == 0 ? 0.5 : 1e-3, polytope, best)) return best;
-    if (polytope.corner_count == Polytope::most_corners) break;
+    if (!begin_polytope(cores, simplex, polytope, flat.normal)) return flat;
+    if (grow(cores, attempt == 0 ? 0.5 : 1e-3, polytope, best)) return best;
+    if (polytope.corner_count == most_polytope_corners) break;
   }
   // Round shapes that overlap deeply would need thousands of facets.
-  return best.distance > -infinity ? refined(a, b, best) : touch;
+  return best.distance > -infinity ? refined(cores, best, simplex) : touch;
 }
 
 }  // namespace scree

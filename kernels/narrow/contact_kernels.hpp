@@ -1,0 +1,48 @@
+// The last stage of the narrow phase: the points of all buckets become contacts, in the order of
+// the candidates.
+#pragma once
+
+#include "kernels/narrow/part_pairs.hpp"
+
+namespace scree {
+
+struct CountShapeContacts {
+  Span<const Index> heads;
+  Span<const PartPair> pairs;
+  Span<Index> counts;
+
+  SCREE_INLINE void operator()(Index i) const {
+    Index count = 0;
+    for (Index k = heads[i]; k != no_index; k = pairs[k].next) count += pairs[k].point_count;
+    counts[i] = count;
+  }
+};
+
+struct WriteShapeContacts {
+  NarrowInput input;
+  Span<const Index> heads;
+  Span<const PartPair> pairs;
+  Span<const ContactPoint> points;
+  Span<const Index> first_contacts;
+  Span<ShapeContact> contacts;
+
+  SCREE_INLINE void operator()(Index i) const {
+    Index place = first_contacts[i];
+    if (place == first_contacts[i + 1]) return;
+    const Colliders& colliders = input.colliders;
+    const Pair ends = input.candidates[i].pair;
+    const CollisionPair bodies = collision_pair(colliders, ends);
+    // Two grains may meet through several periodic images, but their ids name only the nearest.
+    const bool is_remembered =
+        colliders.is_named(ends.b) || colliders.rules.periodicity.is_nearest(bodies.b.centre);
+    for (Index k = heads[i]; k != no_index; k = pairs[k].next) {
+      const Span<const ContactPoint> own = points.part(pairs[k].first_point, pairs[k].point_count);
+      for (Index which = 0; which < own.size; ++which, ++place) {
+        contacts[place] = bodies.contact(own, which, colliders.rules.margin);
+        if (!is_remembered) contacts[place].feature = 0;
+      }
+    }
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,25 @@
+// Feature ids: the names by which a contact point is recognised in the next step, for its warm
+// start. Checkpoints store them, so their values must not change.
+#pragma once
+
+#include "kernels/math/scalar.hpp"
+
+namespace scree {
+
+/// A hash of two ids, in order.
+SCREE_INLINE Index mixed(Index first, Index second) {
+  const Index product = (first + 1) * 0x9E3779B1U;
+  return ((product ^ product >> 15) + second) * 0x85EBCA6BU;
+}
+
+/// The ids under which a contact's impulse and its torque are stored. They differ from each other,
+/// and from the 0 of a contact between two plain spheres.
+SCREE_INLINE Index impulse_feature(Index feature) { return (mixed(feature, 0) & ~Index{3}) | 1U; }
+SCREE_INLINE Index torque_feature(Index of_impulse) { return of_impulse | 2U; }
+
+/// The `impulse_feature` of a point between one part of body a and one part of body b.
+SCREE_INLINE Index part_feature(Index feature, Index part_a, Index part_b) {
+  return impulse_feature(mixed(mixed(feature, part_a), part_b));
+}
+
+}  // namespace scree

@@ -1,0 +1,79 @@
+// The kernels of the buckets whose manifolds are kept between steps.
+#pragma once
+
+#include "kernels/narrow/bucket.hpp"
+#include "kernels/narrow/kept_manifolds.hpp"
+#include "kernels/narrow/pairs/box_pair.hpp"
+#include "kernels/narrow/pairs/convex_pair.hpp"
+
+namespace scree {
+
+/// Finds a pair's points from the manifold of its key. Unless that is kept, `compute(a, b, kept)`
+/// must fill in `kept` for `kept.key`. A slot holds the manifold of the bodies' first parts.
+template <class Compute>
+SCREE_INLINE void collide_by_key(const NarrowInput& input, const BucketPairs& bucket,
+                                 const KeptManifolds& store, Index i, const Compute& compute) {
+  PartPair& pair = bucket.begin(i);
+  const PlacedPair parts = placed_pair(input, pair);
+  const PartFrame& a = parts.a;
+  const PartFrame& b = parts.b;
+  const Pose pose{b.axes * (a.offset - parts.centre_b), inverse(b.orientation) * a.orientation};
+  const CollisionPair bodies = collision_pair(input.colliders, parts.ends);
+  const ManifoldKey key = manifold_key(a, b, pose, b.axes * bodies.travel(), parts.reach);
+
+  const bool has_slot = pair.part_a + pair.part_b == 0;
+  KeptManifold* const entry =
+      store.entry_of(has_slot ? input.candidates[pair.candidate].slot : no_index);
+  KeptManifold unkept;
+  KeptManifold& kept = entry != nullptr ? *entry : unkept;
+  if (entry == nullptr || !(kept.key == key)) {
+    kept.key = key;
+    compute(a, b, kept);
+  }
+  kept.refresh(pose, b.axes, a.offset,
+               [&](const ContactPoint& point) { bucket.add(pair, bodies, point); });
+}
+
+struct CollideBoxes {
+  NarrowInput input;
+  BucketPairs bucket;
+  KeptManifolds store;
+
+  SCREE_INLINE void operator()(Index i) const {
+    collide_by_key(
+        input, bucket, store, i, [](const PartFrame& a, const PartFrame& b, KeptManifold& kept) {
+          const ManifoldKey& key = kept.key;
+          BoxPair boxes{
+              key.pose.position, axes_of(key.pose.orientation), a.half, b.half, a.bound, b.bound};
+          // The pose is rounded, so a witness need be no more exact than a manifold's other points.
+          const double bound = min(a.bound, b.bound);
+          Manifold manifold;
+          collide_boxes(boxes, key.travel, {manifold_grid * bound, edge_tolerance(bound)},
+                        key.reach, manifold);
+          kept.keep(manifold);
+        });
+  }
+};
+
+/// Any two solids. With a `list`, it takes only the pairs of the bucket that are listed there.
+struct CollideConvex {
+  NarrowInput input;
+  BucketPairs bucket;
+  KeptManifolds store;
+  Span<const Index> list;
+
+  SCREE_INLINE void operator()(Index i, ConvexWorkspace& work) const {
+    const Colliders& colliders = input.colliders;
+    collide_by_key(input, bucket, store, list.size > 0 ? list[i] : i,
+                   [&](const PartFrame& a, const PartFrame& b, KeptManifold& kept) {
+                     place_convex(colliders.shared.geometry, shape_of(colliders, a), a.scale,
+                                  kept.key.pose, work.a);
+                     place_convex(colliders.shared.geometry, shape_of(colliders, b), b.scale, {},
+                                  work.b);
+                     collide_convex(work, kept.key.travel, kept.key.reach);
+                     kept.keep(work.manifold);
+                   });
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,41 @@
+// The narrow phase: from the candidates of the broad phase to contacts. docs/collisions.md
+// describes it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "kernels/device/array.hpp"
+#include "kernels/narrow/colliders.hpp"
+#include "kernels/narrow/shape_contact.hpp"
+
+namespace scree {
+
+/// It keeps its buffers and manifolds from step to step. Neither changes a result, so it has no
+/// state to save or to migrate. The shapes of `Rules::parts` and of the named bodies must stay the
+/// same while it lives.
+class NarrowPhase {
+ public:
+  explicit NarrowPhase(Device& device);
+  NarrowPhase(NarrowPhase&&) noexcept;
+  NarrowPhase& operator=(NarrowPhase&&) noexcept;
+  ~NarrowPhase();
+
+  /// Finds the contacts that may close in this step. Those of candidate i are
+  /// [first_contacts[i], first_contacts[i + 1]). Slots are below `slot_count`. Returns false if
+  /// there would be more than `most` contacts, or too many pairs of parts to hold in a like space.
+  [[nodiscard]] bool find(const Colliders& colliders, const Array<Candidate>& candidates,
+                          Index slot_count, std::uint64_t most, Array<Index>& first_contacts,
+                          Array<ShapeContact>& contacts);
+
+ private:
+  class Pipeline;
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+/// The contacts among named bodies, on the host. `shapes` lists the pairs that may meet, each with
+/// a solid first.
+std::vector<ShapeContact> find_named_contacts(const Rules& rules, const SharedBodies& shared,
+                                              const std::vector<Pair>& shapes, Index sphere_count);
+
+}  // namespace scree

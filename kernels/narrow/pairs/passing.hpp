@@ -1,0 +1,73 @@
+// The choice of the contact normal for two solids that move past each other within a step.
+//
+// Any plane between the two keeps them apart. That of their nearest points would also stop a box at
+// the seam of two flush tiles. So the normal is computed later in the step too, and the one that
+// restricts the motion less is used.
+#pragma once
+
+#include "kernels/narrow/pairs/manifold.hpp"
+
+namespace scree {
+
+struct PassingMotion {
+  Vec3d travel;  ///< of a past b, in the step
+  double bound;  ///< the smaller bounding radius
+  /// The sum of the margins. A ball of this radius rolls freely in the Minkowski difference.
+  double roundness;
+};
+
+/// Takes a result that was found with a moved by `moved` back to the start of the step.
+SCREE_INLINE void move_back(Separation& found, const Vec3d& moved) {
+  found.point = found.point - moved;
+  found.distance -= dot(found.normal, moved);
+}
+
+SCREE_INLINE void move_back(Manifold& manifold, const Vec3d& moved) {
+  const double closing = dot(manifold.normal, moved);
+  manifold.distance -= closing;
+  for (Index k = 0; k < manifold.count; ++k) {
+    manifold.points[k].point = manifold.points[k].point - moved;
+    manifold.points[k].gap -= closing;
+  }
+}
+
+/// Gains and losses below this many bounding radii do not change the normal.
+inline constexpr double slight_gain = 1e-3;
+
+/// Whether the plane of the start restricts the motion, and another might do so less. No plane
+/// leaves a wider gap at the end than the ball of `roundness` that touches this one.
+SCREE_INLINE bool may_gain_later(const PassingMotion& motion, const Vec3d& normal,
+                                 double distance) {
+  const double slight = slight_gain * motion.bound;
+  const double closing = dot(normal, motion.travel);
+  if (!(distance + closing < min(distance, 0.0) - slight)) return false;
+  const double from_centre = motion.roundness + distance + closing;
+  const double aside_squared = dot(motion.travel, motion.travel) - square(closing);
+  return from_centre <= 0 || aside_squared > slight * (2 * from_centre + slight);
+}
+
+/// Replaces `best`, a Separation or a Manifold of the start of the step, by a later one if that
+/// restricts the motion less. `collide_at(moved, floor, later)` finds it with a moved by `moved`.
+/// Its distance is infinite if out of reach, and it needs no points if that is `floor` or less.
+template <class Result, class CollideAt>
+SCREE_INLINE void choose_plane(const PassingMotion& motion, Result& best, Result& later,
+                               const CollideAt& collide_at) {
+  if (!may_gain_later(motion, best.normal, best.distance)) return;
+  const double slight = slight_gain * motion.bound;
+  const double to_beat = best.distance + dot(best.normal, motion.travel) + slight;
+  Vec3d moved = motion.travel;
+  for (Index halvings = 0; halvings < 3; ++halvings, moved = moved * 0.5) {
+    // No plane leaves a wider gap at the end than the distance there.
+    const double floor = halvings == 0 ? to_beat : -infinity;
+    collide_at(moved, floor, later);
+    if (later.distance <= floor) return;
+    if (later.distance == infinity) continue;
+    move_back(later, moved);
+    const bool lies_between = later.distance >= min(best.distance, 0.0) - slight;
+    if (!lies_between) continue;
+    if (later.distance + dot(later.normal, motion.travel) > to_beat) best = later;
+    return;
+  }
+}
+
+}  // namespace scree

@@ -1,0 +1,28 @@
+// What the narrow phase hands to the solver.
+#pragma once
+
+#include "kernels/detect/pair.hpp"
+#include "kernels/math/vec3.hpp"
+#include "kernels/narrow/features.hpp"
+
+namespace scree {
+
+/// A contact point between two bodies of any shape. An end below the number of spheres is a grain;
+/// the ends after those are named bodies. Of two grains, end a has the lower id, so that both
+/// copies of a contact across a periodic face are alike.
+struct ShapeContact {
+  Pair pair;
+  double gap = 0;
+  Vec3f normal;  ///< from b towards a
+  Vec3f arm_a;   ///< from each centre to its own surface
+  Vec3f arm_b;
+  float reduced_radius = 0;
+  float cohesion_share = 0;  ///< of the force, which the points of one manifold divide among them
+  Index feature = 0;         ///< by which it is remembered; 0 if it is not
+  Index shape_a = 0;         ///< where an end is a named body
+  Index shape_b = 0;
+  Index triangle = no_index;  ///< where b is a mesh: counted from its `Shape::first_face`
+  Index unused = 0;  ///< in place of padding, which would be copied without ever being written
+};
+
+}  // namespace scree

@@ -1,0 +1,105 @@
+// The contacts of a grain without a shape with a named shape of any type.
+#pragma once
+
+#include "kernels/detect/touch.hpp"
+#include "kernels/narrow/collision_pair.hpp"
+#include "kernels/narrow/pairs/sphere_solid.hpp"
+#include "kernels/narrow/walls/sphere_mesh.hpp"
+#include "kernels/narrow/walls/wall_bounds.hpp"
+
+namespace scree {
+
+/// The sphere is body a.
+struct SphereContact {
+  SeparatingPlane separation;
+  Vec3d arm;  ///< from the named body's centre to its surface
+  /// By which it is remembered. For a simple shape it is the low word of `Touch::key`, and for any
+  /// other it is `ShapeContact::feature`.
+  Index feature = 0;
+  Index triangle = no_index;  ///< of a mesh, counted from its `Shape::first_face`
+};
+
+/// How a sphere moves past a named body in a step. Along a normal, neither the sphere's spin nor
+/// its radius changes the speed at which a gap closes.
+struct SphereApproach {
+  Vec3d arm;     ///< from the body's centre to the sphere's
+  Vec3d travel;  ///< of the sphere's centre past the body
+  double slack;  ///< of both
+  double reach;  ///< the widest gap that could close
+
+  SCREE_INLINE SphereApproach(const Sphere& sphere, const SharedBody& body, const Vec3d& from_body,
+                              double step)
+      : arm(from_body),
+        travel((to_double(sphere.velocity) - body.velocity_at(from_body)) * step),
+        slack(sphere.slack + body.slack),
+        reach(slack + length(travel) + step * length(body.velocity.angular) * sphere.radius) {}
+
+  [[nodiscard]] SCREE_INLINE bool may_close(const SeparatingPlane& plane) const {
+    return plane.gap + min(dot(plane.normal, travel), 0.0) <= slack;
+  }
+};
+
+/// Returns whether the sphere may meet a named solid in this step.
+SCREE_APART bool find_contact_with_solid(const Rules& rules, const SharedBodies& shared,
+                                         const SharedShape& solid, const Sphere& sphere,
+                                         SphereContact& contact) {
+  const SharedBody& body = shared.bodies[solid.body];
+  const Vec3d offset = offset_of(rules.periodicity, solid, sphere.centre);
+  const SphereApproach approach(sphere, body, solid.pose.position - body.centre - offset,
+                                rules.step);
+  if (dot(offset, offset) >
+      square((sphere.radius + solid.shape.bound) * (1 + tie) + approach.reach))
+    return false;
+  const Separation found =
+      collide_sphere_and_solid(shared.geometry, {}, sphere.radius, solid.shape, 1,
+                               {offset, solid.pose.orientation}, approach.travel, approach.reach);
+  if (!approach.may_close({found.normal, found.distance})) return false;
+  contact = {
+      {found.normal, found.distance}, approach.arm + swapped(found).point, part_feature(0, 0, 0)};
+  return true;
+}
+
+template <class Visit>
+SCREE_INLINE void visit_contacts_with_mesh(const Rules& rules, const SharedBodies& shared,
+                                           const SharedShape& wall, const Sphere& sphere,
+                                           Visit&& visit) {
+  const SharedBody& body = shared.bodies[wall.body];
+  const SphereApproach approach(sphere, body, sphere.centre - body.centre, rules.step);
+  const Mesh mesh = mesh_of(shared.geometry, wall.shape);
+  visit_images(
+      rules.periodicity, sphere.centre, sphere.radius + approach.reach,
+      [&](const Vec3d& shift, Index image) {
+        const Vec3d centre = sphere.centre + shift;
+        visit_sphere_on_mesh(
+            mesh, to_local(wall.pose, centre), sphere.radius, approach.reach,
+            [&](const SphereMeshContact& found) {
+              const SeparatingPlane plane{rotate(wall.pose.orientation, found.normal), found.gap};
+              const Vec3d to_surface = plane.normal * -(sphere.radius + found.gap);
+              if (!approach.may_close(plane) ||
+                  (image > 0 && !rules.periodicity.holds(centre + to_surface)))
+                return;
+              const Index feature = image > 0 ? mixed(found.feature, image) : found.feature;
+              visit(SphereContact{plane, approach.arm + to_surface, part_feature(feature, 0, 0),
+                                  found.triangle});
+            });
+      });
+}
+
+/// Calls `visit(SphereContact)` for each contact with a named shape that may close in this step.
+template <class Visit>
+SCREE_INLINE void visit_sphere_contacts(const Rules& rules, const SharedBodies& shared, Index shape,
+                                        const Sphere& sphere, Visit&& visit) {
+  const SharedShape& named = shared.shapes[shape];
+  if (is_simple(named.shape)) {
+    visit_touches(rules, shared, shape, sphere, [&](const Touch& touch) {
+      visit(SphereContact{touch.separation, touch.arm, static_cast<Index>(touch.key)});
+    });
+  } else if (named.shape.type == ShapeType::mesh) {
+    visit_contacts_with_mesh(rules, shared, named, sphere, visit);
+  } else if (SphereContact contact;
+             find_contact_with_solid(rules, shared, named, sphere, contact)) {
+    visit(contact);
+  }
+}
+
+}  // namespace scree

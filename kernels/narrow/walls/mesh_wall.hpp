@@ -1,0 +1,83 @@
+// A solid against the rims and ridges of a mesh, and against a whole mesh.
+#pragma once
+
+#include "kernels/narrow/walls/mesh_flats.hpp"
+#include "kernels/narrow/walls/sphere_mesh.hpp"
+
+namespace scree {
+
+/// Whether the mesh falls away all round a point on the edge of `triangle`. If not, something else
+/// is nearer to the solid, and a contact here would only trip it. A solid rests on several points,
+/// which are never exactly level, so a slight rise is allowed.
+SCREE_APART bool is_exposed(const Mesh& mesh, const Triangle& triangle, const Vec3d& point,
+                            const Vec3d& normal, double bound) {
+  TriangleSearch search = search_through(triangle, point, bound);
+  while (const Triangle* other = next_through(mesh, search)) {
+    if (rises(mesh, *other, point, normal, slight_bend, bound)) return false;
+  }
+  return true;
+}
+
+/// `found` is the solid's separation from the edge of `triangle` that was placed last.
+SCREE_APART void collect_mesh_edge(WallQuery& query, const Mesh& mesh, const Triangle& triangle,
+                                   const Separation& found, Index feature) {
+  const double bound = query.solid.bound;
+  const Vec3d point = query.origin + swapped(found).point;
+  if (!rises(mesh, triangle, point, found.normal, slight_bend, bound) &&
+      is_exposed(mesh, triangle, point, found.normal, bound)) {
+    collect_edge(query, found, feature, number_of(mesh, triangle));
+    return;
+  }
+  if (!has_sunk_in(query, found)) return;
+
+  ExitNormal exit_normal;
+  TriangleSearch search = search_through(triangle, point, bound);
+  while (const Triangle* face = next_through(mesh, search)) {
+    for (Index side = 0; side < 2; ++side) {
+      const Vec3d normal = normal_on(*face, side);
+      if (exit_normal.prefers(normal, found) && is_exposed(mesh, triangle, point, normal, bound))
+        exit_normal.take(normal, found);
+    }
+  }
+  exit_normal.collect_in(query, found, feature, number_of(mesh, triangle));
+}
+
+SCREE_INLINE void collide_edges(WallQuery& query, const Mesh& mesh, TriangleSearch& search) {
+  while (const Triangle* triangle = search.next(mesh)) {
+    const Index sharp = triangle->sharp[side_of(*triangle, query.origin)];
+    for (Index k = 0; k < 3; ++k) {
+      if ((sharp >> k & 1U) == 0) continue;
+      const MeshEdge edge(*triangle, k);
+      const Vec3d start = mesh.vertices[edge.first] - query.origin;
+      const Vec3d end = mesh.vertices[edge.second] - query.origin;
+      if (length(nearest_between(start, end)) > search.radius ||
+          query.flats.shield(mesh, edge, query.origin, query.solid.bound))
+        continue;
+
+      place_edge_near(query, start, end);
+      const Separation found = edge_separation(query, query.reach);
+      if (found.distance <= query.reach)
+        collect_mesh_edge(query, mesh, *triangle, found, edge.feature());
+    }
+  }
+}
+
+SCREE_APART void collide_sphere_and_mesh(WallQuery& query, const Mesh& mesh) {
+  const double radius = query.solid.margin;
+  visit_sphere_on_mesh(
+      mesh, query.origin, radius, query.reach, [&](const SphereMeshContact& found) {
+        collect(query,
+                {found.normal, found.gap, found.normal * -radius, found.feature, found.triangle});
+      });
+}
+
+SCREE_INLINE void collide_mesh(WallQuery& query, const Mesh& mesh) {
+  if (query.solid.type == ShapeType::sphere) return collide_sphere_and_mesh(query, mesh);
+  query.flats.count = 0;
+  TriangleSearch search = search_around(query);
+  if (!collide_flats(query, mesh, search)) return;
+  search.node = 0;
+  collide_edges(query, mesh, search);
+}
+
+}  // namespace scree

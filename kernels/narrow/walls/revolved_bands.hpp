@@ -1,0 +1,178 @@
+// The points of a solid against the bands of a revolved wall, one for each segment of its profile.
+//
+// Vectors called flat are (r, 0, z), in a plane through the axis.
+#pragma once
+
+#include "kernels/narrow/walls/plane_and_edge.hpp"
+
+namespace scree {
+
+using WallProfile = Span<const ProfilePoint>;
+
+/// A unit vector away from the axis.
+SCREE_INLINE Vec3d outwards_at(const Vec3d& point) {
+  const double r = root(square(point.x) + square(point.y));
+  return r > 0 ? Vec3d{point.x / r, point.y / r, 0} : Vec3d{1, 0, 0};
+}
+
+SCREE_INLINE Vec3d to_flat(const Vec3d& a, const Vec3d& outwards) {
+  return {dot(a, outwards), 0, a.z};
+}
+
+SCREE_INLINE Vec3d to_flat(const Vec3d& point) {
+  return {root(square(point.x) + square(point.y)), 0, point.z};
+}
+
+SCREE_INLINE Vec3d from_flat(const Vec3d& flat, const Vec3d& outwards) {
+  return {outwards.x * flat.x, outwards.y * flat.x, flat.z};
+}
+
+SCREE_INLINE Vec3d flat_point(WallProfile profile, Index i) {
+  return {profile[i].r, 0, profile[i].z};
+}
+
+/// The flat unit vector along which the wall leaves a point of the profile, or zero at a rim.
+SCREE_APART Vec3d way_from(WallProfile profile, Index point, bool forwards) {
+  const Index last = profile.size - 1;
+  const Vec3d here = flat_point(profile, point);
+  Vec3d way;
+  if (point != (forwards ? last : 0)) {
+    way = flat_point(profile, forwards ? point + 1 : point - 1) - here;
+  } else if (here.x == 0) {
+    // It goes on beyond the axis.
+    way = scale(flat_point(profile, forwards ? last - 1 : 1) - here, {-1, 0, 1});
+  } else if (flat_point(profile, 0) == flat_point(profile, last)) {
+    way = flat_point(profile, forwards ? 1 : last - 1) - here;
+  } else {
+    return way;
+  }
+  return way / length(way);
+}
+
+struct Band {
+  WallProfile profile;
+  Index segment = 0;
+  Vec3d start;   ///< flat, as are the next two
+  Vec3d along;   ///< a unit vector
+  Vec3d normal;  ///< towards the axis, unless the band is level
+  double width = 0;
+};
+
+SCREE_INLINE Band band_of(WallProfile profile, Index segment) {
+  const Vec3d start = flat_point(profile, segment);
+  const Vec3d way = flat_point(profile, segment + 1) - start;
+  const double width = length(way);
+  const Vec3d along = way / width;
+  return {profile, segment, start, along, Vec3d{-along.z, 0, along.x} * with_sign_of(along.z, 1),
+          width};
+}
+
+/// In bounding radii: how far short of its ends a band may stop counting.
+inline constexpr double most_setback = 0.02;
+
+/// How far a band's plane counts beyond one of its ends. At a hollow it goes on beneath the next
+/// band, as a mesh's does; a solid behind that band must not feel it at all.
+SCREE_APART double overhang(const WallQuery& query, const Band& band, bool at_end,
+                            const Vec3d& normal, const Vec3d& centre, double gap) {
+  const Index point = band.segment + (at_end ? 1 : 0);
+  const Vec3d wing = way_from(band.profile, point, at_end);
+  if (dot(wing, normal) <= slight_bend) return tie * query.solid.bound;
+  const Vec3d front = flattened(at_end ? -band.along : band.along, wing);
+  const bool is_in_front = dot(centre - flat_point(band.profile, point), front) > 0;
+  if (!is_in_front) return -most_setback * query.solid.bound;
+  // No further than a point can be that is not far behind the next band.
+  return min(2 * max(gap, 0.0) / dot(wing, normal), query.reach) +
+         10 * depth_tolerance(query.solid.bound);
+}
+
+/// The contact of a point of the solid with the band. Its gap is infinite if it is not over it.
+SCREE_APART ContactPoint band_contact(const WallQuery& query, const Band& band, const Vec3d& point,
+                                      Index feature) {
+  const Vec3d outwards = outwards_at(query.origin + point);
+  const Vec3d centre = to_flat(query.origin, outwards);
+  const Vec3d normal = band.normal * with_sign_of(dot(centre - band.start, band.normal), 1);
+  const auto offset_at = [&](double share) {
+    return to_flat(query.origin + point * share) - band.start;
+  };
+  const double gap = dot(offset_at(1), normal);
+  ContactPoint contact{from_flat(normal, outwards), infinity, point, mixed(band.segment, feature)};
+  if (gap > query.reach) return contact;
+
+  // A point that has sunk in counts where it went through. It has not if the solid passes by.
+  const double back = gap < 0 ? gap / (gap - dot(centre - band.start, normal)) : 0;
+  if (dot(offset_at(max(1 - 2 * back, 0.0)), normal) < -tie * query.solid.bound) return contact;
+  const double where = dot(offset_at(1 - back), band.along);
+  const bool at_end = where > band.width / 2;
+  const double beyond = at_end ? where - band.width : -where;
+  if (beyond <= -most_setback * query.solid.bound ||
+      beyond <= overhang(query, band, at_end, normal, centre, gap))
+    contact.gap = gap;
+  return contact;
+}
+
+/// The low points against the band's tangent plane beside the solid's centre.
+SCREE_APART void collide_band_as_plane(WallQuery& query, const Band& band) {
+  const double height = dot(to_flat(query.origin) - band.start, band.normal);
+  const Vec3d normal = from_flat(band.normal, outwards_at(query.origin)) * with_sign_of(height, 1);
+  const Separation deepest = plane_separation(query.solid, normal, std::fabs(height));
+  const LowPoints& low = find_low_points(query, deepest);
+  if (low.count == 0) return;
+  const auto contact = [&](Index i) {
+    return band_contact(query, band, low.points[i].point, low.points[i].feature);
+  };
+  bool is_whole = band.along.z == 0;
+  for (Index i = 0; i < low.count && is_whole; ++i) is_whole = contact(i).gap <= query.reach;
+  if (is_whole) {
+    collect_manifold(query, deepest, band.segment);
+    return;
+  }
+  for (Index i = 0; i < low.count; ++i) collect(query, contact(i));
+}
+
+/// Moves to the lowest point of a smooth part of the solid against the band's tangent plane, until
+/// the point stays. It begins with the plane at `seed`.
+SCREE_INLINE Vec3d lowest_on_band(const WallQuery& query, const Band& band, const Convex& part,
+                                  const Vec3d& seed) {
+  Vec3d point = support(part, from_flat(-band.normal, seed));
+  for (Index round = 0; round < 32; ++round) {
+    const Vec3d last = point;
+    point = support(part, from_flat(-band.normal, outwards_at(query.origin + last)));
+    if (dot(point - last, point - last) < square(1e-6 * query.solid.bound)) break;
+  }
+  return point;
+}
+
+/// A smooth part can touch the hollow side in several places, so this looks from four sides. One is
+/// enough if the part is everywhere more sharply curved than the wall. `curvature_radius` is its
+/// largest.
+SCREE_APART void collide_band_with_curve(WallQuery& query, const Band& band, const Convex& part,
+                                         double curvature_radius, Index first_feature) {
+  const double from_axis = to_flat(query.origin).x;
+  // On the axis any direction will do, but it should not follow the jitter.
+  Vec3d seed = from_axis < 0.01 * query.solid.bound ? Vec3d{1, 0, 0} : outwards_at(query.origin);
+  const Index seeds = 2 * curvature_radius < from_axis - query.solid.bound ? 1 : 4;
+  for (Index i = 0; i < seeds; ++i, seed = {-seed.y, seed.x, 0}) {
+    collect(query,
+            band_contact(query, band, lowest_on_band(query, band, part, seed), first_feature + i));
+  }
+}
+
+/// On its hollow side, a band can touch only the solid's corners, rims and round parts.
+SCREE_APART void collide_band(WallQuery& query, const Band& band) {
+  constexpr Index first_curve = 64;  // beyond the features of a solid's low points
+  const Convex& solid = query.solid;
+  if (band.along.z == 0) return collide_band_as_plane(query, band);
+  with_solid(solid.type, [&](auto type) {
+    if (decltype(type)::has_ruled_side) collide_band_as_plane(query, band);
+    const auto corner = [&](const Vec3d& own, Index id) {
+      collect(query, band_contact(query, band, from_axes(solid.axes, own), 1 + id));
+    };
+    const auto curve = [&](const Convex& part, Index number) {
+      collide_band_with_curve(query, band, part, type.largest_curvature_radius(solid),
+                              first_curve + 4 * number);
+    };
+    type.visit_extremes(solid, corner, curve);
+  });
+}
+
+}  // namespace scree

@@ -1,0 +1,82 @@
+// The contact points of a solid with a wall. A wall gives as many as hold the solid, each with its
+// own normal.
+#pragma once
+
+#include "kernels/bodies/shared_body.hpp"
+#include "kernels/narrow/shape_buckets.hpp"
+#include "kernels/narrow/walls/revolved_wall.hpp"
+#include "kernels/narrow/walls/tank_wall.hpp"
+
+namespace scree {
+
+/// A sphere against a plane, a tank or a revolved wall, in closed form.
+SCREE_APART void collide_sphere_and_simple(const Geometry& geometry, const Shape& wall,
+                                           WallQuery& query) {
+  const double radius = query.solid.margin;
+  visit_features(wall, geometry.profiles, query.origin, [&](const Proximity& found) {
+    const double gap = found.distance - radius;
+    if (gap > query.reach) return;
+    const Vec3d normal = rotate(query.frame.orientation, found.normal);
+    query.report->add({normal, gap, query.frame.position - normal * radius, found.feature});
+  });
+}
+
+/// Begins a query. The solid's `pose` is in the space in which the points are to be reported.
+SCREE_INLINE void place_solid(const Geometry& geometry, const Shape& solid, double scale,
+                              const Pose& pose, const Quaternion& of_wall, WallQuery& query) {
+  query.frame = {pose.position, of_wall};
+  place_convex(geometry, solid, scale, {{}, inverse(of_wall) * pose.orientation}, query.solid);
+}
+
+/// Adds the points of the solid that was placed whose gaps are at most `reach`, but for those that
+/// others make needless. Their number does not depend on the room for them.
+template <ShapeBucket bucket>
+SCREE_INLINE void collide_wall(const Geometry& geometry, const Shape& solid, const Shape& wall,
+                               const Vec3d& wall_position, double reach, WallQuery& query,
+                               ContactPoints& points) {
+  query.origin = to_local({wall_position, query.frame.orientation}, query.frame.position);
+  query.reach = reach;
+  query.report = &points;
+  query.first_reported = points.count;
+  query.waiting.count = 0;
+  if (solid.type == ShapeType::sphere && is_simple(wall))
+    return collide_sphere_and_simple(geometry, wall, query);
+
+  const bool is_tank = wall.type == ShapeType::tank;
+  if constexpr (bucket == ShapeBucket::plane_wall) {
+    collide_plane(query, wall.normal, dot(wall.normal, query.origin), 0);
+  } else if constexpr (bucket == ShapeBucket::revolved_wall) {
+    collide_revolved(query, geometry.profiles.part(wall.first_point, wall.point_count));
+  } else if (!is_tank || !collide_tank_from_within(query, wall.size)) {
+    static_assert(bucket == ShapeBucket::faceted_wall);
+    collide_mesh(query, is_tank ? tank_as_mesh(wall.size, query.tank) : mesh_of(geometry, wall));
+  }
+  if (query.waiting.count > 4) query.waiting.thin_out(StoredPosition{}, query.solid.bound);
+  report_points(query);
+  for (Index k = query.first_reported; is_tank && k < points.stored(); ++k)
+    points.room[k].triangle = no_index;
+}
+
+/// The same with positions relative to `origin`, a point of the cell. What a wall has inside the
+/// cell can be reached through a periodic face as well. Points on what it has outside get infinite
+/// gaps.
+template <ShapeBucket bucket>
+SCREE_INLINE void collide_wall_images(const Periodicity& periodicity, const Geometry& geometry,
+                                      const Shape& solid, const SharedShape& wall,
+                                      const Vec3d& origin, double reach, WallQuery& query,
+                                      ContactPoints& points) {
+  const auto collide_image = [&](const Vec3d& shift, Index image) {
+    const Index first = points.count;
+    collide_wall<bucket>(geometry, solid, wall.shape, wall.pose.position - origin - shift, reach,
+                         query, points);
+    for (Index k = first; image > 0 && k < points.stored(); ++k) {
+      ContactPoint& point = points.room[k];
+      point.feature = mixed(point.feature, image);
+      if (!periodicity.holds(origin + shift + point.point_on_b())) point.gap = infinity;
+    }
+  };
+  visit_images(periodicity, origin + query.frame.position, query.solid.bound + reach,
+               collide_image);
+}
+
+}  // namespace scree

@@ -1,0 +1,105 @@
+// Contact reduction for walls, whose points each have their own normal.
+//
+// A `Point` has a `normal`, a `gap` and a `feature`, and `position_of(point)` says where it is on
+// the solid, whose bounding radius is `bound`.
+#pragma once
+
+#include "kernels/narrow/mesh_search.hpp"
+#include "kernels/narrow/pairs/reduction.hpp"
+
+namespace scree {
+
+template <class Point, Index capacity>
+struct WallPointBuffer {
+  static_assert(capacity <= 32, "sets of points are the bits of a word");
+
+  Index count = 0;
+  Point points[capacity];
+
+  /// Of two points that act alike, the deeper one stays, with the feature of the first. Returns
+  /// whether the buffer is nearly full even after thinning, and must be emptied.
+  template <class Position>
+  SCREE_INLINE bool add(const Point& point, const Position& position_of, double bound) {
+    constexpr double alike = 1e-3;
+    for (Index i = 0; i < count; ++i) {
+      Point& old = points[i];
+      const Vec3d turn = point.normal - old.normal;
+      if (dot(turn, turn) > square(alike)) continue;
+      const Vec3d aside = flattened(position_of(point) - position_of(old), old.normal);
+      if (dot(aside, aside) > square(alike * bound)) continue;
+      if (point.gap < old.gap - tie * bound) {
+        const Index feature = old.feature;
+        old = point;
+        old.feature = feature;
+      }
+      return false;
+    }
+    points[count++] = point;
+    if (count < capacity) return false;
+    thin_out(position_of, bound);
+    return count > capacity * 3 / 4;
+  }
+
+  /// Of points with nearly one normal, keeps four that span the deepest ones, which hold the solid
+  /// now, and four that span all, which catch it when it tips.
+  template <class Position>
+  SCREE_APART void thin_out(const Position& position_of, double bound) {
+    const double tolerance = depth_tolerance(bound);
+    std::uint32_t seen = 0;
+    std::uint32_t needed = 0;
+    for (Index round = 0; round < count; ++round) {
+      const Point* deepest = deepest_unseen(seen);
+      if (deepest == nullptr) break;
+      const std::uint32_t group = bent_slightly_from(deepest->normal) & ~seen;
+      seen |= group;
+      needed |= span_of(group, infinity, *deepest, position_of, tolerance) |
+                span_of(group, deepest->gap + tolerance, *deepest, position_of, tolerance);
+    }
+    Index kept = 0;
+    for (Index i = 0; i < count; ++i) {
+      if ((needed >> i & 1U) != 0) points[kept++] = points[i];
+    }
+    count = kept;
+  }
+
+ private:
+  /// Null if all points have their bit in `seen`.
+  [[nodiscard]] SCREE_INLINE const Point* deepest_unseen(std::uint32_t seen) const {
+    const Point* deepest = nullptr;
+    for (Index i = 0; i < count; ++i) {
+      const bool is_deeper = deepest == nullptr || points[i].gap < deepest->gap;
+      if ((seen >> i & 1U) == 0 && is_deeper) deepest = &points[i];
+    }
+    return deepest;
+  }
+
+  [[nodiscard]] SCREE_INLINE std::uint32_t bent_slightly_from(const Vec3d& normal) const {
+    std::uint32_t group = 0;
+    for (Index i = 0; i < count; ++i) {
+      const Vec3d turn = points[i].normal - normal;
+      if (!(dot(turn, turn) > square(slight_bend))) group |= 1U << i;
+    }
+    return group;
+  }
+
+  /// Four points that span those of the group whose gaps are at most `most`, `deepest` among them.
+  template <class Position>
+  [[nodiscard]] SCREE_INLINE std::uint32_t span_of(std::uint32_t group, double most,
+                                                   const Point& deepest,
+                                                   const Position& position_of,
+                                                   double tolerance) const {
+    PointNumber order[capacity] = {};
+    Index size = 0;
+    for (Index i = 0; i < count; ++i) {
+      if ((group >> i & 1U) != 0 && points[i].gap <= most)
+        order[size++] = static_cast<PointNumber>(i);
+    }
+    const Index chosen =
+        choose_four(points, position_of, order, size, deepest.gap, deepest.normal, tolerance);
+    std::uint32_t marks = 0;
+    for (Index i = 0; i < chosen; ++i) marks |= 1U << order[i];
+    return marks;
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,79 @@
+// One solid against one wall: what the wall routines share, and the points that they collect.
+#pragma once
+
+#include "kernels/narrow/pairs/convex_pair.hpp"
+#include "kernels/narrow/walls/mesh_queries.hpp"
+#include "kernels/narrow/walls/thinning.hpp"
+
+namespace scree {
+
+/// A tank as ten triangles.
+struct TankMesh {
+  Vec3d vertices[8];
+  Triangle triangles[10];
+  BvhNode leaf;
+};
+
+/// Positions are seen from the solid's centre, in the wall's axes. It is too large for the stack of
+/// a GPU's thread, and nothing in it outlasts a pair.
+struct WallQuery {
+  Pose frame;
+  Vec3d origin;  ///< of that frame, in the wall's own coordinates
+  Convex solid;
+  double reach = 0;
+  ContactPoints* report = nullptr;
+  Index first_reported = 0;
+  WallPointBuffer<ContactPoint, 32> waiting;  ///< to be thinned out
+
+  ConvexWorkspace work;  ///< its `b` holds the edge of the wall that is being met
+  VisitedFlats flats;
+  TankMesh tank;
+};
+
+/// The solid's points that a plane could touch, or the overlap of its face with an edge.
+using LowPoints = PointBuffer<2 * most_face_corners + 1>;
+
+/// Hands over the points that wait.
+SCREE_APART void report_points(WallQuery& query) {
+  ContactPoints& report = *query.report;
+  for (Index i = 0; i < query.waiting.count; ++i) {
+    const ContactPoint& point = query.waiting.points[i];
+    // Features are hashes, which may clash.
+    Index feature = point.feature;
+    for (Index other = query.first_reported; other < report.stored();) {
+      const bool clashes = report.room[other].feature == feature;
+      feature += clashes ? 1 : 0;
+      other = clashes ? query.first_reported : other + 1;
+    }
+    report.add({rotate(query.frame.orientation, point.normal), point.gap,
+                to_world(query.frame, point.point), feature, point.triangle});
+  }
+  query.waiting.count = 0;
+}
+
+/// Takes a point if it is within reach.
+SCREE_APART void collect(WallQuery& query, const ContactPoint& point) {
+  if (point.gap <= query.reach && query.waiting.add(point, StoredPosition{}, query.solid.bound))
+    report_points(query);
+}
+
+/// `wall_feature` names the part of the wall that the points lie on. `triangle` is for those that
+/// have none.
+SCREE_APART void collect(WallQuery& query, Span<const ManifoldPoint> points, const Vec3d& normal,
+                         Index wall_feature, Index triangle) {
+  for (Index i = 0; i < points.size; ++i) {
+    const ManifoldPoint& point = points[i];
+    collect(query, {normal, point.gap, point.point, mixed(wall_feature, point.feature),
+                    point.triangle == no_index ? triangle : point.triangle});
+  }
+}
+
+/// Takes four of the points in `work.clip.overlap`, which all have the wall beneath them.
+SCREE_INLINE void collect_manifold(WallQuery& query, const Separation& deepest, Index wall_feature,
+                                   Index triangle = no_index) {
+  Manifold& manifold = query.work.manifold;
+  reduce_overlap(query.work, deepest, query.reach, query.solid.bound, manifold);
+  collect(query, {manifold.points, manifold.count}, deepest.normal, wall_feature, triangle);
+}
+
+}  // namespace scree
