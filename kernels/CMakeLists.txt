@@ -32,6 +32,13 @@ sweep_for(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   sweep_for(avx2 -mavx2 -mfma)
   sweep_for(avx512 -mavx512f -mavx512vl -mavx512dq -mfma)
+
+  # So is Newton's method for ellipsoids, whose baseline is among the sources.
+  add_library(scree_ellipsoids_avx2 OBJECT narrow/pairs/ellipsoid_lanes.cpp)
+  target_include_directories(scree_ellipsoids_avx2 PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(scree_ellipsoids_avx2 PRIVATE SCREE_APPROACH_NORMALS=approach_normals_avx2)
+  target_compile_options(scree_ellipsoids_avx2 PRIVATE -Wno-psabi -mavx2)
+  target_sources(scree_kernels PRIVATE $<TARGET_OBJECTS:scree_ellipsoids_avx2>)
 endif()
 
 if(SCREE_WITH_CUDA)

@@ -16,9 +16,9 @@ SCREE_INLINE Index room_in(ShapeBucket bucket) {
 /// Two parts, with positions relative to the centre of body a.
 struct PlacedPair {
   Pair ends;
-  const PartFrame& a;
-  const PartFrame& b;
-  Vec3d centre_b;  ///< that of part a is `a.offset`
+  const PartFrame* a;
+  const PartFrame* b;
+  Vec3d centre_b;  ///< that of part a is `a->offset`
   double reach;
 };
 
@@ -26,7 +26,7 @@ SCREE_INLINE PlacedPair placed_pair(const NarrowInput& input, const PartPair& pa
   const Pair ends = input.candidates[pair.candidate].pair;
   const PartFrame& a = input.frames.of(ends.a)[pair.part_a];
   const PartFrame& b = input.frames.of(ends.b)[pair.part_b];
-  return {ends, a, b, input.offset(ends) + b.offset, input.reach(ends, a.turning, b.turning)};
+  return {ends, &a, &b, input.offset(ends) + b.offset, input.reach(ends, a.turning, b.turning)};
 }
 
 /// The contact points of all pairs: first the pairs' own room, and then a spare part for the few

@@ -20,8 +20,8 @@ struct CollideEllipsoids {
   }
 
   SCREE_INLINE static EllipsoidPair<double> ellipsoids_of(const PlacedPair& parts) {
-    return {parts.a.matrix, parts.b.matrix, parts.a.offset - parts.centre_b,
-            parts.a.margin + parts.b.margin, parts.a.bound + parts.b.bound};
+    return {parts.a->matrix, parts.b->matrix, parts.a->offset - parts.centre_b,
+            parts.a->margin + parts.b->margin, parts.a->bound + parts.b->bound};
   }
 
   /// `found` is from `approach_normal`, with its point relative to the centre of part a.
@@ -30,8 +30,8 @@ struct CollideEllipsoids {
     PartPair& pair = bucket.begin(i);
     if (found.distance > parts.reach) return;
     const CollisionPair bodies = collision_pair(input.colliders, parts.ends);
-    const PassingMotion motion{bodies.travel(), min(parts.a.bound, parts.b.bound),
-                               parts.a.margin + parts.b.margin};
+    const PassingMotion motion{bodies.travel(), min(parts.a->bound, parts.b->bound),
+                               parts.a->margin + parts.b->margin};
     const bool is_converged = has_converged(squared_residual, motion.bound);
     const bool is_final = is_converged && found.distance > -motion.roundness &&
                           !may_gain_later(motion, found.normal, found.distance);
@@ -40,7 +40,7 @@ struct CollideEllipsoids {
       deep[static_cast<Index>(atomic_add(deep_count[0], 1))] = i;
       return;
     }
-    found.point += parts.a.offset;
+    found.point += parts.a->offset;
     bucket.add(pair, bodies, found);
   }
 };

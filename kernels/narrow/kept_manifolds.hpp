@@ -69,20 +69,18 @@ SCREE_INLINE ManifoldKey manifold_key(const PartFrame& a, const PartFrame& b, co
 }
 
 /// A manifold at the pose of its key, in the axes of b.
-struct KeptManifold {
+struct KeyManifold {
   struct Point {
     Vec3f arm;  ///< from a's centre
     float gap;
     Index feature;
   };
 
-  ManifoldKey key;
   Vec3f normal;
   Index count;
   Point points[4];
 
-  /// `key` is set already.
-  SCREE_INLINE void keep(const Manifold& manifold) {
+  SCREE_INLINE void set(const Manifold& manifold, const ManifoldKey& key) {
     count = manifold.count;
     if (count > 0) normal = to_float(manifold.normal);
     for (Index k = 0; k < count; ++k) {
@@ -96,8 +94,8 @@ struct KeptManifold {
   /// are in world axes, in which b has `axes` and a is at `centre`. They move with a, to first
   /// order.
   template <class Visit>
-  SCREE_INLINE void refresh(const Pose& pose, const Tensor& axes, const Vec3d& centre,
-                            Visit&& visit) const {
+  SCREE_INLINE void refresh(const ManifoldKey& key, const Pose& pose, const Tensor& axes,
+                            const Vec3d& centre, Visit&& visit) const {
     if (count == 0) return;
     const Vec3d shift = pose.position - key.pose.position;
     const Vec3d turn = (pose.orientation * inverse(key.pose.orientation)).v * 2.0;
@@ -110,6 +108,11 @@ struct KeptManifold {
                          centre + from_axes(axes, arm + swing), points[k].feature});
     }
   }
+};
+
+struct KeptManifold {
+  ManifoldKey key;
+  KeyManifold manifold;
 };
 
 /// The store. A slot gets an entry when its pair first needs one, so other pairs cost four bytes.

@@ -8,30 +8,30 @@
 
 namespace scree {
 
-/// Finds a pair's points from the manifold of its key. Unless that is kept, `compute(a, b, kept)`
-/// must fill in `kept` for `kept.key`. A slot holds the manifold of the bodies' first parts.
+/// Finds a pair's points from the manifold of its key. Unless that is kept, `compute(a, b, key,
+/// manifold)` must set it. A slot holds the manifold of the bodies' first parts.
 template <class Compute>
 SCREE_INLINE void collide_by_key(const NarrowInput& input, const BucketPairs& bucket,
                                  const KeptManifolds& store, Index i, const Compute& compute) {
   PartPair& pair = bucket.begin(i);
   const PlacedPair parts = placed_pair(input, pair);
-  const PartFrame& a = parts.a;
-  const PartFrame& b = parts.b;
+  const PartFrame& a = *parts.a;
+  const PartFrame& b = *parts.b;
   const Pose pose{b.axes * (a.offset - parts.centre_b), inverse(b.orientation) * a.orientation};
   const CollisionPair bodies = collision_pair(input.colliders, parts.ends);
   const ManifoldKey key = manifold_key(a, b, pose, b.axes * bodies.travel(), parts.reach);
 
   const bool has_slot = pair.part_a + pair.part_b == 0;
-  KeptManifold* const entry =
+  KeptManifold* const kept =
       store.entry_of(has_slot ? input.candidates[pair.candidate].slot : no_index);
-  KeptManifold unkept;
-  KeptManifold& kept = entry != nullptr ? *entry : unkept;
-  if (entry == nullptr || !(kept.key == key)) {
-    kept.key = key;
-    compute(a, b, kept);
+  KeyManifold unkept;
+  KeyManifold& manifold = kept != nullptr ? kept->manifold : unkept;
+  if (kept == nullptr || !(kept->key == key)) {
+    if (kept != nullptr) kept->key = key;
+    compute(a, b, key, manifold);
   }
-  kept.refresh(pose, b.axes, a.offset,
-               [&](const ContactPoint& point) { bucket.add(pair, bodies, point); });
+  manifold.refresh(key, pose, b.axes, a.offset,
+                   [&](const ContactPoint& point) { bucket.add(pair, bodies, point); });
 }
 
 struct CollideBoxes {
@@ -40,18 +40,18 @@ struct CollideBoxes {
   KeptManifolds store;
 
   SCREE_INLINE void operator()(Index i) const {
-    collide_by_key(
-        input, bucket, store, i, [](const PartFrame& a, const PartFrame& b, KeptManifold& kept) {
-          const ManifoldKey& key = kept.key;
-          BoxPair boxes{
-              key.pose.position, axes_of(key.pose.orientation), a.half, b.half, a.bound, b.bound};
-          // The pose is rounded, so a witness need be no more exact than a manifold's other points.
-          const double bound = min(a.bound, b.bound);
-          Manifold manifold;
-          collide_boxes(boxes, key.travel, {manifold_grid * bound, edge_tolerance(bound)},
-                        key.reach, manifold);
-          kept.keep(manifold);
-        });
+    const auto compute = [](const PartFrame& a, const PartFrame& b, const ManifoldKey& key,
+                            KeyManifold& result) {
+      BoxPair boxes{
+          key.pose.position, axes_of(key.pose.orientation), a.half, b.half, a.bound, b.bound};
+      // The pose is rounded, so a witness need be no more exact than a manifold's other points.
+      const double bound = min(a.bound, b.bound);
+      Manifold manifold;
+      collide_boxes(boxes, key.travel, {manifold_grid * bound, edge_tolerance(bound)}, key.reach,
+                    manifold);
+      result.set(manifold, key);
+    };
+    collide_by_key(input, bucket, store, i, compute);
   }
 };
 
@@ -64,15 +64,14 @@ struct CollideConvex {
 
   SCREE_INLINE void operator()(Index i, ConvexWorkspace& work) const {
     const Colliders& colliders = input.colliders;
-    collide_by_key(input, bucket, store, list.size > 0 ? list[i] : i,
-                   [&](const PartFrame& a, const PartFrame& b, KeptManifold& kept) {
-                     place_convex(colliders.shared.geometry, shape_of(colliders, a), a.scale,
-                                  kept.key.pose, work.a);
-                     place_convex(colliders.shared.geometry, shape_of(colliders, b), b.scale, {},
-                                  work.b);
-                     collide_convex(work, kept.key.travel, kept.key.reach);
-                     kept.keep(work.manifold);
-                   });
+    const auto compute = [&](const PartFrame& a, const PartFrame& b, const ManifoldKey& key,
+                             KeyManifold& result) {
+      place_convex(colliders.shared.geometry, shape_of(colliders, a), a.scale, key.pose, work.a);
+      place_convex(colliders.shared.geometry, shape_of(colliders, b), b.scale, {}, work.b);
+      collide_convex(work, key.travel, key.reach);
+      result.set(work.manifold, key);
+    };
+    collide_by_key(input, bucket, store, list.size > 0 ? list[i] : i, compute);
   }
 };
 

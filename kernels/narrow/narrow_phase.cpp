@@ -86,7 +86,8 @@ class NarrowPhase::Pipeline {
     const Index count = input.candidates.size;
     // A GPU needs many threads. A CPU scans less with fewer, if its threads still have enough to
     // share.
-    const Index size = device_.backend() == Backend::cpu ? clamp<Index>(count / 2048, 1, 64) : 1;
+    const Index on_cpu = device_.threads().size() == 1 ? 64 : clamp<Index>(count / 2048, 1, 64);
+    const Index size = device_.backend() == Backend::cpu ? on_cpu : 1;
     const CandidateChunks chunks{size, (count - 1) / size + 1};
     if (std::uint64_t{chunks.count} * bucket_count >= no_index) return false;
     resize(device_, chunk_firsts_, chunks.count * bucket_count + 1);

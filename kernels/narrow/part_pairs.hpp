@@ -65,44 +65,61 @@ SCREE_INLINE bool are_ellipsoids_apart(const PartFrame& a, const PartFrame& b, c
          reach * length(direction);
 }
 
-/// Calls `visit(bucket, part_a, part_b)` for each pair of a candidate's parts that may be in reach.
+/// `offset` is from the centre of part a to that of part b, and both are solids.
+SCREE_INLINE bool may_be_in_reach(ShapeBucket bucket, const PartFrame& a, const PartFrame& b,
+                                  const Vec3d& offset, double reach) {
+  const double most = reach + tie * (a.bound + b.bound);
+  if (dot(offset, offset) > square(a.bound + b.bound + most)) return false;
+  if (bucket == ShapeBucket::boxes) return !are_boxes_apart(a, b, offset, most);
+  return bucket != ShapeBucket::ellipsoids || !are_ellipsoids_apart(a, b, offset, most);
+}
+
+/// As `visit_part_pairs`, for a grain and a named wall.
+template <class Visit>
+SCREE_INLINE void visit_parts_and_wall(const NarrowInput& input, Pair pair, Visit&& visit) {
+  const Colliders& colliders = input.colliders;
+  const Sphere& grain = colliders.spheres[pair.a];
+  const SharedShape& wall = colliders.named(pair.b);
+  const auto is_near = [&](const Vec3d& offset, double reach) {
+    return may_be_within(colliders.rules.periodicity, colliders.shared.geometry, wall.shape,
+                         wall.pose, grain.centre + offset, reach);
+  };
+  if (!colliders.kind(pair.a).is_shaped())
+    return visit(is_near({}, grain.radius + input.reach(pair, 0, 0)),
+                 ShapeBucket::sphere_grain_and_named, 0, 0);
+  const Span<const PartFrame> parts = input.frames.of(pair.a);
+  const double reach = input.reach(pair, parts[0].turning, 0);
+  for (Index i = 0; i < parts.size; ++i)
+    visit(is_near(parts[i].offset, parts[i].bound + reach),
+          bucket_of(parts[i].type, wall.shape.type), i, 0);
+}
+
+/// Calls `visit(is_near, bucket, part_a, part_b)` for each pair of a candidate's parts. Those that
+/// are not near are surely out of reach. It is an argument so that counting them takes no branch.
 template <class Visit>
 SCREE_INLINE void visit_part_pairs(const NarrowInput& input, Pair pair, Visit&& visit) {
   const Colliders& colliders = input.colliders;
   const bool is_named = colliders.is_named(pair.b);
-  const bool is_wall = is_named && !is_solid(colliders.named(pair.b).shape);
-  const Sphere& grain = colliders.spheres[pair.a];
-  const auto is_near_wall = [&](const Vec3d& offset, double reach) {
-    const SharedShape& wall = colliders.named(pair.b);
-    return may_be_within(colliders.rules.periodicity, colliders.shared.geometry, wall.shape,
-                         wall.pose, grain.centre + offset, reach);
-  };
+  if (is_named && !is_solid(colliders.named(pair.b).shape))
+    return visit_parts_and_wall(input, pair, visit);
   if (!colliders.kind(pair.a).is_shaped()) {
-    if (is_named) {
-      if (!is_wall || is_near_wall({}, grain.radius + input.reach(pair, 0, 0)))
-        visit(ShapeBucket::sphere_grain_and_named, 0, 0);
-      return;
-    }
-    if (!colliders.kind(pair.b).is_shaped()) return visit(ShapeBucket::sphere_grains, 0, 0);
+    if (is_named) return visit(true, ShapeBucket::sphere_grain_and_named, 0, 0);
+    if (!colliders.kind(pair.b).is_shaped()) return visit(true, ShapeBucket::sphere_grains, 0, 0);
   }
 
   const Span<const PartFrame> of_a = input.frames.of(pair.a);
   const Span<const PartFrame> of_b = input.frames.of(pair.b);
   const double reach = input.reach(pair, of_a[0].turning, of_b[0].turning);
   const Vec3d centres = input.offset(pair);
-  const auto is_near = [&](ShapeBucket bucket, const PartFrame& a, const PartFrame& b) {
-    if (is_wall) return is_near_wall(a.offset, a.bound + reach);
-    const Vec3d offset = centres + b.offset - a.offset;
-    const double most = reach + tie * (a.bound + b.bound);
-    if (dot(offset, offset) > square(a.bound + b.bound + most)) return false;
-    if (bucket == ShapeBucket::boxes) return !are_boxes_apart(a, b, offset, most);
-    return bucket != ShapeBucket::ellipsoids || !are_ellipsoids_apart(a, b, offset, most);
+  const auto visit_pair = [&](Index i, Index j) __attribute__((always_inline)) {
+    const PartFrame& a = of_a[i];
+    const PartFrame& b = of_b[j];
+    const ShapeBucket bucket = bucket_of(a.type, b.type);
+    visit(may_be_in_reach(bucket, a, b, centres + b.offset - a.offset, reach), bucket, i, j);
   };
+  if (of_a.size == 1 && of_b.size == 1) return visit_pair(0, 0);
   for (Index i = 0; i < of_a.size; ++i) {
-    for (Index j = 0; j < of_b.size; ++j) {
-      const ShapeBucket bucket = bucket_of(of_a[i].type, of_b[j].type);
-      if (is_near(bucket, of_a[i], of_b[j])) visit(bucket, i, j);
-    }
+    for (Index j = 0; j < of_b.size; ++j) visit_pair(i, j);
   }
 }
 
@@ -117,10 +134,10 @@ struct CandidateChunks {
   }
 };
 
-// Between the two passes a candidate is known by its bucket, if its only pair is that of its first
-// parts, or else by one of these.
-inline constexpr Index without_pairs = no_index;
-inline constexpr Index with_other_pairs = bucket_count;
+// Between the two passes a candidate is known by 1 + its bucket, if its only pair is that of its
+// first parts, or else by one of these.
+inline constexpr Index without_pairs = 0;
+inline constexpr Index with_other_pairs = bucket_count + 1;
 
 struct CountPartPairs {
   NarrowInput input;
@@ -133,11 +150,14 @@ struct CountPartPairs {
     const Index end = min((chunk + 1) * chunks.size, input.candidates.size);
     for (Index i = chunk * chunks.size; i < end; ++i) {
       Index head = without_pairs;
-      visit_part_pairs(
-          input, input.candidates[i].pair, [&](ShapeBucket bucket, Index part_a, Index part_b) {
-            ++own[static_cast<Index>(bucket)];
-            head = part_a + part_b == 0 ? static_cast<Index>(bucket) : with_other_pairs;
-          });
+      visit_part_pairs(input, input.candidates[i].pair,
+                       [&](bool is_near, ShapeBucket bucket, Index part_a, Index part_b) {
+                         const Index found = is_near ? 1 : 0;
+                         own[static_cast<Index>(bucket)] += found;
+                         head = max(head,
+                                    found * (part_a + part_b == 0 ? 1 + static_cast<Index>(bucket)
+                                                                  : with_other_pairs));
+                       });
       heads[i] = head;
     }
     for (Index bucket = 0; bucket < bucket_count; ++bucket)
@@ -167,17 +187,20 @@ struct WritePartPairs {
       places[bucket] = firsts[chunks.place(chunk, bucket)];
     const Index end = min((chunk + 1) * chunks.size, input.candidates.size);
     for (Index i = chunk * chunks.size; i < end; ++i) {
+      const Index head = heads[i];
       Index* link = &heads[i];
-      const auto add = [&](ShapeBucket bucket, Index part_a, Index part_b) {
+      *link = no_index;
+      const auto add = [&](bool is_near, ShapeBucket bucket, Index part_a, Index part_b) {
+        if (!is_near) return;
         *link = places[static_cast<Index>(bucket)]++;
         PartPair& pair = pairs[*link];
         pair = {i, part_a, part_b, no_index, 0, 0};
         link = &pair.next;
       };
-      if (heads[i] == with_other_pairs) {
+      if (head == with_other_pairs) {
         visit_part_pairs(input, input.candidates[i].pair, add);
-      } else if (heads[i] != without_pairs) {
-        add(static_cast<ShapeBucket>(heads[i]), 0, 0);
+      } else if (head != without_pairs) {
+        add(true, static_cast<ShapeBucket>(head - 1), 0, 0);
       }
     }
   }

@@ -58,8 +58,8 @@ struct CollideSpheres {
     PartPair& pair = bucket.begin(i);
     const PlacedPair parts = placed_pair(input, pair);
     const CollisionPair bodies = collision_pair(input.colliders, parts.ends);
-    Separation found = collide_spheres(parts.a.offset - parts.centre_b, parts.a.bound,
-                                       parts.b.bound, bodies.travel(), parts.reach);
+    Separation found = collide_spheres(parts.a->offset - parts.centre_b, parts.a->bound,
+                                       parts.b->bound, bodies.travel(), parts.reach);
     found.point += parts.centre_b;
     bucket.add(pair, bodies, found);
   }
@@ -73,13 +73,13 @@ struct CollideSphereAndSolid {
     PartPair& pair = bucket.begin(i);
     const PlacedPair parts = placed_pair(input, pair);
     const CollisionPair bodies = collision_pair(input.colliders, parts.ends);
-    const bool is_first = parts.a.type == ShapeType::sphere;
-    const PartFrame& sphere = is_first ? parts.a : parts.b;
-    const PartFrame& solid = is_first ? parts.b : parts.a;
+    const bool is_first = parts.a->type == ShapeType::sphere;
+    const PartFrame& sphere = is_first ? *parts.a : *parts.b;
+    const PartFrame& solid = is_first ? *parts.b : *parts.a;
     const Separation found = collide_sphere_and_solid(
-        input.colliders.shared.geometry, is_first ? parts.a.offset : parts.centre_b, sphere.bound,
+        input.colliders.shared.geometry, is_first ? parts.a->offset : parts.centre_b, sphere.bound,
         shape_of(input.colliders, solid), solid.scale,
-        {is_first ? parts.centre_b : parts.a.offset, solid.orientation},
+        {is_first ? parts.centre_b : parts.a->offset, solid.orientation},
         bodies.travel() * (is_first ? 1.0 : -1.0), parts.reach);
     bucket.add(pair, bodies, is_first ? found : swapped(found));
   }

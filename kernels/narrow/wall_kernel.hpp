@@ -15,10 +15,10 @@ struct CollideWithWall {
     const Colliders& colliders = input.colliders;
     PartPair& pair = bucket.begin(i);
     const PlacedPair parts = placed_pair(input, pair);
-    const Shape& solid = shape_of(colliders, parts.a);
+    const Shape& solid = shape_of(colliders, *parts.a);
     const SharedShape& wall = colliders.named(parts.ends.b);
-    place_solid(colliders.shared.geometry, solid, parts.a.scale,
-                {parts.a.offset, parts.a.orientation}, wall.pose.orientation, query);
+    place_solid(colliders.shared.geometry, solid, parts.a->scale,
+                {parts.a->offset, parts.a->orientation}, wall.pose.orientation, query);
     const Span<ContactPoint> found =
         bucket.pool.fill(pair, bucket.room, [&](ContactPoints& points) {
           collide_wall_images<kind>(colliders.rules.periodicity, colliders.shared.geometry, solid,

@@ -129,17 +129,25 @@ SCREE_APART void collide_band_as_plane(WallQuery& query, const Band& band) {
   for (Index i = 0; i < low.count; ++i) collect(query, contact(i));
 }
 
-/// Moves to the lowest point of a smooth part of the solid against the band's tangent plane, until
-/// the point stays. It begins with the plane at `seed`.
+/// Moves from a point of a smooth part of the solid to its lowest against the band's tangent plane
+/// there, until the point stays.
 SCREE_INLINE Vec3d lowest_on_band(const WallQuery& query, const Band& band, const Convex& part,
-                                  const Vec3d& seed) {
-  Vec3d point = support(part, from_flat(-band.normal, seed));
+                                  Vec3d point) {
   for (Index round = 0; round < 32; ++round) {
     const Vec3d last = point;
     point = support(part, from_flat(-band.normal, outwards_at(query.origin + last)));
     if (dot(point - last, point - last) < square(1e-6 * query.solid.bound)) break;
   }
   return point;
+}
+
+/// Whether the solid is out of reach, given its `lowest` point against the tangent plane beside its
+/// centre. Within its bounding radius R, the band rises from that plane by at most R² / 2r.
+SCREE_INLINE bool is_clear_of_band(const WallQuery& query, const Band& band, const Vec3d& outwards,
+                                   double from_axis, const Vec3d& lowest) {
+  const double bound = query.solid.bound;
+  const double height = dot(to_flat(query.origin + lowest, outwards) - band.start, band.normal);
+  return 2 * (height - query.reach) * (from_axis - bound) > square(bound);
 }
 
 /// A smooth part can touch the hollow side in several places, so this looks from four sides. One is
@@ -152,8 +160,10 @@ SCREE_APART void collide_band_with_curve(WallQuery& query, const Band& band, con
   Vec3d seed = from_axis < 0.01 * query.solid.bound ? Vec3d{1, 0, 0} : outwards_at(query.origin);
   const Index seeds = 2 * curvature_radius < from_axis - query.solid.bound ? 1 : 4;
   for (Index i = 0; i < seeds; ++i, seed = {-seed.y, seed.x, 0}) {
+    const Vec3d start = support(part, from_flat(-band.normal, seed));
+    if (seeds == 1 && is_clear_of_band(query, band, seed, from_axis, start)) return;
     collect(query,
-            band_contact(query, band, lowest_on_band(query, band, part, seed), first_feature + i));
+            band_contact(query, band, lowest_on_band(query, band, part, start), first_feature + i));
   }
 }
 
