@@ -42,6 +42,19 @@ struct WriteShapeContacts {
         if (!is_remembered) contacts[place].feature = 0;
       }
     }
+    if (!colliders.kind(ends.a).is_shaped()) centre_on_sphere(ends, bodies, contacts[place - 1]);
+  }
+
+  /// Two spheres take their normal from the moment at which they meet, so at the start of the step
+  /// their points are not in line along it. If b is a sphere too, this moves its point onto its
+  /// surface.
+  SCREE_INLINE void centre_on_sphere(Pair ends, const CollisionPair& bodies,
+                                     ShapeContact& contact) const {
+    const Colliders& colliders = input.colliders;
+    if (colliders.is_named(ends.b) ? !bodies.b.is_sphere : colliders.kind(ends.b).is_shaped())
+      return;
+    contact.arm_b = to_float(input.offset(ends) - bodies.b.centre +
+                             to_double(contact.normal) * bodies.b.radius);
   }
 };
 

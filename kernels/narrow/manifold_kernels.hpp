@@ -46,10 +46,8 @@ struct CollideBoxes {
           key.pose.position, axes_of(key.pose.orientation), a.half, b.half, a.bound, b.bound};
       // The pose is rounded, so a witness need be no more exact than a manifold's other points.
       const double bound = min(a.bound, b.bound);
-      Manifold manifold;
       collide_boxes(boxes, key.travel, {manifold_grid * bound, edge_tolerance(bound)}, key.reach,
-                    manifold);
-      result.set(manifold, key);
+                    [&](const Manifold& found) { result.set(found, key); });
     };
     collide_by_key(input, bucket, store, i, compute);
   }

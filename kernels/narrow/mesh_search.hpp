@@ -34,19 +34,32 @@ struct TriangleSearch {
   Index leaf_end = 0;
 
   /// Null after the last.
-  SCREE_APART const Triangle* next(const Mesh& mesh) {
-    while (triangle == leaf_end) {
-      if (node == mesh.nodes.size) return nullptr;
-      const BvhNode& here = mesh.nodes[node];
-      if (intersect(here.box, box) && squared_distance(here, point) <= square(radius)) {
+  SCREE_INLINE const Triangle* next(const Mesh& mesh) {
+    return triangle < leaf_end || find_leaf(mesh.nodes) ? &mesh.triangles[triangle++] : nullptr;
+  }
+
+  /// Begins again, after the last.
+  SCREE_INLINE void rewind() { node = 0; }
+
+ private:
+  SCREE_APART bool find_leaf(Span<const BvhNode> nodes) {
+    const Vec3d centre = point;
+    const double most = square(radius);
+    for (Index at = node; at < nodes.size;) {
+      const BvhNode& here = nodes[at];
+      if (!(squared_distance(here, centre) <= most) || !intersect(here.box, box)) {
+        at = here.next;
+      } else if (here.count == 0) {
+        ++at;
+      } else {
+        node = at + 1;
         triangle = here.first;
         leaf_end = here.first + here.count;
-        ++node;
-      } else {
-        node = here.next;
+        return true;
       }
     }
-    return &mesh.triangles[triangle++];
+    node = nodes.size;
+    return false;
   }
 };
 

@@ -18,12 +18,9 @@ class NamedCollider {
     const CollisionPair bodies{named_body(periodicity, shared_, shapes.a, sphere_count_, origin),
                                named_body(periodicity, shared_, shapes.b, sphere_count_, origin),
                                rules_.step};
+    if (is_plain(shapes)) return add_contacts_of_sphere(shapes, origin, bodies, contacts);
     points_.clear();
-    if (is_plain(shapes)) {
-      find_points_of_sphere(shapes, origin);
-    } else {
-      find_points_of_solid(shapes, origin, bodies);
-    }
+    find_points_of_solid(shapes, origin, bodies);
     for (ContactPoint& point : points_) point.feature = impulse_feature(point.feature);
     for (Index k = 0; k < points_.size(); ++k)
       contacts.push_back(bodies.contact(host_span(points_), k, rules_.margin));
@@ -38,7 +35,8 @@ class NamedCollider {
            rules_.law(shared_.bodies[a.body].group, shared_.bodies[b.body].group).is_plain();
   }
 
-  void find_points_of_sphere(Pair shapes, const Vec3d& origin) {
+  void add_contacts_of_sphere(Pair shapes, const Vec3d& origin, const CollisionPair& bodies,
+                              std::vector<ShapeContact>& contacts) const {
     const SharedShape& ball = shared_.shapes[shapes.a];
     const SharedBody& body = shared_.bodies[ball.body];
     const Sphere sphere{.centre = origin,
@@ -47,8 +45,10 @@ class NamedCollider {
                         .slack = static_cast<float>(body.slack)};
     visit_touches(rules_, shared_, shapes.b, sphere, [&](const Touch& touch) {
       const SeparatingPlane& plane = touch.separation;
-      points_.push_back(
-          {plane.normal, plane.gap, plane.normal * -sphere.radius, static_cast<Index>(touch.key)});
+      const ContactPoint point{plane.normal, plane.gap, plane.normal * -sphere.radius,
+                               impulse_feature(static_cast<Index>(touch.key))};
+      contacts.push_back(bodies.contact({&point, 1}, 0, rules_.margin));
+      contacts.back().arm_b = to_float(touch.arm);
     });
   }
 

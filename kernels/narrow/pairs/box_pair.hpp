@@ -149,19 +149,22 @@ SCREE_APART void box_manifold(const BoxPair& boxes, const WitnessTolerance& tole
   if (nearest.distance <= reach) clip_boxes(boxes, nearest, nullptr, reach, manifold);
 }
 
-/// The manifold for a step in which a would `travel` past b. It changes `boxes.shift`.
+/// Calls `keep(Manifold)` once or twice. The last is the manifold for a step in which a would
+/// `travel` past b. So the stack holds only one. It changes `boxes.shift`.
+template <class Keep>
 SCREE_INLINE void collide_boxes(BoxPair& boxes, const Vec3d& travel,
-                                const WitnessTolerance& tolerance, double reach,
-                                Manifold& manifold) {
+                                const WitnessTolerance& tolerance, double reach, const Keep& keep) {
+  Manifold manifold;
   box_manifold(boxes, tolerance, reach, -infinity, manifold);
-  const PassingMotion motion{travel, min(boxes.bound_a, boxes.bound_b), 0};
-  if (!may_gain_later(motion, manifold.normal, manifold.distance)) return;
+  keep(manifold);
   const Vec3d start = boxes.shift;
-  Manifold spare;
-  choose_plane(motion, manifold, spare, [&](const Vec3d& moved, double floor, Manifold& later) {
+  const auto collide_at = [&](const Vec3d& moved, double floor, Manifold& later) {
     boxes.shift = start + moved;
     box_manifold(boxes, tolerance, reach, floor, later);
-  });
+  };
+  const PassingMotion motion{travel, min(boxes.bound_a, boxes.bound_b), 0};
+  if (find_later_plane(motion, manifold.normal, manifold.distance, manifold, collide_at))
+    keep(manifold);
 }
 
 }  // namespace scree

@@ -46,28 +46,35 @@ SCREE_INLINE bool may_gain_later(const PassingMotion& motion, const Vec3d& norma
   return from_centre <= 0 || aside_squared > slight * (2 * from_centre + slight);
 }
 
-/// Replaces `best`, a Separation or a Manifold of the start of the step, by a later one if that
-/// restricts the motion less. `collide_at(moved, floor, later)` finds it with a moved by `moved`.
-/// Its distance is infinite if out of reach, and it needs no points if that is `floor` or less.
+/// Whether a later plane restricts the motion less than that of the start, with `normal` and
+/// `distance`. If so it is left in `later`, a Separation or a Manifold. `collide_at(moved, floor,
+/// later)` finds that with a moved by `moved`. Its distance is infinite if out of reach, and it
+/// needs no points if that is `floor` or less.
 template <class Result, class CollideAt>
-SCREE_INLINE void choose_plane(const PassingMotion& motion, Result& best, Result& later,
-                               const CollideAt& collide_at) {
-  if (!may_gain_later(motion, best.normal, best.distance)) return;
+SCREE_INLINE bool find_later_plane(const PassingMotion& motion, Vec3d normal, double distance,
+                                   Result& later, const CollideAt& collide_at) {
+  if (!may_gain_later(motion, normal, distance)) return false;
   const double slight = slight_gain * motion.bound;
-  const double to_beat = best.distance + dot(best.normal, motion.travel) + slight;
+  const double to_beat = distance + dot(normal, motion.travel) + slight;
   Vec3d moved = motion.travel;
   for (Index halvings = 0; halvings < 3; ++halvings, moved = moved * 0.5) {
     // No plane leaves a wider gap at the end than the distance there.
     const double floor = halvings == 0 ? to_beat : -infinity;
     collide_at(moved, floor, later);
-    if (later.distance <= floor) return;
+    if (later.distance <= floor) return false;
     if (later.distance == infinity) continue;
     move_back(later, moved);
-    const bool lies_between = later.distance >= min(best.distance, 0.0) - slight;
-    if (!lies_between) continue;
-    if (later.distance + dot(later.normal, motion.travel) > to_beat) best = later;
-    return;
+    const bool lies_between = later.distance >= min(distance, 0.0) - slight;
+    if (lies_between) return later.distance + dot(later.normal, motion.travel) > to_beat;
   }
+  return false;
+}
+
+/// Replaces `best`, which is of the start of the step, by such a plane.
+template <class Result, class CollideAt>
+SCREE_INLINE void choose_plane(const PassingMotion& motion, Result& best, Result& spare,
+                               const CollideAt& collide_at) {
+  if (find_later_plane(motion, best.normal, best.distance, spare, collide_at)) best = spare;
 }
 
 }  // namespace scree

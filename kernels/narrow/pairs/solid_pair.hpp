@@ -38,7 +38,8 @@ inline void collide_solids(const Geometry& geometry, const Placed& a, const Plac
   if (bucket == ShapeBucket::boxes) {
     BoxPair boxes{work.a.centre, work.a.axes, work.a.half, work.b.half, work.a.bound, work.b.bound};
     const double rounding = tie * boxes.size();
-    collide_boxes(boxes, local_travel, {rounding, rounding}, reach, work.manifold);
+    collide_boxes(boxes, local_travel, {rounding, rounding}, reach,
+                  [&](const Manifold& found) { work.manifold = found; });
   } else if (bucket != ShapeBucket::ellipsoids ||
              !collide_as_ellipsoids(work, local_travel, reach)) {
     collide_convex(work, local_travel, reach);

@@ -76,7 +76,7 @@ SCREE_INLINE void collide_mesh(WallQuery& query, const Mesh& mesh) {
   query.flats.count = 0;
   TriangleSearch search = search_around(query);
   if (!collide_flats(query, mesh, search)) return;
-  search.node = 0;
+  search.rewind();
   collide_edges(query, mesh, search);
 }
 

@@ -90,7 +90,7 @@ class SphereMeshSearch {
         return false;
     }
     stage_ = has_edges_ ? Stage::edges : Stage::done;
-    search_.node = 0;
+    search_.rewind();
     return true;
   }
 
