@@ -2,6 +2,9 @@
 
 #include <span>
 
+// A ShapeType without a case here is an error, whatever the compiler's flags.
+#pragma GCC diagnostic error "-Wswitch"
+
 namespace scree {
 namespace {
 

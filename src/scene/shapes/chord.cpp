@@ -1,5 +1,8 @@
 #include "src/scene/shapes/chord.hpp"
 
+// A ShapeType without a case here is an error, whatever the compiler's flags.
+#pragma GCC diagnostic error "-Wswitch"
+
 namespace scree {
 namespace {
 
@@ -71,9 +74,14 @@ Chord chord_through(const Shape& solid, const HostGeometry& geometry, const Vec3
                        below(dot(face.normal, start) - face.offset, dot(face.normal, direction)));
       }
       return chord;
-    default:
-      return through_ball(solid.radius, start, direction);
+    case ShapeType::sphere:
+    case ShapeType::plane:
+    case ShapeType::tank:
+    case ShapeType::revolved:
+    case ShapeType::mesh:
+      break;
   }
+  return through_ball(solid.radius, start, direction);
 }
 
 }  // namespace scree

@@ -3,6 +3,9 @@
 #include "kernels/bodies/grain.hpp"
 #include "src/scene/shapes/overlap.hpp"
 
+// A ShapeType without a case here is an error, whatever the compiler's flags.
+#pragma GCC diagnostic error "-Wswitch"
+
 namespace scree {
 namespace {
 
@@ -57,11 +60,15 @@ Lump lump_of(const Shape& shape, const HostGeometry& geometry) {
       return capsule_lump(shape.radius, size.z);
     case ShapeType::convex:
       return hull_lump(shape, geometry);
-    default: {
-      const double own = sphere_inertia_factor * disc;
-      return {sphere_volume(shape.radius), {}, diagonal(own, own, own)};
-    }
+    case ShapeType::sphere:
+    case ShapeType::plane:
+    case ShapeType::tank:
+    case ShapeType::revolved:
+    case ShapeType::mesh:
+      break;
   }
+  const double own = sphere_inertia_factor * disc;
+  return {sphere_volume(shape.radius), {}, diagonal(own, own, own)};
 }
 
 Lump placed_lump(const BodyShape& part, const HostGeometry& geometry) {
