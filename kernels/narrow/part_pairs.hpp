@@ -99,6 +99,9 @@ SCREE_INLINE void visit_parts_and_wall(const NarrowInput& input, Pair pair, Visi
 template <class Visit>
 SCREE_INLINE void visit_part_pairs(const NarrowInput& input, Pair pair, Visit&& visit) {
   const Colliders& colliders = input.colliders;
+  const Vec3d centres = input.offset(pair);
+  // A body without a finite position touches nothing.
+  if (!(dot(centres, centres) < infinity)) return;
   const bool is_named = colliders.is_named(pair.b);
   if (is_named && !is_solid(colliders.named(pair.b).shape))
     return visit_parts_and_wall(input, pair, visit);
@@ -110,7 +113,6 @@ SCREE_INLINE void visit_part_pairs(const NarrowInput& input, Pair pair, Visit&& 
   const Span<const PartFrame> of_a = input.frames.of(pair.a);
   const Span<const PartFrame> of_b = input.frames.of(pair.b);
   const double reach = input.reach(pair, of_a[0].turning, of_b[0].turning);
-  const Vec3d centres = input.offset(pair);
   const auto visit_pair = [&](Index i, Index j) __attribute__((always_inline)) {
     const PartFrame& a = of_a[i];
     const PartFrame& b = of_b[j];

@@ -136,9 +136,9 @@ TEST(Meshes, BoxThatOverhangsARimRestsOnItAndOnTwoCorners) {
       const Placed box{Solids::box({1, 2.2, 0.4}), {{-0.2, 0.03, 0.2 + gap}}};
       const WallPoints found = walls.meet(box, table, 0.1);
       EXPECT_EQ(found.size(), 4);
-      const Box patch = extent_of(pushing(found, upward, 1.1e-4));
-      EXPECT_LT(length(patch.low - Vec3d{-0.7, -1.07, gap}), 1e-3);
-      EXPECT_LT(length(patch.high - Vec3d{0, 1.13, gap}), 1e-3);
+      const Box extent = extent_of(pushing(found, upward, 1.1e-4));
+      EXPECT_LT(length(extent.low - Vec3d{-0.7, -1.07, gap}), 1e-3);
+      EXPECT_LT(length(extent.high - Vec3d{0, 1.13, gap}), 1e-3);
     }
     const WallPoints found = walls.meet(sphere_at(0.5, {0.3, 0.5, 0.4}), table, 0.4);
     EXPECT_EQ(found.size(), 1);

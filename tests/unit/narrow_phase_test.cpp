@@ -195,6 +195,17 @@ TEST_F(NarrowPhases, ASphereThatPlugsAFunnelGetsEveryFacet) {
   }
 }
 
+TEST_F(NarrowPhases, GrainsThatHaveDivergedGetNoContactsAndSpoilNoOthers) {
+  fill_with_jumble(48, 1);
+  const std::vector<Candidate> list = candidates(0.1);
+  const FoundContacts sound = find(list);
+  constexpr Index diverged = 16;
+  for (Index row = 0; row < diverged; ++row) spheres[row].centre = {NAN, NAN, NAN};
+  const FoundContacts found = find(list);
+  for (std::size_t i = 0; i < list.size(); ++i)
+    EXPECT_EQ(found.of(i).size(), list[i].pair.a < diverged ? 0 : sound.of(i).size()) << i;
+}
+
 TEST_F(NarrowPhases, MoreContactsThanAllowedAreRefused) {
   fill_with_jumble(24, 1);
   Device device;

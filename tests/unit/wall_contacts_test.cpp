@@ -49,8 +49,8 @@ TEST(Walls, PlankLeansOnATanksRim) {
                      {Vec3d{2, 0, 3} + rotate(turn, Vec3d{0.3, 0, 0.05}), turn}};
   const WallPoints found = Walls().meet(plank, open_tank, 0.05);
   EXPECT_EQ(found.size(), 2);
-  const Box patch = extent_of(pushing(found, normal, 1e-7));
-  EXPECT_LT(length(patch.high - patch.low - Vec3d{0, 1, 0}), 1e-6);
+  const Box extent = extent_of(pushing(found, normal, 1e-7));
+  EXPECT_LT(length(extent.high - extent.low - Vec3d{0, 1, 0}), 1e-6);
 }
 
 TEST(Walls, LeastGapIsTheDistanceToARevolvedWall) {
@@ -112,8 +112,8 @@ TEST(Walls, PlankLiesAcrossAPipesMouthAndAlongItsSide) {
 
   const WallPoints along = walls.meet({Solids::box({0.2, 1, 2}), {{1.1, 0.3, -2}}}, pipe, 0.01);
   EXPECT_EQ(along.size(), 2);
-  const Box patch = extent_of(pushing(along, {1, 0, 0}, 1e-5));
-  EXPECT_LT(length(patch.low - Vec3d{1, 0, -3}) + length(patch.high - Vec3d{1, 0, -1}), 1e-4);
+  const Box extent = extent_of(pushing(along, {1, 0, 0}, 1e-5));
+  EXPECT_LT(length(extent.low - Vec3d{1, 0, -3}) + length(extent.high - Vec3d{1, 0, -1}), 1e-4);
 }
 
 }  // namespace

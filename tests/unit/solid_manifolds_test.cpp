@@ -1,4 +1,4 @@
-// Solids that rest on each other get patches that carry them, and that jitter does not change.
+// Solids that rest on each other get manifolds that carry them, and that jitter does not change.
 #include <gtest/gtest.h>
 
 #include "tests/unit/solids_fixture.hpp"
@@ -8,7 +8,7 @@ namespace {
 
 const Quaternion lying = turned({}, {0, pi / 2, 0});
 
-struct SolidPatches : testing::Test, Solids {
+struct SolidManifolds : testing::Test, Solids {
   const Placed floor{box({10, 10, 2}), {{0, 0, -1}}};
 
   Placed jittered(Placed solid, double jitter) {
@@ -17,7 +17,7 @@ struct SolidPatches : testing::Test, Solids {
     return solid;
   }
 
-  std::vector<ContactPoint> steady_patch(const Placed& a, const Placed& b, double jitter) {
+  std::vector<ContactPoint> steady_manifold(const Placed& a, const Placed& b, double jitter) {
     std::vector<ContactPoint> first = collide(a, b, 0.01);
     for (int i = 0; i < 30; ++i) {
       const auto next = collide(jittered(a, jitter), jittered(b, jitter), 0.01);
@@ -44,17 +44,17 @@ struct SolidPatches : testing::Test, Solids {
   }
 };
 
-TEST_F(SolidPatches, BricksRestOnTheCornersOfTheirOverlap) {
+TEST_F(SolidManifolds, BricksRestOnTheCornersOfTheirOverlap) {
   for (const Shape& brick : {box({2, 1, 0.5}), box_hull({2, 1, 0.5})}) {
     for (const double shift : {0.0, 1.0}) {
       expect_points(
-          steady_patch({brick, {{shift, 0, 0.5}}}, {brick}, 1e-6),
+          steady_manifold({brick, {{shift, 0, 0.5}}}, {brick}, 1e-6),
           {{shift - 1, -0.5, 0.25}, {shift - 1, 0.5, 0.25}, {1, -0.5, 0.25}, {1, 0.5, 0.25}});
     }
   }
 }
 
-TEST_F(SolidPatches, AllTwentySixNeighboursOfABrickKeepTheirPatches) {
+TEST_F(SolidManifolds, AllTwentySixNeighboursOfABrickKeepTheirManifolds) {
   const Pose wall{{100, 200, 30}, orientation()};
   for (const Shape& brick : {box({2, 1, 0.5}), box_hull({2, 1, 0.5})}) {
     for (int i = 0; i < 27; ++i) {
@@ -62,14 +62,14 @@ TEST_F(SolidPatches, AllTwentySixNeighboursOfABrickKeepTheirPatches) {
       if (dot(cell, cell) == 0) continue;
       SCOPED_TRACE(i);
       const Pose place{{cell.x * 2.0, cell.y * 1.0, cell.z * 0.5}};
-      const auto points = steady_patch({brick, wall * place}, {brick, wall}, 1e-12);
+      const auto points = steady_manifold({brick, wall * place}, {brick, wall}, 1e-12);
       EXPECT_EQ(points.size(), 8U >> dot(cell, cell));
       for (const ContactPoint& point : points) EXPECT_NEAR(point.gap, 0, 1e-12);
     }
   }
 }
 
-TEST_F(SolidPatches, ATiltedBoxHasAllFourCornersWithinReach) {
+TEST_F(SolidManifolds, ATiltedBoxHasAllFourCornersWithinReach) {
   for (const Shape& cube : {box({1, 1, 1}), box_hull({1, 1, 1})}) {
     const Placed a{cube, {{0, 0, 0.6}, turned({}, {0.05, 0.03, 0.4})}};
     std::vector<Vec3d> corners;
@@ -84,34 +84,37 @@ TEST_F(SolidPatches, ATiltedBoxHasAllFourCornersWithinReach) {
   }
 }
 
-TEST_F(SolidPatches, RodsLieOnBothEnds) {
+TEST_F(SolidManifolds, RodsLieOnBothEnds) {
   for (const ShapeType type : {ShapeType::cylinder, ShapeType::capsule}) {
     const Shape rod = round(type, 0.5, 2);
-    expect_points(steady_patch({rod, {{0, 0, 0.5}, lying}}, floor, 1e-7), {{-1, 0, 0}, {1, 0, 0}});
-    expect_points(steady_patch(floor, {rod, {{0, 0, 0.5}, lying}}, 1e-7), {{-1, 0, 0}, {1, 0, 0}});
-    expect_points(steady_patch({rod, {{4.5, 0, 0.5}, lying}}, floor, 1e-7),
+    expect_points(steady_manifold({rod, {{0, 0, 0.5}, lying}}, floor, 1e-7),
+                  {{-1, 0, 0}, {1, 0, 0}});
+    expect_points(steady_manifold(floor, {rod, {{0, 0, 0.5}, lying}}, 1e-7),
+                  {{-1, 0, 0}, {1, 0, 0}});
+    expect_points(steady_manifold({rod, {{4.5, 0, 0.5}, lying}}, floor, 1e-7),
                   {{3.5, 0, 0}, {5, 0, 0}});
-    expect_points(steady_patch({rod, {{0.5, 0, 1}, lying}}, {rod, {{}, lying}}, 1e-7),
+    expect_points(steady_manifold({rod, {{0.5, 0, 1}, lying}}, {rod, {{}, lying}}, 1e-7),
                   {{-0.5, 0, 0.5}, {1, 0, 0.5}}, 1e-5);
-    expect_points(steady_patch({rod, {{1, 0, 0}, turned({}, {1, 0, 0})}}, {rod}, 1e-7),
+    expect_points(steady_manifold({rod, {{1, 0, 0}, turned({}, {1, 0, 0})}}, {rod}, 1e-7),
                   {{0.5, 0, 0}}, 1e-5);
   }
 }
 
-TEST_F(SolidPatches, ACylinderStandsOnFourPointsThatTurnWithIt) {
+TEST_F(SolidManifolds, ACylinderStandsOnFourPointsThatTurnWithIt) {
   const Shape can = round(ShapeType::cylinder, 1, 1);
   const Placed a{can, {{0, 0, 0.5}, turned({}, {0, 0, 0.3})}};
   const Vec3d x = rotate(a.pose.orientation, Vec3d{1, 0, 0});
   const Vec3d y = rotate(a.pose.orientation, Vec3d{0, 1, 0});
-  expect_points(steady_patch(a, floor, 1e-6), {x, y, -x, -y});
-  expect_points(steady_patch(a, {can, {{0, 0, -0.5}, a.pose.orientation}}, 1e-6), {x, y, -x, -y});
+  expect_points(steady_manifold(a, floor, 1e-6), {x, y, -x, -y});
+  expect_points(steady_manifold(a, {can, {{0, 0, -0.5}, a.pose.orientation}}, 1e-6),
+                {x, y, -x, -y});
 }
 
-TEST_F(SolidPatches, ManySidedOverlapsKeepFourPointsAroundTheirCentre) {
+TEST_F(SolidManifolds, ManySidedOverlapsKeepFourPointsAroundTheirCentre) {
   const Quaternion twist = turned({}, {0, 0, pi / 4});
   for (const Shape& shape :
        {box({1, 1, 1}), prism(6, 1, 1), prism(20, 1, 1), round(ShapeType::cylinder, 1, 1)}) {
-    const auto points = steady_patch({shape, {{0, 0, 1}, twist}}, {shape}, 1e-6);
+    const auto points = steady_manifold({shape, {{0, 0, 1}, twist}}, {shape}, 1e-6);
     EXPECT_EQ(points.size(), 4U);
     for (int i = 0; i < 36; ++i) {
       const Vec3d outwards{std::cos(i * pi / 18), std::sin(i * pi / 18), 0};
@@ -121,14 +124,14 @@ TEST_F(SolidPatches, ManySidedOverlapsKeepFourPointsAroundTheirCentre) {
   }
 }
 
-TEST_F(SolidPatches, AWedgeStandsOnBothEndsOfItsEdge) {
+TEST_F(SolidManifolds, AWedgeStandsOnBothEndsOfItsEdge) {
   // Its end faces are nearer to level than those beside the edge.
   const Shape wedge =
       hull({{-1, 0, 0}, {1, 0, 0}, {-3, 0.1, 1}, {3, 0.1, 1}, {-3, -0.2, 1}, {3, -0.2, 1}});
-  expect_points(steady_patch({wedge}, floor, 1e-6), {{-1, 0, 0}, {1, 0, 0}});
+  expect_points(steady_manifold({wedge}, floor, 1e-6), {{-1, 0, 0}, {1, 0, 0}});
 }
 
-TEST_F(SolidPatches, ASmallBoxStandsAnywhereNearTheRimOfADisc) {
+TEST_F(SolidManifolds, ASmallBoxStandsAnywhereNearTheRimOfADisc) {
   const Placed disc{round(ShapeType::cylinder, 1, 0.2), {{0, 0, -0.1}}};
   for (int i = 0; i < 40; ++i) {
     const Vec3d place{0.99 * std::cos(i), 0.99 * std::sin(i), 0.005};
