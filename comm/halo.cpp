@@ -12,7 +12,9 @@ Halo::Halo(Device& device, const Communicator& ranks)
       ranks_(ranks),
       staged_(device.is_gpu() && !mpi_is_cuda_aware()),
       outboxes_{Outbox(ranks), Outbox(ranks)},
-      arriving_(ranks) {}
+      arriving_(ranks) {
+  clear();
+}
 
 Halo::~Halo() {
   // After an error on this rank alone, the others may never pick its messages up.
@@ -20,46 +22,74 @@ Halo::~Halo() {
   for (Outbox& outbox : outboxes_) outbox.messages.wait();
 }
 
-void Halo::plan(const std::vector<Consignment>& wanted, Index owned) {
-  const auto list_peers = [&](const std::vector<std::uint64_t>& counts, std::vector<Peer>& others,
-                              Peer& self) {
-    others.clear();
-    Index total = 0;
-    for (int rank = 0; rank < ranks_.size(); ++rank) {
-      const Peer peer{rank, total, static_cast<Index>(counts[rank])};
-      if (rank == ranks_.rank()) {
-        self = peer;
-      } else if (peer.count > 0) {
-        others.push_back(peer);
-      }
-      total += peer.count;
-    }
-    return total;
-  };
-  std::vector<std::uint64_t> counts(ranks_.size());
-  for (const Consignment& each : wanted) counts[each.rank] += each.positions.size();
+void Halo::clear() {
+  for (Direction* direction : {&out_, &in_})
+    *direction = {std::vector<std::uint64_t>(ranks_.size())};
+}
 
-  sent_ = Array<Index>(device_, list_peers(counts, receivers_, to_self_));
-  Index* next = sent_.write().data;
-  for (const Consignment& each : wanted) {
+void Halo::plan(const std::vector<SendList>& wanted, Index first_ghost) {
+  clear();
+  for (const SendList& each : wanted) out_.counts[each.rank] += each.positions.size();
+  in_.counts = ranks_.swap_counts(out_.counts);
+
+  out_.positions = Array<Index>(device_, std::reduce(out_.counts.begin(), out_.counts.end()));
+  Index* next = out_.positions.write().data;
+  for (const SendList& each : wanted) {
     device_.copy_within(next, each.positions.read().data, sizeof(Index) * each.positions.size());
     next += each.positions.size();
   }
-  traffic().neighbours = max<std::uint64_t>(traffic().neighbours, receivers_.size());
-  std::vector<Index> ghosts(list_peers(ranks_.swap_counts(counts), senders_, from_self_));
-  std::iota(ghosts.begin(), ghosts.end(), owned);
-  ghosts_ = Array<Index>(device_, ghosts);
-
-  for (Outbox& outbox : outboxes_) {
-    outbox.messages.wait();
-    outbox.slots = Array<Slot>(device_, sent_.size());
-  }
-  inbox_ = Array<Slot>(device_, ghosts_.size());
+  std::vector<Index> ghosts(std::reduce(in_.counts.begin(), in_.counts.end()));
+  std::iota(ghosts.begin(), ghosts.end(), first_ghost);
+  in_.positions = Array<Index>(device_, ghosts);
+  fit_buffers();
 }
 
-void Halo::renumber(const Array<Index>& places) {
-  sent_ = gathered(device_, places, sent_);
-  ghosts_ = gathered(device_, places, ghosts_);
+void Halo::extend(const Halo& more, const Array<Index>& sent_places,
+                  const Array<Index>& ghost_places) {
+  if (more.empty()) return;
+  merge(out_, more.out_, sent_places);
+  merge(in_, more.in_, ghost_places);
+  fit_buffers();
+}
+
+void Halo::merge(Direction& direction, const Direction& more, const Array<Index>& places) {
+  const Array<Index> added = gathered(device_, places, more.positions);
+  Array<Index> merged(device_, direction.positions.size() + added.size());
+  Index* next = merged.write().data;
+  const auto take = [&](const Index*& from, std::uint64_t count) {
+    device_.copy_within(next, from, sizeof(Index) * count);
+    next += count;
+    from += count;
+  };
+  const Index* old_ones = direction.positions.read().data;
+  const Index* new_ones = added.read().data;
+  for (int rank = 0; rank < ranks_.size(); ++rank) {
+    take(old_ones, direction.counts[rank]);
+    take(new_ones, more.counts[rank]);
+    direction.counts[rank] += more.counts[rank];
+  }
+  direction.positions = std::move(merged);
+}
+
+void Halo::fit_buffers() {
+  for (Direction* direction : {&out_, &in_}) {
+    direction->others.clear();
+    Index first = 0;
+    for (int rank = 0; rank < ranks_.size(); ++rank) {
+      const Peer peer{rank, first, static_cast<Index>(direction->counts[rank])};
+      if (rank == ranks_.rank()) {
+        direction->self = peer;
+      } else if (peer.count > 0) {
+        direction->others.push_back(peer);
+      }
+      first += peer.count;
+    }
+  }
+  for (Outbox& outbox : outboxes_) {
+    outbox.messages.wait();
+    outbox.slots.reset(device_, sent().size());
+  }
+  inbox_.reset(device_, ghosts().size());
 }
 
 Span<Halo::Slot> Halo::next_outbox() {
@@ -69,23 +99,24 @@ Span<Halo::Slot> Halo::next_outbox() {
 }
 
 void Halo::post(std::size_t item_bytes) {
-  if (senders_.empty() && receivers_.empty()) return;
+  if (in_.others.empty() && out_.others.empty()) return;
   ++traffic().exchanges;
+  traffic().neighbours = max<std::uint64_t>(traffic().neighbours, out_.others.size());
   Outbox& outbox = outboxes_[turn_];
   auto* out = reinterpret_cast<std::byte*>(outbox.slots.write().data);
   auto* in = reinterpret_cast<std::byte*>(inbox_.write().data);
   if (staged_) {
-    std::byte* staged = outbox.staging.with_room_for(item_bytes * sent_.size());
-    device_.download(staged, out, item_bytes * sent_.size());
+    std::byte* staged = outbox.staging.with_room_for(item_bytes * sent().size());
+    device_.download(staged, out, item_bytes * sent().size());
     out = staged;
-    in = inbox_staging_.with_room_for(item_bytes * ghosts_.size());
+    in = inbox_staging_.with_room_for(item_bytes * ghosts().size());
   } else {
     device_.synchronize();
   }
-  for (const Peer& peer : senders_) {
+  for (const Peer& peer : in_.others) {
     arriving_.receive(peer.rank, {in + item_bytes * peer.first, item_bytes * peer.count});
   }
-  for (const Peer& peer : receivers_) {
+  for (const Peer& peer : out_.others) {
     outbox.messages.send(peer.rank, {out + item_bytes * peer.first, item_bytes * peer.count});
   }
 }
@@ -93,13 +124,13 @@ void Halo::post(std::size_t item_bytes) {
 void Halo::await(std::size_t item_bytes) {
   arriving_.wait();
   auto* in = reinterpret_cast<std::byte*>(inbox_.write().data);
-  if (staged_ && !senders_.empty()) {
-    const std::size_t bytes = item_bytes * ghosts_.size();
+  if (staged_ && !in_.others.empty()) {
+    const std::size_t bytes = item_bytes * ghosts().size();
     device_.upload(in, inbox_staging_.with_room_for(bytes), bytes);
   }
   const auto* out = reinterpret_cast<const std::byte*>(outboxes_[turn_].slots.read().data);
-  device_.copy_within(in + item_bytes * from_self_.first, out + item_bytes * to_self_.first,
-                      item_bytes * to_self_.count);
+  device_.copy_within(in + item_bytes * in_.self.first, out + item_bytes * out_.self.first,
+                      item_bytes * out_.self.count);
 }
 
 }  // namespace scree

@@ -11,7 +11,7 @@
 
 namespace scree {
 
-/// Plan once a step; then pack, send and unpack as often as needed. All members are collective.
+/// A plan that is made once and used often: pack, send, unpack. What exchanges is collective.
 class Halo {
  public:
   Halo(Device& device, const Communicator& ranks);
@@ -20,27 +20,30 @@ class Halo {
   Halo& operator=(const Halo&) = delete;
 
   /// Elements that a rank needs. Where space repeats, that may be this rank, and more than once.
-  struct Consignment {
+  struct SendList {
     int rank;
     Array<Index> positions;
   };
 
-  /// `wanted` is in the order of the ranks. The ghosts that arrive are put after the `owned`
-  /// elements.
-  void plan(const std::vector<Consignment>& wanted, Index owned);
-  /// Follows the elements to their `places` in a new order.
-  void renumber(const Array<Index>& places);
+  /// Collective. `wanted` is in the order of the ranks. The ghosts that arrive are put at
+  /// `first_ghost` and after.
+  void plan(const std::vector<SendList>& wanted, Index first_ghost);
+  /// Adds the plan of `more`, whose elements are now at `sent_places` and its ghosts at
+  /// `ghost_places`.
+  void extend(const Halo& more, const Array<Index>& sent_places, const Array<Index>& ghost_places);
+  void clear();
 
-  [[nodiscard]] Index ghost_count() const { return ghosts_.size(); }
+  [[nodiscard]] bool empty() const { return sent().empty() && ghosts().empty(); }
   /// The positions of all that is sent, some perhaps more than once.
-  [[nodiscard]] const Array<Index>& sent() const { return sent_; }
+  [[nodiscard]] const Array<Index>& sent() const { return out_.positions; }
+  [[nodiscard]] const Array<Index>& ghosts() const { return in_.positions; }
 
   /// `adjust(Span<T>)` may change the copies that are about to go, which are in the plan's order.
   template <class T, class Adjust>
   void start(const Array<T>& values, const Adjust& adjust) {
     static_assert(sizeof(T) <= largest_item);
     const Span<T> packed = as<T>(next_outbox());
-    for_each(device_, sent_.size(), Gather<T>{values.read(), sent_.read(), packed});
+    for_each(device_, sent().size(), Gather<T>{values.read(), sent().read(), packed});
     adjust(packed);
     post(sizeof(T));
   }
@@ -53,8 +56,8 @@ class Halo {
   template <class T>
   void finish(Array<T>& values) {
     await(sizeof(T));
-    for_each(device_, ghosts_.size(),
-             Scatter<T>{as<T>(inbox_.write()), ghosts_.read(), values.write()});
+    for_each(device_, ghosts().size(),
+             Scatter<T>{as<T>(inbox_.write()), ghosts().read(), values.write()});
   }
 
   template <class T>
@@ -76,6 +79,14 @@ class Halo {
     Index count;
   };
 
+  /// What goes out, or what comes in: one rank's elements after another's.
+  struct Direction {
+    std::vector<std::uint64_t> counts;  ///< for each rank
+    Array<Index> positions;
+    std::vector<Peer> others;  ///< those with any
+    Peer self{};
+  };
+
   /// With two in turn, a rank need not wait for a slower one to pick up its last message.
   struct Outbox {
     explicit Outbox(const Communicator& ranks) : messages(ranks) {}
@@ -89,6 +100,8 @@ class Halo {
   static Span<T> as(Span<Slot> slots) {
     return {reinterpret_cast<T*>(slots.data), slots.size};
   }
+  void merge(Direction& direction, const Direction& more, const Array<Index>& places);
+  void fit_buffers();
   Span<Slot> next_outbox();
   void post(std::size_t item_bytes);
   void await(std::size_t item_bytes);
@@ -96,12 +109,8 @@ class Halo {
   Device& device_;
   Communicator ranks_;
   bool staged_;  ///< whether a GPU's messages pass through host memory
-  std::vector<Peer> receivers_;
-  std::vector<Peer> senders_;
-  Peer to_self_{};
-  Peer from_self_{};
-  Array<Index> sent_;
-  Array<Index> ghosts_;
+  Direction out_;
+  Direction in_;
   std::array<Outbox, 2> outboxes_;
   std::size_t turn_ = 0;
   Array<Slot> inbox_;

@@ -24,17 +24,17 @@ void transfer(Archive& archive, std::vector<T>& items) {
 }
 
 template <class Archive>
-void transfer(Archive& archive, Travellers& travellers) {
-  transfer(archive, travellers.grains);
-  transfer(archive, travellers.memory_counts);
-  transfer(archive, travellers.memories);
+void transfer(Archive& archive, Migrants& migrants) {
+  transfer(archive, migrants.grains);
+  transfer(archive, migrants.memory_counts);
+  transfer(archive, migrants.memories);
 }
 
-std::map<int, Travellers> by_destination(const Travellers& leavers, const Cuts& cuts) {
-  std::map<int, Travellers> parties;
+std::map<int, Migrants> by_destination(const Migrants& leavers, const Cuts& cuts) {
+  std::map<int, Migrants> parties;
   auto memory = leavers.memories.begin();
   for (std::size_t i = 0; i < leavers.grains.size(); ++i) {
-    Travellers& party = parties[cuts.owner(leavers.grains[i].position)];
+    Migrants& party = parties[cuts.owner(leavers.grains[i].anchor)];
     const Index count = leavers.memory_counts[i];
     party.grains.push_back(leavers.grains[i]);
     party.memory_counts.push_back(count);
@@ -44,8 +44,8 @@ std::map<int, Travellers> by_destination(const Travellers& leavers, const Cuts& 
   return parties;
 }
 
-void swap_parties(const Communicator& ranks, std::map<int, Travellers>&& parties,
-                  Travellers& arrivals) {
+void swap_parties(const Communicator& ranks, std::map<int, Migrants>&& parties,
+                  Migrants& arrivals) {
   std::vector<char> outgoing;
   std::vector<std::uint64_t> sizes(ranks.size());
   for (auto& [rank, party] : parties) {
@@ -67,14 +67,14 @@ void swap_parties(const Communicator& ranks, std::map<int, Travellers>&& parties
 
 }  // namespace
 
-void migrate(Device& device, const Communicator& ranks, const Cuts& cuts, GrainStore& store) {
+void migrate(Device& device, const Communicator& ranks, const Cuts& cuts,
+             const Array<Index>& chosen, GrainStore& store) {
   if (ranks.size() == 1) return;
-  const Box home = cuts.box(ranks.rank());
-  const std::vector<Index> leavers = store.select(device, home, false).download();
+  const std::vector<Index> leavers = store.anchored_outside(device, chosen, cuts.box(ranks.rank()));
   // Packing takes several copies, so when new cuts move most of the grains they go in rounds.
   constexpr std::uint64_t leavers_a_round = 1U << 15U;
   const std::uint64_t rounds = (ranks.max(leavers.size()) + leavers_a_round - 1) / leavers_a_round;
-  Travellers arrivals;
+  Migrants arrivals;
   for (std::uint64_t round = 0; round < rounds; ++round) {
     const auto bound = [&](std::uint64_t k) {
       return leavers.begin() + static_cast<std::ptrdiff_t>(leavers.size() * k / rounds);
@@ -82,8 +82,8 @@ void migrate(Device& device, const Communicator& ranks, const Cuts& cuts, GrainS
     const Array<Index> party(device, std::vector<Index>(bound(round), bound(round + 1)));
     swap_parties(ranks, by_destination(store.copy_out(device, party), cuts), arrivals);
   }
-  if (leavers.empty() && arrivals.grains.empty()) return;
-  store.rearrange(device, store.select(device, home, true), arrivals);
+  store.remove(device, leavers);
+  store.admit(device, arrivals);
 }
 
 }  // namespace scree

@@ -7,7 +7,9 @@
 
 namespace scree {
 
-/// Collective. The impulses that the grains remember go with them.
-void migrate(Device& device, const Communicator& ranks, const Cuts& cuts, GrainStore& store);
+/// Collective. Of the grains at the ascending positions `chosen`, each goes to the owner of its
+/// anchor. The impulses that they remember go with them.
+void migrate(Device& device, const Communicator& ranks, const Cuts& cuts,
+             const Array<Index>& chosen, GrainStore& store);
 
 }  // namespace scree

@@ -18,20 +18,20 @@ if(SCREE_SANITIZE)
   set_property(SOURCE device/primitives.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=null)
 endif()
 
-# The nodes of a cluster differ, so the sweep is built for each instruction set.
-function(sweep_for name)
-  add_library(scree_sweep_${name} OBJECT simd/sweep_packs.cpp)
-  target_include_directories(scree_sweep_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
-  target_compile_definitions(scree_sweep_${name} PRIVATE SCREE_SWEEP_PACKS=sweep_packs_${name}
-                                                         SCREE_VECTORS="${name}")
-  target_compile_options(scree_sweep_${name} PRIVATE -Wno-psabi ${ARGN})
-  target_sources(scree_kernels PRIVATE $<TARGET_OBJECTS:scree_sweep_${name}>)
+# The nodes of a cluster differ, so the SIMD kernels are built for each instruction set.
+function(simd_for name)
+  add_library(scree_simd_${name} OBJECT simd/kernels.cpp)
+  target_include_directories(scree_simd_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(scree_simd_${name} PRIVATE SCREE_VECTORS=${name}
+                             SCREE_WITH_CUDA=$<BOOL:${SCREE_WITH_CUDA}>)
+  target_compile_options(scree_simd_${name} PRIVATE -Wno-psabi ${ARGN})
+  target_sources(scree_kernels PRIVATE $<TARGET_OBJECTS:scree_simd_${name}>)
 endfunction()
 
-sweep_for(baseline)
+simd_for(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  sweep_for(avx2 -mavx2 -mfma)
-  sweep_for(avx512 -mavx512f -mavx512vl -mavx512dq -mfma)
+  simd_for(avx2 -mavx2 -mfma)
+  simd_for(avx512 -mavx512f -mavx512vl -mavx512dq -mfma)
 
   # So is Newton's method for ellipsoids, whose baseline is among the sources.
   add_library(scree_ellipsoids_avx2 OBJECT narrow/pairs/ellipsoid_lanes.cpp)
@@ -43,7 +43,8 @@ endif()
 
 if(SCREE_WITH_CUDA)
   target_sources(scree_kernels PRIVATE
-    device/cuda_kernels.cu device/cuda_narrow.cu device/cuda_primitives.cu device/cuda_runtime.cu)
+    device/cuda_kernels.cu device/cuda_narrow.cu device/cuda_primitives.cu device/cuda_runtime.cu
+    device/cuda_solver.cu)
   # Linked statically, the program also starts where there is no CUDA.
   target_link_libraries(scree_kernels PRIVATE CUDA::cudart_static)
 endif()

@@ -1,4 +1,5 @@
-// The grains that one rank owns, and the impulses that they remember from the last step.
+// The grains that one rank owns, and the impulses that they take with them from one set of contacts
+// to the next.
 #pragma once
 
 #include <span>
@@ -12,9 +13,9 @@ namespace scree {
 
 /// An impulse that a grain received. Both grains of a contact keep one, since either may migrate.
 struct Remembered {
-  BodyId other = 0;  ///< a grain's id, or a `feature_key`
+  BodyId other = 0;  ///< a grain's id, or the `feature_key` of a named shape
   Vec3f impulse;
-  Index feature = 0;  ///< tells apart the general contacts of two bodies; 0 on the fast path
+  Index feature = 0;  ///< tells apart the contacts of two bodies
 };
 
 struct Extent {
@@ -23,7 +24,7 @@ struct Extent {
 };
 
 /// Grains on the host, on their way into a store or out of one.
-struct Travellers {
+struct Migrants {
   std::vector<Grain> grains;
   std::vector<Index> memory_counts;  ///< for each grain, or empty if none remembers anything
   std::vector<Remembered> memories;  ///< one grain's after another's
@@ -32,24 +33,26 @@ struct Travellers {
 /// The order of the grains has no effect on any result.
 struct GrainStore {
   Array<Grain> grains;
+  Array<Index> rows;      ///< each grain's in the neighbour list, or `no_index`
   Array<Extent> extents;  ///< each grain's part of `memories`
   Array<Remembered> memories;
+  /// Whether grains have left, or changed places, since the neighbour list last looked.
+  bool is_reordered = false;
 
   GrainStore() = default;
-  GrainStore(Device& device, const Travellers& initial);
+  GrainStore(Device& device, const Migrants& initial);
 
   [[nodiscard]] Index size() const { return grains.size(); }
 
-  /// The positions of the grains whose centre is, or is not, in `box`.
-  [[nodiscard]] Array<Index> select(Device& device, const Box& box, bool inside) const;
-  [[nodiscard]] Travellers copy_out(Device& device, const Array<Index>& positions) const;
-  /// Keeps the grains at `positions`, in that order, and adds the arrivals.
-  void rearrange(Device& device, const Array<Index>& positions, const Travellers& arrivals = {});
-  /// Keeps all, and adds the arrivals.
-  void admit(Device& device, const Travellers& arrivals);
-
- private:
-  void fill_last_places(Device& device, const Travellers& arrivals);
+  /// The positions of those `chosen` whose anchor is not in `box`.
+  [[nodiscard]] std::vector<Index> anchored_outside(Device& device, const Array<Index>& chosen,
+                                                    const Box& box) const;
+  [[nodiscard]] Migrants copy_out(Device& device, const Array<Index>& positions) const;
+  /// Puts the grains in the order of `positions`.
+  void reorder(Device& device, const Array<Index>& positions);
+  /// The `positions` ascend. The last grains take their places.
+  void remove(Device& device, const std::vector<Index>& positions);
+  void admit(Device& device, const Migrants& arrivals);
 };
 
 /// The grains for host code to read: a copy if they are on a GPU, else the array itself.
@@ -57,14 +60,28 @@ struct HostGrains : OnHost<Grain> {
   HostGrains(const Device& device, const GrainStore& store) : OnHost(device, store.grains) {}
 };
 
-struct FlagGrainsInBox {
+struct FlagAnchorsOutside {
+  Span<const Index> chosen;
   Span<const Grain> grains;
   Box box;
-  bool inside;
-  Span<Index> flags;
+  Span<std::uint8_t> flags;
 
   SCREE_INLINE void operator()(Index i) const {
-    flags[i] = contains(box, grains[i].position) == inside ? 1 : 0;
+    flags[i] = contains(box, grains[chosen[i]].anchor) ? 0 : 1;
+  }
+};
+
+struct MoveInStore {
+  Span<const Index> from;
+  Span<const Index> to;
+  Span<Grain> grains;
+  Span<Index> rows;
+  Span<Extent> extents;
+
+  SCREE_INLINE void operator()(Index i) const {
+    grains[to[i]] = grains[from[i]];
+    rows[to[i]] = rows[from[i]];
+    extents[to[i]] = extents[from[i]];
   }
 };
 

@@ -23,11 +23,6 @@ struct GrainKind {
   [[nodiscard]] SCREE_INLINE bool is_shaped() const { return part_count > 0; }
 };
 
-// In place of a friction, these mark two groups that pass through each other, and two whose shapes
-// or law are beyond the fast path.
-inline constexpr float no_contact = -1;
-inline constexpr float general_contact = -2;
-
 /// Masses and impulses in kernels are in a unit near the bodies' own masses, so that floats hold
 /// their squares for dust and for boulders.
 struct Rules {
@@ -39,30 +34,25 @@ struct Rules {
   Index group_count = 0;
   Index material_count = 0;
   Span<const GrainKind> kinds;
-  Span<const float> frictions;  ///< of each grains table with each group
-  Span<const Index> materials;  ///< of each group
-  Span<const SurfaceLaw> laws;  ///< of each two materials, with forces in the solver's unit
-  Span<const Placed> parts;     ///< of shaped grains of radius 1
-  bool has_general_contacts = false;
+  Span<const std::uint8_t> meetings;  ///< whether each grains table meets each group
+  Span<const Index> materials;        ///< of each group
+  Span<const SurfaceLaw> laws;        ///< of each two materials, with forces in the solver's unit
+  Span<const Placed> parts;           ///< of shaped grains of radius 1
+  // Of any two groups that can meet.
   bool has_turning_resistance = false;
+  bool has_cohesion = false;
   bool has_restitution = false;
+  bool has_one_grain_material = false;
 
-  /// The first group is one of grains. It is negative unless they meet on the fast path.
-  [[nodiscard]] SCREE_INLINE float friction(Index group_a, Index group_b) const {
-    return frictions[group_a * group_count + group_b];
-  }
+  /// The first group is one of grains.
   [[nodiscard]] SCREE_INLINE bool meet(Index group_a, Index group_b) const {
-    return friction(group_a, group_b) != no_contact;
+    return meetings[group_a * group_count + group_b] != 0;
   }
   [[nodiscard]] SCREE_INLINE const SurfaceLaw& law(Index group_a, Index group_b) const {
     return laws[materials[group_a] * material_count + materials[group_b]];
   }
   [[nodiscard]] SCREE_INLINE double mass(Index group, double radius) const {
     return kinds[group].density * sphere_volume(radius);
-  }
-  /// The velocity with which a grain would cross this step if nothing touched it.
-  [[nodiscard]] SCREE_INLINE Vec3d free_velocity(const Grain& grain) const {
-    return kinds[grain.group].active ? grain.velocity + gravity * step : Vec3d{};
   }
   /// How fast a grain's outline moves. A sphere that turns stays where it is.
   [[nodiscard]] SCREE_INLINE double outline_speed(Index group, const Vec3d& velocity,

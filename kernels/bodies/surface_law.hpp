@@ -15,10 +15,6 @@ struct SurfaceLaw {
   [[nodiscard]] SCREE_INLINE bool resists_turning() const {
     return rolling_friction > 0 || spinning_friction > 0;
   }
-  /// Whether two spheres that obey it can take the fast path.
-  [[nodiscard]] SCREE_INLINE bool is_plain() const {
-    return !resists_turning() && cohesion_force == 0;
-  }
 };
 
 }  // namespace scree

@@ -61,15 +61,15 @@ GridFrame choose_frame(const Levels& levels, const std::vector<Box>& bounds, con
   return frame;
 }
 
-Bins sort_into_bins(Device& device, const Periodicity& periodicity, const Levels& levels,
-                    const GridFrame& frame, const std::vector<Box>& bounds,
-                    const Array<Sphere>& spheres, const Array<BodyId>& ids, Index owned) {
+Bins sort_into_bins(Device& device, const Levels& levels, const GridFrame& frame,
+                    const std::vector<Box>& bounds, const SphereRows& entrants, SphereRows& rows,
+                    Array<Index>& places) {
   std::vector<GridLevel> blocks;
   for (std::size_t i = 0; i < bounds.size(); ++i) {
     if (!is_empty(bounds[i]))
       blocks.push_back(block_of_bins(levels, levels.used[i], frame, bounds[i]));
   }
-  const Index count = spheres.size();
+  const Index count = entrants.spheres.size();
   const std::uint64_t all_bins = lay_out_keys(blocks);
   int shift = 0;
   while (all_bins >> shift > 3 * std::uint64_t{count}) ++shift;
@@ -80,43 +80,37 @@ Bins sort_into_bins(Device& device, const Periodicity& periodicity, const Levels
   bins.levels = Array<GridLevel>(device, blocks);
   bins.keys = Array<std::uint64_t>(device, count);
   bins.bucket_starts = Array<Index>::zeros(device, static_cast<Index>(key_count >> shift) + 2);
-  bins.bubbles = Array<float>::zeros(device, BubbleColumns<float>::size_for(count));
-  bins.grid = {levels.scale, frame, bins.levels.read(),
+  bins.bounds = Array<float>::zeros(device, BoundColumns<float>::size_for(count));
+  bins.grid = {levels.scale,
+               frame,
+               bins.levels.read(),
                Directory{bins.keys.read(), bins.bucket_starts.read(), shift},
-               BubbleColumns(bins.bubbles.read())};
+               BoundColumns(bins.bounds.read()),
+               rows.spheres.size()};
 
   Array<Index> sources(device, count);
   for_each(device, count,
-           CountIntoBins{bins.grid, spheres.read(), bins.keys.write(), sources.write(),
+           CountIntoBins{bins.grid, entrants.spheres.read(), bins.keys.write(), sources.write(),
                          bins.bucket_starts.write()});
   counts_to_offsets(device, bins.bucket_starts);
   sort_by_key(device, bins.keys, sources, static_cast<int>(std::bit_width(key_count)));
 
-  bins.spheres = Array<Sphere>(device, count);
-  bins.members = Array<Member>(device, count);
-  bins.places = Array<Index>(device, count);
+  rows.spheres.resize(device, bins.grid.first_row + count);
+  rows.members.resize(device, bins.grid.first_row + count);
+  places.reset(device, count);
   Array<Index> crowded = Array<Index>::zeros(device, 1);
   for_each(device, count,
-           WriteBins{.periodicity = periodicity,
-                     .grid = bins.grid,
+           WriteBins{.grid = bins.grid,
                      .sources = sources.read(),
-                     .unsorted = spheres.read(),
-                     .ids = ids.read(),
-                     .owned = owned,
-                     .spheres = bins.spheres.write(),
-                     .bubbles = BubbleColumns(bins.bubbles.write()),
-                     .members = bins.members.write(),
-                     .places = bins.places.write(),
+                     .unsorted_spheres = entrants.spheres.read(),
+                     .unsorted_members = entrants.members.read(),
+                     .spheres = rows.spheres.write(),
+                     .members = rows.members.write(),
+                     .bounds = BoundColumns(bins.bounds.write()),
+                     .places = places.write(),
                      .crowded = crowded.write()});
   bins.crowded = crowded.download_last() != 0;
   return bins;
-}
-
-Array<Index> owned_in_order(Device& device, const Array<Member>& members) {
-  Array<Index> flags(device, members.size() + 1);
-  Array<Index> grains(device, members.size());
-  for_each(device, members.size(), ListOwned{members.read(), flags.write(), grains.write()});
-  return gathered(device, grains, positions_of_ones(device, std::move(flags)));
 }
 
 }  // namespace scree

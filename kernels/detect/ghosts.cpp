@@ -5,12 +5,15 @@
 namespace scree {
 
 Array<Index> spheres_reaching(Device& device, const Array<Sphere>& spheres, double step,
-                              const std::vector<Box>& boxes) {
-  const Array<Box> targets(device, boxes);
-  Array<Index> flags(device, spheres.size() + 1);
-  for_each(device, spheres.size(),
-           FlagSpheresReaching{spheres.read(), step, targets.read(), flags.write()});
-  return positions_of_ones(device, std::move(flags));
+                              const std::vector<Box>& boxes, const std::vector<Box>& others) {
+  if (boxes.empty()) return {};
+  const Array<Box> wanted(device, boxes);
+  const Array<Box> unwanted(device, others);
+  Flags flags(device, spheres.size());
+  for_each(
+      device, spheres.size(),
+      FlagSpheresReaching{spheres.read(), step, wanted.read(), unwanted.read(), flags.write()});
+  return selected(device, flags);
 }
 
 }  // namespace scree

@@ -1,11 +1,11 @@
 // The bins of all levels, and where the spheres of each bin are.
 //
-// Spheres are sorted by (level, x, y, z of their bin, id). The bins are the same on all ranks, so
-// this is one global order, and it is the order of every sum in the solver. Only the packing of a
-// bin into a key is local.
+// Spheres that are listed together are sorted by (level, x, y, z of their bin, id). The bins are
+// the same on all ranks, so this is one global order. Only the packing of a bin into a key is
+// local.
 #pragma once
 
-#include "kernels/detect/bubbles.hpp"
+#include "kernels/detect/bounding_spheres.hpp"
 #include "kernels/detect/levels.hpp"
 
 namespace scree {
@@ -94,7 +94,8 @@ struct Grid {
   GridFrame frame;
   Span<const GridLevel> levels;  ///< those with spheres on this rank, finest first
   Directory directory;
-  BubbleColumns<const float> bubbles;
+  BoundColumns<const float> bounds;
+  Index first_row = 0;  ///< of its spheres, which are numbered from 0 here
 
   /// Where a sphere's level is in `levels`.
   [[nodiscard]] SCREE_INLINE Index level_holding(const Sphere& sphere) const {
@@ -105,31 +106,55 @@ struct Grid {
     return at;
   }
 
-  /// Calls `visit(j)`, with j ascending, for each sphere after the i-th that may be near enough for
-  /// their reaches to meet. So each pair comes up once, from its smaller or earlier sphere.
+  /// Calls `visit(j)`, with j ascending, for each sphere after the i-th, which is `sphere`, that
+  /// may be near enough for their reaches to meet. So each pair comes up once, from its smaller or
+  /// earlier sphere.
   template <class Visit>
-  SCREE_INLINE void visit_later_neighbours(Span<const Sphere> spheres, Index i,
+  SCREE_INLINE void visit_later_neighbours(const Sphere& sphere, Index i,
                                            const Visit& visit) const {
-    const Bubble<float> bubble = bubbles[i];
-    NearWindows windows;
-    Index next = i + 1;
-    const auto look_at = [&](const Directory::Run& run) {
-      for (next = max(next, run.first); next < run.end;) {
-        const Index count = min(run.end - next, Index{BubbleColumns<float>::window});
-        windows.add(next, bubbles.near(bubble, next, count));
-        next += count;
-        if (windows.is_full()) windows.drain(visit);
-      }
-    };
-    const std::uint64_t key = directory.keys[i];
-    Index at = 0;
-    while (levels[at].last_key < key) ++at;
-    visit_own_level(levels[at], key, look_at);
-    while (++at < levels.size) visit_coarser_level(levels[at], spheres[i], look_at);
-    windows.drain(visit);
+    visit_in_runs(bounds[i], i + 1, visit, [&](const auto& look_at) {
+      const std::uint64_t key = directory.keys[i];
+      Index at = 0;
+      while (levels[at].last_key < key) ++at;
+      visit_own_level(levels[at], key, look_at);
+      while (++at < levels.size) visit_level(levels[at], sphere, look_at);
+    });
+  }
+
+  /// The same for all its spheres, and one that is not among them.
+  template <class Visit>
+  SCREE_INLINE void visit_neighbours(const Sphere& sphere, const Visit& visit) const {
+    const BoundingSphere<float> bound =
+        bounding_sphere(sphere.centre - frame.origin, reach_of(sphere, scale.step));
+    visit_in_runs(bound, 0, visit, [&](const auto& look_at) {
+      for (Index at = 0; at < levels.size; ++at) visit_level(levels[at], sphere, look_at);
+    });
+  }
+
+  /// A sphere that holds the reach of the j-th.
+  [[nodiscard]] SCREE_INLINE Sphere bound_of(Index j) const {
+    const BoundingSphere<float> bound = bounds[j];
+    return {frame.origin + to_double(bound.centre), bound.radius};
   }
 
  private:
+  /// Visits the spheres from `next` on whose bounds meet this one, in the ascending runs that
+  /// `find_runs(look_at)` gives.
+  template <class Visit, class FindRuns>
+  SCREE_INLINE void visit_in_runs(const BoundingSphere<float>& bound, Index next,
+                                  const Visit& visit, const FindRuns& find_runs) const {
+    NearWindows windows;
+    find_runs([&](const Directory::Run& run) {
+      for (next = max(next, run.first); next < run.end;) {
+        const Index count = min(run.end - next, Index{BoundColumns<float>::window});
+        windows.add(next, bounds.near(bound, next, count));
+        next += count;
+        if (windows.is_full()) windows.drain(visit);
+      }
+    });
+    windows.drain(visit);
+  }
+
   /// Calls `visit(Run)` for the column of a bin, and the four beside it that come later. Where the
   /// block ends, their keys lead to other bins, which costs only a look.
   template <class Visit>
@@ -147,12 +172,12 @@ struct Grid {
 
   /// The same for each column that the sphere can reach.
   template <class Visit>
-  SCREE_INLINE void visit_coarser_level(const GridLevel& level, const Sphere& sphere,
-                                        const Visit& visit) const {
+  SCREE_INLINE void visit_level(const GridLevel& level, const Sphere& sphere,
+                                const Visit& visit) const {
     const Box around = box_around(sphere.centre, reach_of(sphere, scale.step) + level.max_reach);
     const Cell low = highest(frame.cell(level, around.low), level.low);
     const Cell high = lowest(frame.cell(level, around.high), level.high);
-    if (low.z > high.z) return;
+    if (low.y > high.y || low.z > high.z) return;
     for (std::int64_t x = low.x; x <= high.x; ++x) {
       for (std::int64_t y = low.y; y <= high.y; ++y)
         visit(directory.around(level.key({x, y, low.z}), level.key({x, y, high.z})));

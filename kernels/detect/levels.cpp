@@ -35,17 +35,21 @@ std::vector<std::uint64_t> count_reaches(Device& device, const Rules& rules,
   return histogram(device, classes, LevelScale::class_count);
 }
 
-Levels choose_levels(const Rules& rules, const std::vector<std::uint64_t>& counts) {
-  Levels levels;
+Index choose_level_shift(const Rules& rules, const std::vector<std::uint64_t>& counts) {
+  Index best = 0;
   double least_cost = infinity;
   for (Index shift = 0; shift < LevelScale::classes_per_level; ++shift) {
-    const LevelScale scale{rules.step, rules.min_radius, shift};
-    const double cost = search_cost(scale, counts);
+    const double cost = search_cost({rules.step, rules.min_radius, shift}, counts);
     if (cost < least_cost) {
       least_cost = cost;
-      levels.scale = scale;
+      best = shift;
     }
   }
+  return best;
+}
+
+Levels levels_in_use(const LevelScale& scale, const std::vector<std::uint64_t>& counts) {
+  Levels levels{scale};
   for (Index reach_class = 0; reach_class < LevelScale::class_count; ++reach_class) {
     const Index level = levels.scale.level_of_class(reach_class);
     if (counts[reach_class] > 0 && (levels.used.empty() || levels.used.back() != level)) {

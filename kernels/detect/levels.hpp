@@ -16,6 +16,7 @@ namespace scree {
 struct LevelScale {
   static constexpr Index classes_per_level = 16;
   static constexpr Index class_count = 32 * classes_per_level;
+  static constexpr Index level_count = 33;
 
   double step = 0;
   double min_radius = 0;
@@ -55,8 +56,10 @@ struct Levels {
 std::vector<std::uint64_t> count_reaches(Device& device, const Rules& rules,
                                          const Array<Sphere>& spheres);
 
-/// The levels that make the search cheapest, given the counts of all ranks.
-Levels choose_levels(const Rules& rules, const std::vector<std::uint64_t>& counts);
+/// The `LevelScale::shift` that makes the search cheapest, given the counts of all ranks.
+Index choose_level_shift(const Rules& rules, const std::vector<std::uint64_t>& counts);
+
+Levels levels_in_use(const LevelScale& scale, const std::vector<std::uint64_t>& counts);
 
 /// For each level in use, a box around all that its spheres can reach.
 std::vector<Box> reach_bounds(Device& device, const Levels& levels, const Array<Sphere>& spheres);

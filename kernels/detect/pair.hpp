@@ -4,8 +4,8 @@
 
 namespace scree {
 
-/// The two ends of a contact. An end below the number of spheres is a sphere; the ends after those
-/// are touches. Each end has a row of its own in the solver.
+/// The two ends of a contact, as rows of the solver. The rows of the spheres come first, and those
+/// of the named bodies after them.
 struct alignas(8) Pair {
   Index a = 0;
   Index b = 0;

@@ -1,201 +1,120 @@
-// Finds the contacts of binned spheres: count, scan, write.
+// Lists the pairs of the rows that were binned last: count, scan, write.
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "kernels/detect/contacts.hpp"
-#include "kernels/detect/shape_tree.hpp"
-#include "kernels/math/total.hpp"
+#include "kernels/detect/bins.hpp"
+#include "kernels/detect/sphere_pair.hpp"
+#include "kernels/device/shell_sort.hpp"
 
 namespace scree {
 
-/// A contact between two named bodies.
-struct TouchPair {
-  Touch a;
-  Touch b;
+/// The pairs of grains whose skins meet. They are sorted by end a. A grain's pairs with the later
+/// ones of its own generation come first, and then those with older generations, by id. So the
+/// pairs of any one grain are in the same order on every rank.
+struct ListedPairs {
+  Array<Pair> of_spheres;
+  Array<Pair> of_shapes;  ///< those in which either grain is shaped
 };
 
-/// The contacts of the spheres, followed by `shared_pairs`; nothing if the bins are crowded or
-/// there would be more than `most`. Every sphere that this rank owns is put in `zone`, except that
-/// those which touch a free named body are put on the border. It takes the spheres out of the bins.
-std::optional<Contacts> find_contacts(Device& device, const Rules& rules, Bins& bins,
-                                      const SharedBodies& shared,
-                                      const std::vector<TouchPair>& shared_pairs, Zone zone,
-                                      std::uint64_t most);
+/// Appends the pairs of the rows in the last of the `grids`, which hold their `listed_sphere`s. It
+/// adds none, and returns false, if a list would be longer than `most`.
+bool list_pairs(Device& device, const Rules& rules, const Array<Grid>& grids,
+                const SphereRows& rows, Index first_row, std::uint64_t most, ListedPairs& pairs);
 
-/// Once the degrees count the general contacts too.
-void find_crowdings(Device& device, Contacts& contacts);
-
-/// Moves the spheres at `positions` to the border.
-void put_on_border(Device& device, const Array<Index>& positions, Array<Zone>& zones);
-
-struct Search {
+struct PairSearch {
   /// The count keeps this many of each sphere's partners, so that the write seldom searches again.
-  static constexpr Index kept_partners = 8;
+  static constexpr Index kept_partners = 16;
 
   Rules rules;
-  Grid grid;
+  Span<const Grid> grids;
   Span<const Sphere> spheres;
   Span<const Member> members;
-  SharedBodies shared;
+  Index first_row;
 
-  /// Calls `visit(j, friction)` for each later sphere whose envelope meets the i-th's, in order.
+  /// Calls `visit(row)` for each partner of the i-th new sphere; those of older generations last.
   template <class Visit>
-  SCREE_INLINE void visit_neighbours(Index i, Visit&& visit) const {
-    const Sphere sphere = spheres[i];
-    const Member member = members[i];
-    grid.visit_later_neighbours(spheres, i, [&](Index j) {
-      const Sphere& other = spheres[j];
+  SCREE_INLINE void visit_partners(Index i, const Visit& visit) const {
+    const Sphere sphere = spheres[first_row + i];
+    const Member member = members[first_row + i];
+    const auto consider = [&](Index row, const Sphere& other) {
       if (!flyby(sphere, other, rules.step).comes_within(sphere.slack + other.slack)) return;
-      const Member partner = members[j];
-      if ((member.is_ghost() && partner.is_ghost()) || member.id == partner.id) return;
-      visit(j, rules.friction(sphere.group, other.group));
-    });
+      const Member partner = members[row];
+      if ((member.is_owned() || partner.is_owned()) && member.id != partner.id) visit(row);
+    };
+    grids[grids.size - 1].visit_later_neighbours(
+        sphere, i, [&](Index j) { consider(first_row + j, spheres[first_row + j]); });
+    for (Index k = 0; k + 1 < grids.size; ++k) {
+      const Grid& older = grids[k];
+      older.visit_neighbours(sphere, [&](Index j) {
+        if (!spheres[older.first_row + j].is_vacant())
+          consider(older.first_row + j, older.bound_of(j));
+      });
+    }
   }
 
-  /// Calls `visit(j)` for those of them with which it has a contact on the fast path.
-  template <class Visit>
-  SCREE_INLINE void visit_partners(Index i, Visit&& visit) const {
-    visit_neighbours(i, [&](Index j, float friction) {
-      if (friction >= 0) visit(j);
-    });
-  }
-
-  /// Calls `visit(shape, friction)` for each named shape that it may reach. Only its owner asks.
-  template <class Visit>
-  SCREE_INLINE void visit_named_shapes(Index i, Visit&& visit) const {
-    if (members[i].is_ghost() || shared.tree.size == 0) return;
-    const Sphere& sphere = spheres[i];
-    const double reach = reach_of(sphere, rules.step);
-    visit_shapes_near(
-        rules.periodicity, shared.tree, sphere.centre, {reach, reach, reach}, [&](Index shape) {
-          visit(shape,
-                rules.friction(sphere.group, shared.bodies[shared.shapes[shape].body].group));
-        });
-  }
-
-  /// Calls `visit(Touch)` for each of its contacts with them on the fast path.
-  template <class Visit>
-  SCREE_INLINE void visit_all_touches(Index i, Visit&& visit) const {
-    visit_named_shapes(i, [&](Index shape, float friction) {
-      if (friction >= 0) visit_touches(rules, shared, shape, spheres[i], visit);
-    });
+  [[nodiscard]] SCREE_INLINE bool has_shape(Index a, Index b) const {
+    return rules.parts.size > 0 &&
+           (rules.kinds[spheres[a].group].is_shaped() || rules.kinds[spheres[b].group].is_shaped());
   }
 };
 
-struct CountContacts {
-  Search search;
-  Span<Index> pair_counts;
-  Span<Index> touch_counts;
+struct CountPairs {
+  PairSearch search;
+  Span<Index> sphere_counts;
+  Span<Index> shape_counts;
   Span<Index> partners;
 
   SCREE_INLINE void operator()(Index i) const {
-    Index pairs = 0;
-    search.visit_partners(i, [&](Index j) {
-      if (pairs < Search::kept_partners) partners[i * Search::kept_partners + pairs] = j;
-      ++pairs;
+    Index count = 0;
+    Index of_shapes = 0;
+    search.visit_partners(i, [&](Index row) {
+      if (count < PairSearch::kept_partners) partners[i * PairSearch::kept_partners + count] = row;
+      ++count;
+      of_shapes += search.has_shape(search.first_row + i, row) ? 1 : 0;
     });
-    Index touches = 0;
-    search.visit_all_touches(i, [&](const Touch& /*touch*/) { ++touches; });
-    pair_counts[i] = pairs + touches;
-    touch_counts[i] = touches;
+    sphere_counts[i] = count - of_shapes;
+    shape_counts[i] = of_shapes;
   }
 };
 
-struct TotalContacts {
-  using Result = Total;
-  Span<const Index> pair_counts;
-
-  SCREE_INLINE Total operator()(Index i) const { return {pair_counts[i]}; }
-};
-
-struct WriteContacts {
-  Search search;
-  Span<const Index> first_pairs;
-  Span<const Index> first_touches;
+struct WritePairs {
+  PairSearch search;
+  Span<const Index> sphere_offsets;
+  Span<const Index> shape_offsets;
   Span<const Index> partners;
-  Zone zone;
-  Span<Pair> pairs;
-  Span<Touch> touches;
-  Span<Index> degrees;
-  Span<Bearings> bearings;
-  Span<Index> shared_degrees;
-  Span<Zone> zones;
-  Span<std::uint64_t> overlap_bits;
+  Span<Pair> of_spheres;
+  Span<Pair> of_shapes;
 
   SCREE_INLINE void operator()(Index i) const {
-    const Index touch_count = first_touches[i + 1] - first_touches[i];
-    const Index partner_count = first_pairs[i + 1] - first_pairs[i] - touch_count;
-    Index next_pair = first_pairs[i];
-    double overlap = 0;
-    Bearings own;
-
-    const auto add_partner = [&](Index j) {
-      pairs[next_pair++] = {i, j};
-      atomic_add(degrees[j], 1);
-      const Sphere& a = search.spheres[i];
-      const Sphere& b = search.spheres[j];
-      const SeparatingPlane now = Flyby{a.centre - b.centre, {}, a.radius + b.radius}.at_start();
-      overlap = max(-now.gap, overlap);
-      const Bearings bearing(now.normal);
-      own.add(bearing);
-      bearings[j].add_atomically(bearing.reversed());
+    const Index row = search.first_row + i;
+    Span<Pair> spheres{of_spheres.data + sphere_offsets[i]};
+    Span<Pair> shapes{of_shapes.data + shape_offsets[i]};
+    const auto add = [&](Index partner) {
+      if (search.has_shape(row, partner)) {
+        shapes.data[shapes.size++] = {row, partner};
+      } else {
+        spheres.data[spheres.size++] = {row, partner};
+      }
     };
-    if (partner_count > Search::kept_partners) {
-      search.visit_partners(i, add_partner);
+    const Index count =
+        sphere_offsets[i + 1] - sphere_offsets[i] + shape_offsets[i + 1] - shape_offsets[i];
+    if (count > PairSearch::kept_partners) {
+      search.visit_partners(i, add);
     } else {
-      for (Index k = 0; k < partner_count; ++k)
-        add_partner(partners[i * Search::kept_partners + k]);
+      for (Index k = 0; k < count; ++k) add(partners[i * PairSearch::kept_partners + k]);
     }
-
-    zones[i] = search.members[i].is_ghost() ? Zone::ghost : zone;
-    if (touch_count > 0) {
-      Index next_touch = first_touches[i];
-      search.visit_all_touches(i, [&](const Touch& touch) {
-        pairs[next_pair++] = {i, search.spheres.size + next_touch};
-        touches[next_touch++] = touch;
-        overlap = max(-touch.separation.gap, overlap);
-        own.add(Bearings(touch.separation.normal));
-        if (!search.shared.bodies[touch.body].is_free) return;
-        atomic_add(shared_degrees[touch.body], 1);
-        zones[i] = Zone::border;
-      });
-    }
-    bearings[i].add_atomically(own);
-    atomic_add(degrees[i], partner_count + touch_count);
-    atomic_max(overlap_bits[0], bits_as<std::uint64_t>(overlap));
+    if (search.first_row == 0) return;
+    sort_older(spheres);
+    sort_older(shapes);
   }
-};
 
-struct CountFirstCopies {
-  using Result = Total;
-  Span<const Member> members;
-  Span<const Pair> pairs;
-
-  SCREE_INLINE Total operator()(Index i) const {
-    return {is_first_copy(members, pairs[i]) ? 1U : 0U};
+  /// A ghost gets its row when it is first needed, so the rows of older generations are not in the
+  /// same order on all ranks.
+  SCREE_INLINE void sort_older(Span<Pair> run) const {
+    Index first = 0;
+    while (first < run.size && run[first].b >= search.first_row) ++first;
+    shell_sort(run.part(first, run.size - first),
+               [&](Pair p, Pair q) { return search.members[p.b].precedes(search.members[q.b]); });
   }
-};
-
-struct FlagDistantPairs {
-  Periodicity periodicity;
-  Span<const Sphere> spheres;
-  Span<const Pair> pairs;
-  Span<bool> distant;
-
-  SCREE_INLINE void operator()(Index i) const {
-    const Pair pair = pairs[i];
-    distant[i] = pair.b < spheres.size &&
-                 !periodicity.is_nearest(spheres[pair.a].centre - spheres[pair.b].centre);
-  }
-};
-
-struct PutOnBorder {
-  Span<const Index> positions;
-  Span<Zone> zones;
-
-  SCREE_INLINE void operator()(Index i) const { zones[positions[i]] = Zone::border; }
 };
 
 }  // namespace scree

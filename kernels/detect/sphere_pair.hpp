@@ -1,61 +1,78 @@
-// The narrow phase for two spheres.
+// The narrow phase for two spheres, in doubles or in lanes of floats.
 #pragma once
 
 #include "kernels/detect/envelope.hpp"
+#include "kernels/math/select.hpp"
 
 namespace scree {
 
 /// A plane between two bodies, a and b.
-struct SeparatingPlane {
-  Vec3d normal;  ///< from b towards a
-  double gap;    ///< along the normal, at the start of the step; positive only if they are apart
+template <class Real>
+struct PlaneBetween {
+  Vec3<Real> normal;  ///< from b towards a
+  Real gap;  ///< along the normal, at the start of the step; positive only if they are apart
 };
 
+using SeparatingPlane = PlaneBetween<double>;
+
 /// The straight path of one sphere past another, during a step.
-struct Flyby {
-  Vec3d offset;     ///< of a's centre from b's, at the start
-  Vec3d travel;     ///< by how much that changes
-  double touching;  ///< the distance at which they touch
+template <class Real>
+struct RelativePath {
+  Vec3<Real> offset;  ///< of a's centre from b's, at the start
+  Vec3<Real> travel;  ///< by how much that changes
+  Real touching;      ///< the distance at which they touch
 
   /// The fraction of the step at which they are nearest.
-  [[nodiscard]] SCREE_INLINE double nearest_moment() const {
-    const double closing = -dot(offset, travel);
-    const double travel_squared = dot(travel, travel);
-    if (closing <= 0) return 0;
-    return closing >= travel_squared ? 1 : closing / travel_squared;
+  [[nodiscard]] SCREE_INLINE Real nearest_moment() const {
+    const Real closing = -dot(offset, travel);
+    return closing > 0 ? min(closing / dot(travel, travel), Real{} + 1) : Real{};
+  }
+
+  [[nodiscard]] SCREE_INLINE auto passes_within(Real distance) const {
+    const Vec3<Real> nearest = offset + travel * nearest_moment();
+    return dot(nearest, nearest) <= square(distance);
   }
 
   [[nodiscard]] SCREE_INLINE bool comes_within(double slack) const {
-    const double most = square(touching * (1 + 1e-12) + slack);
-    if (dot(offset, offset) <= most) return true;
-    const Vec3d nearest = offset + travel * nearest_moment();
-    return dot(nearest, nearest) <= most;
+    const double most = touching * (1 + 1e-12) + slack;
+    return dot(offset, offset) <= square(most) || passes_within(most);
   }
 
-  [[nodiscard]] SCREE_INLINE SeparatingPlane at_start() const {
-    const double distance = length(offset);
-    if (distance == 0) return {{0, 0, 1}, -touching};
-    return {offset * (1 / distance), distance - touching};
+  [[nodiscard]] SCREE_INLINE PlaneBetween<Real> at_start() const {
+    const Real distance = length(offset);
+    return {where(distance > 0, offset * (1 / distance), {Real{}, Real{}, Real{} + 1}),
+            distance - touching};
   }
 
-  /// The plane is that of the moment when they meet, or pass. The one at the start would give a
-  /// fast glancing blow the wrong direction, and deflect spheres that miss each other.
-  [[nodiscard]] SCREE_INLINE SeparatingPlane separation() const {
-    const SeparatingPlane start = at_start();
-    constexpr double negligible_turn = 2e-3;
-    if (dot(travel, travel) < square(negligible_turn * touching)) return start;
-    double moment = nearest_moment();
-    if (start.gap <= 0 || moment == 0) return start;
+  /// The plane of the moment when they meet, or pass. The one at the `start` would give a fast
+  /// glancing blow the wrong direction, and deflect spheres that miss each other.
+  [[nodiscard]] SCREE_INLINE PlaneBetween<Real> separation(const PlaneBetween<Real>& start) const {
+    constexpr float negligible_turn = 2e-3F;
+    const Real closing = -dot(offset, travel);
+    const Real travel_squared = dot(travel, travel);
+    const auto turns =
+        travel_squared >= square(negligible_turn * touching) && start.gap > 0 && closing > 0;
+    if (!any_lane(turns)) return start;
 
-    const double closing = -dot(offset, travel);
-    const double clearance = start.gap * (start.gap + 2 * touching);
-    const double discriminant = closing * closing - dot(travel, travel) * clearance;
-    if (discriminant > 0) moment = min(moment, clearance / (closing + root(discriminant)));
-    const Vec3d then = offset + travel * moment;
-    const Vec3d normal = then * (1 / length(then));
-    return {normal, max(dot(normal, offset) - touching, 1e-16 * touching)};
+    // They meet at the smaller root t of |offset + t travel|² = touching².
+    const Real clearance = start.gap * (start.gap + 2 * touching);
+    const Real discriminant = closing * closing - travel_squared * clearance;
+    const Real meeting = clearance / (closing + root(max(discriminant, Real{})));
+    const Real moment = discriminant > 0 ? min(nearest_moment(), meeting) : nearest_moment();
+    const Vec3<Real> then = offset + travel * moment;
+    const Vec3<Real> normal = then * (1 / length(then));
+    // This is normal · offset − touching, without the difference of two large numbers.
+    const Vec3<Real> turn = normal - start.normal;
+    const Real gap = start.gap - (start.gap + touching) * dot(turn, turn) / 2;
+    return {where(turns, normal, start.normal), turns ? max(gap, 1e-16F * touching) : start.gap};
+  }
+
+  [[nodiscard]] SCREE_INLINE PlaneBetween<Real> separation() const {
+    return separation(at_start());
   }
 };
+
+using Flyby = RelativePath<double>;
 
 SCREE_INLINE Flyby flyby(const Sphere& a, const Sphere& b, double step) {
   return {a.centre - b.centre, to_double(a.velocity - b.velocity) * step, a.radius + b.radius};

@@ -18,7 +18,9 @@ class Array {
   Array() = default;
   /// The elements are not initialised.
   Array(Device& device, Index size)
-      : device_(&device), items_{static_cast<T*>(device.allocate(sizeof(T) * size)), size} {}
+      : device_(&device),
+        items_{static_cast<T*>(device.allocate(sizeof(T) * size)), size},
+        capacity_(size) {}
   Array(Device& device, const std::vector<T>& values)
       : Array(device, static_cast<Index>(values.size())) {
     upload(0, values);
@@ -35,11 +37,12 @@ class Array {
     return *this;
   }
   ~Array() {
-    if (device_ != nullptr) device_->release(items_.data, bytes());
+    if (device_ != nullptr) device_->release(items_.data, sizeof(T) * capacity_);
   }
   void swap(Array& other) noexcept {
     std::swap(device_, other.device_);
     std::swap(items_, other.items_);
+    std::swap(capacity_, other.capacity_);
   }
 
   [[nodiscard]] Index size() const { return items_.size; }
@@ -53,11 +56,37 @@ class Array {
     if (!empty()) device_->clear(items_.data, bytes());
   }
 
-  /// A copy, with room for `more` elements at its end.
-  [[nodiscard]] Array extended(Device& device, Index more) const {
-    Array longer(device, size() + more);
-    device.copy_within(longer.items_.data, items_.data, bytes());
-    return longer;
+  /// Keeps the first elements, and does not initialise new ones. It allocates only to grow beyond
+  /// any size that it has had, and then with room to spare.
+  void resize(Device& device, Index size) {
+    if (size > capacity_) {
+      Array larger(device, capacity_ == 0 ? size : size + size / 8);
+      device.copy_within(larger.items_.data, items_.data, bytes());
+      swap(larger);
+    }
+    items_.size = size;
+  }
+
+  /// The same, but it keeps no element.
+  void reset(Device& device, Index size) {
+    if (size > capacity_) {
+      const Index capacity = capacity_ == 0 ? size : size + size / 8;
+      *this = {};
+      *this = Array(device, capacity);
+    } else {
+      device.discard(items_.data, sizeof(T) * size);
+    }
+    items_.size = size;
+  }
+
+  void reset_to_zeros(Device& device, Index size) {
+    reset(device, size);
+    clear();
+  }
+
+  void assign(Device& device, const std::vector<T>& values) {
+    reset(device, static_cast<Index>(values.size()));
+    upload(0, values);
   }
 
   void upload(Index first, const std::vector<T>& values) {
@@ -72,13 +101,18 @@ class Array {
     return values;
   }
   [[nodiscard]] std::vector<T> download() const { return download(0, size()); }
-  [[nodiscard]] T download_last() const { return download(size() - 1, 1)[0]; }
+  [[nodiscard]] T download_last() const {
+    T value;
+    device_->download(&value, &items_[size() - 1], sizeof value);
+    return value;
+  }
 
  private:
   [[nodiscard]] std::size_t bytes() const { return sizeof(T) * size(); }
 
   Device* device_ = nullptr;
   Span<T> items_;
+  Index capacity_ = 0;
 };
 
 }  // namespace scree

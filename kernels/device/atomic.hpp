@@ -1,7 +1,6 @@
 // Atomic updates of integers. There are none of floats, whose sums depend on their order.
 #pragma once
 
-#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -41,16 +40,6 @@ SCREE_INLINE void atomic_max(T& target, std::type_identity_t<T> value) {
                                                       __ATOMIC_RELAXED)) {
   }
 #endif
-}
-
-/// std::bit_cast, which device code cannot call. The bits of floats that are not negative sort as
-/// the floats do, with NaN on top: a maximum of bits never loses a NaN.
-template <class To, class From>
-SCREE_INLINE To bits_as(From value) {
-  static_assert(sizeof(To) == sizeof(From));
-  To result;
-  memcpy(&result, &value, sizeof result);
-  return result;
 }
 
 }  // namespace scree

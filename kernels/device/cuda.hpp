@@ -26,6 +26,8 @@ void use_gpu(int number);
 std::uint64_t free_bytes();
 void* allocate(std::size_t bytes);
 void release(void* memory);
+/// Memory for one algorithm, until the next asks. It is kept, and only ever grows.
+void* scratch(std::size_t bytes);
 void* allocate_pinned(std::size_t bytes);
 void release_pinned(void* memory);
 void copy_within(void* to, const void* from, std::size_t bytes);
@@ -37,6 +39,8 @@ void synchronize();
 // cuda_primitives.cu
 void exclusive_scan(Span<Index> values);
 void sort_by_key(Span<std::uint64_t> keys, Span<Index> values, int key_bits);
+Index select(Span<const std::uint8_t> flags, std::uint8_t low, std::uint8_t high,
+             Span<Index> positions);
 void histogram(Span<const Index> values, Span<Index> counts);
 
 // cuda_launch.hpp, for the kernels that cuda_kernels.cu and cuda_narrow.cu list

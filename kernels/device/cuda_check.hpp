@@ -22,9 +22,23 @@ template <class Algorithm>
 void run_with_scratch(const char* name, const Algorithm& algorithm) {
   std::size_t bytes = 0;
   check(algorithm(nullptr, bytes), name);
-  void* scratch = allocate(bytes + 1);
-  check(algorithm(scratch, bytes), name);
-  release(scratch);
+  check(algorithm(scratch(bytes + 1), bytes), name);
+}
+
+/// The same for `algorithm(scratch, bytes, Result*)`, whose result comes to the host.
+template <class Result, class Algorithm>
+Result result_of(const char* name, const Algorithm& algorithm) {
+  constexpr std::size_t room = 256;  // keeps the scratch memory aligned as CUB needs it
+  static_assert(sizeof(Result) <= room);
+  std::size_t bytes = 0;
+  check(algorithm(nullptr, bytes, static_cast<Result*>(nullptr)), name);
+  void* memory = scratch(room + bytes);
+  clear(memory, sizeof(Result));  // its padding too
+  check(algorithm(static_cast<std::byte*>(memory) + room, bytes, static_cast<Result*>(memory)),
+        name);
+  Result result;
+  download(&result, memory, sizeof result);
+  return result;
 }
 
 }  // namespace scree::cuda

@@ -54,16 +54,10 @@ template <class Kernel>
 typename Kernel::Result reduce(Index count, const Kernel& kernel) {
   using Result = typename Kernel::Result;
   const auto terms = thrust::make_transform_iterator(thrust::counting_iterator<Index>(0), kernel);
-  auto* on_device = static_cast<Result*>(allocate(sizeof(Result)));
-  clear(on_device, sizeof(Result));  // its padding too
-  run_with_scratch("reducing", [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceReduce::Reduce(scratch, bytes, terms, on_device, static_cast<int>(count),
+  return result_of<Result>("reducing", [&](void* memory, std::size_t& bytes, Result* result) {
+    return cub::DeviceReduce::Reduce(memory, bytes, terms, result, static_cast<int>(count),
                                      Combine{}, Result{});
   });
-  Result result;
-  download(&result, on_device, sizeof result);
-  release(on_device);
-  return result;
 }
 
 }  // namespace scree::cuda

@@ -1,7 +1,11 @@
-// CUB's scan, sort and histogram. They are slow to compile, so each is instantiated once, here.
+// CUB's scan, sort, selection and histogram. They are slow to compile, so each is instantiated
+// once, here.
+#include <thrust/iterator/counting_iterator.h>
+
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 
 #include "kernels/device/cuda_check.hpp"
 
@@ -29,6 +33,23 @@ void sort_by_key(Span<std::uint64_t> keys, Span<Index> values, int key_bits) {
   if (value_buffers.Current() == spare_values) copy_within(values.data, spare_values, value_bytes);
   release(spare_keys);
   release(spare_values);
+}
+
+struct IsFlagged {
+  const std::uint8_t* flags;
+  std::uint8_t low;
+  std::uint8_t high;
+
+  __device__ bool operator()(Index i) const { return low <= flags[i] && flags[i] <= high; }
+};
+
+Index select(Span<const std::uint8_t> flags, std::uint8_t low, std::uint8_t high,
+             Span<Index> positions) {
+  return result_of<Index>("selecting", [&](void* memory, std::size_t& bytes, Index* count) {
+    return cub::DeviceSelect::If(memory, bytes, thrust::counting_iterator<Index>(0), positions.data,
+                                 count, static_cast<int>(flags.size),
+                                 IsFlagged{flags.data, low, high});
+  });
 }
 
 void histogram(Span<const Index> values, Span<Index> counts) {

@@ -1,4 +1,6 @@
 // Memory and copies. All work is queued on the default stream, in order.
+#include <utility>
+
 #include "kernels/device/cuda_check.hpp"
 
 namespace scree::cuda {
@@ -23,7 +25,7 @@ std::vector<Gpu> gpus(std::string& why_none) {
 
 void use_gpu(int number) {
   check(cudaSetDevice(number), "choosing a GPU");
-  // Every step frees its arrays and asks for new ones. The pool keeps them, so that this is free.
+  // A rebuild frees its arrays and asks for new ones. The pool keeps them, so that this is cheap.
   cudaMemPool_t pool = nullptr;
   check(cudaDeviceGetDefaultMemPool(&pool, number), "finding the memory pool");
   std::uint64_t keep = UINT64_MAX;
@@ -44,6 +46,18 @@ void* allocate(std::size_t bytes) {
 }
 
 void release(void* memory) { cudaFreeAsync(memory, nullptr); }
+
+void* scratch(std::size_t bytes) {
+  static void* memory = nullptr;
+  static std::size_t capacity = 0;
+  if (bytes > capacity) {
+    if (memory != nullptr) release(std::exchange(memory, nullptr));
+    capacity = 0;
+    memory = allocate(2 * bytes);
+    capacity = 2 * bytes;
+  }
+  return memory;
+}
 
 void* allocate_pinned(std::size_t bytes) {
   void* memory = nullptr;

@@ -1,12 +1,19 @@
 #include "kernels/device/device.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 #include <numeric>
 
 namespace scree {
 
-Device::Device(Backend backend, int threads, int gpu) : backend_(backend), threads_(threads) {
+Device::Device(Backend backend, int threads, int gpu)
+    : backend_(backend),
+      threads_(threads),
+      // The last level is shared with other threads and programs.
+      // A processor of several dies reports the cache of all, though a core can use only its own.
+      cache_bytes_(clamp(sysconf(_SC_LEVEL3_CACHE_SIZE) / 2 / threads, 2L << 20U, 16L << 20U)) {
   if constexpr (cuda::built) {
     if (is_gpu()) cuda::use_gpu(gpu);
   }
@@ -21,13 +28,18 @@ std::uint64_t Device::free_gpu_bytes() const {
 
 void* Device::allocate(std::size_t bytes) {
   if (bytes == 0) return nullptr;
+  ++allocations_;
   peak_bytes_ = std::max<std::uint64_t>(peak_bytes_, bytes_ += bytes);
   if constexpr (cuda::built) {
     if (is_gpu()) return cuda::allocate(bytes);
   }
   void* memory = host_memory_.allocate(bytes);
-  if (backend_ == Backend::gpu_schedule) std::memset(memory, 0xff, bytes);
+  discard(memory, bytes);
   return memory;
+}
+
+void Device::discard(void* memory, std::size_t bytes) const {
+  if (backend_ == Backend::gpu_schedule && bytes > 0) std::memset(memory, 0xff, bytes);
 }
 
 void Device::release(void* memory, std::size_t bytes) {

@@ -29,13 +29,23 @@ class Device {
   [[nodiscard]] Backend backend() const { return backend_; }
   [[nodiscard]] bool is_gpu() const { return backend_ == Backend::gpu; }
   [[nodiscard]] ThreadPool& threads() { return threads_; }
+  /// How much of the host's cache one of its threads may count on.
+  [[nodiscard]] std::uint64_t cache_bytes() const { return cache_bytes_; }
+  /// It changes the order of the work, and no result.
+  void assume_cache(std::uint64_t bytes) { cache_bytes_ = bytes; }
+  /// Returns to the system the host memory that arrays have given up.
+  void trim() { host_memory_.trim(); }
   /// The most that its arrays have held at one time.
   [[nodiscard]] std::uint64_t peak_bytes() const { return peak_bytes_; }
+  /// How often an array has asked it for memory.
+  [[nodiscard]] std::uint64_t allocations() const { return allocations_; }
   /// What its GPU has left.
   [[nodiscard]] std::uint64_t free_gpu_bytes() const;
 
   [[nodiscard]] void* allocate(std::size_t bytes);
   void release(void* memory, std::size_t bytes);
+  /// Says that the contents of this memory will not be read again.
+  void discard(void* memory, std::size_t bytes) const;
   void copy_within(void* to, const void* from, std::size_t bytes) const;
   void upload(void* to, const void* from, std::size_t bytes) const;
   void download(void* to, const void* from, std::size_t bytes) const;
@@ -49,10 +59,12 @@ class Device {
  private:
   Backend backend_;
   ThreadPool threads_;
+  std::uint64_t cache_bytes_;
   HostMemory host_memory_;
   std::minstd_rand shuffler_;
   std::atomic<std::uint64_t> bytes_ = 0;
   std::atomic<std::uint64_t> peak_bytes_ = 0;
+  std::atomic<std::uint64_t> allocations_ = 0;
 };
 
 /// The GPUs that this process may use. If there are none, `why_none` says why.

@@ -33,8 +33,12 @@ std::byte* map_aligned(std::size_t bytes) {
 
 }  // namespace
 
-HostMemory::~HostMemory() {
+HostMemory::~HostMemory() { trim(); }
+
+void HostMemory::trim() {
+  const std::lock_guard lock(mutex_);
   for (std::byte* page : spare_pages_) munmap(page, huge_page);
+  spare_pages_.clear();
 }
 
 void* HostMemory::allocate(std::size_t bytes) {

@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// Every step frees its large arrays and asks for others of slightly different sizes. In the heap
+/// A rebuild frees its large arrays and asks for others of slightly different sizes. In the heap
 /// they would leave holes, and the system would clear every page that it hands out again. So their
 /// pages are kept, and moved to wherever the next array needs them.
 class HostMemory {
@@ -20,6 +20,8 @@ class HostMemory {
   /// Aligned to a cache line, and not initialised. Any thread may call these.
   [[nodiscard]] void* allocate(std::size_t bytes);
   void release(void* memory, std::size_t bytes);
+  /// Unmaps the pages that it keeps.
+  void trim();
 
  private:
   std::mutex mutex_;

@@ -39,12 +39,22 @@ std::vector<std::uint64_t> histogram(Device& device, const Array<Index>& values,
   return {narrow.begin(), narrow.end()};
 }
 
-Array<Index> positions_of_ones(Device& device, Array<Index> flags) {
-  Array<Index> positions(device, counts_to_offsets(device, flags));
-  if (!positions.empty()) {
-    for_each(device, flags.size() - 1, ListOnes{flags.read(), positions.write()});
+void select(Device& device, const Flags& flags, Array<Index>& positions, std::uint8_t low,
+            std::uint8_t high) {
+  positions.reset(device, flags.size());
+  Index count = 0;
+  if (!device.is_gpu()) {
+    // Without a branch, which the processor could not foresee.
+    const Span<const std::uint8_t> from = flags.read();
+    const Span<Index> to = positions.write();
+    for (Index i = 0; i < from.size; ++i) {
+      to[count] = i;
+      count += static_cast<std::uint8_t>(from[i] - low) <= high - low ? 1 : 0;
+    }
+  } else if constexpr (cuda::built) {
+    if (!flags.empty()) count = cuda::select(flags.read(), low, high, positions.write());
   }
-  return positions;
+  positions.resize(device, count);
 }
 
 }  // namespace scree

@@ -3,11 +3,24 @@
 
 #include "kernels/device/array.hpp"
 #include "kernels/device/loops.hpp"
+#include "kernels/math/total.hpp"
 
 namespace scree {
 
 /// Replaces counts by offsets. The last element is spare: it receives the total, which is returned.
 Index counts_to_offsets(Device& device, Array<Index>& counts);
+
+struct SumCounts {
+  using Result = Total;
+  Span<const Index> counts;
+
+  SCREE_INLINE Total operator()(Index i) const { return {counts[i]}; }
+};
+
+/// The total that `counts_to_offsets` would find, which here cannot overflow.
+inline std::uint64_t sum_of_counts(Device& device, const Array<Index>& counts) {
+  return reduce(device, counts.size() - 1, SumCounts{counts.read()}).value;
+}
 
 /// A stable radix sort of keys below 2^`key_bits`, which takes the values along.
 void sort_by_key(Device& device, Array<std::uint64_t>& keys, Array<Index>& values, int key_bits);
@@ -15,17 +28,40 @@ void sort_by_key(Device& device, Array<std::uint64_t>& keys, Array<Index>& value
 /// How often each number below `bins` occurs. There are no others.
 std::vector<std::uint64_t> histogram(Device& device, const Array<Index>& values, Index bins);
 
-/// The positions of the ones among zeros and ones, in order. The last flag is spare.
-Array<Index> positions_of_ones(Device& device, Array<Index> flags);
+/// What a kernel notes about each element, by which some are then selected.
+using Flags = Array<std::uint8_t>;
 
-struct ListOnes {
-  Span<const Index> offsets;
-  Span<Index> positions;
+/// Fills `positions` with those of the flags from `low` to `high`, in order.
+void select(Device& device, const Flags& flags, Array<Index>& positions, std::uint8_t low = 1,
+            std::uint8_t high = 1);
 
-  SCREE_INLINE void operator()(Index i) const {
-    if (offsets[i + 1] != offsets[i]) positions[offsets[i]] = i;
-  }
+/// The positions of the ones.
+inline Array<Index> selected(Device& device, const Flags& flags) {
+  Array<Index> positions;
+  select(device, flags, positions);
+  return positions;
+}
+
+template <class T>
+struct Fill {
+  T value;
+  Span<T> to;
+
+  SCREE_INLINE void operator()(Index i) const { to[i] = value; }
 };
+
+template <class T>
+void fill(Device& device, Span<T> to, const T& value) {
+  for_each(device, to.size, Fill<T>{value, to});
+}
+
+/// Resizes an array, and gives its new elements a value.
+template <class T>
+void grow(Device& device, Array<T>& array, Index size, const T& value = {}) {
+  const Index old_size = array.size();
+  array.resize(device, size);
+  fill(device, array.write().part(old_size, size - old_size), value);
+}
 
 template <class T>
 struct Gather {
@@ -45,11 +81,10 @@ struct Scatter {
   SCREE_INLINE void operator()(Index i) const { to[positions[i]] = from[i]; }
 };
 
-/// The elements at `positions`, followed by room for `spare` more.
+/// The elements at `positions`.
 template <class T>
-Array<T> gathered(Device& device, const Array<T>& from, const Array<Index>& positions,
-                  Index spare = 0) {
-  Array<T> to(device, positions.size() + spare);
+Array<T> gathered(Device& device, const Array<T>& from, const Array<Index>& positions) {
+  Array<T> to(device, positions.size());
   for_each(device, positions.size(), Gather<T>{from.read(), positions.read(), to.write()});
   return to;
 }

@@ -38,25 +38,24 @@ struct FlagSunkGrains {
   Rules rules;
   Span<const Volume> sinks;
   Span<const Grain> grains;
-  bool sunk;
-  Span<Index> flags;
+  Span<std::uint8_t> flags;
 
   SCREE_INLINE void operator()(Index i) const {
     const Grain& grain = grains[i];
     // One that is not a number stays, to be reported.
     const bool taken = is_finite(grain.position) && sink_taking(rules, sinks, grain) != no_index;
-    flags[i] = taken == sunk ? 1 : 0;
+    flags[i] = taken ? 1 : 0;
   }
 };
 
 /// A place where a grain might be put, or a periodic image of one.
-struct Berth {
+struct InsertionSite {
   Vec3d centre;
   Index number = 0;
 };
 
-struct FlagTakenBerths {
-  Span<const Berth> berths;  ///< sorted along `axis`
+struct FlagTakenSites {
+  Span<const InsertionSite> sites;  ///< sorted along `axis`
   int axis;
   double radius;
   Box bounds;  ///< of all that they hold
@@ -68,18 +67,17 @@ struct FlagTakenBerths {
     if (!intersect(bounds, box_around(position, grains[i].radius))) return;
     const double reach = radius + grains[i].radius;
     Index first = 0;
-    for (Index end = berths.size; first < end;) {
+    for (Index end = sites.size; first < end;) {
       const Index middle = first + (end - first) / 2;
-      if (berths[middle].centre[axis] < position[axis] - reach) {
+      if (sites[middle].centre[axis] < position[axis] - reach) {
         first = middle + 1;
       } else {
         end = middle;
       }
     }
-    for (Index k = first; k < berths.size && berths[k].centre[axis] <= position[axis] + reach;
-         ++k) {
-      const Vec3d offset = berths[k].centre - position;
-      if (dot(offset, offset) < reach * reach) atomic_max(taken[berths[k].number], 1);
+    for (Index k = first; k < sites.size && sites[k].centre[axis] <= position[axis] + reach; ++k) {
+      const Vec3d offset = sites[k].centre - position;
+      if (dot(offset, offset) < reach * reach) atomic_max(taken[sites[k].number], 1);
     }
   }
 };

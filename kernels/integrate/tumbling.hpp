@@ -32,25 +32,4 @@ SCREE_APART Quaternion tumbled(Quaternion orientation, const Tensor& inverse_ine
   return orientation;
 }
 
-struct Attitude {
-  Quaternion orientation;
-  Vec3d angular_velocity;
-};
-
-/// Ends a step for a free body with this `inertia` in its own axes. `nudge` is the push's turn, and
-/// `rebound` the angular velocity that it gains only as the step ends.
-SCREE_INLINE Attitude turned_freely(const Attitude& start, const Tensor& inertia, double step,
-                                    const Vec3d& nudge, const Vec3d& rebound) {
-  const Tensor inverse_inertia = inverse(inertia);
-  const auto in_world = [](const Quaternion& q, const Tensor& tensor, const Vec3d& a) {
-    return rotate(q, tensor * rotate(inverse(q), a));
-  };
-  const Vec3d momentum = in_world(start.orientation, inertia, start.angular_velocity);
-  const Quaternion end = tumbled(start.orientation, inverse_inertia, momentum, step);
-  const Vec3d angular_velocity =
-      in_world(end, inverse_inertia, momentum + in_world(start.orientation, inertia, rebound));
-  // The velocity turns with the nudge, or a slender body would gain energy from it.
-  return {turned(end, nudge), rotate(turned({}, nudge), angular_velocity)};
-}
-
 }  // namespace scree

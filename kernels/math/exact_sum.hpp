@@ -15,13 +15,14 @@ class ExactSum {
   /// `term` is finite and not negative.
   SCREE_INLINE explicit ExactSum(double term) {
     if (!(term > 0)) return;
-    int exponent = 0;
-    const double fraction = std::frexp(term, &exponent);
+    // It is `bits` ÷ 2⁶⁴ × 2^exponent.
+    const auto word = bits_as<std::uint64_t>(term);
+    const auto biased = static_cast<int>(word >> 52U);
+    const std::uint64_t bits = biased > 0 ? word << 11U | 1ULL << 63U : word << 11U;
+    const int exponent = max(biased, 1) - 1022;
     top_place_ = (exponent - 1 + exponent_bias) / digit_bits;
     const int top_bits = exponent + exponent_bias - top_place_ * digit_bits;
     // Its 53 bits fill three digits at most.
-    const auto bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(fraction * 0x1p53))
-                      << 11U;
     const std::uint64_t rest = bits << top_bits;
     digits_[0] = bits >> (64 - top_bits);
     digits_[1] = rest >> (64 - digit_bits);
@@ -29,7 +30,11 @@ class ExactSum {
   }
 
   friend SCREE_INLINE ExactSum combine(const ExactSum& a, const ExactSum& b) {
-    return a.top_place_ >= b.top_place_ ? a.plus_lesser(b) : b.plus_lesser(a);
+    ExactSum sum;
+    sum.top_place_ = max(a.top_place_, b.top_place_);
+    sum.add(a);
+    sum.add(b);
+    return sum;
   }
 
   [[nodiscard]] double value() const {
@@ -44,14 +49,22 @@ class ExactSum {
   static constexpr double digit_base = 1 << digit_bits;
   static constexpr int exponent_bias = 40 * digit_bits;  // makes every place positive
 
-  /// It has no branch, and no index that a GPU could not keep in registers.
-  [[nodiscard]] SCREE_INLINE ExactSum plus_lesser(const ExactSum& other) const {
-    ExactSum sum = *this;
-    for (int lower = 0; lower < places; ++lower) {
-      const std::uint64_t mask = 0 - std::uint64_t{top_place_ - other.top_place_ == lower};
-      for (int i = lower; i < places; ++i) sum.digits_[i] += other.digits_[i - lower] & mask;
+  /// `other` has no higher place. No index is one that a GPU could not keep in registers.
+  SCREE_INLINE void add(const ExactSum& other) {
+    std::uint64_t first = other.digits_[0];
+    std::uint64_t second = other.digits_[1];
+    std::uint64_t third = other.digits_[2];
+    std::uint64_t fourth = other.digits_[3];
+    for (int lower = min(top_place_ - other.top_place_, int{places}); lower > 0; --lower) {
+      fourth = third;
+      third = second;
+      second = first;
+      first = 0;
     }
-    return sum;
+    digits_[0] += first;
+    digits_[1] += second;
+    digits_[2] += third;
+    digits_[3] += fourth;
   }
 
   int top_place_ = 0;

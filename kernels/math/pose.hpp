@@ -36,7 +36,10 @@ SCREE_INLINE Quaternion turned(const Quaternion& q, const Vec3d& turn) {
     const double cosine = 1 - squared * (1.0 / 8 - squared * (1.0 / 384 - squared * (1.0 / 46080)));
     const double ratio =
         0.5 - squared * (1.0 / 48 - squared * (1.0 / 3840 - squared * (1.0 / 645120)));
-    return normalised(Quaternion{cosine, turn * ratio} * q);
+    const Quaternion end = Quaternion{cosine, turn * ratio} * q;
+    // Its length is 1 but for rounding, which one step of Newton's method removes.
+    const double factor = 1.5 - 0.5 * (end.w * end.w + dot(end.v, end.v));
+    return {end.w * factor, end.v * factor};
   }
   const double angle = root(squared);
   const SineCosine half = sine_cosine(angle / 2);

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 // Marks a function that kernels call. Inlining is forced, so that the linker never has to choose
 // between copies that were compiled for different instruction sets.
@@ -11,6 +12,9 @@
 #else
 #define SCREE_INLINE __attribute__((always_inline)) inline
 #endif
+
+// The same for a lambda within such a function.
+#define SCREE_ALWAYS __attribute__((always_inline))
 
 // Marks one that is too long to be copied into its callers. The SIMD sweeps may call none of these.
 #ifdef __CUDACC__
@@ -55,6 +59,16 @@ SCREE_INLINE T square(T value) {
 template <class T>
 SCREE_INLINE T root(T value) {
   return std::sqrt(value);
+}
+
+/// std::bit_cast, which device code cannot call. The bits of floats that are not negative sort as
+/// the floats do, with NaN on top: a maximum of bits never loses a NaN.
+template <class To, class From>
+SCREE_INLINE To bits_as(From value) {
+  static_assert(sizeof(To) == sizeof(From));
+  To result;
+  memcpy(&result, &value, sizeof result);
+  return result;
 }
 
 }  // namespace scree

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/math/pose.hpp"
+#include "kernels/math/select.hpp"
 
 namespace scree {
 
@@ -51,14 +52,16 @@ SCREE_INLINE Tensor rotate(const Quaternion& q, const Tensor& tensor) {
 }
 
 /// Of the symmetric 2×2 matrix with the diagonal p, q.
-SCREE_INLINE double larger_eigenvalue(double p, double q, double coupling_squared) {
+template <class Real>
+SCREE_INLINE Real larger_eigenvalue(Real p, Real q, Real coupling_squared) {
   return (p + q) / 2 + root(square(p - q) / 4 + coupling_squared);
 }
 
 /// No eigenvalue is larger.
-SCREE_INLINE double largest_row_sum(const Tensor& tensor) {
-  const auto sum = [](const Vec3d& row) {
-    return std::fabs(row.x) + std::fabs(row.y) + std::fabs(row.z);
+template <class Matrix>
+SCREE_INLINE auto largest_row_sum(const Matrix& tensor) {
+  const auto sum = [](const auto& row) SCREE_ALWAYS {
+    return magnitude(row.x) + magnitude(row.y) + magnitude(row.z);
   };
   return max(sum(tensor.x), max(sum(tensor.y), sum(tensor.z)));
 }

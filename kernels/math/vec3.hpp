@@ -69,6 +69,12 @@ SCREE_INLINE Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// No less than the length, and quicker to find.
+template <class T>
+SCREE_INLINE T taxicab_length(const Vec3<T>& a) {
+  return std::fabs(a.x) + std::fabs(a.y) + std::fabs(a.z);
+}
+
 template <class T>
 SCREE_INLINE T length(const Vec3<T>& a) {
   return root(dot(a, a));

@@ -2,10 +2,9 @@
 // have the same bits on any number of ranks.
 #pragma once
 
-#include "kernels/detect/contacts.hpp"
+#include "kernels/contacts/contacts.hpp"
 #include "kernels/math/fixed_point.hpp"
 #include "kernels/shapes/volume.hpp"
-#include "kernels/solve/impulses.hpp"
 
 namespace scree {
 
@@ -53,42 +52,15 @@ SCREE_INLINE Scales combine(const Scales& a, const Scales& b) {
           max(a.mass, b.mass), max(a.momentum, b.momentum)};
 }
 
-/// The present contacts of grains, with the impulses that they had in the last step. The general
-/// ones are numbered after those of the fast path.
-struct LoadedContacts {
-  Span<const Sphere> spheres;
-  Span<const Member> members;
-  Span<const Touch> touches;
-  Span<const Pair> pairs;
-  Span<const Vec3f> impulses;
-  Span<const GeneralContact> general;
-  Span<const Wrench> wrenches;
-
-  [[nodiscard]] SCREE_INLINE Index size() const { return pairs.size + general.size; }
-  [[nodiscard]] SCREE_INLINE Pair pair(Index i) const {
-    return i < pairs.size ? pairs[i] : general[i - pairs.size].pair;
-  }
-  [[nodiscard]] SCREE_INLINE Vec3d impulse(Index i) const {
-    return to_double(i < pairs.size ? impulses[i] : wrenches[i - pairs.size].impulse);
-  }
-  /// From end b towards end a.
-  [[nodiscard]] SCREE_INLINE Vec3d normal(Index i) const {
-    if (i >= pairs.size) return to_double(general[i - pairs.size].normal);
-    const Pair ends = pairs[i];
-    return ends.b < spheres.size ? flyby(spheres[ends.a], spheres[ends.b], 0).separation().normal
-                                 : touches[ends.b - spheres.size].separation.normal;
-  }
-};
-
 struct ScaleContacts {
   using Result = Scales;
-  LoadedContacts contacts;
+  ContactView contacts;
 
   SCREE_INLINE Scales operator()(Index i) const {
     const Pair pair = contacts.pair(i);
     const double a = contacts.spheres[pair.a].radius;
     const double b = pair.b < contacts.spheres.size ? contacts.spheres[pair.b].radius : 0;
-    return {.moment = length(contacts.impulse(i)) * max(a, b), .count = 1};
+    return {.moment = length(to_double(contacts.wrench(i).impulse)) * max(a, b), .count = 1};
   }
 };
 
@@ -106,31 +78,23 @@ struct ScaleGrains {
 
 /// Love and Weber's stress, grain by grain: `Sums::load_words` for each grain of the store.
 struct SumLoads {
-  LoadedContacts contacts;
+  ContactView contacts;
   Scales quanta;
   Span<std::uint64_t> loads;
 
   SCREE_INLINE void operator()(Index i) const {
-    const Vec3d impulse = contacts.impulse(i);
+    const Vec3d impulse = to_double(contacts.wrench(i).impulse);
     if (impulse == Vec3d{}) return;
-    const Pair pair = contacts.pair(i);
-    const Index count = contacts.spheres.size;
-    if (i >= contacts.pairs.size) {
-      const GeneralContact& contact = contacts.general[i - contacts.pairs.size];
-      add(pair.a, to_double(contact.arm_a) / -contacts.spheres[pair.a].radius, impulse);
-      if (pair.b < count)
-        add(pair.b, to_double(contact.arm_b) / contacts.spheres[pair.b].radius, impulse);
-      return;
-    }
-    const Vec3d normal = contacts.normal(i);
-    add(pair.a, normal, impulse);
-    if (pair.b < count) add(pair.b, normal, impulse);
+    const ShapeContact contact = contacts.contact(i);
+    const auto [a, b] = contact.pair;
+    add(a, contact.arm_a / -contacts.spheres[a].radius, impulse);
+    if (b < contacts.spheres.size) add(b, contact.arm_b / contacts.spheres[b].radius, impulse);
   }
 
   /// `n` is the arm ÷ the radius, with the sign of the normal.
   SCREE_INLINE void add(Index row, const Vec3d& n, const Vec3d& impulse) const {
     const Member member = contacts.members[row];
-    if (member.is_ghost()) return;
+    if (!member.is_owned()) return;
     const Vec3d p = impulse * (contacts.spheres[row].radius / quanta.moment);
     const double terms[Sums::load_words] = {n.x * p.x,
                                             n.y * p.y,

@@ -8,23 +8,23 @@ namespace scree {
 /// Its `momentum` is the largest impulse.
 struct ScaleImpulses {
   using Result = Scales;
-  LoadedContacts contacts;
+  ContactView contacts;
 
   SCREE_INLINE Scales operator()(Index i) const {
-    return {.momentum = length(contacts.impulse(i))};
+    return {.momentum = length(to_double(contacts.wrench(i).impulse))};
   }
 };
 
 /// In fixed point, so that the order of a grain's contacts cannot matter.
 struct SumNormalImpulses {
-  LoadedContacts contacts;
+  ContactView contacts;
   double quantum;
   Span<std::uint64_t> sums;  ///< for each grain of the store
 
   SCREE_INLINE void operator()(Index i) const {
-    const Vec3d impulse = contacts.impulse(i);
+    const Vec3d impulse = to_double(contacts.wrench(i).impulse);
     if (impulse == Vec3d{}) return;
-    const std::uint64_t term = to_fixed(dot(impulse, contacts.normal(i)) / quantum);
+    const std::uint64_t term = to_fixed(dot(impulse, contacts.contact(i).normal) / quantum);
     const Pair pair = contacts.pair(i);
     add(pair.a, term);
     if (pair.b < contacts.spheres.size) add(pair.b, term);
@@ -32,7 +32,7 @@ struct SumNormalImpulses {
 
   SCREE_INLINE void add(Index row, std::uint64_t term) const {
     const Member member = contacts.members[row];
-    if (!member.is_ghost()) atomic_add(sums[member.grain], term);
+    if (member.is_owned()) atomic_add(sums[member.grain], term);
   }
 };
 

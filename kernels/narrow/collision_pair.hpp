@@ -96,9 +96,9 @@ struct CollisionPair {
     return {
         .pair = {a.row, b.row},
         .gap = point.gap,
-        .normal = to_float(point.normal),
-        .arm_a = to_float(point.point - a.centre),
-        .arm_b = to_float(on_b - b.centre),
+        .normal = point.normal,
+        .arm_a = point.point - a.centre,
+        .arm_b = on_b - b.centre,
         .reduced_radius = static_cast<float>(
             larger == infinity ? smaller : smaller * larger / (smaller + larger)),
         .cohesion_share = point.gap <= margin ? cohesion_share(points, point.normal, margin) : 0,

@@ -53,8 +53,7 @@ struct WriteShapeContacts {
     const Colliders& colliders = input.colliders;
     if (colliders.is_named(ends.b) ? !bodies.b.is_sphere : colliders.kind(ends.b).is_shaped())
       return;
-    contact.arm_b = to_float(input.offset(ends) - bodies.b.centre +
-                             to_double(contact.normal) * bodies.b.radius);
+    contact.arm_b = input.offset(ends) - bodies.b.centre + contact.normal * bodies.b.radius;
   }
 };
 

@@ -1,5 +1,5 @@
 // The contacts among named bodies, which are few and found on the host.
-#include "kernels/detect/touch.hpp"
+#include "kernels/detect/simple_contacts.hpp"
 #include "kernels/narrow/collide.hpp"
 #include "kernels/narrow/collision_pair.hpp"
 #include "kernels/narrow/narrow_phase.hpp"
@@ -27,12 +27,11 @@ class NamedCollider {
   }
 
  private:
-  /// Whether they are a sphere and a simple shape, with friction and restitution alone.
+  /// Whether they are a sphere and a shape that it meets in closed form.
   [[nodiscard]] bool is_plain(Pair shapes) const {
     const SharedShape& a = shared_.shapes[shapes.a];
     const SharedShape& b = shared_.shapes[shapes.b];
-    return a.shape.type == ShapeType::sphere && is_simple(b.shape) &&
-           rules_.law(shared_.bodies[a.body].group, shared_.bodies[b.body].group).is_plain();
+    return a.shape.type == ShapeType::sphere && is_simple(b.shape);
   }
 
   void add_contacts_of_sphere(Pair shapes, const Vec3d& origin, const CollisionPair& bodies,
@@ -43,12 +42,12 @@ class NamedCollider {
                         .radius = ball.shape.radius,
                         .velocity = to_float(body.velocity_at(ball.pose.position - body.centre)),
                         .slack = static_cast<float>(body.slack)};
-    visit_touches(rules_, shared_, shapes.b, sphere, [&](const Touch& touch) {
+    visit_simple_contacts(rules_, shared_, shapes.b, sphere, [&](const SimpleContact& touch) {
       const SeparatingPlane& plane = touch.separation;
       const ContactPoint point{plane.normal, plane.gap, plane.normal * -sphere.radius,
                                impulse_feature(static_cast<Index>(touch.key))};
       contacts.push_back(bodies.contact({&point, 1}, 0, rules_.margin));
-      contacts.back().arm_b = to_float(touch.arm);
+      contacts.back().arm_b = touch.arm;
     });
   }
 

@@ -12,12 +12,6 @@
 namespace scree {
 namespace {
 
-/// The contents need not survive.
-template <class T>
-void resize(Device& device, Array<T>& array, Index size) {
-  if (array.size() != size) array = Array<T>(device, size);
-}
-
 /// Reads an array of a known size without allocating.
 template <std::size_t size, class T>
 std::array<T, size> read_back(const Device& device, const Array<T>& array) {
@@ -39,10 +33,10 @@ class NarrowPhase::Pipeline {
 
   bool find(const Colliders& colliders, const Array<Candidate>& candidates, Index slot_count,
             std::uint64_t most, Array<Index>& first_contacts, Array<ShapeContact>& contacts) {
-    resize(device_, first_contacts, candidates.size() + 1);
+    first_contacts.reset(device_, candidates.size() + 1);
     if (candidates.empty()) {
       first_contacts.clear();
-      resize(device_, contacts, 0);
+      contacts.reset(device_, 0);
       return true;
     }
     // The pool's size also bounds every count below, so that none overflows.
@@ -57,7 +51,7 @@ class NarrowPhase::Pipeline {
              CountShapeContacts{heads_.read(), pairs_.read(), first_contacts.write()});
     const Index count = counts_to_offsets(device_, first_contacts);
     if (count > most) return false;
-    resize(device_, contacts, count);
+    contacts.reset(device_, count);
     for_each(device_, candidates.size(),
              WriteShapeContacts{input, heads_.read(), pairs_.read(), points_.read(),
                                 first_contacts.read(), contacts.write()});
@@ -75,9 +69,9 @@ class NarrowPhase::Pipeline {
     if (colliders.orientations.size == 0) return {};
     const Index grains = colliders.spheres.size;
     const Index named = colliders.shared.shapes.size;
-    resize(device_, first_parts_, grains + 1);
+    first_parts_.reset(device_, grains + 1);
     for_each(device_, grains, CountParts{colliders, first_parts_.write()});
-    resize(device_, frames_, counts_to_offsets(device_, first_parts_) + named);
+    frames_.reset(device_, counts_to_offsets(device_, first_parts_) + named);
     for_each(device_, grains + named, PlaceParts{colliders, first_parts_.read(), frames_.write()});
     return {first_parts_.read(), frames_.read()};
   }
@@ -90,14 +84,14 @@ class NarrowPhase::Pipeline {
     const Index size = device_.backend() == Backend::cpu ? on_cpu : 1;
     const CandidateChunks chunks{size, (count - 1) / size + 1};
     if (std::uint64_t{chunks.count} * bucket_count >= no_index) return false;
-    resize(device_, chunk_firsts_, chunks.count * bucket_count + 1);
-    resize(device_, heads_, count);
+    chunk_firsts_.reset(device_, chunks.count * bucket_count + 1);
+    heads_.reset(device_, count);
     for_each(device_, chunks.count,
              CountPartPairs{input, chunks, chunk_firsts_.write(), heads_.write()});
     if (reduce(device_, chunk_firsts_.size() - 1, SumPartPairs{chunk_firsts_.read()}).value >
         most_points_)
       return false;
-    resize(device_, pairs_, counts_to_offsets(device_, chunk_firsts_));
+    pairs_.reset(device_, counts_to_offsets(device_, chunk_firsts_));
     for_each(device_, chunks.count,
              WritePartPairs{input, chunks, chunk_firsts_.read(), heads_.write(), pairs_.write()});
     for_each(device_, bucket_count + 1,
@@ -117,8 +111,8 @@ class NarrowPhase::Pipeline {
     const Index users = size_of_bucket(ShapeBucket::boxes) + size_of_bucket(ShapeBucket::convex);
     const Index slots = users > 0 ? slot_count : 0;
     if (slots == slots_.size() && !is_store_full_) return;
-    resize(device_, slots_, slots);
-    resize(device_, entries_, min(users + users / 2 + 16, slots));
+    slots_.reset(device_, slots);
+    entries_.reset(device_, min(users + users / 2 + 16, slots));
     slots_.clear();
     device_.clear(counters_.write().data + requested_entries, sizeof(std::uint64_t));
     is_store_full_ = false;
@@ -136,7 +130,7 @@ class NarrowPhase::Pipeline {
       own_points += std::uint64_t{size_of_bucket(bucket)} * room_in(bucket);
     }
     while (own_points + spare_points_ <= most_points_) {
-      resize(device_, points_, static_cast<Index>(own_points + spare_points_));
+      points_.reset(device_, static_cast<Index>(own_points + spare_points_));
       device_.clear(counters_.write().data, requested_entries * sizeof(std::uint64_t));
       for (Index number = 0; number < bucket_count; ++number) {
         buckets[number].pool = {points_.write(), static_cast<Index>(own_points),
@@ -184,7 +178,7 @@ class NarrowPhase::Pipeline {
 
   void collide_ellipsoid_bucket(const NarrowInput& input, const BucketPairs& pairs) {
     const Index count = pairs.pairs.size;
-    resize(device_, deep_, count);
+    deep_.reset(device_, count);
     const CollideEllipsoids kernel{input, pairs, deep_.write(), counter(deep_pairs)};
     if (device_.backend() == Backend::cpu) {
       in_shares(device_, count, [&](int /*thread*/, Share share) {
@@ -206,7 +200,7 @@ class NarrowPhase::Pipeline {
     const Index most_threads = device_.is_gpu() ? 32768 : 61;
     const Index threads =
         is_cpu ? static_cast<Index>(device_.threads().size()) : min(count, most_threads);
-    if (workspaces.size() < threads) resize(device_, workspaces, threads);
+    if (workspaces.size() < threads) workspaces.reset(device_, threads);
     const Span<Workspace> used = workspaces.write().part(0, threads);
     if (!is_cpu)
       return for_each(device_, threads, WithWorkspace<Kernel, Workspace>{kernel, count, used});

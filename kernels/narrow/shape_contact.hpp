@@ -13,9 +13,9 @@ namespace scree {
 struct ShapeContact {
   Pair pair;
   double gap = 0;
-  Vec3f normal;  ///< from b towards a
-  Vec3f arm_a;   ///< from each centre to its own surface
-  Vec3f arm_b;
+  Vec3d normal;  ///< from b towards a
+  Vec3d arm_a;   ///< from each centre to its own surface
+  Vec3d arm_b;
   float reduced_radius = 0;
   float cohesion_share = 0;  ///< of the force, which the points of one manifold divide among them
   Index feature = 0;         ///< by which it is remembered; 0 if it is not

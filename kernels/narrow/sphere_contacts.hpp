@@ -1,7 +1,7 @@
 // The contacts of a grain without a shape with a named shape of any type.
 #pragma once
 
-#include "kernels/detect/touch.hpp"
+#include "kernels/detect/simple_contacts.hpp"
 #include "kernels/narrow/collision_pair.hpp"
 #include "kernels/narrow/pairs/sphere_solid.hpp"
 #include "kernels/narrow/walls/sphere_mesh.hpp"
@@ -13,8 +13,8 @@ namespace scree {
 struct SphereContact {
   SeparatingPlane separation;
   Vec3d arm;  ///< from the named body's centre to its surface
-  /// By which it is remembered. For a simple shape it is the low word of `Touch::key`, and for any
-  /// other it is `ShapeContact::feature`.
+  /// By which it is remembered. For a simple shape it is the low word of `SimpleContact::key`, and
+  /// for any other it is `ShapeContact::feature`.
   Index feature = 0;
   Index triangle = no_index;  ///< of a mesh, counted from its `Shape::first_face`
 };
@@ -91,7 +91,7 @@ SCREE_INLINE void visit_sphere_contacts(const Rules& rules, const SharedBodies& 
                                         const Sphere& sphere, Visit&& visit) {
   const SharedShape& named = shared.shapes[shape];
   if (is_simple(named.shape)) {
-    visit_touches(rules, shared, shape, sphere, [&](const Touch& touch) {
+    visit_simple_contacts(rules, shared, shape, sphere, [&](const SimpleContact& touch) {
       visit(SphereContact{touch.separation, touch.arm, static_cast<Index>(touch.key)});
     });
   } else if (named.shape.type == ShapeType::mesh) {

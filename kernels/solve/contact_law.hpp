@@ -12,13 +12,27 @@
 
 namespace scree {
 
-/// A sphere's change of velocity and of spin (angular velocity × radius), or the impulse and the
-/// moment ÷ radius that cause them. A touch has no spin: its velocity is that of its point.
+/// A body's change of velocity and of spin (angular velocity × radius), or the impulse and the
+/// moment ÷ radius that cause them. A named body's radius counts as 1 m.
 struct alignas(32) Row {
   Vec3f linear;
   float unused = 0;
   Vec3f spin;
   float also_unused = 0;
+};
+
+/// A Row for each lane.
+template <class Real>
+struct RowLanes {
+  Vec3<Real> linear;
+  Vec3<Real> spin;
+};
+
+/// Those of a contact's two ends.
+template <class Real>
+struct RowPair {
+  RowLanes<Real> a;
+  RowLanes<Real> b;
 };
 
 /// How much more a solid sphere's surface yields to a tangential impulse than to a normal one.
@@ -45,6 +59,9 @@ struct Sweep {
     apply,    ///< only lets the bodies feel the impulses, without momentum
     iterate,  ///< improves the impulses first
     measure,  ///< iterates, and finds the residual
+    // These two leave the impulses alone, and fill the rows with the sums of mass_splitting.hpp.
+    sum_normals,
+    sum_products,
   };
 
   Action action = Action::apply;
@@ -54,6 +71,12 @@ struct Sweep {
   float momentum = 0;       ///< negative to smooth
   float unfelt = 0;         ///< the momentum that a trial leaves out ÷ that which it has
   bool keep_trial = false;  ///< whether the trial becomes the impulse, as smoothing wants
+  bool is_bare = false;     ///< whether to leave out cohesion and resistance to turning
+
+  [[nodiscard]] SCREE_INLINE bool improves() const {
+    return action == Action::iterate || action == Action::measure;
+  }
+  [[nodiscard]] SCREE_INLINE bool has_impulses() const { return action <= Action::measure; }
 };
 
 /// The impulse with all its momentum, from which a sweep takes its step.
@@ -134,18 +157,43 @@ SCREE_INLINE void advance(Iterate<Real>& iterate, const Vec3<Real>& impulse, con
                      kept(iterate.trial.z, impulse.z)};
 }
 
-/// The push: a cold, frictionless solve whose velocities move bodies and are then forgotten.
-struct Push {
-  static constexpr float gain = 0.5F;  ///< the share of an overlap that one step removes
-  float dead_band = 0;  ///< ÷ the step: overlaps below it stay, so heaps do not creep
+/// From each end's centre to the contact, ÷ that end's radius.
+template <class Real>
+struct Levers {
+  Vec3<Real> a;
+  Vec3<Real> b;
 
-  /// The normal bias of a contact, from its `overlap` at the start ÷ the step and its solved
-  /// `linear` velocity increment. It is negative where there is something to push.
-  template <class Real>
-  [[nodiscard]] SCREE_INLINE Real bias(const Vec3<Real>& normal, const Vec3<Real>& solved_bias,
-                                       Real overlap, const Vec3<Real>& linear) const {
-    const Real end_gap = dot(normal, solved_bias + linear) - overlap;
-    return end_gap > 0 ? end_gap : gain * min(end_gap + dead_band, Real{});
+  /// Of a's surface against b's.
+  [[nodiscard]] SCREE_INLINE Vec3<Real> velocity(const RowPair<Real>& rows) const {
+    return (rows.a.linear + cross(rows.a.spin, a)) - (rows.b.linear + cross(rows.b.spin, b));
+  }
+};
+
+/// Resistance to rolling and spinning. Its velocity is the relative angular velocity × the reduced
+/// radius, and its impulse the torque ÷ that radius, so that they are measured like any other.
+template <class Real>
+struct Turning {
+  Vec3<Real> bias;
+  Real step;
+  Real ratio_a;  ///< the reduced radius ÷ that of each end
+  Real ratio_b;
+  Real rolling;
+  Real spinning;
+
+  [[nodiscard]] SCREE_INLINE Vec3<Real> velocity(const RowPair<Real>& rows) const {
+    return rows.a.spin * ratio_a - rows.b.spin * ratio_b;
+  }
+
+  /// One step against the velocity, and the projection onto what `load` allows.
+  [[nodiscard]] SCREE_INLINE Vec3<Real> improved(const Vec3<Real>& trial,
+                                                 const Vec3<Real>& velocity,
+                                                 const Vec3<Real>& normal, Real load,
+                                                 const Sweep& sweep) const {
+    const Vec3<Real> wanted = trial - velocity * (step * sweep.step_factor);
+    const Real about_normal = dot(wanted, normal);
+    const Vec3<Real> across = wanted - normal * about_normal;
+    const Real share = share_within(rolling * load, root(dot(across, across) + 1e-30F));
+    return normal * clamp(about_normal, -spinning * load, spinning * load) + across * share;
   }
 };
 

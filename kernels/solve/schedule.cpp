@@ -1,16 +1,134 @@
 #include "kernels/solve/schedule.hpp"
 
-#include "kernels/solve/cpu_schedule.hpp"
-#include "kernels/solve/gpu_schedule.hpp"
+#include "kernels/failure.hpp"
+#include "kernels/solve/sweep_kernels.hpp"
 
 namespace scree {
 
-std::unique_ptr<SweepSchedule> make_schedule(Device& device, const Problem& problem,
-                                             const Contacts& contacts) {
-  if (device.backend() == Backend::cpu) {
-    return std::make_unique<CpuSchedule>(device, problem, contacts);
+SweepSchedule::SweepSchedule(Device& device, std::vector<ConstraintSet*> sets)
+    : device_(device), sets_(std::move(sets)), residual_(Array<std::uint32_t>::zeros(device, 1)) {}
+
+void SweepSchedule::divide(Span<const Member> members, Span<const Index> sent, bool has_messages,
+                           SolverInput& input) {
+  constexpr Index most_rows = 1U << 29U;  // a SIMD sweep counts them in quarters
+  const Index row_count =
+      first_waste_row(members.size + input.bodies.named.size, device_.threads().size());
+  if (row_count > most_rows)
+    throw RunError("one rank has more grains than it can index; use more ranks");
+  for (Array<Row>& rows : rows_) {
+    if (rows.size() != row_count) rows.reset_to_zeros(device_, row_count);
+    device_.clear(rows.write().data + members.size, sizeof(Row) * (row_count - members.size));
   }
-  return std::make_unique<GpuSchedule>(device, problem, contacts);
+  masses_ = input.bodies.masses;
+  has_interior_ = has_messages;
+
+  layers_.reset(device_, members.size);
+  for_each(device_, members.size, StartLayers{members, layers_.write()});
+  for_each(device_, sent.size, PutOnBorder{sent, layers_.write()});
+  ends_.clear();
+  for (ConstraintSet* set : sets_) {
+    const ContactEnds ends = ends_.emplace_back(set->choose());
+    if (ends.has_named && input.has_free_bodies)
+      for_each(device_, ends.chosen.size,
+               PutTouchersOnBorder{ends, input.bodies.named, layers_.write()});
+  }
+  if (is_tiled()) {
+    tiling_.divide(device_, layers_.write(), ends_, has_messages);
+  } else if (sums_.size() != members.size) {
+    sums_.reset_to_zeros(device_, members.size);
+  }
+  input.layers = layers_.read();
+  input.tiling = is_tiled() ? &tiling_ : nullptr;
+}
+
+void SweepSchedule::release() {
+  rows_ = {};
+  sums_ = {};
+}
+
+SweepRows SweepSchedule::rows_of(Batch batch, std::size_t k) {
+  return {batch[k], rows(k).read(), rows(k + 1).write(),
+          batch[k].has_impulses() ? masses_ : GrainMasses{}, residual_.write()};
+}
+
+void SweepSchedule::sweep_border(Batch batch, std::size_t k) {
+  const SweepRows rows = rows_of(batch, k);
+  if (!is_tiled()) {
+    for (ConstraintSet* set : sets_) set->improve_all(rows);
+    return sum_on_grains(rows, {Layer::border, has_interior_ ? Layer::interior : Layer::none});
+  }
+  on_threads(tiling_.border_threads(), [&](int thread) {
+    open(rows, tiling_.part(thread, 0).tiles(), thread);
+    close(rows, tiling_.part(thread, 0).tiles(), thread);
+  });
+}
+
+void SweepSchedule::sweep_interior(Batch batch, std::size_t k) {
+  const SweepRows rows = rows_of(batch, k);
+  if (!is_tiled()) {
+    if (has_interior_) sum_on_grains(rows, {Layer::interior, Layer::none});
+    return;
+  }
+  on_threads(tiling_.interior_threads(), [&](int thread) {
+    if (k == 0) return run_wavefront(batch, thread);
+    // The layers that the wavefront had to leave behind catch up.
+    for (int layer = 1; layer <= static_cast<int>(k); ++layer) {
+      open(rows, tiling_.part(thread, layer).tiles(), thread);
+      close(rows, tiling_.part(thread, layer).tiles(), thread);
+    }
+  });
+}
+
+void SweepSchedule::sum_on_grains(const SweepRows& rows, Share layers) {
+  for (ConstraintSet* set : sets_)
+    set->sum_on_grains(rows, layers_.read(), layers, sums_.write(), set == sets_.back());
+}
+
+template <class Work>
+void SweepSchedule::on_threads(int count, const Work& work) {
+  if (count == 1) work(0);
+  if (count <= 1) return;
+  device_.threads().run([&](int thread) {
+    if (thread < count) work(thread);
+  });
+}
+
+/// Begins the sums of the tiles' rows, with all sets but the last. Unless the tiles are a whole
+/// part, those sets must join these rows to no other grain.
+void SweepSchedule::open(const SweepRows& rows, Share tiles, int thread) {
+  const Span<const Share> own = tiling_.rows_in(tiles);
+  run_batches(ClearSums{own, rows.after}, 0, own.size);
+  for (std::size_t i = 0; i + 1 < sets_.size(); ++i) {
+    if (ends_[i].chosen.size > 0) sets_[i]->sweep_tiles(rows, tiles, thread);
+  }
+}
+
+/// Adds the pairs of spheres, which reach into the next `lag` tiles, and ends the sums.
+void SweepSchedule::close(const SweepRows& rows, Share tiles, int thread) {
+  sets_.back()->sweep_tiles(rows, tiles, thread);
+  const Span<const Share> own = tiling_.rows_in(tiles);
+  if (rows.sweep.has_impulses()) run_batches(FinishSums{own, rows.masses, rows.after}, 0, own.size);
+}
+
+/// At each tick, the k-th sweep opens a tile that the sweep before has just closed, and closes the
+/// one `lag` behind that. It does so in the layers that are deeper than k.
+void SweepSchedule::run_wavefront(Batch batch, int thread) {
+  const Index lag = tiling_.lag();
+  const Index tiles = tiling_.part(thread, 1).tile_count;
+  const auto sweeps = static_cast<Index>(batch.size());
+  for (Index tick = 0; tick < tiles + sweeps * lag; ++tick) {
+    for (Index k = 0; k < sweeps && k * lag <= tick; ++k) {
+      const SweepRows rows = rows_of(batch, k);
+      const Index ahead = tick - k * lag;
+      for (int layer = static_cast<int>(k) + 1; layer <= tiling_.depth(); ++layer) {
+        const auto tile = [&, first = tiling_.part(thread, layer).first_tile](Index number) {
+          return Share{first + number, first + number + 1};
+        };
+        if (ahead < tiles) open(rows, tile(ahead), thread);
+        if (ahead >= lag && ahead - lag < tiles) close(rows, tile(ahead - lag), thread);
+      }
+    }
+  }
 }
 
 }  // namespace scree

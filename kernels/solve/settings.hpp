@@ -41,8 +41,9 @@ struct Stabilisation {
   float clamp = HUGE_VALF;  ///< A, m/s: the fastest that it does so
 
   /// The speed at which a contact may close, from its gap ÷ the step.
-  [[nodiscard]] SCREE_INLINE float allowance(float gap) const {
-    return gap > 0 ? gap : max(factor * gap, -clamp);
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Real allowance(Real gap) const {
+    return gap > 0 ? gap : max(factor * gap, Real{} - clamp);
   }
 };
 
@@ -51,7 +52,7 @@ struct SolverSettings {
   FrictionModel friction_model = FrictionModel::coulomb;
   int iterations = 500;  ///< velocity sweeps a step, at most
   int min_iterations = 1;
-  int push_iterations = 10;  ///< sweeps that push overlaps apart; 0 turns the push off
+  int push_iterations = 10;  ///< sweeps of the position correction; 0 turns it off
   double tolerance = 0;      ///< m/s; 0 runs every sweep
   double omega = 1.3;        ///< scales each contact's step
   double lambda = 1;         ///< the share of a new impulse that replaces the old one

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "comm/messages.hpp"
+#include "kernels/device/lanes.hpp"
 #include "kernels/failure.hpp"
-#include "kernels/solve/cpu_packs.hpp"
 #include "src/program/commands.hpp"
 #include "src/results/state_hash.hpp"
 #include "src/run/device_choice.hpp"
@@ -63,7 +63,7 @@ std::string describe_rank(const Communicator& ranks, Device& device) {
   }
   return fmt::format("rank {} on {}: {} of {} cores, {} threads, {} vectors; {}\n", ranks.rank(),
                      host.data(), usable_cores(), std::thread::hardware_concurrency(),
-                     device.threads().size(), pack_sweeper().name, gpu);
+                     device.threads().size(), name_of(instruction_set()), gpu);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "src/results/report.hpp"
 #include "src/step/model.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

@@ -31,7 +31,7 @@ void take_steps(Run& run, const Options& options, const Communicator& ranks) {
 void print_outcome(Run& run, std::uint64_t first_step, const std::filesystem::path& folder) {
   fmt::print("{} steps in {:.1f} s on the {}. The results are in {}\n",
              run.report().step - first_step, run.seconds(),
-             run.launch().workplace().device.is_gpu() ? "GPU" : "CPU", folder.string());
+             run.launch().context().device.is_gpu() ? "GPU" : "CPU", folder.string());
   if (!run.is_finished()) {
     fmt::print("Stopped at t = {:g} s with a checkpoint; --resume goes on from there\n",
                run.report().time);

@@ -55,7 +55,7 @@ void match_scene(Scene& scene, const Checkpoint& checkpoint) {
 }
 
 void require_later_end(const Scene& scene, const Checkpoint& checkpoint) {
-  const StepReport& reached = checkpoint.head().moment.report;
+  const StepReport& reached = checkpoint.head().resume_state.report;
   if (scene.step_count >= reached.step + (checkpoint.head().is_finished ? 0 : 1)) return;
   throw InputError(checkpoint.path().string(),
                    fmt::format("the run has already reached t = {} s, so time.end must be later",
@@ -79,9 +79,9 @@ Beginning resume(Scene& scene, const Checkpoint& checkpoint, const Communicator&
     scene.bodies[i].velocity = head.bodies[i].velocity;
     scene.bodies[i].angular_velocity = head.bodies[i].angular_velocity;
   }
-  Travellers grains = checkpoint.read_grains();
+  Migrants grains = checkpoint.read_grains();
   Cuts cuts = cut_evenly(grains.grains, {}, ranks);
-  return {head.census, {std::move(grains), std::move(cuts), head.legacy, head.moment}};
+  return {head.census, {std::move(grains), std::move(cuts), head.solver_state, head.resume_state}};
 }
 
 }  // namespace scree

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "kernels/detect/simple_contacts.hpp"
 #include "kernels/failure.hpp"
 #include "src/restart/beginning.hpp"
 #include "src/results/csv.hpp"
@@ -69,7 +70,7 @@ void take_over_bodies(Scene& scene, const Head& head) {
     const Index twin = saved.place_of(body.name);
     if (twin == no_index) continue;
     const BodyStart& began = head.bodies[twin];
-    const BodyReport& ended = head.moment.report.named[twin];
+    const BodyReport& ended = head.resume_state.report.named[twin];
     const auto is_new = [](const Vec3d& given, const Vec3d& first, const Vec3d& last) {
       return !(given == Vec3d{} || given == first || given == last);
     };
@@ -102,7 +103,7 @@ std::vector<JointState> take_over_joints(const Scene& scene, const Head& head) {
   for (const JointTable& joint : scene.joints) {
     const Index twin = saved.place_of(joint.name);
     const bool is_same = twin != no_index && head.joints[twin] == identity_of(joint, scene);
-    states.push_back(is_same ? head.legacy.joints[twin] : JointState{});
+    states.push_back(is_same ? head.solver_state.joints[twin] : JointState{});
   }
   return states;
 }
@@ -163,25 +164,25 @@ void require_same_kinds(const Scene& scene, const Head& head) {
   }
 }
 
-void keep_matched(Travellers& travellers, const std::vector<Index>& groups, const Scene& scene) {
+void keep_matched(Migrants& migrants, const std::vector<Index>& groups, const Scene& scene) {
   std::size_t kept = 0;
-  auto read = travellers.memories.begin();
+  auto read = migrants.memories.begin();
   auto written = read;
-  for (std::size_t i = 0; i < travellers.grains.size(); ++i) {
-    Grain grain = travellers.grains[i];
-    const Index count = travellers.memory_counts[i];
+  for (std::size_t i = 0; i < migrants.grains.size(); ++i) {
+    Grain grain = migrants.grains[i];
+    const Index count = migrants.memory_counts[i];
     grain.group = groups[grain.group];
     grain.position = scene.periodicity.wrapped(grain.position);
     if (grain.group != no_index) {
-      travellers.grains[kept] = grain;
-      travellers.memory_counts[kept++] = count;
+      migrants.grains[kept] = grain;
+      migrants.memory_counts[kept++] = count;
       written = written == read ? read + count : std::copy(read, read + count, written);
     }
     read += count;
   }
-  travellers.grains.resize(kept);
-  travellers.memory_counts.resize(kept);
-  travellers.memories.erase(written, travellers.memories.end());
+  migrants.grains.resize(kept);
+  migrants.memory_counts.resize(kept);
+  migrants.memories.erase(written, migrants.memories.end());
 }
 
 /// The same forces, with another step and unit of mass.
@@ -191,8 +192,8 @@ void translate_impulses(Origin& origin, const Model& model, const Head& head) {
       static_cast<float>(head.mass_unit / model.mass_unit * model.scene.step / head.step);
   for (Remembered& memory : origin.grains.memories)
     memory = {keys(memory.other), memory.impulse * factor, memory.feature};
-  for (const NamedImpulse& each : head.legacy.named_impulses) {
-    origin.legacy.named_impulses.push_back(
+  for (const NamedImpulse& each : head.solver_state.named_impulses) {
+    origin.solver_state.named_impulses.push_back(
         {keys(each.key_a), keys(each.key_b), each.impulse * factor});
   }
 }
@@ -227,7 +228,7 @@ Checkpoint open_earlier_run(Scene& scene, const Communicator& ranks) {
   if (!checkpoint.head().is_finished) {
     scene.warnings.push_back(
         fmt::format("{}: the run in start.from has not ended; its checkpoint is of t = {} s",
-                    from.place, tidy_time(checkpoint.head().moment.report.time)));
+                    from.place, tidy_time(checkpoint.head().resume_state.report.time)));
   }
   return checkpoint;
 }
@@ -245,7 +246,7 @@ Beginning branch(Scene& scene, const Communicator& ranks) {
   Origin origin{.grains = checkpoint.read_grains()};
   keep_matched(origin.grains, groups, scene);
   Inheritance inheritance{origin.grains.grains, std::vector<bool>(scene.grains.size()),
-                          head.legacy.next_id};
+                          head.solver_state.next_id};
   for (const Index group : groups) {
     if (group != no_index) inheritance.tables[group] = true;
   }
@@ -254,12 +255,13 @@ Beginning branch(Scene& scene, const Communicator& ranks) {
                               population.grains.end());
   origin.cuts = population.cuts;
 
-  origin.legacy.joints = take_over_joints(scene, head);
-  origin.legacy.inlets.resize(scene.grains.size());
+  origin.solver_state.joints = take_over_joints(scene, head);
+  origin.solver_state.inlets.resize(scene.grains.size());
   for (std::size_t then = 0; then < groups.size(); ++then) {
     if (groups[then] == no_index) continue;
-    origin.legacy.inlets[groups[then]] = take_over_inlet(
-        scene, groups[then], head.legacy.inlets[then], population.census.groups[groups[then]]);
+    origin.solver_state.inlets[groups[then]] =
+        take_over_inlet(scene, groups[then], head.solver_state.inlets[then],
+                        population.census.groups[groups[then]]);
   }
   translate_impulses(origin, Model(scene, population.census), head);
   return {population.census, std::move(origin)};

@@ -53,8 +53,8 @@ Head head_of(const Model& model, const Simulation& simulation, const Bookmark& b
             .step = scene.step,
             .mass_unit = model.mass_unit,
             .census = model.census,
-            .legacy = simulation.legacy(),
-            .moment = simulation.moment(),
+            .solver_state = simulation.solver_state(),
+            .resume_state = simulation.resume_state(),
             .bookmark = bookmark,
             .grain_fields = stored_grain_fields()};
   for (const GrainsTable& table : scene.grains) head.grain_tables.push_back(table.name);
@@ -66,21 +66,21 @@ Head head_of(const Model& model, const Simulation& simulation, const Bookmark& b
   return head;
 }
 
-std::vector<Block> append_grains(SharedFile& file, const Workplace& workplace,
+std::vector<Block> append_grains(SharedFile& file, const RankContext& context,
                                  const GrainStore& store) {
   std::vector<Block> blocks;
-  const std::uint64_t most = workplace.ranks.max(store.size());
+  const std::uint64_t most = context.ranks.max(store.size());
   for (Index first = 0; first < most; first += grains_a_block) {
     std::vector<Index> positions(min(store.size() - min(first, store.size()), grains_a_block));
     std::iota(positions.begin(), positions.end(), first);
     const std::string bytes =
         positions.empty() ? ""
-                          : encode(store.copy_out(workplace.device, {workplace.device, positions}));
+                          : encode(store.copy_out(context.device, {context.device, positions}));
     const std::uint64_t offset = file.append(bytes);
     if (!bytes.empty())
       blocks.push_back({offset, bytes.size(), checksum_of(bytes), positions.size()});
   }
-  return workplace.ranks.concatenate(blocks);
+  return context.ranks.concatenate(blocks);
 }
 
 void require_known_fields(const Head& head, const fs::path& path) {
@@ -184,13 +184,13 @@ void require_room_for_checkpoint(const fs::path& folder, const Communicator& ran
   blame_input([&] { const SharedFile abandoned(make_room_in(folder, ranks), ranks); });
 }
 
-void write_checkpoint(const fs::path& folder, const Workplace& workplace, const Model& model,
+void write_checkpoint(const fs::path& folder, const RankContext& context, const Model& model,
                       const Simulation& simulation, const Bookmark& bookmark) {
-  const Communicator& ranks = workplace.ranks;
+  const Communicator& ranks = context.ranks;
   SharedFile file(make_room_in(folder, ranks), ranks, SharedFile::Manner::durable);
   file.append_once(bytes_of(Opening{}));
   Head head = head_of(model, simulation, bookmark);
-  head.blocks = append_grains(file, workplace, simulation.own_store());
+  head.blocks = append_grains(file, context, simulation.own_store());
   const std::string bytes = ranks.is_root() ? encode(head) : "";
   const Closing closing{file.append(bytes), checksum_of(bytes)};
   file.append_once(bytes_of(closing));
@@ -217,7 +217,7 @@ Checkpoint::Checkpoint(const fs::path& folder, const Communicator& ranks)
   });
 }
 
-Travellers Checkpoint::read_grains() const {
+Migrants Checkpoint::read_grains() const {
   std::uint64_t total = 0;
   for (const Block& block : head_.blocks) total += block.grains;
   GrainBudget(ranks_).spend(total, path_.string());
@@ -225,16 +225,16 @@ Travellers Checkpoint::read_grains() const {
   const std::size_t first = head_.blocks.size() * ranks_.rank() / ranks_.size();
   const std::size_t last = head_.blocks.size() * (ranks_.rank() + 1) / ranks_.size();
   const std::span<const Block> own = std::span(head_.blocks).subspan(first, last - first);
-  Travellers travellers;
+  Migrants migrants;
   std::uint64_t count = 0;
   for (const Block& block : own) count += block.grains;
-  travellers.grains.reserve(count);
+  migrants.grains.reserve(count);
   ranks_.together([&] {
     for (const Block& block : own) {
-      decode_onto(travellers, reader_->read(block), reader_->version(), head_.grain_fields);
+      decode_onto(migrants, reader_->read(block), reader_->version(), head_.grain_fields);
     }
   });
-  return travellers;
+  return migrants;
 }
 
 }  // namespace scree

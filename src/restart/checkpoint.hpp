@@ -13,7 +13,7 @@ namespace scree {
 void require_room_for_checkpoint(const std::filesystem::path& folder, const Communicator& ranks);
 
 /// Collective. The folder's last checkpoint stays until the new one is whole and on the disk.
-void write_checkpoint(const std::filesystem::path& folder, const Workplace& workplace,
+void write_checkpoint(const std::filesystem::path& folder, const RankContext& context,
                       const Model& model, const Simulation& simulation, const Bookmark& bookmark);
 
 /// All members are collective. They throw with the status of bad input if the file is damaged, or
@@ -27,7 +27,7 @@ class Checkpoint {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const Head& head() const { return head_; }
   /// This rank's share.
-  [[nodiscard]] Travellers read_grains() const;
+  [[nodiscard]] Migrants read_grains() const;
 
  private:
   class Reader;

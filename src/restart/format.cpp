@@ -6,6 +6,9 @@
 #include <functional>
 #include <sstream>
 
+#include "kernels/detect/simple_contacts.hpp"
+#include "kernels/narrow/features.hpp"
+
 namespace scree {
 namespace {
 
@@ -30,7 +33,7 @@ void fields(auto& io, Grain& v) {
   for (const auto& transfer_field : io.grain_fields()) transfer_field(io, v);
 }
 void fields(auto& io, Remembered& v) { io(v.other, v.impulse, v.feature); }
-void fields(auto& io, Travellers& v) { io(v.grains, v.memory_counts, v.memories); }
+void fields(auto& io, Migrants& v) { io(v.grains, v.memory_counts, v.memories); }
 
 void fields(auto& io, BodyStart& v) {
   io(v.name, v.shape_count, v.pose, v.velocity, v.angular_velocity);
@@ -43,7 +46,7 @@ void fields(auto& io, InletState& v) { io(v.owed, v.poured, v.short_steps, v.rec
 void fields(auto& io, JointState& v) {
   io(v.is_seated, v.was_active, v.frames, v.coordinates, v.first_distance, v.force, v.holds);
 }
-void fields(auto& io, Legacy& v) { io(v.named_impulses, v.inlets, v.next_id, v.joints); }
+void fields(auto& io, SolverState& v) { io(v.named_impulses, v.inlets, v.next_id, v.joints); }
 void fields(auto& io, BodyReport& v) {
   io(v.id, v.pose, v.velocity, v.angular_velocity, v.force, v.torque);
 }
@@ -62,12 +65,20 @@ void fields(auto& io, StepReport& v) {
 void fields(auto& io, Tally& v) {
   io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries,
      v.max_joint_error);
+  if (io.version() >= 4) io(v.list_rebuilds, v.list_appends);
 }
 void fields(auto& io, NamedState& v) {
   io(v.pose, v.angle, v.velocity, v.load, v.added_inertia.x, v.added_inertia.y, v.added_inertia.z,
      v.extra_slack);
 }
-void fields(auto& io, Moment& v) { io(v.report, v.tally, v.named); }
+void fields(auto& io, ListState& v) {
+  io(v.drift.velocity, v.drift.offset, v.level_shift, v.frame_limits, v.first_listed, v.listed,
+     v.age);
+}
+void fields(auto& io, ResumeState& v) {
+  io(v.report, v.tally, v.named);
+  if (io.version() >= 4) io(v.list);
+}
 void fields(auto& io, Mark& v) { io(v.name, v.count); }
 void fields(auto& io, JointSums& v) { io(v.force, v.torque, v.effort, v.max_error); }
 void fields(auto& io, RowSums& v) { io(v.steps, v.loads, v.joints); }
@@ -76,7 +87,7 @@ void fields(auto& io, Block& v) { io(v.offset, v.bytes, v.checksum, v.grains); }
 void fields(auto& io, StoredField& v) { io(v.name, v.bytes); }
 void fields(auto& io, Head& v) {
   io(v.program, v.scene, v.is_finished, v.step, v.mass_unit, v.grain_tables, v.bodies, v.census,
-     v.legacy, v.moment, v.bookmark, v.blocks, v.joints);
+     v.solver_state, v.resume_state, v.bookmark, v.blocks, v.joints);
   if (io.version() >= 4) io(v.given_scene, v.grain_fields);
 }
 
@@ -148,6 +159,23 @@ void load(T& value, std::string_view stored, std::uint64_t version,
   Transfer<boost::archive::binary_iarchive>{bytes, version, grain_fields}(value);
 }
 
+// Format 3 gave the contacts of plain spheres no feature of their own, and kept that of a wall in
+// the wall's key.
+
+void upgrade_from_3(Remembered& memory) {
+  if (memory.feature != 0) return;
+  const bool is_named = is_feature_key(memory.other);
+  memory.feature = impulse_feature(is_named ? static_cast<Index>(memory.other) : 0);
+  if (is_named) memory.other = feature_key(shape_of_key(memory.other), 0);
+}
+
+void upgrade_from_3(NamedImpulse& each) {
+  if (static_cast<Index>(each.key_a) != 0) return;
+  each.key_a =
+      feature_key(shape_of_key(each.key_a), impulse_feature(static_cast<Index>(each.key_b)));
+  each.key_b = feature_key(shape_of_key(each.key_b), 0);
+}
+
 }  // namespace
 
 std::vector<StoredField> stored_grain_fields() {
@@ -159,7 +187,7 @@ std::vector<StoredField> stored_grain_fields() {
 }
 
 std::string encode(const Head& head) { return save(head); }
-std::string encode(const Travellers& travellers) { return save(travellers); }
+std::string encode(const Migrants& migrants) { return save(migrants); }
 
 Head decode_head(std::string_view bytes, std::uint64_t version) {
   Head head;
@@ -168,13 +196,17 @@ Head decode_head(std::string_view bytes, std::uint64_t version) {
     head.grain_fields = {
         {"id", 8},           {"group", 4},     {"radius", 8},           {"position", 24},
         {"orientation", 32}, {"velocity", 24}, {"angular_velocity", 24}};
+    for (NamedImpulse& each : head.solver_state.named_impulses) upgrade_from_3(each);
   }
   return head;
 }
 
-void decode_onto(Travellers& travellers, std::string_view bytes, std::uint64_t version,
+void decode_onto(Migrants& migrants, std::string_view bytes, std::uint64_t version,
                  const std::vector<StoredField>& grain_fields) {
-  load(travellers, bytes, version, grain_fields);
+  const std::size_t first = migrants.memories.size();
+  load(migrants, bytes, version, grain_fields);
+  if (version != 3) return;
+  for (Remembered& memory : std::span(migrants.memories).subspan(first)) upgrade_from_3(memory);
 }
 
 }  // namespace scree

@@ -18,12 +18,12 @@ inline constexpr std::uint64_t oldest_checkpoint_version = 3;
 std::vector<StoredField> stored_grain_fields();
 
 std::string encode(const Head& head);
-std::string encode(const Travellers& travellers);
+std::string encode(const Migrants& migrants);
 
 // These trust the bytes, whose checksum has been verified.
 Head decode_head(std::string_view bytes, std::uint64_t version);
 /// Each of `grain_fields` must be among `stored_grain_fields`. The others keep their defaults.
-void decode_onto(Travellers& travellers, std::string_view bytes, std::uint64_t version,
+void decode_onto(Migrants& migrants, std::string_view bytes, std::uint64_t version,
                  const std::vector<StoredField>& grain_fields);
 
 }  // namespace scree

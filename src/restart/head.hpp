@@ -62,8 +62,8 @@ struct Head {
   std::vector<BodyStart> bodies;
   std::vector<JointIdentity> joints;
   Census census;
-  Legacy legacy;
-  Moment moment;
+  SolverState solver_state;
+  ResumeState resume_state;
   Bookmark bookmark;
   std::vector<Block> blocks;
   std::vector<StoredField> grain_fields;  ///< in the order in which each grain has them

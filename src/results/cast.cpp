@@ -25,7 +25,7 @@ Actor::Kind kind_of(const BodyTable& body) {
   };
   return std::ranges::all_of(body.motion->offset, is_held) && is_held(body.motion->angle)
              ? Actor::Kind::fixed
-             : Actor::Kind::driven;
+             : Actor::Kind::kinematic;
 }
 
 }  // namespace

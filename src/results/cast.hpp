@@ -22,7 +22,7 @@ struct Figure {
 using Form = std::vector<Figure>;
 
 struct Actor {
-  enum class Kind : std::uint8_t { grains, fixed, driven, free };
+  enum class Kind : std::uint8_t { grains, fixed, kinematic, free };
 
   std::string name;
   Kind kind = Kind::grains;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "comm/communicator.hpp"
-#include "src/results/report.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

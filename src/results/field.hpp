@@ -2,8 +2,8 @@
 #pragma once
 
 #include "comm/shared_file.hpp"
-#include "src/results/report.hpp"
 #include "src/scene/scene.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

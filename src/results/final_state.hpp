@@ -5,8 +5,8 @@
 #include <span>
 
 #include "comm/communicator.hpp"
-#include "src/results/report.hpp"
 #include "src/scene/scene.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

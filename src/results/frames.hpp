@@ -8,10 +8,10 @@
 
 #include "comm/communicator.hpp"
 #include "src/results/reel.hpp"
-#include "src/results/report.hpp"
 #include "src/results/surface.hpp"
 #include "src/results/vtk.hpp"
 #include "src/scene/scene.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "comm/shared_file.hpp"
-#include "src/results/report.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

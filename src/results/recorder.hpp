@@ -9,9 +9,9 @@
 #include "comm/communicator.hpp"
 #include "src/results/folder.hpp"
 #include "src/results/frames.hpp"
-#include "src/results/report.hpp"
 #include "src/results/series.hpp"
 #include "src/scene/scene.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/bodies/shared_body.hpp"
-#include "src/results/report.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

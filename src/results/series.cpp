@@ -11,7 +11,7 @@
 #include "src/results/csv.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/folder.hpp"
-#include "src/results/readings.hpp"
+#include "src/step/readings.hpp"
 
 namespace scree {
 namespace {

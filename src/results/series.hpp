@@ -9,9 +9,9 @@
 
 #include "comm/communicator.hpp"
 #include "src/results/bookmark.hpp"
-#include "src/results/report.hpp"
 #include "src/results/schedule.hpp"
 #include "src/scene/scene.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "comm/communicator.hpp"
-#include "src/results/report.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

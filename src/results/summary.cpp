@@ -54,6 +54,8 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
       {"max_joint_error", summary.tally.max_joint_error},
       {"unconverged_steps", summary.tally.unconverged_steps},
       {"contact_iterations", summary.tally.contact_iterations},
+      {"list_rebuilds", summary.tally.list_rebuilds},
+      {"list_appends", summary.tally.list_appends},
       {"envelope_retries", summary.tally.envelope_retries},
       {"divergence_retries", summary.tally.divergence_retries},
       {"seconds", to_object(summary.seconds)},

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "src/results/report.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/device/lanes.hpp"
 #include "kernels/failure.hpp"
-#include "kernels/solve/cpu_packs.hpp"
 
 namespace scree {
 namespace {
@@ -24,7 +24,7 @@ int default_threads(const Communicator& ranks) {
 
 void require_device(const DeviceWish& wish, const Communicator& ranks) {
   ranks.together([&] {
-    pack_sweeper();
+    instruction_set();
     std::string why_none;
     if (wish.device == "gpu" && visible_gpus(why_none).empty()) {
       throw InputError("--device gpu", "there is no GPU to use: " + why_none);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "src/results/report.hpp"
 #include "src/scene/scene.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 

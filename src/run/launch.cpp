@@ -51,8 +51,8 @@ Launch::Launch(Scene scene, const DeviceWish& wish, const Communicator& ranks, P
       wish, ranks, scene_.solver.is_for_kernels() ? expected_grains(scene_, beginning.census) : 0);
   ranks.together(
       [&] { require_gpu_memory(scene_, *device_, beginning.origin.grains.grains.size()); });
-  workplace_.emplace(Workplace{*device_, ranks, clock});
-  simulation_.emplace(*workplace_, *model_, std::move(beginning.origin));
+  context_.emplace(RankContext{*device_, ranks, clock});
+  simulation_.emplace(*context_, *model_, std::move(beginning.origin));
 }
 
 }  // namespace scree

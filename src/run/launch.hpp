@@ -22,7 +22,7 @@ class Launch {
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
 
-  [[nodiscard]] const Workplace& workplace() const { return *workplace_; }
+  [[nodiscard]] const RankContext& context() const { return *context_; }
   /// Only its formulas may be changed, between steps.
   [[nodiscard]] Scene& scene() { return scene_; }
   [[nodiscard]] const Model& model() const { return *model_; }
@@ -32,7 +32,7 @@ class Launch {
   Scene scene_;
   std::optional<Model> model_;
   std::unique_ptr<Device> device_;
-  std::optional<Workplace> workplace_;
+  std::optional<RankContext> context_;
   std::optional<Simulation> simulation_;
 };
 

@@ -13,13 +13,13 @@ namespace scree {
 void export_problem(const std::filesystem::path& folder, const Model& model,
                     const Simulation& simulation, const Communicator& ranks) {
   if (!simulation.own_problem()) return;
-  const Ties ties = gathered_on_root(*simulation.own_problem(), ranks);
+  const JacobianRows jacobian = gathered_on_root(*simulation.own_problem(), ranks);
   const std::uint64_t number = simulation.report().step;
   std::string bytes;
   ranks.together([&] {
     if (!ranks.is_root()) return;
     create_folder(folder / file_names::problems);
-    const StepProblem step(ties, model.mass_unit);
+    const StepProblem step(jacobian, model.mass_unit);
     bytes = fclib_file(
         {step.problem, step.inverse_masses, step.impulses,
          fmt::format("Step {} of a Scree run", number),

@@ -31,7 +31,7 @@ Run::Run(const std::function<Scene()>& load, const DeviceWish& wish, const Desti
     const Model& model = launch_.model();
     claim_->discard_unfinished_run(model.scene, scene_as_run(model.scene, model.solver));
   }
-  chronicle_.emplace(launch_, watchman_, std::move(*claim_), destination.overwrite, resumed_);
+  output_.emplace(launch_, watchman_, std::move(*claim_), destination.overwrite, resumed_);
 }
 
 void Run::attempt(const std::function<void()>& work) {
@@ -40,11 +40,11 @@ void Run::attempt(const std::function<void()>& work) {
     work();
   } catch (const Failure& failure) {
     try {
-      if (chronicle_) chronicle_->write_summary("failed", failure.what());
+      if (output_) output_->write_summary("failed", failure.what());
     } catch (const Failure&) {
       // The disk may be what failed, and the first error is the one to show.
     }
-    chronicle_.reset();
+    output_.reset();
     throw;
   }
 }
@@ -58,13 +58,12 @@ void Run::begin() {
   }
   // Only a step can end a run that was stopped, since that writes its last row and frame.
   is_finished_ = simulation.is_finished() && (!resumed_ || resumed_->head().is_finished);
-  if (!chronicle_) return;
-  for (const std::string& warning : chronicle_->folder().warnings()) watchman_.warn(warning);
-  if (chronicle_->keeps_checkpoints())
-    require_room_for_checkpoint(chronicle_->folder().path(), ranks_);
+  if (!output_) return;
+  for (const std::string& warning : output_->folder().warnings()) watchman_.warn(warning);
+  if (output_->keeps_checkpoints()) require_room_for_checkpoint(output_->folder().path(), ranks_);
   attempt([&] {
-    if (!resumed_) chronicle_->record(is_finished_);
-    chronicle_->write_summary("running");
+    if (!resumed_) output_->record(is_finished_);
+    output_->write_summary("running");
   });
 }
 
@@ -73,7 +72,7 @@ void Run::step() {
     Simulation& simulation = launch_.simulation();
     simulation.step();
     is_finished_ = simulation.is_finished();
-    if (chronicle_) chronicle_->record(is_finished_);
+    if (output_) output_->record(is_finished_);
     watchman_.look_at_inlets(simulation, is_finished_);
     watchman_.look_at_joints(report());
   });
@@ -81,28 +80,26 @@ void Run::step() {
 
 bool Run::pause(bool wants_to_stop) {
   enum Wish : std::uint8_t { go_on, sum_up, stop };
-  const Wish own =
-      wants_to_stop ? stop : (chronicle_ && chronicle_->summary_is_due() ? sum_up : go_on);
-  const std::uint64_t wish = launch_.workplace().exchanging([&] { return ranks_.max(own); });
+  const Wish own = wants_to_stop ? stop : (output_ && output_->summary_is_due() ? sum_up : go_on);
+  const std::uint64_t wish = launch_.context().exchanging([&] { return ranks_.max(own); });
   if (wish == stop) return true;
   attempt([&] {
-    if (chronicle_ && chronicle_->checkpoint_is_due()) chronicle_->save_checkpoint();
-    if (wish == sum_up) chronicle_->write_summary("running");
+    if (output_ && output_->checkpoint_is_due()) output_->save_checkpoint();
+    if (wish == sum_up) output_->write_summary("running");
   });
   return false;
 }
 
 void Run::end() {
-  if (chronicle_) {
+  if (output_) {
     attempt([&] {
       // A checkpoint that is there must not be left behind the results.
-      if (!is_finished_ || chronicle_->keeps_checkpoints() || resumed_)
-        chronicle_->save_checkpoint();
-      if (is_finished_) chronicle_->write_final();
-      chronicle_->write_summary(is_finished_ ? "done" : "stopped");
+      if (!is_finished_ || output_->keeps_checkpoints() || resumed_) output_->save_checkpoint();
+      if (is_finished_) output_->write_final();
+      output_->write_summary(is_finished_ ? "done" : "stopped");
     });
     // Another run may now take the folder.
-    chronicle_.reset();
+    output_.reset();
   }
   watchman_.look_at_convergence(launch_.simulation());
 }

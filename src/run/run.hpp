@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "src/run/chronicle.hpp"
+#include "src/run/run_output.hpp"
 
 namespace scree {
 
@@ -31,7 +31,7 @@ class Run {
   /// Of the wall clock, since it was made.
   [[nodiscard]] double seconds() const { return clock_.total_seconds(); }
   [[nodiscard]] double checkpoint_seconds() const {
-    return chronicle_ ? chronicle_->checkpoint_seconds() : 0;
+    return output_ ? output_->checkpoint_seconds() : 0;
   }
 
  private:
@@ -40,11 +40,11 @@ class Run {
 
   Communicator ranks_;
   PhaseClock clock_;
-  std::optional<ResultsFolder> claim_;  ///< until the chronicle takes it
+  std::optional<ResultsFolder> claim_;  ///< until the output takes it
   std::optional<Checkpoint> resumed_;
   Launch launch_;
   Watchman watchman_;
-  std::optional<Chronicle> chronicle_;
+  std::optional<RunOutput> output_;
   bool is_finished_ = false;
 };
 

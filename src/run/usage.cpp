@@ -40,11 +40,11 @@ double smallest_radius(std::span<const Grain> grains) {
 
 }  // namespace
 
-Summary summarise(const Workplace& workplace, const Simulation& simulation, const HostGrains& own) {
-  const PhaseClock& clock = workplace.clock;
-  Device& device = workplace.device;
-  const std::uint64_t hash = state_hash(own.all(), simulation.report(), workplace.ranks);
-  const std::vector<Usage> each = workplace.ranks.all_gather(Usage{
+Summary summarise(const RankContext& context, const Simulation& simulation, const HostGrains& own) {
+  const PhaseClock& clock = context.clock;
+  Device& device = context.device;
+  const std::uint64_t hash = state_hash(own.all(), simulation.report(), context.ranks);
+  const std::vector<Usage> each = context.ranks.all_gather(Usage{
       {clock.total_seconds(), clock.seconds(Phase::setup), clock.seconds(Phase::detect),
        clock.seconds(Phase::solve), clock.seconds(Phase::exchange), clock.seconds(Phase::output)},
       peak_resident_bytes(),
@@ -68,7 +68,7 @@ Summary summarise(const Workplace& workplace, const Simulation& simulation, cons
           .balance = simulation.balance(),
           .traffic = usage.traffic,
           .busiest_traffic = usage.busiest,
-          .ranks = workplace.ranks.size(),
+          .ranks = context.ranks.size(),
           .threads = device.threads().size(),
           .device = device_name(device)};
 }

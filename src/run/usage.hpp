@@ -6,6 +6,6 @@
 namespace scree {
 
 /// Collective. All of a summary but its status, its error, and what has fallen.
-Summary summarise(const Workplace& workplace, const Simulation& simulation, const HostGrains& own);
+Summary summarise(const RankContext& context, const Simulation& simulation, const HostGrains& own);
 
 }  // namespace scree

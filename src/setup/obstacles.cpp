@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/detect/touch.hpp"
+#include "kernels/detect/simple_contacts.hpp"
 #include "kernels/narrow/distance.hpp"
 #include "src/setup/start.hpp"
 

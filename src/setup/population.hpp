@@ -57,6 +57,6 @@ Cuts cut_evenly(std::span<const Grain> grains, std::span<const Grain> more,
                 const Communicator& ranks);
 
 /// What a run in dense contact needs for each grain, on the CPU or the GPU.
-inline constexpr std::uint64_t bytes_per_grain = 650;
+inline constexpr std::uint64_t bytes_per_grain = 750;
 
 }  // namespace scree

@@ -9,8 +9,8 @@ enum class Purpose : std::uint64_t {
   grain,
   shuffle,
   poured_radius,
-  berth,
-  berth_order,
+  site,
+  site_order,
   orientation,
   poured_orientation
 };
@@ -68,26 +68,26 @@ Quaternion poured_orientation(std::uint64_t seed, Index group, std::uint64_t ste
   return draw_orientation(draw(seed, group, Purpose::poured_orientation, number, step));
 }
 
-std::vector<Vec3d> draw_berths(const Lattice& lattice, double radius, std::uint64_t seed,
-                               Index group, std::uint64_t step, std::uint64_t tries) {
-  const Shuffle order(lattice.end(), draw(seed, group, Purpose::berth_order, 0, step));
+std::vector<Vec3d> draw_sites(const Lattice& lattice, double radius, std::uint64_t seed,
+                              Index group, std::uint64_t step, std::uint64_t tries) {
+  const Shuffle order(lattice.end(), draw(seed, group, Purpose::site_order, 0, step));
   // At every other step the lattice is moved at random, so that all of a small inlet gets used.
-  const auto bits = draw(seed, group, Purpose::berth_order, 1, step);
+  const auto bits = draw(seed, group, Purpose::site_order, 1, step);
   Vec3d offset;
   for (int axis = 0; axis < 3 && step % 2 == 0; ++axis) {
     const double play = clamp(lattice.volume().size()[axis] - 2 * radius, 0.0, 2 * lattice.pitch());
     offset[axis] = play * (fraction(bits[axis]) - 0.5);
   }
-  std::vector<Vec3d> berths;
+  std::vector<Vec3d> sites;
   for (std::uint64_t i = 0; i < min(tries, lattice.end()); ++i) {
     const std::uint64_t slot = order(i);
     const std::optional<Vec3d> centre = lattice.centre(slot);
     if (!centre || !lattice.volume().holds(*centre + offset, radius)) continue;
-    berths.push_back(draw_centre(lattice.volume(), *centre + offset, radius,
-                                 lattice.pitch() / 2 - radius,
-                                 draw(seed, group, Purpose::berth, slot, step)));
+    sites.push_back(draw_centre(lattice.volume(), *centre + offset, radius,
+                                lattice.pitch() / 2 - radius,
+                                draw(seed, group, Purpose::site, slot, step)));
   }
-  return berths;
+  return sites;
 }
 
 SlotFilling::SlotFilling(GrainBatch batch, const Lattice& lattice)

@@ -22,8 +22,8 @@ Quaternion poured_orientation(std::uint64_t seed, Index group, std::uint64_t ste
 
 /// Where a table may pour grains of up to `radius` in one step: at most `tries` places that are
 /// drawn from the lattice, lie within its volume, and keep clear of each other.
-std::vector<Vec3d> draw_berths(const Lattice& lattice, double radius, std::uint64_t seed,
-                               Index group, std::uint64_t step, std::uint64_t tries);
+std::vector<Vec3d> draw_sites(const Lattice& lattice, double radius, std::uint64_t seed,
+                              Index group, std::uint64_t step, std::uint64_t tries);
 
 /// A grain's radius and place follow from its slot and the table's seed. So with two bits a slot,
 /// any rank can work out the grains near any point, without holding them.

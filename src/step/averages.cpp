@@ -17,24 +17,17 @@ Scales quanta_for(const Scales& largest, std::uint64_t terms) {
           quantum(largest.mass), quantum(largest.momentum)};
 }
 
-LoadedContacts loaded_contacts(const Contacts& contacts, const Impulses& impulses) {
-  return {contacts.spheres.read(), contacts.members.read(),
-          contacts.touches.read(), contacts.pairs.read().part(0, contacts.grain_pair_count),
-          impulses.plain.read(),   contacts.general.read().part(0, contacts.general_grain_count),
-          impulses.general.read()};
-}
-
 }  // namespace
 
-std::vector<float> normal_forces(const Workplace& workplace, const Model& model, Index grains,
-                                 const Detection& detection, const Impulses& impulses) {
-  Device& device = workplace.device;
-  const LoadedContacts loaded = loaded_contacts(detection.contacts, impulses);
+std::vector<float> normal_forces(const RankContext& context, const Model& model, Index grains,
+                                 const ContactFinder& finder) {
+  Device& device = context.device;
+  const ContactView loaded = finder.view();
   const Scales largest =
-      workplace.ranks.reduce(reduce(device, loaded.size(), ScaleImpulses{loaded}));
-  const double quantum = quanta_for(largest, 2 * detection.total).momentum;
+      context.ranks.reduce(reduce(device, loaded.grain_contacts, ScaleImpulses{loaded}));
+  const double quantum = quanta_for(largest, 2 * finder.totals().count).momentum;
   Array<std::uint64_t> sums = Array<std::uint64_t>::zeros(device, grains);
-  for_each(device, loaded.size(), SumNormalImpulses{loaded, quantum, sums.write()});
+  for_each(device, loaded.grain_contacts, SumNormalImpulses{loaded, quantum, sums.write()});
 
   const double to_force = quantum * model.mass_unit / model.scene.step;
   const OnHost on_host(device, sums);
@@ -45,37 +38,37 @@ std::vector<float> normal_forces(const Workplace& workplace, const Model& model,
   return forces;
 }
 
-Averages::Averages(const Workplace& workplace, const Model& model, const Rules& rules,
-                   const GrainStore& store, const Detection& detection, const Impulses& impulses)
-    : workplace_(workplace),
+Averages::Averages(const RankContext& context, const Model& model, const Rules& rules,
+                   const GrainStore& store, const ContactFinder& finder)
+    : context_(context),
       model_(model),
-      loads_(Array<std::uint64_t>::zeros(workplace.device, store.size() * Sums::load_words)) {
-  Device& device = workplace.device;
-  const LoadedContacts loaded = loaded_contacts(detection.contacts, impulses);
-  const Scales largest = workplace.ranks.reduce(
-      combine(reduce(device, loaded.size(), ScaleContacts{loaded}),
+      loads_(Array<std::uint64_t>::zeros(context.device, store.size() * Sums::load_words)) {
+  Device& device = context.device;
+  const ContactView loaded = finder.view();
+  const Scales largest = context.ranks.reduce(
+      combine(reduce(device, loaded.grain_contacts, ScaleContacts{loaded}),
               reduce(device, store.size(), ScaleGrains{rules, store.grains.read()})));
   const Scales quanta =
-      quanta_for(largest, workplace.ranks.sum(store.size()) + 2 * detection.total);
-  for_each(device, loaded.size(), SumLoads{loaded, quanta, loads_.write()});
+      quanta_for(largest, context.ranks.sum(store.size()) + 2 * finder.totals().count);
+  for_each(device, loaded.grain_contacts, SumLoads{loaded, quanta, loads_.write()});
   contributions_ = {rules, quanta, store.grains.read(), loads_.read()};
 }
 
 Means Averages::in(const Region& region) const {
   const Volume volume(region);
   Sums sums =
-      reduce(workplace_.device, contributions_.grains.size, SumRegion{contributions_, volume});
-  workplace_.ranks.sum(sums.words);
+      reduce(context_.device, contributions_.grains.size, SumRegion{contributions_, volume});
+  context_.ranks.sum(sums.words);
   return means_of(sums, volume.capacity());
 }
 
 std::vector<Means> Averages::on(const FieldTable& field) const {
   const auto count = static_cast<Index>(field.cells.x * field.cells.y * field.cells.z);
-  Array<Sums> on_device = Array<Sums>::zeros(workplace_.device, count);
-  for_each(workplace_.device, contributions_.grains.size,
+  Array<Sums> on_device = Array<Sums>::zeros(context_.device, count);
+  for_each(context_.device, contributions_.grains.size,
            SumCells{contributions_, field.box, field.cells, on_device.write()});
   std::vector<Sums> cells = on_device.download();
-  workplace_.ranks.sum(
+  context_.ranks.sum(
       {reinterpret_cast<std::uint64_t*>(cells.data()), cells.size() * Sums::word_count});
 
   const Vec3d size = field.box.high - field.box.low;

@@ -3,21 +3,21 @@
 
 #include "kernels/bodies/grain_store.hpp"
 #include "kernels/measure/averages.hpp"
-#include "src/results/report.hpp"
 #include "src/step/detection.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 
 /// Collective. For each of this rank's `grains`, the sum of its contacts' normal forces, in N.
-std::vector<float> normal_forces(const Workplace& workplace, const Model& model, Index grains,
-                                 const Detection& detection, const Impulses& impulses);
+std::vector<float> normal_forces(const RankContext& context, const Model& model, Index grains,
+                                 const ContactFinder& finder);
 
 /// All members are collective. It is good until the grains change.
 class Averages {
  public:
-  /// `impulses` are those that the contacts had in the last step.
-  Averages(const Workplace& workplace, const Model& model, const Rules& rules,
-           const GrainStore& store, const Detection& detection, const Impulses& impulses);
+  /// The contacts have the impulses of the last step.
+  Averages(const RankContext& context, const Model& model, const Rules& rules,
+           const GrainStore& store, const ContactFinder& finder);
 
   [[nodiscard]] Means in(const Region& region) const;
   /// With x running fastest.
@@ -26,7 +26,7 @@ class Averages {
  private:
   [[nodiscard]] Means means_of(const Sums& sums, double volume) const;
 
-  Workplace workplace_;
+  RankContext context_;
   const Model& model_;
   Array<std::uint64_t> loads_;
   Contributions contributions_;

@@ -10,40 +10,35 @@ namespace {
 constexpr double least_excess = 50;
 constexpr int longest_pause = 16;
 
-double imbalance_of(const Detection& detection) {
-  return detection.mean_work > 0 ? detection.most_work / detection.mean_work : 1;
+double imbalance_of(const ContactTotals& totals) {
+  return totals.mean_work > 0 ? totals.most_work / totals.mean_work : 1;
 }
 
 }  // namespace
 
-bool Balancer::is_due(const Detection& detection) const {
-  return limit_ > 0 && pause_left_ == 0 && imbalance_of(detection) > limit_ &&
-         detection.most_work - detection.mean_work >= least_excess;
+bool Balancer::is_due(const ContactTotals& totals) const {
+  return limit_ > 0 && pause_left_ == 0 && imbalance_of(totals) > limit_ &&
+         totals.most_work - totals.mean_work >= least_excess;
 }
 
-Cuts Balancer::cut(const Contacts& contacts) const {
-  // In halves of a unit of work. A contact's cost is shared by the grains that this rank owns of
-  // it.
-  const std::vector<Zone> zones = contacts.zones.download();
-  const auto is_owned = [&](Index row) { return row < zones.size() && zones[row] != Zone::ghost; };
+Cuts Balancer::cut(const ContactView& contacts, const GrainStore& store) const {
+  Device& device = context_.device;
+  Array<Index> weights = Array<Index>::zeros(device, store.size());
+  for_each(device, contacts.grain_contacts, WeighGrains{contacts, weights.write()});
+  const OnHost of_contacts(device, weights);
+  const HostGrains grains(device, store);
   std::vector<WeightedPoint> points;
-  points.reserve(zones.size());
-  for (const Sphere& sphere : contacts.spheres.download()) {
-    points.push_back({sphere.centre, is_owned(static_cast<Index>(points.size())) ? 2U : 0U});
+  points.reserve(store.size());
+  for (Index i = 0; i < store.size(); ++i) {
+    const Grain& grain = grains.all()[i];
+    if (grain.generation != no_index) points.push_back({grain.anchor, 2 + of_contacts.all()[i]});
   }
-  const auto weigh = [&](const Pair& pair) {
-    if (is_owned(pair.a)) points[pair.a].weight += is_owned(pair.b) ? 1 : 2;
-    if (is_owned(pair.b)) points[pair.b].weight += is_owned(pair.a) ? 1 : 2;
-  };
-  for (const Pair& pair : contacts.pairs.download()) weigh(pair);
-  for (const GeneralContact& contact : contacts.general.download()) weigh(contact.pair);
-  std::erase_if(points, [](const WeightedPoint& point) { return point.weight == 0; });
-  return bisect(std::move(points), workplace_.ranks.size(),
-                [&](std::span<std::uint64_t> values) { workplace_.ranks.sum(values); });
+  return bisect(std::move(points), context_.ranks.size(),
+                [&](std::span<std::uint64_t> values) { context_.ranks.sum(values); });
 }
 
-void Balancer::note(const Detection& detection, bool was_cut) {
-  balance_.imbalance = imbalance_of(detection);
+void Balancer::note(const ContactTotals& totals, bool was_cut) {
+  balance_.imbalance = imbalance_of(totals);
   balance_.max_imbalance = max(balance_.max_imbalance, balance_.imbalance);
   pause_left_ = max(pause_left_ - 1, 0);
   if (!was_cut) return;

@@ -1,139 +1,229 @@
 #include "src/step/detection.hpp"
 
 #include <algorithm>
+#include <bit>
 
-#include "kernels/detect/shared_pairs.hpp"
+#include "kernels/contacts/clearance.hpp"
+#include "kernels/contacts/refresh.hpp"
 #include "kernels/failure.hpp"
-#include "kernels/general/search.hpp"
-#include "src/setup/memory.hpp"
-#include "src/step/ghost_exchange.hpp"
 #include "src/step/named_pairs.hpp"
 
 namespace scree {
 namespace {
 
-std::uint64_t most_contacts(const Workplace& workplace) {
-  constexpr std::uint64_t bytes_per_contact = 100;
-  constexpr std::uint64_t most_indices = std::uint64_t{1} << 30U;
-  const std::uint64_t bytes = workplace.device.is_gpu()
-                                  ? workplace.device.free_gpu_bytes()
-                                  : available_memory_each(workplace.ranks.local_size());
-  return std::min(bytes / bytes_per_contact, most_indices);
-}
+/// A point with levers takes the room of so many pairs of spheres.
+constexpr std::uint64_t pairs_in_a_point = 4;
 
 }  // namespace
 
-Detector::Detector(const Workplace& workplace, const Model& model)
-    : workplace_(workplace),
-      model_(model),
-      most_contacts_(most_contacts(workplace)),
-      narrow_phase_(workplace.device) {}
+ContactFinder::ContactFinder(const RankContext& context, const NeighbourList& list,
+                             std::vector<NamedImpulse> between_named)
+    : context_(context),
+      list_(list),
+      named_memory_(std::move(between_named)),
+      of_spheres_(context.device),
+      of_shapes_(context.device),
+      deepest_pair_(context.device, 1),
+      deepest_bound_(Array<std::uint32_t>::zeros(context.device, 1)),
+      deepest_point_(context.device, 1) {}
 
-Detection Detector::detect(const Interactions& interactions, const GrainStore& store,
-                           const NamedBodies& named, Halo& halo) const {
-  Device& device = workplace_.device;
-  const Rules rules = interactions.on_device();
-  const NamedPairs named_pairs = find_named_pairs(interactions, named);
-  const std::vector<TouchPair> shared_pairs =
-      find_shared_pairs(interactions.on_host(), named.on_host(), named_pairs.plain);
-  // A lone rank has no messages to hide, and sweeps everything in one go.
-  const Zone zone = workplace_.ranks.size() > 1 ? Zone::interior : Zone::border;
-  Bins bins = bin_with_ghosts(rules, store, halo);
-  Array<Quaternion> orientations;
-  if (rules.parts.size > 0) {
-    orientations = list_orientations(device, bins.members, store.grains);
-    workplace_.exchanging([&] { halo.exchange(orientations); });
+void ContactFinder::remember(LeavingPairs leaving, GrainStore& store) {
+  if (remembers_all_) return;
+  remember_impulses(context_.device, view(), leaving, offsets_, store);
+  named_memory_.remember(among_named_, contacts_.shapes.wrenches);
+  remembers_all_ = leaving == LeavingPairs::all;
+}
+
+void ContactFinder::forget_list() {
+  contacts_.sphere_pairs = {};
+  contacts_.sphere_wrenches = {};
+  shape_pairs_ = {};
+  clearances_ = {};
+  nearness_ = {};
+}
+
+void ContactFinder::drop_memories(GrainStore& store) {
+  if (std::exchange(remembers_all_, false)) store.memories = {};
+}
+
+void ContactFinder::zero_impulses() {
+  for (WrenchArray* wrenches :
+       {&contacts_.sphere_wrenches, &contacts_.walls.wrenches, &contacts_.shapes.wrenches}) {
+    wrenches->impulses.clear();
+    wrenches->torques.clear();
   }
-  std::optional<Contacts> own =
-      find_contacts(device, rules, bins, named.on_device(), shared_pairs, zone, most_contacts_);
-  if (own) own->orientations = std::move(orientations);
-  if (own && rules.has_general_contacts &&
-      !add_general(interactions, named, named_pairs.general, bins.grid, *own))
-    own.reset();
-  bins = {};
-  Detection found = agree(std::move(own), store.size());
-  find_crowdings(device, found.contacts);
-  found.duties = share_out(named.mechanisms(), found.contacts);
-  if (workplace_.ranks.size() == 1 && halo.ghost_count() == 0) return found;
-
-  Contacts& contacts = found.contacts;
-  put_on_border(device, halo.sent(), contacts.zones);
-  workplace_.exchanging([&] { halo.exchange(contacts.crowdings); });
-  return found;
 }
 
-Duties Detector::share_out(const Mechanisms& mechanisms, Contacts& contacts) const {
-  if (mechanisms.all().empty()) return {};
-  std::vector<Index> degrees = contacts.shared_degrees.download();
-  const std::vector<std::uint64_t> claims = mechanisms.claims(degrees);
-  std::vector<std::uint64_t> sums = claims;
-  sums.insert(sums.end(), degrees.begin(), degrees.end());
-  workplace_.exchanging([&] { workplace_.ranks.sum(sums); });
-  std::copy(sums.begin() + std::ssize(claims), sums.end(), degrees.begin());
-  contacts.shared_degrees.upload(0, degrees);
-  return mechanisms.duties(claims, sums);
+void ContactFinder::update(const Interactions& interactions, const NamedBodies& named,
+                           GrainStore& store) {
+  const Rules& rules = interactions.on_device();
+  const Colliders colliders{rules, list_.rows().spheres.read(), list_.orientations().read(),
+                            named.on_device()};
+  const Memories memories{store.extents.read(), store.memories.read()};
+  deepest_pair_.clear();
+  deepest_point_.clear();
+  named_degrees_.reset_to_zeros(context_.device, colliders.shared.bodies.size);
+
+  update_sphere_pairs(rules, memories);
+  flag_near_grains(rules, named);
+  const bool fits = list_.fits() && find_walls(colliders) && find_shapes(colliders);
+  if (fits) {
+    add_named_contacts(interactions, named);
+    index(colliders, memories, contacts_.walls.points.size(), contacts_.walls);
+    index(colliders, memories, contacts_.shaped_grain_count, contacts_.shapes);
+    named_memory_.recall(among_named_, contacts_.shapes.wrenches);
+  }
+  drop_memories(store);
+  agree(fits, rules, store.size() - list_.unlisted_count());
+  share_out(named.mechanisms());
 }
 
-bool Detector::add_general(const Interactions& interactions, const NamedBodies& named,
-                           const std::vector<Pair>& named_pairs, const Grid& grid,
-                           Contacts& contacts) const {
-  constexpr std::uint64_t plain_contacts_in_the_room_of_one = 4;
-  const std::vector<GeneralContact> among_named = find_named_contacts(
-      interactions.on_host(), named.on_host(), named_pairs, contacts.sphere_count());
-  count_degrees(interactions.on_host(), named.on_host(), among_named, contacts);
-  return add_general_contacts(workplace_.device, narrow_phase_, interactions.on_device(), grid,
-                              named.on_device(), among_named,
-                              most_contacts_ / plain_contacts_in_the_room_of_one, contacts);
+void ContactFinder::flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
+                                Wrenches<Vec3f> wrenches, Array<std::uint32_t>& deepest) {
+  Device& device = context_.device;
+  Vec3f nearest;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double period = rules.periodicity.period()[axis];
+    nearest[axis] = period > 0 ? static_cast<float>(0.499 * period / rules.step) : HUGE_VALF;
+  }
+  grow(device, active.flags, pairs.size(), ActivePairs::idle);
+  for_each_lane(device, pairs.size(),
+                FlagActivePairs{pairs.read(), list_.rows().spheres.read(), 1 / rules.step, nearest,
+                                active.flags.write(), wrenches, deepest.write()});
+  select(device, active.flags, active.numbers, ActivePairs::cold, ActivePairs::warm);
 }
 
-Bins Detector::bin_with_ghosts(const Rules& rules, const GrainStore& store, Halo& halo) const {
-  Device& device = workplace_.device;
-  Array<Sphere> spheres(device, store.size());
-  Array<BodyId> ids(device, store.size());
-  for_each(device, store.size(),
-           MakeSpheres{rules, store.grains.read(), spheres.write(), ids.write()});
-
-  std::vector<std::uint64_t> reaches = count_reaches(device, rules, spheres);
-  workplace_.exchanging([&] { workplace_.ranks.sum(reaches); });
-  const Levels levels = choose_levels(rules, reaches);
-  std::vector<Box> bounds = reach_bounds(device, levels, spheres);
-  const std::vector<Box> everywhere =
-      exchange_ghosts(workplace_, rules, bounds, spheres, ids, halo);
-  if (halo.ghost_count() > 0) bounds = reach_bounds(device, levels, spheres);
-
-  Bins bins = sort_into_bins(device, rules.periodicity, levels,
-                             choose_frame(levels, everywhere, model_.origin), bounds, spheres, ids,
-                             store.size());
-  halo.renumber(bins.places);
-  return bins;
+void ContactFinder::update_sphere_pairs(const Rules& rules, const Memories& memories) {
+  const Array<Pair>& pairs = list_.pairs().of_spheres;
+  ActivePairs& active = contacts_.sphere_pairs;
+  WrenchArray& wrenches = contacts_.sphere_wrenches;
+  const Index first_new = active.flags.size();
+  wrenches.resize(context_.device, rules, pairs.size());
+  flag_active(rules, pairs, active, wrenches.write(), deepest_pair_);
+  for_each(context_.device, pairs.size() - first_new,
+           RecallPairs{memories, list_.rows().members.read(), pairs.read(), active.flags.read(),
+                       first_new, wrenches.write()});
 }
 
-Detection Detector::agree(std::optional<Contacts> contacts, Index grain_count) const {
+void ContactFinder::flag_near_grains(const Rules& rules, const NamedBodies& named) {
+  Device& device = context_.device;
+  const Index count = named.on_host().shapes.size > 0 ? list_.row_count() : 0;
+  grow(device, clearances_, count, 0.0F);
+  grow(device, nearness_, count, Nearness::far);
+  for_each(
+      device, count,
+      FlagNearGrains{rules, named.on_device(), named.reach(), turn_++, list_.rows().spheres.read(),
+                     list_.rows().members.read(), clearances_.write(), nearness_.write()});
+}
+
+bool ContactFinder::add_named_candidates(const Colliders& colliders, std::uint8_t nearness) {
+  Device& device = context_.device;
+  select(device, nearness_, near_rows_, nearness, nearness);
+  if (near_rows_.empty()) return true;
+  offsets_.reset(device, near_rows_.size() + 1);
+  ListNamedCandidates list{colliders.rules, colliders.shared, colliders.spheres, near_rows_.read(),
+                           offsets_.write()};
+  for_each(device, near_rows_.size(), list);
+  if (sum_of_counts(device, offsets_) > list_.capacity() / pairs_in_a_point) return false;
+  const Index first = candidates_.size();
+  candidates_.resize(device, first + counts_to_offsets(device, offsets_));
+  list.candidates = candidates_.write().part(first, candidates_.size() - first);
+  for_each(device, list.candidates.size > 0 ? near_rows_.size() : 0, list);
+  return true;
+}
+
+bool ContactFinder::find_walls(const Colliders& colliders) {
+  candidates_.resize(context_.device, 0);
+  return add_named_candidates(colliders, Nearness::near_sphere) &&
+         of_spheres_.find(colliders, candidates_, 0, list_.capacity() / pairs_in_a_point, offsets_,
+                          contacts_.walls.points);
+}
+
+bool ContactFinder::find_shapes(const Colliders& colliders) {
+  Device& device = context_.device;
+  contacts_.shapes.points.resize(device, 0);
+  if (colliders.rules.parts.size == 0) return true;
+  const Array<Pair>& pairs = list_.pairs().of_shapes;
+  flag_active(colliders.rules, pairs, shape_pairs_, {}, deepest_bound_);
+  candidates_.reset(device, shape_pairs_.numbers.size());
+  for_each(device, candidates_.size(),
+           ListShapeCandidates{pairs.read(), shape_pairs_.numbers.read(),
+                               list_.rows().members.read(), candidates_.write()});
+  return add_named_candidates(colliders, Nearness::near_shape) &&
+         of_shapes_.find(colliders, candidates_, std::bit_ceil(pairs.size()),
+                         list_.capacity() / pairs_in_a_point, offsets_, contacts_.shapes.points);
+}
+
+void ContactFinder::add_named_contacts(const Interactions& interactions, const NamedBodies& named) {
+  among_named_ = find_named_contacts(interactions.on_host(), named.on_host(),
+                                     find_named_pairs(interactions, named), list_.row_count());
+  Array<ShapeContact>& points = contacts_.shapes.points;
+  contacts_.shaped_grain_count = points.size();
+  points.resize(context_.device, points.size() + static_cast<Index>(among_named_.size()));
+  points.upload(contacts_.shaped_grain_count, among_named_);
+}
+
+void ContactFinder::index(const Colliders& colliders, const Memories& memories, Index of_grains,
+                          PointContacts& list) {
+  Device& device = context_.device;
+  const Index count = list.points.size();
+  list.pairs.reset(device, count);
+  list.manifold_sizes.reset(device, count);
+  list.wrenches.resize(device, colliders.rules, count);
+  for_each(device, count,
+           IndexPoints{colliders.rules, colliders.spheres, colliders.shared.bodies,
+                       list.points.read(), list.pairs.write(), list.manifold_sizes.write(),
+                       named_degrees_.write(), deepest_point_.write()});
+  for_each(device, of_grains,
+           RecallPoints{memories, list_.rows().members.read(), list.points.read(),
+                        list.wrenches.write()});
+}
+
+void ContactFinder::agree(bool fits, const Rules& rules, Index grain_count) {
   struct Findings {
     bool fits;
     std::uint64_t count;
     double max_overlap;
     std::uint64_t work;
   };
-  const Findings here = contacts ? Findings{true, contacts->counted, contacts->max_overlap,
-                                            grain_count + contacts->size()}
-                                 : Findings{};
-  Detection found;
+  Findings here{};
+  if (fits) {
+    const ContactView all = view();
+    here = {true,
+            list_.halo().ghosts().empty()
+                ? all.size()
+                : reduce(context_.device, all.size(), CountFirstCopies{all}).value,
+            max(rules.step * bits_as<float>(deepest_pair_.download_last()),
+                bits_as<double>(deepest_point_.download_last())),
+            grain_count + contacts_.size()};
+  }
+  totals_ = {};
   for (const Findings& there :
-       workplace_.exchanging([&] { return workplace_.ranks.all_gather(here); })) {
+       context_.exchanging([&] { return context_.ranks.all_gather(here); })) {
     if (!there.fits) {
       throw RunError(
           "there are more contacts than memory can hold: either many grains lie on top of each "
           "other, or they move many diameters in one time.step");
     }
-    found.total += there.count;
-    found.max_overlap = max(found.max_overlap, there.max_overlap);
-    found.most_work = max(found.most_work, static_cast<double>(there.work));
-    found.mean_work += static_cast<double>(there.work);
+    totals_.count += there.count;
+    totals_.max_overlap = max(totals_.max_overlap, there.max_overlap);
+    totals_.most_work = max(totals_.most_work, static_cast<double>(there.work));
+    totals_.mean_work += static_cast<double>(there.work);
   }
-  found.mean_work /= workplace_.ranks.size();
-  found.contacts = std::move(*contacts);
-  return found;
+  totals_.mean_work /= context_.ranks.size();
+}
+
+/// Also sums each named body's number of constraints over the ranks.
+void ContactFinder::share_out(const Mechanisms& mechanisms) {
+  if (mechanisms.all().empty()) return;
+  std::vector<Index> degrees = named_degrees_.download();
+  const std::vector<std::uint64_t> claims = mechanisms.claims(degrees);
+  std::vector<std::uint64_t> sums = claims;
+  sums.insert(sums.end(), degrees.begin(), degrees.end());
+  context_.exchanging([&] { context_.ranks.sum(sums); });
+  std::copy(sums.begin() + std::ssize(claims), sums.end(), degrees.begin());
+  named_degrees_.upload(0, degrees);
+  duties_ = mechanisms.duties(claims, sums);
 }
 
 }  // namespace scree

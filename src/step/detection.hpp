@@ -1,49 +1,93 @@
-// Collision detection over all ranks: spheres to boxes as ghosts, then to bins, then to contacts.
+// Collision detection over all ranks: keeps the neighbour list, and finds each step's contacts in
+// it.
 #pragma once
 
-#include "comm/halo.hpp"
-#include "kernels/bodies/grain_store.hpp"
-#include "kernels/detect/contacts.hpp"
+#include "kernels/contacts/warm_start.hpp"
 #include "kernels/narrow/narrow_phase.hpp"
+#include "src/step/impulse_memory.hpp"
 #include "src/step/interactions.hpp"
 #include "src/step/named_bodies.hpp"
-#include "src/step/workplace.hpp"
+#include "src/step/neighbour_list.hpp"
 
 namespace scree {
 
-struct Detection {
-  Contacts contacts;        ///< this rank's
-  std::uint64_t total = 0;  ///< the number of contacts on all ranks
-  double max_overlap = 0;   ///< likewise
-  Duties duties;
+/// What all ranks know of a step's contacts.
+struct ContactTotals {
+  std::uint64_t count = 0;
+  double max_overlap = 0;
   /// A rank's work is the number of its grains and contacts.
   double most_work = 0;
   double mean_work = 0;
 };
 
-class Detector {
+class ContactFinder {
  public:
-  Detector(const Workplace& workplace, const Model& model);
+  /// The list must outlive it.
+  ContactFinder(const RankContext& context, const NeighbourList& list,
+                std::vector<NamedImpulse> between_named);
 
-  /// Collective. It plans the halo for the sorted spheres. Throws a RunError if a rank has more
-  /// contacts than it could hold.
-  [[nodiscard]] Detection detect(const Interactions& interactions, const GrainStore& store,
-                                 const NamedBodies& named, Halo& halo) const;
+  /// Hands to the grains the impulses that will not stay in their slots. With `all`, the list may
+  /// then be made anew.
+  void remember(LeavingPairs leaving, GrainStore& store);
+  /// Before the list is made anew.
+  void forget_list();
+  /// Collective. Finds the contacts of the list's present rows, and gives each the impulse that it
+  /// had. Throws a RunError if a rank has more than it could hold.
+  void update(const Interactions& interactions, const NamedBodies& named, GrainStore& store);
+  /// Frees the memories of all pairs, if the grains hold them.
+  void drop_memories(GrainStore& store);
+  void zero_impulses();
+
+  [[nodiscard]] Contacts& contacts() { return contacts_; }
+  [[nodiscard]] ContactView view() const { return {list_.rows(), list_.pairs(), contacts_}; }
+  [[nodiscard]] const ContactTotals& totals() const { return totals_; }
+  [[nodiscard]] const Duties& duties() const { return duties_; }
+  /// Each free named body's constraints on all ranks.
+  [[nodiscard]] const Array<Index>& named_degrees() const { return named_degrees_; }
+  /// Of each row. Whoever moves the grains takes the ways that they go from these.
+  [[nodiscard]] Array<float>& clearances() { return clearances_; }
+  [[nodiscard]] const ImpulseMemory& named_memory() const { return named_memory_; }
 
  private:
-  [[nodiscard]] Bins bin_with_ghosts(const Rules& rules, const GrainStore& store, Halo& halo) const;
-  /// Returns whether they fit.
-  bool add_general(const Interactions& interactions, const NamedBodies& named,
-                   const std::vector<Pair>& named_pairs, const Grid& grid,
-                   Contacts& contacts) const;
-  /// Also sums each named body's number of contacts over the ranks.
-  [[nodiscard]] Duties share_out(const Mechanisms& mechanisms, Contacts& contacts) const;
-  [[nodiscard]] Detection agree(std::optional<Contacts> contacts, Index grain_count) const;
+  void flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
+                   Wrenches<Vec3f> wrenches, Array<std::uint32_t>& deepest);
+  void update_sphere_pairs(const Rules& rules, const Memories& memories);
+  void flag_near_grains(const Rules& rules, const NamedBodies& named);
+  /// Appends those of the rows with this Nearness. It and the next two return whether they fit.
+  bool add_named_candidates(const Colliders& colliders, std::uint8_t nearness);
+  bool find_walls(const Colliders& colliders);
+  bool find_shapes(const Colliders& colliders);
+  void add_named_contacts(const Interactions& interactions, const NamedBodies& named);
+  void index(const Colliders& colliders, const Memories& memories, Index of_grains,
+             PointContacts& list);
+  void agree(bool fits, const Rules& rules, Index grain_count);
+  void share_out(const Mechanisms& mechanisms);
 
-  Workplace workplace_;
-  const Model& model_;
-  std::uint64_t most_contacts_;
-  mutable NarrowPhase narrow_phase_;
+  RankContext context_;
+  const NeighbourList& list_;
+  Contacts contacts_;
+  ContactTotals totals_;
+  Duties duties_;
+  Array<Index> named_degrees_;
+  std::vector<ShapeContact> among_named_;
+  ImpulseMemory named_memory_;
+  /// Whether the grains hold all impulses as they stand, as they do when a run begins.
+  bool remembers_all_ = true;
+
+  ActivePairs shape_pairs_;
+  Array<float> clearances_;
+  Flags nearness_;
+  Index turn_ = 0;
+  NarrowPhase of_spheres_;
+  NarrowPhase of_shapes_;
+
+  // Scratch.
+  Array<Index> near_rows_;
+  Array<Index> offsets_;
+  Array<Candidate> candidates_;
+  Array<std::uint32_t> deepest_pair_;
+  Array<std::uint32_t> deepest_bound_;
+  Array<std::uint64_t> deepest_point_;
 };
 
 }  // namespace scree

@@ -39,13 +39,13 @@ std::vector<BodyShape> shapes_in_the_way(const Rules& rules, const NamedBodies& 
 
 }  // namespace
 
-Flow::Flow(const Workplace& workplace, const Model& model, const Legacy& legacy)
-    : workplace_(workplace),
+Flow::Flow(const RankContext& context, const Model& model, const SolverState& solver_state)
+    : context_(context),
       model_(model),
-      next_id_(max(legacy.next_id, model.census.first_body_id + model.scene.bodies.size())) {
+      next_id_(max(solver_state.next_id, model.census.first_body_id + model.scene.bodies.size())) {
   for (Index group = 0; group < model.scene.grains.size(); ++group) {
-    inlets_.emplace_back(workplace, model, group,
-                         legacy.inlets.empty() ? InletState{} : legacy.inlets[group]);
+    inlets_.emplace_back(context, model, group,
+                         solver_state.inlets.empty() ? InletState{} : solver_state.inlets[group]);
   }
 }
 
@@ -58,21 +58,19 @@ void Flow::plan(Readings readings) {
 
 void Flow::drain(const Interactions& interactions, GrainStore& store, StepReport& report) {
   if (open_sinks_.empty()) return;
-  Device& device = workplace_.device;
-  const Communicator& ranks = workplace_.ranks;
+  Device& device = context_.device;
+  const Communicator& ranks = context_.ranks;
   std::vector<Volume> volumes;
   for (const Index sink : open_sinks_) volumes.emplace_back(model_.scene.sinks[sink].region);
-  const Array<Volume> on_device(device, volumes);
-  const auto select = [&](bool sunk) {
-    Array<Index> flags(device, store.size() + 1);
-    for_each(device, store.size(),
-             FlagSunkGrains{interactions.on_device(), on_device.read(), store.grains.read(), sunk,
-                            flags.write()});
-    return positions_of_ones(device, std::move(flags));
-  };
-  const std::vector<Grain> taken = gathered(device, store.grains, select(true)).download();
-  if (!workplace_.on_any_rank(!taken.empty())) return;
-  if (!taken.empty()) store.rearrange(device, select(false));
+  volumes_.assign(device, volumes);
+  flags_.reset(device, store.size());
+  for_each(device, store.size(),
+           FlagSunkGrains{interactions.on_device(), volumes_.read(), store.grains.read(),
+                          flags_.write()});
+  select(device, flags_, sunk_);
+  const std::vector<Grain> taken = gathered(device, store.grains, sunk_).download();
+  if (!context_.on_any_rank(!taken.empty())) return;
+  store.remove(device, sunk_.download());
 
   const Rules rules = interactions.on_host();
   std::vector<Catch> catches(open_sinks_.size());
@@ -85,7 +83,7 @@ void Flow::drain(const Interactions& interactions, GrainStore& store, StepReport
     }
   }
 
-  const auto phase = workplace_.clock.enter(Phase::exchange);
+  const auto phase = context_.clock.enter(Phase::exchange);
   for (std::size_t open = 0; open < catches.size(); ++open) {
     const Catch all = ranks.reduce(catches[open]);
     report.sinks[open_sinks_[open]].count += all.count;
@@ -108,13 +106,13 @@ void Flow::pour(const Interactions& interactions, const NamedBodies& named, cons
     if (interactions.is_active(group) && inlet.due() > 0) {
       const Obstacles obstacles(model_.scene,
                                 shapes_in_the_way(interactions.on_host(), named, group));
-      Travellers own;
+      Migrants own;
       for (Grain& grain : inlet.pour(report.step, obstacles, store)) {
         grain.id = next_id_++;
         ++report.inserted;
-        if (cuts.owner(grain.position) == workplace_.ranks.rank()) own.grains.push_back(grain);
+        if (cuts.owner(grain.position) == context_.ranks.rank()) own.grains.push_back(grain);
       }
-      store.admit(workplace_.device, own);
+      store.admit(context_.device, own);
     }
     report.waiting += inlet.due();
   }

@@ -1,6 +1,7 @@
 // Grains that leave through sinks, and come in through inlets.
 #pragma once
 
+#include "kernels/device/primitives.hpp"
 #include "src/step/inlet.hpp"
 #include "src/step/interactions.hpp"
 #include "src/step/named_bodies.hpp"
@@ -9,7 +10,7 @@ namespace scree {
 
 class Flow {
  public:
-  Flow(const Workplace& workplace, const Model& model, const Legacy& legacy);
+  Flow(const RankContext& context, const Model& model, const SolverState& solver_state);
 
   /// Evaluates which sinks are open in the coming step.
   void plan(Readings readings);
@@ -23,11 +24,16 @@ class Flow {
   [[nodiscard]] BodyId next_id() const { return next_id_; }
 
  private:
-  Workplace workplace_;
+  RankContext context_;
   const Model& model_;
   std::vector<Inlet> inlets_;  ///< one for each grains table
   BodyId next_id_;
   std::vector<Index> open_sinks_;
+
+  // Scratch.
+  Array<Volume> volumes_;
+  Flags flags_;
+  Array<Index> sunk_;
 };
 
 }  // namespace scree

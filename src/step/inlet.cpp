@@ -23,8 +23,8 @@ GrainBatch sizes_of(const GrainsTable& table, Index group) {
 
 }  // namespace
 
-Inlet::Inlet(const Workplace& workplace, const Model& model, Index group, InletState state)
-    : workplace_(workplace),
+Inlet::Inlet(const RankContext& context, const Model& model, Index group, InletState state)
+    : context_(context),
       model_(model),
       table_(model.scene.grains[group]),
       group_(group),
@@ -137,7 +137,7 @@ std::vector<Grain> Inlet::pour(std::uint64_t step, const Obstacles& obstacles,
 
 std::vector<Vec3d> Inlet::find_room(std::uint64_t step, std::uint64_t tries,
                                     const Obstacles& obstacles, const GrainStore& store) const {
-  std::vector<Vec3d> places = draw_berths(*lattice_, radius_, sizes_.seed, group_, step, tries);
+  std::vector<Vec3d> places = draw_sites(*lattice_, radius_, sizes_.seed, group_, step, tries);
   const double rounding = lattice_->volume().rounding();
   std::erase_if(places, [&](const Vec3d& at) {
     return obstacles.overlap({at, radius_ - rounding});
@@ -150,27 +150,27 @@ std::vector<Vec3d> Inlet::clear_of_grains(const std::vector<Vec3d>& places,
                                           const GrainStore& store) const {
   if (places.empty()) return {};
   const Periodicity& periodicity = model_.scene.periodicity;
-  std::vector<Berth> berths;
+  std::vector<InsertionSite> sites;
   Box bounds;
   for (Index number = 0; number < places.size(); ++number) {
     const Box reach = box_around(places[number], radius_ + model_.max_grain_radius);
     periodicity.visit_shifts(reach, periodicity.cell(), [&](const Vec3d& shift) {
-      berths.push_back({places[number] + shift, number});
-      bounds = combine(bounds, box_around(berths.back().centre, radius_));
+      sites.push_back({places[number] + shift, number});
+      bounds = combine(bounds, box_around(sites.back().centre, radius_));
     });
   }
   const int axis = longest_axis(bounds);
-  std::ranges::sort(berths, {}, [axis](const Berth& berth) { return berth.centre[axis]; });
+  std::ranges::sort(sites, {}, [axis](const InsertionSite& site) { return site.centre[axis]; });
 
-  Device& device = workplace_.device;
-  const Array<Berth> sorted(device, berths);
+  Device& device = context_.device;
+  const Array<InsertionSite> sorted(device, sites);
   Array<Index> flags = Array<Index>::zeros(device, static_cast<Index>(places.size()));
   for_each(
       device, store.size(),
-      FlagTakenBerths{sorted.read(), axis, radius_, bounds, store.grains.read(), flags.write()});
+      FlagTakenSites{sorted.read(), axis, radius_, bounds, store.grains.read(), flags.write()});
   const std::vector<Index> taken_here = flags.download();
   std::vector<std::uint64_t> taken(taken_here.begin(), taken_here.end());
-  workplace_.exchanging([&] { workplace_.ranks.sum(taken); });
+  context_.exchanging([&] { context_.ranks.sum(taken); });
 
   std::vector<Vec3d> clear;
   for (std::size_t i = 0; i < places.size(); ++i) {

@@ -3,8 +3,8 @@
 
 #include "src/setup/obstacles.hpp"
 #include "src/step/model.hpp"
+#include "src/step/rank_context.hpp"
 #include "src/step/state.hpp"
-#include "src/step/workplace.hpp"
 
 namespace scree {
 
@@ -12,7 +12,7 @@ namespace scree {
 class Inlet {
  public:
   /// Throws InputError if the table has grains to pour that its inlet cannot hold.
-  Inlet(const Workplace& workplace, const Model& model, Index group, InletState state);
+  Inlet(const RankContext& context, const Model& model, Index group, InletState state);
 
   /// Adds what the table's rate asks for in one step.
   void accrue();
@@ -40,7 +40,7 @@ class Inlet {
   [[nodiscard]] std::vector<Vec3d> clear_of_grains(const std::vector<Vec3d>& places,
                                                    const GrainStore& store) const;
 
-  Workplace workplace_;
+  RankContext context_;
   const Model& model_;
   const GrainsTable& table_;
   Index group_;

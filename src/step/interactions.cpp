@@ -29,12 +29,6 @@ GrainKind kind_of(const Model& model, const GrainsTable& table, std::vector<Plac
   return kind;
 }
 
-bool has_simple_shapes(const Scene& scene, std::size_t group) {
-  if (group < scene.grains.size()) return !scene.grains[group].shape;
-  return std::ranges::all_of(scene.bodies[group - scene.grains.size()].shapes,
-                             [](const BodyShape& part) { return is_simple(part.shape); });
-}
-
 }  // namespace
 
 Interactions::Interactions(Device& device, const Model& model)
@@ -48,19 +42,19 @@ Interactions::Interactions(Device& device, const Model& model)
     materials_.host.push_back(table.material);
   }
   for (const BodyTable& body : scene.bodies) materials_.host.push_back(body.material);
-  for (Index group = 0; group < scene.group_count(); ++group)
-    is_simple_.push_back(has_simple_shapes(scene, group));
   list_exemptions();
   laws_.host = scene.laws;
   for (SurfaceLaw& law : laws_.host) law.cohesion_force /= model.mass_unit;
 
-  on_device_ = on_host_ = {.step = scene.step,
-                           .gravity = scene.gravity,
-                           .periodicity = scene.periodicity,
-                           .margin = model.solver.margin,
-                           .min_radius = model.min_radius,
-                           .group_count = scene.group_count(),
-                           .material_count = static_cast<Index>(scene.materials.size())};
+  on_host_ = {.step = scene.step,
+              .gravity = scene.gravity,
+              .periodicity = scene.periodicity,
+              .margin = model.solver.margin,
+              .min_radius = model.min_radius,
+              .group_count = scene.group_count(),
+              .material_count = static_cast<Index>(scene.materials.size())};
+  note_laws_in_use();
+  on_device_ = on_host_;
   publish(parts_, &Rules::parts);
   publish(materials_, &Rules::materials);
   publish(laws_, &Rules::laws);
@@ -126,47 +120,41 @@ bool Interactions::passes_through(Index group, Index other) const {
                             scene.bodies[other - first_body].collision_group) > 0;
 }
 
-float Interactions::friction(Index a, Index b) const {
-  if (passes_through(a, b) || passes_through(b, a) || !takes_part(a) || !takes_part(b))
-    return no_contact;
-  const SurfaceLaw& law = on_host_.law(a, b);
-  const bool is_plain = is_simple_[a] && is_simple_[b] && law.is_plain();
-  return is_plain ? static_cast<float>(law.friction) : general_contact;
+bool Interactions::meet(Index a, Index b) const {
+  return takes_part(a) && takes_part(b) && !passes_through(a, b) && !passes_through(b, a);
 }
 
 void Interactions::tabulate() {
-  frictions_.host.clear();
+  meetings_.host.clear();
   for (Index grains = 0; grains < kinds_.host.size(); ++grains) {
     kinds_.host[grains].active = active_[grains];
     for (Index other = 0; other < active_.size(); ++other)
-      frictions_.host.push_back(friction(grains, other));
+      meetings_.host.push_back(meet(grains, other) ? 1 : 0);
   }
   publish(kinds_, &Rules::kinds);
-  publish(frictions_, &Rules::frictions);
-  note_laws_in_use();
+  publish(meetings_, &Rules::meetings);
 }
 
+/// While all groups are active.
 void Interactions::note_laws_in_use() {
-  // Thousands of bodies are of a few sorts. A sort meets itself unless it has just one body.
-  struct Sort {
-    Index group = 0;
-    Index bodies = 0;
-  };
-  std::map<std::pair<Index, bool>, Sort> sorts;
+  // Thousands of bodies are of a few materials. A material meets itself unless it has just one
+  // body.
+  std::map<Index, Index> materials;
+  Rules& rules = on_host_;
+  rules.has_one_grain_material = true;
   for (Index group = 0; group < active_.size(); ++group) {
     if (!takes_part(group)) continue;
-    Sort& sort = sorts[{materials_.host[group], is_simple_[group]}];
-    sort = {group, sort.bodies + (group < kinds_.host.size() ? 2 : 1)};
+    const bool is_grain = group < kinds_.host.size();
+    materials[materials_.host[group]] += is_grain ? 2 : 1;
+    if (is_grain) rules.has_one_grain_material &= materials_.host[group] == materials_.host[0];
   }
-  for (const auto& [key, a] : sorts) {
-    for (const auto& [other_key, b] : sorts) {
-      if (key == other_key && a.bodies == 1) continue;
-      const SurfaceLaw& law = on_host_.law(a.group, b.group);
-      for (Rules* rules : {&on_host_, &on_device_}) {
-        rules->has_general_contacts |= !(key.second && other_key.second && law.is_plain());
-        rules->has_turning_resistance |= law.resists_turning();
-        rules->has_restitution |= law.restitution > 0;
-      }
+  for (const auto& [material, bodies] : materials) {
+    for (const auto& [other, other_bodies] : materials) {
+      if (material == other && bodies == 1) continue;
+      const SurfaceLaw& law = model_.scene.laws[material * rules.material_count + other];
+      rules.has_turning_resistance |= law.resists_turning();
+      rules.has_cohesion |= law.cohesion_force != 0;
+      rules.has_restitution |= law.restitution > 0;
     }
   }
 }

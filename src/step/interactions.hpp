@@ -19,9 +19,8 @@ class Interactions {
   [[nodiscard]] bool is_active(Index group) const { return active_[group]; }
   [[nodiscard]] const std::vector<bool>& active_groups() const { return active_; }
   [[nodiscard]] bool is_joint_active(Index joint) const { return active_joints_[joint]; }
-  /// As `Rules::friction`, for any two groups.
-  [[nodiscard]] float friction(Index a, Index b) const;
-  [[nodiscard]] bool meet(Index a, Index b) const { return friction(a, b) != no_contact; }
+  /// As `Rules::meet`, for any two groups.
+  [[nodiscard]] bool meet(Index a, Index b) const;
   [[nodiscard]] const Rules& on_device() const { return on_device_; }
   [[nodiscard]] const Rules& on_host() const { return on_host_; }
 
@@ -51,13 +50,12 @@ class Interactions {
   const Model& model_;
   std::vector<bool> active_;
   std::vector<bool> active_joints_;
-  std::vector<bool> is_simple_;
   std::vector<std::vector<Exemption>> exemptions_;  ///< of each named body
   Mirrored<GrainKind> kinds_;
   Mirrored<Placed> parts_;
   Mirrored<Index> materials_;
   Mirrored<SurfaceLaw> laws_;
-  Mirrored<float> frictions_;
+  Mirrored<std::uint8_t> meetings_;
   Rules on_host_;
   Rules on_device_;
 };

@@ -1,14 +1,22 @@
 #include "src/step/named_bodies.hpp"
 
-#include "kernels/detect/shape_tree.hpp"
+#include "kernels/detect/shape_bvh.hpp"
 
 namespace scree {
+namespace {
 
-NamedBodies::NamedBodies(const Workplace& workplace, const Model& model, Readings at_start)
-    : device_(workplace.device),
+/// How far a shape's surface moves at most, as it turns by an angle about any point of its body.
+double turning_way(const NamedBody& body, const Shape& shape, double angle) {
+  return angle == 0 ? 0 : angle * (shape.type == ShapeType::plane ? infinity : body.extent());
+}
+
+}  // namespace
+
+NamedBodies::NamedBodies(const RankContext& context, const Model& model, Readings at_start)
+    : device_(context.device),
       scene_(model.scene),
       min_radius_(model.min_radius),
-      mechanisms_(model.scene, workplace.ranks),
+      mechanisms_(model.scene, context.ranks),
       device_geometry_(
           model.scene.geometry.as<Array>([&](const auto& list) { return Array(device_, list); })) {
   for (Index number = 0; number < scene_.bodies.size(); ++number) {
@@ -24,32 +32,36 @@ NamedBodies::NamedBodies(const Workplace& workplace, const Model& model, Reading
 void NamedBodies::share(const Rules& rules) {
   shared_bodies_.clear();
   shared_shapes_.clear();
+  reach_ = 0;
   for (const NamedBody& body : bodies_) {
     const auto number = static_cast<Index>(shared_bodies_.size());
-    shared_bodies_.push_back(body.shared(rules));
+    const SharedBody& plan = shared_bodies_.emplace_back(body.shared(rules));
     for (const BodyShape& part : body.table().shapes) {
       shared_shapes_.push_back({part.shape, body.pose() * part.pose, number});
+      const double speed = length(plan.velocity.linear) +
+                           turning_way(body, part.shape, length(plan.velocity.angular));
+      reach_ = max(plan.slack + rules.step * speed, reach_);
     }
   }
-  tree_ = build_shape_tree(rules.step, host_span(shared_bodies_), host_span(shared_shapes_));
-  device_tree_ = Array<ShapeNode>(device_, tree_);
-  device_bodies_ = Array<SharedBody>(device_, shared_bodies_);
-  device_shapes_ = Array<SharedShape>(device_, shared_shapes_);
+  tree_ = build_shape_bvh(rules.step, host_span(shared_bodies_), host_span(shared_shapes_));
+  device_tree_.assign(device_, tree_);
+  device_bodies_.assign(device_, shared_bodies_);
+  device_shapes_.assign(device_, shared_shapes_);
 }
 
 void NamedBodies::advance(const Interactions& interactions, std::vector<StepImpulses> impulses) {
   // Its joints would come apart unless a whole mechanism takes the same share.
   for (const Linkage& linkage : mechanisms_.all()) {
     double of_closing = 1;
-    double of_push = 1;
+    double of_overlaps = 1;
     for (const Index i : linkage.bodies) {
       const NamedBody& body = bodies_[i];
-      of_closing = min(of_closing, body.share_of_push(impulses[i].closing, body.extent()));
-      of_push = min(of_push, body.share_of_push(impulses[i].push, min_radius_));
+      of_closing = min(of_closing, body.share_of_correction(impulses[i].closing, body.extent()));
+      of_overlaps = min(of_overlaps, body.share_of_correction(impulses[i].separating, min_radius_));
     }
     for (const Index i : linkage.bodies) {
       impulses[i].closing = impulses[i].closing * of_closing;
-      impulses[i].push = impulses[i].push * of_push;
+      impulses[i].separating = impulses[i].separating * of_overlaps;
     }
   }
   for (std::size_t i = 0; i < bodies_.size(); ++i) bodies_[i].advance(impulses[i]);
@@ -83,6 +95,24 @@ std::vector<WallPath> NamedBodies::thin_wall_paths() const {
     }
   }
   return paths;
+}
+
+double NamedBodies::travel() const {
+  double most = 0;
+  auto before = shared_shapes_.begin();
+  for (const NamedBody& body : bodies_) {
+    for (const BodyShape& part : body.table().shapes) {
+      const Pose start = before++->pose;
+      const Pose end = body.pose() * part.pose;
+      // A turn moves a point by no more than its arm × twice the change of the quaternion.
+      const Vec3d turn = end.orientation.v - start.orientation.v;
+      const double angle =
+          2 * root(square(end.orientation.w - start.orientation.w) + dot(turn, turn));
+      most =
+          max(length(end.position - start.position) + turning_way(body, part.shape, angle), most);
+    }
+  }
+  return most;
 }
 
 }  // namespace scree

@@ -4,18 +4,18 @@
 #include <span>
 #include <vector>
 
-#include "kernels/detect/search.hpp"
-#include "kernels/integrate/motion.hpp"
+#include "kernels/detect/pair.hpp"
+#include "kernels/integrate/thin_walls.hpp"
 #include "src/step/interactions.hpp"
 #include "src/step/joints/mechanisms.hpp"
 #include "src/step/named_body.hpp"
-#include "src/step/workplace.hpp"
+#include "src/step/rank_context.hpp"
 
 namespace scree {
 
 class NamedBodies {
  public:
-  NamedBodies(const Workplace& workplace, const Model& model, Readings at_start);
+  NamedBodies(const RankContext& context, const Model& model, Readings at_start);
 
   [[nodiscard]] std::span<NamedBody> all() { return bodies_; }
   [[nodiscard]] std::span<const NamedBody> all() const { return bodies_; }
@@ -32,15 +32,21 @@ class NamedBodies {
             view_of(scene_.geometry)};
   }
 
+  /// The most that any body's slack and planned travel add up to.
+  [[nodiscard]] double reach() const { return reach_; }
+
   /// Ends the step.
   void advance(const Interactions& interactions, std::vector<StepImpulses> impulses);
   /// The ways that thin walls have taken since their plans were shared.
   [[nodiscard]] std::vector<WallPath> thin_wall_paths() const;
+  /// No point of any shape has moved further since then.
+  [[nodiscard]] double travel() const;
 
  private:
   Device& device_;
   const Scene& scene_;
   double min_radius_;
+  double reach_ = 0;
   Mechanisms mechanisms_;
   std::vector<NamedBody> bodies_;
   std::vector<SharedBody> shared_bodies_;

@@ -1,8 +1,8 @@
 #include "src/step/named_body.hpp"
 
 #include "kernels/detect/envelope.hpp"
-#include "kernels/integrate/motion.hpp"
-#include "kernels/integrate/survey.hpp"
+#include "kernels/integrate/diagnostics.hpp"
+#include "kernels/integrate/integrator.hpp"
 #include "src/setup/start.hpp"
 
 namespace scree {
@@ -181,26 +181,26 @@ double NamedBody::strayed_by(const Screw& impulse) const {
   return is_free(table_) ? model_.scene.step * outline_speed(mobility_.response(impulse)) : 0;
 }
 
-bool NamedBody::has_outrun_envelope(const Rules& rules, const Screw& impulse) const {
-  return has_outrun(rules, slack(rules), strayed_by(impulse));
+bool NamedBody::has_left_envelope(const Rules& rules, const Screw& impulse) const {
+  return scree::has_left_envelope(rules, slack(rules), strayed_by(impulse));
 }
 
 void NamedBody::widen_envelope(const Rules& rules, const Screw& impulse) {
   if (is_free(table_)) extra_slack_ += slack_to_add(slack(rules), strayed_by(impulse));
 }
 
-double NamedBody::share_of_push(const Screw& impulse, double size) const {
+double NamedBody::share_of_correction(const Screw& impulse, double size) const {
   const double turn = model_.scene.step * length(mobility_.response(impulse).angular);
-  return min(push_share(strayed_by(impulse), size), push_share(turn, 1));
+  return min(correction_share(strayed_by(impulse), size), correction_share(turn, 1));
 }
 
 void NamedBody::advance(const StepImpulses& impulses) {
-  const Screw all = impulses.solved.by_contacts + impulses.rebound.by_contacts;
+  const Screw all = impulses.solved.by_contacts + impulses.restitution.by_contacts;
   const Vec3d moment = all.angular + cross(world_centre() - state_.pose.position, all.linear);
   const Tensor added = lasting_inertia() + rotate(inverse(state_.pose.orientation), new_inertia_);
   state_ = is_free(table_) ? moved(planned_velocity_ + mobility_.response(impulses.solved.total),
-                                   mobility_.response(impulses.closing + impulses.push),
-                                   mobility_.response(impulses.rebound.total))
+                                   mobility_.response(impulses.closing + impulses.separating),
+                                   mobility_.response(impulses.restitution.total))
                            : moved(planned_velocity_, {}, {});
   state_.load = Screw{all.linear, moment} * (model_.mass_unit / model_.scene.step);
   state_.added_inertia = added;
@@ -208,19 +208,18 @@ void NamedBody::advance(const StepImpulses& impulses) {
   state_.extra_slack = extra_slack_ > model_.solver.margin / 10 ? 0.9 * extra_slack_ : 0;
 }
 
-NamedState NamedBody::moved(const Screw& velocity, const Screw& nudge, const Screw& rebound) const {
+NamedState NamedBody::moved(const Screw& velocity, const Screw& correction,
+                            const Screw& restitution) const {
   if (!active_ && !table_.motion) return state_;
   const double step = model_.scene.step;
-  const Screw moving = velocity + nudge;
-  NamedState next{.velocity = velocity + rebound};
+  const Screw moving = velocity + correction;
+  NamedState next{.velocity = velocity + restitution};
 
   if (!table_.motion) {
-    const Vec3d centre = world_centre() + moving.linear * step;
-    const Attitude attitude =
-        turned_freely({state_.pose.orientation, velocity.angular}, own_inertia(), step,
-                      nudge.angular * step, rebound.angular);
-    next.pose = {centre - rotate(attitude.orientation, centre_), attitude.orientation};
-    next.velocity.angular = attitude.angular_velocity;
+    const RigidState end = integrated({world_centre(), state_.pose.orientation, velocity},
+                                      own_inertia(), false, step, correction, restitution);
+    next.pose = {end.centre - rotate(end.orientation, centre_), end.orientation};
+    next.velocity = end.velocity;
     return next;
   }
   const Motion& motion = *table_.motion;

@@ -3,8 +3,8 @@
 
 #include "kernels/bodies/rules.hpp"
 #include "kernels/bodies/shared_body.hpp"
-#include "src/results/report.hpp"
 #include "src/step/model.hpp"
+#include "src/step/report.hpp"
 #include "src/step/state.hpp"
 
 namespace scree {
@@ -15,12 +15,12 @@ struct Exerted {
   Screw total;  ///< with that of its joints
 };
 
-/// What the three solves of a step do.
+/// What the three passes of a step do.
 struct StepImpulses {
   Exerted solved;
-  Exerted rebound;
-  Screw closing;  ///< the push that its joints alone would give it
-  Screw push;     ///< what overlaps add to that
+  Exerted restitution;
+  Screw closing;     ///< the position correction that its joints alone would give it
+  Screw separating;  ///< what overlaps add to that
 };
 
 class NamedBody {
@@ -48,10 +48,10 @@ class NamedBody {
   }
 
   // Impulses are in the kernels' unit of mass, with moments about `SharedBody::centre`.
-  [[nodiscard]] bool has_outrun_envelope(const Rules& rules, const Screw& impulse) const;
+  [[nodiscard]] bool has_left_envelope(const Rules& rules, const Screw& impulse) const;
   void widen_envelope(const Rules& rules, const Screw& impulse);
-  /// How much of a push it can take in one step, among things of this size.
-  [[nodiscard]] double share_of_push(const Screw& impulse, double size) const;
+  /// How much of a position correction it can take in one step, among things of this size.
+  [[nodiscard]] double share_of_correction(const Screw& impulse, double size) const;
   /// Ends the step.
   void advance(const StepImpulses& impulses);
   /// Moves it, along the axes on which it is free.
@@ -70,8 +70,8 @@ class NamedBody {
 
  private:
   /// But for its load.
-  [[nodiscard]] NamedState moved(const Screw& velocity, const Screw& nudge,
-                                 const Screw& rebound) const;
+  [[nodiscard]] NamedState moved(const Screw& velocity, const Screw& correction,
+                                 const Screw& restitution) const;
   [[nodiscard]] Tensor own_inertia() const;
   [[nodiscard]] Tensor world_inertia() const {
     return rotate(state_.pose.orientation, own_inertia());

@@ -1,22 +1,22 @@
 #include "src/step/named_pairs.hpp"
 
-#include "kernels/detect/shape_tree.hpp"
+#include "kernels/detect/shape_bvh.hpp"
 
 namespace scree {
 
-NamedPairs find_named_pairs(const Interactions& interactions, const NamedBodies& named) {
+std::vector<Pair> find_named_pairs(const Interactions& interactions, const NamedBodies& named) {
   const SharedBodies shared = named.on_host();
   const auto body_of = [&](Index shape) -> const SharedBody& {
     return shared.bodies[shared.shapes[shape].body];
   };
-  NamedPairs pairs;
+  std::vector<Pair> pairs;
   const auto consider = [&](Index own, Index other) {
     if (&body_of(own) == &body_of(other) || (other < own && body_of(other).is_free)) return;
-    const float friction = interactions.friction(body_of(own).group, body_of(other).group);
     Pair pair{min(own, other), max(own, other)};
     if (!is_solid(shared.shapes[pair.a].shape)) std::swap(pair.a, pair.b);
-    if (friction == no_contact || !is_solid(shared.shapes[pair.a].shape)) return;
-    (friction == general_contact ? pairs.general : pairs.plain).push_back(pair);
+    if (is_solid(shared.shapes[pair.a].shape) &&
+        interactions.meet(body_of(own).group, body_of(other).group))
+      pairs.push_back(pair);
   };
   for (Index at = 0; at < shared.tree.size; ++at) {
     const ShapeNode& leaf = shared.tree[at];

@@ -2,188 +2,203 @@
 
 #include <fmt/core.h>
 
-#include "comm/migration.hpp"
 #include "kernels/failure.hpp"
-#include "kernels/integrate/survey.hpp"
-#include "kernels/solve/outrun.hpp"
-#include "src/results/readings.hpp"
+#include "kernels/integrate/diagnostics.hpp"
+#include "kernels/integrate/motion.hpp"
+#include "kernels/solve/straying.hpp"
 #include "src/setup/start.hpp"
+#include "src/step/readings.hpp"
 #include "src/step/touching.hpp"
 
 namespace scree {
 
-Simulation::Simulation(const Workplace& workplace, const Model& model, Origin origin)
-    : workplace_(workplace),
+Simulation::Simulation(const RankContext& context, const Model& model, Origin origin)
+    : context_(context),
       model_(model),
       cuts_(std::move(origin.cuts)),
-      balancer_(workplace, model.scene.max_imbalance),
-      detector_(workplace, model),
-      halo_(workplace.device, workplace.ranks),
-      store_(workplace.device, std::exchange(origin.grains, {})),
-      named_(workplace, model, starting_readings(model.scene)),
-      joints_(model, named_, origin.legacy.joints),
-      joint_solver_(workplace, model, named_, joints_),
-      memory_(origin.legacy.named_impulses),
-      flow_(workplace, model, origin.legacy),
-      interactions_(workplace.device, model) {
-  if (origin.moment) {
-    report_ = origin.moment->report;
-    tally_ = origin.moment->tally;
+      balancer_(context, model.scene.max_imbalance),
+      store_(context.device, std::exchange(origin.grains, {})),
+      named_(context, model, starting_readings(model.scene)),
+      joints_(model, named_, origin.solver_state.joints),
+      flow_(context, model, origin.solver_state),
+      interactions_(context.device, model),
+      neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
+      finder_(context, neighbours_, origin.solver_state.named_impulses),
+      solver_(context, model, named_, joints_, neighbours_, finder_) {
+  if (origin.resume_state) {
+    report_ = origin.resume_state->report;
+    tally_ = origin.resume_state->tally;
     for (std::size_t i = 0; i < named_.all().size(); ++i) {
-      named_.all()[i].restore(origin.moment->named[i]);
+      named_.all()[i].restore(origin.resume_state->named[i]);
     }
   } else {
     report_.joints = joints_.report_at_start();
-    survey();
+    neighbours_.drift_with(interactions_.on_host(), diagnose(), 0);
   }
   report_.sinks.resize(model.scene.sinks.size());
   report_.probes.resize(model.scene.probes.size());
-  migrate_grains();
-  prepare_next_step();
-  if (report_.step == 0) report_.contacts = detection_.total;
+  planned_from_ = report_;
+  apply_forces();
+  if (neighbours_.state().frame_limits.empty()) {
+    find_contacts(false);
+  } else {
+    restore_contacts();
+  }
+  rebalance();
+  note_contacts();
+  if (report_.step == 0) report_.contacts = finder_.totals().count;
 }
 
 void Simulation::step() {
   if (obstacle_) std::rethrow_exception(obstacle_);
-  const auto phase = workplace_.clock.enter(Phase::solve);
+  const auto phase = context_.clock.enter(Phase::solve);
 
-  Solved solved = solve_velocities();
-  problem_.reset();
-  if (keeps_problem()) problem_ = solved.solver->ties(solved.impulses);
-  integrate(solved);
-  solved.solver.reset();
-  memory_.remember(workplace_.device, detection_.contacts, solved.impulses, store_);
-  solved = {};
-  keep_grains_in_order();
-  detection_.contacts = {};
+  const Solution velocities = solve_velocities();
+  const Solution restitution = solver_.solve_restitution();
+  count_sweeps(restitution);
+  integrate(velocities, restitution, solver_.correct_positions());
 
   ++report_.step;
   report_.time = static_cast<double>(report_.step) * model_.scene.step;
   flow_.drain(interactions_, store_, report_);
   flow_.pour(interactions_, named_, cuts_, store_, report_);
-  survey();
+  neighbours_.drift_with(interactions_.on_host(), diagnose(), model_.scene.step);
 
-  migrate_grains();
-  prepare_next_step();
-}
-
-void Simulation::migrate_grains() {
-  workplace_.exchanging([&] { migrate(workplace_.device, workplace_.ranks, cuts_, store_); });
-}
-
-void Simulation::prepare_next_step() {
   planned_from_ = report_;
-  plan_motions();
-  detect();
+  apply_forces();
+  find_contacts(true);
   rebalance();
-  report_.max_overlap = detection_.max_overlap;
-  if (model_.scene.formulas_read_probes) measure_probes();
+  note_contacts();
+}
+
+void Simulation::find_contacts(bool has_moved) {
+  using enum NeighbourList::Change;
+  context_.device.synchronize();
+  const auto phase = context_.clock.enter(Phase::detect);
+  const Rules& rules = interactions_.on_device();
+  named_.share(interactions_.on_host());
+  const NeighbourList::Change change = neighbours_.follow(rules, has_moved, store_);
+  if (change == rebuild) {
+    ++tally_.list_rebuilds;
+    remember_impulses();
+    finder_.forget_list();
+  } else {
+    tally_.list_appends += change == append ? 1 : 0;
+    finder_.remember(change == append ? LeavingPairs::of_vacant_rows : LeavingPairs::none, store_);
+  }
+  neighbours_.apply(change, rules, cuts_, store_);
+  finder_.update(interactions_, named_, store_);
+}
+
+void Simulation::restore_contacts() {
+  const auto phase = context_.clock.enter(Phase::detect);
+  named_.share(interactions_.on_host());
+  remember_impulses();
+  finder_.forget_list();
+  neighbours_.restore(interactions_.on_device(), cuts_, store_);
+  finder_.update(interactions_, named_, store_);
+}
+
+void Simulation::remember_impulses() {
+  solver_.release();
+  finder_.remember(LeavingPairs::all, store_);
+}
+
+void Simulation::release_solver() {
+  solver_.release();
+  context_.device.trim();
 }
 
 void Simulation::rebalance() {
-  const bool is_due = balancer_.is_due(detection_);
+  const bool is_due = balancer_.is_due(finder_.totals());
   if (is_due) {
-    cuts_ = workplace_.exchanging([&] { return balancer_.cut(detection_.contacts); });
-    detection_.contacts = {};
-    migrate_grains();
-    detect();
+    cuts_ = context_.exchanging([&] { return balancer_.cut(finder_.view(), store_); });
+    restore_contacts();
   }
-  balancer_.note(detection_, is_due);
+  balancer_.note(finder_.totals(), is_due);
 }
 
-Simulation::Solved Simulation::solve_velocities() {
-  Device& device = workplace_.device;
+void Simulation::note_contacts() {
+  report_.max_overlap = finder_.totals().max_overlap;
+  if (model_.scene.formulas_read_probes) measure_probes();
+}
+
+void Simulation::count_sweeps(const Solution& solution) {
+  report_.iterations += solution.sweeps;
+  tally_.contact_iterations += finder_.totals().count * solution.sweeps;
+}
+
+Solution Simulation::solve_velocities() {
+  const Rules& rules = interactions_.on_device();
   report_.iterations = 0;
-  if (!model_.solver.warm_start) memory_.forget(store_);
-  int bracings_left = 4;
-  while (true) {
-    Solved solved{.impulses = memory_.recall(device, detection_.contacts, store_)};
-    memory_.forget(store_);
-    joint_solver_.begin_solve(detection_.duties);
-    solved.solver =
-        std::make_unique<ContactSolver>(workplace_, model_, interactions_.on_device(), named_,
-                                        joint_solver_, detection_, halo_, keeps_problem());
-    const Solution solution = solved.solver->solve(solved.impulses);
-    solved.on_named = solved.solver->impulses_on_named();
-    solved.reactions = joint_solver_.end_solve(solved.on_named);
-    report_.contacts = detection_.total;
-    report_.iterations += solution.sweeps;
-    report_.residual = solution.residual;
-    tally_.contact_iterations += detection_.total * solution.sweeps;
+  finder_.drop_memories(store_);
+  if (!model_.solver.warm_start) finder_.zero_impulses();
+  Solution solution;
+  // Another attempt, with more contacts or steadier bodies, goes on from where the last got to.
+  for (int bracings_left = 4;; find_contacts(false)) {
+    solution = solver_.solve_velocities(rules);
+    count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
-
-    // Another attempt, with more contacts or steadier bodies, goes on from where this one got to.
-    if (solution.ending == Solution::Ending::outrun) {
+    if (solution.ending == Solution::Ending::left_envelope) {
       ++tally_.envelope_retries;
-      widen_envelopes(solved);
-    } else if (bracings_left-- == 0 || !joints_.brace_anew(solved.reactions)) {
-      if (solution.ending != Solution::Ending::converged) ++tally_.unconverged_steps;
-      return solved;
+      widen_envelopes(solution);
+    } else if (bracings_left-- == 0 || !joints_.brace_anew(solver_.reactions())) {
+      break;
     }
-    solved.solver.reset();
-    memory_.remember(device, detection_.contacts, solved.impulses, store_);
-    solved = {};
-    detection_.contacts = {};
-    survey();
-    detect();
+    diagnose();
   }
+  report_.contacts = finder_.totals().count;
+  report_.residual = solution.residual;
+  if (solution.ending != Solution::Ending::converged) ++tally_.unconverged_steps;
+  problem_.reset();
+  if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
+  for_each(
+      context_.device, store_.size(),
+      UpdateVelocities{rules, store_.rows.read(), solver_.rows().read(), store_.grains.write()});
+  return solution;
 }
 
-void Simulation::widen_envelopes(const Solved& solved) {
-  const Contacts& contacts = detection_.contacts;
-  const Span<const Row> rows = solved.solver->rows().read();
-  for_each(workplace_.device, contacts.sphere_count(),
-           WidenEnvelopes{{interactions_.on_device(), contacts.spheres.read(), rows},
-                          contacts.members.read(),
+void Simulation::widen_envelopes(const Solution& solution) {
+  for_each(context_.device, store_.size(),
+           WidenEnvelopes{{interactions_.on_device(), neighbours_.rows().spheres.read(),
+                           solver_.rows().read()},
+                          store_.rows.read(),
                           store_.grains.write()});
-  for (std::size_t i = 0; i < solved.on_named.size(); ++i) {
-    named_.all()[i].widen_envelope(interactions_.on_host(), solved.on_named[i].total);
+  for (std::size_t i = 0; i < solution.on_named.size(); ++i) {
+    named_.all()[i].widen_envelope(interactions_.on_host(), solution.on_named[i].total);
   }
 }
 
-void Simulation::integrate(Solved& solved) {
-  Device& device = workplace_.device;
-  ContactSolver& solver = *solved.solver;
-  const Rules rules = interactions_.on_device();
-  const Span<const Member> members = detection_.contacts.members.read();
-  for_each(device, members.size,
-           UpdateVelocities{rules, members, solver.rows().read(), store_.grains.write()});
-  const Rebound rebound = solver.rebound(solved.impulses, solved.reactions);
-  report_.iterations += rebound.sweeps;
-  tally_.contact_iterations += detection_.total * rebound.sweeps;
-  const Pushes pushes = solver.push_apart();
-
+void Simulation::integrate(const Solution& velocities, const Solution& restitution,
+                           const Corrections& corrections) {
   std::vector<StepImpulses> on_named(named_.all().size());
   for (std::size_t i = 0; i < on_named.size(); ++i) {
-    const Screw& closing = pushes.by_joints_alone[i];
-    on_named[i] = {solved.on_named[i], rebound.on_named[i], closing,
-                   pushes.total[i] + closing * -1};
+    const Screw& closing = corrections.by_joints_alone[i];
+    on_named[i] = {velocities.on_named[i], restitution.on_named[i], closing,
+                   corrections.total[i] + closing * -1};
   }
   named_.advance(interactions_, std::move(on_named));
-  report_.joints = joints_.advance(solved.reactions);
+  report_.joints = joints_.advance(solver_.reactions());
   for (const JointReport& joint : report_.joints)
     tally_.max_joint_error = max(tally_.max_joint_error, joint.error);
 
-  const Array<WallPath> paths(device, named_.thin_wall_paths());
-  const ThinWalls walls{paths.read(), named_.on_device().geometry};
-  for_each(device, members.size,
-           MoveGrains{rules, members, solver.rows().read(), rebound.rows.read(), walls,
-                      store_.grains.write()});
+  wall_paths_.assign(context_.device, named_.thin_wall_paths());
+  for_each(context_.device, store_.size(),
+           MoveGrains{.rules = interactions_.on_device(),
+                      .rows = store_.rows.read(),
+                      .corrections = solver_.rows().read(),
+                      .restitutions = solver_.restitution_rows(),
+                      .walls = {wall_paths_.read(), named_.on_device().geometry},
+                      .named_travel = named_.travel(),
+                      .clearances = finder_.clearances().write(),
+                      .grains = store_.grains.write()});
 }
 
-/// Neighbours in space that are neighbours in memory only make a step faster, so now and then will
-/// do.
-void Simulation::keep_grains_in_order() {
-  constexpr std::uint64_t steps_between = 50;
-  if (report_.step % steps_between != 0) return;
-  store_.rearrange(workplace_.device,
-                   owned_in_order(workplace_.device, detection_.contacts.members));
-}
-
-void Simulation::survey() {
-  const Survey here = reduce(workplace_.device, store_.size(),
-                             SurveyGrains{interactions_.on_device(), store_.grains.read()});
-  const Survey grains = workplace_.exchanging([&] { return workplace_.ranks.reduce(here); });
+DriftSums Simulation::diagnose() {
+  const Diagnostics here = reduce(
+      context_.device, store_.size(),
+      DiagnoseGrains{interactions_.on_device(), neighbours_.state().drift, store_.grains.read()});
+  const Diagnostics grains = context_.exchanging([&] { return context_.ranks.reduce(here); });
   report_.bodies = grains.count + named_.all().size();
   report_.kinetic_energy = grains.kinetic_energy.value() * model_.mass_unit;
   report_.named.clear();
@@ -197,7 +212,8 @@ void Simulation::survey() {
     if (!body.is_sound(interactions_.on_host())) fail_for(body.report().id, group);
     ++group;
   }
-  if (grains.unsound != Survey::nobody) fail_for(grains.unsound, grains.unsound_group);
+  if (grains.unsound != Diagnostics::nobody) fail_for(grains.unsound, grains.unsound_group);
+  return grains.drift;
 }
 
 void Simulation::fail_for(BodyId id, Index group) const {
@@ -220,7 +236,8 @@ void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
   }
 }
 
-void Simulation::plan_motions() {
+/// Those on the grains are applied as the neighbour list follows them.
+void Simulation::apply_forces() {
   try_to([&](Readings now, Readings next) {
     interactions_.update(now);
     flow_.plan(now);
@@ -236,20 +253,12 @@ void Simulation::plan_motions() {
 
 void Simulation::plan_anew() {
   obstacle_ = nullptr;
-  detection_.contacts = {};
-  plan_motions();
-  detect();
+  apply_forces();
+  find_contacts(false);
 }
 
 void Simulation::command_motors() {
   try_to([&](Readings now, Readings next) { joints_.command_motors(now, next); });
-}
-
-void Simulation::detect() {
-  workplace_.device.synchronize();
-  const auto phase = workplace_.clock.enter(Phase::detect);
-  named_.share(interactions_.on_host());
-  detection_ = detector_.detect(interactions_, store_, named_, halo_);
 }
 
 bool Simulation::is_finished() const {
@@ -258,29 +267,23 @@ bool Simulation::is_finished() const {
 }
 
 std::vector<TouchingPair> Simulation::own_touching_pairs() const {
-  return touching_pairs(workplace_.device, model_, named_, detection_.contacts);
+  return touching_pairs(context_.device, model_, named_, neighbours_.rows(), finder_.view());
 }
 
 std::vector<ForceLink> Simulation::own_force_links() const {
-  const Contacts& contacts = detection_.contacts;
-  return force_links(workplace_.device, model_, named_, contacts,
-                     memory_.recall(workplace_.device, contacts, store_));
+  return force_links(context_.device, model_, named_, neighbours_.rows(), finder_.view());
 }
 
 std::vector<LoadedPair> Simulation::own_loaded_pairs() const {
-  const Contacts& contacts = detection_.contacts;
-  return loaded_pairs(workplace_.device, model_, named_, contacts,
-                      memory_.recall(workplace_.device, contacts, store_));
+  return loaded_pairs(context_.device, model_, named_, neighbours_.rows(), finder_.view());
 }
 
 std::vector<float> Simulation::own_normal_forces() const {
-  return normal_forces(workplace_, model_, store_.size(), detection_,
-                       memory_.recall(workplace_.device, detection_.contacts, store_));
+  return normal_forces(context_, model_, store_.size(), finder_);
 }
 
 Averages Simulation::measure() const {
-  return {workplace_, model_,     interactions_.on_device(),
-          store_,     detection_, memory_.recall(workplace_.device, detection_.contacts, store_)};
+  return {context_, model_, interactions_.on_device(), store_, finder_};
 }
 
 void Simulation::measure_probes() {
@@ -291,18 +294,18 @@ void Simulation::measure_probes() {
   }
 }
 
-Legacy Simulation::legacy() const {
-  Legacy legacy{.named_impulses = memory_.between_named(workplace_.ranks),
-                .next_id = flow_.next_id(),
-                .joints = joints_.states()};
-  for (const Inlet& inlet : flow_.inlets()) legacy.inlets.push_back(inlet.state());
-  return legacy;
+SolverState Simulation::solver_state() const {
+  SolverState solver_state{.named_impulses = finder_.named_memory().between_named(context_.ranks),
+                           .next_id = flow_.next_id(),
+                           .joints = joints_.states()};
+  for (const Inlet& inlet : flow_.inlets()) solver_state.inlets.push_back(inlet.state());
+  return solver_state;
 }
 
-Moment Simulation::moment() const {
-  Moment moment{.report = planned_from_, .tally = tally_};
-  for (const NamedBody& body : named_.all()) moment.named.push_back(body.state());
-  return moment;
+ResumeState Simulation::resume_state() const {
+  ResumeState resume_state{.report = planned_from_, .tally = tally_, .list = neighbours_.state()};
+  for (const NamedBody& body : named_.all()) resume_state.named.push_back(body.state());
+  return resume_state;
 }
 
 }  // namespace scree

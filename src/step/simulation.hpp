@@ -6,13 +6,12 @@
 #include <memory>
 #include <vector>
 
-#include "src/results/report.hpp"
 #include "src/step/averages.hpp"
 #include "src/step/balancer.hpp"
-#include "src/step/contact_solver.hpp"
 #include "src/step/fallen.hpp"
 #include "src/step/flow.hpp"
-#include "src/step/impulse_memory.hpp"
+#include "src/step/report.hpp"
+#include "src/step/solver.hpp"
 
 namespace scree {
 
@@ -20,8 +19,8 @@ namespace scree {
 /// is measured, not predicted. The constructor and `step` are collective, as is all that measures.
 class Simulation {
  public:
-  /// The model and the workplace's parts must outlive it.
-  Simulation(const Workplace& workplace, const Model& model, Origin origin);
+  /// The model and the context's parts must outlive it.
+  Simulation(const RankContext& context, const Model& model, Origin origin);
 
   /// Throws a RunError, on all ranks, if the run cannot go on.
   void step();
@@ -46,69 +45,67 @@ class Simulation {
   void measure_probes();
   [[nodiscard]] Averages measure() const;
   [[nodiscard]] Fallen measure_fallen(const HostGrains& own) const {
-    return find_fallen(model_, interactions_, named_, own.all(), workplace_.ranks);
+    return find_fallen(model_, interactions_, named_, own.all(), context_.ranks);
   }
 
-  [[nodiscard]] HostGrains own_grains() const { return {workplace_.device, store_}; }
+  [[nodiscard]] HostGrains own_grains() const { return {context_.device, store_}; }
   [[nodiscard]] std::vector<TouchingPair> own_touching_pairs() const;
   [[nodiscard]] std::vector<ForceLink> own_force_links() const;
   [[nodiscard]] std::vector<LoadedPair> own_loaded_pairs() const;
   /// Collective. In the order of `own_grains`: the sum of the normal forces on each, in N.
   [[nodiscard]] std::vector<float> own_normal_forces() const;
+  [[nodiscard]] const NeighbourList& neighbour_list() const { return neighbours_; }
+  [[nodiscard]] const Solver& solver() const { return solver_; }
   /// By group: whether its table's `active` holds now.
   [[nodiscard]] const std::vector<bool>& active_groups() const {
     return interactions_.active_groups();
   }
   /// This rank's share of the last step's problem, if that is one of the scene's `problem_steps`.
-  [[nodiscard]] const std::optional<Ties>& own_problem() const { return problem_; }
+  [[nodiscard]] const std::optional<JacobianRows>& own_problem() const { return problem_; }
 
-  // With these three, another simulation can go on from here. `legacy` is collective.
+  /// Hands all impulses to the grains. With the next three, another simulation can then go on from
+  /// here. `solver_state` is collective.
+  void remember_impulses();
+  /// Gives the system back what only a step needs, such as before a large output.
+  void release_solver();
   [[nodiscard]] const GrainStore& own_store() const { return store_; }
-  [[nodiscard]] Legacy legacy() const;
-  [[nodiscard]] Moment moment() const;
+  [[nodiscard]] SolverState solver_state() const;
+  [[nodiscard]] ResumeState resume_state() const;
 
  private:
-  /// What the solve for velocities has found.
-  struct Solved {
-    std::unique_ptr<ContactSolver> solver;
-    Impulses impulses;
-    std::vector<Exerted> on_named;
-    std::vector<Reaction> reactions;
-  };
-
-  [[nodiscard]] bool keeps_problem() const {
-    return model_.scene.problem_steps.contains(report_.step + 1);
-  }
-  Solved solve_velocities();
-  void widen_envelopes(const Solved& solved);
-  void integrate(Solved& solved);
-  void keep_grains_in_order();
-  void survey();
-  void migrate_grains();
-  void prepare_next_step();
+  Solution solve_velocities();
+  void widen_envelopes(const Solution& solution);
+  void integrate(const Solution& velocities, const Solution& restitution,
+                 const Corrections& corrections);
+  /// Returns what the grains add to the drift.
+  DriftSums diagnose();
   /// Calls `plan(now, next)`, whose error becomes the obstacle.
   void try_to(const std::function<void(Readings, Readings)>& plan);
-  void plan_motions();
-  void detect();
+  void apply_forces();
+  /// `has_moved` is false if the bodies are where the last contacts were found.
+  void find_contacts(bool has_moved);
+  /// Makes the list from the anchors, for the present cuts.
+  void restore_contacts();
   void rebalance();
+  void note_contacts();
+  void count_sweeps(const Solution& solution);
   [[noreturn]] void fail_for(BodyId id, Index group) const;
 
-  Workplace workplace_;
+  RankContext context_;
   const Model& model_;
   Cuts cuts_;
   Balancer balancer_;
-  Detector detector_;
-  Halo halo_;
 
   GrainStore store_;
   NamedBodies named_;
   Joints joints_;
-  JointSolver joint_solver_;
-  ImpulseMemory memory_;
   Flow flow_;
   Interactions interactions_;
-  Detection detection_;
-  std::optional<Ties> problem_;
+  NeighbourList neighbours_;
+  ContactFinder finder_;
+  Solver solver_;
+  Array<WallPath> wall_paths_;
+  std::optional<JacobianRows> problem_;
 
   StepReport report_;
   Tally tally_;

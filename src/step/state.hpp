@@ -8,7 +8,8 @@
 #include "decomposition/cuts.hpp"
 #include "kernels/bodies/grain_store.hpp"
 #include "kernels/bodies/shared_body.hpp"
-#include "src/results/report.hpp"
+#include "kernels/detect/drift.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 
@@ -47,26 +48,37 @@ struct InletState {
 };
 
 /// What a run that starts from this one takes over.
-struct Legacy {
+struct SolverState {
   std::vector<NamedImpulse> named_impulses;
   std::vector<InletState> inlets;  ///< one for each grains table, or none
   BodyId next_id = 0;
   std::vector<JointState> joints;  ///< one for each joint, or none
 };
 
+/// With the grains' anchors, this makes the neighbour list again, and tells when it is rebuilt.
+struct ListState {
+  Drift drift;
+  Index level_shift = 0;             ///< of its LevelScale
+  std::vector<double> frame_limits;  ///< of each generation's GridFrame; none if there is no list
+  std::uint64_t first_listed = 0;    ///< grains in the first generation, on all ranks
+  std::uint64_t listed = 0;          ///< in all generations
+  std::uint64_t age = 0;             ///< steps
+};
+
 /// What only a resumed run takes over as well.
-struct Moment {
+struct ResumeState {
   StepReport report;  ///< from which the next step was planned: its overlap and probes lag a step
   Tally tally;
   std::vector<NamedState> named;
+  ListState list;
 };
 
 /// All that a simulation begins with.
 struct Origin {
-  Travellers grains;  ///< this rank's share, wherever they are
+  Migrants grains;  ///< this rank's share, wherever they are
   Cuts cuts;
-  Legacy legacy;
-  std::optional<Moment> moment;
+  SolverState solver_state;
+  std::optional<ResumeState> resume_state;
 };
 
 }  // namespace scree

@@ -3,25 +3,23 @@
 
 #include <vector>
 
-#include "kernels/detect/contacts.hpp"
-#include "kernels/solve/impulses.hpp"
-#include "src/results/report.hpp"
+#include "kernels/contacts/contacts.hpp"
 #include "src/step/named_bodies.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 
 /// Those whose gap is not positive.
-std::vector<TouchingPair> touching_pairs(const Device& device, const Model& model,
-                                         const NamedBodies& named, const Contacts& contacts);
+std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
+                                         const NamedBodies& named, const SphereRows& rows,
+                                         const ContactView& contacts);
 
 /// Those with an impulse.
-std::vector<ForceLink> force_links(const Device& device, const Model& model,
-                                   const NamedBodies& named, const Contacts& contacts,
-                                   const Impulses& impulses);
+std::vector<ForceLink> force_links(Device& device, const Model& model, const NamedBodies& named,
+                                   const SphereRows& rows, const ContactView& contacts);
 
 /// Those of either kind.
-std::vector<LoadedPair> loaded_pairs(const Device& device, const Model& model,
-                                     const NamedBodies& named, const Contacts& contacts,
-                                     const Impulses& impulses);
+std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const NamedBodies& named,
+                                     const SphereRows& rows, const ContactView& contacts);
 
 }  // namespace scree

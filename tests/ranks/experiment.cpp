@@ -63,6 +63,7 @@ void deal_to_slabs(const Recipe& recipe, Population& population) {
 struct Experiment::Parts {
   explicit Parts(const Recipe& recipe)
       : ranks(recipe.ranks), balls(recipe.balls), device(recipe.backend, recipe.threads) {
+    if (recipe.cache_bytes > 0) device.assume_cache(recipe.cache_bytes);
     const TemporaryFile file("grains.csv", csv_of(recipe.grains));
     scene = parse_scene(scene_text(recipe, file.path()), "scene.toml", recipe.overrides);
     Population population = populate(scene, ranks);
@@ -74,7 +75,7 @@ struct Experiment::Parts {
       for (Grain& grain : population.grains) recipe.spoil(grain);
     }
     model.emplace(scene, population.census);
-    simulation.emplace(Workplace{device, ranks, clock}, *model,
+    simulation.emplace(RankContext{device, ranks, clock}, *model,
                        Origin{{std::move(population.grains)}, std::move(population.cuts)});
   }
 
@@ -129,6 +130,22 @@ std::vector<TouchingPair> Experiment::touching_pairs() const {
   return all;
 }
 
+std::vector<std::array<BodyId, 2>> Experiment::listed_pairs() const {
+  const NeighbourList& list = parts_->simulation->neighbour_list();
+  const std::vector<Member> members = list.rows().members.download();
+  const std::vector<Sphere> spheres = list.rows().spheres.download();
+  std::vector<std::array<BodyId, 2>> own;
+  for (const Pair& pair : list.pairs().of_spheres.download()) {
+    if (spheres[pair.a].is_vacant() || spheres[pair.b].is_vacant()) continue;
+    if (!is_first_copy(host_span(members), pair)) continue;
+    const auto [low, high] = std::minmax(members[pair.a].id, members[pair.b].id);
+    own.push_back({low, high});
+  }
+  std::vector<std::array<BodyId, 2>> all = parts_->ranks.concatenate(own);
+  std::sort(all.begin(), all.end());
+  return all;
+}
+
 Means Experiment::probe() const {
   return parts_->simulation->measure().in(parts_->scene.probes.at(0).region);
 }
@@ -150,6 +167,14 @@ std::uint64_t Experiment::hash() const {
 
 std::uint64_t Experiment::peak_bytes() const {
   return parts_->ranks.sum(parts_->device.peak_bytes());
+}
+
+std::uint64_t Experiment::allocations() const {
+  return parts_->ranks.sum(parts_->device.allocations());
+}
+
+std::uint64_t Experiment::tiling_depth() const {
+  return parts_->ranks.max(parts_->simulation->solver().tiling_depth());
 }
 
 History expect_same_history(Recipe recipe, const std::function<History(const Recipe&)>& run) {
@@ -228,6 +253,21 @@ std::string box_region(const Vec3d& low, const Vec3d& high) {
 std::string floor_at(const Vec3d& point, const Vec3d& normal) {
   return body_table("floor", "type = 'plane', normal = " + toml(normal)) +
          "position = " + toml(point) + "\n";
+}
+
+std::string repeating(const Vec3d& period) {
+  std::string tables = "[world.periodic]\n";
+  for (int axis = 0; axis < 3; ++axis) {
+    if (period[axis] > 0) tables += "xyz"[axis] + (" = [0, " + toml(period[axis]) + "]\n");
+  }
+  return tables;
+}
+
+Vec3d shortest(Vec3d offset, const Vec3d& period) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (period[axis] > 0) offset[axis] = std::remainder(offset[axis], period[axis]);
+  }
+  return offset;
 }
 
 Vec3d momentum_of(const Spheres& spheres) {

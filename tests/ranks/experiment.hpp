@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <random>
@@ -11,7 +12,7 @@
 
 #include "comm/communicator.hpp"
 #include "kernels/device/device.hpp"
-#include "src/results/report.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 
@@ -40,6 +41,7 @@ struct Recipe {
   Communicator ranks = Communicator::world();
   Backend backend = Backend::cpu;
   int threads = 1;
+  std::uint64_t cache_bytes = 0;  ///< if not the processor's
   /// Gives grains a state that no file may hold.
   void (*spoil)(Grain&) = nullptr;
 };
@@ -61,6 +63,8 @@ class Experiment {
   [[nodiscard]] Grain sphere(std::size_t index) const { return spheres().at(index); }
   /// In the order of their ids.
   [[nodiscard]] std::vector<TouchingPair> touching_pairs() const;
+  /// The ids of each pair of spheres in the neighbour list, the lower first; sorted.
+  [[nodiscard]] std::vector<std::array<BodyId, 2>> listed_pairs() const;
   /// What the scene's first probe and first field measure now.
   [[nodiscard]] Means probe() const;
   [[nodiscard]] std::vector<Means> field() const;
@@ -69,6 +73,9 @@ class Experiment {
   [[nodiscard]] std::uint64_t hash() const;
   /// Summed over the ranks.
   [[nodiscard]] std::uint64_t peak_bytes() const;
+  [[nodiscard]] std::uint64_t allocations() const;
+  /// The most sweeps that some rank gave a tile in a row, in the last step.
+  [[nodiscard]] std::uint64_t tiling_depth() const;
 
  private:
   struct Parts;
@@ -111,6 +118,8 @@ std::string toml(const Vec3d& vector);
 std::string body_table(const std::string& name, const std::string& shape);
 /// A region's inline table.
 std::string box_region(const Vec3d& low, const Vec3d& high);
+/// Space repeats from 0 along each axis whose period is not 0.
+std::string repeating(const Vec3d& period);
 /// The plane `body.floor`.
 std::string floor_at(const Vec3d& point = {}, const Vec3d& normal = {0, 0, 1});
 
@@ -121,6 +130,9 @@ inline double mass_of(const Grain& sphere) {
 inline double gap_between(const Grain& a, const Grain& b) {
   return length(a.position - b.position) - a.radius - b.radius;
 }
+
+/// Between the nearest images, in such a space.
+Vec3d shortest(Vec3d offset, const Vec3d& period);
 
 Vec3d momentum_of(const Spheres& spheres);
 

@@ -6,22 +6,6 @@
 namespace scree {
 namespace {
 
-/// Space repeats from 0 along each axis whose period is not 0.
-std::string repeating(const Vec3d& period) {
-  std::string tables = "[world.periodic]\n";
-  for (int axis = 0; axis < 3; ++axis) {
-    if (period[axis] > 0) tables += "xyz"[axis] + (" = [0, " + toml(period[axis]) + "]\n");
-  }
-  return tables;
-}
-
-Vec3d shortest(Vec3d offset, const Vec3d& period) {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (period[axis] > 0) offset[axis] = std::remainder(offset[axis], period[axis]);
-  }
-  return offset;
-}
-
 Spheres scattered(int count, const Vec3d& size, std::uint64_t seed) {
   Dice dice(seed);
   Spheres spheres(count);

@@ -68,6 +68,34 @@ TEST(SameBits, WhileGrainsMigrateAndAreReordered) {
 
 TEST(SameBits, WithEnoughGrainsToKeepEveryThreadBusy) { expect_same_bits(impact(17), 3); }
 
+TEST(SameBits, WhenTilesAreSweptSeveralTimesInARow) {
+  // A long bar of grains, of which a small cache holds only some slices.
+  Dice dice(5);
+  Recipe recipe{.tables = floor_at({0, 0, -r}), .overrides = {"solver.iterations=23"}};
+  for (int cube = 0; cube < 50; ++cube) {
+    for (Grain grain : lattice_of(5, r, 2 * r, {10 * r * cube, 0, 0})) {
+      grain.velocity = dice.vector(0.1);
+      recipe.grains.push_back(grain);
+    }
+  }
+  const auto hashes = [&](bool is_tiled) {
+    Experiment experiment(recipe);
+    History history;
+    for (int n = 0; n < 3; ++n) {
+      experiment.step();
+      history.push_back(experiment.hash());
+    }
+    EXPECT_EQ(experiment.tiling_depth() > 2, is_tiled);
+    return history;
+  };
+  const History expected = hashes(false);
+  recipe.cache_bytes = 60'000;
+  for (const int threads : {1, 2}) {
+    recipe.threads = threads;
+    EXPECT_EQ(hashes(true), expected) << threads << " threads";
+  }
+}
+
 TEST(SameBits, WithPlainJacobiAndTheRelaxedCone) {
   Recipe recipe = impact(4);
   recipe.overrides.insert(recipe.overrides.end(), {"solver.method=pgj", "solver.lambda=0.8",

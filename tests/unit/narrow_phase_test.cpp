@@ -90,9 +90,9 @@ TEST_F(NarrowPhases, EllipsoidsGetTheWidestSlabAtAnyDepthAndProportions) {
   for (const ShapeContact& contact : found.all) {
     const Placed a = placed_parts(contact.pair.a)[0];
     const Placed b = placed_parts(contact.pair.b)[0];
-    const Vec3d normal = to_double(contact.normal) / length(to_double(contact.normal));
+    const Vec3d normal = contact.normal / length(contact.normal);
     EXPECT_NEAR(contact.gap, slab(a, b, normal), 1e-5);
-    EXPECT_NEAR(level(a, a.pose.position + to_double(contact.arm_a)), 0, 1e-3);
+    EXPECT_NEAR(level(a, a.pose.position + contact.arm_a), 0, 1e-3);
     // Deeper ones may get a way out that is only locally the shortest.
     if (contact.gap > -0.1) {
       EXPECT_NEAR(contact.gap, widest_slab(a, b, normal), 1e-6);
@@ -163,7 +163,7 @@ TEST_F(NarrowPhases, GapsOfAKeptManifoldFollowMotionsFarBelowItsGrid) {
       const FoundContacts found = find(device, narrow_phase, {{{top, top + 1}, 0}});
       ASSERT_EQ(found.all.size(), 4);
       for (const ShapeContact& contact : found.all) {
-        const Vec3d arm = rotate(inverse(orientations[top]), to_double(contact.arm_a));
+        const Vec3d arm = rotate(inverse(orientations[top]), contact.arm_a);
         const Vec3d corner{std::copysign(0.6, arm.x), std::copysign(0.4, arm.y), -0.25};
         EXPECT_LT(length(arm - corner), 1e-6);
         EXPECT_NEAR(contact.gap, to_world(own, corner).z - 0.5, 1e-9);
@@ -188,7 +188,7 @@ TEST_F(NarrowPhases, ASphereThatPlugsAFunnelGetsEveryFacet) {
       for (const ShapeContact& contact : found.of(i)) {
         EXPECT_NEAR(contact.gap, 0, 1e-9);
         EXPECT_EQ(std::ranges::count(found.of(i), contact.feature, &ShapeContact::feature), 1);
-        sum += to_double(contact.normal);
+        sum += contact.normal;
       }
       EXPECT_LT(length(sum - upward * (facets / std::sqrt(2.0))), 1e-4);
     }
@@ -244,7 +244,7 @@ TEST_F(NarrowPhases, AContactWithAMeshLiesOnItsTriangleAndOthersHaveNone) {
     if (least_gap(found.of(2 * contact.pair.a)) < 0) continue;
     // Beyond a concave edge a plane goes on, as far as the point could slide.
     const double distance =
-        distance_to_triangle(0, contact.triangle, bodies[0].centre + to_double(contact.arm_b));
+        distance_to_triangle(0, contact.triangle, bodies[0].centre + contact.arm_b);
     EXPECT_LT(distance, 0.041);
     ++checked;
     exact += distance < 1e-3 ? 1 : 0;
@@ -262,9 +262,9 @@ TEST_F(NarrowPhases, AGlancingBlowOfSpheresActsThroughBothCentres) {
   ASSERT_EQ(found.all.size(), 2);
   const Vec3d line{std::sqrt(0.75), 0.5, 0};
   for (const ShapeContact& contact : found.all) {
-    EXPECT_LT(length(to_double(contact.normal) - line), 1e-6);
-    EXPECT_LT(length(to_double(contact.arm_a) + line * 0.5), 1e-6);
-    EXPECT_LT(length(to_double(contact.arm_b) - line * 0.5), 1e-6);
+    EXPECT_LT(length(contact.normal - line), 1e-6);
+    EXPECT_LT(length(contact.arm_a + line * 0.5), 1e-6);
+    EXPECT_LT(length(contact.arm_b - line * 0.5), 1e-6);
   }
 }
 
@@ -281,12 +281,10 @@ TEST_F(NarrowPhases, NamedSpheresMeetAlongTheLineOfTheirCentresAtImpact) {
   ASSERT_EQ(found.size(), 2);
   const Vec3d line{-std::sqrt(0.75), -0.5, 0};
   EXPECT_TRUE(found[0].pair.a == 7 && found[0].pair.b == 8 && found[1].pair.b == 9);
-  EXPECT_LT(length(to_double(found[0].normal) - line), 1e-6);
-  EXPECT_LT(length(to_double(found[0].arm_a) + line * 0.5) +
-                length(to_double(found[0].arm_b) - line * 0.5),
-            1e-6);
+  EXPECT_LT(length(found[0].normal - line), 1e-6);
+  EXPECT_LT(length(found[0].arm_a + line * 0.5) + length(found[0].arm_b - line * 0.5), 1e-6);
   EXPECT_NEAR(found[0].gap, dot(line, {-2, -0.5, 0}) - 1, 1e-6);
-  EXPECT_EQ(to_double(found[1].normal), upward);
+  EXPECT_EQ(found[1].normal, upward);
   EXPECT_EQ(found[1].gap, 0);
 }
 

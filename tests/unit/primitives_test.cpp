@@ -86,12 +86,29 @@ TEST(Primitives, HistogramCountsEachValue) {
   });
 }
 
-TEST(Primitives, OnesAreListedInOrder) {
+TEST(Primitives, FlagsInARangeAreListedInOrder) {
   on_every_device([](Device& device, Index count) {
-    const Numbers flags = random_below(2, count + 1);
+    const Numbers flags = random_below(5, count);
     Numbers expected = counting(count);
-    std::erase_if(expected, [&](Index i) { return flags[i] == 0; });
-    EXPECT_EQ(positions_of_ones(device, Array(device, flags)).download(), expected);
+    std::erase_if(expected, [&](Index i) { return flags[i] < 2 || flags[i] > 3; });
+    Array<Index> found;
+    select(device, Flags(device, {flags.begin(), flags.end()}), found, 2, 3);
+    EXPECT_EQ(found.download(), expected);
+  });
+}
+
+TEST(Primitives, AnArrayKeepsItsElementsAndItsMemoryAsItIsResized) {
+  on_every_device([](Device& device, Index count) {
+    Array<Index> array(device, counting(count));
+    grow(device, array, 2 * count, Index{7});
+    Numbers expected = counting(count);
+    expected.resize(2 * count, 7);
+    EXPECT_EQ(array.download(), expected);
+    const std::uint64_t allocations = device.allocations();
+    array.resize(device, count / 2);
+    EXPECT_EQ(array.download(), counting(count / 2));
+    array.reset(device, 2 * count);
+    EXPECT_EQ(device.allocations(), allocations);
   });
 }
 

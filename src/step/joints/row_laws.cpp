@@ -175,16 +175,16 @@ RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan
                 drive.stiffness * (joint.fit().coordinates[index] - joint.rest(index)));
 }
 
-RowLaw law_of_rebound(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome) {
-  // A rebound takes no time, so it gets no impulse from a bounded effort.
+RowLaw law_of_restitution(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome) {
+  // Restitution takes no time, so it gets no impulse from a bounded effort.
   const bool gives_way = plan.role.kind == RoleKind::motor
                              ? !joint.command(plan.role.index).is_irresistible()
                              : outcome.state.hold != Hold::held;
   return gives_way ? RowLaw{} : unbiased(plan.law);
 }
 
-RowLaw law_of_push(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
-                   const Fit& end, double step) {
+RowLaw law_of_correction(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
+                         const Fit& end, double step) {
   if (is_idle(plan.law)) return {};
   RowLaw law = unbiased(plan.law);
   const double value = value_of(plan, end);

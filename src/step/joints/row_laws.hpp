@@ -34,9 +34,9 @@ struct RowOutcome {
   double change = 0;  ///< of its speed
 };
 
-RowLaw law_of_rebound(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome);
+RowLaw law_of_restitution(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome);
 /// `end` is the fit that the first solve alone would leave.
-RowLaw law_of_push(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
-                   const Fit& end, double step);
+RowLaw law_of_correction(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
+                         const Fit& end, double step);
 
 }  // namespace scree

@@ -4,16 +4,19 @@
 #include <unordered_map>
 #include <utility>
 
+#include "kernels/solve/step_lengths.hpp"
+
 namespace scree {
 namespace {
 
-Tensor axes_of(const ContactTie& tie) {
-  const Vec3d normal = to_double(tie.levers.constraint.normal);
-  return axes_about(normal / length(normal));
+Tensor axes_of(const ContactJacobian& point) {
+  const Vec3d normal = to_double(point.constraint.normal);
+  const auto [x, y, z] = axes_about(normal / length(normal));
+  return {x, y, z};
 }
 
-bool resists_turning(const ContactTie& tie) {
-  return tie.turning.rolling > 0 || tie.turning.spinning > 0;
+bool resists_turning(const ContactJacobian& point) {
+  return point.turning.rolling > 0 || point.turning.spinning > 0;
 }
 
 /// Gathers rows, and gives a body its columns when a row first names it.
@@ -23,7 +26,7 @@ class RowGatherer {
 
   [[nodiscard]] int count() const { return static_cast<int>(speeds_.size()); }
 
-  void add(const std::array<TiedBody, 2>& bodies, const std::array<Screw, 2>& on, double speed,
+  void add(const std::array<JacobianBody, 2>& bodies, const std::array<Screw, 2>& on, double speed,
            double impulse) {
     for (std::size_t end = 0; end < 2; ++end) {
       for (const Freedom& freedom : freedoms_of(bodies[end])) {
@@ -62,7 +65,7 @@ class RowGatherer {
     return static_cast<int>(inverse_masses_.size()) - 1;
   }
 
-  const std::vector<Freedom>& freedoms_of(const TiedBody& body) {
+  const std::vector<Freedom>& freedoms_of(const JacobianBody& body) {
     const auto [place, is_new] = freedoms_.try_emplace(body.key);
     std::vector<Freedom>& freedoms = place->second;
     if (!is_new) return freedoms;
@@ -94,78 +97,80 @@ class RowGatherer {
   std::vector<double> impulses_;
 };
 
-void add_contact(const ContactTie& tie, RowGatherer& rows) {
-  const Tensor axes = axes_of(tie);
-  const Levers<float>& levers = tie.levers;
+void add_contact(const ContactJacobian& point, RowGatherer& rows) {
+  const Tensor axes = axes_of(point);
+  const Levers<float>& levers = point.levers;
   for (const Vec3d& axis : {axes.x, axes.y, axes.z}) {
     rows.add(
-        tie.bodies,
+        point.bodies,
         {{{axis, cross(to_double(levers.a), axis)}, {-axis, cross(axis, to_double(levers.b))}}},
-        dot(axis, to_double(levers.constraint.bias)), dot(axis, to_double(tie.impulse.impulse)));
+        dot(axis, to_double(point.constraint.bias)), dot(axis, to_double(point.impulse.impulse)));
   }
 }
 
-void add_turning(const ContactTie& tie, RowGatherer& rows) {
-  const Tensor axes = axes_of(tie);
-  const Turning<float>& turning = tie.turning;
+void add_turning(const ContactJacobian& point, RowGatherer& rows) {
+  const Tensor axes = axes_of(point);
+  const Turning<float>& turning = point.turning;
   for (const Vec3d& axis : {axes.x, axes.y, axes.z}) {
-    rows.add(tie.bodies,
+    rows.add(point.bodies,
              {{{{}, axis * double{turning.ratio_a}}, {{}, axis * -double{turning.ratio_b}}}},
-             dot(axis, to_double(turning.bias)), dot(axis, to_double(tie.impulse.torque)));
+             dot(axis, to_double(turning.bias)), dot(axis, to_double(point.impulse.torque)));
   }
 }
 
 }  // namespace
 
-StepProblem::StepProblem(const Ties& ties, double mass_unit) {
+StepProblem::StepProblem(const JacobianRows& jacobian, double mass_unit) {
   RowGatherer rows(mass_unit);
   std::vector<RowBlock>& blocks = problem.blocks;
-  for (const ContactTie& tie : ties.contacts) {
+  for (const ContactJacobian& point : jacobian.contacts) {
     blocks.push_back(
-        {RowBlock::Kind::contact, rows.count(), rows.count(), tie.levers.constraint.friction});
-    add_contact(tie, rows);
+        {RowBlock::Kind::contact, rows.count(), rows.count(), point.constraint.friction});
+    add_contact(point, rows);
   }
-  for (std::size_t i = 0; i < ties.contacts.size(); ++i) {
-    const ContactTie& tie = ties.contacts[i];
-    if (!resists_turning(tie)) continue;
-    blocks.push_back({RowBlock::Kind::turning, rows.count(), blocks[i].row, tie.turning.rolling,
-                      tie.turning.spinning, -infinity});
-    add_turning(tie, rows);
+  for (std::size_t i = 0; i < jacobian.contacts.size(); ++i) {
+    const ContactJacobian& point = jacobian.contacts[i];
+    if (!resists_turning(point)) continue;
+    blocks.push_back({RowBlock::Kind::turning, rows.count(), blocks[i].row, point.turning.rolling,
+                      point.turning.spinning, -infinity});
+    add_turning(point, rows);
   }
-  for (const JointTie& tie : ties.joints) {
+  for (const JointJacobian& joint : jacobian.joints) {
     blocks.push_back({.kind = RowBlock::Kind::joint,
                       .row = rows.count(),
                       .load_row = rows.count(),
-                      .low = tie.law.low * mass_unit,
-                      .high = tie.law.high * mass_unit});
-    rows.add(tie.bodies, tie.on, tie.law.bias, tie.impulse);
-    rows.soften(tie.law.compliance);
+                      .low = joint.law.low * mass_unit,
+                      .high = joint.law.high * mass_unit});
+    rows.add(joint.bodies, joint.on, joint.law.bias, joint.impulse);
+    rows.soften(joint.law.compliance);
   }
   rows.finish(*this);
 
   Vector pull = Vector::Zero(problem.size());
-  for (std::size_t i = 0; i < ties.contacts.size(); ++i)
-    pull[blocks[i].row] = ties.contacts[i].levers.cohesion * mass_unit;
+  for (std::size_t i = 0; i < jacobian.contacts.size(); ++i)
+    pull[blocks[i].row] = jacobian.contacts[i].cohesion * mass_unit;
   impulses += pull;
   problem.free_velocity -= problem.change(pull);
 }
 
-void take_impulses(const Vector& impulses, double mass_unit, std::vector<ContactTie>& contacts) {
+void take_impulses(const Vector& impulses, double mass_unit,
+                   std::vector<ContactJacobian>& contacts) {
   int row = 0;
-  const auto next = [&](const ContactTie& tie, double pull) {
+  const auto next = [&](const ContactJacobian& point, double pull) {
     const Eigen::Vector3d own = impulses.segment<3>(std::exchange(row, row + 3)) / mass_unit;
-    const Tensor axes = axes_of(tie);
+    const Tensor axes = axes_of(point);
     return to_float(axes.x * (own[0] - pull) + axes.y * own[1] + axes.z * own[2]);
   };
-  for (ContactTie& tie : contacts) tie.impulse = {next(tie, tie.levers.cohesion)};
-  for (ContactTie& tie : contacts) {
-    if (resists_turning(tie)) tie.impulse.torque = next(tie, 0);
+  for (ContactJacobian& point : contacts) point.impulse = {next(point, point.cohesion)};
+  for (ContactJacobian& point : contacts) {
+    if (resists_turning(point)) point.impulse.torque = next(point, 0);
   }
 }
 
-Vector with_joint_impulses(Vector impulses, double mass_unit, const std::vector<JointTie>& joints) {
+Vector with_joint_impulses(Vector impulses, double mass_unit,
+                           const std::vector<JointJacobian>& joints) {
   Eigen::Index row = impulses.size() - static_cast<Eigen::Index>(joints.size());
-  for (const JointTie& joint : joints) impulses[row++] = joint.impulse * mass_unit;
+  for (const JointJacobian& joint : joints) impulses[row++] = joint.impulse * mass_unit;
   return impulses;
 }
 

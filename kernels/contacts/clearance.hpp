@@ -1,0 +1,128 @@
+// The broad phase between grains and named bodies.
+//
+// Most grains are far from every named shape. Each keeps its clearance: a lower bound on the
+// distance from its bounding sphere to all of them. A step takes from that what the grain and the
+// shapes have moved, and it is measured again only when it has run out. It changes no result.
+#pragma once
+
+#include "kernels/detect/member.hpp"
+#include "kernels/detect/shape_bvh.hpp"
+#include "kernels/narrow/colliders.hpp"
+#include "kernels/narrow/distance.hpp"
+
+namespace scree {
+
+/// Whether a row may touch a named shape in this step.
+struct Nearness {
+  static constexpr std::uint8_t far = 0;
+  static constexpr std::uint8_t near_sphere = 1;
+  static constexpr std::uint8_t near_shape = 2;  ///< a grain that is not a sphere
+};
+
+struct FlagNearGrains {
+  Rules rules;
+  SharedBodies shared;
+  double named_reach;  ///< the most that any named body's slack and travel add up to
+  Index turn;          ///< counts the steps
+  Span<const Sphere> spheres;
+  Span<const Member> members;
+  Span<float> clearances;
+  Span<std::uint8_t> nearness;
+
+  SCREE_INLINE void operator()(Index row) const {
+    // One that is near will mostly stay so, and the narrow phase measures it anyway.
+    constexpr Index steps_between = 8;
+    const Sphere& sphere = spheres[row];
+    if (!members[row].is_owned() || sphere.is_vacant()) {
+      nearness[row] = Nearness::far;
+    } else if (nearness[row] == Nearness::far || (turn + row) % steps_between == 0) {
+      const bool is_shaped = rules.kinds[sphere.group].is_shaped();
+      const double speed = summed(sphere.velocity) + (is_shaped ? summed(sphere.spin) : 0);
+      const double own_reach = sphere.slack + rules.step * speed;
+      const bool is_far = clearances[row] > safety * (own_reach + named_reach) ||
+                          is_far_when_measured(sphere, own_reach, clearances[row]);
+      nearness[row] = is_far ? 0 : (is_shaped ? 1 : 0) + Nearness::near_sphere;
+    }
+  }
+
+ private:
+  /// The narrow phase takes a turning body's path as straight, which may lead further.
+  static constexpr double safety = 1.25;
+
+  /// At least its length.
+  SCREE_INLINE static float summed(const Vec3f& a) {
+    return std::fabs(a.x) + std::fabs(a.y) + std::fabs(a.z);
+  }
+
+  SCREE_APART bool is_far_when_measured(const Sphere& sphere, double own_reach,
+                                        float& clearance) const {
+    // To look further would cost more in a mesh than it saves.
+    const double range = 9 * sphere.radius + safety * own_reach;
+    double least = range;
+    bool is_far = true;
+    const auto measure = [&](Index number) {
+      const SharedShape& part = shared.shapes[number];
+      const SharedBody& body = shared.bodies[part.body];
+      const Vec3d arm = offset_from(part, sphere.centre) + (part.pose.position - body.centre);
+      const double speed =
+          length(body.velocity_at(arm)) + length(body.velocity.angular) * sphere.radius;
+      const double reach = sphere.radius + safety * (own_reach + body.slack + rules.step * speed);
+      const double distance = distance_to(part, sphere.centre, max(least, 1.01 * reach));
+      least = min(distance, least);
+      is_far = is_far && (distance > reach || !rules.meet(sphere.group, body.group));
+    };
+    visit_shapes_near(rules.periodicity, shared.tree, sphere.centre, {range, range, range},
+                      measure);
+    clearance = static_cast<float>(least - 1.001 * sphere.radius);
+    return is_far;
+  }
+
+  [[nodiscard]] SCREE_INLINE Vec3d offset_from(const SharedShape& part, const Vec3d& point) const {
+    const Vec3d offset = point - part.pose.position;
+    return is_solid(part.shape) ? rules.periodicity.shortest(offset) : offset;
+  }
+
+  /// No more than the distance, or else at least `most`. Walls count through periodic faces too.
+  [[nodiscard]] SCREE_INLINE double distance_to(const SharedShape& part, const Vec3d& point,
+                                                double most) const {
+    const Periodicity& periodicity = rules.periodicity;
+    if (is_solid(part.shape)) {
+      const double from_bound = length(offset_from(part, point)) - part.shape.bound;
+      if (from_bound >= most || periodicity.repeats()) return from_bound;
+    }
+    double least = most;
+    periodicity.visit_shifts(
+        periodicity.near(point, most), periodicity.cell(), [&](const Vec3d& shift) {
+          const Vec3d local = to_local(part.pose, point + shift);
+          least = min(distance_within(shared.geometry, part.shape, local, least), least);
+        });
+    return least;
+  }
+};
+
+/// Lists the named shapes that each of the `near` rows may reach. It only counts them, into
+/// `firsts`, while `candidates` is empty.
+struct ListNamedCandidates {
+  Rules rules;
+  SharedBodies shared;
+  Span<const Sphere> spheres;
+  Span<const Index> near;
+  Span<Index> firsts;
+  Span<Candidate> candidates;
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Sphere& sphere = spheres[near[i]];
+    const double reach = reach_of(sphere, rules.step);
+    Index count = 0;
+    visit_shapes_near(
+        rules.periodicity, shared.tree, sphere.centre, {reach, reach, reach}, [&](Index shape) {
+          if (!rules.meet(sphere.group, shared.bodies[shared.shapes[shape].body].group)) return;
+          if (candidates.size > 0)
+            candidates[firsts[i] + count] = {{near[i], spheres.size + shape}, no_index};
+          ++count;
+        });
+    if (candidates.size == 0) firsts[i] = count;
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,116 @@
+// The kernels that find a step's contacts in the kept neighbour list.
+#pragma once
+
+#include "kernels/contacts/contacts.hpp"
+#include "kernels/contacts/sphere_lanes.hpp"
+#include "kernels/narrow/colliders.hpp"
+
+namespace scree {
+
+/// Flags the listed pairs whose envelopes meet. The others cannot close in this step; they stay out
+/// of the solve, and lose their impulses.
+struct FlagActivePairs {
+  Span<const Pair> pairs;
+  Span<const Sphere> spheres;
+  double per_step;  ///< 1 ÷ the time step
+  Vec3f nearest;    ///< the offset of nearest images ÷ the step is less than this along each axis
+  Span<std::uint8_t> flags;
+  Wrenches<Vec3f> wrenches;     ///< or none
+  Span<std::uint32_t> deepest;  ///< the bits of the largest overlap ÷ the step
+
+  template <class Real = float>
+  SCREE_INLINE void operator()(Index first) const {
+    using Each = Lanes<Real>;
+    EndLanes<Real> ends;
+    SCREE_UNROLL
+    for (Index lane = 0; lane < Each::count; ++lane) {
+      const Pair pair = pairs[min(first + lane, pairs.size - 1)];
+      ends.a[lane] = pair.a;
+      ends.b[lane] = pair.b;
+    }
+    const SpherePair<Real> pair = SphereAccess<Real>::gather(spheres, ends, per_step);
+    const Real gap = pair.at_start().gap;
+    const Real touching = pair.geometry.touching;
+    const Real slack = pair.slack * static_cast<float>(per_step) + 1e-12F * touching;
+    const auto is_active = gap <= slack || (dot(pair.geometry.offset, pair.velocity) < 0 &&
+                                            pair.path().passes_within(touching + slack));
+    Each::raise(deepest[0], gap < 0 ? -gap : Real{});
+
+    const Vec3<Real> offset = pair.geometry.offset;
+    const auto is_warm = is_active && magnitude(offset.x) < nearest.x &&
+                         magnitude(offset.y) < nearest.y && magnitude(offset.z) < nearest.z;
+    const Real flag = (is_active ? Real{} + 1 : Real{}) + (is_warm ? Real{} + 1 : Real{});
+    const Index count = min(Index{Each::count}, pairs.size - first);
+    const Real before = Each::exchange(flags.part(first, count), flag);
+    const auto forgets = before > 0 && !is_warm;
+    if (wrenches.impulses.size == 0 || !any_lane(forgets)) return;
+    for (Index lane = 0; lane < count; ++lane) {
+      if (Each::is_set(forgets, lane)) wrenches.set(first + lane, {});
+    }
+  }
+};
+
+/// Hands the active pairs of shaped grains to the narrow phase.
+struct ListShapeCandidates {
+  Span<const Pair> pairs;
+  Span<const Index> active;
+  Span<const Member> members;
+  Span<Candidate> candidates;
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Pair pair = pairs[active[i]];
+    const bool is_in_order = members[pair.a].id < members[pair.b].id;
+    candidates[i] = {is_in_order ? pair : Pair{pair.b, pair.a}, active[i]};
+  }
+};
+
+/// How many constraints a contact point adds to each of its bodies.
+SCREE_INLINE Index degree_of(const SurfaceLaw& law) { return law.resists_turning() ? 2 : 1; }
+
+/// Groups points into manifolds, and counts those on each free named body.
+struct IndexPoints {
+  static constexpr Index largest_manifold = 4;
+
+  Rules rules;
+  Span<const Sphere> spheres;
+  Span<const SharedBody> bodies;
+  Span<const ShapeContact> points;
+  Span<Pair> pairs;
+  Span<std::uint8_t> manifold_sizes;
+  Span<Index> named_degrees;
+  Span<std::uint64_t> deepest;  ///< the bits of the largest overlap
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Pair pair = pairs[i] = points[i].pair;
+    Index before = 0;
+    while (before < i && is_of_one_pair(i, i - before - 1)) ++before;
+    Index size = before % largest_manifold == 0 ? 1 : 0;
+    while (size > 0 && size < largest_manifold && i + size < points.size &&
+           is_of_one_pair(i, i + size))
+      ++size;
+    manifold_sizes[i] = static_cast<std::uint8_t>(size);
+    atomic_max(deepest[0], bits_as<std::uint64_t>(max(-points[i].gap, 0.0)));
+
+    if (pair.b < spheres.size) return;
+    const Index degree = degree_of(rules.law(group_of(pair.a), group_of(pair.b)));
+    count_on(pair.a, degree);
+    count_on(pair.b, degree);
+  }
+
+ private:
+  [[nodiscard]] SCREE_INLINE bool is_of_one_pair(Index i, Index j) const {
+    const ShapeContact& p = points[i];
+    const ShapeContact& q = points[j];
+    return p.pair.a == q.pair.a && p.pair.b == q.pair.b && p.shape_a == q.shape_a &&
+           p.shape_b == q.shape_b;
+  }
+  [[nodiscard]] SCREE_INLINE Index group_of(Index row) const {
+    return row < spheres.size ? spheres[row].group : bodies[row - spheres.size].group;
+  }
+  SCREE_INLINE void count_on(Index row, Index degree) const {
+    if (row >= spheres.size && bodies[row - spheres.size].is_free)
+      atomic_add(named_degrees[row - spheres.size], degree);
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,23 @@
+#include "kernels/contacts/warm_start.hpp"
+
+namespace scree {
+
+void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs leaving,
+                       Array<Index>& offsets, GrainStore& store) {
+  const Index first = leaving == LeavingPairs::none ? contacts.active.size : 0;
+  const Index count = contacts.grain_contacts - first;
+  if (count == 0) {
+    store.memories.resize(device, 0);
+    return store.extents.clear();
+  }
+  offsets.reset_to_zeros(device, store.size() + 1);
+  RememberContacts remember{contacts, first, leaving == LeavingPairs::all, offsets.write(),
+                            store.extents.write()};
+  for_each(device, count, remember);
+  store.memories.reset(device, counts_to_offsets(device, offsets));
+  for_each(device, store.size(), ReserveMemories{offsets.read(), store.extents.write()});
+  remember.memories = store.memories.write();
+  for_each(device, store.memories.empty() ? 0 : count, remember);
+}
+
+}  // namespace scree

@@ -1,0 +1,156 @@
+// Carries impulses from one set of contacts to the next, by the ids of the bodies: the grains
+// remember them, and take them along to other rows, ranks and runs.
+#pragma once
+
+#include "kernels/bodies/grain_store.hpp"
+#include "kernels/contacts/contacts.hpp"
+#include "kernels/detect/simple_contacts.hpp"
+
+namespace scree {
+
+/// Which pairs of spheres are about to lose their slots. All other contacts are always remembered.
+enum class LeavingPairs : std::uint8_t { none, of_vacant_rows, all };
+
+/// Replaces all that the grains remember. `offsets` is scratch.
+void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs leaving,
+                       Array<Index>& offsets, GrainStore& store);
+
+/// A contact's ends, as memories know them.
+struct ContactKey {
+  struct End {
+    BodyId key;
+    Index grain;  ///< in the store, if this rank owns one there; else `no_index`
+  };
+
+  End a;
+  End b;
+  Index feature;  ///< 0 if it is not remembered
+
+  SCREE_INLINE ContactKey(Span<const Member> members, Pair pair, Index shape_b, Index of_impulse)
+      : a(end_of(members[pair.a])),
+        b(pair.b < members.size ? end_of(members[pair.b]) : End{feature_key(shape_b, 0), no_index}),
+        feature(of_impulse) {}
+  SCREE_INLINE ContactKey(Span<const Member> members, Pair spheres)
+      : ContactKey(members, spheres, 0, impulse_feature(0)) {}
+  SCREE_INLINE ContactKey(Span<const Member> members, const ShapeContact& point)
+      : ContactKey(members, point.pair, point.shape_b, point.feature) {}
+
+ private:
+  SCREE_INLINE static End end_of(const Member& member) {
+    return {member.id, member.is_owned() ? member.grain : no_index};
+  }
+};
+
+struct Memories {
+  Span<const Extent> extents;
+  Span<const Remembered> memories;
+
+  SCREE_INLINE void recall(const ContactKey& key, Wrenches<Vec3f> wrenches, Index i) const {
+    wrenches.impulses[i] = find(key, key.feature);
+    if (wrenches.torques.size > 0) wrenches.torques[i] = find(key, torque_feature(key.feature));
+  }
+
+ private:
+  /// What end a received. Both ends remember it, so the one with the shorter list is asked. A list
+  /// is in no fixed order, so two matches that differ count as none.
+  [[nodiscard]] SCREE_INLINE Vec3f find(const ContactKey& key, Index feature) const {
+    const Extent of_a = key.a.grain != no_index ? extents[key.a.grain] : Extent{0, no_index};
+    const Extent of_b = key.b.grain != no_index ? extents[key.b.grain] : Extent{0, no_index};
+    const bool ask_a = of_a.count <= of_b.count;
+    const Extent extent = ask_a ? of_a : of_b;
+    const BodyId other = ask_a ? key.b.key : key.a.key;
+    Index found = 0;
+    Index matches = 0;
+    for (Index k = extent.first; k < extent.first + extent.count; ++k) {
+      const bool is_match = (memories[k].other == other) & (memories[k].feature == feature);
+      found = is_match ? k : found;
+      matches += is_match ? 1 : 0;
+    }
+    if (matches == 0) return {};
+    const Vec3f impulse = memories[found].impulse;
+    for (Index k = extent.first; k < found && matches > 1; ++k) {
+      const Remembered& twin = memories[k];
+      if (twin.other == other && twin.feature == feature && !(twin.impulse == impulse)) return {};
+    }
+    // Subtracting from zero, unlike negating, gives a zero the same sign on both ranks.
+    return ask_a ? Vec3f{} + impulse : Vec3f{} - impulse;
+  }
+};
+
+/// For the pairs from `first` on, which have just been listed.
+struct RecallPairs {
+  Memories memories;
+  Span<const Member> members;
+  Span<const Pair> pairs;
+  Span<const std::uint8_t> flags;
+  Index first;
+  Wrenches<Vec3f> wrenches;
+
+  SCREE_INLINE void operator()(Index k) const {
+    const Index i = first + k;
+    if (flags[i] != ActivePairs::warm) return wrenches.set(i, {});
+    memories.recall({members, pairs[i]}, wrenches, i);
+  }
+};
+
+struct RecallPoints {
+  Memories memories;
+  Span<const Member> members;
+  Span<const ShapeContact> points;
+  Wrenches<Vec3f> wrenches;
+
+  SCREE_INLINE void operator()(Index i) const {
+    memories.recall({members, points[i]}, wrenches, i);
+  }
+};
+
+/// It only counts each grain's memories, into `counts`, while `memories` is empty.
+struct RememberContacts {
+  ContactView contacts;
+  Index first;  ///< of the contacts
+  bool takes_all_pairs;
+  Span<Index> counts;
+  Span<Extent> extents;
+  Span<Remembered> memories;
+
+  SCREE_INLINE void operator()(Index k) const {
+    const Index i = first + k;
+    if (i >= contacts.active.size) return note({contacts.members, contacts.point(i)}, i);
+    const Pair pair = contacts.pair(i);
+    if (takes_all_pairs || contacts.spheres[pair.a].is_vacant() ||
+        contacts.spheres[pair.b].is_vacant())
+      note({contacts.members, pair}, i);
+  }
+
+ private:
+  SCREE_INLINE void note(const ContactKey& key, Index i) const {
+    if (key.feature == 0) return;
+    const Wrench wrench = contacts.wrench(i);
+    note(key, key.feature, wrench.impulse);
+    note(key, torque_feature(key.feature), wrench.torque);
+  }
+
+  SCREE_INLINE void note(const ContactKey& key, Index feature, const Vec3f& on_a) const {
+    if (on_a == Vec3f{}) return;
+    add(key.a.grain, {key.b.key, on_a, feature});
+    add(key.b.grain, {key.a.key, -on_a, feature});
+  }
+
+  SCREE_INLINE void add(Index grain, const Remembered& memory) const {
+    if (grain == no_index) return;
+    if (memories.size == 0) {
+      atomic_add(counts[grain], 1);
+    } else {
+      memories[extents[grain].first + atomic_add(extents[grain].count, 1)] = memory;
+    }
+  }
+};
+
+struct ReserveMemories {
+  Span<const Index> offsets;
+  Span<Extent> extents;
+
+  SCREE_INLINE void operator()(Index i) const { extents[i] = {offsets[i], 0}; }
+};
+
+}  // namespace scree

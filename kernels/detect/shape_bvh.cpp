@@ -1,0 +1,111 @@
+#include "kernels/detect/shape_bvh.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace scree {
+namespace {
+
+/// Half the size of a box about a solid's origin that holds it, in world axes.
+Vec3d half_size_of(const SharedShape& part) {
+  const Shape& shape = part.shape;
+  const Vec3d round{shape.bound, shape.bound, shape.bound};
+  if (shape.type == ShapeType::sphere || shape.type == ShapeType::convex) return round;
+  Vec3d own = shape.size * 0.5;
+  if (shape.type == ShapeType::cylinder) own = {shape.radius, shape.radius, own.z};
+  if (shape.type == ShapeType::capsule) own = {shape.radius, shape.radius, own.z + shape.radius};
+  const auto spread = [&](const Vec3d& edge) {
+    const Vec3d in_world = rotate(part.pose.orientation, edge);
+    return highest(in_world, -in_world);
+  };
+  return lowest(spread({own.x, 0, 0}) + spread({0, own.y, 0}) + spread({0, 0, own.z}), round);
+}
+
+class ShapeBvhBuilder {
+ public:
+  ShapeBvhBuilder(double step, Span<const SharedBody> bodies, Span<const SharedShape> shapes)
+      : step_(step), bodies_(bodies), shapes_(shapes) {}
+
+  std::vector<ShapeNode> build() && {
+    nodes_.reserve(2 * std::size_t{shapes_.size});
+    std::vector<Run> runs;
+    for (Index i = 0; i < shapes_.size; ++i) {
+      if (!is_solid(shapes_[i].shape)) {
+        nodes_.push_back({{}, {infinity, infinity, infinity}, size() + 1, i});
+      } else if (!runs.empty() && runs.back().last == i && shapes_[i - 1].body == shapes_[i].body) {
+        ++runs.back().last;
+      } else {
+        runs.push_back({shapes_[i].pose.position, i, i + 1});
+      }
+    }
+    if (!runs.empty()) add_runs(runs);
+    return std::move(nodes_);
+  }
+
+ private:
+  /// Solids of one body.
+  struct Run {
+    Vec3d place;
+    Index first;
+    Index last;
+  };
+
+  [[nodiscard]] Index size() const { return static_cast<Index>(nodes_.size()); }
+
+  template <class AddChildren>
+  Box add_node(Index shape, const AddChildren& add_children) {
+    const Index at = size();
+    nodes_.emplace_back();
+    const Box box = add_children();
+    nodes_[at] = {(box.low + box.high) * 0.5, (box.high - box.low) * 0.5, size(), shape};
+    return box;
+  }
+
+  [[nodiscard]] Box swept_box(const SharedShape& part) const {
+    const SharedBody& body = bodies_[part.body];
+    const double turning = step_ * length(body.velocity.angular) * part.shape.bound;
+    const double beyond =
+        body.slack + (part.shape.type == ShapeType::sphere ? 0 : turning) + 1e-6 * part.shape.bound;
+    const Vec3d half = half_size_of(part) + Vec3d{beyond, beyond, beyond};
+    const Box now{part.pose.position - half, part.pose.position + half};
+    return combine(now, now + body.velocity_at(part.pose.position - body.centre) * step_);
+  }
+
+  Box add_shapes(Index first, Index last) {
+    if (last - first == 1) return add_node(first, [&] { return swept_box(shapes_[first]); });
+    return add_node(no_index, [&] {
+      const Index middle = first + (last - first) / 2;
+      const Box lower = add_shapes(first, middle);
+      return combine(lower, add_shapes(middle, last));
+    });
+  }
+
+  Box add_runs(std::span<Run> runs) {
+    if (runs.size() == 1) return add_shapes(runs[0].first, runs[0].last);
+    Box places;
+    for (const Run& run : runs) places = combine(places, {run.place, run.place});
+    const int axis = longest_axis(places);
+    const auto middle = runs.begin() + std::ssize(runs) / 2;
+    std::nth_element(runs.begin(), middle, runs.end(), [axis](const Run& a, const Run& b) {
+      return std::pair(a.place[axis], a.first) < std::pair(b.place[axis], b.first);
+    });
+    return add_node(no_index, [&] {
+      const Box lower = add_runs({runs.begin(), middle});
+      return combine(lower, add_runs({middle, runs.end()}));
+    });
+  }
+
+  double step_;
+  Span<const SharedBody> bodies_;
+  Span<const SharedShape> shapes_;
+  std::vector<ShapeNode> nodes_;
+};
+
+}  // namespace
+
+std::vector<ShapeNode> build_shape_bvh(double step, Span<const SharedBody> bodies,
+                                       Span<const SharedShape> shapes) {
+  return ShapeBvhBuilder(step, bodies, shapes).build();
+}
+
+}  // namespace scree

@@ -1,0 +1,30 @@
+// Finds the named shapes near a place, among however many.
+#pragma once
+
+#include <vector>
+
+#include "kernels/bodies/rules.hpp"
+#include "kernels/bodies/shared_body.hpp"
+
+namespace scree {
+
+/// On the host. A body's shapes are neighbours in the list.
+std::vector<ShapeNode> build_shape_bvh(double step, Span<const SharedBody> bodies,
+                                       Span<const SharedShape> shapes);
+
+/// Calls `visit(shape)` for each whose box meets the given one, in an order that all ranks share.
+template <class Visit>
+SCREE_INLINE void visit_shapes_near(const Periodicity& periodicity, Span<const ShapeNode> tree,
+                                    const Vec3d& centre, const Vec3d& half_size, Visit&& visit) {
+  for (Index at = 0; at < tree.size;) {
+    const ShapeNode& node = tree[at];
+    const Vec3d offset = periodicity.shortest(centre - node.centre);
+    const Vec3d most = half_size + node.half_size;
+    const bool is_near = std::fabs(offset.x) <= most.x && std::fabs(offset.y) <= most.y &&
+                         std::fabs(offset.z) <= most.z;
+    at = is_near ? at + 1 : node.next;
+    if (is_near && node.shape != no_index) visit(node.shape);
+  }
+}
+
+}  // namespace scree

@@ -1,0 +1,52 @@
+// Lists the kernels of the solver.
+#include "kernels/device/cuda_launch.hpp"
+#include "kernels/solve/contact_set.hpp"
+#include "kernels/solve/named_sums.hpp"
+#include "kernels/solve/prepare.hpp"
+#include "kernels/solve/step_lengths.hpp"
+#include "kernels/solve/straying.hpp"
+#include "kernels/solve/sweep_kernels.hpp"
+
+namespace scree::cuda {
+
+// Before the sweeps
+template void for_each(Index, const StartLayers&);
+template void for_each(Index, const PutOnBorder&);
+template void for_each(Index, const PutTouchersOnBorder&);
+template void for_each(Index, const FillSlots&);
+template void for_each(Index, const ListEnds&);
+template void for_each(Index, const SortEnds&);
+template void for_each(Index, const FlagNamedSlots&);
+template void for_each(Index, const FindInverseInertias&);
+template void for_each(Index, const PrepareSpherePairs&);
+template void for_each(Index, const PrepareManifolds&);
+template void for_each(Index, const SumOnGrains<NormalSweep>&);
+template void for_each(Index, const FindSplittingFactors&);
+template void for_each(Index, const FindStepLengths&);
+template void for_each(Index, const LoadImpulses&);
+
+// A sweep
+#define SCREE_SWEEP(...)                                                         \
+  template void for_each(Index, const ImproveSlots<ContactSweep<__VA_ARGS__>>&); \
+  template void for_each(Index, const SumOnGrains<ContactSweep<__VA_ARGS__>>&)
+#define SCREE_SWEEPS(model)         \
+  SCREE_SWEEP(model, false, false); \
+  SCREE_SWEEP(model, false, true);  \
+  SCREE_SWEEP(model, true, false);  \
+  SCREE_SWEEP(model, true, true)
+
+SCREE_SWEEPS(FrictionModel::coulomb);
+SCREE_SWEEPS(FrictionModel::relaxed);
+SCREE_SWEEPS(FrictionModel::none);
+template void for_each(Index, const SumOnNamed&);
+template void for_each(Index, const ReadSums&);
+template void for_each(Index, const MoveNamed&);
+
+// After them
+template void for_each(Index, const FindStrays&);
+template void for_each(Index, const WidenEnvelopes&);
+template void for_each(Index, const StoreImpulses&);
+template void for_each(Index, const AimPass&);
+template void for_each(Index, const DescribeContacts&);
+
+}  // namespace scree::cuda

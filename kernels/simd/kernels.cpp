@@ -1,0 +1,125 @@
+// The kernels that a CPU runs in SIMD. This file is compiled once for each instruction set, which
+// SCREE_VECTORS names. All that it calls must be inlined, lest the linker hand it to an older one.
+#include "kernels/contacts/refresh.hpp"
+#include "kernels/simd/gathers.hpp"
+#include "kernels/solve/prepare.hpp"
+#include "kernels/solve/step_lengths.hpp"
+#include "kernels/solve/sweep_kernels.hpp"
+
+namespace scree {
+namespace {
+
+template <class Kernel>
+SCREE_INLINE void run_on(const Kernel kernel, Index first, Index end) {
+  for (Index i = first; i < end; i += lanes) kernel.template operator()<Floats>(i);
+}
+
+template <class Work>
+SCREE_INLINE void for_rows_of(Span<const Share> runs, const Work& work) {
+  for (Index i = 0; i < runs.size; ++i) {
+    const Share run = runs[i];
+#pragma GCC unroll 4
+    for (std::size_t row = run.first; row < run.last; ++row) work(row);
+  }
+}
+
+SCREE_INLINE void run_on(const ClearSums kernel, Index first, Index end) {
+  auto* sums = reinterpret_cast<Eight*>(kernel.sums.data);
+  for_rows_of(kernel.runs.part(first, end - first),
+              [&](std::size_t row) SCREE_ALWAYS { sums[row] = Eight{}; });
+}
+
+SCREE_INLINE void run_on(const FinishSums kernel, Index first, Index end) {
+  const Span<const Share> runs = kernel.runs.part(first, end - first);
+  if (kernel.masses.inverse_inertias.size > 0) {
+    return for_rows_of(runs, [&](Index row) SCREE_ALWAYS {
+      kernel.sums[row] = kernel.masses.response(row, kernel.sums[row]);
+    });
+  }
+  constexpr Eight mobility{1, 1, 1, 0, spin_mobility, spin_mobility, spin_mobility, 0};
+  auto* sums = reinterpret_cast<Eight*>(kernel.sums.data);
+  for_rows_of(runs, [&](std::size_t row) SCREE_ALWAYS {
+    sums[row] *= mobility * kernel.masses.inverse_masses.data[row];
+  });
+}
+
+/// For a sweep that improves nothing.
+template <class Work>
+[[gnu::flatten, gnu::noinline]] void scatter_loads(const Work work, const LoadScatter scatter,
+                                                   Index first, Index end) {
+  for (Index slot = first; slot < end; slot += lanes) {
+    if constexpr (!std::is_same_v<Work, NormalSweep>) work.template settle<Floats>(slot);
+    scatter.add(work.arrays.slots, slot, work.template loads<Floats>(slot));
+  }
+}
+
+/// Each stage is one long chain of dependent instructions. So a round gathers for one pack,
+/// improves the one before and scatters the one before that, which the processor can overlap.
+template <bool is_usual, class Work>
+[[gnu::flatten, gnu::noinline]] Floats improve_and_scatter(Work work, Span<const Row> rows,
+                                                           const LoadScatter scatter, Index first,
+                                                           Index end) {
+  if constexpr (is_usual) {  // so that the compiler knows
+    work.sweep.action = Sweep::Action::iterate;
+    work.sweep.keep_trial = false;
+  }
+  Floats worst{};
+  decltype(work.template gather<Floats>(0, rows)) motions[pack_size / lanes];
+  const Index count = (end - first) / pack_size;
+  const Index first_pack = first / pack_size;
+#pragma GCC unroll 1
+  for (Index round = 0; round < count + 2; ++round) {
+    SCREE_UNROLL
+    for (Index batch = 0; batch < pack_size / lanes; ++batch) {
+      const auto slot = [&](Index behind) SCREE_ALWAYS {
+        return (first_pack + round - behind) * pack_size + batch * lanes;
+      };
+      if (round - 1 < count) work.improve(slot(1), motions[batch], worst);
+      if (round >= 2) scatter.add(work.arrays.slots, slot(2), work.template loads<Floats>(slot(2)));
+      if (round < count) motions[batch] = work.template gather<Floats>(slot(0), rows);
+    }
+  }
+  return worst;
+}
+
+SCREE_INLINE void run_on(const SweepSlots& kernel, Index first, Index end) {
+  const SweepRows& rows = kernel.rows;
+  const LoadScatter scatter(rows.after, kernel.first_waste_row);
+  with_sweep(kernel.arrays, rows.sweep, kernel.is_central, [&]<class Work>(const Work& work) {
+    if constexpr (!std::is_same_v<Work, NormalSweep>) {
+      if (rows.sweep.action == Sweep::Action::iterate && !rows.sweep.keep_trial) {
+        improve_and_scatter<true>(work, rows.before, scatter, first, end);
+        return;
+      }
+      if (rows.sweep.improves()) {
+        return Lanes<Floats>::raise(
+            rows.residual[0], improve_and_scatter<false>(work, rows.before, scatter, first, end));
+      }
+    }
+    scatter_loads(work, scatter, first, end);
+  });
+}
+
+}  // namespace
+
+template <InstructionSet set, class Kernel>
+[[gnu::flatten]] void run_batches(const Kernel& kernel, Index first, Index end) {
+  run_on(kernel, first, end);
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
+#define SCREE_IN_SIMD(Kernel) \
+  template void run_batches<InstructionSet::SCREE_VECTORS, Kernel>(const Kernel&, Index, Index)
+
+SCREE_IN_SIMD(FlagActivePairs);
+SCREE_IN_SIMD(PrepareSpherePairs);
+SCREE_IN_SIMD(FindSplittingFactors);
+SCREE_IN_SIMD(FindStepLengths);
+SCREE_IN_SIMD(LoadImpulses);
+SCREE_IN_SIMD(ClearSums);
+SCREE_IN_SIMD(SweepSlots);
+SCREE_IN_SIMD(FinishSums);
+SCREE_IN_SIMD(StoreImpulses);
+SCREE_IN_SIMD(AimPass);
+
+}  // namespace scree

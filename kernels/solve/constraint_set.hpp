@@ -1,0 +1,71 @@
+// What the solver knows of a kind of constraint. It loops over a list of these, and over nothing
+// else.
+#pragma once
+
+#include <span>
+
+#include "kernels/solve/layers.hpp"
+#include "kernels/solve/passes.hpp"
+#include "kernels/solve/solver_bodies.hpp"
+#include "kernels/solve/tiling.hpp"
+
+namespace scree {
+
+/// What is the same for all sets in one step.
+struct SolverInput {
+  Rules rules;
+  SolverBodies bodies;
+  Method method = Method::accelerated;
+  float omega = 1;
+  PassSettings passes;
+  bool has_free_bodies = false;  ///< on this rank
+  Span<const std::uint8_t> layers;
+  const Tiling* tiling = nullptr;  ///< on a CPU
+};
+
+/// What one sweep reads and writes.
+struct SweepRows {
+  Sweep sweep;
+  Span<const Row> before;        ///< the velocity increments of the sweep before
+  Span<Row> after;               ///< sums the loads, and then holds the new increments
+  GrainMasses masses;            ///< which turn the one into the other
+  Span<std::uint32_t> residual;  ///< the bits of the largest squared one, if the sweep measures
+};
+
+/// A step calls `prepare` and `find_step_lengths`, and then for each pass `aim` (but for the
+/// first), `warm_start`, the members of a sweep, and `store`. A sweep waits for nothing and decides
+/// nothing.
+class ConstraintSet {
+ public:
+  virtual ~ConstraintSet() = default;
+
+  /// Chooses this step's constraints, and says which grains they join.
+  virtual ContactEnds choose() { return {}; }
+  /// For the velocity pass.
+  virtual void prepare(const SolverInput& input) = 0;
+  /// Once the bodies' splitting factors are known.
+  virtual void find_step_lengths(const SolverInput& /*input*/) {}
+  /// From the `rows` of the velocity pass. It raises `is_needed[0]` if the pass has work to do.
+  virtual void aim(Pass /*pass*/, const SolverInput& /*input*/, Span<const Row> /*rows*/,
+                   Span<std::uint32_t> /*is_needed*/) {}
+  /// Sets the impulses with which the pass begins, or begins again.
+  virtual void warm_start(Pass pass) = 0;
+
+  /// On a CPU: improves the constraints of some tiles, and adds their loads to the grains' rows.
+  virtual void sweep_tiles(const SweepRows& /*rows*/, Share /*tiles*/, int /*thread*/) {}
+  /// On a GPU: improves them all.
+  virtual void improve_all(const SweepRows& /*rows*/) {}
+  /// On a GPU: adds their loads to the `sums` of some layers. The last set moves those to the rows.
+  virtual void sum_on_grains(const SweepRows& /*rows*/, Span<const std::uint8_t> /*layers*/,
+                             Share /*wanted*/, Span<Row> /*sums*/, bool /*is_last*/) {}
+  /// Adds their loads to the fixed-point sums of the free named bodies, or of all.
+  virtual void sum_on_named(const Sweep& /*sweep*/, bool /*on_all*/, Span<std::uint64_t> /*sums*/) {
+  }
+  /// Adds its exact answer to the impulses on the named bodies.
+  virtual void respond(Array<Screw>& /*impulses*/) {}
+
+  /// Keeps what a pass has found. `on_named` is the impulse of all sets on each free named body.
+  virtual void store(Pass pass, std::span<const Screw> on_named) = 0;
+};
+
+}  // namespace scree

@@ -1,0 +1,112 @@
+// A set of contacts as the sweeps read it.
+//
+// A slot has two ends, and `points` contact points between them: one for two spheres, and up to
+// four for a manifold. A point without a normal fills up a smaller manifold, and never has an
+// impulse.
+#pragma once
+
+#include "kernels/contacts/sphere_lanes.hpp"
+#include "kernels/solve/contact_law.hpp"
+
+namespace scree {
+
+/// Where the rows of a slot's ends are, in the units of eight bytes by which a processor can scale
+/// an address.
+template <class Word>
+struct Ends {
+  static constexpr Index unit = 8;
+  static constexpr Index units_a_row = sizeof(Row) / unit;
+
+  Word a;
+  Word b;
+};
+
+/// Which contact a slot holds. A CPU may have it in several slots, of which one is the original.
+struct SlotSource {
+  // An end is foreign if its loads are added up in another slot, or with those of a named body.
+  static constexpr Index foreign_a = 1U << 31U;
+  static constexpr Index foreign_b = 1U << 30U;
+  static constexpr Index copy = 1U << 29U;
+  static constexpr Index most_numbers = copy;
+
+  Index word;
+
+  [[nodiscard]] SCREE_INLINE Index number() const { return word % most_numbers; }
+  [[nodiscard]] SCREE_INLINE bool is_original() const { return (word & copy) == 0; }
+};
+
+struct Slots {
+  Packed<Ends, Index> ends;
+  Span<const SlotSource> sources;
+
+  [[nodiscard]] SCREE_INLINE Pair pair(Index slot) const {
+    const Ends<Index> both = ends.get(slot);
+    return {both.a / Ends<Index>::units_a_row, both.b / Ends<Index>::units_a_row};
+  }
+};
+
+SCREE_INLINE Ends<Index> ends_of(Pair pair) {
+  return {pair.a * Ends<Index>::units_a_row, pair.b * Ends<Index>::units_a_row};
+}
+
+struct ContactArrays {
+  Slots slots;
+  Index points = 1;
+  /// By the number of a manifold's first point. Empty for pairs of spheres.
+  Span<const std::uint8_t> manifold_sizes;
+
+  Packed<Constraint> constraints;
+  Packed<Iterate> impulses;
+  Packed<Single> gaps;  ///< ÷ the step
+  // Each of the rest is empty where no contact needs it.
+  Packed<Levers> levers;  ///< without them, both ends are spheres
+  Packed<Turning> turnings;
+  Packed<Iterate> torques;
+  Packed<Single> cohesions;  ///< the impulse with which each may pull
+  Packed<Single> restitutions;
+
+  /// Where a slot's k-th point is. The points of one pack of slots lie in packs that follow each
+  /// other.
+  [[nodiscard]] SCREE_INLINE Index point(Index slot, Index k) const {
+    const Index width = constraints.is_interleaved ? pack_size : 1;
+    const Index lane = slot & (width - 1);
+    return (slot - lane) * points + k * width + lane;
+  }
+
+  /// The number of that point among the contacts, or `no_index` if it only fills up.
+  [[nodiscard]] SCREE_INLINE Index number(Index slot, Index k) const {
+    const Index first = slots.sources[slot].number();
+    return k == 0 || k < manifold_sizes[first] ? first + k : no_index;
+  }
+};
+
+/// Reads the rows of a contact's ends. Those for SIMD batches are in kernels/simd/gathers.hpp.
+template <class Real>
+struct RowAccess;
+
+template <>
+struct RowAccess<float> {
+  SCREE_INLINE static EndLanes<float> ends(const Slots& slots, Index slot) {
+    const Pair pair = slots.pair(slot);
+    return {{pair.a}, {pair.b}};
+  }
+
+  SCREE_INLINE static RowLanes<float> gather(Span<const Row> rows, const Index* numbers) {
+    const Row row = rows[numbers[0]];
+    return {row.linear, row.spin};
+  }
+
+  SCREE_INLINE static RowPair<float> both(Span<const Row> rows, const Slots& slots, Index slot) {
+    const EndLanes<float> at = ends(slots, slot);
+    return {gather(rows, at.a), gather(rows, at.b)};
+  }
+
+  /// The difference of the two ends' velocities, and the sum of their spins.
+  SCREE_INLINE static RowLanes<float> relative(Span<const Row> rows, const Slots& slots,
+                                               Index slot) {
+    const auto [a, b] = both(rows, slots, slot);
+    return {a.linear - b.linear, a.spin + b.spin};
+  }
+};
+
+}  // namespace scree

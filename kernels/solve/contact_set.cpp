@@ -1,0 +1,175 @@
+#include "kernels/solve/contact_set.hpp"
+
+#include "kernels/device/on_host.hpp"
+#include "kernels/solve/named_sums.hpp"
+#include "kernels/solve/prepare.hpp"
+#include "kernels/solve/step_lengths.hpp"
+#include "kernels/solve/sweep_kernels.hpp"
+
+namespace scree {
+namespace {
+
+template <class T>
+std::vector<T> copy_to_host(const Device& device, Span<const T> values) {
+  std::vector<T> copy(values.size);
+  device.download(copy.data(), values.data, sizeof(T) * values.size);
+  return copy;
+}
+
+}  // namespace
+
+void ContactSet::prepare(const SolverInput& input) {
+  SlotLayout& layout = memory_.layout;
+  if (input.tiling != nullptr) {
+    layout.lay_out(device_, ends_, *input.tiling);
+  } else {
+    layout.lay_out(device_, ends_, input.layers);
+  }
+  const Rules& rules = input.rules;
+  const Index count = slot_count() * ends_.points;
+  const auto count_if = [&](bool is_needed) { return is_needed ? count : 0; };
+  arrays_ = {.slots = layout.slots(),
+             .points = ends_.points,
+             .manifold_sizes = manifold_sizes_,
+             .constraints = memory_.constraints.reset(device_, count),
+             .impulses = memory_.impulses.reset(device_, count),
+             .gaps = memory_.gaps.reset(device_, count),
+             .levers = memory_.levers.reset(device_, count_if(ends_.has_named)),
+             .turnings = memory_.turnings.reset(device_, count_if(rules.has_turning_resistance)),
+             .torques = memory_.torques.reset(device_, count_if(rules.has_turning_resistance)),
+             .cohesions = memory_.cohesions.reset(device_, count_if(rules.has_cohesion)),
+             .restitutions = memory_.restitutions.reset(device_, count_if(rules.has_restitution))};
+  fill(input, arrays_);
+
+  sphere_count_ = input.bodies.spheres.size;
+  named_ = input.bodies.named;
+  Flags& flags = memory_.named_flags;
+  flags.reset(device_, ends_.has_named ? slot_count() : 0);
+  for_each(device_, flags.size(),
+           FlagNamedSlots{arrays_.slots, sphere_count_, named_, flags.write()});
+  select(device_, flags, memory_.named_slots, 1, 2);
+  memory_.free_slots.resize(device_, 0);
+  if (input.has_free_bodies) select(device_, flags, memory_.free_slots, 2, 2);
+}
+
+void ContactSet::find_step_lengths(const SolverInput& input) {
+  for_each_lane(device_, slot_count(),
+                FindStepLengths{input.method, input.omega, input.bodies, arrays_});
+}
+
+void ContactSet::aim(Pass pass, const SolverInput& input, Span<const Row> rows,
+                     Span<std::uint32_t> is_needed) {
+  for_each_lane(device_, slot_count(),
+                AimPass{pass, input.passes, rows, arrays_, wrenches_.write(), is_needed});
+}
+
+void ContactSet::warm_start(Pass pass) {
+  for_each_lane(device_, slot_count(),
+                LoadImpulses{pass == Pass::velocity ? wrenches_.read() : Wrenches<const Vec3f>{},
+                             arrays_for({.is_bare = pass == Pass::correction})});
+}
+
+void ContactSet::store(Pass pass, std::span<const Screw> /*on_named*/) {
+  if (pass == Pass::velocity)
+    for_each_lane(device_, slot_count(), StoreImpulses{arrays_, wrenches_.write()});
+}
+
+ContactArrays ContactSet::arrays_for(const Sweep& sweep) const {
+  ContactArrays arrays = arrays_;
+  if (!sweep.is_bare) return arrays;
+  arrays.turnings = {};
+  arrays.torques = {};
+  arrays.cohesions = {};
+  return arrays;
+}
+
+void ContactSet::sweep_tiles(const SweepRows& rows, Share tiles, int thread) {
+  const Share slots = memory_.layout.slots_in(tiles);
+  if (slots.first == slots.last) return;
+  run_batches(SweepSlots{arrays_for(rows.sweep), is_central_, rows,
+                         first_waste_row(sphere_count_ + named_.size, thread)},
+              slots.first, slots.last);
+}
+
+void ContactSet::improve_all(const SweepRows& rows) {
+  with_sweep(arrays_for(rows.sweep), rows.sweep, is_central_, [&]<class Work>(const Work& work) {
+    if constexpr (!std::is_same_v<Work, NormalSweep>)
+      for_each(device_, slot_count(), ImproveSlots<Work>{work, rows.before, rows.residual});
+  });
+}
+
+void ContactSet::sum_on_grains(const SweepRows& rows, Span<const std::uint8_t> layers, Share wanted,
+                               Span<Row> sums, bool is_last) {
+  if (slot_count() == 0 && !is_last) return;
+  with_sweep(arrays_for(rows.sweep), rows.sweep, is_central_, [&]<class Work>(const Work& work) {
+    for_each(device_, layers.size,
+             SumOnGrains<Work>{work, memory_.layout.incidence(), layers, wanted, sums, rows.masses,
+                               is_last ? rows.after : Span<Row>{}});
+  });
+}
+
+void ContactSet::sum_on_named(const Sweep& sweep, bool on_all, Span<std::uint64_t> sums) {
+  const Span<const Index> slots = (on_all ? memory_.named_slots : memory_.free_slots).read();
+  if (slots.size == 0) return;
+  for_each(device_, slots.size,
+           SumOnNamed{{arrays_for(sweep), sweep}, slots, sphere_count_, named_, on_all, sums});
+}
+
+template <class Visit>
+void ContactSet::visit_numbers(const Visit& visit) const {
+  const std::vector<std::uint8_t> sizes = copy_to_host(device_, manifold_sizes_);
+  for (const Index first : copy_to_host(device_, ends_.chosen)) {
+    for (Index k = 0; k < (sizes.empty() ? 1 : sizes[first]); ++k) visit(first + k);
+  }
+}
+
+std::vector<ContactPointRows> ContactSet::describe() const {
+  Array<ContactPointRows> by_number = Array<ContactPointRows>::zeros(device_, ends_.pairs.size);
+  for_each(device_, slot_count(), DescribeContacts{arrays_, by_number.write()});
+  const OnHost on_host(device_, by_number);
+  std::vector<ContactPointRows> described;
+  visit_numbers([&](Index number) { described.push_back(on_host.all()[number]); });
+  return described;
+}
+
+void ContactSet::assign(std::span<const Wrench> impulses) {
+  std::vector<Vec3f> linear(ends_.pairs.size);
+  std::vector<Vec3f> torques(ends_.pairs.size);
+  auto next = impulses.begin();
+  visit_numbers([&](Index number) {
+    linear[number] = next->impulse;
+    torques[number] = next++->torque;
+  });
+  const WrenchArray on_device{{device_, linear}, {device_, torques}};
+  for_each_lane(device_, slot_count(), LoadImpulses{on_device.read(), arrays_});
+}
+
+ContactEnds SpherePairSet::choose() {
+  return ends_ = {.pairs = listed_.read(), .chosen = active_.numbers.read(), .is_sorted = true};
+}
+
+void SpherePairSet::fill(const SolverInput& input, const ContactArrays& arrays) {
+  for_each_lane(
+      device_, arrays.slots.sources.size,
+      PrepareSpherePairs{{input.rules, input.passes.stabilisation, input.bodies, arrays}});
+}
+
+ContactEnds ManifoldSet::choose() {
+  const bool is_each_alone = points_ == of_spheres;
+  select(device_, contacts_.manifold_sizes, chosen_, is_each_alone ? 0 : points_ / 2 + 1,
+         is_each_alone ? UINT8_MAX : points_);
+  manifold_sizes_ = points_ > 1 ? contacts_.manifold_sizes.read() : Span<const std::uint8_t>{};
+  return ends_ = {.pairs = contacts_.pairs.read(),
+                  .chosen = chosen_.read(),
+                  .points = max<Index>(points_, 1),
+                  .is_sorted = is_each_alone,
+                  .has_named = true};
+}
+
+void ManifoldSet::fill(const SolverInput& input, const ContactArrays& arrays) {
+  for_each(device_, arrays.slots.sources.size,
+           PrepareManifolds{{input.rules, input.passes.stabilisation, input.bodies, arrays},
+                            contacts_.points.read()});
+}
+
+}  // namespace scree

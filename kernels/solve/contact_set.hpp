@@ -1,0 +1,148 @@
+// The constraint sets of contacts: pairs of spheres, and manifolds of points with levers.
+#pragma once
+
+#include <vector>
+
+#include "kernels/solve/constraint_set.hpp"
+#include "kernels/solve/slot_layout.hpp"
+
+namespace scree {
+
+/// One contact point of a pass, complete in itself.
+struct ContactPointRows {
+  Pair pair;
+  Constraint<float> constraint;
+  Levers<float> levers;
+  Turning<float> turning;
+  float cohesion = 0;
+  Wrench impulse;
+};
+
+/// The arrays that sweeps read, and all that is done alike with them for any kind of contact. They
+/// are filled in each step, in memory that is kept.
+class ContactSet : public ConstraintSet {
+ public:
+  void prepare(const SolverInput& input) final;
+  void find_step_lengths(const SolverInput& input) final;
+  void aim(Pass pass, const SolverInput& input, Span<const Row> rows,
+           Span<std::uint32_t> is_needed) final;
+  void warm_start(Pass pass) final;
+  void sweep_tiles(const SweepRows& rows, Share tiles, int thread) final;
+  void improve_all(const SweepRows& rows) final;
+  void sum_on_grains(const SweepRows& rows, Span<const std::uint8_t> layers, Share wanted,
+                     Span<Row> sums, bool is_last) final;
+  void sum_on_named(const Sweep& sweep, bool on_all, Span<std::uint64_t> sums) final;
+  void store(Pass pass, std::span<const Screw> on_named) final;
+
+  /// Its points as they stand, in the order of their numbers.
+  [[nodiscard]] std::vector<ContactPointRows> describe() const;
+  /// Takes an impulse for each of those.
+  void assign(std::span<const Wrench> impulses);
+  /// Frees its memory until the next step.
+  void release() { memory_ = {}; }
+
+ protected:
+  /// `is_central` says that the normals pass through the centres of the grains.
+  ContactSet(Device& device, WrenchArray& wrenches, bool is_central)
+      : device_(device), wrenches_(wrenches), is_central_(is_central) {}
+
+  /// Writes all but the step lengths and the impulses.
+  virtual void fill(const SolverInput& input, const ContactArrays& arrays) = 0;
+
+  Device& device_;
+  ContactEnds ends_;
+  Span<const std::uint8_t> manifold_sizes_;
+
+ private:
+  struct Memory {
+    SlotLayout layout;
+    PackedArray<Constraint> constraints;
+    PackedArray<Iterate> impulses;
+    PackedArray<Single> gaps;
+    PackedArray<Levers> levers;
+    PackedArray<Turning> turnings;
+    PackedArray<Iterate> torques;
+    PackedArray<Single> cohesions;
+    PackedArray<Single> restitutions;
+    Flags named_flags;
+    Array<Index> named_slots;
+    Array<Index> free_slots;
+  };
+
+  [[nodiscard]] Index slot_count() const { return memory_.layout.size(); }
+  [[nodiscard]] ContactArrays arrays_for(const Sweep& sweep) const;
+  /// Calls `visit(number)` for each point, in order.
+  template <class Visit>
+  void visit_numbers(const Visit& visit) const;
+
+  WrenchArray& wrenches_;
+  bool is_central_;
+  Memory memory_;
+  ContactArrays arrays_;
+  Index sphere_count_ = 0;
+  Span<const SharedBody> named_;
+};
+
+/// Grains that are spheres, against each other.
+class SpherePairSet final : public ContactSet {
+ public:
+  /// They must outlive it.
+  SpherePairSet(Device& device, const Array<Pair>& listed, Contacts& contacts)
+      : ContactSet(device, contacts.sphere_wrenches, true),
+        listed_(listed),
+        active_(contacts.sphere_pairs) {}
+
+  ContactEnds choose() override;
+
+ private:
+  void fill(const SolverInput& input, const ContactArrays& arrays) override;
+
+  const Array<Pair>& listed_;
+  const ActivePairs& active_;
+};
+
+/// The manifolds of a list that fit slots of so many `points`, and no smaller ones.
+class ManifoldSet final : public ContactSet {
+ public:
+  /// In place of `points`: each point is a sphere's, and has a slot of its own.
+  static constexpr Index of_spheres = 0;
+
+  /// The contacts must outlive it.
+  ManifoldSet(Device& device, PointContacts& contacts, Index points)
+      : ContactSet(device, contacts.wrenches, points == of_spheres),
+        contacts_(contacts),
+        points_(points) {}
+
+  ContactEnds choose() override;
+
+ private:
+  void fill(const SolverInput& input, const ContactArrays& arrays) override;
+
+  const PointContacts& contacts_;
+  Index points_;
+  Array<Index> chosen_;
+};
+
+struct DescribeContacts {
+  ContactArrays arrays;
+  Span<ContactPointRows> described;  ///< by number
+
+  SCREE_INLINE void operator()(Index slot) const {
+    for (Index k = 0; k < arrays.points && arrays.slots.sources[slot].is_original(); ++k) {
+      if (arrays.number(slot, k) == no_index) return;
+      const Index i = arrays.point(slot, k);
+      const Constraint<float> contact = arrays.constraints.get(i);
+      const bool turns = !arrays.turnings.empty();
+      described[arrays.number(slot, k)] = {
+          arrays.slots.pair(slot),
+          contact,
+          arrays.levers.empty() ? Levers<float>{-contact.normal, contact.normal}
+                                : arrays.levers.get(i),
+          turns ? arrays.turnings.get(i) : Turning<float>{},
+          arrays.cohesions.empty() ? 0 : arrays.cohesions.get(i).value,
+          {arrays.impulses.get(i).impulse, turns ? arrays.torques.get(i).impulse : Vec3f{}}};
+    }
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,152 @@
+// Turns contacts into the numbers that sweeps need, but for their step lengths.
+#pragma once
+
+#include "kernels/contacts/contacts.hpp"
+#include "kernels/solve/contact_arrays.hpp"
+#include "kernels/solve/solver_bodies.hpp"
+
+namespace scree {
+
+/// What follows from a contact's SurfaceLaw.
+template <class Real>
+struct Coefficients {
+  Real friction;
+  Real restitution;
+  Real rolling;
+  Real spinning;
+  Real cohesion;  ///< an impulse
+};
+
+/// A contact point before any impulse acts.
+template <class Real>
+struct FreeContact {
+  Vec3<Real> normal;
+  Real gap;             ///< ÷ the step
+  Vec3<Real> velocity;  ///< of a's surface against b's
+  Coefficients<Real> law;
+};
+
+struct Preparation {
+  Rules rules;
+  Stabilisation stabilisation;
+  SolverBodies bodies;
+  ContactArrays arrays;
+
+  [[nodiscard]] SCREE_INLINE Coefficients<float> coefficients(Index a, Index b) const {
+    const SurfaceLaw& law = rules.law(bodies.group(a), bodies.group(b));
+    return {static_cast<float>(law.friction), static_cast<float>(law.restitution),
+            static_cast<float>(law.rolling_friction), static_cast<float>(law.spinning_friction),
+            static_cast<float>(law.cohesion_force * rules.step)};
+  }
+
+  template <class Real>
+  SCREE_INLINE void write(Index i, const FreeContact<Real>& contact) const {
+    const Vec3<Real> bias =
+        contact.velocity + contact.normal * stabilisation.allowance(contact.gap);
+    arrays.constraints.set(i, Constraint<Real>{contact.normal, bias, Real{}, contact.law.friction});
+    arrays.gaps.set(i, Single<Real>{contact.gap});
+    if (!arrays.cohesions.empty()) arrays.cohesions.set(i, Single<Real>{contact.law.cohesion});
+    if (!arrays.restitutions.empty())
+      arrays.restitutions.set(i, Single<Real>{contact.law.restitution});
+  }
+
+  /// `spins` are those of the two ends, if untouched.
+  template <class Real>
+  SCREE_INLINE void write_turning(Index i, const Coefficients<Real>& law, Real ratio_a,
+                                  Real ratio_b, const RowPair<Real>& spins) const {
+    Turning<Real> turning{{}, Real{}, ratio_a, ratio_b, law.rolling, law.spinning};
+    turning.bias = turning.velocity(spins);
+    arrays.turnings.set(i, turning);
+  }
+};
+
+/// What one sphere brings to a resistance to turning.
+template <class Real>
+struct RollingSphere {
+  Vec3<Real> spin;
+  Real radius;
+};
+
+struct PrepareSpherePairs : Preparation {
+  template <class Real = float>
+  SCREE_INLINE void operator()(Index slot) const {
+    using Each = Lanes<Real>;
+    const double per_step = 1 / rules.step;
+    const EndLanes<Real> ends = RowAccess<Real>::ends(arrays.slots, slot);
+    const SpherePair<Real> pair = SphereAccess<Real>::gather(bodies.spheres, ends, per_step);
+    const PlaneBetween<Real> start = pair.at_start();
+    const PlaneBetween<Real> plane = pair.path().separation(start);
+
+    Coefficients<Real> law =
+        rules.has_one_grain_material
+            ? alike<Real>(coefficients(ends.a[0], ends.b[0]))
+            : Each::template collect<Coefficients>([&](Index lane) SCREE_ALWAYS {
+                return coefficients(ends.a[lane], ends.b[lane]);
+              });
+    law.cohesion = plane.gap <= static_cast<float>(rules.margin * per_step) ? law.cohesion : Real{};
+    write(slot, FreeContact<Real>{plane.normal, plane.gap,
+                                  pair.velocity + cross(plane.normal, pair.spin), law});
+    if (arrays.turnings.empty()) return;
+
+    const auto rolling = [&](const Index* rows) SCREE_ALWAYS {
+      return Each::template collect<RollingSphere>([&](Index lane) SCREE_ALWAYS {
+        const Sphere& sphere = bodies.spheres[rows[lane]];
+        return RollingSphere<float>{sphere.spin, static_cast<float>(sphere.radius)};
+      });
+    };
+    const RollingSphere<Real> a = rolling(ends.a);
+    const RollingSphere<Real> b = rolling(ends.b);
+    const Real radii = a.radius + b.radius;
+    write_turning(slot, law, b.radius / radii, a.radius / radii, {{{}, a.spin}, {{}, b.spin}});
+  }
+
+ private:
+  template <class Real>
+  SCREE_INLINE static Coefficients<Real> alike(const Coefficients<float>& one) {
+    return {Real{} + one.friction, Real{} + one.restitution, Real{} + one.rolling,
+            Real{} + one.spinning, Real{} + one.cohesion};
+  }
+};
+
+struct PrepareManifolds : Preparation {
+  Span<const ShapeContact> contacts;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const Pair pair = arrays.slots.pair(slot);
+    const Coefficients<float> law = coefficients(pair.a, pair.b);
+    const Screw a = bodies.free_velocity(pair.a);
+    const Screw b = bodies.free_velocity(pair.b);
+    const double per_radius_a = 1 / bodies.radius(pair.a);
+    const double per_radius_b = 1 / bodies.radius(pair.b);
+    const double per_step = 1 / rules.step;
+    for (Index k = 0; k < arrays.points; ++k) {
+      const Index i = arrays.point(slot, k);
+      const Index number = arrays.number(slot, k);
+      if (number == no_index) {
+        fill_up(i);
+        continue;
+      }
+      const ShapeContact& contact = contacts[number];
+      const Levers<double> levers{contact.arm_a * per_radius_a, contact.arm_b * per_radius_b};
+      FreeContact<float> free{
+          to_float(contact.normal), static_cast<float>(contact.gap * per_step),
+          to_float(levers.velocity({{a.linear, a.angular}, {b.linear, b.angular}})), law};
+      free.law.cohesion *= contact.cohesion_share;
+      write(i, free);
+      arrays.levers.set(i, Levers<float>{to_float(levers.a), to_float(levers.b)});
+      if (arrays.turnings.empty()) continue;
+      write_turning(i, law, static_cast<float>(contact.reduced_radius * per_radius_a),
+                    static_cast<float>(contact.reduced_radius * per_radius_b),
+                    {{{}, to_float(a.angular)}, {{}, to_float(b.angular)}});
+    }
+  }
+
+ private:
+  SCREE_INLINE void fill_up(Index i) const {
+    write(i, FreeContact<float>{});
+    arrays.levers.set(i, Levers<float>{});
+    if (!arrays.turnings.empty()) arrays.turnings.set(i, Turning<float>{});
+  }
+};
+
+}  // namespace scree

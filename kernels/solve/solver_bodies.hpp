@@ -1,0 +1,96 @@
+// All bodies as the solver sees them, by row: the spheres of the grains, and then the named bodies.
+#pragma once
+
+#include "kernels/bodies/shared_body.hpp"
+#include "kernels/detect/envelope.hpp"
+#include "kernels/solve/contact_law.hpp"
+
+namespace scree {
+
+/// How a row answers an impulse, and a moment ÷ its radius.
+template <class Real>
+struct InverseMass {
+  Vec3<Real> linear;  ///< along each world axis
+  Vec3<Vec3<Real>> spin;
+
+  [[nodiscard]] SCREE_INLINE Vec3<Real> spin_from(const Vec3<Real>& moment) const {
+    return {dot(spin.x, moment), dot(spin.y, moment), dot(spin.z, moment)};
+  }
+};
+
+SCREE_INLINE Vec3<Vec3f> to_float(const Tensor& tensor) {
+  return {to_float(tensor.x), to_float(tensor.y), to_float(tensor.z)};
+}
+
+/// Turns the sums of a sweep into the velocities of grains. Without masses it leaves them alone.
+struct GrainMasses {
+  Span<const float> inverse_masses;
+  Span<const Vec3<Vec3f>> inverse_inertias;  ///< × radius²; empty unless some grains are shaped
+
+  [[nodiscard]] SCREE_INLINE InverseMass<float> of(Index row) const {
+    const float linear = inverse_masses[row];
+    const float spin = spin_mobility * linear;
+    return {{linear, linear, linear},
+            inverse_inertias.size > 0 ? inverse_inertias[row]
+                                      : Vec3<Vec3f>{{spin, 0, 0}, {0, spin, 0}, {0, 0, spin}}};
+  }
+
+  [[nodiscard]] SCREE_INLINE Row response(Index row, const Row& sum) const {
+    if (inverse_masses.size == 0) return sum;
+    const float linear = inverse_masses[row];
+    return {sum.linear * linear, 0,
+            inverse_inertias.size > 0 ? of(row).spin_from(sum.spin)
+                                      : sum.spin * (spin_mobility * linear),
+            0};
+  }
+};
+
+struct SolverBodies {
+  Span<const Sphere> spheres;
+  GrainMasses masses;
+  Span<const float> splitting_factors;
+  Span<const SharedBody> named;
+  Span<const Index> named_degrees;  ///< their constraints on all ranks
+
+  [[nodiscard]] SCREE_INLINE bool is_grain(Index row) const { return row < spheres.size; }
+  [[nodiscard]] SCREE_INLINE const SharedBody& body(Index row) const {
+    return named[row - spheres.size];
+  }
+
+  [[nodiscard]] SCREE_INLINE Index group(Index row) const {
+    return is_grain(row) ? spheres[row].group : body(row).group;
+  }
+  [[nodiscard]] SCREE_INLINE double radius(Index row) const {
+    return is_grain(row) ? spheres[row].radius : 1;
+  }
+  /// Its velocity and its spin, if nothing touched it.
+  [[nodiscard]] SCREE_INLINE Screw free_velocity(Index row) const {
+    if (!is_grain(row)) return body(row).velocity;
+    return {to_double(spheres[row].velocity), to_double(spheres[row].spin)};
+  }
+  [[nodiscard]] SCREE_INLINE InverseMass<float> inverse_mass(Index row) const {
+    if (is_grain(row)) return masses.of(row);
+    return {to_float(body(row).mobility.inverse_mass),
+            to_float(body(row).mobility.inverse_inertia)};
+  }
+  [[nodiscard]] SCREE_INLINE float splitting_factor(Index row) const {
+    return is_grain(row) ? splitting_factors[row]
+                         : static_cast<float>(named_degrees[row - spheres.size]);
+  }
+};
+
+struct FindInverseInertias {
+  Rules rules;
+  Span<const Sphere> spheres;
+  Span<const Quaternion> orientations;
+  Span<const float> inverse_masses;
+  Span<Vec3<Vec3f>> inverse_inertias;
+
+  SCREE_INLINE void operator()(Index row) const {
+    const GrainKind& kind = rules.kinds[spheres[row].group];
+    const Tensor own = scaled(inverse(kind.inertia), inverse_masses[row]);
+    inverse_inertias[row] = to_float(kind.is_shaped() ? rotate(orientations[row], own) : own);
+  }
+};
+
+}  // namespace scree

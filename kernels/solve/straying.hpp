@@ -1,0 +1,49 @@
+// Checks a solve against the envelopes with which its contacts were found.
+#pragma once
+
+#include "kernels/detect/envelope.hpp"
+#include "kernels/detect/member.hpp"
+#include "kernels/device/atomic.hpp"
+#include "kernels/solve/contact_law.hpp"
+
+namespace scree {
+
+/// How far a grain's outline has moved from the path that collision detection gave it.
+struct Straying {
+  Rules rules;
+  Span<const Sphere> spheres;
+  Span<const Row> rows;
+
+  SCREE_INLINE double operator()(Index row) const {
+    return rules.step * rules.outline_speed(spheres[row].group, to_double(rows[row].linear),
+                                            to_double(rows[row].spin));
+  }
+};
+
+struct FindStrays {
+  Straying strayed;
+  Span<std::uint32_t> found;
+
+  SCREE_INLINE void operator()(Index row) const {
+    // Most grains do not move enough to leave even an envelope without slack.
+    const Rules& rules = strayed.rules;
+    const float most = taxicab_length(strayed.rows[row].linear);
+    if (rules.parts.size == 0 && !has_left_envelope(rules, 0, rules.step * most)) return;
+    if (has_left_envelope(rules, strayed.spheres[row].slack, strayed(row))) atomic_max(found[0], 1);
+  }
+};
+
+/// Widens the envelopes of those that are close to their edge too, since they would be next.
+struct WidenEnvelopes {
+  Straying strayed;
+  Span<const Index> rows;
+  Span<Grain> grains;
+
+  SCREE_INLINE void operator()(Index i) const {
+    if (rows[i] == no_index) return;
+    const double more = slack_to_add(strayed.spheres[rows[i]].slack, strayed(rows[i]));
+    if (more > 0) grains[i].extra_slack += static_cast<float>(more);
+  }
+};
+
+}  // namespace scree

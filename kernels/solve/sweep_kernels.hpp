@@ -1,0 +1,94 @@
+// The kernels of a sweep over a set of contacts. A CPU gathers, improves and scatters in one pass.
+// A GPU has a thread for each slot, and then one for each grain. In both, a grain adds up its loads
+// in the order of the contacts, so they give the same bits.
+#pragma once
+
+#include "kernels/solve/constraint_set.hpp"
+#include "kernels/solve/contact_sweep.hpp"
+#include "kernels/solve/slot_layout.hpp"
+
+namespace scree {
+
+// These three are run by kernels/simd/kernels.cpp.
+
+struct SweepSlots {
+  ContactArrays arrays;
+  bool is_central;
+  SweepRows rows;
+  Index first_waste_row;  ///< of `pack_size`, which take the loads on foreign ends
+};
+
+/// The waste rows of the threads follow those of the bodies, each in cache lines of their own.
+inline Index first_waste_row(Index bodies, int thread) {
+  return bodies + 2 + (pack_size + 2) * thread;
+}
+
+struct ClearSums {
+  Span<const Share> runs;
+  Span<Row> sums;
+};
+
+struct FinishSums {
+  Span<const Share> runs;
+  GrainMasses masses;
+  Span<Row> sums;
+};
+
+/// `Work` is a ContactSweep.
+template <class Work>
+struct ImproveSlots {
+  Work work;
+  Span<const Row> rows;
+  Span<std::uint32_t> residual;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    if (!work.sweep.improves()) return work.template settle<float>(slot);
+    float worst = 0;
+    work.improve(slot, work.template gather<float>(slot, rows), worst);
+    if (work.sweep.action == Sweep::Action::measure) Lanes<float>::raise(residual[0], worst);
+  }
+};
+
+/// `sums` is zero between sweeps, so that a set need not look at the grains that it does not touch.
+template <class Work>
+struct SumOnGrains {
+  Work work;
+  Incidence incidence;
+  Span<const std::uint8_t> layers;
+  Share wanted;
+  Span<Row> sums;
+  GrainMasses masses;
+  Span<Row> rows;  ///< empty but for the last set
+
+  SCREE_INLINE void operator()(Index thread) const {
+    // The last contacts are those still in the cache.
+    const Index row = layers.size - 1 - thread;
+    const Index first = incidence.firsts[row];
+    const Index end = incidence.firsts[row + 1];
+    if (layers[row] < wanted.first || layers[row] >= wanted.last) return;
+    if (first == end && rows.size == 0) return;
+    const Row before = sums[row];
+    Row sum = before;
+    // Two at a time, so that their loads wait together. Adding a zero changes no bit.
+    for (Index k = first; k < end; k += 2) {
+      const RowLanes<float> one = load_at(k);
+      const RowLanes<float> two = k + 1 < end ? load_at(k + 1) : RowLanes<float>{};
+      sum.linear = (sum.linear + one.linear) + two.linear;
+      sum.spin = (sum.spin + one.spin) + two.spin;
+    }
+    if (rows.size == 0) {
+      sums[row] = sum;
+      return;
+    }
+    rows[row] = masses.response(row, sum);
+    if (!(before.linear == Vec3f{} && before.spin == Vec3f{})) sums[row] = {};
+  }
+
+ private:
+  [[nodiscard]] SCREE_INLINE RowLanes<float> load_at(Index k) const {
+    const Index end = incidence.ends[k];
+    return load_on(work.template loads<float>(end / 2), end % 2 == 1);
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,201 @@
+#include "kernels/solve/tiling.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <numeric>
+#include <ranges>
+
+namespace scree {
+namespace {
+
+/// What a sweep reads and writes.
+constexpr std::uint64_t bytes_a_contact = 64;
+constexpr std::uint64_t bytes_a_row = 72;
+/// The solver tests its residual no less often.
+constexpr std::uint64_t most_depth = 10;
+constexpr Index one_in = 16;  ///< how sparsely contacts are sampled
+
+/// The first contact whose end a is not below `row`.
+Index first_from(const ContactEnds& sorted, Index row) {
+  const auto numbers = std::views::iota(Index{0}, sorted.chosen.size);
+  return static_cast<Index>(
+      std::ranges::partition_point(numbers, [&](Index i) { return sorted[i].a < row; }) -
+      numbers.begin());
+}
+
+/// Other threads may do so at the same time.
+void put_on_border(Span<std::uint8_t> layers, Index row) {
+  if (row >= layers.size) return;
+  const std::atomic_ref layer(layers[row]);
+  if (layer.load(std::memory_order_relaxed) != Layer::none)
+    layer.store(Layer::border, std::memory_order_relaxed);
+}
+
+}  // namespace
+
+void Tiling::divide(Device& device, Span<std::uint8_t> layers, std::span<const ContactEnds> sets,
+                    bool has_messages) {
+  constexpr Index finest_share = 6;
+  const int threads = device.threads().size();
+  const bool is_deep = deepen(device, layers, sets);
+  if (!is_deep) {
+    depth_ = 1;
+    lag_ = 0;
+    interior_shares_.clear();
+    if (has_messages) share_out(threads, layers, sets, 1, 1, finest_share, interior_shares_);
+  }
+  const std::uint8_t last_on_border = interior_shares_.empty() ? Layer::interior : Layer::border;
+  share_out(threads, layers, sets, 0, last_on_border, finest_share, border_shares_);
+  border_threads_ = static_cast<int>(border_shares_.size());
+  interior_threads_ = static_cast<int>(interior_shares_.size());
+
+  parts_.clear();
+  const auto add_part = [&](Part part) {
+    part.first_tile = parts_.empty() ? 0 : tile_count();
+    parts_.push_back(part);
+  };
+  part_of_.assign(layers.size, no_part);
+  for (const Share& share : border_shares_) {
+    const auto part = static_cast<std::uint16_t>(parts_.size());
+    for (Index row = share.first; row < share.last; ++row)
+      part_of_[row] = layers[row] <= last_on_border ? part : no_part;
+    add_part({});
+  }
+  for (const Share& share : interior_shares_) {
+    for (Index row = share.first; row < share.last; ++row) {
+      if (layers[row] != Layer::border && layers[row] != Layer::none)
+        part_of_[row] = static_cast<std::uint16_t>(parts_.size() + layers[row] - 1);
+    }
+    const Part cut{0, ((share.last - share.first) >> shift_) + 1, share.first, shift_};
+    for (int layer = 1; layer <= depth_; ++layer) add_part(is_deep ? cut : Part{});
+  }
+  list_rows();
+}
+
+bool Tiling::deepen(Device& device, Span<std::uint8_t> layers, std::span<const ContactEnds> sets) {
+  const ContactEnds& pairs = sets.back();
+  const int threads = device.threads().size();
+  const std::uint64_t cache = device.cache_bytes();
+  const std::uint64_t bytes = pairs.chosen.size * bytes_a_contact + layers.size * bytes_a_row;
+  if (bytes < 2 * cache * threads || pairs.chosen.size == 0) return false;
+
+  // Nearly all contacts span no more rows than a slab of bins holds.
+  samples_.clear();
+  for (Index i = 0; i < pairs.chosen.size; i += 8 * one_in)
+    samples_.push_back(pairs[i].b - pairs[i].a);
+  const auto usual = samples_.begin() + std::ssize(samples_) * 97 / 100;
+  std::nth_element(samples_.begin(), usual, samples_.end());
+  const std::uint64_t band = std::uint64_t{*usual} * 9 / 8;
+  shift_ = std::bit_width(clamp<std::uint64_t>(band / 8, 8, 1023));
+  const std::uint64_t lag = (band >> shift_) + 1;
+  const std::uint64_t bytes_a_sweep = ((lag + 1) << shift_) * (bytes / layers.size);
+  if (bytes_a_sweep > cache) return false;
+  lag_ = static_cast<Index>(lag);
+  depth_ = static_cast<int>(min(cache / bytes_a_sweep, most_depth));
+  share_out(threads, layers, sets, 0, 1, shift_, interior_shares_);
+
+  distances_.resize(layers.size);
+  for (Index row = 0; row < layers.size; ++row)
+    distances_[row] = layers[row] == Layer::interior ? depth_ : layers[row];
+  const Span<std::uint8_t> distances = host_span(distances_);
+  for (const ContactEnds& set : sets) {
+    for (Index i = 0; i < set.chosen.size && !set.is_sorted; ++i) {
+      put_on_border(distances, set[i].a);
+      put_on_border(distances, set[i].b);
+    }
+  }
+  measure_distances(device, distances, pairs);
+  // Contacts between layers are swept twice.
+  if (std::ranges::count(distances_, depth_) < layers.size / 2) return false;
+  std::ranges::copy(distances_, layers.data);
+  return true;
+}
+
+void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
+                               const ContactEnds& pairs) const {
+  const auto in_each_share = [&](const auto& work) {
+    device.threads().run([&](int thread) {
+      if (thread >= std::ssize(interior_shares_)) return;
+      const Share rows = interior_shares_[thread];
+      work(rows, Share{first_from(pairs, rows.first), first_from(pairs, rows.last)});
+    });
+  };
+  in_each_share([&](Share rows, Share contacts) {
+    for (Index i = contacts.first; i < contacts.last; ++i) {
+      const auto [a, b] = pairs[i];
+      if (a < b && b < rows.last && (b >> shift_) - (a >> shift_) <= lag_) continue;
+      put_on_border(layers, a);
+      put_on_border(layers, b);
+    }
+  });
+  // Only the ends of contacts within one share can still change.
+  in_each_share([&](Share /*rows*/, Share contacts) {
+    bool has_changed = depth_ > 1;
+    const auto relax = [&](Index i) {
+      std::uint8_t& a = layers[pairs[i].a];
+      std::uint8_t& b = layers[pairs[i].b];
+      if (std::abs(a - b) <= 1 || max(a, b) == Layer::none) return;
+      (a > b ? a : b) = min(a, b) + 1;
+      has_changed = true;
+    };
+    for (bool is_forwards = true; std::exchange(has_changed, false); is_forwards = !is_forwards) {
+      for (Index i = contacts.first; i < contacts.last; ++i)
+        relax(is_forwards ? i : contacts.first + contacts.last - 1 - i);
+    }
+  });
+}
+
+void Tiling::share_out(int threads, Span<const std::uint8_t> layers,
+                       std::span<const ContactEnds> sets, std::uint8_t low, std::uint8_t high,
+                       Index shift, std::vector<Share>& shares) {
+  // A thread is only worth waking, and its cut contacts worth copying, for a good many.
+  constexpr std::uint64_t least_work = 4000;
+  shares.assign(1, {0, layers.size});
+  if (threads == 1) return;
+
+  std::vector<Index>& work = samples_;
+  work.assign((layers.size >> shift) + 1, 0);
+  std::uint64_t of_named = 0;
+  const auto count = [&](Index row, Index amount) {
+    if (row >= layers.size) of_named += low == Layer::border ? amount : 0;
+    if (row < layers.size && low <= layers[row] && layers[row] <= high)
+      work[row >> shift] += amount;
+  };
+  for (Index row = 0; row < layers.size; row += one_in) count(row, one_in);
+  for (const ContactEnds& set : sets) {
+    for (Index i = 0; i < set.chosen.size; i += one_in) count(set[i].a, one_in * set.points);
+  }
+  const std::uint64_t total = std::accumulate(work.begin(), work.end(), std::uint64_t{0});
+  const auto parts = clamp<std::uint64_t>((total + of_named) / least_work, 1, threads);
+
+  shares.clear();
+  std::uint64_t done = 0;
+  Index next = 0;
+  for (std::uint64_t part = 1; part <= parts; ++part) {
+    const Index first = min(next << shift, layers.size);
+    while (done < total * part / parts) done += work[next++];
+    shares.push_back({first, part == parts ? layers.size : min(next << shift, layers.size)});
+  }
+}
+
+void Tiling::list_rows() {
+  const auto for_each_run = [&, tiles = map()](const auto& work) {
+    const Index count = tiles.parts_of_rows.size;
+    for (Index row = 0, end = 0; row < count; row = end) {
+      const Index part = tiles.part_of(row);
+      const Index within_tile = part == no_part ? no_index : (1U << parts_[part].shift) - 1;
+      const Index last = min(count - 1, row | within_tile);
+      for (end = row + 1; end <= last && tiles.parts_of_rows[end] == part;) ++end;
+      if (part != no_part) work(tiles.tile_in(part, row), Share{row, end});
+    }
+  };
+  // Each count is kept two places on, and each cursor one, so that it ends where the next begins.
+  first_runs_.assign(tile_count() + 2, 0);
+  for_each_run([&](Index tile, Share /*run*/) { ++first_runs_[tile + 2]; });
+  std::partial_sum(first_runs_.begin(), first_runs_.end(), first_runs_.begin());
+  runs_.resize(first_runs_.back());
+  for_each_run([&](Index tile, Share run) { runs_[first_runs_[tile + 1]++] = run; });
+}
+
+}  // namespace scree

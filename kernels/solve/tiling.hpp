@@ -1,0 +1,101 @@
+// How a CPU divides a rank's grains for the sweeps.
+//
+// A part is some rows that one thread sweeps: its share of one layer. It has its own copy of every
+// contact of those rows, and writes no other row. So parts need no locks, and each grain still adds
+// up its contacts in their order.
+//
+// A bed that does not fit the cache is swept several times while each piece of it is there. Its
+// interior is layered by the number of contacts between a grain and the border, up to `depth`. A
+// grain of layer d can be swept d times before it needs anything from the border. Those parts are
+// cut into tiles of consecutive rows, and a wavefront of sweeps moves over them, each `lag` tiles
+// behind the one before. Contacts that reach further than that, or into another thread's share, put
+// their grains on the border.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/device/array.hpp"
+#include "kernels/device/loops.hpp"
+#include "kernels/solve/layers.hpp"
+
+namespace scree {
+
+class Tiling {
+ public:
+  /// A part that is not cut has one tile.
+  struct Part {
+    Index first_tile = 0;
+    Index tile_count = 1;
+    Index first_row = 0;  ///< of its first tile
+    Index shift = 31;     ///< a tile spans 2^shift rows
+
+    [[nodiscard]] Share tiles() const { return {first_tile, first_tile + tile_count}; }
+  };
+
+  static constexpr std::uint16_t no_part = 0xffff;
+
+  /// Where the rows add up their contacts.
+  struct Map {
+    Span<const std::uint16_t> parts_of_rows;
+    Span<const Part> parts;
+
+    /// `no_part` if the row adds up none.
+    [[nodiscard]] Index part_of(Index row) const {
+      return row < parts_of_rows.size ? parts_of_rows[row] : no_part;
+    }
+    /// The tile of that part for a contact whose end a is the row `first`.
+    [[nodiscard]] Index tile_in(Index part, Index first) const {
+      return parts[part].first_tile + ((first - parts[part].first_row) >> parts[part].shift);
+    }
+  };
+
+  /// `layers` comes with the border and the interior. Unless `has_messages` to hide, a bed that
+  /// fits the cache is all border.
+  void divide(Device& device, Span<std::uint8_t> layers, std::span<const ContactEnds> sets,
+              bool has_messages);
+
+  [[nodiscard]] int border_threads() const { return border_threads_; }
+  [[nodiscard]] int interior_threads() const { return interior_threads_; }
+  /// How many sweeps the innermost layer may run ahead.
+  [[nodiscard]] int depth() const { return depth_; }
+  [[nodiscard]] Index lag() const { return lag_; }
+  [[nodiscard]] Index tile_count() const { return parts_.back().tiles().last; }
+
+  [[nodiscard]] const Part& part(int thread, int layer) const {
+    return parts_[layer == 0 ? thread : border_threads_ + thread * depth_ + layer - 1];
+  }
+
+  [[nodiscard]] Map map() const { return {host_span(part_of_), host_span(parts_)}; }
+
+  /// Their rows, in runs.
+  [[nodiscard]] Span<const Share> rows_in(Share tiles) const {
+    return host_span(runs_).part(first_runs_[tiles.first],
+                                 first_runs_[tiles.last] - first_runs_[tiles.first]);
+  }
+
+ private:
+  /// Returns whether that is worth it.
+  bool deepen(Device& device, Span<std::uint8_t> layers, std::span<const ContactEnds> sets);
+  void measure_distances(Device& device, Span<std::uint8_t> layers, const ContactEnds& pairs) const;
+  /// Divides the rows of the layers `low` to `high` among threads, at multiples of 2^`shift`.
+  void share_out(int threads, Span<const std::uint8_t> layers, std::span<const ContactEnds> sets,
+                 std::uint8_t low, std::uint8_t high, Index shift, std::vector<Share>& shares);
+  void list_rows();
+
+  int border_threads_ = 1;
+  int interior_threads_ = 0;
+  int depth_ = 1;
+  Index lag_ = 0;
+  Index shift_ = 0;  ///< of the parts that are cut
+  std::vector<Share> border_shares_;
+  std::vector<Share> interior_shares_;
+  std::vector<Part> parts_;  ///< the border's, and then each thread's interior layers
+  std::vector<std::uint16_t> part_of_;
+  std::vector<Share> runs_;              ///< tile by tile
+  std::vector<Index> first_runs_;        ///< of each tile, in that list
+  std::vector<Index> samples_;           ///< scratch
+  std::vector<std::uint8_t> distances_;  ///< likewise
+};
+
+}  // namespace scree

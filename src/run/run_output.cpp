@@ -1,0 +1,66 @@
+#include "src/run/run_output.hpp"
+
+#include <algorithm>
+
+#include "src/run/problem_export.hpp"
+#include "src/run/usage.hpp"
+
+namespace scree {
+
+RunOutput::RunOutput(Launch& launch, Watchman& watchman, ResultsFolder folder, bool overwrite,
+                     const std::optional<Checkpoint>& resumed)
+    : context_(launch.context()),
+      model_(launch.model()),
+      simulation_(launch.simulation()),
+      watchman_(watchman),
+      first_step_(report().step),
+      recorder_(model_.scene, scene_as_run(model_.scene, model_.solver), std::move(folder),
+                overwrite, context_.ranks,
+                resumed ? std::optional(resumed->head().bookmark) : std::nullopt),
+      checkpoints_(model_.scene.checkpoint_interval, model_.scene.step) {}
+
+void RunOutput::record(bool last) {
+  const std::uint64_t step = report().step;
+  if (recorder_.row_is_due(step, last) && !model_.scene.formulas_read_probes)
+    simulation_.measure_probes();
+  recorder_.record_series(report(), last);
+  export_problem(folder().path(), model_, simulation_, context_.ranks);
+  if (recorder_.frame_is_due(step, last)) {
+    recorder_.write_frame(report(), {simulation_.own_grains().all(),
+                                     simulation_.own_normal_forces(), simulation_.active_groups()});
+  }
+  if (recorder_.network_is_due(step, last))
+    recorder_.write_network(report(), simulation_.own_force_links());
+  if (!recorder_.fields_are_due(step, last)) return;
+  const Averages averages = simulation_.measure();
+  for (std::size_t i = 0; i < model_.scene.fields.size(); ++i) {
+    recorder_.write_field(report(), i, averages.on(model_.scene.fields[i]));
+  }
+}
+
+void RunOutput::save_checkpoint() {
+  const double began = now();
+  simulation_.remember_impulses();
+  write_checkpoint(folder().path(), context_, model_, simulation_, recorder_.settle(report()));
+  checkpoint_seconds_ = now() - began;
+}
+
+void RunOutput::write_final() {
+  simulation_.release_solver();
+  recorder_.write_final(report(), simulation_.own_grains().all());
+}
+
+void RunOutput::write_summary(const std::string& status, const std::string& error) {
+  const double began = now();
+  const HostGrains own = simulation_.own_grains();
+  Summary summary = summarise(context_, simulation_, own);
+  summary.status = status;
+  summary.error = error;
+  summary.first_step = first_step_;
+  summary.fallen = watchman_.count_fallen(simulation_, own);
+  recorder_.write_summary(report(), summary);
+  // The hash reads every grain, so a large scene gets fewer summaries.
+  next_summary_ = now() + std::max(2.0, 100 * (now() - began));
+}
+
+}  // namespace scree

@@ -1,0 +1,270 @@
+#include "src/step/joints/joint_set.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/device/loops.hpp"
+
+namespace scree {
+
+JointSet::JointSet(const RankContext& context, const Model& model, const NamedBodies& named,
+                   const Joints& joints, const Duties& duties)
+    : context_(context),
+      model_(model),
+      named_(named),
+      joints_(joints),
+      duties_(duties),
+      device_(&host_) {
+  // One that is too large is refused by all ranks alike, before it is anyone's duty.
+  std::vector<Index> all(named.mechanisms().all().size());
+  std::iota(all.begin(), all.end(), 0);
+  const RowLayout trial(named.mechanisms(), all, joints);
+}
+
+void JointSet::lay_out(const std::vector<Index>& chosen) {
+  constexpr Index fewest_for_a_gpu = 256;
+  chosen_ = chosen;
+  layout_ = RowLayout(named_.mechanisms(), chosen, joints_);
+  const bool is_cpu = context_.device.backend() == Backend::cpu;
+  device_ = is_cpu || count() >= fewest_for_a_gpu ? &context_.device : &host_;
+
+  const auto rows = static_cast<Index>(layout_.profile.size());
+  const auto bodies = static_cast<Index>(named_.all().size());
+  plans_.resize(rows);
+  outcomes_.resize(rows);
+  strides_.resize(bodies);
+  changes_.resize(bodies);
+  mechanisms_ = Array(*device_, layout_.mechanisms);
+  members_ = Array(*device_, layout_.members);
+  profile_ = Array(*device_, layout_.profile);
+  rows_ = Array<JointRow>(*device_, rows);
+  laws_ = Array<RowLaw>(*device_, rows);
+  states_ = Array<RowState>(*device_, rows);
+  unknowns_ = Array<double>(*device_, rows);
+  factors_ = Array<double>(*device_, layout_.entry_count);
+  loads_ = Array<Screw>(*device_, bodies);
+  trial_changes_ = Array<Screw>(*device_, bodies);
+}
+
+MechanismArrays JointSet::arrays() {
+  return {.mechanisms = mechanisms_.read(),
+          .members = members_.read(),
+          .rows = rows_.read(),
+          .profile = profile_.read(),
+          .laws = laws_.write(),
+          .states = states_.write(),
+          .factors = factors_.write(),
+          .unknowns = unknowns_.write(),
+          .bodies = (device_ == &host_ ? named_.on_host() : named_.on_device()).bodies,
+          .loads = loads_.write(),
+          .changes = trial_changes_.write()};
+}
+
+template <class VelocityOf>
+void JointSet::take_strides(const VelocityOf& velocity_of) {
+  for (const Linkage* linkage : layout_.linkages) {
+    for (const std::vector<Index>* bodies : {&linkage->bodies, &linkage->bases}) {
+      for (const Index body : *bodies) {
+        const Screw velocity = velocity_of(body);
+        strides_[body] = {named_.all()[body].pose_after(velocity), velocity};
+      }
+    }
+  }
+}
+
+void JointSet::set_least_pivots(const std::vector<double>& errors, double (*least_pivot)(double)) {
+  for (Index i = 0; i < errors.size(); ++i)
+    layout_.mechanisms[i].least_pivot = layout_.linkages[i]->has_loops ? least_pivot(errors[i]) : 0;
+  mechanisms_.upload(0, layout_.mechanisms);
+}
+
+void JointSet::factor(const std::vector<RowLaw>& laws) {
+  laws_.upload(0, laws);
+  for_each(*device_, count(), PrepareMechanisms{arrays()});
+}
+
+/// Gives them the mobility that the rows which never yield leave them.
+void JointSet::weigh_stiff_springs() {
+  std::vector<std::pair<Index, const Joint*>> springs;
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    const Joint& joint = joints_.all()[seat.joint];
+    for (Index i = seat.first_row; i < seat.end_row; ++i) {
+      if (seems_stiff(model_, joint, plans_[i])) springs.emplace_back(i, &joint);
+    }
+  }
+  if (springs.empty()) return;
+
+  std::vector<RowLaw> laws(plans_.size());
+  for (std::size_t i = 0; i < plans_.size(); ++i) {
+    const RowLaw& law = plans_[i].law;
+    if (law.compliance == 0 && law.low == -infinity && law.high == infinity)
+      laws[i] = {.low = law.low, .high = law.high};
+  }
+  laws_.upload(0, laws);
+  std::vector<double> mobilities(plans_.size());
+  for (const auto& [row, joint] : springs) mobilities[row] = plans_[row].mobility;
+  Array<double> on_device(*device_, mobilities);
+  Array<Screw> scratch(*device_, loads_.size());
+  for_each(*device_, count(), FindMobilities{arrays(), on_device.write(), scratch.write()});
+  mobilities = on_device.download();
+  for (const auto& [row, joint] : springs) {
+    plans_[row].mobility = mobilities[row];
+    plans_[row].law = law_of_spring(model_, *joint, plans_[row]);
+  }
+}
+
+void JointSet::prepare(const SolverInput& /*input*/) {
+  if (joints_.all().empty()) return;
+  if (duties_.mechanisms != chosen_) lay_out(duties_.mechanisms);
+  take_strides([&](Index body) { return named_.all()[body].coasting_velocity(); });
+  std::vector<double> errors(count());
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    const Joint& joint = joints_.all()[seat.joint];
+    plan_rows(model_, joint, named_.on_host().bodies, strides_,
+              std::span(plans_).subspan(seat.first_row));
+    if (joint.is_active())
+      errors[seat.mechanism] =
+          max(errors[seat.mechanism], joint.error_of(joint.fit()) / joint.size());
+  }
+  std::vector<JointRow> rows(plans_.size());
+  std::ranges::transform(plans_, rows.begin(), &RowPlan::row);
+  rows_.upload(0, rows);
+  // Redundant rows that are askew by an error seem independent by its square, and would jam.
+  set_least_pivots(errors, [](double error) { return min(100 * square(error), 1e-4); });
+  weigh_stiff_springs();
+  std::vector<RowLaw> laws(plans_.size());
+  std::ranges::transform(plans_, laws.begin(), &RowPlan::law);
+  factor(laws);
+}
+
+void JointSet::warm_start(Pass pass) {
+  if (pass == Pass::restitution) begin_restitution();
+  if (pass == Pass::correction) begin_correction();
+}
+
+void JointSet::store(Pass pass, std::span<const Screw> on_named) {
+  if (joints_.all().empty()) return;
+  if (pass == Pass::velocity) store_velocities(on_named);
+  if (pass == Pass::restitution) store_restitution();
+}
+
+void JointSet::respond(Array<Screw>& impulses) {
+  if (count() == 0) return;
+  if (device_ != &host_)
+    return for_each(*device_, count(), SolveMechanisms{arrays(), impulses.write()});
+  std::vector<Screw> on_host = impulses.download();
+  for_each(host_, count(), SolveMechanisms{arrays(), host_span(on_host)});
+  impulses.upload(0, on_host);
+}
+
+std::vector<RowState> JointSet::find_reactions() {
+  for_each(*device_, count(), FindReactions{arrays()});
+  return states_.download();
+}
+
+Reaction JointSet::reaction_at(const RowLayout::Seat& seat,
+                               const std::vector<RowState>& states) const {
+  Reaction reaction;
+  for (Index i = seat.first_row; i < seat.end_row; ++i) {
+    const double force = states[i].impulse * (model_.mass_unit / model_.scene.step);
+    const Role role = plans_[i].role;
+    reaction.load = reaction.load + plans_[i].direction * force;
+    const bool drives = role.kind == Role::Kind::motor || role.kind == Role::Kind::spring;
+    if (drives && role.index == 0) reaction.effort += force;
+    if (plans_[i].law.low < plans_[i].law.high)
+      reaction.holds |= bits_of(states[i].hold, i - seat.first_row);
+  }
+  return reaction;
+}
+
+double JointSet::miss_at(const RowLayout::Seat& seat) const {
+  double miss = 0;
+  for (Index i = seat.first_row; i < seat.end_row; ++i) {
+    const RowPlan& plan = plans_[i];
+    if (plan.role.kind != Role::Kind::motor || plan.law.high < infinity) continue;
+    miss = max(miss, std::fabs(plan.law.bias + outcomes_[i].change) * model_.scene.step *
+                         joints_.all()[seat.joint].arm(plan.role.index));
+  }
+  return miss;
+}
+
+void JointSet::store_velocities(std::span<const Screw> on_named) {
+  reactions_.assign(joints_.all().size(), {});
+  for (const Index body : layout_.members)
+    changes_[body] = named_.on_host().bodies[body].mobility.response(on_named[body]);
+  const std::vector<RowState> states = find_reactions();
+  for (std::size_t i = 0; i < states.size(); ++i)
+    outcomes_[i] = {states[i], speed_of(plans_[i].row, host_span(changes_))};
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    if (!layout_.linkages[seat.mechanism]->is_at_home) continue;
+    reactions_[seat.joint] = reaction_at(seat, states);
+    reactions_[seat.joint].miss = miss_at(seat);
+  }
+  context_.pool(reactions_);
+}
+
+std::vector<JointJacobian> JointSet::rows() const {
+  const std::vector<RowLaw> laws = laws_.download();
+  const std::vector<RowState> states = states_.download();
+  const auto body_of = [&](Index body) {
+    return JacobianBody{JacobianBody::key_of_named(body),
+                        body == no_index ? Mobility{} : named_.on_host().bodies[body].mobility};
+  };
+  std::vector<JointJacobian> described;
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    const Linkage& linkage = *layout_.linkages[seat.mechanism];
+    for (Index i = seat.first_row; i < seat.end_row && linkage.is_at_home; ++i) {
+      const JointRow& row = plans_[i].row;
+      RowLaw law = laws[i];
+      if (linkage.has_loops) law.compliance += states[i].softening;
+      if (law.low != 0 || law.high != 0)
+        described.push_back({seat.joint,
+                             {body_of(row.bodies[0]), body_of(row.bodies[1])},
+                             {row.on[0], row.on[1]},
+                             law,
+                             states[i].impulse});
+    }
+  }
+  return described;
+}
+
+void JointSet::begin_restitution() {
+  std::vector<RowLaw> laws(plans_.size());
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    for (Index i = seat.first_row; i < seat.end_row; ++i)
+      laws[i] = law_of_restitution(joints_.all()[seat.joint], plans_[i], outcomes_[i]);
+  }
+  factor(laws);
+}
+
+void JointSet::store_restitution() {
+  const std::vector<RowState> states = find_reactions();
+  std::vector<Reaction> more(reactions_.size());
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    if (layout_.linkages[seat.mechanism]->is_at_home) more[seat.joint] = reaction_at(seat, states);
+  }
+  context_.pool(more);
+  for (std::size_t i = 0; i < more.size(); ++i) {
+    reactions_[i].load = reactions_[i].load + more[i].load;
+    reactions_[i].effort += more[i].effort;
+  }
+}
+
+void JointSet::begin_correction() {
+  take_strides([&](Index body) { return named_.on_host().bodies[body].velocity + changes_[body]; });
+  std::vector<RowLaw> laws(plans_.size());
+  std::vector<double> errors(count());
+  for (const RowLayout::Seat& seat : layout_.seats) {
+    const Joint& joint = joints_.all()[seat.joint];
+    if (!joint.is_active()) continue;
+    const Fit end = joint.fit_after(strides_);
+    errors[seat.mechanism] = max(errors[seat.mechanism], joint.error_of(end) / joint.size());
+    for (Index i = seat.first_row; i < seat.end_row; ++i)
+      laws[i] = law_of_correction(joint, plans_[i], outcomes_[i], end, model_.scene.step);
+  }
+  // Levenberg and Marquardt's damping, for errors that no motion can mend.
+  set_least_pivots(errors, [](double error) { return min(error, 1.0); });
+  factor(laws);
+}
+
+}  // namespace scree

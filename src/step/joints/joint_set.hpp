@@ -1,0 +1,82 @@
+// The constraint set of the joints. It solves each mechanism exactly, after the contacts of a
+// sweep.
+#pragma once
+
+#include <vector>
+
+#include "kernels/joints/mechanism.hpp"
+#include "kernels/solve/constraint_set.hpp"
+#include "src/step/joints/layout.hpp"
+#include "src/step/joints/row_laws.hpp"
+#include "src/step/matrices/jacobian_rows.hpp"
+
+namespace scree {
+
+/// It works on the mechanisms that are this rank's duty. Impulses are those on all named bodies.
+class JointSet final : public ConstraintSet {
+ public:
+  /// All of them must outlive it.
+  JointSet(const RankContext& context, const Model& model, const NamedBodies& named,
+           const Joints& joints, const Duties& duties);
+
+  void prepare(const SolverInput& input) override;
+  /// Sets the laws of a later pass, and factors the mechanisms for them.
+  void warm_start(Pass pass) override;
+  void respond(Array<Screw>& impulses) override;
+  /// Collective.
+  void store(Pass pass, std::span<const Screw> on_named) override;
+
+  /// One for each joint: the sum of the passes that have been stored in this step.
+  [[nodiscard]] const std::vector<Reaction>& reactions() const { return reactions_; }
+  /// The rows that can act, of the mechanisms that are at home here, as they last responded.
+  [[nodiscard]] std::vector<JointJacobian> rows() const;
+
+ private:
+  void begin_restitution();
+  void begin_correction();
+  void store_velocities(std::span<const Screw> on_named);
+  void store_restitution();
+  void lay_out(const std::vector<Index>& chosen);
+  /// `errors` holds, for each mechanism, the largest of a joint ÷ its size.
+  void set_least_pivots(const std::vector<double>& errors, double (*least_pivot)(double));
+  void weigh_stiff_springs();
+  void factor(const std::vector<RowLaw>& laws);
+  template <class VelocityOf>
+  void take_strides(const VelocityOf& velocity_of);
+  [[nodiscard]] std::vector<RowState> find_reactions();
+  [[nodiscard]] Reaction reaction_at(const RowLayout::Seat& seat,
+                                     const std::vector<RowState>& states) const;
+  [[nodiscard]] double miss_at(const RowLayout::Seat& seat) const;
+  [[nodiscard]] MechanismArrays arrays();
+  [[nodiscard]] Index count() const { return static_cast<Index>(layout_.mechanisms.size()); }
+
+  RankContext context_;
+  const Model& model_;
+  const NamedBodies& named_;
+  const Joints& joints_;
+  const Duties& duties_;
+  /// A mechanism is one thread's work. A GPU's threads are slow, so it needs many to beat its host.
+  Device host_;
+  Device* device_;
+
+  std::vector<Index> chosen_;
+  RowLayout layout_;
+  std::vector<RowPlan> plans_;
+  std::vector<RowOutcome> outcomes_;
+  std::vector<Reaction> reactions_;
+  std::vector<Stride> strides_;  ///< of each named body
+  std::vector<Screw> changes_;   ///< likewise: of velocity, in the velocity pass
+
+  Array<MechanismRows> mechanisms_;
+  Array<Index> members_;
+  Array<JointRow> rows_;
+  Array<SkylineRow> profile_;
+  Array<RowLaw> laws_;
+  Array<RowState> states_;
+  Array<double> factors_;
+  Array<double> unknowns_;
+  Array<Screw> loads_;
+  Array<Screw> trial_changes_;
+};
+
+}  // namespace scree

@@ -1,0 +1,60 @@
+// A report as the columns of the series, which is also how formulas read it.
+#pragma once
+
+#include <vector>
+
+#include "src/step/report.hpp"
+
+namespace scree {
+
+/// Each appends the values of its kind's columns in src/scene/formula.hpp.
+inline void append_readings(std::vector<double>& values, const Vec3d& vector) {
+  values.insert(values.end(), {vector.x, vector.y, vector.z});
+}
+
+inline void append_readings(std::vector<double>& values, const BodyReport& body) {
+  append_readings(values, body.pose.position);
+  values.push_back(body.pose.orientation.w);
+  for (const Vec3d& vector :
+       {body.pose.orientation.v, body.velocity, body.angular_velocity, body.force, body.torque}) {
+    append_readings(values, vector);
+  }
+}
+
+inline void append_readings(std::vector<double>& values, const JointReport& joint) {
+  append_readings(values, joint.force);
+  append_readings(values, joint.torque);
+  values.insert(values.end(), {joint.error, joint.position, joint.speed, joint.effort});
+}
+
+inline void append_readings(std::vector<double>& values, const SinkReport& sink) {
+  values.insert(values.end(), {static_cast<double>(sink.count), sink.mass});
+}
+
+inline void append_readings(std::vector<double>& values, const Means& probe) {
+  values.insert(values.end(), {probe.grains, probe.solid_fraction, probe.coordination_number});
+  append_readings(values, probe.velocity);
+  values.push_back(probe.pressure());
+  append_readings(values, probe.normal_stress);
+  append_readings(values, probe.shear_stress);
+}
+
+/// The columns of steps.csv after `t`.
+inline void append_readings(std::vector<double>& values, const StepReport& report) {
+  const auto count = [](std::uint64_t value) { return static_cast<double>(value); };
+  values.insert(values.end(),
+                {count(report.bodies), count(report.contacts), count(report.iterations),
+                 report.residual, report.max_overlap, report.kinetic_energy});
+}
+
+inline std::vector<double> readings_of(const StepReport& report) {
+  std::vector<double> values{report.time};
+  append_readings(values, report);
+  for (const BodyReport& body : report.named) append_readings(values, body);
+  for (const SinkReport& sink : report.sinks) append_readings(values, sink);
+  for (const Means& probe : report.probes) append_readings(values, probe);
+  for (const JointReport& joint : report.joints) append_readings(values, joint);
+  return values;
+}
+
+}  // namespace scree
