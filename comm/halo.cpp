@@ -121,7 +121,8 @@ void Halo::post(std::size_t item_bytes) {
   }
 }
 
-void Halo::await(std::size_t item_bytes) {
+Span<Halo::Slot> Halo::await(std::size_t item_bytes) {
+  if (in_.others.empty() && out_.others.empty()) return outboxes_[turn_].slots.write();
   arriving_.wait();
   auto* in = reinterpret_cast<std::byte*>(inbox_.write().data);
   if (staged_ && !in_.others.empty()) {
@@ -131,6 +132,7 @@ void Halo::await(std::size_t item_bytes) {
   const auto* out = reinterpret_cast<const std::byte*>(outboxes_[turn_].slots.read().data);
   device_.copy_within(in + item_bytes * in_.self.first, out + item_bytes * out_.self.first,
                       item_bytes * out_.self.count);
+  return inbox_.write();
 }
 
 }  // namespace scree

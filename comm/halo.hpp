@@ -55,9 +55,8 @@ class Halo {
 
   template <class T>
   void finish(Array<T>& values) {
-    await(sizeof(T));
-    for_each(device_, ghosts().size(),
-             Scatter<T>{as<T>(inbox_.write()), ghosts().read(), values.write()});
+    const Span<T> arrived = as<T>(await(sizeof(T)));
+    for_each(device_, ghosts().size(), Scatter<T>{arrived, ghosts().read(), values.write()});
   }
 
   template <class T>
@@ -104,7 +103,8 @@ class Halo {
   void fit_buffers();
   Span<Slot> next_outbox();
   void post(std::size_t item_bytes);
-  void await(std::size_t item_bytes);
+  /// Returns where the ghosts' values are.
+  Span<Slot> await(std::size_t item_bytes);
 
   Device& device_;
   Communicator ranks_;

@@ -7,7 +7,7 @@
 
 #include "kernels/detect/member.hpp"
 #include "kernels/detect/shape_bvh.hpp"
-#include "kernels/narrow/colliders.hpp"
+#include "kernels/narrow/collision_pair.hpp"
 #include "kernels/narrow/distance.hpp"
 
 namespace scree {
@@ -37,7 +37,8 @@ struct FlagNearGrains {
       nearness[row] = Nearness::far;
     } else if (nearness[row] == Nearness::far || (turn + row) % steps_between == 0) {
       const bool is_shaped = rules.kinds[sphere.group].is_shaped();
-      const double speed = summed(sphere.velocity) + (is_shaped ? summed(sphere.spin) : 0);
+      const double speed =
+          taxicab_length(sphere.velocity) + (is_shaped ? taxicab_length(sphere.spin) : 0);
       const double own_reach = sphere.slack + rules.step * speed;
       const bool is_far = clearances[row] > safety * (own_reach + named_reach) ||
                           is_far_when_measured(sphere, own_reach, clearances[row]);
@@ -49,11 +50,6 @@ struct FlagNearGrains {
   /// The narrow phase takes a turning body's path as straight, which may lead further.
   static constexpr double safety = 1.25;
 
-  /// At least its length.
-  SCREE_INLINE static float summed(const Vec3f& a) {
-    return std::fabs(a.x) + std::fabs(a.y) + std::fabs(a.z);
-  }
-
   SCREE_APART bool is_far_when_measured(const Sphere& sphere, double own_reach,
                                         float& clearance) const {
     // To look further would cost more in a mesh than it saves.
@@ -63,7 +59,8 @@ struct FlagNearGrains {
     const auto measure = [&](Index number) {
       const SharedShape& part = shared.shapes[number];
       const SharedBody& body = shared.bodies[part.body];
-      const Vec3d arm = offset_from(part, sphere.centre) + (part.pose.position - body.centre);
+      const Vec3d arm =
+          part.pose.position - body.centre - offset_of(rules.periodicity, part, sphere.centre);
       const double speed =
           length(body.velocity_at(arm)) + length(body.velocity.angular) * sphere.radius;
       const double reach = sphere.radius + safety * (own_reach + body.slack + rules.step * speed);
@@ -77,17 +74,12 @@ struct FlagNearGrains {
     return is_far;
   }
 
-  [[nodiscard]] SCREE_INLINE Vec3d offset_from(const SharedShape& part, const Vec3d& point) const {
-    const Vec3d offset = point - part.pose.position;
-    return is_solid(part.shape) ? rules.periodicity.shortest(offset) : offset;
-  }
-
   /// No more than the distance, or else at least `most`. Walls count through periodic faces too.
   [[nodiscard]] SCREE_INLINE double distance_to(const SharedShape& part, const Vec3d& point,
                                                 double most) const {
     const Periodicity& periodicity = rules.periodicity;
     if (is_solid(part.shape)) {
-      const double from_bound = length(offset_from(part, point)) - part.shape.bound;
+      const double from_bound = length(offset_of(periodicity, part, point)) - part.shape.bound;
       if (from_bound >= most || periodicity.repeats()) return from_bound;
     }
     double least = most;

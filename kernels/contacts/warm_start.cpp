@@ -11,8 +11,10 @@ void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs
     return store.extents.clear();
   }
   offsets.reset_to_zeros(device, store.size() + 1);
-  RememberContacts remember{contacts, first, leaving == LeavingPairs::all, offsets.write(),
-                            store.extents.write()};
+  Array<std::uint8_t> vacant(device,
+                             leaving == LeavingPairs::of_vacant_rows ? contacts.spheres.size : 0);
+  for_each(device, vacant.size(), FlagVacantRows{contacts.spheres, vacant.write()});
+  RememberContacts remember{contacts, first, vacant.read(), offsets.write(), store.extents.write()};
   for_each(device, count, remember);
   store.memories.reset(device, counts_to_offsets(device, offsets));
   for_each(device, store.size(), ReserveMemories{offsets.read(), store.extents.write()});

@@ -104,11 +104,18 @@ struct RecallPoints {
   }
 };
 
+struct FlagVacantRows {
+  Span<const Sphere> spheres;
+  Span<std::uint8_t> flags;
+
+  SCREE_INLINE void operator()(Index row) const { flags[row] = spheres[row].is_vacant() ? 1 : 0; }
+};
+
 /// It only counts each grain's memories, into `counts`, while `memories` is empty.
 struct RememberContacts {
   ContactView contacts;
-  Index first;  ///< of the contacts
-  bool takes_all_pairs;
+  Index first;                          ///< of the contacts
+  Span<const std::uint8_t> is_leaving;  ///< for each row; empty if all are
   Span<Index> counts;
   Span<Extent> extents;
   Span<Remembered> memories;
@@ -117,8 +124,7 @@ struct RememberContacts {
     const Index i = first + k;
     if (i >= contacts.active.size) return note({contacts.members, contacts.point(i)}, i);
     const Pair pair = contacts.pair(i);
-    if (takes_all_pairs || contacts.spheres[pair.a].is_vacant() ||
-        contacts.spheres[pair.b].is_vacant())
+    if (is_leaving.size == 0 || (is_leaving[pair.a] | is_leaving[pair.b]) != 0)
       note({contacts.members, pair}, i);
   }
 

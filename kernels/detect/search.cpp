@@ -1,12 +1,15 @@
 #include "kernels/detect/search.hpp"
 
 #include "kernels/device/primitives.hpp"
+#include "kernels/failure.hpp"
 
 namespace scree {
 
 bool list_pairs(Device& device, const Rules& rules, const Array<Grid>& grids,
                 const SphereRows& rows, Index first_row, std::uint64_t most, ListedPairs& pairs) {
   const Index count = rows.spheres.size() - first_row;
+  if (count > no_index / PairSearch::kept_partners)
+    throw RunError("one rank has more grains than it can index; use more ranks");
   const PairSearch search{rules, grids.read(), rows.spheres.read(), rows.members.read(), first_row};
   Array<Index> sphere_offsets(device, count + 1);
   Array<Index> shape_offsets(device, count + 1);

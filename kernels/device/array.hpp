@@ -61,7 +61,7 @@ class Array {
   void resize(Device& device, Index size) {
     if (size > capacity_) {
       Array larger(device, capacity_ == 0 ? size : size + size / 8);
-      device.copy_within(larger.items_.data, items_.data, bytes());
+      device.move_within(larger.items_.data, items_.data, sizeof(T) * capacity_, bytes());
       swap(larger);
     }
     items_.size = size;

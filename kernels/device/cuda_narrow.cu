@@ -11,7 +11,6 @@ namespace scree::cuda {
 template void for_each(Index, const CountParts&);
 template void for_each(Index, const PlaceParts&);
 template void for_each(Index, const CountPartPairs&);
-template Total reduce(Index, const SumPartPairs&);
 template void for_each(Index, const WritePartPairs&);
 template void for_each(Index, const ListBuckets&);
 

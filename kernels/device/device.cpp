@@ -1,5 +1,7 @@
 #include "kernels/device/device.hpp"
 
+#include "kernels/device/host_memory.hpp"
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -33,7 +35,7 @@ void* Device::allocate(std::size_t bytes) {
   if constexpr (cuda::built) {
     if (is_gpu()) return cuda::allocate(bytes);
   }
-  void* memory = host_memory_.allocate(bytes);
+  void* memory = host_memory::allocate(bytes);
   discard(memory, bytes);
   return memory;
 }
@@ -48,7 +50,7 @@ void Device::release(void* memory, std::size_t bytes) {
   if constexpr (cuda::built) {
     if (is_gpu()) return cuda::release(memory);
   }
-  host_memory_.release(memory, bytes);
+  host_memory::release(memory, bytes);
 }
 
 void Device::copy_within(void* to, const void* from, std::size_t bytes) const {
@@ -57,6 +59,11 @@ void Device::copy_within(void* to, const void* from, std::size_t bytes) const {
     if (is_gpu()) return cuda::copy_within(to, from, bytes);
   }
   std::memcpy(to, from, bytes);
+}
+
+void Device::move_within(void* to, void* from, std::size_t from_bytes, std::size_t bytes) const {
+  if (is_gpu()) return copy_within(to, from, bytes);
+  host_memory::move(to, from, from_bytes, bytes);
 }
 
 void Device::upload(void* to, const void* from, std::size_t bytes) const {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "kernels/device/cuda.hpp"
-#include "kernels/device/host_memory.hpp"
 #include "kernels/device/thread_pool.hpp"
 
 namespace scree {
@@ -33,8 +32,6 @@ class Device {
   [[nodiscard]] std::uint64_t cache_bytes() const { return cache_bytes_; }
   /// It changes the order of the work, and no result.
   void assume_cache(std::uint64_t bytes) { cache_bytes_ = bytes; }
-  /// Returns to the system the host memory that arrays have given up.
-  void trim() { host_memory_.trim(); }
   /// The most that its arrays have held at one time.
   [[nodiscard]] std::uint64_t peak_bytes() const { return peak_bytes_; }
   /// How often an array has asked it for memory.
@@ -47,6 +44,8 @@ class Device {
   /// Says that the contents of this memory will not be read again.
   void discard(void* memory, std::size_t bytes) const;
   void copy_within(void* to, const void* from, std::size_t bytes) const;
+  /// The same, from an allocation of `from_bytes` that is about to be released.
+  void move_within(void* to, void* from, std::size_t from_bytes, std::size_t bytes) const;
   void upload(void* to, const void* from, std::size_t bytes) const;
   void download(void* to, const void* from, std::size_t bytes) const;
   void clear(void* memory, std::size_t bytes) const;
@@ -60,7 +59,6 @@ class Device {
   Backend backend_;
   ThreadPool threads_;
   std::uint64_t cache_bytes_;
-  HostMemory host_memory_;
   std::minstd_rand shuffler_;
   std::atomic<std::uint64_t> bytes_ = 0;
   std::atomic<std::uint64_t> peak_bytes_ = 0;

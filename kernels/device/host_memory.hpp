@@ -1,32 +1,17 @@
-// Memory for the arrays of a CPU.
+// Memory for the arrays of a CPU. Any thread may call these.
+//
+// A large array is a mapping of its own, in huge pages. So it leaves no hole in the heap, takes no
+// memory for room that it has not used, and is never there twice while it grows.
 #pragma once
 
 #include <cstddef>
-#include <mutex>
-#include <vector>
 
-namespace scree {
+namespace scree::host_memory {
 
-/// A rebuild frees its large arrays and asks for others of slightly different sizes. In the heap
-/// they would leave holes, and the system would clear every page that it hands out again. So their
-/// pages are kept, and moved to wherever the next array needs them.
-class HostMemory {
- public:
-  HostMemory() = default;
-  ~HostMemory();
-  HostMemory(const HostMemory&) = delete;
-  HostMemory& operator=(const HostMemory&) = delete;
+/// Aligned to a cache line, and not initialised.
+[[nodiscard]] void* allocate(std::size_t bytes);
+void release(void* memory, std::size_t bytes);
+/// Copies the first `used` of the `from_bytes` that were allocated at `from`, and loses them there.
+void move(void* to, void* from, std::size_t from_bytes, std::size_t used);
 
-  /// Aligned to a cache line, and not initialised. Any thread may call these.
-  [[nodiscard]] void* allocate(std::size_t bytes);
-  void release(void* memory, std::size_t bytes);
-  /// Unmaps the pages that it keeps.
-  void trim();
-
- private:
-  std::mutex mutex_;
-  std::size_t pages_in_use_ = 0;
-  std::vector<std::byte*> spare_pages_;
-};
-
-}  // namespace scree
+}  // namespace scree::host_memory

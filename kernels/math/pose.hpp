@@ -31,11 +31,15 @@ SCREE_INLINE Vec3d rotate(const Quaternion& q, const Vec3d& a) {
 SCREE_INLINE Quaternion turned(const Quaternion& q, const Vec3d& turn) {
   const double squared = dot(turn, turn);
   if (squared == 0) return q;
-  if (squared < 1e-3) {
-    // Most turns in a step are so small that four terms of Taylor's series give all digits.
-    const double cosine = 1 - squared * (1.0 / 8 - squared * (1.0 / 384 - squared * (1.0 / 46080)));
+  if (squared < 0.04) {
+    // Most turns in a step are so small that five terms of Taylor's series give all digits.
+    const double fourth = squared * squared;
+    const double cosine =
+        1 - squared * (1.0 / 8) +
+        fourth * (1.0 / 384 - squared * (1.0 / 46080) + fourth * (1.0 / 10321920));
     const double ratio =
-        0.5 - squared * (1.0 / 48 - squared * (1.0 / 3840 - squared * (1.0 / 645120)));
+        0.5 - squared * (1.0 / 48) +
+        fourth * (1.0 / 3840 - squared * (1.0 / 645120) + fourth * (1.0 / 185794560));
     const Quaternion end = Quaternion{cosine, turn * ratio} * q;
     // Its length is 1 but for rounding, which one step of Newton's method removes.
     const double factor = 1.5 - 0.5 * (end.w * end.w + dot(end.v, end.v));

@@ -88,9 +88,7 @@ class NarrowPhase::Pipeline {
     heads_.reset(device_, count);
     for_each(device_, chunks.count,
              CountPartPairs{input, chunks, chunk_firsts_.write(), heads_.write()});
-    if (reduce(device_, chunk_firsts_.size() - 1, SumPartPairs{chunk_firsts_.read()}).value >
-        most_points_)
-      return false;
+    if (sum_of_counts(device_, chunk_firsts_) > most_points_) return false;
     pairs_.reset(device_, counts_to_offsets(device_, chunk_firsts_));
     for_each(device_, chunks.count,
              WritePartPairs{input, chunks, chunk_firsts_.read(), heads_.write(), pairs_.write()});

@@ -4,7 +4,6 @@
 // counts gives the places, and each chunk then writes its pairs there.
 #pragma once
 
-#include "kernels/math/total.hpp"
 #include "kernels/narrow/part_frames.hpp"
 #include "kernels/narrow/shape_buckets.hpp"
 #include "kernels/narrow/walls/wall_bounds.hpp"
@@ -165,14 +164,6 @@ struct CountPartPairs {
     for (Index bucket = 0; bucket < bucket_count; ++bucket)
       counts[chunks.place(chunk, bucket)] = own[bucket];
   }
-};
-
-/// In 64 bits, to see whether the scan would overflow.
-struct SumPartPairs {
-  using Result = Total;
-  Span<const Index> counts;
-
-  SCREE_INLINE Total operator()(Index i) const { return {counts[i]}; }
 };
 
 /// It leaves each candidate's first pair in `heads`.

@@ -22,7 +22,7 @@ struct ShapeContact {
   Index shape_a = 0;         ///< where an end is a named body
   Index shape_b = 0;
   Index triangle = no_index;  ///< where b is a mesh: counted from its `Shape::first_face`
-  Index unused = 0;  ///< in place of padding, which would be copied without ever being written
 };
+static_assert(sizeof(ShapeContact) == 112, "padding would be copied without ever being written");
 
 }  // namespace scree

@@ -32,8 +32,19 @@ SCREE_INLINE void run_on(const ClearSums kernel, Index first, Index end) {
 SCREE_INLINE void run_on(const FinishSums kernel, Index first, Index end) {
   const Span<const Share> runs = kernel.runs.part(first, end - first);
   if (kernel.masses.inverse_inertias.size > 0) {
-    return for_rows_of(runs, [&](Index row) SCREE_ALWAYS {
-      kernel.sums[row] = kernel.masses.response(row, kernel.sums[row]);
+    return for_rows_of(runs, [&](std::size_t row) SCREE_ALWAYS {
+      // As GrainMasses::response, with a column of the matrix in each vector.
+      using Unaligned = float __attribute__((vector_size(16), aligned(4), may_alias));
+      const float* matrix = &kernel.masses.inverse_inertias.data[row].x.x;
+      const auto at = [&](int offset) SCREE_ALWAYS -> Four {
+        return *reinterpret_cast<const Unaligned*>(matrix + offset);
+      };
+      auto* halves = reinterpret_cast<Unaligned*>(&kernel.sums.data[row]);
+      const Four moment = halves[1];
+      const Four spin = at(0) * moment[0] + at(3) * moment[1] +
+                        __builtin_shufflevector(at(5), at(5), 1, 2, 3, 3) * moment[2];
+      halves[0] *= kernel.masses.inverse_masses.data[row];
+      halves[1] = __builtin_shufflevector(spin, Four{}, 0, 1, 2, 7);
     });
   }
   constexpr Eight mobility{1, 1, 1, 0, spin_mobility, spin_mobility, spin_mobility, 0};
@@ -53,16 +64,22 @@ template <class Work>
   }
 }
 
+/// What a sweep's loop may take for granted. Most sweeps only iterate, and have no cohesion.
+enum class Known : std::uint8_t { nothing, usual, usual_with_one_point };
+
 /// Each stage is one long chain of dependent instructions. So a round gathers for one pack,
 /// improves the one before and scatters the one before that, which the processor can overlap.
-template <bool is_usual, class Work>
+template <Known known, class Work>
 [[gnu::flatten, gnu::noinline]] Floats improve_and_scatter(Work work, Span<const Row> rows,
                                                            const LoadScatter scatter, Index first,
                                                            Index end) {
-  if constexpr (is_usual) {  // so that the compiler knows
+  if constexpr (known != Known::nothing) {
     work.sweep.action = Sweep::Action::iterate;
     work.sweep.keep_trial = false;
+    work.arrays.cohesions = {};
   }
+  if constexpr (known == Known::usual_with_one_point) work.arrays.points = 1;
+  work.arrays.constraints.is_interleaved = true;
   Floats worst{};
   decltype(work.template gather<Floats>(0, rows)) motions[pack_size / lanes];
   const Index count = (end - first) / pack_size;
@@ -82,19 +99,28 @@ template <bool is_usual, class Work>
   return worst;
 }
 
+template <FrictionModel model, bool has_levers, bool has_extras>
+SCREE_INLINE Floats improve(const ContactSweep<model, has_levers, has_extras>& work,
+                            Span<const Row> rows, const LoadScatter& scatter, Index first,
+                            Index end) {
+  const bool is_usual = work.sweep.action == Sweep::Action::iterate && !work.sweep.keep_trial &&
+                        work.arrays.cohesions.empty();
+  if (!is_usual) return improve_and_scatter<Known::nothing>(work, rows, scatter, first, end);
+  if constexpr (has_levers) {
+    if (work.arrays.points > 1)
+      return improve_and_scatter<Known::usual>(work, rows, scatter, first, end);
+  }
+  return improve_and_scatter<Known::usual_with_one_point>(work, rows, scatter, first, end);
+}
+
 SCREE_INLINE void run_on(const SweepSlots& kernel, Index first, Index end) {
   const SweepRows& rows = kernel.rows;
   const LoadScatter scatter(rows.after, kernel.first_waste_row);
   with_sweep(kernel.arrays, rows.sweep, kernel.is_central, [&]<class Work>(const Work& work) {
     if constexpr (!std::is_same_v<Work, NormalSweep>) {
-      if (rows.sweep.action == Sweep::Action::iterate && !rows.sweep.keep_trial) {
-        improve_and_scatter<true>(work, rows.before, scatter, first, end);
-        return;
-      }
-      if (rows.sweep.improves()) {
-        return Lanes<Floats>::raise(
-            rows.residual[0], improve_and_scatter<false>(work, rows.before, scatter, first, end));
-      }
+      if (rows.sweep.improves())
+        return Lanes<Floats>::raise(rows.residual[0],
+                                    improve(work, rows.before, scatter, first, end));
     }
     scatter_loads(work, scatter, first, end);
   });

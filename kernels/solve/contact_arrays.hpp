@@ -68,6 +68,7 @@ struct ContactArrays {
   /// Where a slot's k-th point is. The points of one pack of slots lie in packs that follow each
   /// other.
   [[nodiscard]] SCREE_INLINE Index point(Index slot, Index k) const {
+    if (points == 1) return slot;
     const Index width = constraints.is_interleaved ? pack_size : 1;
     const Index lane = slot & (width - 1);
     return (slot - lane) * points + k * width + lane;

@@ -113,7 +113,9 @@ struct ContactSweep {
   }
 
  private:
-  [[nodiscard]] SCREE_INLINE bool turns() const { return has_extras && !arrays.turnings.empty(); }
+  [[nodiscard]] SCREE_INLINE bool turns() const {
+    return has_extras && !arrays.turnings.empty();
+  }
 
   /// Returns the normal impulse that presses the surfaces together.
   template <class Real>

@@ -10,11 +10,11 @@ namespace scree {
 /// How a row answers an impulse, and a moment ÷ its radius.
 template <class Real>
 struct InverseMass {
-  Vec3<Real> linear;  ///< along each world axis
-  Vec3<Vec3<Real>> spin;
+  Vec3<Real> linear;      ///< along each world axis
+  Vec3<Vec3<Real>> spin;  ///< symmetric
 
   [[nodiscard]] SCREE_INLINE Vec3<Real> spin_from(const Vec3<Real>& moment) const {
-    return {dot(spin.x, moment), dot(spin.y, moment), dot(spin.z, moment)};
+    return spin.x * moment.x + spin.y * moment.y + spin.z * moment.z;
   }
 };
 

@@ -83,7 +83,7 @@ bool Tiling::deepen(Device& device, Span<std::uint8_t> layers, std::span<const C
   // Nearly all contacts span no more rows than a slab of bins holds.
   samples_.clear();
   for (Index i = 0; i < pairs.chosen.size; i += 8 * one_in)
-    samples_.push_back(pairs[i].b - pairs[i].a);
+    samples_.push_back(pairs[i].b - min(pairs[i].a, pairs[i].b));
   const auto usual = samples_.begin() + std::ssize(samples_) * 97 / 100;
   std::nth_element(samples_.begin(), usual, samples_.end());
   const std::uint64_t band = std::uint64_t{*usual} * 9 / 8;

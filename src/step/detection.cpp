@@ -42,6 +42,11 @@ void ContactFinder::forget_list() {
   nearness_ = {};
 }
 
+void ContactFinder::begin_solve(GrainStore& store) {
+  is_before_first_solve_ = false;
+  drop_memories(store);
+}
+
 void ContactFinder::drop_memories(GrainStore& store) {
   if (std::exchange(remembers_all_, false)) store.memories = {};
 }
@@ -73,7 +78,7 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
     index(colliders, memories, contacts_.shaped_grain_count, contacts_.shapes);
     named_memory_.recall(among_named_, contacts_.shapes.wrenches);
   }
-  drop_memories(store);
+  if (!is_before_first_solve_) drop_memories(store);
   agree(fits, rules, store.size() - list_.unlisted_count());
   share_out(named.mechanisms());
 }
@@ -97,7 +102,7 @@ void ContactFinder::update_sphere_pairs(const Rules& rules, const Memories& memo
   const Array<Pair>& pairs = list_.pairs().of_spheres;
   ActivePairs& active = contacts_.sphere_pairs;
   WrenchArray& wrenches = contacts_.sphere_wrenches;
-  const Index first_new = active.flags.size();
+  const Index first_new = is_before_first_solve_ ? 0 : active.flags.size();
   wrenches.resize(context_.device, rules, pairs.size());
   flag_active(rules, pairs, active, wrenches.write(), deepest_pair_);
   for_each(context_.device, pairs.size() - first_new,

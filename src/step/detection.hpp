@@ -34,8 +34,8 @@ class ContactFinder {
   /// Collective. Finds the contacts of the list's present rows, and gives each the impulse that it
   /// had. Throws a RunError if a rank has more than it could hold.
   void update(const Interactions& interactions, const NamedBodies& named, GrainStore& store);
-  /// Frees the memories of all pairs, if the grains hold them.
-  void drop_memories(GrainStore& store);
+  /// The impulses are about to change, which outdates what the grains remember.
+  void begin_solve(GrainStore& store);
   void zero_impulses();
 
   [[nodiscard]] Contacts& contacts() { return contacts_; }
@@ -49,6 +49,8 @@ class ContactFinder {
   [[nodiscard]] const ImpulseMemory& named_memory() const { return named_memory_; }
 
  private:
+  /// Frees the memories of all pairs, if the grains hold them.
+  void drop_memories(GrainStore& store);
   void flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
                    Wrenches<Vec3f> wrenches, Array<std::uint32_t>& deepest);
   void update_sphere_pairs(const Rules& rules, const Memories& memories);
@@ -73,6 +75,9 @@ class ContactFinder {
   ImpulseMemory named_memory_;
   /// Whether the grains hold all impulses as they stand, as they do when a run begins.
   bool remembers_all_ = true;
+  /// Until the first solve the grains keep them, since a script may yet bring back contacts that
+  /// the scene alone does not have.
+  bool is_before_first_solve_ = true;
 
   ActivePairs shape_pairs_;
   Array<float> clearances_;

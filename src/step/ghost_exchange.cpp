@@ -20,6 +20,10 @@ bool is_same_box(const Box& a, const Box& b) { return a.low == b.low && a.high =
 
 }  // namespace
 
+bool GhostExchange::Demand::has_grown() const {
+  return !std::ranges::equal(boxes, earlier_boxes, is_same_box);
+}
+
 GhostExchange::GhostExchange(const RankContext& context) : context_(context) { clear(); }
 
 void GhostExchange::clear() {
@@ -43,18 +47,25 @@ std::vector<Box> GhostExchange::publish(const Rules& rules, const Levels& levels
 
   const bool is_first = is_empty(hull_of(boxes_));
   has_grown_ = false;
-  const auto widen = [&](Box& box, const Box& more) {
+  const auto widen = [&](Box& box, const Box& more, double room) {
     const Box before = std::exchange(box, combine(box, more));
-    has_grown_ = has_grown_ || (!is_first && !is_same_box(before, box));
+    if (is_first || is_same_box(before, box)) return;
+    // Each growth costs a search of all grains, so a side that has moved gets room to move again.
+    for (int axis = 0; axis < 3; ++axis) {
+      box.low[axis] -= box.low[axis] < before.low[axis] ? room : 0;
+      box.high[axis] += box.high[axis] > before.high[axis] ? room : 0;
+    }
+    has_grown_ = true;
   };
   std::vector<Box> everywhere(own.size());
   for (std::size_t rank = 0; rank * sent.size() < all.size(); ++rank) {
     const std::span<const Box> theirs = std::span(all).subspan(rank * sent.size(), sent.size());
     for (std::size_t i = 0; i < own.size(); ++i) {
       everywhere[i] = combine(everywhere[i], theirs[i]);
-      widen(boxes_[rank * LevelScale::level_count + levels.used[i]], theirs[i]);
+      widen(boxes_[rank * LevelScale::level_count + levels.used[i]], theirs[i],
+            rules.min_radius / 4);
     }
-    widen(offsets_, theirs.back());
+    widen(offsets_, theirs.back(), 0);
   }
 
   std::vector<Demand> demands = find_demands(rules.periodicity);
@@ -109,8 +120,7 @@ std::vector<GhostExchange::Demand> GhostExchange::find_demands(
 std::vector<Box> GhostExchange::newly_reached() const {
   std::vector<Box> boxes;
   for (const Demand& demand : demands_) {
-    if (!std::ranges::equal(demand.boxes, demand.earlier_boxes, is_same_box))
-      boxes.push_back(hull_of(demand.boxes));
+    if (demand.has_grown()) boxes.push_back(hull_of(demand.boxes));
   }
   return boxes;
 }
@@ -127,6 +137,10 @@ void GhostExchange::exchange(const Rules& rules, const SphereRows& entrants, boo
   std::vector<Halo::SendList> wanted;
   wanted.reserve(demands_.size());
   for (const Demand& demand : demands_) {
+    if (listed_before && !demand.has_grown()) {
+      wanted.push_back({demand.rank, {}});
+      continue;
+    }
     const Array<Index> chosen =
         spheres_reaching(device, outer_spheres, rules.step, demand.boxes,
                          listed_before ? demand.earlier_boxes : std::vector<Box>{});

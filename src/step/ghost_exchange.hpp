@@ -39,6 +39,8 @@ class GhostExchange {
     Vec3d shift;
     std::vector<Box> boxes;
     std::vector<Box> earlier_boxes;
+
+    [[nodiscard]] bool has_grown() const;
   };
 
   [[nodiscard]] std::span<const Box> boxes_of(int rank) const;

@@ -43,6 +43,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
     find_contacts(false);
   } else {
     restore_contacts();
+    is_list_unchecked_ = true;
   }
   rebalance();
   note_contacts();
@@ -51,6 +52,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
 
 void Simulation::step() {
   if (obstacle_) std::rethrow_exception(obstacle_);
+  if (is_list_unchecked_) find_contacts(false);
   const auto phase = context_.clock.enter(Phase::solve);
 
   const Solution velocities = solve_velocities();
@@ -73,6 +75,7 @@ void Simulation::step() {
 
 void Simulation::find_contacts(bool has_moved) {
   using enum NeighbourList::Change;
+  is_list_unchecked_ = false;
   context_.device.synchronize();
   const auto phase = context_.clock.enter(Phase::detect);
   const Rules& rules = interactions_.on_device();
@@ -104,11 +107,6 @@ void Simulation::remember_impulses() {
   finder_.remember(LeavingPairs::all, store_);
 }
 
-void Simulation::release_solver() {
-  solver_.release();
-  context_.device.trim();
-}
-
 void Simulation::rebalance() {
   const bool is_due = balancer_.is_due(finder_.totals());
   if (is_due) {
@@ -131,7 +129,7 @@ void Simulation::count_sweeps(const Solution& solution) {
 Solution Simulation::solve_velocities() {
   const Rules& rules = interactions_.on_device();
   report_.iterations = 0;
-  finder_.drop_memories(store_);
+  finder_.begin_solve(store_);
   if (!model_.solver.warm_start) finder_.zero_impulses();
   Solution solution;
   // Another attempt, with more contacts or steadier bodies, goes on from where the last got to.

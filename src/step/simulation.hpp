@@ -67,7 +67,7 @@ class Simulation {
   /// here. `solver_state` is collective.
   void remember_impulses();
   /// Gives the system back what only a step needs, such as before a large output.
-  void release_solver();
+  void release_solver() { solver_.release(); }
   [[nodiscard]] const GrainStore& own_store() const { return store_; }
   [[nodiscard]] SolverState solver_state() const;
   [[nodiscard]] ResumeState resume_state() const;
@@ -112,6 +112,8 @@ class Simulation {
   StepReport planned_from_;
   /// Why the next step cannot be taken. It is no error if the run ends first.
   std::exception_ptr obstacle_;
+  /// A restored list has the grains that were active then, which a script may have chosen.
+  bool is_list_unchecked_ = false;
 };
 
 }  // namespace scree

@@ -222,6 +222,41 @@ def test_one_that_is_closed_early_resumes_to_the_same_files(small_run, tmp_path)
     assert Results(tmp_path).outcome() == small_run.outcome()
 
 
+def switchable(is_active):
+    """A bed that settles on a floor; `is_active` is what the scene says of both."""
+    text = (SCENES / "switchable.toml").read_text()
+    return Scene.parse(text.replace("on = 1", f"on = {int(is_active)}"))
+
+
+def test_what_a_script_sets_again_after_resuming_gives_the_same_bits(tmp_path):
+    def switch_on(simulation):
+        simulation.set_active("grains.bed", True)
+        simulation.set_active("body.floor", True)
+
+    with Simulation(switchable(False), tmp_path) as first:
+        switch_on(first)
+        first.step(60)
+        assert first.last_step.contacts > 40
+    straight = Simulation(switchable(False))
+    switch_on(straight)
+    straight.step(70)
+    with Simulation(switchable(False), tmp_path, resume=True) as second:
+        switch_on(second)
+        second.step(10)
+        assert second.state_hash() == straight.state_hash()
+
+
+@pytest.mark.parametrize("in_scene", [False, True])
+def test_after_resuming_grains_are_active_as_the_scene_says(tmp_path, in_scene):
+    with Simulation(switchable(in_scene), tmp_path) as first:
+        first.set_active("grains.bed", not in_scene)
+        first.step(2)
+    with Simulation(switchable(in_scene), tmp_path, resume=True) as second:
+        before = second.grains().position.copy()
+        second.step()
+        assert (second.grains().position != before).any() == in_scene
+
+
 def test_a_warning_that_is_an_error_leaves_the_simulation_whole(small_run):
     simulation = Simulation(Scene.load(SCENES / "small.toml"))
     with warnings.catch_warnings():

@@ -113,6 +113,20 @@ def test_stopped_and_resumed_on_3_then_2_then_4_ranks(scree, silo, tmp_path, set
     assert found == expected
 
 
+def test_resumed_between_two_rebuilds_of_the_list_on_other_ranks(scree, tmp_path):
+    scene = SCENES / "flowing.toml"
+    lists = []
+    for end, ranks in [(0.012, 2), (0.013, 5), (0.014, 1), (0.03, 3)]:
+        run = scree.run(scene, f"time.end={end}", "--resume", ranks=ranks, out=tmp_path)
+        lists.append((run.summary["list_rebuilds"], run.summary["list_appends"]))
+    rebuilds, appends = zip(*lists, strict=True)
+    assert rebuilds[0] == rebuilds[2] < rebuilds[3]
+    assert 0 < appends[0] < appends[1] < appends[2]
+    straight = scree.run(scene, "time.end=0.03")
+    assert run.state_hash == straight.state_hash
+    assert lists[-1] == (straight.summary["list_rebuilds"], straight.summary["list_appends"])
+
+
 @pytest.mark.parametrize("how", [{"device": "gpu-schedule"}, {"threads": 2}], ids=str)
 def test_a_checkpoint_resumes_on_another_schedule(silo, interrupted, how):
     silo.assert_resumes(interrupted.folder, **how)

@@ -119,7 +119,7 @@ TEST(NeighbourList, MissesNoPairAtASizeRatioOfThirty) {
       grains[i].velocity = grains[i].position * -8.0 + dice.vector(0.3);
       grains[i].radius = r / 5 * std::pow(30, largeness);
     }
-    expect_complete_list({.grains = grains}, 60, {});
+    expect_complete_list({.grains = grains}, 100, {});
   }
 }
 
@@ -149,7 +149,9 @@ TEST(NeighbourList, MovesWithABed) {
 }
 
 TEST(NeighbourList, LetsASteadyStepAllocateNoArray) {
-  Experiment experiment(stacks());
+  Recipe recipe = stacks();
+  recipe.overrides = {"parallel.max_imbalance=0"};
+  Experiment experiment(recipe);
   experiment.step(5);
   const std::uint64_t before = experiment.allocations();
   experiment.step(10);
