@@ -115,8 +115,8 @@ TEST(NeighbourList, MissesNoPairAtASizeRatioOfThirty) {
     Spheres grains(250);
     for (std::size_t i = 0; i < grains.size(); ++i) {
       const double largeness = i < 2 ? static_cast<double>(i) : std::pow(dice.between(0, 1), 4);
-      grains[i].position = dice.vector(10 * r);
-      grains[i].velocity = grains[i].position * -8.0 + dice.vector(0.3);
+      grains[i].position = dice.vector(14 * r);
+      grains[i].velocity = dice.vector(i % 10 == 1 ? 0.5 : 0.01);
       grains[i].radius = r / 5 * std::pow(30, largeness);
     }
     expect_complete_list({.grains = grains}, 100, {});

@@ -41,7 +41,7 @@ TEST_F(SphereContacts, EachLocallyNearestPointOfAMeshIsAContact) {
   for (int trial = 0; trial < 300; ++trial) {
     const Vec3d centre{uniform(-4.5, 4.5), uniform(-4.5, 4.5), uniform(-1, 1)};
     const std::vector<SphereContact> found =
-        contacts_with(0, {to_world(hills.pose, centre), 0.5, {}, {}, 0.125F});
+        contacts_with(0, {to_world(hills.pose, centre), 0.5, {}, 0.125F});
     for (const Vec3d& point : locally_nearest(soup, centre, 0.62)) {
       const Vec3d normal =
           rotate(hills.pose.orientation, (centre - point) / length(centre - point));
@@ -65,7 +65,7 @@ TEST_F(SphereContacts, EachLocallyNearestPointOfAMeshIsAContact) {
 TEST_F(SphereContacts, ATipThatManyTrianglesShareIsOneContact) {
   add_named(mesh(faceted_cone(40, 0, 2)));
   const Vec3d normal = Vec3d{0.3, 0, -0.4} * 2.0;
-  const std::vector<SphereContact> found = contacts_with(0, {normal * 0.51, 0.5, {}, {}, 0.1F});
+  const std::vector<SphereContact> found = contacts_with(0, {normal * 0.51, 0.5, {}, 0.1F});
   ASSERT_EQ(found.size(), 1);
   EXPECT_LT(length(found[0].separation.normal - normal) + length(found[0].arm), 1e-12);
   EXPECT_NEAR(found[0].separation.gap, 0.01, 1e-12);
@@ -78,7 +78,7 @@ TEST_F(SphereContacts, ASphereOnTheRidgeOfASpoutGetsEachOfItsEdgesOnce) {
     const double radius = (j == 2 ? 2 : 0.6) / std::cos(pi / facets);
     return Vec3d{radius * std::cos(angle), radius * std::sin(angle), j == 0 ? -1.0 : 0.0};
   })));
-  const std::vector<SphereContact> found = contacts_with(0, {{0, 0, 0.8}, 1, {}, {}, 1e-5F});
+  const std::vector<SphereContact> found = contacts_with(0, {{0, 0, 0.8}, 1, {}, 1e-5F});
   EXPECT_EQ(found.size(), facets);
   for (const SphereContact& contact : found) {
     EXPECT_NEAR(contact.separation.gap, 0, 1e-12);
@@ -95,7 +95,7 @@ TEST_F(SphereContacts, OnlyGapsThatTheStepCanCloseCount) {
   for (Index shape = 0; shape < 3; ++shape) {
     const auto count = [&](const Vec3f& velocity, double tilting) {
       bodies[shape].velocity.angular = {0, -tilting, 0};
-      return contacts_with(shape, {{2, 0.3, 0.6}, 0.5, velocity, {}, 0.01F}).size();
+      return contacts_with(shape, {{2, 0.3, 0.6}, 0.5, velocity, 0.01F}).size();
     };
     // It lacks 0.09, which takes 9 m/s. Tilting lifts the floor beneath it at twice its rate.
     EXPECT_EQ(count({0, 0, -8.9F}, 0), 0);
@@ -113,7 +113,7 @@ TEST_F(SphereContacts, AMeshIsFeltThroughAPeriodicFaceOnlyWhereItIsInTheCell) {
       return Vec3d{x, 2.0 * i - 1, 2.0 * j - 1};
     })));
   };
-  const Sphere sphere{{3.75, 0, 0}, 0.5, {}, {}, 0.1F};
+  const Sphere sphere{{3.75, 0, 0}, 0.5, {}, 0.1F};
   const std::vector<SphereContact> found = contacts_with(wall_at(0.25), sphere);
   ASSERT_EQ(found.size(), 1);
   EXPECT_EQ(found[0].separation.normal, (Vec3d{-1, 0, 0}));
@@ -127,7 +127,7 @@ TEST_F(SphereContacts, TheGapToASolidIsTheWidestSlab) {
     solid = {solid.shape, {direction(), orientation()}};
     const Vec3d centre = solid.pose.position + direction() * (solid.shape.bound + 0.2);
     const std::vector<SphereContact> found =
-        contacts_with(add_named(solid), {centre, 0.3, {}, {}, 2});
+        contacts_with(add_named(solid), {centre, 0.3, {}, 2});
     ASSERT_EQ(found.size(), 1);
     const SeparatingPlane& plane = found[0].separation;
     EXPECT_NEAR(plane.gap, widest_slab({{.radius = 0.3}, {centre}}, solid, plane.normal), 1e-8);
