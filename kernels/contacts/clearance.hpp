@@ -53,7 +53,7 @@ struct FlagNearGrains {
   SCREE_APART bool is_far_when_measured(const Sphere& sphere, double own_reach,
                                         float& clearance) const {
     // To look further would cost more in a mesh than it saves.
-    const double range = 9 * sphere.radius + safety * own_reach;
+    const double range = 4 * sphere.radius + safety * own_reach;
     double least = range;
     bool is_far = true;
     const auto measure = [&](Index number) {

@@ -65,6 +65,10 @@ struct SphereAccess<float> {
             a.spin + b.spin,
             a.slack + b.slack};
   }
+
+  SCREE_INLINE static Vec3f spins(Span<const Sphere> spheres, const Index* rows) {
+    return spheres[rows[0]].spin;
+  }
 };
 
 }  // namespace scree

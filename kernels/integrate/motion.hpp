@@ -51,11 +51,10 @@ struct MoveGrains {
         !kind.is_shaped(), rules.step, velocity_of(pushed, per_radius) * share,
         restitutions.size > 0 ? velocity_of(restitutions[row], per_radius) : Screw{});
 
-    const bool is_clear =
-        clearances.size == 0 || spend(clearances[row], end.centre - grain.position);
+    const bool is_clear = clearances.size == 0 || spend(clearances[row], grain, end.centre);
     grain.position = is_clear ? rules.periodicity.wrapped(end.centre) : stopped(grain, end.centre);
     // Its clearance said nothing of the walls beyond a periodic face.
-    if (clearances.size > 0 && !(grain.position == end.centre)) clearances[row] = 0;
+    if (clearances.size > 0 && !(grain.position == end.centre)) clearances[row] = -HUGE_VALF;
     grain.orientation = end.orientation;
     grain.velocity = end.velocity.linear;
     grain.angular_velocity = end.velocity.angular;
@@ -71,12 +70,14 @@ struct MoveGrains {
     return correction_share(rules.step * speed, grain.radius);
   }
 
-  /// Returns whether any of it is left.
-  [[nodiscard]] SCREE_INLINE bool spend(float& clearance, const Vec3d& way) const {
-    constexpr double beyond_rounding = 1 - 1e-6;
-    clearance =
-        static_cast<float>(clearance * beyond_rounding - (taxicab_length(way) + named_travel));
-    return clearance > 0;
+  /// Takes the way to `end` from the grain's clearance. Returns whether no wall can stop it.
+  [[nodiscard]] SCREE_INLINE bool spend(float& clearance, const Grain& grain,
+                                        const Vec3d& end) const {
+    const double way = taxicab_length(end - grain.position) + named_travel;
+    const double rounding = 1e-6 * std::fabs(clearance);
+    clearance = static_cast<float>(clearance - rounding - way);
+    const double core = rules.kinds[grain.group].core * grain.radius;
+    return clearance > 0 || is_too_short_to_stop(way, clearance + grain.radius, core);
   }
 
   /// Where its way to `end` leads. One through a periodic face is checked on both sides of it.

@@ -30,6 +30,11 @@ SCREE_INLINE double clear_share(const Shape& wall, const Geometry& geometry, con
   return gone / way;
 }
 
+/// Whether `clear_share` is sure to be 1, for a centre that starts at least `distance` away.
+SCREE_INLINE bool is_too_short_to_stop(double way, double distance, double radius) {
+  return way < 0.19 * min(distance, radius);
+}
+
 /// A thin wall's way through the step.
 struct WallPath {
   Shape shape;

@@ -213,6 +213,17 @@ struct SphereAccess<Floats> {
     return {rounded_geometry<lanes>(spheres, ends, 0, per_step), motion.linear, motion.spin,
             fourth_floats(all)};
   }
+
+  SCREE_INLINE static Vec3<Floats> spins(Span<const Sphere> spheres, const Index* rows) {
+    const auto motion = [&](std::size_t lane) SCREE_ALWAYS -> Eight {
+      return reinterpret_cast<const Eight&>(spheres[rows[lane]].velocity);
+    };
+    Bundle all[bundles];
+    SCREE_UNROLL
+    for (std::size_t i = 0; i < bundles; ++i)
+      all[i] = bundle_of(motion(i), motion(i + lanes - bundles));
+    return to_lanes(all).spin;
+  }
 };
 
 }  // namespace scree

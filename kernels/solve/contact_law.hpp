@@ -114,16 +114,26 @@ SCREE_INLINE Vec3<Real> moment_of(const Vec3<Real>& impulse, const Vec3<Real>& n
   return cross(impulse, normal);
 }
 
+template <class Real>
+struct ProjectedImpulse {
+  Vec3<Real> whole;
+  Real normal;  ///< its part along the normal, which is not negative
+};
+
 /// One step against the velocity, and the projection onto the impulses that friction allows.
 template <FrictionModel model, class Real>
-SCREE_INLINE Vec3<Real> improved(const Constraint<Real>& contact, const Vec3<Real>& trial,
-                                 const Vec3<Real>& velocity, const Sweep& sweep) {
+SCREE_INLINE ProjectedImpulse<Real> improved(const Constraint<Real>& contact,
+                                             const Vec3<Real>& trial, const Vec3<Real>& velocity,
+                                             const Sweep& sweep) {
   const Real zero{};
   const Real step = contact.step * sweep.step_factor;
   const Real normal_trial = dot(trial, contact.normal);
   const Real normal_velocity = dot(velocity, contact.normal);
   Real normal_impulse = normal_trial - step * normal_velocity;
-  if constexpr (model == FrictionModel::none) return contact.normal * max(zero, normal_impulse);
+  if constexpr (model == FrictionModel::none) {
+    normal_impulse = max(zero, normal_impulse);
+    return {contact.normal * normal_impulse, normal_impulse};
+  }
 
   const Real tangent_step = step * sweep.tangent_ratio;
   const Vec3<Real> tangent = trial - velocity * tangent_step -
@@ -135,7 +145,7 @@ SCREE_INLINE Vec3<Real> improved(const Constraint<Real>& contact, const Vec3<Rea
   }
   normal_impulse = max(zero, normal_impulse);
   const Real share = share_within(contact.friction * normal_impulse, tangent_size);
-  return contact.normal * normal_impulse + tangent * share;
+  return {contact.normal * normal_impulse + tangent * share, normal_impulse};
 }
 
 /// The square of a contact's residual: its change of impulse ÷ its step, a speed.

@@ -145,29 +145,29 @@ void ContactSet::assign(std::span<const Wrench> impulses) {
 }
 
 ContactEnds SpherePairSet::choose() {
-  return ends_ = {.pairs = listed_.read(), .chosen = active_.numbers.read(), .is_sorted = true};
+  return adopt({.pairs = listed_.read(), .chosen = active_.numbers.read(), .is_sorted = true});
 }
 
 void SpherePairSet::fill(const SolverInput& input, const ContactArrays& arrays) {
   for_each_lane(
-      device_, arrays.slots.sources.size,
+      device(), arrays.slots.sources.size,
       PrepareSpherePairs{{input.rules, input.passes.stabilisation, input.bodies, arrays}});
 }
 
 ContactEnds ManifoldSet::choose() {
   const bool is_each_alone = points_ == of_spheres;
-  select(device_, contacts_.manifold_sizes, chosen_, is_each_alone ? 0 : points_ / 2 + 1,
+  select(device(), contacts_.manifold_sizes, chosen_, is_each_alone ? 0 : points_ / 2 + 1,
          is_each_alone ? UINT8_MAX : points_);
-  manifold_sizes_ = points_ > 1 ? contacts_.manifold_sizes.read() : Span<const std::uint8_t>{};
-  return ends_ = {.pairs = contacts_.pairs.read(),
-                  .chosen = chosen_.read(),
-                  .points = max<Index>(points_, 1),
-                  .is_sorted = is_each_alone,
-                  .has_named = true};
+  return adopt({.pairs = contacts_.pairs.read(),
+                .chosen = chosen_.read(),
+                .points = max<Index>(points_, 1),
+                .is_sorted = is_each_alone,
+                .has_named = true},
+               points_ > 1 ? contacts_.manifold_sizes.read() : Span<const std::uint8_t>{});
 }
 
 void ManifoldSet::fill(const SolverInput& input, const ContactArrays& arrays) {
-  for_each(device_, arrays.slots.sources.size,
+  for_each(device(), arrays.slots.sources.size,
            PrepareManifolds{{input.rules, input.passes.stabilisation, input.bodies, arrays},
                             contacts_.points.read()});
 }

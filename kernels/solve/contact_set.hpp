@@ -49,9 +49,12 @@ class ContactSet : public ConstraintSet {
   /// Writes all but the step lengths and the impulses.
   virtual void fill(const SolverInput& input, const ContactArrays& arrays) = 0;
 
-  Device& device_;
-  ContactEnds ends_;
-  Span<const std::uint8_t> manifold_sizes_;
+  [[nodiscard]] Device& device() const { return device_; }
+  /// Takes these as the step's contacts, and returns them.
+  ContactEnds adopt(const ContactEnds& ends, Span<const std::uint8_t> manifold_sizes = {}) {
+    manifold_sizes_ = manifold_sizes;
+    return ends_ = ends;
+  }
 
  private:
   struct Memory {
@@ -75,8 +78,11 @@ class ContactSet : public ConstraintSet {
   template <class Visit>
   void visit_numbers(const Visit& visit) const;
 
+  Device& device_;
   WrenchArray& wrenches_;
   bool is_central_;
+  ContactEnds ends_;
+  Span<const std::uint8_t> manifold_sizes_;
   Memory memory_;
   ContactArrays arrays_;
   Index sphere_count_ = 0;

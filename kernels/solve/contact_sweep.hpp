@@ -113,9 +113,7 @@ struct ContactSweep {
   }
 
  private:
-  [[nodiscard]] SCREE_INLINE bool turns() const {
-    return has_extras && !arrays.turnings.empty();
-  }
+  [[nodiscard]] SCREE_INLINE bool turns() const { return has_extras && !arrays.turnings.empty(); }
 
   /// Returns the normal impulse that presses the surfaces together.
   template <class Real>
@@ -127,13 +125,14 @@ struct ContactSweep {
     const bool pulls = has_extras && !arrays.cohesions.empty();
     const Vec3<Real> pull =
         pulls ? contact.normal * arrays.cohesions.template get<Real>(i).value : Vec3<Real>{};
-    const Vec3<Real> pressed = improved<model>(contact, pulls ? start + pull : start, slip, sweep);
-    const Vec3<Real> impulse = pulls ? pressed - pull : pressed;
+    const ProjectedImpulse<Real> pressed =
+        improved<model>(contact, pulls ? start + pull : start, slip, sweep);
+    const Vec3<Real> impulse = pulls ? pressed.whole - pull : pressed.whole;
     if (sweep.action == Sweep::Action::measure)
       worst = Lanes<Real>::larger(worst, residual_squared(contact, impulse - start, sweep));
     advance(iterate, impulse, sweep);
     arrays.impulses.set(i, iterate);
-    return max(dot(pressed, contact.normal), Real{});
+    return pressed.normal;
   }
 
   template <class Real>

@@ -60,13 +60,6 @@ struct Preparation {
   }
 };
 
-/// What one sphere brings to a resistance to turning.
-template <class Real>
-struct RollingSphere {
-  Vec3<Real> spin;
-  Real radius;
-};
-
 struct PrepareSpherePairs : Preparation {
   template <class Real = float>
   SCREE_INLINE void operator()(Index slot) const {
@@ -88,16 +81,17 @@ struct PrepareSpherePairs : Preparation {
                                   pair.velocity + cross(plane.normal, pair.spin), law});
     if (arrays.turnings.empty()) return;
 
-    const auto rolling = [&](const Index* rows) SCREE_ALWAYS {
-      return Each::template collect<RollingSphere>([&](Index lane) SCREE_ALWAYS {
-        const Sphere& sphere = bodies.spheres[rows[lane]];
-        return RollingSphere<float>{sphere.spin, static_cast<float>(sphere.radius)};
-      });
+    const auto radius = [&](const Index* rows) SCREE_ALWAYS {
+      const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+        return Single<float>{static_cast<float>(bodies.spheres[rows[lane]].radius)};
+      };
+      return Each::template collect<Single>(of_lane).value;
     };
-    const RollingSphere<Real> a = rolling(ends.a);
-    const RollingSphere<Real> b = rolling(ends.b);
-    const Real radii = a.radius + b.radius;
-    write_turning(slot, law, b.radius / radii, a.radius / radii, {{{}, a.spin}, {{}, b.spin}});
+    const Real of_a = radius(ends.a);
+    const Real of_b = radius(ends.b);
+    write_turning(slot, law, of_b / (of_a + of_b), of_a / (of_a + of_b),
+                  {{{}, SphereAccess<Real>::spins(bodies.spheres, ends.a)},
+                   {{}, SphereAccess<Real>::spins(bodies.spheres, ends.b)}});
   }
 
  private:

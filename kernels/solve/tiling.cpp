@@ -4,7 +4,6 @@
 #include <atomic>
 #include <bit>
 #include <numeric>
-#include <ranges>
 
 namespace scree {
 namespace {
@@ -18,10 +17,10 @@ constexpr Index one_in = 16;  ///< how sparsely contacts are sampled
 
 /// The first contact whose end a is not below `row`.
 Index first_from(const ContactEnds& sorted, Index row) {
-  const auto numbers = std::views::iota(Index{0}, sorted.chosen.size);
-  return static_cast<Index>(
-      std::ranges::partition_point(numbers, [&](Index i) { return sorted[i].a < row; }) -
-      numbers.begin());
+  const Index* first = sorted.chosen.data;
+  const auto is_below = [&](Index number) { return sorted.pairs[number].a < row; };
+  return static_cast<Index>(std::partition_point(first, first + sorted.chosen.size, is_below) -
+                            first);
 }
 
 /// Other threads may do so at the same time.

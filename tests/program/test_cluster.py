@@ -51,7 +51,8 @@ def test_a_study_measures_the_steps_that_a_straight_run_takes(scree, tmp_path):
         work = (steps["contacts"] * steps["iterations"]).mean()
         assert float(row["contact_sweeps"]) == pytest.approx(work)
     assert float(one["bytes"]) == 0 < float(two["most_bytes"]) < float(two["bytes"])
-    assert float(two["messages"]) == pytest.approx(2 * float(two["rounds"]))
+    # Only the four rounds that bring new ghosts to the list may go one way.
+    assert 0 <= 2 * float(two["rounds"]) - float(two["messages"]) <= 4
     assert sorted(path.name for path in out.iterdir()) == ["scaling.csv", "scaling.md"]
 
 

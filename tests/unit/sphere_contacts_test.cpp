@@ -126,8 +126,7 @@ TEST_F(SphereContacts, TheGapToASolidIsTheWidestSlab) {
     Placed solid = unit_solid(solid_types[trial % 6]);
     solid = {solid.shape, {direction(), orientation()}};
     const Vec3d centre = solid.pose.position + direction() * (solid.shape.bound + 0.2);
-    const std::vector<SphereContact> found =
-        contacts_with(add_named(solid), {centre, 0.3, {}, 2});
+    const std::vector<SphereContact> found = contacts_with(add_named(solid), {centre, 0.3, {}, 2});
     ASSERT_EQ(found.size(), 1);
     const SeparatingPlane& plane = found[0].separation;
     EXPECT_NEAR(plane.gap, widest_slab({{.radius = 0.3}, {centre}}, solid, plane.normal), 1e-8);
