@@ -31,7 +31,7 @@ struct Skins {
     constexpr double steps_at_least = 2.5;
     const Sphere sphere = sphere_of(rules, grain);
     const double travel = rules.step * length(relative_velocity(sphere));
-    const double wanted = min(0.03 * grain.radius + steps_wanted * travel, 0.6 * grain.radius);
+    const double wanted = min(0.1 * grain.radius + steps_wanted * travel, 0.6 * grain.radius);
     const double skin = sphere.slack + max(wanted, steps_at_least * travel);
     grain.anchor = grain.position - drift.offset;
     grain.skin = travel > 0.75 * grain.radius ? -sphere.slack : static_cast<float>(skin);

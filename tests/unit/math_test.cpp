@@ -75,7 +75,8 @@ template <FrictionModel model>
 Impulse projected(const Impulse& trial, float tangent_ratio = 1) {
   const Vec3f result = improved<model>(Constraint<float>{normal, {}, 1, mu},
                                        normal * trial.normal + tangent * trial.tangent, Vec3f{},
-                                       Sweep{.tangent_ratio = tangent_ratio});
+                                       Sweep{.tangent_ratio = tangent_ratio})
+                           .whole;
   EXPECT_NEAR(dot(result, cross(normal, tangent)), 0, 1e-6);
   return {dot(result, normal), dot(result, tangent)};
 }
