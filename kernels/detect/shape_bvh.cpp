@@ -10,10 +10,11 @@ namespace {
 Vec3d half_size_of(const SharedShape& part) {
   const Shape& shape = part.shape;
   const Vec3d round{shape.bound, shape.bound, shape.bound};
-  if (shape.type == ShapeType::sphere || shape.type == ShapeType::convex) return round;
-  Vec3d own = shape.size * 0.5;
-  if (shape.type == ShapeType::cylinder) own = {shape.radius, shape.radius, own.z};
-  if (shape.type == ShapeType::capsule) own = {shape.radius, shape.radius, own.z + shape.radius};
+  Vec3d own = round;  // which holds any solid
+  if (shape.type == ShapeType::box || shape.type == ShapeType::ellipsoid) own = shape.size * 0.5;
+  if (shape.type == ShapeType::cylinder) own = {shape.radius, shape.radius, shape.size.z / 2};
+  if (shape.type == ShapeType::capsule)
+    own = {shape.radius, shape.radius, shape.size.z / 2 + shape.radius};
   const auto spread = [&](const Vec3d& edge) {
     const Vec3d in_world = rotate(part.pose.orientation, edge);
     return highest(in_world, -in_world);
