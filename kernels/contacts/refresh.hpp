@@ -16,7 +16,7 @@ struct FlagActivePairs {
   Vec3f nearest;    ///< the offset of nearest images ÷ the step is less than this along each axis
   Span<std::uint8_t> flags;
   Wrenches<Vec3f> wrenches;     ///< or none
-  Span<std::uint32_t> deepest;  ///< the bits of the largest overlap ÷ the step
+  Span<std::uint32_t> deepest;  ///< the bits of the largest overlap ÷ the step; or none
 
   template <class Real = float>
   SCREE_INLINE void operator()(Index first) const {
@@ -34,11 +34,9 @@ struct FlagActivePairs {
     const Real slack = pair.slack * static_cast<float>(per_step) + 1e-12F * touching;
     const auto is_active = gap <= slack || (dot(pair.geometry.offset, pair.velocity) < 0 &&
                                             pair.path().passes_within(touching + slack));
-    Each::raise(deepest[0], gap < 0 ? -gap : Real{});
+    if (deepest.size > 0) Each::raise(deepest[0], gap < 0 ? -gap : Real{});
 
-    const Vec3<Real> offset = pair.geometry.offset;
-    const auto is_warm = is_active && magnitude(offset.x) < nearest.x &&
-                         magnitude(offset.y) < nearest.y && magnitude(offset.z) < nearest.z;
+    const auto is_warm = is_active && is_within(pair.geometry.offset, nearest);
     const Real flag = (is_active ? Real{} + 1 : Real{}) + (is_warm ? Real{} + 1 : Real{});
     const Index count = min(Index{Each::count}, pairs.size - first);
     const Real before = Each::exchange(flags.part(first, count), flag);

@@ -8,7 +8,8 @@ namespace scree {
 bool list_pairs(Device& device, const Rules& rules, const Array<Grid>& grids,
                 const SphereRows& rows, Index first_row, std::uint64_t most, ListedPairs& pairs) {
   const Index count = rows.spheres.size() - first_row;
-  if (count > no_index / PairSearch::kept_partners)
+  // Each new row has room for its partners here, and a SIMD sweep counts all rows in quarters.
+  if (rows.spheres.size() > no_index / PairSearch::kept_partners)
     throw RunError("one rank has more grains than it can index; use more ranks");
   const PairSearch search{rules, grids.read(), rows.spheres.read(), rows.members.read(), first_row};
   Array<Index> sphere_offsets(device, count + 1);

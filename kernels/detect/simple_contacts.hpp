@@ -11,8 +11,6 @@ struct SimpleContact {
   SeparatingPlane separation;  ///< of the contact
   Vec3d arm;                   ///< from the body's centre to its surface
   BodyId key = 0;              ///< by which the other end remembers the contact
-  Index body = 0;
-  Index unused = 0;  ///< in place of padding, which would be copied without ever being written
 };
 
 /// A name for one feature of one shape that no grain has as its id.
@@ -66,7 +64,7 @@ SCREE_INLINE void visit_simple_contacts(const Rules& rules, const SharedBodies& 
     if (!path.comes_within(slack)) return;
     const SeparatingPlane separation = path.separation();
     visit(SimpleContact{separation, arm + separation.normal * placed.shape.radius,
-                        feature_key(shape_number, 0), placed.body});
+                        feature_key(shape_number, 0)});
     return;
   }
 
@@ -80,8 +78,7 @@ SCREE_INLINE void visit_simple_contacts(const Rules& rules, const SharedBodies& 
                if (gap + min(dot(found.normal, travel), 0.0) > slack) return;
                visit(SimpleContact{{found.normal, gap},
                                    arm - found.normal * found.distance,
-                                   feature_key(shape_number, found.feature),
-                                   placed.body});
+                                   feature_key(shape_number, found.feature)});
              });
 }
 

@@ -60,7 +60,7 @@ class Array {
   /// any size that it has had, and then with room to spare.
   void resize(Device& device, Index size) {
     if (size > capacity_) {
-      Array larger(device, capacity_ == 0 ? size : size + size / 8);
+      Array larger(device, capacity_for(size));
       device.move_within(larger.items_.data, items_.data, sizeof(T) * capacity_, bytes());
       swap(larger);
     }
@@ -70,7 +70,7 @@ class Array {
   /// The same, but it keeps no element.
   void reset(Device& device, Index size) {
     if (size > capacity_) {
-      const Index capacity = capacity_ == 0 ? size : size + size / 8;
+      const Index capacity = capacity_for(size);
       *this = {};
       *this = Array(device, capacity);
     } else {
@@ -108,6 +108,9 @@ class Array {
   }
 
  private:
+  [[nodiscard]] Index capacity_for(Index size) const {
+    return capacity_ == 0 ? size : size + size / 8;
+  }
   [[nodiscard]] std::size_t bytes() const { return sizeof(T) * size(); }
 
   Device* device_ = nullptr;

@@ -13,6 +13,8 @@ namespace scree {
 struct Share {
   Index first;
   Index last;
+
+  [[nodiscard]] SCREE_INLINE bool holds(Index i) const { return first <= i && i < last; }
 };
 
 /// The `part`-th of `parts` equal shares of `count` items.

@@ -60,12 +60,11 @@ class Periodicity {
     });
   }
 
-  /// Whether two points this far apart are each other's nearest images, beyond doubt.
-  [[nodiscard]] SCREE_INLINE bool is_nearest(const Vec3d& offset) const {
-    const auto is_near = [&](int axis) {
-      return !repeats(axis) || std::fabs(offset[axis]) < 0.499 * period_[axis];
-    };
-    return is_near(0) && is_near(1) && is_near(2);
+  /// Two points that are nearer than this along each axis are each other's nearest images, beyond
+  /// doubt.
+  [[nodiscard]] SCREE_INLINE Vec3d nearest_range() const {
+    return on_each_axis({infinity, infinity, infinity},
+                        [&](double /*x*/, int axis) { return 0.499 * period_[axis]; });
   }
 
   /// A box whose images are all that matter within `reach` of a point. None is further off than a

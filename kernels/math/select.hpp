@@ -31,4 +31,11 @@ SCREE_INLINE bool any_lane(Mask mask) {
   }
 }
 
+/// Whether an offset is shorter than the `range` along each axis.
+template <class Real, class Bound>
+SCREE_INLINE auto is_within(const Vec3<Real>& offset, const Vec3<Bound>& range) {
+  return magnitude(offset.x) < range.x && magnitude(offset.y) < range.y &&
+         magnitude(offset.z) < range.z;
+}
+
 }  // namespace scree

@@ -34,7 +34,8 @@ struct WriteShapeContacts {
     const CollisionPair bodies = collision_pair(colliders, ends);
     // Two grains may meet through several periodic images, but their ids name only the nearest.
     const bool is_remembered =
-        colliders.is_named(ends.b) || colliders.rules.periodicity.is_nearest(bodies.b.centre);
+        colliders.is_named(ends.b) ||
+        is_within(bodies.b.centre, colliders.rules.periodicity.nearest_range());
     for (Index k = heads[i]; k != no_index; k = pairs[k].next) {
       const Span<const ContactPoint> own = points.part(pairs[k].first_point, pairs[k].point_count);
       for (Index which = 0; which < own.size; ++which, ++place) {

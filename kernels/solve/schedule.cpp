@@ -1,6 +1,5 @@
 #include "kernels/solve/schedule.hpp"
 
-#include "kernels/failure.hpp"
 #include "kernels/solve/sweep_kernels.hpp"
 
 namespace scree {
@@ -8,13 +7,10 @@ namespace scree {
 SweepSchedule::SweepSchedule(Device& device, std::vector<ConstraintSet*> sets)
     : device_(device), sets_(std::move(sets)), residual_(Array<std::uint32_t>::zeros(device, 1)) {}
 
-void SweepSchedule::divide(Span<const Member> members, Span<const Index> sent, bool has_messages,
-                           SolverInput& input) {
-  constexpr Index most_rows = 1U << 29U;  // a SIMD sweep counts them in quarters
+void SweepSchedule::divide(Span<const Member> members, const RowOrder& order,
+                           Span<const Index> sent, bool has_messages, SolverInput& input) {
   const Index row_count =
       first_waste_row(members.size + input.bodies.named.size, device_.threads().size());
-  if (row_count > most_rows)
-    throw RunError("one rank has more grains than it can index; use more ranks");
   for (Array<Row>& rows : rows_) {
     if (rows.size() != row_count) rows.reset_to_zeros(device_, row_count);
     device_.clear(rows.write().data + members.size, sizeof(Row) * (row_count - members.size));
@@ -33,7 +29,7 @@ void SweepSchedule::divide(Span<const Member> members, Span<const Index> sent, b
                PutTouchersOnBorder{ends, input.bodies.named, layers_.write()});
   }
   if (is_tiled()) {
-    tiling_.divide(device_, layers_.write(), ends_, has_messages);
+    tiling_.divide(device_, layers_.write(), order, ends_, has_messages);
   } else if (sums_.size() != members.size) {
     sums_.reset_to_zeros(device_, members.size);
   }
@@ -110,16 +106,17 @@ void SweepSchedule::close(const SweepRows& rows, Share tiles, int thread) {
   if (rows.sweep.has_impulses()) run_batches(FinishSums{own, rows.masses, rows.after}, 0, own.size);
 }
 
-/// At each tick, the k-th sweep opens a tile that the sweep before has just closed, and closes the
-/// one `lag` behind that. It does so in the layers that are deeper than k.
+/// At each tick, the k-th sweep opens a tile that the sweep before has no more use for, and closes
+/// the one `lag` behind that. It does so in the layers that are deeper than k.
 void SweepSchedule::run_wavefront(Batch batch, int thread) {
   const Index lag = tiling_.lag();
+  const Index spacing = tiling_.spacing();
   const Index tiles = tiling_.part(thread, 1).tile_count;
   const auto sweeps = static_cast<Index>(batch.size());
-  for (Index tick = 0; tick < tiles + sweeps * lag; ++tick) {
-    for (Index k = 0; k < sweeps && k * lag <= tick; ++k) {
+  for (Index tick = 0; tick < tiles + sweeps * spacing; ++tick) {
+    for (Index k = 0; k < sweeps && k * spacing <= tick; ++k) {
       const SweepRows rows = rows_of(batch, k);
-      const Index ahead = tick - k * lag;
+      const Index ahead = tick - k * spacing;
       for (int layer = static_cast<int>(k) + 1; layer <= tiling_.depth(); ++layer) {
         const auto tile = [&, first = tiling_.part(thread, layer).first_tile](Index number) {
           return Share{first + number, first + number + 1};

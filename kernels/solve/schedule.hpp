@@ -22,8 +22,8 @@ class SweepSchedule {
 
   /// Lets the sets choose their constraints, and shares those out. `sent` are the rows that are
   /// ghosts elsewhere. It fills in the input's layers and tiling.
-  void divide(Span<const Member> members, Span<const Index> sent, bool has_messages,
-              SolverInput& input);
+  void divide(Span<const Member> members, const RowOrder& order, Span<const Index> sent,
+              bool has_messages, SolverInput& input);
 
   /// The most sweeps in a batch.
   [[nodiscard]] std::size_t depth() const { return is_tiled() ? tiling_.depth() : 1; }

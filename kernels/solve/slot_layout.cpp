@@ -16,18 +16,21 @@ void deal_to_tiles(const ContactEnds contacts, const Tiling::Map tiles, Index bo
     const Pair pair = contacts.pairs[number];
     const Index of_a = tiles.part_of(pair.a);
     const Index of_b = tiles.part_of(pair.b);
-    if (of_a == of_b && of_a != Tiling::no_part) {
-      place(tiles.tile_in(of_a, pair.a), pair, {number});
-    } else if (of_a == of_b) {  // two named bodies
+    if (of_a == of_b && of_a == Tiling::no_part) {  // two named bodies
       const auto tile = std::uint64_t{i} * border_tiles / contacts.chosen.size;
       place(static_cast<Index>(tile), pair, {number | foreign_a | foreign_b});
-    } else {
-      const bool has_a = of_a != Tiling::no_part;
-      if (has_a) place(tiles.tile_in(of_a, pair.a), pair, {number | foreign_b});
-      if (of_b == Tiling::no_part) continue;
-      place(tiles.tile_in(of_b, pair.a), pair,
-            {number | foreign_a | (has_a ? SlotSource::copy : 0)});
+      continue;
     }
+    const bool is_in_order = max(pair.a, pair.b) < tiles.sorted_count;
+    if (of_a == of_b && is_in_order) {
+      place(tiles.tile_in(of_a, pair.a), pair, {number});
+      continue;
+    }
+    const bool has_a = of_a != Tiling::no_part;
+    if (has_a) place(tiles.tile_in(of_a, pair.a), pair, {number | foreign_b});
+    if (of_b == Tiling::no_part) continue;
+    place(tiles.tile_in(of_b, is_in_order ? pair.a : pair.b), pair,
+          {number | foreign_a | (has_a ? SlotSource::copy : 0)});
   }
 }
 

@@ -65,7 +65,7 @@ struct SumOnGrains {
     const Index row = layers.size - 1 - thread;
     const Index first = incidence.firsts[row];
     const Index end = incidence.firsts[row + 1];
-    if (layers[row] < wanted.first || layers[row] >= wanted.last) return;
+    if (!wanted.holds(layers[row])) return;
     if (first == end && rows.size == 0) return;
     const Row before = sums[row];
     Row sum = before;

@@ -1,6 +1,7 @@
 #include "kernels/solve/tiling.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <numeric>
@@ -8,12 +9,14 @@
 namespace scree {
 namespace {
 
-/// What a sweep reads and writes.
-constexpr std::uint64_t bytes_a_contact = 64;
-constexpr std::uint64_t bytes_a_row = 72;
 /// The solver tests its residual no less often.
 constexpr std::uint64_t most_depth = 10;
 constexpr Index one_in = 16;  ///< how sparsely contacts are sampled
+
+/// What a sweep reads and writes.
+std::uint64_t swept_bytes(Index rows, const ContactEnds& pairs) {
+  return std::uint64_t{64} * pairs.chosen.size + std::uint64_t{72} * rows;
+}
 
 /// The first contact whose end a is not below `row`.
 Index first_from(const ContactEnds& sorted, Index row) {
@@ -33,14 +36,15 @@ void put_on_border(Span<std::uint8_t> layers, Index row) {
 
 }  // namespace
 
-void Tiling::divide(Device& device, Span<std::uint8_t> layers, std::span<const ContactEnds> sets,
-                    bool has_messages) {
+void Tiling::divide(Device& device, Span<std::uint8_t> layers, const RowOrder& order,
+                    std::span<const ContactEnds> sets, bool has_messages) {
   constexpr Index finest_share = 6;
   const int threads = device.threads().size();
-  const bool is_deep = deepen(device, layers, sets);
+  const bool is_deep = deepen(device, layers, order, sets);
   if (!is_deep) {
     depth_ = 1;
-    lag_ = 0;
+    lag_ = spacing_ = 0;
+    sorted_count_ = no_index;
     interior_shares_.clear();
     if (has_messages) share_out(threads, layers, sets, 1, 1, finest_share, interior_shares_);
   }
@@ -61,10 +65,15 @@ void Tiling::divide(Device& device, Span<std::uint8_t> layers, std::span<const C
       part_of_[row] = layers[row] <= last_on_border ? part : no_part;
     add_part({});
   }
+  const Map tiles = map();
   for (const Share& share : interior_shares_) {
-    for (Index row = share.first; row < share.last; ++row) {
+    const auto join = [&](Index row) {
       if (layers[row] != Layer::border && layers[row] != Layer::none)
         part_of_[row] = static_cast<std::uint16_t>(parts_.size() + layers[row] - 1);
+    };
+    for (Index row = share.first; row < min(share.last, sorted_count_); ++row) join(row);
+    for (Index row = sorted_count_; row < layers.size; ++row) {
+      if (share.holds(tiles.home_of(row))) join(row);
     }
     const Part cut{0, ((share.last - share.first) >> shift_) + 1, share.first, shift_};
     for (int layer = 1; layer <= depth_; ++layer) add_part(is_deep ? cut : Part{});
@@ -72,26 +81,44 @@ void Tiling::divide(Device& device, Span<std::uint8_t> layers, std::span<const C
   list_rows();
 }
 
-bool Tiling::deepen(Device& device, Span<std::uint8_t> layers, std::span<const ContactEnds> sets) {
-  const ContactEnds& pairs = sets.back();
-  const int threads = device.threads().size();
-  const std::uint64_t cache = device.cache_bytes();
-  const std::uint64_t bytes = pairs.chosen.size * bytes_a_contact + layers.size * bytes_a_row;
-  if (bytes < 2 * cache * threads || pairs.chosen.size == 0) return false;
-
+bool Tiling::fit_to_cache(const Device& device, Index rows, const ContactEnds& pairs) {
   // Nearly all contacts span no more rows than a slab of bins holds.
   samples_.clear();
-  for (Index i = 0; i < pairs.chosen.size; i += 8 * one_in)
-    samples_.push_back(pairs[i].b - min(pairs[i].a, pairs[i].b));
+  Index unsorted = 0;
+  for (Index i = 0; i < pairs.chosen.size; i += 8 * one_in) {
+    const auto [a, b] = pairs[i];
+    if (max(a, b) < sorted_count_) {
+      samples_.push_back(b - a);
+    } else {
+      ++unsorted;
+    }
+  }
+  // Beyond that, their copies cost more than the cache saves.
+  if (5 * unsorted >= samples_.size()) return false;
   const auto usual = samples_.begin() + std::ssize(samples_) * 97 / 100;
   std::nth_element(samples_.begin(), usual, samples_.end());
   const std::uint64_t band = std::uint64_t{*usual} * 9 / 8;
   shift_ = std::bit_width(clamp<std::uint64_t>(band / 8, 8, 1023));
-  const std::uint64_t lag = (band >> shift_) + 1;
-  const std::uint64_t bytes_a_sweep = ((lag + 1) << shift_) * (bytes / layers.size);
-  if (bytes_a_sweep > cache) return false;
-  lag_ = static_cast<Index>(lag);
-  depth_ = static_cast<int>(min(cache / bytes_a_sweep, most_depth));
+  lag_ = static_cast<Index>(band >> shift_) + 1;
+  spacing_ = sorted_count_ < rows ? 2 * lag_ : lag_;
+  const std::uint64_t bytes_a_sweep =
+      (std::uint64_t{spacing_ + 1} << shift_) * (swept_bytes(rows, pairs) / rows);
+  depth_ = static_cast<int>(min(device.cache_bytes() / bytes_a_sweep, most_depth));
+  return depth_ > 0;
+}
+
+bool Tiling::deepen(Device& device, Span<std::uint8_t> layers, const RowOrder& order,
+                    std::span<const ContactEnds> sets) {
+  const ContactEnds& pairs = sets.back();
+  const int threads = device.threads().size();
+  if (swept_bytes(layers.size, pairs) < 2 * device.cache_bytes() * threads) return false;
+  sorted_count_ = order.sorted_count();
+  if (!fit_to_cache(device, layers.size, pairs)) return false;
+  homes_.resize(layers.size - sorted_count_);
+  in_shares(device, layers.size - sorted_count_, [&](int /*thread*/, Share share) {
+    for (Index i = share.first; i < share.last; ++i)
+      homes_[i] = min(order.home_of(sorted_count_ + i), sorted_count_ - 1);
+  });
   share_out(threads, layers, sets, 0, 1, shift_, interior_shares_);
 
   distances_.resize(layers.size);
@@ -105,42 +132,59 @@ bool Tiling::deepen(Device& device, Span<std::uint8_t> layers, std::span<const C
     }
   }
   measure_distances(device, distances, pairs);
-  // Contacts between layers are swept twice.
-  if (std::ranges::count(distances_, depth_) < layers.size / 2) return false;
-  std::ranges::copy(distances_, layers.data);
+  // Contacts between layers are swept twice, so most grains must be in the last.
+  std::array<Index, Layer::none + 1> counts{};
+  for (const std::uint8_t distance : distances_) ++counts[distance];
+  const Index owned = layers.size - counts[Layer::none];
+  for (Index deepest = counts[depth_]; deepest < owned / 3 * 2; deepest += counts[depth_]) {
+    if (--depth_ == 0) return false;
+  }
+  std::ranges::transform(distances_, layers.data, [&](std::uint8_t distance) {
+    return distance == Layer::none ? distance : min<std::uint8_t>(distance, depth_);
+  });
   return true;
 }
 
 void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
                                const ContactEnds& pairs) const {
+  const Map tiles = map();
+  const Index first_unsorted = first_from(pairs, sorted_count_);
+  // Calls `work(rows, walk)` for each share. `walk(is_forwards, visit)` visits the contacts whose
+  // end a is at home in it.
   const auto in_each_share = [&](const auto& work) {
     device.threads().run([&](int thread) {
       if (thread >= std::ssize(interior_shares_)) return;
       const Share rows = interior_shares_[thread];
-      work(rows, Share{first_from(pairs, rows.first), first_from(pairs, rows.last)});
+      const Index first = min(first_from(pairs, rows.first), first_unsorted);
+      const Index last = min(first_from(pairs, rows.last), first_unsorted);
+      work(rows, [&](bool is_forwards, const auto& visit) {
+        for (Index i = first; i < last; ++i) visit(pairs[is_forwards ? i : first + last - 1 - i]);
+        for (Index i = first_unsorted; i < pairs.chosen.size; ++i) {
+          if (rows.holds(tiles.home_of(pairs[i].a))) visit(pairs[i]);
+        }
+      });
     });
   };
-  in_each_share([&](Share rows, Share contacts) {
-    for (Index i = contacts.first; i < contacts.last; ++i) {
-      const auto [a, b] = pairs[i];
-      if (a < b && b < rows.last && (b >> shift_) - (a >> shift_) <= lag_) continue;
-      put_on_border(layers, a);
-      put_on_border(layers, b);
-    }
+  in_each_share([&](Share rows, const auto& walk) {
+    walk(true, [&](Pair pair) {
+      const Index a = tiles.home_of(pair.a);
+      const Index b = tiles.home_of(pair.b);
+      if (rows.holds(b) && (max(a, b) >> shift_) - (min(a, b) >> shift_) <= lag_) return;
+      put_on_border(layers, pair.a);
+      put_on_border(layers, pair.b);
+    });
   });
   // Only the ends of contacts within one share can still change.
-  in_each_share([&](Share /*rows*/, Share contacts) {
+  in_each_share([&](Share /*rows*/, const auto& walk) {
     bool has_changed = depth_ > 1;
-    const auto relax = [&](Index i) {
-      std::uint8_t& a = layers[pairs[i].a];
-      std::uint8_t& b = layers[pairs[i].b];
-      if (std::abs(a - b) <= 1 || max(a, b) == Layer::none) return;
-      (a > b ? a : b) = min(a, b) + 1;
-      has_changed = true;
-    };
     for (bool is_forwards = true; std::exchange(has_changed, false); is_forwards = !is_forwards) {
-      for (Index i = contacts.first; i < contacts.last; ++i)
-        relax(is_forwards ? i : contacts.first + contacts.last - 1 - i);
+      walk(is_forwards, [&](Pair pair) {
+        std::uint8_t& a = layers[pair.a];
+        std::uint8_t& b = layers[pair.b];
+        if (std::abs(a - b) <= 1 || max(a, b) == Layer::none) return;
+        (a > b ? a : b) = min(a, b) + 1;
+        has_changed = true;
+      });
     }
   });
 }
@@ -156,10 +200,11 @@ void Tiling::share_out(int threads, Span<const std::uint8_t> layers,
   std::vector<Index>& work = samples_;
   work.assign((layers.size >> shift) + 1, 0);
   std::uint64_t of_named = 0;
+  const Map tiles = map();
   const auto count = [&](Index row, Index amount) {
     if (row >= layers.size) of_named += low == Layer::border ? amount : 0;
     if (row < layers.size && low <= layers[row] && layers[row] <= high)
-      work[row >> shift] += amount;
+      work[tiles.home_of(row) >> shift] += amount;
   };
   for (Index row = 0; row < layers.size; row += one_in) count(row, one_in);
   for (const ContactEnds& set : sets) {
@@ -184,7 +229,8 @@ void Tiling::list_rows() {
     for (Index row = 0, end = 0; row < count; row = end) {
       const Index part = tiles.part_of(row);
       const Index within_tile = part == no_part ? no_index : (1U << parts_[part].shift) - 1;
-      const Index last = min(count - 1, row | within_tile);
+      const Index last =
+          row < sorted_count_ ? min(min(count, sorted_count_) - 1, row | within_tile) : row;
       for (end = row + 1; end <= last && tiles.parts_of_rows[end] == part;) ++end;
       if (part != no_part) work(tiles.tile_in(part, row), Share{row, end});
     }

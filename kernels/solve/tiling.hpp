@@ -7,14 +7,19 @@
 // A bed that does not fit the cache is swept several times while each piece of it is there. Its
 // interior is layered by the number of contacts between a grain and the border, up to `depth`. A
 // grain of layer d can be swept d times before it needs anything from the border. Those parts are
-// cut into tiles of consecutive rows, and a wavefront of sweeps moves over them, each `lag` tiles
-// behind the one before. Contacts that reach further than that, or into another thread's share, put
-// their grains on the border.
+// cut into tiles of consecutive rows, and a wavefront of sweeps moves over them. Contacts that
+// reach further than `lag` tiles, or into another thread's share, put their grains on the border.
+//
+// A contact between two sorted rows is swept with the tile of the earlier one. Any other row joins
+// the tile of its home (see RowOrder). Its contacts are out of the tiles' order, so each has a copy
+// in the tile of either end. Those copies also read earlier tiles, which keeps the sweeps of a
+// wavefront twice as far apart.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "kernels/detect/row_order.hpp"
 #include "kernels/device/array.hpp"
 #include "kernels/device/loops.hpp"
 #include "kernels/solve/layers.hpp"
@@ -39,34 +44,43 @@ class Tiling {
   struct Map {
     Span<const std::uint16_t> parts_of_rows;
     Span<const Part> parts;
+    Index sorted_count;       ///< `no_index` if no part is cut
+    Span<const Index> homes;  ///< of the rows after those
 
+    [[nodiscard]] Index home_of(Index row) const {
+      return row < sorted_count ? row : homes[row - sorted_count];
+    }
     /// `no_part` if the row adds up none.
     [[nodiscard]] Index part_of(Index row) const {
       return row < parts_of_rows.size ? parts_of_rows[row] : no_part;
     }
-    /// The tile of that part for a contact whose end a is the row `first`.
-    [[nodiscard]] Index tile_in(Index part, Index first) const {
-      return parts[part].first_tile + ((first - parts[part].first_row) >> parts[part].shift);
+    /// The tile of that part which spans the row's home.
+    [[nodiscard]] Index tile_in(Index part, Index row) const {
+      return parts[part].first_tile + ((home_of(row) - parts[part].first_row) >> parts[part].shift);
     }
   };
 
   /// `layers` comes with the border and the interior. Unless `has_messages` to hide, a bed that
   /// fits the cache is all border.
-  void divide(Device& device, Span<std::uint8_t> layers, std::span<const ContactEnds> sets,
-              bool has_messages);
+  void divide(Device& device, Span<std::uint8_t> layers, const RowOrder& order,
+              std::span<const ContactEnds> sets, bool has_messages);
 
   [[nodiscard]] int border_threads() const { return border_threads_; }
   [[nodiscard]] int interior_threads() const { return interior_threads_; }
   /// How many sweeps the innermost layer may run ahead.
   [[nodiscard]] int depth() const { return depth_; }
   [[nodiscard]] Index lag() const { return lag_; }
+  /// How many tiles a sweep of a wavefront is behind the one before.
+  [[nodiscard]] Index spacing() const { return spacing_; }
   [[nodiscard]] Index tile_count() const { return parts_.back().tiles().last; }
 
   [[nodiscard]] const Part& part(int thread, int layer) const {
     return parts_[layer == 0 ? thread : border_threads_ + thread * depth_ + layer - 1];
   }
 
-  [[nodiscard]] Map map() const { return {host_span(part_of_), host_span(parts_)}; }
+  [[nodiscard]] Map map() const {
+    return {host_span(part_of_), host_span(parts_), sorted_count_, host_span(homes_)};
+  }
 
   /// Their rows, in runs.
   [[nodiscard]] Span<const Share> rows_in(Share tiles) const {
@@ -76,7 +90,10 @@ class Tiling {
 
  private:
   /// Returns whether that is worth it.
-  bool deepen(Device& device, Span<std::uint8_t> layers, std::span<const ContactEnds> sets);
+  bool deepen(Device& device, Span<std::uint8_t> layers, const RowOrder& order,
+              std::span<const ContactEnds> sets);
+  /// Chooses the tiles, and the most depth that the cache allows. Returns whether it allows any.
+  bool fit_to_cache(const Device& device, Index rows, const ContactEnds& pairs);
   void measure_distances(Device& device, Span<std::uint8_t> layers, const ContactEnds& pairs) const;
   /// Divides the rows of the layers `low` to `high` among threads, at multiples of 2^`shift`.
   void share_out(int threads, Span<const std::uint8_t> layers, std::span<const ContactEnds> sets,
@@ -87,7 +104,10 @@ class Tiling {
   int interior_threads_ = 0;
   int depth_ = 1;
   Index lag_ = 0;
+  Index spacing_ = 0;
   Index shift_ = 0;  ///< of the parts that are cut
+  Index sorted_count_ = no_index;
+  std::vector<Index> homes_;
   std::vector<Share> border_shares_;
   std::vector<Share> interior_shares_;
   std::vector<Part> parts_;  ///< the border's, and then each thread's interior layers

@@ -58,8 +58,7 @@ void warn_of_step(const Model& model, std::vector<std::string>& warnings) {
   // A grain can gain the speed of a fall through the whole scene.
   const Scene& scene = model.scene;
   const Vec3d size = model.census.bounds.high - model.census.bounds.low;
-  const Vec3d work = scale(size, scene.gravity);
-  const double fall = std::fabs(work.x) + std::fabs(work.y) + std::fabs(work.z);
+  const double fall = taxicab_length(scale(size, scene.gravity));
   const double speed = root(square(model.census.max_speed) + 2 * fall) + model.fall_speed();
   const double radii = speed * scene.step / model.min_radius;
   if (radii <= 1) return;

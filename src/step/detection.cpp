@@ -24,7 +24,6 @@ ContactFinder::ContactFinder(const RankContext& context, const NeighbourList& li
       of_spheres_(context.device),
       of_shapes_(context.device),
       deepest_pair_(context.device, 1),
-      deepest_bound_(Array<std::uint32_t>::zeros(context.device, 1)),
       deepest_point_(context.device, 1) {}
 
 void ContactFinder::remember(LeavingPairs leaving, GrainStore& store) {
@@ -59,8 +58,9 @@ void ContactFinder::zero_impulses() {
   }
 }
 
-void ContactFinder::update(const Interactions& interactions, const NamedBodies& named,
-                           GrainStore& store) {
+void ContactFinder::update(const Interactions& interactions, BodyStore& bodies) {
+  const NamedBodies& named = bodies.named();
+  GrainStore& store = bodies.grains();
   const Rules& rules = interactions.on_device();
   const Colliders colliders{rules, list_.rows().spheres.read(), list_.orientations().read(),
                             named.on_device()};
@@ -84,17 +84,13 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
 }
 
 void ContactFinder::flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
-                                Wrenches<Vec3f> wrenches, Array<std::uint32_t>& deepest) {
+                                Wrenches<Vec3f> wrenches, Span<std::uint32_t> deepest) {
   Device& device = context_.device;
-  Vec3f nearest;
-  for (int axis = 0; axis < 3; ++axis) {
-    const double period = rules.periodicity.period()[axis];
-    nearest[axis] = period > 0 ? static_cast<float>(0.499 * period / rules.step) : HUGE_VALF;
-  }
+  const Vec3f nearest = to_float(rules.periodicity.nearest_range() / rules.step);
   grow(device, active.flags, pairs.size(), ActivePairs::idle);
   for_each_lane(device, pairs.size(),
                 FlagActivePairs{pairs.read(), list_.rows().spheres.read(), 1 / rules.step, nearest,
-                                active.flags.write(), wrenches, deepest.write()});
+                                active.flags.write(), wrenches, deepest});
   select(device, active.flags, active.numbers, ActivePairs::cold, ActivePairs::warm);
 }
 
@@ -104,7 +100,7 @@ void ContactFinder::update_sphere_pairs(const Rules& rules, const Memories& memo
   WrenchArray& wrenches = contacts_.sphere_wrenches;
   const Index first_new = is_before_first_solve_ ? 0 : active.flags.size();
   wrenches.resize(context_.device, rules, pairs.size());
-  flag_active(rules, pairs, active, wrenches.write(), deepest_pair_);
+  flag_active(rules, pairs, active, wrenches.write(), deepest_pair_.write());
   for_each(context_.device, pairs.size() - first_new,
            RecallPairs{memories, list_.rows().members.read(), pairs.read(), active.flags.read(),
                        first_new, wrenches.write()});
@@ -149,7 +145,7 @@ bool ContactFinder::find_shapes(const Colliders& colliders) {
   contacts_.shapes.points.resize(device, 0);
   if (colliders.rules.parts.size == 0) return true;
   const Array<Pair>& pairs = list_.pairs().of_shapes;
-  flag_active(colliders.rules, pairs, shape_pairs_, {}, deepest_bound_);
+  flag_active(colliders.rules, pairs, shape_pairs_, {}, {});
   candidates_.reset(device, shape_pairs_.numbers.size());
   for_each(device, candidates_.size(),
            ListShapeCandidates{pairs.read(), shape_pairs_.numbers.read(),

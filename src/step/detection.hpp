@@ -4,9 +4,9 @@
 
 #include "kernels/contacts/warm_start.hpp"
 #include "kernels/narrow/narrow_phase.hpp"
+#include "src/step/body_store.hpp"
 #include "src/step/impulse_memory.hpp"
 #include "src/step/interactions.hpp"
-#include "src/step/named_bodies.hpp"
 #include "src/step/neighbour_list.hpp"
 
 namespace scree {
@@ -33,7 +33,7 @@ class ContactFinder {
   void forget_list();
   /// Collective. Finds the contacts of the list's present rows, and gives each the impulse that it
   /// had. Throws a RunError if a rank has more than it could hold.
-  void update(const Interactions& interactions, const NamedBodies& named, GrainStore& store);
+  void update(const Interactions& interactions, BodyStore& bodies);
   /// The impulses are about to change, which outdates what the grains remember.
   void begin_solve(GrainStore& store);
   void zero_impulses();
@@ -52,7 +52,7 @@ class ContactFinder {
   /// Frees the memories of all pairs, if the grains hold them.
   void drop_memories(GrainStore& store);
   void flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
-                   Wrenches<Vec3f> wrenches, Array<std::uint32_t>& deepest);
+                   Wrenches<Vec3f> wrenches, Span<std::uint32_t> deepest);
   void update_sphere_pairs(const Rules& rules, const Memories& memories);
   void flag_near_grains(const Rules& rules, const NamedBodies& named);
   /// Appends those of the rows with this Nearness. It and the next two return whether they fit.
@@ -91,7 +91,6 @@ class ContactFinder {
   Array<Index> offsets_;
   Array<Candidate> candidates_;
   Array<std::uint32_t> deepest_pair_;
-  Array<std::uint32_t> deepest_bound_;
   Array<std::uint64_t> deepest_point_;
 };
 

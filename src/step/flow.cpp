@@ -95,8 +95,8 @@ void Flow::drain(const Interactions& interactions, GrainStore& store, StepReport
   for (const Recycled& grain : recycled) inlets_[grain.group].recycle(grain.radius);
 }
 
-void Flow::pour(const Interactions& interactions, const NamedBodies& named, const Cuts& cuts,
-                GrainStore& store, StepReport& report) {
+void Flow::pour(const Interactions& interactions, const Cuts& cuts, BodyStore& bodies,
+                StepReport& report) {
   report.waiting = 0;
   // Tables that share a crowded inlet take turns to go first.
   for (std::size_t turn = 0; turn < inlets_.size(); ++turn) {
@@ -105,14 +105,14 @@ void Flow::pour(const Interactions& interactions, const NamedBodies& named, cons
     if (interactions.is_active(group)) inlet.accrue();
     if (interactions.is_active(group) && inlet.due() > 0) {
       const Obstacles obstacles(model_.scene,
-                                shapes_in_the_way(interactions.on_host(), named, group));
+                                shapes_in_the_way(interactions.on_host(), bodies.named(), group));
       Migrants own;
-      for (Grain& grain : inlet.pour(report.step, obstacles, store)) {
+      for (Grain& grain : inlet.pour(report.step, obstacles, bodies.grains())) {
         grain.id = next_id_++;
         ++report.inserted;
         if (cuts.owner(grain.position) == context_.ranks.rank()) own.grains.push_back(grain);
       }
-      store.admit(context_.device, own);
+      bodies.grains().admit(context_.device, own);
     }
     report.waiting += inlet.due();
   }

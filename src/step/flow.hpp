@@ -2,9 +2,9 @@
 #pragma once
 
 #include "kernels/device/primitives.hpp"
+#include "src/step/body_store.hpp"
 #include "src/step/inlet.hpp"
 #include "src/step/interactions.hpp"
-#include "src/step/named_bodies.hpp"
 
 namespace scree {
 
@@ -17,8 +17,8 @@ class Flow {
 
   // Both are collective, and keep the report's counts.
   void drain(const Interactions& interactions, GrainStore& store, StepReport& report);
-  void pour(const Interactions& interactions, const NamedBodies& named, const Cuts& cuts,
-            GrainStore& store, StepReport& report);
+  void pour(const Interactions& interactions, const Cuts& cuts, BodyStore& bodies,
+            StepReport& report);
 
   [[nodiscard]] const std::vector<Inlet>& inlets() const { return inlets_; }
   [[nodiscard]] BodyId next_id() const { return next_id_; }

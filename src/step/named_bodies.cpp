@@ -49,7 +49,7 @@ void NamedBodies::share(const Rules& rules) {
   device_shapes_.assign(device_, shared_shapes_);
 }
 
-void NamedBodies::advance(const Interactions& interactions, std::vector<StepImpulses> impulses) {
+void NamedBodies::advance(const Interactions& interactions, std::span<StepImpulses> impulses) {
   // Its joints would come apart unless a whole mechanism takes the same share.
   for (const Linkage& linkage : mechanisms_.all()) {
     double of_closing = 1;

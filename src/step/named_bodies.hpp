@@ -36,7 +36,7 @@ class NamedBodies {
   [[nodiscard]] double reach() const { return reach_; }
 
   /// Ends the step.
-  void advance(const Interactions& interactions, std::vector<StepImpulses> impulses);
+  void advance(const Interactions& interactions, std::span<StepImpulses> impulses);
   /// The ways that thin walls have taken since their plans were shared.
   [[nodiscard]] std::vector<WallPath> thin_wall_paths() const;
   /// No point of any shape has moved further since then.

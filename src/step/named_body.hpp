@@ -3,17 +3,12 @@
 
 #include "kernels/bodies/rules.hpp"
 #include "kernels/bodies/shared_body.hpp"
+#include "src/step/increments.hpp"
 #include "src/step/model.hpp"
 #include "src/step/report.hpp"
 #include "src/step/state.hpp"
 
 namespace scree {
-
-/// What one solve exerts on a named body.
-struct Exerted {
-  Screw by_contacts;
-  Screw total;  ///< with that of its joints
-};
 
 /// What the three passes of a step do.
 struct StepImpulses {

@@ -2,6 +2,7 @@
 // touch, and the halo's plan. They last for many steps; kernels/detect/skin.hpp says how long.
 #pragma once
 
+#include "kernels/detect/row_order.hpp"
 #include "kernels/detect/search.hpp"
 #include "kernels/detect/skin.hpp"
 #include "src/step/ghost_exchange.hpp"
@@ -36,6 +37,9 @@ class NeighbourList {
   [[nodiscard]] const ListState& state() const { return state_; }
   [[nodiscard]] const SphereRows& rows() const { return rows_; }
   [[nodiscard]] Index row_count() const { return rows_.spheres.size(); }
+  [[nodiscard]] RowOrder row_order() const {
+    return {bins_.empty() ? Grid{} : bins_.front().grid, rows_.spheres.read(), state_.drift.offset};
+  }
   /// Empty unless some grains are shaped.
   [[nodiscard]] const Array<Quaternion>& orientations() const { return orientations_; }
   [[nodiscard]] const Array<float>& inverse_masses() const { return inverse_masses_; }

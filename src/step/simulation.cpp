@@ -1,12 +1,6 @@
 #include "src/step/simulation.hpp"
 
-#include <fmt/core.h>
-
 #include "kernels/failure.hpp"
-#include "kernels/integrate/diagnostics.hpp"
-#include "kernels/integrate/motion.hpp"
-#include "kernels/solve/straying.hpp"
-#include "src/setup/start.hpp"
 #include "src/step/readings.hpp"
 #include "src/step/touching.hpp"
 
@@ -17,19 +11,18 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
       model_(model),
       cuts_(std::move(origin.cuts)),
       balancer_(context, model.scene.max_imbalance),
-      store_(context.device, std::exchange(origin.grains, {})),
-      named_(context, model, starting_readings(model.scene)),
-      joints_(model, named_, origin.solver_state.joints),
+      bodies_(context, model, origin),
+      joints_(model, bodies_.named(), origin.solver_state.joints),
       flow_(context, model, origin.solver_state),
       interactions_(context.device, model),
       neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
       finder_(context, neighbours_, origin.solver_state.named_impulses),
-      solver_(context, model, named_, joints_, neighbours_, finder_) {
+      solver_(context, model, bodies_.named(), joints_, neighbours_, finder_) {
   if (origin.resume_state) {
     report_ = origin.resume_state->report;
     tally_ = origin.resume_state->tally;
-    for (std::size_t i = 0; i < named_.all().size(); ++i) {
-      named_.all()[i].restore(origin.resume_state->named[i]);
+    for (std::size_t i = 0; i < bodies_.named().all().size(); ++i) {
+      bodies_.named().all()[i].restore(origin.resume_state->named[i]);
     }
   } else {
     report_.joints = joints_.report_at_start();
@@ -55,15 +48,17 @@ void Simulation::step() {
   if (is_list_unchecked_) find_contacts(false);
   const auto phase = context_.clock.enter(Phase::solve);
 
-  const Solution velocities = solve_velocities();
+  solve_velocities();
   const Solution restitution = solver_.solve_restitution();
   count_sweeps(restitution);
-  integrate(velocities, restitution, solver_.correct_positions());
+  bodies_.integrate(interactions_, restitution.increments, solver_.correct_positions(),
+                    finder_.clearances().write());
+  advance_joints();
 
   ++report_.step;
   report_.time = static_cast<double>(report_.step) * model_.scene.step;
-  flow_.drain(interactions_, store_, report_);
-  flow_.pour(interactions_, named_, cuts_, store_, report_);
+  flow_.drain(interactions_, bodies_.grains(), report_);
+  flow_.pour(interactions_, cuts_, bodies_, report_);
   neighbours_.drift_with(interactions_.on_host(), diagnose(), model_.scene.step);
 
   planned_from_ = report_;
@@ -79,38 +74,39 @@ void Simulation::find_contacts(bool has_moved) {
   context_.device.synchronize();
   const auto phase = context_.clock.enter(Phase::detect);
   const Rules& rules = interactions_.on_device();
-  named_.share(interactions_.on_host());
-  const NeighbourList::Change change = neighbours_.follow(rules, has_moved, store_);
+  bodies_.named().share(interactions_.on_host());
+  const NeighbourList::Change change = neighbours_.follow(rules, has_moved, bodies_.grains());
   if (change == rebuild) {
     ++tally_.list_rebuilds;
     remember_impulses();
     finder_.forget_list();
   } else {
     tally_.list_appends += change == append ? 1 : 0;
-    finder_.remember(change == append ? LeavingPairs::of_vacant_rows : LeavingPairs::none, store_);
+    finder_.remember(change == append ? LeavingPairs::of_vacant_rows : LeavingPairs::none,
+                     bodies_.grains());
   }
-  neighbours_.apply(change, rules, cuts_, store_);
-  finder_.update(interactions_, named_, store_);
+  neighbours_.apply(change, rules, cuts_, bodies_.grains());
+  finder_.update(interactions_, bodies_);
 }
 
 void Simulation::restore_contacts() {
   const auto phase = context_.clock.enter(Phase::detect);
-  named_.share(interactions_.on_host());
+  bodies_.named().share(interactions_.on_host());
   remember_impulses();
   finder_.forget_list();
-  neighbours_.restore(interactions_.on_device(), cuts_, store_);
-  finder_.update(interactions_, named_, store_);
+  neighbours_.restore(interactions_.on_device(), cuts_, bodies_.grains());
+  finder_.update(interactions_, bodies_);
 }
 
 void Simulation::remember_impulses() {
   solver_.release();
-  finder_.remember(LeavingPairs::all, store_);
+  finder_.remember(LeavingPairs::all, bodies_.grains());
 }
 
 void Simulation::rebalance() {
   const bool is_due = balancer_.is_due(finder_.totals());
   if (is_due) {
-    cuts_ = context_.exchanging([&] { return balancer_.cut(finder_.view(), store_); });
+    cuts_ = context_.exchanging([&] { return balancer_.cut(finder_.view(), bodies_.grains()); });
     restore_contacts();
   }
   balancer_.note(finder_.totals(), is_due);
@@ -126,10 +122,10 @@ void Simulation::count_sweeps(const Solution& solution) {
   tally_.contact_iterations += finder_.totals().count * solution.sweeps;
 }
 
-Solution Simulation::solve_velocities() {
+void Simulation::solve_velocities() {
   const Rules& rules = interactions_.on_device();
   report_.iterations = 0;
-  finder_.begin_solve(store_);
+  finder_.begin_solve(bodies_.grains());
   if (!model_.solver.warm_start) finder_.zero_impulses();
   Solution solution;
   // Another attempt, with more contacts or steadier bodies, goes on from where the last got to.
@@ -139,7 +135,8 @@ Solution Simulation::solve_velocities() {
     tally_.divergence_retries += solution.divergences;
     if (solution.ending == Solution::Ending::left_envelope) {
       ++tally_.envelope_retries;
-      widen_envelopes(solution);
+      bodies_.widen_envelopes(interactions_, neighbours_.rows().spheres.read(),
+                              solution.increments);
     } else if (bracings_left-- == 0 || !joints_.brace_anew(solver_.reactions())) {
       break;
     }
@@ -150,76 +147,17 @@ Solution Simulation::solve_velocities() {
   if (solution.ending != Solution::Ending::converged) ++tally_.unconverged_steps;
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
-  for_each(
-      context_.device, store_.size(),
-      UpdateVelocities{rules, store_.rows.read(), solver_.rows().read(), store_.grains.write()});
-  return solution;
+  bodies_.update_velocities(interactions_, solution.increments);
 }
 
-void Simulation::widen_envelopes(const Solution& solution) {
-  for_each(context_.device, store_.size(),
-           WidenEnvelopes{{interactions_.on_device(), neighbours_.rows().spheres.read(),
-                           solver_.rows().read()},
-                          store_.rows.read(),
-                          store_.grains.write()});
-  for (std::size_t i = 0; i < solution.on_named.size(); ++i) {
-    named_.all()[i].widen_envelope(interactions_.on_host(), solution.on_named[i].total);
-  }
-}
-
-void Simulation::integrate(const Solution& velocities, const Solution& restitution,
-                           const Corrections& corrections) {
-  std::vector<StepImpulses> on_named(named_.all().size());
-  for (std::size_t i = 0; i < on_named.size(); ++i) {
-    const Screw& closing = corrections.by_joints_alone[i];
-    on_named[i] = {velocities.on_named[i], restitution.on_named[i], closing,
-                   corrections.total[i] + closing * -1};
-  }
-  named_.advance(interactions_, std::move(on_named));
+void Simulation::advance_joints() {
   report_.joints = joints_.advance(solver_.reactions());
   for (const JointReport& joint : report_.joints)
     tally_.max_joint_error = max(tally_.max_joint_error, joint.error);
-
-  wall_paths_.assign(context_.device, named_.thin_wall_paths());
-  for_each(context_.device, store_.size(),
-           MoveGrains{.rules = interactions_.on_device(),
-                      .rows = store_.rows.read(),
-                      .corrections = solver_.rows().read(),
-                      .restitutions = solver_.restitution_rows(),
-                      .walls = {wall_paths_.read(), named_.on_device().geometry},
-                      .named_travel = named_.travel(),
-                      .clearances = finder_.clearances().write(),
-                      .grains = store_.grains.write()});
 }
 
 DriftSums Simulation::diagnose() {
-  const Diagnostics here = reduce(
-      context_.device, store_.size(),
-      DiagnoseGrains{interactions_.on_device(), neighbours_.state().drift, store_.grains.read()});
-  const Diagnostics grains = context_.exchanging([&] { return context_.ranks.reduce(here); });
-  report_.bodies = grains.count + named_.all().size();
-  report_.kinetic_energy = grains.kinetic_energy.value() * model_.mass_unit;
-  report_.named.clear();
-  for (const NamedBody& body : named_.all()) {
-    report_.kinetic_energy += body.kinetic_energy();
-    report_.named.push_back(body.report());
-  }
-  // The report is whole by now, and can be read after a failure.
-  auto group = static_cast<Index>(model_.scene.grains.size());
-  for (const NamedBody& body : named_.all()) {
-    if (!body.is_sound(interactions_.on_host())) fail_for(body.report().id, group);
-    ++group;
-  }
-  if (grains.unsound != Diagnostics::nobody) fail_for(grains.unsound, grains.unsound_group);
-  return grains.drift;
-}
-
-void Simulation::fail_for(BodyId id, Index group) const {
-  const bool is_grain = group < model_.scene.grains.size();
-  throw RunError(fmt::format(
-      "step {} (t = {:g} s): the motion of body {} ({}.{}) is not a number, or impossibly fast",
-      report_.step, report_.time, id, is_grain ? "grains" : "body",
-      model_.scene.group_name(group)));
+  return bodies_.diagnose(interactions_, neighbours_.state().drift, report_);
 }
 
 void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
@@ -230,21 +168,15 @@ void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
     plan(now, next);
   } catch (const RunError&) {
     obstacle_ = std::current_exception();
-    for (NamedBody& body : named_.all()) body.plan_to_rest();
+    for (NamedBody& body : bodies_.named().all()) body.plan_to_rest();
   }
 }
 
-/// Those on the grains are applied as the neighbour list follows them.
 void Simulation::apply_forces() {
   try_to([&](Readings now, Readings next) {
     interactions_.update(now);
     flow_.plan(now);
-    auto group = static_cast<Index>(model_.scene.grains.size());
-    for (NamedBody& body : named_.all()) {
-      body.plan(now, next, interactions_.is_active(group));
-      if (!body.is_sound(interactions_.on_host())) fail_for(body.report().id, group);
-      ++group;
-    }
+    bodies_.apply_forces(interactions_, now, next, report_);
     joints_.plan(interactions_, now, next);
   });
 }
@@ -265,23 +197,24 @@ bool Simulation::is_finished() const {
 }
 
 std::vector<TouchingPair> Simulation::own_touching_pairs() const {
-  return touching_pairs(context_.device, model_, named_, neighbours_.rows(), finder_.view());
+  return touching_pairs(context_.device, model_, bodies_.named(), neighbours_.rows(),
+                        finder_.view());
 }
 
 std::vector<ForceLink> Simulation::own_force_links() const {
-  return force_links(context_.device, model_, named_, neighbours_.rows(), finder_.view());
+  return force_links(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view());
 }
 
 std::vector<LoadedPair> Simulation::own_loaded_pairs() const {
-  return loaded_pairs(context_.device, model_, named_, neighbours_.rows(), finder_.view());
+  return loaded_pairs(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view());
 }
 
 std::vector<float> Simulation::own_normal_forces() const {
-  return normal_forces(context_, model_, store_.size(), finder_);
+  return normal_forces(context_, model_, bodies_.grains().size(), finder_);
 }
 
 Averages Simulation::measure() const {
-  return {context_, model_, interactions_.on_device(), store_, finder_};
+  return {context_, model_, interactions_.on_device(), bodies_.grains(), finder_};
 }
 
 void Simulation::measure_probes() {
@@ -302,7 +235,7 @@ SolverState Simulation::solver_state() const {
 
 ResumeState Simulation::resume_state() const {
   ResumeState resume_state{.report = planned_from_, .tally = tally_, .list = neighbours_.state()};
-  for (const NamedBody& body : named_.all()) resume_state.named.push_back(body.state());
+  for (const NamedBody& body : bodies_.named().all()) resume_state.named.push_back(body.state());
   return resume_state;
 }
 

@@ -45,10 +45,10 @@ class Simulation {
   void measure_probes();
   [[nodiscard]] Averages measure() const;
   [[nodiscard]] Fallen measure_fallen(const HostGrains& own) const {
-    return find_fallen(model_, interactions_, named_, own.all(), context_.ranks);
+    return find_fallen(model_, interactions_, bodies_.named(), own.all(), context_.ranks);
   }
 
-  [[nodiscard]] HostGrains own_grains() const { return {context_.device, store_}; }
+  [[nodiscard]] HostGrains own_grains() const { return {context_.device, bodies_.grains()}; }
   [[nodiscard]] std::vector<TouchingPair> own_touching_pairs() const;
   [[nodiscard]] std::vector<ForceLink> own_force_links() const;
   [[nodiscard]] std::vector<LoadedPair> own_loaded_pairs() const;
@@ -68,15 +68,13 @@ class Simulation {
   void remember_impulses();
   /// Gives the system back what only a step needs, such as before a large output.
   void release_solver() { solver_.release(); }
-  [[nodiscard]] const GrainStore& own_store() const { return store_; }
+  [[nodiscard]] const GrainStore& own_store() const { return bodies_.grains(); }
   [[nodiscard]] SolverState solver_state() const;
   [[nodiscard]] ResumeState resume_state() const;
 
  private:
-  Solution solve_velocities();
-  void widen_envelopes(const Solution& solution);
-  void integrate(const Solution& velocities, const Solution& restitution,
-                 const Corrections& corrections);
+  void solve_velocities();
+  void advance_joints();
   /// Returns what the grains add to the drift.
   DriftSums diagnose();
   /// Calls `plan(now, next)`, whose error becomes the obstacle.
@@ -89,22 +87,19 @@ class Simulation {
   void rebalance();
   void note_contacts();
   void count_sweeps(const Solution& solution);
-  [[noreturn]] void fail_for(BodyId id, Index group) const;
 
   RankContext context_;
   const Model& model_;
   Cuts cuts_;
   Balancer balancer_;
 
-  GrainStore store_;
-  NamedBodies named_;
+  BodyStore bodies_;
   Joints joints_;
   Flow flow_;
   Interactions interactions_;
   NeighbourList neighbours_;
   ContactFinder finder_;
   Solver solver_;
-  Array<WallPath> wall_paths_;
   std::optional<JacobianRows> problem_;
 
   StepReport report_;

@@ -55,13 +55,13 @@ Solution Solver::solve_velocities(const Rules& rules) {
 
 Solution Solver::solve_restitution() {
   Device& device = context_.device;
-  restitution_rows_.resize(device, 0);
   if (!input_.rules.has_restitution || !aim(Pass::restitution))
-    return {.on_named = std::vector<Exerted>(named_.all().size())};
+    return {.increments = {{}, std::vector<Exerted>(named_.all().size())}};
   Solution solution = solve(Pass::restitution);
   restitution_rows_.reset(device, list_.row_count());
   device.copy_within(restitution_rows_.write().data, rows().read().data,
                      sizeof(Row) * list_.row_count());
+  solution.increments.of_grains = restitution_rows_.read();
   return solution;
 }
 
@@ -73,7 +73,7 @@ Corrections Solver::correct_positions() {
                                            : named_impulses_.on_free_bodies();
   Momentum momentum(static_cast<float>(model_.solver.damping));
   run_sweeps(Pass::correction, momentum, 0, count, count);
-  return {by_joints, count > 0 ? named_impulses_.on_free_bodies() : by_joints};
+  return {rows().read(), by_joints, count > 0 ? named_impulses_.on_free_bodies() : by_joints};
 }
 
 void Solver::prepare(const Rules& rules) {
@@ -97,8 +97,8 @@ void Solver::prepare(const Rules& rules) {
                  static_cast<float>(2e-5 * model_.min_radius / model_.scene.step)},
       .has_free_bodies = named_impulses_.has_free_bodies()};
   Halo& halo = list_.halo();
-  schedule_.divide(list_.rows().members.read(), halo.sent().read(), context_.ranks.size() > 1,
-                   input_);
+  schedule_.divide(list_.rows().members.read(), list_.row_order(), halo.sent().read(),
+                   context_.ranks.size() > 1, input_);
   for (ConstraintSet* set : sets_) set->prepare(input_);
 
   run(std::array{Sweep{Sweep::Action::sum_normals}, Sweep{Sweep::Action::sum_products}});
@@ -128,9 +128,9 @@ Solution Solver::solve(Pass pass) {
   const std::vector<Screw> by_contacts = named_impulses_.by_contacts();
   const std::vector<Screw> totals = named_impulses_.on_free_bodies();
   for (ConstraintSet* set : sets_) set->store(pass, totals);
-  solution.on_named.resize(totals.size());
+  solution.increments = {rows().read(), std::vector<Exerted>(totals.size())};
   for (std::size_t i = 0; i < totals.size(); ++i)
-    solution.on_named[i] = {by_contacts[i], totals[i]};
+    solution.increments.on_named[i] = {by_contacts[i], totals[i]};
   return solution;
 }
 

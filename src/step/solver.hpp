@@ -27,13 +27,7 @@ struct Solution {
   int sweeps = 0;
   int divergences = 0;  ///< how often it began again with a smaller ω
   double residual = 0;
-  std::vector<Exerted> on_named;
-};
-
-/// What the position correction exerts on each named body.
-struct Corrections {
-  std::vector<Screw> by_joints_alone;
-  std::vector<Screw> total;
+  Increments increments;  ///< its rows hold until the next pass, but for those of restitution
 };
 
 /// All that is not const is collective, and decides alike on every rank.
@@ -48,10 +42,6 @@ class Solver {
   Solution solve_restitution();
   Corrections correct_positions();
 
-  /// The velocity increments of the last pass, by row.
-  [[nodiscard]] const Array<Row>& rows() { return schedule_.rows(); }
-  /// Those of the restitution pass, or none if nothing bounced.
-  [[nodiscard]] Span<const Row> restitution_rows() const { return restitution_rows_.read(); }
   /// What each joint has exerted in the step so far.
   [[nodiscard]] const std::vector<Reaction>& reactions() const { return joints_.reactions(); }
   /// This rank's share of the last pass's problem.
@@ -65,6 +55,8 @@ class Solver {
   [[nodiscard]] std::size_t tiling_depth() const { return schedule_.depth(); }
 
  private:
+  /// The velocity increments of the last pass.
+  [[nodiscard]] const Array<Row>& rows() { return schedule_.rows(); }
   void prepare(const Rules& rules);
   void find_inverse_inertias(const Rules& rules);
   /// Returns whether any rank has work in that pass.

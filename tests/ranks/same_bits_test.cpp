@@ -78,18 +78,22 @@ TEST(SameBits, WhenTilesAreSweptSeveralTimesInARow) {
       recipe.grains.push_back(grain);
     }
   }
+  // These leave their skins, and are appended to the list far from their neighbours.
+  for (std::size_t i = 60; i < recipe.grains.size(); i += 311) recipe.grains[i].velocity = {0, 0, 3};
   const auto hashes = [&](bool is_tiled) {
     Experiment experiment(recipe);
     History history;
-    for (int n = 0; n < 3; ++n) {
+    for (int n = 0; n < 6; ++n) {
       experiment.step();
       history.push_back(experiment.hash());
     }
+    EXPECT_GT(experiment.tally().list_appends, 1);
+    EXPECT_EQ(experiment.tally().list_rebuilds, 1);
     EXPECT_EQ(experiment.tiling_depth() > 2, is_tiled);
     return history;
   };
   const History expected = hashes(false);
-  recipe.cache_bytes = 60'000;
+  recipe.cache_bytes = 100'000;
   for (const int threads : {1, 2}) {
     recipe.threads = threads;
     EXPECT_EQ(hashes(true), expected) << threads << " threads";

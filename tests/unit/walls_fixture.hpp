@@ -9,6 +9,15 @@
 
 namespace scree {
 
+/// The corners are in the frame, and must outlive the result.
+inline Convex convex_polygon(const Vec3d* corners, Index count) {
+  Convex convex;
+  convex.type = ShapeType::mesh;
+  convex.vertices = {corners, count};
+  for (Index i = 0; i < count; ++i) convex.bound = max(convex.bound, length(corners[i]));
+  return convex;
+}
+
 using WallPoints = std::vector<ContactPoint>;
 
 inline constexpr Vec3d upward{0, 0, 1};

@@ -95,13 +95,4 @@ struct FlatPolygon : HullSolid {
   }
 };
 
-/// The corners are in the frame, and must outlive the result.
-SCREE_INLINE Convex convex_polygon(const Vec3d* corners, Index count) {
-  Convex convex;
-  convex.type = ShapeType::mesh;
-  convex.vertices = {corners, count};
-  for (Index i = 0; i < count; ++i) convex.bound = max(convex.bound, length(corners[i]));
-  return convex;
-}
-
 }  // namespace scree

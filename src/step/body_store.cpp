@@ -1,0 +1,99 @@
+#include "src/step/body_store.hpp"
+
+#include <fmt/core.h>
+
+#include "kernels/failure.hpp"
+#include "kernels/integrate/diagnostics.hpp"
+#include "kernels/integrate/motion.hpp"
+#include "kernels/solve/straying.hpp"
+#include "src/setup/start.hpp"
+
+namespace scree {
+
+BodyStore::BodyStore(const RankContext& context, const Model& model, Origin& origin)
+    : context_(context),
+      model_(model),
+      grains_(context.device, std::exchange(origin.grains, {})),
+      named_(context, model, starting_readings(model.scene)),
+      on_named_(named_.all().size()) {}
+
+void BodyStore::apply_forces(const Interactions& interactions, Readings now, Readings next,
+                             const StepReport& report) {
+  const auto first_group = static_cast<Index>(model_.scene.grains.size());
+  for (Index i = 0; i < named_.all().size(); ++i) {
+    named_.all()[i].plan(now, next, interactions.is_active(first_group + i));
+    require_sound(interactions.on_host(), i, report);
+  }
+}
+
+void BodyStore::widen_envelopes(const Interactions& interactions, Span<const Sphere> spheres,
+                                const Increments& solved) {
+  for_each(context_.device, grains_.size(),
+           WidenEnvelopes{{interactions.on_device(), spheres, solved.of_grains},
+                          grains_.rows.read(),
+                          grains_.grains.write()});
+  for (std::size_t i = 0; i < solved.on_named.size(); ++i)
+    named_.all()[i].widen_envelope(interactions.on_host(), solved.on_named[i].total);
+}
+
+void BodyStore::update_velocities(const Interactions& interactions, const Increments& solved) {
+  for_each(context_.device, grains_.size(),
+           UpdateVelocities{interactions.on_device(), grains_.rows.read(), solved.of_grains,
+                            grains_.grains.write()});
+  for (std::size_t i = 0; i < on_named_.size(); ++i) on_named_[i].solved = solved.on_named[i];
+}
+
+void BodyStore::integrate(const Interactions& interactions, const Increments& restitution,
+                          const Corrections& corrections, Span<float> clearances) {
+  for (std::size_t i = 0; i < on_named_.size(); ++i) {
+    on_named_[i].restitution = restitution.on_named[i];
+    on_named_[i].closing = corrections.by_joints_alone[i];
+    on_named_[i].separating = corrections.total[i] + corrections.by_joints_alone[i] * -1;
+  }
+  named_.advance(interactions, on_named_);
+
+  wall_paths_.assign(context_.device, named_.thin_wall_paths());
+  for_each(context_.device, grains_.size(),
+           MoveGrains{.rules = interactions.on_device(),
+                      .rows = grains_.rows.read(),
+                      .corrections = corrections.of_grains,
+                      .restitutions = restitution.of_grains,
+                      .walls = {wall_paths_.read(), named_.on_device().geometry},
+                      .named_travel = named_.travel(),
+                      .clearances = clearances,
+                      .grains = grains_.grains.write()});
+}
+
+DriftSums BodyStore::diagnose(const Interactions& interactions, const Drift& drift,
+                              StepReport& report) const {
+  const Diagnostics here =
+      reduce(context_.device, grains_.size(),
+             DiagnoseGrains{interactions.on_device(), drift, grains_.grains.read()});
+  const Diagnostics grains = context_.exchanging([&] { return context_.ranks.reduce(here); });
+  report.bodies = grains.count + named_.all().size();
+  report.kinetic_energy = grains.kinetic_energy.value() * model_.mass_unit;
+  report.named.clear();
+  for (const NamedBody& body : named_.all()) {
+    report.kinetic_energy += body.kinetic_energy();
+    report.named.push_back(body.report());
+  }
+  // The report is whole by now, and can be read after a failure.
+  for (Index i = 0; i < named_.all().size(); ++i) require_sound(interactions.on_host(), i, report);
+  if (grains.unsound != Diagnostics::nobody) fail_for(grains.unsound, grains.unsound_group, report);
+  return grains.drift;
+}
+
+void BodyStore::require_sound(const Rules& rules, Index number, const StepReport& report) const {
+  const NamedBody& body = named_.all()[number];
+  if (!body.is_sound(rules))
+    fail_for(body.report().id, static_cast<Index>(model_.scene.grains.size()) + number, report);
+}
+
+void BodyStore::fail_for(BodyId id, Index group, const StepReport& report) const {
+  const bool is_grain = group < model_.scene.grains.size();
+  throw RunError(fmt::format(
+      "step {} (t = {:g} s): the motion of body {} ({}.{}) is not a number, or impossibly fast",
+      report.step, report.time, id, is_grain ? "grains" : "body", model_.scene.group_name(group)));
+}
+
+}  // namespace scree
