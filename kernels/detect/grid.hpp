@@ -37,10 +37,15 @@ struct GridFrame {
   /// Bins further out than this merge with the outermost, so that keys fit 64 bits. That takes a
   /// scene more than half a million bins across in all three directions, and only costs time.
   double limit = 0;
+  /// The world's axis that is a cell's x; the others follow in turn. The shorter a slab of bins
+  /// across it, the nearer in memory are the spheres that touch.
+  Index first_axis = 0;
 
   [[nodiscard]] SCREE_INLINE Cell cell(const GridLevel& level, const Vec3d& point) const {
     const Vec3d at = (point - origin) * level.bins_per_metre;
-    return {whole(at.x), whole(at.y), whole(at.z)};
+    const Cell cell{whole(at.x), whole(at.y), whole(at.z)};
+    if (first_axis == 0) return cell;
+    return first_axis == 1 ? Cell{cell.y, cell.z, cell.x} : Cell{cell.z, cell.x, cell.y};
   }
 
  private:

@@ -72,8 +72,8 @@ void fields(auto& io, NamedState& v) {
      v.extra_slack);
 }
 void fields(auto& io, ListState& v) {
-  io(v.drift.velocity, v.drift.offset, v.level_shift, v.frame_limits, v.first_listed, v.listed,
-     v.age);
+  io(v.drift.velocity, v.drift.offset, v.level_shift, v.first_axis, v.frame_limits, v.first_listed,
+     v.listed, v.age, v.wear);
 }
 void fields(auto& io, ResumeState& v) {
   io(v.report, v.tally, v.named);

@@ -39,7 +39,9 @@ NeighbourList::NeighbourList(const RankContext& context, const Model& model, Lis
 
 void NeighbourList::drift_with(const Rules& rules, const DriftSums& sums, double time) {
   state_.drift.follow(rules, sums, time);
-  state_.age += time > 0 ? 1 : 0;
+  if (time == 0) return;
+  ++state_.age;
+  state_.wear += state_.listed - state_.first_listed;
 }
 
 NeighbourList::Change NeighbourList::follow(const Rules& rules, bool has_moved, GrainStore& store) {
@@ -65,6 +67,8 @@ bool NeighbourList::is_worn_out() const {
   const std::uint64_t vacant = state_.listed - turnover_.staying;
   const std::uint64_t appended = state_.listed - state_.first_listed + turnover_.newcomers;
   if (2 * (vacant + appended) > turnover_.staying + turnover_.newcomers) return true;
+  // A few of them cost little in a step, but in the end as much as a rebuild.
+  if (state_.wear > 2 * state_.listed) return true;
   // A newcomer searches each generation.
   constexpr std::size_t most_generations = 32;
   if (turnover_.newcomers > 0 && state_.frame_limits.size() >= most_generations) return true;
@@ -153,6 +157,8 @@ void NeighbourList::list_generation(const Rules& rules, Index generation, GrainS
   const Levels levels = levels_in_use({rules.step, rules.min_radius, state_.level_shift}, reaches);
   std::vector<Box> bounds = reach_bounds(device, levels, entrants.spheres);
   const std::vector<Box> everywhere = ghosts_.publish(rules, levels, bounds, entrants.spheres);
+  if (state_.frame_limits.empty() && !everywhere.empty())
+    state_.first_axis = longest_axis(everywhere.front());
   if (generation == state_.frame_limits.size())
     state_.frame_limits.push_back(choose_frame(levels, everywhere, model_.origin).limit);
 
@@ -164,8 +170,8 @@ void NeighbourList::list_generation(const Rules& rules, Index generation, GrainS
 
   const Index first_row = row_count();
   if (!entrants.spheres.empty()) {
-    const Array<Index> places =
-        append_rows(entrants, levels, {model_.origin, state_.frame_limits[generation]}, bounds);
+    const GridFrame frame{model_.origin, state_.frame_limits[generation], state_.first_axis};
+    const Array<Index> places = append_rows(entrants, levels, frame, bounds);
     halo_.extend(more, places, places);
     entrants = {};
     std::vector<Grid> grids(bins_.size());

@@ -59,10 +59,12 @@ struct SolverState {
 struct ListState {
   Drift drift;
   Index level_shift = 0;             ///< of its LevelScale
+  Index first_axis = 0;              ///< of its GridFrames
   std::vector<double> frame_limits;  ///< of each generation's GridFrame; none if there is no list
   std::uint64_t first_listed = 0;    ///< grains in the first generation, on all ranks
   std::uint64_t listed = 0;          ///< in all generations
   std::uint64_t age = 0;             ///< steps
+  std::uint64_t wear = 0;  ///< the sum, over those steps, of the grains in later generations
 };
 
 /// What only a resumed run takes over as well.

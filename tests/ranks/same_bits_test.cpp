@@ -79,7 +79,8 @@ TEST(SameBits, WhenTilesAreSweptSeveralTimesInARow) {
     }
   }
   // These leave their skins, and are appended to the list far from their neighbours.
-  for (std::size_t i = 60; i < recipe.grains.size(); i += 311) recipe.grains[i].velocity = {0, 0, 3};
+  for (std::size_t i = 60; i < recipe.grains.size(); i += 311)
+    recipe.grains[i].velocity = {0, 0, 3};
   const auto hashes = [&](bool is_tiled) {
     Experiment experiment(recipe);
     History history;
