@@ -99,7 +99,7 @@ Span<Halo::Slot> Halo::next_outbox() {
 }
 
 void Halo::post(std::size_t item_bytes) {
-  if (in_.others.empty() && out_.others.empty()) return;
+  if (!has_peers()) return;
   ++traffic().exchanges;
   traffic().neighbours = max<std::uint64_t>(traffic().neighbours, out_.others.size());
   Outbox& outbox = outboxes_[turn_];
@@ -122,7 +122,7 @@ void Halo::post(std::size_t item_bytes) {
 }
 
 Span<Halo::Slot> Halo::await(std::size_t item_bytes) {
-  if (in_.others.empty() && out_.others.empty()) return outboxes_[turn_].slots.write();
+  if (!has_peers()) return outboxes_[turn_].slots.write();
   arriving_.wait();
   auto* in = reinterpret_cast<std::byte*>(inbox_.write().data);
   if (staged_ && !in_.others.empty()) {

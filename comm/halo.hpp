@@ -46,15 +46,21 @@ class Halo {
     for_each(device_, sent().size(), Gather<T>{values.read(), sent().read(), packed});
     adjust(packed);
     post(sizeof(T));
+    is_packed_ = true;
   }
 
+  /// `finish` must get the same array, with the values that are sent unchanged.
   template <class T>
   void start(const Array<T>& values) {
-    start(values, [](Span<T> /*packed*/) {});
+    if (has_peers()) start(values, [](Span<T> /*packed*/) {});
   }
 
   template <class T>
   void finish(Array<T>& values) {
+    if (!std::exchange(is_packed_, false)) {
+      return for_each(device_, ghosts().size(),
+                      CopyWithin<T>{sent().read(), ghosts().read(), values.write()});
+    }
     const Span<T> arrived = as<T>(await(sizeof(T)));
     for_each(device_, ghosts().size(), Scatter<T>{arrived, ghosts().read(), values.write()});
   }
@@ -99,6 +105,7 @@ class Halo {
   static Span<T> as(Span<Slot> slots) {
     return {reinterpret_cast<T*>(slots.data), slots.size};
   }
+  [[nodiscard]] bool has_peers() const { return !in_.others.empty() || !out_.others.empty(); }
   void merge(Direction& direction, const Direction& more, const Array<Index>& places);
   void fit_buffers();
   Span<Slot> next_outbox();
@@ -113,6 +120,7 @@ class Halo {
   Direction in_;
   std::array<Outbox, 2> outboxes_;
   std::size_t turn_ = 0;
+  bool is_packed_ = false;  ///< a rank's own images can do without
   Array<Slot> inbox_;
   StagingBuffer inbox_staging_;
   Messages arriving_;

@@ -81,6 +81,15 @@ struct Scatter {
   SCREE_INLINE void operator()(Index i) const { to[positions[i]] = from[i]; }
 };
 
+template <class T>
+struct CopyWithin {
+  Span<const Index> from;
+  Span<const Index> to;
+  Span<T> values;
+
+  SCREE_INLINE void operator()(Index i) const { values[to[i]] = values[from[i]]; }
+};
+
 /// The elements at `positions`.
 template <class T>
 Array<T> gathered(Device& device, const Array<T>& from, const Array<Index>& positions) {

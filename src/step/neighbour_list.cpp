@@ -35,7 +35,8 @@ NeighbourList::NeighbourList(const RankContext& context, const Model& model, Lis
       capacity_(most_contacts(context)),
       state_(std::move(state)),
       ghosts_(context),
-      halo_(context.device, context.ranks) {}
+      halo_(context.device, context.ranks),
+      new_ghosts_(context.device, context.ranks) {}
 
 void NeighbourList::drift_with(const Rules& rules, const DriftSums& sums, double time) {
   state_.drift.follow(rules, sums, time);
@@ -164,15 +165,14 @@ void NeighbourList::list_generation(const Rules& rules, Index generation, GrainS
 
   const Index first_new = row_count();
   if (ghosts_.has_grown()) add_late_ghosts(rules, levels.scale, store);
-  Halo more(device, context_.ranks);
-  ghosts_.exchange(rules, entrants, false, entrants, more);
-  if (!more.ghosts().empty()) bounds = reach_bounds(device, levels, entrants.spheres);
+  ghosts_.exchange(rules, entrants, false, entrants, new_ghosts_);
+  if (!new_ghosts_.ghosts().empty()) bounds = reach_bounds(device, levels, entrants.spheres);
 
   const Index first_row = row_count();
   if (!entrants.spheres.empty()) {
     const GridFrame frame{model_.origin, state_.frame_limits[generation], state_.first_axis};
     const Array<Index> places = append_rows(entrants, levels, frame, bounds);
-    halo_.extend(more, places, places);
+    halo_.extend(new_ghosts_, places, places);
     entrants = {};
     std::vector<Grid> grids(bins_.size());
     std::ranges::transform(bins_, grids.begin(), &Bins::grid);
@@ -200,8 +200,7 @@ void NeighbourList::add_late_ghosts(const Rules& rules, const LevelScale& scale,
                                     reached.read(), flags.write()});
   const Array<Index> chosen = selected(device, flags);
   SphereRows arrivals;
-  Halo more(device, context_.ranks);
-  ghosts_.exchange(rules, entrants_of(rules, chosen, store), true, arrivals, more);
+  ghosts_.exchange(rules, entrants_of(rules, chosen, store), true, arrivals, new_ghosts_);
 
   Array<Index> places;
   if (!arrivals.spheres.empty()) {
@@ -209,7 +208,7 @@ void NeighbourList::add_late_ghosts(const Rules& rules, const LevelScale& scale,
     const std::vector<Box> bounds = reach_bounds(device, levels, arrivals.spheres);
     places = append_rows(arrivals, levels, choose_frame(levels, bounds, model_.origin), bounds);
   }
-  halo_.extend(more, gathered(device, store.rows, chosen), places);
+  halo_.extend(new_ghosts_, gathered(device, store.rows, chosen), places);
 }
 
 Array<Index> NeighbourList::append_rows(const SphereRows& entrants, const Levels& levels,

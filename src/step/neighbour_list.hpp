@@ -84,6 +84,7 @@ class NeighbourList {
   ListedPairs pairs_;
   GhostExchange ghosts_;
   Halo halo_;
+  Halo new_ghosts_;  ///< scratch, whose pinned buffers are slow to get
 };
 
 }  // namespace scree

@@ -36,13 +36,13 @@ def write_commands(folder, **texts):
 def test_a_study_measures_the_steps_that_a_straight_run_takes(scree, tmp_path):
     out = tmp_path / "it's $(a) folder"
     settings = ["parameters.depth=0.1", "solver.iterations=20", "solver.tolerance=0"]
-    options = ["--ranks", 1, 2, "--strong", 400, "--settle", 0.06, "--steps", 5, "--counts-only"]
+    options = ["--ranks", 1, 2, "--strong", 400, "--settle", 0.5, "--steps", 5, "--counts-only"]
     options += [f"--set={setting}" for setting in settings]
     done = scaling("run", "--program", scree.path, "--out", out, *options)
     assert done.returncode == 0, done.stderr
 
     straight = scree.run(
-        TANK, *settings, "parameters.count=400", "time.end=0.067", "output.series_interval=0.001"
+        TANK, *settings, "parameters.count=400", "time.end=0.507", "output.series_interval=0.001"
     )
     steps = straight.table("steps.csv")[-5:]
     one, two = rows_of(out).values()
@@ -51,8 +51,7 @@ def test_a_study_measures_the_steps_that_a_straight_run_takes(scree, tmp_path):
         work = (steps["contacts"] * steps["iterations"]).mean()
         assert float(row["contact_sweeps"]) == pytest.approx(work)
     assert float(one["bytes"]) == 0 < float(two["most_bytes"]) < float(two["bytes"])
-    # Only the four rounds that bring new ghosts to the list may go one way.
-    assert 0 <= 2 * float(two["rounds"]) - float(two["messages"]) <= 4
+    assert float(two["messages"]) == 2 * float(two["rounds"])
     assert sorted(path.name for path in out.iterdir()) == ["scaling.csv", "scaling.md"]
 
 
