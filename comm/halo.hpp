@@ -49,10 +49,16 @@ class Halo {
     is_packed_ = true;
   }
 
+  /// `finish` may get another array.
+  template <class T>
+  void start_packed(const Array<T>& values) {
+    start(values, [](Span<T> /*packed*/) {});
+  }
+
   /// `finish` must get the same array, with the values that are sent unchanged.
   template <class T>
   void start(const Array<T>& values) {
-    if (has_peers()) start(values, [](Span<T> /*packed*/) {});
+    if (has_peers()) start_packed(values);
   }
 
   template <class T>

@@ -1,5 +1,8 @@
 #include "kernels/detect/levels.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "kernels/device/primitives.hpp"
 
 namespace scree {
@@ -57,6 +60,14 @@ Levels levels_in_use(const LevelScale& scale, const std::vector<std::uint64_t>& 
     }
   }
   return levels;
+}
+
+Index fullest_level(const Levels& levels, const std::vector<std::uint64_t>& counts) {
+  std::array<std::uint64_t, LevelScale::level_count> sums{};
+  for (Index reach_class = 0; reach_class < LevelScale::class_count; ++reach_class)
+    sums[levels.scale.level_of_class(reach_class)] += counts[reach_class];
+  const auto fullest = std::ranges::max_element(levels.used, {}, [&](Index i) { return sums[i]; });
+  return static_cast<Index>(fullest - levels.used.begin());
 }
 
 std::vector<Box> reach_bounds(Device& device, const Levels& levels, const Array<Sphere>& spheres) {

@@ -61,6 +61,9 @@ Index choose_level_shift(const Rules& rules, const std::vector<std::uint64_t>& c
 
 Levels levels_in_use(const LevelScale& scale, const std::vector<std::uint64_t>& counts);
 
+/// The place in `levels.used` of the one with most spheres.
+Index fullest_level(const Levels& levels, const std::vector<std::uint64_t>& counts);
+
 /// For each level in use, a box around all that its spheres can reach.
 std::vector<Box> reach_bounds(Device& device, const Levels& levels, const Array<Sphere>& spheres);
 

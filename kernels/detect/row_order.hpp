@@ -5,24 +5,44 @@
 
 namespace scree {
 
-/// The first rows, those of the finest level of the first generation, are in the order of their
-/// bins. Any later row has a home among them: the place that it would take if it were sorted in.
-struct RowOrder {
-  Grid first;  ///< without levels if there are no rows
-  Span<const Sphere> spheres;
-  Vec3d drift;  ///< of the frame in which they were binned
-
-  [[nodiscard]] Index sorted_count() const {
-    return first.levels.size > 0 ? first.directory.find(first.levels[0].last_key + 1) : 0;
+/// The first rows are in the order of their bins. Those up to the end of the fullest level count as
+/// sorted. Any later row has a home in that level: the place that it would take if it were sorted
+/// in.
+class RowOrder {
+ public:
+  /// `first` has the bins of the first rows, or no levels if there are none. `drift` is that of the
+  /// frame in which they were binned. Its arrays are read on the host.
+  RowOrder(const Grid& first, Span<const Sphere> spheres, const Vec3d& drift)
+      : grid_(first), spheres_(spheres), drift_(drift) {
+    Index most = 0;
+    Index start = 0;
+    for (Index i = 0; i < grid_.levels.size; ++i) {
+      const Index end = grid_.directory.find(grid_.levels[i].last_key + 1);
+      if (end - start > most) {
+        most = end - start;
+        fullest_ = grid_.levels[i];
+        sorted_count_ = end;
+      }
+      start = end;
+    }
   }
 
-  /// At most `sorted_count`.
+  [[nodiscard]] Index sorted_count() const { return sorted_count_; }
+
+  /// Below `sorted_count`, which must not be 0.
   [[nodiscard]] Index home_of(Index row) const {
-    if (spheres[row].is_vacant()) return 0;
-    const GridLevel& level = first.levels[0];
-    const Cell cell = first.frame.cell(level, spheres[row].centre - drift);
-    return first.directory.find(level.key(lowest(highest(cell, level.low), level.high)));
+    if (spheres_[row].is_vacant()) return 0;
+    const Cell cell = grid_.frame.cell(fullest_, spheres_[row].centre - drift_);
+    const Cell inside = lowest(highest(cell, fullest_.low), fullest_.high);
+    return min(grid_.directory.find(fullest_.key(inside)), sorted_count_ - 1);
   }
+
+ private:
+  Grid grid_;
+  Span<const Sphere> spheres_;
+  Vec3d drift_;
+  GridLevel fullest_;
+  Index sorted_count_ = 0;
 };
 
 }  // namespace scree

@@ -99,7 +99,8 @@ void SweepSchedule::open(const SweepRows& rows, Share tiles, int thread) {
   }
 }
 
-/// Adds the pairs of spheres, which reach into the next `lag` tiles, and ends the sums.
+/// Adds the pairs of spheres, which add to the next `lag` tiles and may read as many before, and
+/// ends the sums.
 void SweepSchedule::close(const SweepRows& rows, Share tiles, int thread) {
   sets_.back()->sweep_tiles(rows, tiles, thread);
   const Span<const Share> own = tiling_.rows_in(tiles);

@@ -88,21 +88,23 @@ bool Tiling::fit_to_cache(const Device& device, Index rows, const ContactEnds& p
   for (Index i = 0; i < pairs.chosen.size; i += 8 * one_in) {
     const auto [a, b] = pairs[i];
     if (max(a, b) < sorted_count_) {
-      samples_.push_back(b - a);
+      samples_.push_back(b - a);  // of sorted rows, end a is the earlier
     } else {
       ++unsorted;
     }
   }
   // Beyond that, their copies cost more than the cache saves.
-  if (5 * unsorted >= samples_.size()) return false;
+  if (samples_.empty() || 5 * unsorted > samples_.size()) return false;
   const auto usual = samples_.begin() + std::ssize(samples_) * 97 / 100;
   std::nth_element(samples_.begin(), usual, samples_.end());
   const std::uint64_t band = std::uint64_t{*usual} * 9 / 8;
-  shift_ = std::bit_width(clamp<std::uint64_t>(band / 8, 8, 1023));
+  // Small tiles fit the wavefront more closely to that, but each takes time to begin.
+  const std::uint64_t bytes_a_row = swept_bytes(rows, pairs) / rows;
+  const std::uint64_t affordable = device.cache_bytes() / (bytes_a_row * most_depth);
+  shift_ = std::bit_width(clamp<std::uint64_t>(max(band, affordable) / 8, 8, 1023));
   lag_ = static_cast<Index>(band >> shift_) + 1;
   spacing_ = sorted_count_ < rows ? 2 * lag_ : lag_;
-  const std::uint64_t bytes_a_sweep =
-      (std::uint64_t{spacing_ + 1} << shift_) * (swept_bytes(rows, pairs) / rows);
+  const std::uint64_t bytes_a_sweep = (std::uint64_t{spacing_ + 1} << shift_) * bytes_a_row;
   depth_ = static_cast<int>(min(device.cache_bytes() / bytes_a_sweep, most_depth));
   return depth_ > 0;
 }
@@ -116,8 +118,7 @@ bool Tiling::deepen(Device& device, Span<std::uint8_t> layers, const RowOrder& o
   if (!fit_to_cache(device, layers.size, pairs)) return false;
   homes_.resize(layers.size - sorted_count_);
   in_shares(device, layers.size - sorted_count_, [&](int /*thread*/, Share share) {
-    for (Index i = share.first; i < share.last; ++i)
-      homes_[i] = min(order.home_of(sorted_count_ + i), sorted_count_ - 1);
+    for (Index i = share.first; i < share.last; ++i) homes_[i] = order.home_of(sorted_count_ + i);
   });
   share_out(threads, layers, sets, 0, 1, shift_, interior_shares_);
 
@@ -204,7 +205,7 @@ void Tiling::share_out(int threads, Span<const std::uint8_t> layers,
   const auto count = [&](Index row, Index amount) {
     if (row >= layers.size) of_named += low == Layer::border ? amount : 0;
     if (row < layers.size && low <= layers[row] && layers[row] <= high)
-      work[tiles.home_of(row) >> shift] += amount;
+      work[(high == Layer::border ? row : tiles.home_of(row)) >> shift] += amount;
   };
   for (Index row = 0; row < layers.size; row += one_in) count(row, one_in);
   for (const ContactEnds& set : sets) {

@@ -162,7 +162,7 @@ void GhostExchange::exchange(const Rules& rules, const SphereRows& entrants, boo
     }
   });
   halo.finish(arrivals.members);
-  halo.start(entrants.spheres, [](Span<Sphere> /*packed*/) {});
+  halo.start_packed(entrants.spheres);
   halo.finish(arrivals.spheres);
   for_each(device, halo.ghosts().size(),
            ShiftImages{rules.periodicity, halo.ghosts().read(), arrivals.members.read(),

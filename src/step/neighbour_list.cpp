@@ -159,7 +159,7 @@ void NeighbourList::list_generation(const Rules& rules, Index generation, GrainS
   std::vector<Box> bounds = reach_bounds(device, levels, entrants.spheres);
   const std::vector<Box> everywhere = ghosts_.publish(rules, levels, bounds, entrants.spheres);
   if (state_.frame_limits.empty() && !everywhere.empty())
-    state_.first_axis = longest_axis(everywhere.front());
+    state_.first_axis = longest_axis(everywhere[fullest_level(levels, reaches)]);
   if (generation == state_.frame_limits.size())
     state_.frame_limits.push_back(choose_frame(levels, everywhere, model_.origin).limit);
 

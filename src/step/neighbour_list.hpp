@@ -37,8 +37,10 @@ class NeighbourList {
   [[nodiscard]] const ListState& state() const { return state_; }
   [[nodiscard]] const SphereRows& rows() const { return rows_; }
   [[nodiscard]] Index row_count() const { return rows_.spheres.size(); }
+  /// Only a CPU has use for it.
   [[nodiscard]] RowOrder row_order() const {
-    return {bins_.empty() ? Grid{} : bins_.front().grid, rows_.spheres.read(), state_.drift.offset};
+    const bool has_order = !bins_.empty() && !context_.device.is_gpu();
+    return {has_order ? bins_.front().grid : Grid{}, rows_.spheres.read(), state_.drift.offset};
   }
   /// Empty unless some grains are shaped.
   [[nodiscard]] const Array<Quaternion>& orientations() const { return orientations_; }
@@ -84,7 +86,7 @@ class NeighbourList {
   ListedPairs pairs_;
   GhostExchange ghosts_;
   Halo halo_;
-  Halo new_ghosts_;  ///< scratch, whose pinned buffers are slow to get
+  Halo new_ghosts_;  ///< of one generation; kept, since pinned buffers are slow to get
 };
 
 }  // namespace scree
