@@ -140,6 +140,13 @@ std::uint64_t Communicator::sum_before(std::uint64_t value) const {
   return is_root() ? 0 : before;
 }
 
+void Communicator::max(std::span<float> values) const {
+  if (size_ == 1) return;
+  ++traffic().collectives;
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_FLOAT, MPI_MAX,
+                MPI_Comm_f2c(handle_));
+}
+
 std::uint64_t Communicator::max(std::uint64_t value) const {
   if (size_ == 1) return value;
   // Some MPI libraries compare unsigned 64-bit integers as signed, so shift them into that range.

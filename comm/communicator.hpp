@@ -58,6 +58,8 @@ class Communicator {
   [[nodiscard]] std::uint64_t sum(std::uint64_t value) const;
   /// The sum over the ranks before this one.
   [[nodiscard]] std::uint64_t sum_before(std::uint64_t value) const;
+  /// The largest of each, in place.
+  void max(std::span<float> values) const;
   [[nodiscard]] std::uint64_t max(std::uint64_t value) const;
   [[nodiscard]] std::uint64_t min(std::uint64_t value) const { return ~max(~value); }
 

@@ -27,6 +27,9 @@ struct GrainKind {
 /// their squares for dust and for boulders.
 struct Rules {
   double step = 0;
+  /// For how long forces act on the step's velocities: from the middle of the last step to that of
+  /// this one. So free flight keeps its energy when the step changes.
+  double kick = 0;
   Vec3d gravity;
   Periodicity periodicity;
   double margin = 0;
@@ -44,6 +47,8 @@ struct Rules {
   bool has_restitution = false;
   bool has_one_grain_material = false;
 
+  /// The speed that gravity adds in a step.
+  [[nodiscard]] SCREE_INLINE double fall_speed() const { return length(gravity) * step; }
   /// The first group is one of grains.
   [[nodiscard]] SCREE_INLINE bool meet(Index group_a, Index group_b) const {
     return meetings[group_a * group_count + group_b] != 0;

@@ -35,14 +35,16 @@ struct Mobility {
 };
 
 struct SharedBody {
-  Vec3d centre;    ///< what it turns about
-  Screw velocity;  ///< with which it would cross this step if nothing touched it
+  Vec3d centre;        ///< what it turns about
+  Screw velocity;      ///< with which it would cross this step if nothing touched it
+  Screw acceleration;  ///< by external forces, which that velocity has in it
   Mobility mobility;
   double slack = 0;
   double impulse_quantum = 0;  ///< the units of its fixed-point sums
   double moment_quantum = 0;
   Index group = 0;
-  bool is_free = false;  ///< in any direction
+  bool is_free = false;    ///< in any direction
+  bool is_flying = false;  ///< whether no contact or joint held it in the last step
 
   [[nodiscard]] SCREE_INLINE Vec3d velocity_at(const Vec3d& arm) const {
     return velocity.linear + cross(velocity.angular, arm);

@@ -97,6 +97,7 @@ template void for_each(Index, const FlagTakenSites&);
 
 // Probes and fields
 template Scales reduce(Index, const ScaleContacts&);
+template Scales reduce(Index, const ScaleImpacts&);
 template Scales reduce(Index, const ScaleGrains&);
 template void for_each(Index, const SumLoads&);
 template Sums reduce(Index, const SumRegion&);

@@ -1,5 +1,6 @@
 // Lists the kernels of the solver.
 #include "kernels/device/cuda_launch.hpp"
+#include "kernels/impact/striking_set.hpp"
 #include "kernels/solve/contact_set.hpp"
 #include "kernels/solve/named_sums.hpp"
 #include "kernels/solve/prepare.hpp"
@@ -25,6 +26,19 @@ template void for_each(Index, const FindSplittingFactors&);
 template void for_each(Index, const FindStepLengths&);
 template void for_each(Index, const LoadImpulses&);
 
+// Impacts
+template void for_each(Index, const FindImpacts&);
+template void for_each(Index, const AimImpacts&);
+template void for_each(Index, const ExpandImpulses&);
+template void for_each(Index, const NoteImpactTimes&);
+template void for_each(Index, const AddKinks&);
+template void for_each(Index, const CountHits&);
+template void for_each(Index, const RecordImpacts&);
+template void for_each(Index, const FlagLoadedImpacts&);
+template void for_each(Index, const Gather<Impact>&);
+template void for_each(Index, const FollowKinks&);
+template ImpactWork reduce(Index, const SumImpactWork&);
+
 // A sweep
 #define SCREE_SWEEP(...)                                                         \
   template void for_each(Index, const ImproveSlots<ContactSweep<__VA_ARGS__>>&); \
@@ -46,7 +60,7 @@ template void for_each(Index, const MoveNamed&);
 template void for_each(Index, const FindStrays&);
 template void for_each(Index, const WidenEnvelopes&);
 template void for_each(Index, const StoreImpulses&);
-template void for_each(Index, const AimPass&);
+template void for_each(Index, const AimCorrection&);
 template void for_each(Index, const DescribeContacts&);
 
 }  // namespace scree::cuda

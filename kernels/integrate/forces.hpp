@@ -13,7 +13,7 @@ SCREE_INLINE Vec3d external_acceleration(const Rules& rules, const Grain& /*grai
 
 /// The velocity with which an active grain would cross this step if nothing touched it.
 SCREE_INLINE Vec3d free_velocity(const Rules& rules, const Grain& grain) {
-  return grain.velocity + external_acceleration(rules, grain) * rules.step;
+  return grain.velocity + external_acceleration(rules, grain) * rules.kick;
 }
 
 }  // namespace scree

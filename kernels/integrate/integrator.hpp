@@ -21,13 +21,12 @@ SCREE_INLINE double correction_share(double distance, double radius) {
 }
 
 /// `start` has the solved velocity, and `inertia` is in the body's own axes. The `correction` is a
-/// velocity that moves it and is then forgotten; `restitution` one that it gains as the step ends.
-/// A sphere's orientation touches nothing, so the correction leaves it alone.
+/// velocity that moves it and is then forgotten. A sphere's orientation touches nothing, so the
+/// correction leaves it alone.
 SCREE_INLINE RigidState integrated(const RigidState& start, const Tensor& inertia, bool is_sphere,
-                                   double step, const Screw& correction, const Screw& restitution) {
-  RigidState end{start.centre + (start.velocity.linear + correction.linear) * step,
-                 {},
-                 start.velocity + restitution};
+                                   double step, const Screw& correction) {
+  RigidState end{
+      start.centre + (start.velocity.linear + correction.linear) * step, {}, start.velocity};
   if (is_sphere) {
     end.orientation = turned(start.orientation, start.velocity.angular * step);
     return end;
@@ -38,12 +37,10 @@ SCREE_INLINE RigidState integrated(const RigidState& start, const Tensor& inerti
   };
   const Vec3d momentum = in_world(start.orientation, inertia, start.velocity.angular);
   const Quaternion free = tumbled(start.orientation, inverse_inertia, momentum, step);
-  const Vec3d gained = in_world(start.orientation, inertia, restitution.angular);
   // The velocity turns with the correction, or a slender body would gain energy from it.
   const Vec3d turn = correction.angular * step;
   end.orientation = turned(free, turn);
-  end.velocity.angular =
-      rotate(turned({}, turn), in_world(free, inverse_inertia, momentum + gained));
+  end.velocity.angular = rotate(turned({}, turn), in_world(free, inverse_inertia, momentum));
   return end;
 }
 

@@ -16,12 +16,15 @@ struct UpdateVelocities {
   Rules rules;
   Span<const Index> rows;
   Span<const Row> increments;
+  Span<const Row> by_impacts;  ///< or none
   Span<Grain> grains;
 
   SCREE_INLINE void operator()(Index i) const {
     if (rows[i] == no_index) return;
     Grain& grain = grains[i];
-    const Screw change = velocity_of(increments[rows[i]], 1 / grain.radius);
+    const double per_radius = 1 / grain.radius;
+    Screw change = velocity_of(increments[rows[i]], per_radius);
+    if (by_impacts.size > 0) change = change + velocity_of(by_impacts[rows[i]], per_radius);
     grain.velocity = free_velocity(rules, grain) + change.linear;
     grain.angular_velocity += change.angular;
     grain.extra_slack = 0;
@@ -32,7 +35,7 @@ struct MoveGrains {
   Rules rules;
   Span<const Index> rows;
   Span<const Row> corrections;
-  Span<const Row> restitutions;  ///< or none
+  Span<const Row> lags;  ///< of the impacts, or none
   ThinWalls walls;
   double named_travel;
   Span<float> clearances;  ///< none if there are no named shapes
@@ -45,11 +48,11 @@ struct MoveGrains {
     const GrainKind& kind = rules.kinds[grain.group];
     const double per_radius = 1 / grain.radius;
     const Row& pushed = corrections[row];
-    const double share = share_of(pushed, grain);
-    const RigidState end = integrated(
-        {grain.position, grain.orientation, {grain.velocity, grain.angular_velocity}}, kind.inertia,
-        !kind.is_shaped(), rules.step, velocity_of(pushed, per_radius) * share,
-        restitutions.size > 0 ? velocity_of(restitutions[row], per_radius) : Screw{});
+    Screw correction = velocity_of(pushed, per_radius) * share_of(pushed, grain);
+    if (lags.size > 0) correction = correction + velocity_of(lags[row], per_radius);
+    const RigidState end =
+        integrated({grain.position, grain.orientation, {grain.velocity, grain.angular_velocity}},
+                   kind.inertia, !kind.is_shaped(), rules.step, correction);
 
     const bool is_clear = clearances.size == 0 || spend(clearances[row], grain, end.centre);
     grain.position = is_clear ? rules.periodicity.wrapped(end.centre) : stopped(grain, end.centre);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/contacts/contacts.hpp"
+#include "kernels/impact/impact.hpp"
 #include "kernels/math/fixed_point.hpp"
 #include "kernels/shapes/volume.hpp"
 
@@ -64,6 +65,25 @@ struct ScaleContacts {
   }
 };
 
+struct ScaleImpacts {
+  using Result = Scales;
+  Span<const Impact> impacts;
+
+  SCREE_INLINE Scales operator()(Index i) const {
+    const Impact& impact = impacts[i];
+    return {.moment = length(to_double(impact.impulse)) * max(impact.a.radius, impact.b.radius)};
+  }
+};
+
+/// In quanta: the six `moment`s of Sums for an impulse on a grain, whose `arm` leads to the
+/// contact.
+SCREE_INLINE Sums moments_of(const Vec3d& arm, const Vec3d& impulse, const Scales& quanta) {
+  const Vec3d p = impulse * (-1 / quanta.moment);
+  return {{to_fixed(arm.x * p.x), to_fixed(arm.y * p.y), to_fixed(arm.z * p.z),
+           to_fixed((arm.x * p.y + arm.y * p.x) / 2), to_fixed((arm.x * p.z + arm.z * p.x) / 2),
+           to_fixed((arm.y * p.z + arm.z * p.y) / 2)}};
+}
+
 struct ScaleGrains {
   using Result = Scales;
   Rules rules;
@@ -87,35 +107,35 @@ struct SumLoads {
     if (impulse == Vec3d{}) return;
     const ShapeContact contact = contacts.contact(i);
     const auto [a, b] = contact.pair;
-    add(a, contact.arm_a / -contacts.spheres[a].radius, impulse);
-    if (b < contacts.spheres.size) add(b, contact.arm_b / contacts.spheres[b].radius, impulse);
+    add(a, contact.arm_a, impulse);
+    if (b < contacts.spheres.size) add(b, contact.arm_b, -impulse);
   }
 
-  /// `n` is the arm ÷ the radius, with the sign of the normal.
-  SCREE_INLINE void add(Index row, const Vec3d& n, const Vec3d& impulse) const {
+  SCREE_INLINE void add(Index row, const Vec3d& arm, const Vec3d& impulse) const {
     const Member member = contacts.members[row];
     if (!member.is_owned()) return;
-    const Vec3d p = impulse * (contacts.spheres[row].radius / quanta.moment);
-    const double terms[Sums::load_words] = {n.x * p.x,
-                                            n.y * p.y,
-                                            n.z * p.z,
-                                            (n.x * p.y + n.y * p.x) / 2,
-                                            (n.x * p.z + n.z * p.x) / 2,
-                                            (n.y * p.z + n.z * p.y) / 2,
-                                            1 / quanta.count};
+    Sums terms = moments_of(arm, impulse, quanta);
+    terms.words[Sums::loaded_contacts] = to_fixed(1 / quanta.count);
     std::uint64_t* const words = loads.data + std::size_t{member.grain} * Sums::load_words;
-    for (Index k = 0; k < Sums::load_words; ++k) atomic_add(words[k], to_fixed(terms[k]));
+    for (Index k = 0; k < Sums::load_words; ++k) atomic_add(words[k], terms.words[k]);
   }
 };
 
-/// What each grain adds to a sum.
+/// What each grain adds to a sum, and after the grains each end of each impact.
 struct Contributions {
   Rules rules;
   Scales quanta;
   Span<const Grain> grains;
   Span<const std::uint64_t> loads;
+  Span<const Impact> impacts;
+
+  [[nodiscard]] SCREE_INLINE Index size() const { return grains.size + 2 * impacts.size; }
 
   [[nodiscard]] SCREE_INLINE Sums of(Index i, double share) const {
+    if (i >= grains.size) {
+      const Vec3d on_a = to_double(impacts[(i - grains.size) / 2].impulse) * share;
+      return moments_of(to_double(end(i).arm), is_end_a(i) ? on_a : -on_a, quanta);
+    }
     const Grain& grain = grains[i];
     Sums sums;
     for (Index k = 0; k < Sums::load_words; ++k) {
@@ -133,15 +153,26 @@ struct Contributions {
     return sums;
   }
 
+  [[nodiscard]] SCREE_INLINE double radius(Index i) const {
+    return i < grains.size ? grains[i].radius : end(i).radius;
+  }
+
   /// Calls `visit(centre)` for the images of an active grain that reach into a box.
   template <class Visit>
   SCREE_INLINE void visit_images(Index i, const Box& box, Visit&& visit) const {
-    const Grain& grain = grains[i];
-    if (!rules.kinds[grain.group].active) return;
-    const Box around = box_around(grain.position, grain.radius);
+    if (i < grains.size ? !rules.kinds[grains[i].group].active : radius(i) == 0) return;
+    const Vec3d centre = i < grains.size ? grains[i].position : end(i).centre;
+    const Box around = box_around(centre, radius(i));
     rules.periodicity.visit_shifts(around, box, [&](const Vec3d& shift) {
-      if (intersect(around + shift, box)) visit(grain.position + shift);
+      if (intersect(around + shift, box)) visit(centre + shift);
     });
+  }
+
+ private:
+  [[nodiscard]] SCREE_INLINE bool is_end_a(Index i) const { return (i - grains.size) % 2 == 0; }
+  [[nodiscard]] SCREE_INLINE const Impact::End& end(Index i) const {
+    const Impact& impact = impacts[(i - grains.size) / 2];
+    return is_end_a(i) ? impact.a : impact.b;
   }
 };
 
@@ -153,7 +184,7 @@ struct SumRegion {
   SCREE_INLINE Sums operator()(Index i) const {
     double share = 0;
     contributions.visit_images(i, region.bounds(), [&](const Vec3d& centre) {
-      share += region.share_of(centre, contributions.grains[i].radius);
+      share += region.share_of(centre, contributions.radius(i));
     });
     return share > 0 ? contributions.of(i, share) : Sums{};
   }
@@ -171,7 +202,7 @@ struct SumCells {
   }
 
   SCREE_INLINE void deposit(Index i, const Vec3d& at) const {
-    const double radius = contributions.grains[i].radius;
+    const double radius = contributions.radius(i);
     const auto width = [&](int axis) { return (box.high[axis] - box.low[axis]) / counts[axis]; };
     const auto cell = [&](int axis, double offset) {
       return static_cast<int>(clamp((at[axis] + offset) / width(axis), 0.0, counts[axis] - 1.0));

@@ -1,6 +1,7 @@
 // The kernels that a CPU runs in SIMD. This file is compiled once for each instruction set, which
 // SCREE_VECTORS names. All that it calls must be inlined, lest the linker hand it to an older one.
 #include "kernels/contacts/refresh.hpp"
+#include "kernels/impact/round.hpp"
 #include "kernels/simd/gathers.hpp"
 #include "kernels/solve/prepare.hpp"
 #include "kernels/solve/step_lengths.hpp"
@@ -76,6 +77,7 @@ template <Known known, class Work>
   if constexpr (known != Known::nothing) {
     work.sweep.action = Sweep::Action::iterate;
     work.sweep.keep_trial = false;
+    work.sweep.holds_normal = false;
     work.arrays.cohesions = {};
   }
   if constexpr (known == Known::usual_with_one_point) work.arrays.points = 1;
@@ -104,7 +106,7 @@ SCREE_INLINE Floats improve(const ContactSweep<model, has_levers, has_extras>& w
                             Span<const Row> rows, const LoadScatter& scatter, Index first,
                             Index end) {
   const bool is_usual = work.sweep.action == Sweep::Action::iterate && !work.sweep.keep_trial &&
-                        work.arrays.cohesions.empty();
+                        !work.sweep.holds_normal && work.arrays.cohesions.empty();
   if (!is_usual) return improve_and_scatter<Known::nothing>(work, rows, scatter, first, end);
   if constexpr (has_levers) {
     if (work.arrays.points > 1)
@@ -146,6 +148,8 @@ SCREE_IN_SIMD(ClearSums);
 SCREE_IN_SIMD(SweepSlots);
 SCREE_IN_SIMD(FinishSums);
 SCREE_IN_SIMD(StoreImpulses);
-SCREE_IN_SIMD(AimPass);
+SCREE_IN_SIMD(AimCorrection);
+SCREE_IN_SIMD(FindImpacts);
+SCREE_IN_SIMD(FollowKinks);
 
 }  // namespace scree

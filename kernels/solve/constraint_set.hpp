@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "kernels/impact/approach.hpp"
 #include "kernels/solve/layers.hpp"
 #include "kernels/solve/passes.hpp"
 #include "kernels/solve/solver_bodies.hpp"
@@ -13,6 +14,7 @@ namespace scree {
 
 /// What is the same for all sets in one step.
 struct SolverInput {
+  Pass pass = Pass::velocity;  ///< or `impact`, for a round of those
   Rules rules;
   SolverBodies bodies;
   Method method = Method::accelerated;
@@ -32,22 +34,24 @@ struct SweepRows {
   Span<std::uint32_t> residual;  ///< the bits of the largest squared one, if the sweep measures
 };
 
-/// A step calls `prepare` and `find_step_lengths`, and then for each pass `aim` (but for the
-/// first), `warm_start`, the members of a sweep, and `store`. A sweep waits for nothing and decides
-/// nothing.
+/// A step calls `prepare` and `find_step_lengths`, and then for each pass `warm_start`, the members
+/// of a sweep, and `store`. A sweep waits for nothing and decides nothing.
 class ConstraintSet {
  public:
   virtual ~ConstraintSet() = default;
 
   /// Chooses this step's constraints, and says which grains they join.
   virtual ContactEnds choose() { return {}; }
-  /// For the velocity pass.
   virtual void prepare(const SolverInput& input) = 0;
   /// Once the bodies' splitting factors are known.
   virtual void find_step_lengths(const SolverInput& /*input*/) {}
-  /// From the `rows` of the velocity pass. It raises `is_needed[0]` if the pass has work to do.
-  virtual void aim(Pass /*pass*/, const SolverInput& /*input*/, Span<const Row> /*rows*/,
-                   Span<std::uint32_t> /*is_needed*/) {}
+  /// Between the impacts, if there were any, and the velocity pass. `of_named` is the change of
+  /// each named body's velocity, and `named_lags` its lag.
+  virtual void follow(const Kinks& kinks, std::span<const Screw> of_named,
+                      std::span<const Screw> named_lags) = 0;
+  /// From the `rows` of the velocity pass. It raises `is_needed[0]` if there is work to do.
+  virtual void aim_correction(const SolverInput& /*input*/, Span<const Row> /*rows*/,
+                              Span<std::uint32_t> /*is_needed*/) {}
   /// Sets the impulses with which the pass begins, or begins again.
   virtual void warm_start(Pass pass) = 0;
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/contacts/sphere_lanes.hpp"
+#include "kernels/detect/member.hpp"
 #include "kernels/solve/contact_law.hpp"
 
 namespace scree {
@@ -43,11 +44,22 @@ struct Slots {
     const Ends<Index> both = ends.get(slot);
     return {both.a / Ends<Index>::units_a_row, both.b / Ends<Index>::units_a_row};
   }
+  /// It holds for one slot of each contact, over all ranks.
+  [[nodiscard]] SCREE_INLINE bool is_first_copy(Span<const Member> members, Index slot) const {
+    return sources[slot].is_original() && scree::is_first_copy(members, pair(slot));
+  }
 };
 
 SCREE_INLINE Ends<Index> ends_of(Pair pair) {
   return {pair.a * Ends<Index>::units_a_row, pair.b * Ends<Index>::units_a_row};
 }
+
+/// What external forces do to a contact's velocity along its normal.
+template <class Real>
+struct Forcing {
+  Real excess;  ///< of the velocity if untouched over that with which the step begins
+  Real gain;    ///< during the step, by bodies in free flight
+};
 
 struct ContactArrays {
   Slots slots;
@@ -64,6 +76,20 @@ struct ContactArrays {
   Packed<Iterate> torques;
   Packed<Single> cohesions;  ///< the impulse with which each may pull
   Packed<Single> restitutions;
+  Packed<Forcing> forcings;  ///< with restitution and levers; all grains fall alike
+
+  /// Of a's surface against b's.
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Vec3<Real> velocity(Index i, const Vec3<Real>& normal,
+                                                 const RowPair<Real>& ends) const {
+    if (!levers.empty()) return levers.template get<Real>(i).velocity(ends);
+    return ends.a.linear - ends.b.linear + cross(normal, ends.a.spin + ends.b.spin);
+  }
+  /// Two spheres have them too.
+  [[nodiscard]] SCREE_INLINE Levers<float> levers_of(Index i) const {
+    const Vec3f normal = constraints.get(i).normal;
+    return levers.empty() ? Levers<float>{-normal, normal} : levers.get(i);
+  }
 
   /// Where a slot's k-th point is. The points of one pack of slots lie in packs that follow each
   /// other.

@@ -67,11 +67,12 @@ struct Sweep {
   Action action = Action::apply;
   FrictionModel model = FrictionModel::coulomb;
   float step_factor = 1;
-  float tangent_ratio = 1;  ///< the tangential step ÷ the normal one
-  float momentum = 0;       ///< negative to smooth
-  float unfelt = 0;         ///< the momentum that a trial leaves out ÷ that which it has
-  bool keep_trial = false;  ///< whether the trial becomes the impulse, as smoothing wants
-  bool is_bare = false;     ///< whether to leave out cohesion and resistance to turning
+  float tangent_ratio = 1;    ///< the tangential step ÷ the normal one
+  float momentum = 0;         ///< negative to smooth
+  float unfelt = 0;           ///< the momentum that a trial leaves out ÷ that which it has
+  bool keep_trial = false;    ///< whether the trial becomes the impulse, as smoothing wants
+  bool is_bare = false;       ///< whether to leave out cohesion and resistance to turning
+  bool holds_normal = false;  ///< whether to improve only the friction
 
   [[nodiscard]] SCREE_INLINE bool improves() const {
     return action == Action::iterate || action == Action::measure;
@@ -129,7 +130,7 @@ SCREE_INLINE ProjectedImpulse<Real> improved(const Constraint<Real>& contact,
   const Real step = contact.step * sweep.step_factor;
   const Real normal_trial = dot(trial, contact.normal);
   const Real normal_velocity = dot(velocity, contact.normal);
-  Real normal_impulse = normal_trial - step * normal_velocity;
+  Real normal_impulse = normal_trial - (sweep.holds_normal ? zero : step) * normal_velocity;
   if constexpr (model == FrictionModel::none) {
     normal_impulse = max(zero, normal_impulse);
     return {contact.normal * normal_impulse, normal_impulse};

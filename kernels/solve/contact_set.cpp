@@ -38,7 +38,9 @@ void ContactSet::prepare(const SolverInput& input) {
              .turnings = memory_.turnings.reset(device_, count_if(rules.has_turning_resistance)),
              .torques = memory_.torques.reset(device_, count_if(rules.has_turning_resistance)),
              .cohesions = memory_.cohesions.reset(device_, count_if(rules.has_cohesion)),
-             .restitutions = memory_.restitutions.reset(device_, count_if(rules.has_restitution))};
+             .restitutions = memory_.restitutions.reset(device_, count_if(rules.has_restitution)),
+             .forcings = memory_.forcings.reset(
+                 device_, count_if(rules.has_restitution && ends_.has_named))};
   fill(input, arrays_);
 
   sphere_count_ = input.bodies.spheres.size;
@@ -57,10 +59,14 @@ void ContactSet::find_step_lengths(const SolverInput& input) {
                 FindStepLengths{input.method, input.omega, input.bodies, arrays_});
 }
 
-void ContactSet::aim(Pass pass, const SolverInput& input, Span<const Row> rows,
-                     Span<std::uint32_t> is_needed) {
-  for_each_lane(device_, slot_count(),
-                AimPass{pass, input.passes, rows, arrays_, wrenches_.write(), is_needed});
+void ContactSet::follow(const Kinks& kinks, std::span<const Screw> /*of_named*/,
+                        std::span<const Screw> /*named_lags*/) {
+  for_each_lane(device_, slot_count(), FollowKinks{kinks, arrays_});
+}
+
+void ContactSet::aim_correction(const SolverInput& input, Span<const Row> rows,
+                                Span<std::uint32_t> is_needed) {
+  for_each_lane(device_, slot_count(), AimCorrection{input.passes, rows, arrays_, is_needed});
 }
 
 void ContactSet::warm_start(Pass pass) {
@@ -148,7 +154,7 @@ ContactEnds SpherePairSet::choose() {
   return adopt({.pairs = listed_.read(), .chosen = active_.numbers.read(), .is_sorted = true});
 }
 
-void SpherePairSet::fill(const SolverInput& input, const ContactArrays& arrays) {
+void SpherePairSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
   for_each_lane(
       device(), arrays.slots.sources.size,
       PrepareSpherePairs{{input.rules, input.passes.stabilisation, input.bodies, arrays}});
@@ -166,7 +172,7 @@ ContactEnds ManifoldSet::choose() {
                points_ > 1 ? contacts_.manifold_sizes.read() : Span<const std::uint8_t>{});
 }
 
-void ManifoldSet::fill(const SolverInput& input, const ContactArrays& arrays) {
+void ManifoldSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
   for_each(device(), arrays.slots.sources.size,
            PrepareManifolds{{input.rules, input.passes.stabilisation, input.bodies, arrays},
                             contacts_.points.read()});

@@ -24,8 +24,10 @@ class ContactSet : public ConstraintSet {
  public:
   void prepare(const SolverInput& input) final;
   void find_step_lengths(const SolverInput& input) final;
-  void aim(Pass pass, const SolverInput& input, Span<const Row> rows,
-           Span<std::uint32_t> is_needed) final;
+  void follow(const Kinks& kinks, std::span<const Screw> of_named,
+              std::span<const Screw> named_lags) final;
+  void aim_correction(const SolverInput& input, Span<const Row> rows,
+                      Span<std::uint32_t> is_needed) final;
   void warm_start(Pass pass) final;
   void sweep_tiles(const SweepRows& rows, Share tiles, int thread) final;
   void improve_all(const SweepRows& rows) final;
@@ -41,13 +43,20 @@ class ContactSet : public ConstraintSet {
   /// Frees its memory until the next step.
   void release() { memory_ = {}; }
 
+  /// Writes all but the step lengths and the impulses, for the slots of these arrays.
+  virtual void fill(const SolverInput& input, const ContactArrays& arrays) const = 0;
+  [[nodiscard]] const ContactEnds& ends() const { return ends_; }
+  [[nodiscard]] const ContactArrays& arrays() const { return arrays_; }
+  [[nodiscard]] Index slot_count() const { return memory_.layout.size(); }
+  [[nodiscard]] Wrenches<const Vec3f> wrenches() const { return wrenches_.read(); }
+
  protected:
   /// `is_central` says that the normals pass through the centres of the grains.
   ContactSet(Device& device, WrenchArray& wrenches, bool is_central)
       : device_(device), wrenches_(wrenches), is_central_(is_central) {}
-
-  /// Writes all but the step lengths and the impulses.
-  virtual void fill(const SolverInput& input, const ContactArrays& arrays) = 0;
+  /// For some of the contacts of another.
+  ContactSet(Device& device, const ContactSet& whole)
+      : ContactSet(device, whole.wrenches_, whole.is_central_) {}
 
   [[nodiscard]] Device& device() const { return device_; }
   /// Takes these as the step's contacts, and returns them.
@@ -67,12 +76,12 @@ class ContactSet : public ConstraintSet {
     PackedArray<Iterate> torques;
     PackedArray<Single> cohesions;
     PackedArray<Single> restitutions;
+    PackedArray<Forcing> forcings;
     Flags named_flags;
     Array<Index> named_slots;
     Array<Index> free_slots;
   };
 
-  [[nodiscard]] Index slot_count() const { return memory_.layout.size(); }
   [[nodiscard]] ContactArrays arrays_for(const Sweep& sweep) const;
   /// Calls `visit(number)` for each point, in order.
   template <class Visit>
@@ -99,10 +108,9 @@ class SpherePairSet final : public ContactSet {
         active_(contacts.sphere_pairs) {}
 
   ContactEnds choose() override;
+  void fill(const SolverInput& input, const ContactArrays& arrays) const override;
 
  private:
-  void fill(const SolverInput& input, const ContactArrays& arrays) override;
-
   const Array<Pair>& listed_;
   const ActivePairs& active_;
 };
@@ -120,10 +128,9 @@ class ManifoldSet final : public ContactSet {
         points_(points) {}
 
   ContactEnds choose() override;
+  void fill(const SolverInput& input, const ContactArrays& arrays) const override;
 
  private:
-  void fill(const SolverInput& input, const ContactArrays& arrays) override;
-
   const PointContacts& contacts_;
   Index points_;
   Array<Index> chosen_;
@@ -142,8 +149,7 @@ struct DescribeContacts {
       described[arrays.number(slot, k)] = {
           arrays.slots.pair(slot),
           contact,
-          arrays.levers.empty() ? Levers<float>{-contact.normal, contact.normal}
-                                : arrays.levers.get(i),
+          arrays.levers_of(i),
           turns ? arrays.turnings.get(i) : Turning<float>{},
           arrays.cohesions.empty() ? 0 : arrays.cohesions.get(i).value,
           {arrays.impulses.get(i).impulse, turns ? arrays.torques.get(i).impulse : Vec3f{}}};

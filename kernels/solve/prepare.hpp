@@ -36,7 +36,7 @@ struct Preparation {
     const SurfaceLaw& law = rules.law(bodies.group(a), bodies.group(b));
     return {static_cast<float>(law.friction), static_cast<float>(law.restitution),
             static_cast<float>(law.rolling_friction), static_cast<float>(law.spinning_friction),
-            static_cast<float>(law.cohesion_force * rules.step)};
+            static_cast<float>(law.cohesion_force * rules.kick)};
   }
 
   template <class Real>
@@ -128,6 +128,11 @@ struct PrepareManifolds : Preparation {
       free.law.cohesion *= contact.cohesion_share;
       write(i, free);
       arrays.levers.set(i, Levers<float>{to_float(levers.a), to_float(levers.b)});
+      if (!arrays.forcings.empty()) {
+        const Forcing<float> on_a = forcing(pair.a, contact.normal, levers.a);
+        const Forcing<float> on_b = forcing(pair.b, contact.normal, levers.b);
+        arrays.forcings.set(i, Forcing<float>{on_a.excess - on_b.excess, on_a.gain - on_b.gain});
+      }
       if (arrays.turnings.empty()) continue;
       write_turning(i, law, static_cast<float>(contact.reduced_radius * per_radius_a),
                     static_cast<float>(contact.reduced_radius * per_radius_b),
@@ -136,7 +141,19 @@ struct PrepareManifolds : Preparation {
   }
 
  private:
+  /// A velocity belongs to the middle of its step, so in free flight it is half a gain ahead.
+  [[nodiscard]] SCREE_INLINE Forcing<float> forcing(Index row, const Vec3d& normal,
+                                                    const Vec3d& lever) const {
+    const bool flies = bodies.is_grain(row) || bodies.body(row).is_flying;
+    const Screw acceleration =
+        bodies.is_grain(row) ? Screw{rules.gravity, {}} : bodies.body(row).acceleration;
+    const double along = dot(normal, acceleration.linear + cross(acceleration.angular, lever));
+    return {static_cast<float>(along * (flies ? rules.step / 2 : rules.kick)),
+            static_cast<float>(flies ? along * rules.step : 0)};
+  }
+
   SCREE_INLINE void fill_up(Index i) const {
+    if (!arrays.forcings.empty()) arrays.forcings.set(i, Forcing<float>{});
     write(i, FreeContact<float>{});
     arrays.levers.set(i, Levers<float>{});
     if (!arrays.turnings.empty()) arrays.turnings.set(i, Turning<float>{});

@@ -4,7 +4,7 @@
 #include "kernels/detect/envelope.hpp"
 #include "kernels/detect/member.hpp"
 #include "kernels/device/atomic.hpp"
-#include "kernels/solve/contact_law.hpp"
+#include "kernels/impact/approach.hpp"
 
 namespace scree {
 
@@ -13,10 +13,18 @@ struct Straying {
   Rules rules;
   Span<const Sphere> spheres;
   Span<const Row> rows;
+  Kinks kinks;
+
+  /// By how much its mean velocity differs from that path's.
+  [[nodiscard]] SCREE_INLINE RowLanes<float> departure(Index row) const {
+    if (kinks.changes.size == 0) return {rows[row].linear, rows[row].spin};
+    return {rows[row].linear + kinks.changes[row].linear + kinks.lags[row].linear,
+            rows[row].spin + kinks.changes[row].spin + kinks.lags[row].spin};
+  }
 
   SCREE_INLINE double operator()(Index row) const {
-    return rules.step * rules.outline_speed(spheres[row].group, to_double(rows[row].linear),
-                                            to_double(rows[row].spin));
+    const auto [linear, spin] = departure(row);
+    return rules.step * rules.outline_speed(spheres[row].group, to_double(linear), to_double(spin));
   }
 };
 
@@ -27,7 +35,7 @@ struct FindStrays {
   SCREE_INLINE void operator()(Index row) const {
     // Most grains do not move enough to leave even an envelope without slack.
     const Rules& rules = strayed.rules;
-    const float most = taxicab_length(strayed.rows[row].linear);
+    const float most = taxicab_length(strayed.departure(row).linear);
     if (rules.parts.size == 0 && !has_left_envelope(rules, 0, rules.step * most)) return;
     if (has_left_envelope(rules, strayed.spheres[row].slack, strayed(row))) atomic_max(found[0], 1);
   }

@@ -39,25 +39,25 @@ std::vector<float> normal_forces(const RankContext& context, const Model& model,
 }
 
 Averages::Averages(const RankContext& context, const Model& model, const Rules& rules,
-                   const GrainStore& store, const ContactFinder& finder)
+                   const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts)
     : context_(context),
       model_(model),
       loads_(Array<std::uint64_t>::zeros(context.device, store.size() * Sums::load_words)) {
   Device& device = context.device;
   const ContactView loaded = finder.view();
   const Scales largest = context.ranks.reduce(
-      combine(reduce(device, loaded.grain_contacts, ScaleContacts{loaded}),
+      combine(combine(reduce(device, loaded.grain_contacts, ScaleContacts{loaded}),
+                      reduce(device, impacts.size, ScaleImpacts{impacts})),
               reduce(device, store.size(), ScaleGrains{rules, store.grains.read()})));
-  const Scales quanta =
-      quanta_for(largest, context.ranks.sum(store.size()) + 2 * finder.totals().count);
+  const Scales quanta = quanta_for(
+      largest, context.ranks.sum(store.size() + 2 * impacts.size) + 2 * finder.totals().count);
   for_each(device, loaded.grain_contacts, SumLoads{loaded, quanta, loads_.write()});
-  contributions_ = {rules, quanta, store.grains.read(), loads_.read()};
+  contributions_ = {rules, quanta, store.grains.read(), loads_.read(), impacts};
 }
 
 Means Averages::in(const Region& region) const {
   const Volume volume(region);
-  Sums sums =
-      reduce(context_.device, contributions_.grains.size, SumRegion{contributions_, volume});
+  Sums sums = reduce(context_.device, contributions_.size(), SumRegion{contributions_, volume});
   context_.ranks.sum(sums.words);
   return means_of(sums, volume.capacity());
 }
@@ -65,7 +65,7 @@ Means Averages::in(const Region& region) const {
 std::vector<Means> Averages::on(const FieldTable& field) const {
   const auto count = static_cast<Index>(field.cells.x * field.cells.y * field.cells.z);
   Array<Sums> on_device = Array<Sums>::zeros(context_.device, count);
-  for_each(context_.device, contributions_.grains.size,
+  for_each(context_.device, contributions_.size(),
            SumCells{contributions_, field.box, field.cells, on_device.write()});
   std::vector<Sums> cells = on_device.download();
   context_.ranks.sum(
@@ -82,7 +82,7 @@ Means Averages::means_of(const Sums& sums, double volume) const {
   const Scales& quanta = contributions_.quanta;
   const auto one = [&](Index word) { return from_fixed(sums.words[word]); };
   const auto three = [&](Index word) { return Vec3d{one(word), one(word + 1), one(word + 2)}; };
-  const double to_stress = quanta.moment * model_.mass_unit / (model_.scene.step * volume);
+  const double to_stress = quanta.moment * model_.mass_unit / (contributions_.rules.kick * volume);
   Means means{.grains = one(Sums::grains) * quanta.count,
               .solid_fraction = one(Sums::volume) * quanta.volume / volume,
               .normal_stress = three(Sums::moment_xx) * to_stress,

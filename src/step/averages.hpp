@@ -15,9 +15,9 @@ std::vector<float> normal_forces(const RankContext& context, const Model& model,
 /// All members are collective. It is good until the grains change.
 class Averages {
  public:
-  /// The contacts have the impulses of the last step.
+  /// The contacts and the impacts have the impulses of the last step.
   Averages(const RankContext& context, const Model& model, const Rules& rules,
-           const GrainStore& store, const ContactFinder& finder);
+           const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts);
 
   [[nodiscard]] Means in(const Region& region) const;
   /// With x running fastest.

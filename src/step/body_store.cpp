@@ -27,26 +27,28 @@ void BodyStore::apply_forces(const Interactions& interactions, Readings now, Rea
 }
 
 void BodyStore::widen_envelopes(const Interactions& interactions, Span<const Sphere> spheres,
-                                const Increments& solved) {
+                                const Rebounds& rebounds, const Increments& solved) {
   for_each(context_.device, grains_.size(),
-           WidenEnvelopes{{interactions.on_device(), spheres, solved.of_grains},
+           WidenEnvelopes{{interactions.on_device(), spheres, solved.of_grains, rebounds.kinks},
                           grains_.rows.read(),
                           grains_.grains.write()});
   for (std::size_t i = 0; i < solved.on_named.size(); ++i)
-    named_.all()[i].widen_envelope(interactions.on_host(), solved.on_named[i].total);
+    named_.all()[i].widen_envelope(interactions.on_host(),
+                                   solved.on_named[i].total + rebounds.on_named[i].mean());
 }
 
-void BodyStore::update_velocities(const Interactions& interactions, const Increments& solved) {
+void BodyStore::update_velocities(const Interactions& interactions, const Rebounds& rebounds,
+                                  const Increments& solved) {
   for_each(context_.device, grains_.size(),
            UpdateVelocities{interactions.on_device(), grains_.rows.read(), solved.of_grains,
-                            grains_.grains.write()});
+                            rebounds.kinks.changes, grains_.grains.write()});
   for (std::size_t i = 0; i < on_named_.size(); ++i) on_named_[i].solved = solved.on_named[i];
 }
 
-void BodyStore::integrate(const Interactions& interactions, const Increments& restitution,
+void BodyStore::integrate(const Interactions& interactions, const Rebounds& rebounds,
                           const Corrections& corrections, Span<float> clearances) {
   for (std::size_t i = 0; i < on_named_.size(); ++i) {
-    on_named_[i].restitution = restitution.on_named[i];
+    on_named_[i].rebound = rebounds.on_named[i];
     on_named_[i].closing = corrections.by_joints_alone[i];
     on_named_[i].separating = corrections.total[i] + corrections.by_joints_alone[i] * -1;
   }
@@ -57,7 +59,7 @@ void BodyStore::integrate(const Interactions& interactions, const Increments& re
            MoveGrains{.rules = interactions.on_device(),
                       .rows = grains_.rows.read(),
                       .corrections = corrections.of_grains,
-                      .restitutions = restitution.of_grains,
+                      .lags = rebounds.kinks.lags,
                       .walls = {wall_paths_.read(), named_.on_device().geometry},
                       .named_travel = named_.travel(),
                       .clearances = clearances,

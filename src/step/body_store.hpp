@@ -25,11 +25,12 @@ class BodyStore {
                     const StepReport& report);
   /// Makes room for where the velocity pass sends the bodies, for another attempt at the step.
   void widen_envelopes(const Interactions& interactions, Span<const Sphere> spheres,
-                       const Increments& solved);
+                       const Rebounds& rebounds, const Increments& solved);
   /// Takes up the velocity pass, whose rows the later passes overwrite.
-  void update_velocities(const Interactions& interactions, const Increments& solved);
+  void update_velocities(const Interactions& interactions, const Rebounds& rebounds,
+                         const Increments& solved);
   /// Ends the step. It takes the way that each grain goes from its row's clearance.
-  void integrate(const Interactions& interactions, const Increments& restitution,
+  void integrate(const Interactions& interactions, const Rebounds& rebounds,
                  const Corrections& corrections, Span<float> clearances);
   /// Collective. Fills in the report's bodies and energy, and returns what the grains add to the
   /// drift. Throws a RunError if any body's motion is not sound.

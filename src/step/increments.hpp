@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/bodies/shared_body.hpp"
-#include "kernels/solve/contact_law.hpp"
+#include "kernels/impact/approach.hpp"
 
 namespace scree {
 
@@ -14,9 +14,25 @@ struct Exerted {
   Screw total;  ///< with that of its joints
 };
 
-/// Of the velocity pass or the restitution pass.
+/// What a step's impacts exert on a named body.
+struct Rebound {
+  Exerted exerted;
+  Screw lag;  ///< the impulse that would give it its lag: see kernels/impact/approach.hpp
+
+  /// The impulse that would give it the change of its mean velocity.
+  [[nodiscard]] Screw mean() const { return exerted.total + lag; }
+};
+
+/// Of the impacts.
+struct Rebounds {
+  bool are_any = false;  ///< on any rank
+  Kinks kinks;
+  std::vector<Rebound> on_named;
+};
+
+/// Of the velocity pass.
 struct Increments {
-  Span<const Row> of_grains;  ///< by row; none if the pass had nothing to do
+  Span<const Row> of_grains;  ///< by row
   std::vector<Exerted> on_named;
 };
 

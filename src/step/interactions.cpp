@@ -47,6 +47,7 @@ Interactions::Interactions(Device& device, const Model& model)
   for (SurfaceLaw& law : laws_.host) law.cohesion_force /= model.mass_unit;
 
   on_host_ = {.step = scene.step,
+              .kick = scene.step,
               .gravity = scene.gravity,
               .periodicity = scene.periodicity,
               .margin = model.solver.margin,

@@ -25,7 +25,10 @@ NamedBodies::NamedBodies(const RankContext& context, const Model& model, Reading
   for (const Linkage& linkage : mechanisms_.all()) {
     double mass = 0;
     for (const Index i : linkage.bodies) mass += scene_.bodies[i].mass.mass;
-    for (const Index i : linkage.bodies) bodies_[i].carry(mass);
+    for (const Index i : linkage.bodies) {
+      bodies_[i].carry(mass);
+      if (!linkage.joints.empty()) bodies_[i].tie();
+    }
   }
 }
 

@@ -159,12 +159,14 @@ SharedBody NamedBody::shared(const Rules& rules) const {
       0x1p-44 * model_.speed_scale * max(carried_mass_, 1e-30) / model_.mass_unit;
   return {.centre = world_centre(),
           .velocity = planned_velocity_,
+          .acceleration = mobility_.response(applied_) * (1 / rules.kick),
           .mobility = mobility_,
           .slack = slack(rules),
           .impulse_quantum = quantum,
           .moment_quantum = quantum * extent_,
           .group = static_cast<Index>(model_.scene.grains.size()) + number_,
-          .is_free = free && active_};
+          .is_free = free && active_,
+          .is_flying = !is_jointed_ && state_.load.linear == Vec3d{}};
 }
 
 double NamedBody::outline_speed(const Screw& velocity) const {
@@ -195,29 +197,29 @@ double NamedBody::share_of_correction(const Screw& impulse, double size) const {
 }
 
 void NamedBody::advance(const StepImpulses& impulses) {
-  const Screw all = impulses.solved.by_contacts + impulses.restitution.by_contacts;
+  const Rebound& rebound = impulses.rebound;
+  const Screw all = impulses.solved.by_contacts + rebound.exerted.by_contacts;
   const Vec3d moment = all.angular + cross(world_centre() - state_.pose.position, all.linear);
   const Tensor added = lasting_inertia() + rotate(inverse(state_.pose.orientation), new_inertia_);
-  state_ = is_free(table_) ? moved(planned_velocity_ + mobility_.response(impulses.solved.total),
-                                   mobility_.response(impulses.closing + impulses.separating),
-                                   mobility_.response(impulses.restitution.total))
-                           : moved(planned_velocity_, {}, {});
+  const Screw change = mobility_.response(impulses.solved.total + rebound.exerted.total);
+  const Screw correction = mobility_.response(impulses.closing + impulses.separating + rebound.lag);
+  state_ = is_free(table_) ? moved(planned_velocity_ + change, correction)
+                           : moved(planned_velocity_, {});
   state_.load = Screw{all.linear, moment} * (model_.mass_unit / model_.scene.step);
   state_.added_inertia = added;
   // What has strayed once is likely to again, and to find the contacts twice is dear.
   state_.extra_slack = extra_slack_ > model_.solver.margin / 10 ? 0.9 * extra_slack_ : 0;
 }
 
-NamedState NamedBody::moved(const Screw& velocity, const Screw& correction,
-                            const Screw& restitution) const {
+NamedState NamedBody::moved(const Screw& velocity, const Screw& correction) const {
   if (!active_ && !table_.motion) return state_;
   const double step = model_.scene.step;
   const Screw moving = velocity + correction;
-  NamedState next{.velocity = velocity + restitution};
+  NamedState next{.velocity = velocity};
 
   if (!table_.motion) {
     const RigidState end = integrated({world_centre(), state_.pose.orientation, velocity},
-                                      own_inertia(), false, step, correction, restitution);
+                                      own_inertia(), false, step, correction);
     next.pose = {end.centre - rotate(end.orientation, centre_), end.orientation};
     next.velocity = end.velocity;
     return next;

@@ -12,8 +12,8 @@ namespace scree {
 
 /// What the three passes of a step do.
 struct StepImpulses {
+  Rebound rebound;
   Exerted solved;
-  Exerted restitution;
   Screw closing;     ///< the position correction that its joints alone would give it
   Screw separating;  ///< what overlaps add to that
 };
@@ -35,12 +35,12 @@ class NamedBody {
   [[nodiscard]] bool needs_bracing(const Tensor& stiffness) const;
   /// Its contacts may have to stop all of this mass, in kg.
   void carry(double mass);
+  /// Joints hold it.
+  void tie() { is_jointed_ = true; }
   /// A guess at its velocity in the coming step, for a body that joints hold.
   [[nodiscard]] Screw coasting_velocity() const;
   /// Where the step would take it.
-  [[nodiscard]] Pose pose_after(const Screw& velocity) const {
-    return moved(velocity, {}, {}).pose;
-  }
+  [[nodiscard]] Pose pose_after(const Screw& velocity) const { return moved(velocity, {}).pose; }
 
   // Impulses are in the kernels' unit of mass, with moments about `SharedBody::centre`.
   [[nodiscard]] bool has_left_envelope(const Rules& rules, const Screw& impulse) const;
@@ -65,8 +65,7 @@ class NamedBody {
 
  private:
   /// But for its load.
-  [[nodiscard]] NamedState moved(const Screw& velocity, const Screw& correction,
-                                 const Screw& restitution) const;
+  [[nodiscard]] NamedState moved(const Screw& velocity, const Screw& correction) const;
   [[nodiscard]] Tensor own_inertia() const;
   [[nodiscard]] Tensor world_inertia() const {
     return rotate(state_.pose.orientation, own_inertia());
@@ -85,6 +84,7 @@ class NamedBody {
   Vec3d centre_;       ///< in its own axes: of mass if it is wholly free, else its origin
   double extent_ = 0;  ///< from the centre to its furthest surface, or to the furthest grain
   double carried_mass_;
+  bool is_jointed_ = false;
 
   NamedState state_;
 

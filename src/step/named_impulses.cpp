@@ -85,11 +85,12 @@ void NamedImpulses::give_way(Array<Row>& rows) {
                      rows.write().part(sphere_count_, bodies.size)});
 }
 
-bool NamedImpulses::has_stray(const Rules& rules) const {
+bool NamedImpulses::has_stray(const Rules& rules, const Rebounds& rebounds) const {
   if (own_bodies_.empty()) return false;
   const std::vector<Screw> impulses = impulses_.download();
   return std::ranges::any_of(own_bodies_, [&](Index body) {
-    return named_.all()[body].has_left_envelope(rules, impulses[body]);
+    return named_.all()[body].has_left_envelope(rules,
+                                                impulses[body] + rebounds.on_named[body].mean());
   });
 }
 

@@ -27,7 +27,7 @@ class NamedImpulses {
   void begin_untouched(Array<Row>& rows);
 
   /// Whether the last sweep takes one of this rank's bodies out of its envelope.
-  [[nodiscard]] bool has_stray(const Rules& rules) const;
+  [[nodiscard]] bool has_stray(const Rules& rules, const Rebounds& rebounds) const;
   /// Collective: what contacts and joints exerted in the last sweep. Zero unless a body is free.
   [[nodiscard]] std::vector<Screw> on_free_bodies() const;
   /// Collective: what the contacts alone exerted, on every body.

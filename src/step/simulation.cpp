@@ -49,9 +49,7 @@ void Simulation::step() {
   const auto phase = context_.clock.enter(Phase::solve);
 
   solve_velocities();
-  const Solution restitution = solver_.solve_restitution();
-  count_sweeps(restitution);
-  bodies_.integrate(interactions_, restitution.increments, solver_.correct_positions(),
+  bodies_.integrate(interactions_, solver_.impacts().rebounds(), solver_.correct_positions(),
                     finder_.clearances().write());
   advance_joints();
 
@@ -136,7 +134,7 @@ void Simulation::solve_velocities() {
     if (solution.ending == Solution::Ending::left_envelope) {
       ++tally_.envelope_retries;
       bodies_.widen_envelopes(interactions_, neighbours_.rows().spheres.read(),
-                              solution.increments);
+                              solver_.impacts().rebounds(), solution.increments);
     } else if (bracings_left-- == 0 || !joints_.brace_anew(solver_.reactions())) {
       break;
     }
@@ -147,7 +145,7 @@ void Simulation::solve_velocities() {
   if (solution.ending != Solution::Ending::converged) ++tally_.unconverged_steps;
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
-  bodies_.update_velocities(interactions_, solution.increments);
+  bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);
 }
 
 void Simulation::advance_joints() {
@@ -202,11 +200,13 @@ std::vector<TouchingPair> Simulation::own_touching_pairs() const {
 }
 
 std::vector<ForceLink> Simulation::own_force_links() const {
-  return force_links(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view());
+  return force_links(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view(),
+                     solver_.impacts().list());
 }
 
 std::vector<LoadedPair> Simulation::own_loaded_pairs() const {
-  return loaded_pairs(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view());
+  return loaded_pairs(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view(),
+                      solver_.impacts().list());
 }
 
 std::vector<float> Simulation::own_normal_forces() const {
@@ -214,7 +214,8 @@ std::vector<float> Simulation::own_normal_forces() const {
 }
 
 Averages Simulation::measure() const {
-  return {context_, model_, interactions_.on_device(), bodies_.grains(), finder_};
+  return {context_,         model_,  interactions_.on_device(),
+          bodies_.grains(), finder_, solver_.impacts().list().read()};
 }
 
 void Simulation::measure_probes() {

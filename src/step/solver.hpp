@@ -1,17 +1,14 @@
-// The projected Jacobi iteration over all ranks: one loop over a list of constraint sets, which
-// serves the three passes of a step. Other methods get the same problem as matrices, and a sweep
-// then applies what they find.
+// The passes of a step over all ranks: impacts, velocities and position correction. Each is a
+// projected Jacobi iteration over a list of constraint sets. Other methods get the velocities'
+// problem as matrices, and a sweep then applies what they find.
 #pragma once
 
 #include <array>
 #include <vector>
 
-#include "kernels/solve/contact_set.hpp"
-#include "kernels/solve/momentum.hpp"
-#include "kernels/solve/schedule.hpp"
 #include "src/step/detection.hpp"
+#include "src/step/impacts.hpp"
 #include "src/step/joints/joint_set.hpp"
-#include "src/step/named_impulses.hpp"
 
 namespace scree {
 
@@ -27,7 +24,7 @@ struct Solution {
   int sweeps = 0;
   int divergences = 0;  ///< how often it began again with a smaller ω
   double residual = 0;
-  Increments increments;  ///< its rows hold until the next pass, but for those of restitution
+  Increments increments;  ///< its rows hold until the next pass
 };
 
 /// All that is not const is collective, and decides alike on every rank.
@@ -37,11 +34,11 @@ class Solver {
   Solver(const RankContext& context, const Model& model, const NamedBodies& named,
          const Joints& joints, NeighbourList& list, ContactFinder& finder);
 
-  // The three passes, in their order. The first improves the contacts' impulses.
+  /// Resolves the impacts, and then improves the contacts' impulses.
   Solution solve_velocities(const Rules& rules);
-  Solution solve_restitution();
   Corrections correct_positions();
 
+  [[nodiscard]] const Impacts& impacts() const { return impacts_; }
   /// What each joint has exerted in the step so far.
   [[nodiscard]] const std::vector<Reaction>& reactions() const { return joints_.reactions(); }
   /// This rank's share of the last pass's problem.
@@ -52,29 +49,22 @@ class Solver {
   /// Frees the largest arrays until the next step.
   void release();
   /// How many sweeps each tile of the last solve could have in a row.
-  [[nodiscard]] std::size_t tiling_depth() const { return schedule_.depth(); }
+  [[nodiscard]] std::size_t tiling_depth() const { return sweeper_.tiling_depth(); }
 
  private:
-  /// The velocity increments of the last pass.
-  [[nodiscard]] const Array<Row>& rows() { return schedule_.rows(); }
   void prepare(const Rules& rules);
   void find_inverse_inertias(const Rules& rules);
-  /// Returns whether any rank has work in that pass.
-  bool aim(Pass pass);
-  Solution solve(Pass pass);
-  Solution solve_by_sweeps(Pass pass);
-  Solution solve_as_matrices(Pass pass);
+  void follow_impacts();
+  Solution solve_by_sweeps();
+  Solution solve_as_matrices();
   [[nodiscard]] ContactJacobians describe() const;
-  void warm_start(Pass pass);
-  void apply();
-  Solution iterate(Pass pass, bool may_give_up);
-  /// Those numbered from `done` + 1 to `end`, of `total`.
-  void run_sweeps(Pass pass, Momentum& momentum, int done, int end, int total);
-  void run(std::span<const Sweep> sweeps);
-  [[nodiscard]] double residual();
-  [[nodiscard]] bool is_converged(Pass pass, const Solution& so_far) const;
+  void warm_start();
+  /// What all sweeps of a pass have in common.
+  [[nodiscard]] Sweep kind_of_sweep(Pass pass) const;
+  Solution iterate(bool may_give_up);
+  [[nodiscard]] bool is_converged(const Solution& so_far) const;
   [[nodiscard]] bool is_diverging(double residual, double first_residual) const;
-  [[nodiscard]] bool has_stray(Pass pass);
+  [[nodiscard]] bool has_stray();
 
   RankContext context_;
   const Model& model_;
@@ -87,16 +77,12 @@ class Solver {
   ManifoldSet walls_;
   SpherePairSet sphere_pairs_;
   std::vector<ContactSet*> contact_sets_;
-  std::vector<ConstraintSet*> sets_;
+  Sweeper sweeper_;
+  Impacts impacts_;
 
-  SweepSchedule schedule_;
-  NamedImpulses named_impulses_;
   SolverInput input_;
   float step_factor_ = 1;
-  std::vector<Sweep> planned_;
-  Array<float> splitting_factors_;
   Array<Vec3<Vec3f>> inverse_inertias_;
-  Array<Row> restitution_rows_;
   Array<std::uint32_t> flag_;
 };
 

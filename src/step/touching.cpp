@@ -27,7 +27,24 @@ TouchingPair lower_id_first(const End& a, const End& b, const SeparatingPlane& s
           .point = (a.surface + b.surface) * 0.5};
 }
 
-/// Calls `visit(a, b, separation, force on a)` for the first copy of each contact.
+/// Calls `visit(a, b, separation, force on a)` for each. An End has no group or radius here.
+template <class Visit>
+void visit_impacts(const Device& device, const Model& model, const Array<Impact>& impacts,
+                   const Visit& visit) {
+  const OnHost on_host(device, impacts);
+  for (const Impact& impact : on_host.all()) {
+    const Vec3d point = impact.a.centre + to_double(impact.a.arm);
+    const auto end_of = [&](const Impact::End& end) {
+      const bool is_grain = end.radius > 0;
+      return End{end.id + (is_grain ? 0 : model.census.first_body_id), 0, 0, point,
+                 is_grain ? end.centre : point};
+    };
+    visit(end_of(impact.a), end_of(impact.b), SeparatingPlane{to_double(impact.normal), 0},
+          to_double(impact.impulse) * (model.mass_unit / model.scene.step));
+  }
+}
+
+/// The same for the first copy of each contact.
 template <class Visit>
 void visit_contacts(Device& device, const Model& model, const NamedBodies& named,
                     const SphereRows& rows, const ContactView& contacts, const Visit& visit) {
@@ -81,31 +98,35 @@ std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
 }
 
 std::vector<ForceLink> force_links(Device& device, const Model& model, const NamedBodies& named,
-                                   const SphereRows& rows, const ContactView& contacts) {
+                                   const SphereRows& rows, const ContactView& contacts,
+                                   const Array<Impact>& impacts) {
   std::vector<ForceLink> links;
-  visit_contacts(
-      device, model, named, rows, contacts,
-      [&](const End& a, const End& b, const SeparatingPlane& separation, const Vec3d& force) {
-        if (force == Vec3d{}) return;
-        const auto normal_force = static_cast<float>(dot(force, separation.normal));
-        links.push_back(
-            a.id < b.id
-                ? ForceLink{a.id, b.id, a.node, b.node, to_float(Vec3d{} - force), normal_force}
-                : ForceLink{b.id, a.id, b.node, a.node, to_float(Vec3d{} + force), normal_force});
-      });
+  const auto add = [&](const End& a, const End& b, const SeparatingPlane& separation,
+                       const Vec3d& force) {
+    if (force == Vec3d{}) return;
+    const auto normal_force = static_cast<float>(dot(force, separation.normal));
+    links.push_back(
+        a.id < b.id
+            ? ForceLink{a.id, b.id, a.node, b.node, to_float(Vec3d{} - force), normal_force}
+            : ForceLink{b.id, a.id, b.node, a.node, to_float(Vec3d{} + force), normal_force});
+  };
+  visit_contacts(device, model, named, rows, contacts, add);
+  visit_impacts(device, model, impacts, add);
   return links;
 }
 
 std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const NamedBodies& named,
-                                     const SphereRows& rows, const ContactView& contacts) {
+                                     const SphereRows& rows, const ContactView& contacts,
+                                     const Array<Impact>& impacts) {
   std::vector<LoadedPair> pairs;
-  visit_contacts(
-      device, model, named, rows, contacts,
-      [&](const End& a, const End& b, const SeparatingPlane& separation, const Vec3d& force) {
-        if (force == Vec3d{} && separation.gap > 0) return;
-        pairs.push_back(
-            {lower_id_first(a, b, separation), a.id < b.id ? Vec3d{} - force : Vec3d{} + force});
-      });
+  const auto add = [&](const End& a, const End& b, const SeparatingPlane& separation,
+                       const Vec3d& force) {
+    if (force == Vec3d{} && separation.gap > 0) return;
+    pairs.push_back(
+        {lower_id_first(a, b, separation), a.id < b.id ? Vec3d{} - force : Vec3d{} + force});
+  };
+  visit_contacts(device, model, named, rows, contacts, add);
+  visit_impacts(device, model, impacts, add);
   return pairs;
 }
 

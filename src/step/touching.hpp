@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kernels/contacts/contacts.hpp"
+#include "kernels/impact/impact.hpp"
 #include "src/step/named_bodies.hpp"
 #include "src/step/report.hpp"
 
@@ -14,12 +15,14 @@ std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
                                          const NamedBodies& named, const SphereRows& rows,
                                          const ContactView& contacts);
 
-/// Those with an impulse.
+/// Those with an impulse, and the impacts.
 std::vector<ForceLink> force_links(Device& device, const Model& model, const NamedBodies& named,
-                                   const SphereRows& rows, const ContactView& contacts);
+                                   const SphereRows& rows, const ContactView& contacts,
+                                   const Array<Impact>& impacts);
 
 /// Those of either kind.
 std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const NamedBodies& named,
-                                     const SphereRows& rows, const ContactView& contacts);
+                                     const SphereRows& rows, const ContactView& contacts,
+                                     const Array<Impact>& impacts);
 
 }  // namespace scree

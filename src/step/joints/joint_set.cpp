@@ -113,8 +113,10 @@ void JointSet::weigh_stiff_springs() {
   }
 }
 
-void JointSet::prepare(const SolverInput& /*input*/) {
-  if (joints_.all().empty()) return;
+void JointSet::prepare(const SolverInput& input) {
+  if (joints_.all().empty() || input.pass == Pass::impact) return;
+  struck_.assign(named_.all().size(), {});
+  to_impacts_.assign(joints_.all().size(), {});
   if (duties_.mechanisms != chosen_) lay_out(duties_.mechanisms);
   take_strides([&](Index body) { return named_.all()[body].coasting_velocity(); });
   std::vector<double> errors(count());
@@ -132,20 +134,37 @@ void JointSet::prepare(const SolverInput& /*input*/) {
   // Redundant rows that are askew by an error seem independent by its square, and would jam.
   set_least_pivots(errors, [](double error) { return min(100 * square(error), 1e-4); });
   weigh_stiff_springs();
+  factor_plans();
+}
+
+void JointSet::follow(const Kinks& /*kinks*/, std::span<const Screw> of_named,
+                      std::span<const Screw> named_lags) {
+  if (joints_.all().empty()) return;
+  for (std::size_t i = 0; i < struck_.size(); ++i) struck_[i] = of_named[i] + named_lags[i];
+  for (RowPlan& plan : plans_) {
+    const double change =
+        speed_of(plan.row, {of_named.data(), static_cast<Index>(of_named.size())});
+    plan.speed += change;
+    plan.law.bias += change;
+  }
+  factor_plans();
+}
+
+void JointSet::factor_plans() {
   std::vector<RowLaw> laws(plans_.size());
   std::ranges::transform(plans_, laws.begin(), &RowPlan::law);
   factor(laws);
 }
 
 void JointSet::warm_start(Pass pass) {
-  if (pass == Pass::restitution) begin_restitution();
+  if (pass == Pass::impact) begin_impact();
   if (pass == Pass::correction) begin_correction();
 }
 
 void JointSet::store(Pass pass, std::span<const Screw> on_named) {
   if (joints_.all().empty()) return;
   if (pass == Pass::velocity) store_velocities(on_named);
-  if (pass == Pass::restitution) store_restitution();
+  if (pass == Pass::impact) store_impact();
 }
 
 void JointSet::respond(Array<Screw>& impulses) {
@@ -197,8 +216,10 @@ void JointSet::store_velocities(std::span<const Screw> on_named) {
     outcomes_[i] = {states[i], speed_of(plans_[i].row, host_span(changes_))};
   for (const RowLayout::Seat& seat : layout_.seats) {
     if (!layout_.linkages[seat.mechanism]->is_at_home) continue;
-    reactions_[seat.joint] = reaction_at(seat, states);
-    reactions_[seat.joint].miss = miss_at(seat);
+    Reaction& reaction = reactions_[seat.joint] = reaction_at(seat, states);
+    reaction.load = reaction.load + to_impacts_[seat.joint].load;
+    reaction.effort += to_impacts_[seat.joint].effort;
+    reaction.miss = miss_at(seat);
   }
   context_.pool(reactions_);
 }
@@ -228,30 +249,28 @@ std::vector<JointJacobian> JointSet::rows() const {
   return described;
 }
 
-void JointSet::begin_restitution() {
+void JointSet::begin_impact() {
   std::vector<RowLaw> laws(plans_.size());
   for (const RowLayout::Seat& seat : layout_.seats) {
     for (Index i = seat.first_row; i < seat.end_row; ++i)
-      laws[i] = law_of_restitution(joints_.all()[seat.joint], plans_[i], outcomes_[i]);
+      laws[i] = law_of_impact(joints_.all()[seat.joint], plans_[i]);
   }
   factor(laws);
 }
 
-void JointSet::store_restitution() {
+void JointSet::store_impact() {
   const std::vector<RowState> states = find_reactions();
-  std::vector<Reaction> more(reactions_.size());
   for (const RowLayout::Seat& seat : layout_.seats) {
-    if (layout_.linkages[seat.mechanism]->is_at_home) more[seat.joint] = reaction_at(seat, states);
-  }
-  context_.pool(more);
-  for (std::size_t i = 0; i < more.size(); ++i) {
-    reactions_[i].load = reactions_[i].load + more[i].load;
-    reactions_[i].effort += more[i].effort;
+    const Reaction more = reaction_at(seat, states);
+    to_impacts_[seat.joint].load = to_impacts_[seat.joint].load + more.load;
+    to_impacts_[seat.joint].effort += more.effort;
   }
 }
 
 void JointSet::begin_correction() {
-  take_strides([&](Index body) { return named_.on_host().bodies[body].velocity + changes_[body]; });
+  take_strides([&](Index body) {
+    return named_.on_host().bodies[body].velocity + struck_[body] + changes_[body];
+  });
   std::vector<RowLaw> laws(plans_.size());
   std::vector<double> errors(count());
   for (const RowLayout::Seat& seat : layout_.seats) {

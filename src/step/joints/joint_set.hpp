@@ -20,7 +20,9 @@ class JointSet final : public ConstraintSet {
            const Joints& joints, const Duties& duties);
 
   void prepare(const SolverInput& input) override;
-  /// Sets the laws of a later pass, and factors the mechanisms for them.
+  void follow(const Kinks& kinks, std::span<const Screw> of_named,
+              std::span<const Screw> named_lags) override;
+  /// Sets the laws of another pass, and factors the mechanisms for them.
   void warm_start(Pass pass) override;
   void respond(Array<Screw>& impulses) override;
   /// Collective.
@@ -32,10 +34,11 @@ class JointSet final : public ConstraintSet {
   [[nodiscard]] std::vector<JointJacobian> rows() const;
 
  private:
-  void begin_restitution();
+  void begin_impact();
+  void factor_plans();
   void begin_correction();
   void store_velocities(std::span<const Screw> on_named);
-  void store_restitution();
+  void store_impact();
   void lay_out(const std::vector<Index>& chosen);
   /// `errors` holds, for each mechanism, the largest of a joint ÷ its size.
   void set_least_pivots(const std::vector<double>& errors, double (*least_pivot)(double));
@@ -66,6 +69,8 @@ class JointSet final : public ConstraintSet {
   std::vector<Reaction> reactions_;
   std::vector<Stride> strides_;  ///< of each named body
   std::vector<Screw> changes_;   ///< likewise: of velocity, in the velocity pass
+  std::vector<Screw> struck_;    ///< likewise: of its mean velocity, by impacts
+  std::vector<Reaction> to_impacts_;
 
   Array<MechanismRows> mechanisms_;
   Array<Index> members_;

@@ -140,7 +140,7 @@ class RowPlanner {
   std::array<Vec3d, 2> points_;
 };
 
-/// The first solve's law, for changes alone.
+/// The velocity pass's law, for changes alone.
 RowLaw unbiased(RowLaw law) {
   law.bias = law.lag = 0;
   law.guess = Hold::unknown;
@@ -175,11 +175,13 @@ RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan
                 drive.stiffness * (joint.fit().coordinates[index] - joint.rest(index)));
 }
 
-RowLaw law_of_restitution(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome) {
-  // Restitution takes no time, so it gets no impulse from a bounded effort.
-  const bool gives_way = plan.role.kind == RoleKind::motor
-                             ? !joint.command(plan.role.index).is_irresistible()
-                             : outcome.state.hold != Hold::held;
+RowLaw law_of_impact(const Joint& joint, const RowPlan& plan) {
+  // An impact takes no time, so it gets no impulse from a bounded effort, nor from a limit that is
+  // yet to be reached.
+  const RoleKind kind = plan.role.kind;
+  const bool is_limit = kind == RoleKind::low_limit || kind == RoleKind::high_limit;
+  const bool gives_way = kind == RoleKind::motor ? !joint.command(plan.role.index).is_irresistible()
+                                                 : is_limit && plan.law.guess != Hold::held;
   return gives_way ? RowLaw{} : unbiased(plan.law);
 }
 

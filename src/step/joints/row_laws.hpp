@@ -15,7 +15,7 @@ struct RowPlan {
   JointRow row;
   double speed = 0;     ///< its mean over the step, if no joint or contact acted
   double mobility = 0;  ///< the speed that a unit of its impulse gives it
-  RowLaw law;           ///< in the first solve. One that exerts nothing there never does
+  RowLaw law;           ///< in the velocity pass. One that exerts nothing there never does
 };
 
 /// One plan for each of the joint's roles. `coasting` is a guess at each named body's stride, from
@@ -28,14 +28,15 @@ void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bo
 bool seems_stiff(const Model& model, const Joint& joint, const RowPlan& plan);
 RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan);
 
-/// What the first solve made of a row.
+RowLaw law_of_impact(const Joint& joint, const RowPlan& plan);
+
+/// What the velocity pass made of a row.
 struct RowOutcome {
   RowState state;
   double change = 0;  ///< of its speed
 };
 
-RowLaw law_of_restitution(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome);
-/// `end` is the fit that the first solve alone would leave.
+/// `end` is the fit that the velocity pass alone would leave.
 RowLaw law_of_correction(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
                          const Fit& end, double step);
 

@@ -1,0 +1,94 @@
+// When, and how fast, a contact point closes within a step.
+//
+// Each body's path is a parabola, with a kink at each impact that it has had so far. A kink at the
+// fraction s of the step changes the velocity by Δv, but moves the body by only (1 − s) h Δv. So
+// the path is that of a body which has the new velocity all along, and began at an offset of h ×
+// its *lag*, −s Δv. Lengths are divided by the step h throughout.
+#pragma once
+
+#include "kernels/solve/contact_arrays.hpp"
+
+namespace scree {
+
+/// What the step's impacts have done so far, by row. Both are empty before the first.
+struct Kinks {
+  Span<const Row> changes;  ///< of velocity
+  Span<const Row> lags;
+};
+
+/// Those of a slot's two ends.
+template <class Real>
+struct EndKinks {
+  RowPair<Real> changes;
+  RowPair<Real> lags;
+
+  SCREE_INLINE static EndKinks of(const Kinks& kinks, const Slots& slots, Index slot) {
+    if (kinks.changes.size == 0) return {};
+    return {RowAccess<Real>::both(kinks.changes, slots, slot),
+            RowAccess<Real>::both(kinks.lags, slots, slot)};
+  }
+};
+
+/// Along the normal, the gap at the fraction τ of the step is `gap + rate τ + gain τ² / 2`.
+template <class Real>
+struct Approach {
+  Vec3<Real> velocity;  ///< of a's surface against b's, as the velocity pass would have it
+  Real gap;
+  Real rate;
+  Real gain;
+
+  SCREE_INLINE static Approach of(const ContactArrays& arrays, const Stabilisation& stabilisation,
+                                  Index i, const EndKinks<Real>& kinks) {
+    const Constraint<Real> contact = arrays.constraints.template get<Real>(i);
+    const Real gap = arrays.gaps.template get<Real>(i).value;
+    const Forcing<Real> forcing =
+        arrays.forcings.empty() ? Forcing<Real>{} : arrays.forcings.template get<Real>(i);
+    const Vec3<Real> velocity = contact.bias - contact.normal * stabilisation.allowance(gap) +
+                                arrays.velocity(i, contact.normal, kinks.changes);
+    return {velocity,
+            max(gap, Real{}) + dot(contact.normal, arrays.velocity(i, contact.normal, kinks.lags)),
+            dot(contact.normal, velocity) - forcing.excess, forcing.gain};
+  }
+
+  [[nodiscard]] SCREE_INLINE auto closes() const {
+    return gap + rate + gain / 2 < 0 && (gap > 0 || rate < 0);
+  }
+  /// At which the surfaces meet, if it closes.
+  [[nodiscard]] SCREE_INLINE Real speed() const {
+    return root(max(rate * rate - 2 * gain * max(gap, Real{}), Real{}));
+  }
+  /// The fraction of the step at which they meet, or else at which they parted.
+  [[nodiscard]] SCREE_INLINE Real time() const {
+    const Real root = closes() ? 2 * gap / (speed() - rate) : -gap / rate;
+    return root > 0 ? min(root, Real{} + 1) : Real{};
+  }
+};
+
+/// Lets the velocity pass go on from the paths that the impacts have left.
+struct FollowKinks {
+  Kinks kinks;
+  ContactArrays arrays;
+
+  template <class Real = float>
+  SCREE_INLINE void operator()(Index slot) const {
+    const EndKinks<Real> ends = EndKinks<Real>::of(kinks, arrays.slots, slot);
+    for (Index k = 0; k < arrays.points; ++k) {
+      const Index i = arrays.point(slot, k);
+      Constraint<Real> contact = arrays.constraints.template get<Real>(i);
+      const Vec3<Real>& normal = contact.normal;
+      const Real gap = arrays.gaps.template get<Real>(i).value;
+      contact.bias += arrays.velocity(i, normal, ends.changes);
+      // Lags must not drive bodies apart. What they leave of an overlap is for the correction.
+      const Real lag = dot(normal, arrays.velocity(i, normal, ends.lags));
+      const Real allowed = max(lag, min(-dot(normal, contact.bias), -max(gap, Real{})));
+      contact.bias += normal * allowed;
+      arrays.constraints.set(i, contact);
+      if (arrays.turnings.empty()) continue;
+      Turning<Real> turning = arrays.turnings.template get<Real>(i);
+      turning.bias += turning.velocity(ends.changes);
+      arrays.turnings.set(i, turning);
+    }
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,212 @@
+// The kernels of one round of impacts. src/step/impacts.hpp says how they follow each other.
+#pragma once
+
+#include "kernels/contacts/contacts.hpp"
+#include "kernels/impact/approach.hpp"
+#include "kernels/math/exact_sum.hpp"
+
+namespace scree {
+
+/// A byte for each contact, or for the first point of each manifold: how often it has been struck
+/// in this step, and two flags that put it into the next round.
+struct Hits {
+  static constexpr std::uint8_t closing = 128;
+  /// A light body between two heavy ones would fly to and fro without end. So a contact that has
+  /// been struck twice stays in the rounds, and the two impacts become one.
+  static constexpr std::uint8_t chattering = 64;
+  static constexpr std::uint8_t most = 8;  ///< after which it is left to the velocity pass
+
+  SCREE_INLINE static std::uint8_t count(std::uint8_t hits) { return hits % chattering; }
+};
+
+/// Flags the contacts that close in this step, and so fast that they would part again.
+struct FindImpacts {
+  Stabilisation stabilisation;
+  float least_speed;
+  Kinks kinks;
+  ContactArrays arrays;
+  Span<const Vec3f> loads;  ///< the impulses of the last step
+  Span<std::uint8_t> hits;
+  Span<std::uint32_t> fastest;  ///< the bits of the largest speed
+
+  template <class Real = float>
+  SCREE_INLINE void operator()(Index slot) const {
+    using Each = Lanes<Real>;
+    const EndKinks<Real> ends = EndKinks<Real>::of(kinks, arrays.slots, slot);
+    for (Index k = 0; k < arrays.points; ++k) {
+      const Index i = arrays.point(slot, k);
+      const Approach<Real> approach = Approach<Real>::of(arrays, stabilisation, i, ends);
+      const Real speed = approach.speed();
+      // A rebound that forces undo within two steps cannot be told from rest.
+      const auto bounces = approach.closes() && speed > least_speed && speed > -2 * approach.gain &&
+                           arrays.restitutions.template get<Real>(i).value > 0;
+      for (Index lane = 0; any_lane(bounces) && lane < Each::count; ++lane) {
+        if (Each::is_set(bounces, lane)) consider(slot + lane, k, Each::get(speed, lane));
+      }
+    }
+  }
+
+ private:
+  SCREE_INLINE void consider(Index slot, Index k, float speed) const {
+    const SlotSource source = arrays.slots.sources[slot];
+    if (!source.is_original() || Hits::count(hits[source.number()]) >= Hits::most) return;
+    // Nor can one that the contact's own load undoes: it is a lasting contact.
+    const Constraint<float> contact = arrays.constraints.get(arrays.point(slot, k));
+    if (speed * contact.step <= dot(loads[source.number() + k], contact.normal)) return;
+    hits[source.number()] |= Hits::closing;
+    atomic_max(fastest[0], bits_as<std::uint32_t>(speed));
+  }
+};
+
+/// Turns the prepared contacts of a round into the problem of their compression. Each point's gap
+/// becomes its time.
+struct AimImpacts {
+  Stabilisation stabilisation;
+  Kinks kinks;
+  ContactArrays arrays;
+  Span<const std::uint8_t> hits;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const EndKinks<float> ends = EndKinks<float>::of(kinks, arrays.slots, slot);
+    const bool chatters = (hits[arrays.slots.sources[slot].number()] & Hits::chattering) != 0;
+    for (Index k = 0; k < arrays.points; ++k) {
+      const Index i = arrays.point(slot, k);
+      const Approach<float> approach = Approach<float>::of(arrays, stabilisation, i, ends);
+      const bool takes_part = approach.closes() || (chatters && approach.gap <= 0);
+      Constraint<float> contact = arrays.constraints.get(i);
+      const float rate = approach.closes() ? -approach.speed() : approach.rate;
+      contact.bias =
+          approach.velocity + contact.normal * (rate - dot(contact.normal, approach.velocity));
+      arrays.constraints.set(i, takes_part ? contact : Constraint<float>{});
+      arrays.gaps.set(i, Single<float>{approach.time()});
+      if (!arrays.cohesions.empty()) arrays.cohesions.set(i, Single<float>{});
+      if (arrays.turnings.empty()) continue;
+      Turning<float> turning = arrays.turnings.get(i);
+      turning.bias += turning.velocity(ends.changes);
+      arrays.turnings.set(i, takes_part ? turning : Turning<float>{});
+    }
+  }
+};
+
+/// Poisson's law: the expansion adds e times the impulse of the compression.
+struct ExpandImpulses {
+  ContactArrays arrays;
+
+  SCREE_INLINE void operator()(Index i) const {
+    const auto expand = [&](const Packed<Iterate>& iterates) {
+      const Vec3f impulse = iterates.get(i).impulse * (1 + arrays.restitutions.get(i).value);
+      iterates.set(i, Iterate<float>{impulse, impulse});
+    };
+    expand(arrays.impulses);
+    if (!arrays.torques.empty()) expand(arrays.torques);
+  }
+};
+
+/// An ExactSum of terms of either sign.
+struct SignedSum {
+  ExactSum above;
+  ExactSum below;
+
+  SCREE_INLINE static SignedSum of(double term) { return {ExactSum(term), ExactSum(-term)}; }
+  [[nodiscard]] double value() const { return above.value() - below.value(); }
+};
+
+SCREE_INLINE SignedSum combine(const SignedSum& a, const SignedSum& b) {
+  return {combine(a.above, b.above), combine(a.below, b.below)};
+}
+
+/// Impulses α P, at contacts with velocities u which P changes by W P, add the kinetic energy
+/// α P·u + α² P·W P / 2, besides the work of walls that move.
+struct ImpactWork {
+  SignedSum linear;     ///< P·u
+  SignedSum quadratic;  ///< P·W P
+
+  /// The largest α up to 1 that adds none.
+  [[nodiscard]] double safe_share() const {
+    const double twice_taken = -2 * linear.value();
+    return quadratic.value() > twice_taken ? max(twice_taken / quadratic.value(), 0.0) : 1;
+  }
+};
+
+SCREE_INLINE ImpactWork combine(const ImpactWork& a, const ImpactWork& b) {
+  return {combine(a.linear, b.linear), combine(a.quadratic, b.quadratic)};
+}
+
+struct SumImpactWork {
+  using Result = ImpactWork;
+  ContactArrays arrays;
+  Span<const Member> members;
+  Span<const Row> rows;
+
+  SCREE_INLINE ImpactWork operator()(Index slot) const {
+    if (!arrays.slots.is_first_copy(members, slot)) return {};
+    const RowPair<float> ends = RowAccess<float>::both(rows, arrays.slots, slot);
+    double linear = 0;
+    double quadratic = 0;
+    const auto add = [&](const Vec3f& impulse, const Vec3f& before, const Vec3f& change) {
+      linear += dot(to_double(impulse), to_double(before));
+      quadratic += dot(to_double(impulse), to_double(change));
+    };
+    for (Index k = 0; k < arrays.points; ++k) {
+      const Index i = arrays.point(slot, k);
+      const Constraint<float> contact = arrays.constraints.get(i);
+      add(arrays.impulses.get(i).impulse, contact.bias, arrays.velocity(i, contact.normal, ends));
+      if (arrays.turnings.empty()) continue;
+      const Turning<float> turning = arrays.turnings.get(i);
+      add(arrays.torques.get(i).impulse, turning.bias, turning.velocity(ends));
+    }
+    return {SignedSum::of(linear), SignedSum::of(quadratic)};
+  }
+};
+
+/// A body takes all impulses of a round at the time of the earliest. With a time for each, a light
+/// body between two large impulses would be thrown far aside.
+struct NoteImpactTimes {
+  ContactArrays arrays;
+  Span<float> remainders;  ///< by row: the share of the step that is then left
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const Pair pair = arrays.slots.pair(slot);
+    for (Index k = 0; k < arrays.points; ++k) {
+      const Index i = arrays.point(slot, k);
+      if (arrays.impulses.get(i).impulse == Vec3f{}) continue;
+      const auto bits = bits_as<std::uint32_t>(1 - arrays.gaps.get(i).value);
+      atomic_max(reinterpret_cast<std::uint32_t&>(remainders[pair.a]), bits);
+      atomic_max(reinterpret_cast<std::uint32_t&>(remainders[pair.b]), bits);
+    }
+  }
+};
+
+/// Adds a share of a round's `rows` to the Kinks.
+struct AddKinks {
+  float share;
+  Span<const Row> rows;
+  Span<const float> remainders;
+  Span<Row> changes;
+  Span<Row> lags;
+
+  SCREE_INLINE void operator()(Index row) const {
+    const Row change = rows[row];
+    if (change.linear == Vec3f{} && change.spin == Vec3f{}) return;
+    const auto add = [&](Row& to, float factor) {
+      to.linear += change.linear * factor;
+      to.spin += change.spin * factor;
+    };
+    add(changes[row], share);
+    add(lags[row], share * (remainders[row] - 1));
+  }
+};
+
+struct CountHits {
+  Span<const Index> chosen;
+  Span<std::uint8_t> hits;
+
+  SCREE_INLINE void operator()(Index i) const {
+    std::uint8_t& own = hits[chosen[i]];
+    const int count = Hits::count(own) + (own >= Hits::closing ? 1 : 0);
+    own = static_cast<std::uint8_t>(count +
+                                    (count >= 2 && count < Hits::most ? Hits::chattering : 0));
+  }
+};
+
+}  // namespace scree

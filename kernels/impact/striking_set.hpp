@@ -1,0 +1,70 @@
+// Those contacts of a set that take part in a round of impacts.
+#pragma once
+
+#include "kernels/impact/impact.hpp"
+#include "kernels/impact/round.hpp"
+#include "kernels/solve/contact_set.hpp"
+
+namespace scree {
+
+class StrikingSet final : public ContactSet {
+ public:
+  /// `all` must outlive it.
+  StrikingSet(Device& device, const ContactSet& all) : ContactSet(device, all), all_(all) {}
+
+  /// Once `all` is prepared for a step.
+  void begin_step();
+  /// Flags those of the next round, and raises `fastest` to the bits of their largest speed.
+  void find(const SolverInput& input, const Kinks& kinks, Span<std::uint32_t> fastest);
+  ContactEnds choose() override;
+  void fill(const SolverInput& input, const ContactArrays& arrays) const override;
+
+  void expand();
+  /// `rows` are what its impulses, and those of the other sets, do to the bodies.
+  [[nodiscard]] ImpactWork work(Span<const Member> members, Span<const Row> rows) const;
+  /// Notes the times of its impulses, and appends a share of each to the `impacts`. Some of those
+  /// only fill up, and have no impulse.
+  void end_round(const SolverInput& input, Span<const Member> members, float share,
+                 Span<float> remainders, Array<Impact>& impacts);
+
+ private:
+  const ContactSet& all_;
+  Kinks kinks_;
+  Flags hits_;
+  Array<Index> chosen_;
+};
+
+struct RecordImpacts {
+  ContactArrays arrays;
+  SolverBodies bodies;
+  Span<const Member> members;
+  float share;
+  Span<Impact> impacts;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const Pair pair = arrays.slots.pair(slot);
+    const float counted = arrays.slots.is_first_copy(members, slot) ? share : 0;
+    for (Index k = 0; k < arrays.points; ++k) {
+      const Index i = arrays.point(slot, k);
+      const Levers<float> levers = arrays.levers_of(i);
+      impacts[i] = {end_at(pair.a, levers.a), end_at(pair.b, levers.b),
+                    arrays.constraints.get(i).normal, arrays.impulses.get(i).impulse * counted};
+    }
+  }
+
+ private:
+  [[nodiscard]] SCREE_INLINE Impact::End end_at(Index row, const Vec3f& lever) const {
+    if (!bodies.is_grain(row)) return {row - members.size, bodies.body(row).centre, lever};
+    const auto radius = static_cast<float>(bodies.radius(row));
+    return {members[row].id, bodies.spheres[row].centre, lever * radius, radius};
+  }
+};
+
+struct FlagLoadedImpacts {
+  Span<const Impact> impacts;
+  Span<std::uint8_t> flags;
+
+  SCREE_INLINE void operator()(Index i) const { flags[i] = impacts[i].impulse == Vec3f{} ? 0 : 1; }
+};
+
+}  // namespace scree

@@ -1,0 +1,64 @@
+// The impacts of a step, between surfaces that have restitution. docs/method.md has the mechanics.
+//
+// They come before the velocity pass, in rounds. A round takes the contacts that now close within
+// the step, and solves for them alone: first their compression, then the friction of their
+// expansion. What it sends on its way may close other contacts in the next round, so a blow
+// travels. No round adds energy, so they can stop at any time: the velocity pass takes what is
+// left.
+#pragma once
+
+#include <deque>
+
+#include "kernels/impact/striking_set.hpp"
+#include "src/step/sweeper.hpp"
+
+namespace scree {
+
+class Impacts {
+ public:
+  /// All of them must outlive it.
+  Impacts(const RankContext& context, const Model& model, const NamedBodies& named,
+          NeighbourList& list, ConstraintSet& joints, std::span<ContactSet* const> contacts);
+
+  /// Collective. The contacts must be prepared for the velocity pass, with this input. It forgets
+  /// the impacts of any earlier call.
+  void resolve(const SolverInput& input, const Duties& duties);
+
+  [[nodiscard]] const Rebounds& rebounds() const { return rebounds_; }
+  /// This rank's share: over all ranks, each comes up once.
+  [[nodiscard]] const Array<Impact>& list() const { return impacts_; }
+  /// Frees all but that list until the next step.
+  void release();
+
+ private:
+  /// Flags the next round's contacts. Returns their largest speed on any rank, or 0.
+  double find(const SolverInput& input);
+  /// Returns whether the sweeps have stayed sound.
+  bool solve_round(SolverInput input, const Duties& duties, double fastest, double tolerance);
+  double converge(const Sweep& kind, double tolerance);
+  void end_round(const SolverInput& input);
+  /// Gives each named body the earliest time of its mechanism, on any rank, and returns those.
+  std::vector<float> share_named_times();
+
+  RankContext context_;
+  const NamedBodies& named_;
+  NeighbourList& list_;
+  FrictionModel model_;
+  double relative_tolerance_;
+  std::deque<StrikingSet> sets_;
+  Sweeper sweeper_;
+
+  Rebounds rebounds_;
+  Array<Row> changes_;
+  Array<Row> lags_;
+  Array<Impact> impacts_;
+
+  // Scratch.
+  Array<std::uint32_t> fastest_;
+  Array<float> remainders_;
+  Array<Impact> records_;
+  Flags flags_;
+  Array<Index> loaded_;
+};
+
+}  // namespace scree

@@ -1,0 +1,61 @@
+// Runs Jacobi sweeps over a list of constraint sets, on all ranks.
+#pragma once
+
+#include <vector>
+
+#include "kernels/solve/contact_set.hpp"
+#include "kernels/solve/momentum.hpp"
+#include "kernels/solve/schedule.hpp"
+#include "src/step/increments.hpp"
+#include "src/step/named_impulses.hpp"
+#include "src/step/neighbour_list.hpp"
+
+namespace scree {
+
+/// All that is not const is collective.
+class Sweeper {
+ public:
+  /// All of them must outlive it. The last of the `contacts` is that of the pairs of spheres.
+  Sweeper(const RankContext& context, const NamedBodies& named, NeighbourList& list,
+          ConstraintSet& joints, std::span<ContactSet* const> contacts);
+
+  [[nodiscard]] std::span<ConstraintSet* const> sets() const { return sets_; }
+
+  /// Lets the sets choose their constraints, lays those out and finds their step lengths. It fills
+  /// in what the input lacks.
+  void prepare(SolverInput& input, const Duties& duties);
+  /// Gives the sets the impulses with which a pass begins. Unless `is_cold`, `apply` must follow.
+  void start(Pass pass, bool is_cold);
+  /// Lets the bodies feel the impulses as they stand.
+  void apply(FrictionModel model);
+  /// Runs `count` sweeps of a `kind`, to which it adds the momentum unless they smooth. The last
+  /// one measures unless it is bare; with `is_final` it has no momentum.
+  void iterate(const Sweep& kind, Momentum& momentum, int count, bool is_final);
+  /// Drops the momentum of the last of those, so that the bodies feel feasible impulses.
+  void settle();
+  /// m/s: the largest in the last sweep that measured.
+  [[nodiscard]] double residual();
+  /// Lets the sets keep what a pass has found, and returns what it exerts on each named body.
+  std::vector<Exerted> store(Pass pass);
+
+  /// The velocity increments of the last sweep.
+  [[nodiscard]] Span<const Row> rows() { return schedule_.rows().read(); }
+  [[nodiscard]] const NamedImpulses& named_impulses() const { return named_impulses_; }
+  /// How many sweeps each tile could have in a row.
+  [[nodiscard]] std::size_t tiling_depth() const { return schedule_.depth(); }
+  /// Frees its rows until the next step.
+  void release() { schedule_.release(); }
+
+ private:
+  void run(std::span<const Sweep> sweeps);
+
+  RankContext context_;
+  NeighbourList& list_;
+  std::vector<ConstraintSet*> sets_;
+  SweepSchedule schedule_;
+  NamedImpulses named_impulses_;
+  Array<float> splitting_factors_;
+  std::vector<Sweep> planned_;
+};
+
+}  // namespace scree
