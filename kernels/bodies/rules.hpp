@@ -33,6 +33,7 @@ struct Rules {
   Vec3d gravity;
   Periodicity periodicity;
   double margin = 0;
+  double leeway = 0;      ///< m: by how much a body may leave its envelope
   double min_radius = 0;  ///< of all that can move
   Index group_count = 0;
   Index material_count = 0;

@@ -7,6 +7,15 @@
 
 namespace scree {
 
+/// The places of the two maxima that the kernels below raise, as the bits of numbers.
+struct Extremes {
+  static constexpr Index overlap = 0;
+  /// Squared: how far two surfaces move against each other in the step, ÷ the distance of their
+  /// bodies' centres; or, if either is not a sphere, ÷ the smaller diameter.
+  static constexpr Index travel = 1;
+  static constexpr Index count = 2;
+};
+
 /// Flags the listed pairs whose envelopes meet. The others cannot close in this step; they stay out
 /// of the solve, and lose their impulses.
 struct FlagActivePairs {
@@ -15,8 +24,8 @@ struct FlagActivePairs {
   double per_step;  ///< 1 ÷ the time step
   Vec3f nearest;    ///< the offset of nearest images ÷ the step is less than this along each axis
   Span<std::uint8_t> flags;
-  Wrenches<Vec3f> wrenches;     ///< or none
-  Span<std::uint32_t> deepest;  ///< the bits of the largest overlap ÷ the step; or none
+  Wrenches<Vec3f> wrenches;      ///< or none
+  Span<std::uint32_t> extremes;  ///< of floats, with the overlap ÷ the step; or none
 
   template <class Real = float>
   SCREE_INLINE void operator()(Index first) const {
@@ -34,7 +43,11 @@ struct FlagActivePairs {
     const Real slack = pair.slack * static_cast<float>(per_step) + 1e-12F * touching;
     const auto is_active = gap <= slack || (dot(pair.geometry.offset, pair.velocity) < 0 &&
                                             pair.path().passes_within(touching + slack));
-    if (deepest.size > 0) Each::raise(deepest[0], gap < 0 ? -gap : Real{});
+    if (extremes.size > 0) {
+      Each::raise(extremes[Extremes::overlap], gap < 0 ? -gap : Real{});
+      const Real travel = dot(pair.velocity, pair.velocity) / square(touching);
+      Each::raise(extremes[Extremes::travel], is_active ? travel : Real{});
+    }
 
     const auto is_warm = is_active && is_within(pair.geometry.offset, nearest);
     const Real flag = (is_active ? Real{} + 1 : Real{}) + (is_warm ? Real{} + 1 : Real{});
@@ -72,11 +85,12 @@ struct IndexPoints {
   Rules rules;
   Span<const Sphere> spheres;
   Span<const SharedBody> bodies;
+  Span<const SharedShape> shapes;
   Span<const ShapeContact> points;
   Span<Pair> pairs;
   Span<std::uint8_t> manifold_sizes;
   Span<Index> named_degrees;
-  Span<std::uint64_t> deepest;  ///< the bits of the largest overlap
+  Span<std::uint64_t> extremes;  ///< of doubles
 
   SCREE_INLINE void operator()(Index i) const {
     const Pair pair = pairs[i] = points[i].pair;
@@ -87,7 +101,8 @@ struct IndexPoints {
            is_of_one_pair(i, i + size))
       ++size;
     manifold_sizes[i] = static_cast<std::uint8_t>(size);
-    atomic_max(deepest[0], bits_as<std::uint64_t>(max(-points[i].gap, 0.0)));
+    atomic_max(extremes[Extremes::overlap], bits_as<std::uint64_t>(max(-points[i].gap, 0.0)));
+    atomic_max(extremes[Extremes::travel], bits_as<std::uint64_t>(square(travel_at(points[i]))));
 
     if (pair.b < spheres.size) return;
     const Index degree = degree_of(rules.law(group_of(pair.a), group_of(pair.b)));
@@ -96,6 +111,26 @@ struct IndexPoints {
   }
 
  private:
+  /// A sphere's spin moves no surface.
+  [[nodiscard]] SCREE_INLINE double travel_at(const ShapeContact& point) const {
+    double radius = infinity;
+    const auto velocity = [&](Index row, Index shape, const Vec3d& arm) {
+      if (row < spheres.size) {
+        const Sphere& sphere = spheres[row];
+        radius = min(radius, sphere.radius);
+        const double turns = rules.kinds[sphere.group].is_shaped() ? 1 / sphere.radius : 0;
+        return to_double(sphere.velocity) + cross(to_double(sphere.spin), arm) * turns;
+      }
+      const SharedShape& part = shapes[shape];
+      const SharedBody& body = bodies[row - spheres.size];
+      if (is_solid(part.shape)) radius = min(radius, part.shape.bound);
+      const bool is_round = part.shape.type == ShapeType::sphere;
+      return body.velocity_at(is_round ? part.pose.position - body.centre : arm);
+    };
+    const Vec3d of_a = velocity(point.pair.a, point.shape_a, point.arm_a);
+    const Vec3d of_b = velocity(point.pair.b, point.shape_b, point.arm_b);
+    return rules.step * length(of_a - of_b) / (2 * radius);
+  }
   [[nodiscard]] SCREE_INLINE bool is_of_one_pair(Index i, Index j) const {
     const ShapeContact& p = points[i];
     const ShapeContact& q = points[j];

@@ -104,6 +104,13 @@ struct RecallPoints {
   }
 };
 
+struct ScaleVectors {
+  float factor;
+  Span<Vec3f> vectors;
+
+  SCREE_INLINE void operator()(Index i) const { vectors[i] = Vec3f{} + vectors[i] * factor; }
+};
+
 struct FlagVacantRows {
   Span<const Sphere> spheres;
   Span<std::uint8_t> flags;

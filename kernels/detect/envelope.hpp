@@ -35,7 +35,7 @@ SCREE_INLINE double usual_slack(const Rules& rules, double radius, double speed)
 /// large flowing bed some grain always strays a little too far, and the position correction removes
 /// the overlap that this can leave.
 SCREE_INLINE bool has_left_envelope(const Rules& rules, double slack, double strayed) {
-  return strayed > slack + 0.05 * rules.min_radius;
+  return strayed > slack + rules.leeway;
 }
 
 /// What to add to a body's slack for another attempt at the step.

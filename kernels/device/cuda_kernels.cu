@@ -71,6 +71,7 @@ template void for_each(Index, const FlagNearGrains&);
 template void for_each(Index, const ListNamedCandidates&);
 template void for_each(Index, const ListShapeCandidates&);
 template void for_each(Index, const IndexPoints&);
+template void for_each(Index, const ScaleVectors&);
 template void for_each(Index, const FlagVacantRows&);
 template void for_each(Index, const RememberContacts&);
 template void for_each(Index, const ReserveMemories&);

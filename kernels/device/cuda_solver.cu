@@ -57,6 +57,7 @@ template void for_each(Index, const ReadSums&);
 template void for_each(Index, const MoveNamed&);
 
 // After them
+template void for_each(Index, const FindLargestLoad&);
 template void for_each(Index, const FindStrays&);
 template void for_each(Index, const WidenEnvelopes&);
 template void for_each(Index, const StoreImpulses&);

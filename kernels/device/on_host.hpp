@@ -1,6 +1,7 @@
 // An array's elements where host code can read them.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -26,5 +27,13 @@ class OnHost {
   std::vector<T> copy_;
   std::span<const T> in_place_;
 };
+
+/// Reads an array of a known size without allocating.
+template <std::size_t size, class T>
+std::array<T, size> read_back(const Device& device, const Array<T>& array) {
+  std::array<T, size> values{};
+  device.download(values.data(), array.read().data, sizeof values);
+  return values;
+}
 
 }  // namespace scree

@@ -82,6 +82,7 @@ struct FollowKinks {
       const Real lag = dot(normal, arrays.velocity(i, normal, ends.lags));
       const Real allowed = max(lag, min(-dot(normal, contact.bias), -max(gap, Real{})));
       contact.bias += normal * allowed;
+      arrays.gaps.set(i, Single<Real>{min(gap, Real{}) + (lag - allowed)});
       arrays.constraints.set(i, contact);
       if (arrays.turnings.empty()) continue;
       Turning<Real> turning = arrays.turnings.template get<Real>(i);

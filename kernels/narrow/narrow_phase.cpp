@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "kernels/device/on_host.hpp"
 #include "kernels/device/primitives.hpp"
 #include "kernels/narrow/contact_kernels.hpp"
 #include "kernels/narrow/ellipsoid_kernel.hpp"
@@ -10,17 +11,6 @@
 #include "kernels/narrow/wall_kernel.hpp"
 
 namespace scree {
-namespace {
-
-/// Reads an array of a known size without allocating.
-template <std::size_t size, class T>
-std::array<T, size> read_back(const Device& device, const Array<T>& array) {
-  std::array<T, size> values{};
-  device.download(values.data(), array.read().data, sizeof values);
-  return values;
-}
-
-}  // namespace
 
 class NarrowPhase::Pipeline {
  public:

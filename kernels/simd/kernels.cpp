@@ -148,6 +148,7 @@ SCREE_IN_SIMD(ClearSums);
 SCREE_IN_SIMD(SweepSlots);
 SCREE_IN_SIMD(FinishSums);
 SCREE_IN_SIMD(StoreImpulses);
+SCREE_IN_SIMD(FindLargestLoad);
 SCREE_IN_SIMD(AimCorrection);
 SCREE_IN_SIMD(FindImpacts);
 SCREE_IN_SIMD(FollowKinks);

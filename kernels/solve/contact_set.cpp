@@ -69,6 +69,10 @@ void ContactSet::aim_correction(const SolverInput& input, Span<const Row> rows,
   for_each_lane(device_, slot_count(), AimCorrection{input.passes, rows, arrays_, is_needed});
 }
 
+void ContactSet::raise_load(Span<std::uint32_t> largest) const {
+  for_each_lane(device_, slot_count(), FindLargestLoad{arrays_, largest});
+}
+
 void ContactSet::warm_start(Pass pass) {
   for_each_lane(device_, slot_count(),
                 LoadImpulses{pass == Pass::velocity ? wrenches_.read() : Wrenches<const Vec3f>{},

@@ -36,6 +36,8 @@ class ContactSet : public ConstraintSet {
   void sum_on_named(const Sweep& sweep, bool on_all, Span<std::uint64_t> sums) final;
   void store(Pass pass, std::span<const Screw> on_named) final;
 
+  /// See FindLargestLoad.
+  void raise_load(Span<std::uint32_t> largest) const;
   /// Its points as they stand, in the order of their numbers.
   [[nodiscard]] std::vector<ContactPointRows> describe() const;
   /// Takes an impulse for each of those.

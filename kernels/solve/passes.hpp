@@ -66,6 +66,23 @@ struct StoreImpulses {
   }
 };
 
+/// Raises the bits of the largest load: a contact's normal impulse ÷ its step, a speed.
+struct FindLargestLoad {
+  ContactArrays arrays;
+  Span<std::uint32_t> largest;
+
+  template <class Real = float>
+  SCREE_INLINE void operator()(Index slot) const {
+    for (Index k = 0; k < arrays.points; ++k) {
+      const Index i = arrays.point(slot, k);
+      const Constraint<Real> contact = arrays.constraints.template get<Real>(i);
+      const Real load =
+          dot(arrays.impulses.template get<Real>(i).impulse, contact.normal) / contact.step;
+      Lanes<Real>::raise(largest[0], load > 0 ? load : Real{});
+    }
+  }
+};
+
 /// What the passes need to know of the scene.
 struct PassSettings {
   static constexpr float gain = 0.5F;  ///< the share of an overlap that one step removes
@@ -73,6 +90,7 @@ struct PassSettings {
   Stabilisation stabilisation;
   float least_impact_speed = 0;  ///< bodies that meet more slowly stay together
   float dead_band = 0;           ///< ÷ the step: overlaps below it stay, so heaps do not creep
+  float most_left = HUGE_VALF;  ///< ÷ the step: a deeper overlap is taken back to this at once
 };
 
 /// Turns the solved contacts of the velocity pass into those of the position correction. `rows`
@@ -93,8 +111,8 @@ struct AimCorrection {
       const Vec3<Real> solved = contact.bias + arrays.velocity(i, contact.normal, ends);
       const Real end_gap =
           dot(contact.normal, solved) - (settings.stabilisation.allowance(gap) - gap);
-      const Real bias =
-          end_gap > 0 ? end_gap : PassSettings::gain * min(end_gap + settings.dead_band, Real{});
+      const Real gentle = PassSettings::gain * min(end_gap + settings.dead_band, Real{});
+      const Real bias = end_gap > 0 ? end_gap : min(gentle, end_gap + settings.most_left);
       contact.bias = contact.normal * bias;
       if (any_lane(bias < 0)) atomic_max(is_needed[0], 1);
       arrays.constraints.set(i, contact);

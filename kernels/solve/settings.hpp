@@ -50,7 +50,11 @@ struct Stabilisation {
 struct SolverSettings {
   Method method = Method::accelerated;
   FrictionModel friction_model = FrictionModel::coulomb;
-  int iterations = 500;  ///< velocity sweeps a step, at most
+  /// Whether the sweeps are chosen to hold `max_overlap`. Then `iterations` is unused, `tolerance`
+  /// only ends them early, and a `push_iterations` or `damping` below 0 is chosen too.
+  bool chooses_sweeps = false;
+  double max_overlap = 0.005;  ///< ÷ the smallest radius
+  int iterations = 500;        ///< velocity sweeps a step, at most
   int min_iterations = 1;
   int push_iterations = 10;  ///< sweeps of the position correction; 0 turns it off
   double tolerance = 0;      ///< m/s; 0 runs every sweep

@@ -123,7 +123,7 @@ void Simulation::close() {
   with_public_errors([&] { engine().close(); });
 }
 
-double Simulation::time_step() const { return engine().scene.step; }
+double Simulation::time_step() const { return engine().simulation.clock().whole_step(); }
 
 StepState Simulation::last_step() const {
   return state_of(engine().simulation.report(), engine().simulation.tally());

@@ -73,9 +73,20 @@ void describe(const Model& model, const StepReport& start) {
   describe_joints(scene);
   fmt::print("  at the start: {} contacts, largest overlap {:.3g} m\n", start.contacts,
              start.max_overlap);
-  fmt::print("  time: {} steps of {:g} s\n", scene.step_count, scene.step);
-  fmt::print("  solver: at most {} sweeps a step, tolerance {:.3g} m/s, margin {:.3g} m\n",
-             model.solver.iterations, model.solver.tolerance, model.solver.margin);
+  if (scene.step > 0) {
+    fmt::print("  time: {} steps of {:g} s\n", scene.step_count, scene.step);
+  } else {
+    fmt::print("  time: {:g} s, in chosen steps of at most {:.2g} s\n", scene.end,
+               model.longest_step);
+  }
+  const SolverSettings& solver = model.solver;
+  if (solver.chooses_sweeps) {
+    fmt::print("  solver: sweeps chosen to hold overlaps to {:.3g} m, margin {:.3g} m\n",
+               solver.max_overlap * model.min_radius, solver.margin);
+  } else {
+    fmt::print("  solver: at most {} sweeps a step, tolerance {:.3g} m/s, margin {:.3g} m\n",
+               solver.iterations, solver.tolerance, solver.margin);
+  }
   if (!model.solver.is_for_kernels())
     fmt::print("    on one core of one rank, since {}\n", beyond_the_kernels(model.solver));
   fmt::print("  memory: about {:.0f} MB over all ranks, in dense contact\n",

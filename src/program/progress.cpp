@@ -40,7 +40,8 @@ void Progress::update(const StepReport& report, double now, bool last) {
   shown_at_ = now;
   shown_step_ = report.step;
 
-  const auto steps_left = static_cast<double>(last ? 0 : model_.scene.step_count - report.step);
+  const double steps_left =
+      last ? 0 : (model_.scene.end - report.time) / (report.time - report.time_before);
   const std::string line = fmt::format(
       "t {:.4g} s  {} bodies  {} contacts  {} sweeps  overlap {:.2g}%  {} left", report.time,
       report.bodies, report.contacts, report.iterations,

@@ -52,9 +52,9 @@ void take_names(const Scene& scene, SceneOutline& outline) {
 }
 
 void take_scene(const Scene& scene, SceneOutline& outline) {
-  outline.step = scene.step;
-  outline.end = scene.step * static_cast<double>(scene.step_count);
-  outline.iterations = scene.solver.iterations;
+  if (scene.step > 0) outline.step = scene.step;
+  outline.end = scene.end;
+  if (!scene.solver.chooses_sweeps) outline.iterations = scene.solver.iterations;
   outline.min_radius = smallest_radius_in(scene);
   outline.rebalances = scene.max_imbalance > 0;
   outline.warnings = scene.warnings;

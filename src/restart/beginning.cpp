@@ -56,7 +56,10 @@ void match_scene(Scene& scene, const Checkpoint& checkpoint) {
 
 void require_later_end(const Scene& scene, const Checkpoint& checkpoint) {
   const StepReport& reached = checkpoint.head().resume_state.report;
-  if (scene.step_count >= reached.step + (checkpoint.head().is_finished ? 0 : 1)) return;
+  const bool is_past = checkpoint.head().is_finished
+                           ? scene.had_ended(reached.step, reached.time_before)
+                           : scene.has_ended(reached.step, reached.time);
+  if (!is_past) return;
   throw InputError(checkpoint.path().string(),
                    fmt::format("the run has already reached t = {} s, so time.end must be later",
                                tidy_time(reached.time)));

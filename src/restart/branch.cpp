@@ -189,7 +189,7 @@ void keep_matched(Migrants& migrants, const std::vector<Index>& groups, const Sc
 void translate_impulses(Origin& origin, const Model& model, const Head& head) {
   const KeyMap keys(model.scene, head);
   const auto factor =
-      static_cast<float>(head.mass_unit / model.mass_unit * model.scene.step / head.step);
+      static_cast<float>(head.mass_unit / model.mass_unit * model.longest_step / head.step);
   for (Remembered& memory : origin.grains.memories)
     memory = {keys(memory.other), memory.impulse * factor, memory.feature};
   for (const NamedImpulse& each : head.solver_state.named_impulses) {

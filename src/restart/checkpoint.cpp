@@ -50,7 +50,7 @@ Head head_of(const Model& model, const Simulation& simulation, const Bookmark& b
             .scene = scene_as_run(scene, model.solver),
             .given_scene = scene_as_given(scene),
             .is_finished = simulation.is_finished(),
-            .step = scene.step,
+            .step = simulation.clock().last_kick(),
             .mass_unit = model.mass_unit,
             .census = model.census,
             .solver_state = simulation.solver_state(),

@@ -61,11 +61,13 @@ void fields(auto& io, Means& v) {
 void fields(auto& io, StepReport& v) {
   io(v.step, v.time, v.bodies, v.contacts, v.iterations, v.residual, v.max_overlap,
      v.kinetic_energy, v.inserted, v.removed, v.waiting, v.named, v.sinks, v.probes, v.joints);
+  if (io.version() >= 4) io(v.time_before, v.length);
 }
 void fields(auto& io, Tally& v) {
   io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries,
      v.max_joint_error);
-  if (io.version() >= 4) io(v.list_rebuilds, v.list_appends);
+  if (io.version() >= 4)
+    io(v.list_rebuilds, v.list_appends, v.solves, v.worst_overlap, v.worst_overlap_time);
 }
 void fields(auto& io, NamedState& v) {
   io(v.pose, v.angle, v.velocity, v.load, v.added_inertia.x, v.added_inertia.y, v.added_inertia.z,
@@ -75,13 +77,20 @@ void fields(auto& io, ListState& v) {
   io(v.drift.velocity, v.drift.offset, v.level_shift, v.first_axis, v.frame_limits, v.first_listed,
      v.listed, v.age, v.wear);
 }
+void fields(auto& io, ClockState& v) { io(v.periods, v.ticks, v.step, v.last_step, v.last_kick); }
+void fields(auto& io, ControlState& v) { io(v.wait, v.caution, v.overlap); }
 void fields(auto& io, ResumeState& v) {
   io(v.report, v.tally, v.named);
-  if (io.version() >= 4) io(v.list);
+  if (io.version() >= 4) io(v.list, v.clock, v.control, v.probes);
 }
 void fields(auto& io, Mark& v) { io(v.name, v.count); }
 void fields(auto& io, JointSums& v) { io(v.force, v.torque, v.effort, v.max_error); }
-void fields(auto& io, RowSums& v) { io(v.steps, v.loads, v.joints); }
+void fields(auto& io, RowSums& v) {
+  if (io.version() >= 4) return io(v.weight, v.loads, v.joints);
+  std::uint64_t steps = 0;
+  io(steps, v.loads, v.joints);
+  v.weight = static_cast<double>(steps);
+}
 void fields(auto& io, Bookmark& v) { io(v.time, v.sums, v.series, v.reels, v.grain_bounds); }
 void fields(auto& io, Block& v) { io(v.offset, v.bytes, v.checksum, v.grains); }
 void fields(auto& io, StoredField& v) { io(v.name, v.bytes); }
@@ -192,11 +201,15 @@ std::string encode(const Migrants& migrants) { return save(migrants); }
 Head decode_head(std::string_view bytes, std::uint64_t version) {
   Head head;
   load(head, bytes, version);
+  head.bookmark.step = head.resume_state.report.step;
   if (version == 3) {
     head.grain_fields = {
         {"id", 8},           {"group", 4},     {"radius", 8},           {"position", 24},
         {"orientation", 32}, {"velocity", 24}, {"angular_velocity", 24}};
     for (NamedImpulse& each : head.solver_state.named_impulses) upgrade_from_3(each);
+    ResumeState& state = head.resume_state;
+    state.clock.periods = state.tally.solves = state.report.step;
+    state.report.length = head.step;
   }
   return head;
 }

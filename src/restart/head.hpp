@@ -56,7 +56,7 @@ struct Head {
   /// Without its defaults. Empty in format 3, which does not say which keys those are.
   std::string given_scene;
   bool is_finished = false;
-  double step = 0;       ///< s
+  double step = 0;       ///< s: the time over which the impulses acted
   double mass_unit = 0;  ///< kg: that of the impulses
   std::vector<std::string> grain_tables;
   std::vector<BodyStart> bodies;

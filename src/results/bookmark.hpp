@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kernels/math/box.hpp"
-#include "src/results/row_sums.hpp"
+#include "src/step/row_sums.hpp"
 
 namespace scree {
 
@@ -38,6 +38,7 @@ inline void set_marks(std::vector<Mark>& marks, const std::vector<Mark>& newer) 
 
 struct Bookmark {
   double time = 0;
+  std::uint64_t step = 0;
   RowSums sums;
   std::vector<Mark> series;  ///< in bytes; only the root knows them
   std::vector<Mark> reels;   ///< in snapshots

@@ -131,8 +131,7 @@ void ResultsFolder::prepare(const Scene& scene, std::string_view as_run, bool ov
     const Paths results = inventory.all();
     refuse_to_lose_inputs(results, inputs_of(scene, bookmark.has_value()));
     if (bookmark) {
-      const auto step = static_cast<std::uint64_t>(std::llround(bookmark->time / scene.step));
-      return blame_input([&] { warnings_ = rewind_results(path_, inventory, *bookmark, step); });
+      return blame_input([&] { warnings_ = rewind_results(path_, inventory, *bookmark); });
     }
     if (!results.empty() && !overwrite) refuse_folder(path_, results, as_run);
     for (const fs::path& file : results) remove_result(file);

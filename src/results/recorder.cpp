@@ -29,7 +29,7 @@ Recorder::Recorder(const Scene& scene, const std::string& scene_text, ResultsFol
       series_(scene, folder_.path(), bookmark_, ranks),
       frames_(scene, folder_.path(), bookmark_, ranks) {
   const auto add_reel = [&](const std::string& name, double interval) {
-    reels_.emplace_back(folder_.path(), name, Schedule(interval, scene.step), bookmark_, ranks);
+    reels_.emplace_back(folder_.path(), name, Schedule(interval), bookmark_, ranks);
   };
   add_reel(file_names::frames_reel, scene.frame_interval);
   add_reel(file_names::contacts_reel, scene.contact_interval);
@@ -61,6 +61,7 @@ void Recorder::write_field(const StepReport& report, std::size_t field,
 Bookmark Recorder::settle(const StepReport& report) {
   series_.flush(true);
   bookmark_.time = tidy_time(report.time);
+  bookmark_.step = report.step;
   series_.mark(bookmark_);
   frames_.mark(bookmark_);
   for (Reel& reel : reels_) {

@@ -25,21 +25,21 @@ class Recorder {
 
   [[nodiscard]] const ResultsFolder& folder() const { return folder_; }
 
-  [[nodiscard]] bool row_is_due(std::uint64_t step, bool last) const {
-    return series_.is_due(step, last);
+  [[nodiscard]] bool row_is_due(const StepReport& report, bool last) const {
+    return series_.is_due(report, last);
   }
   /// To be called after every step. It writes the rows that are due.
   void record_series(const StepReport& report, bool last) { series_.record(report, last); }
 
   // Snapshots reach the disk while the run goes on, and are whole once they are settled.
-  [[nodiscard]] bool frame_is_due(std::uint64_t step, bool last) const {
-    return reels_[frames_reel].is_due(step, last);
+  [[nodiscard]] bool frame_is_due(const StepReport& report, bool last) const {
+    return reels_[frames_reel].is_due(report, last);
   }
-  [[nodiscard]] bool network_is_due(std::uint64_t step, bool last) const {
-    return reels_[network_reel].is_due(step, last);
+  [[nodiscard]] bool network_is_due(const StepReport& report, bool last) const {
+    return reels_[network_reel].is_due(report, last);
   }
-  [[nodiscard]] bool fields_are_due(std::uint64_t step, bool last) const {
-    return !scene_.fields.empty() && reels_[first_field_reel].is_due(step, last);
+  [[nodiscard]] bool fields_are_due(const StepReport& report, bool last) const {
+    return !scene_.fields.empty() && reels_[first_field_reel].is_due(report, last);
   }
   void write_frame(const StepReport& report, const FrameContents& contents);
   void write_network(const StepReport& report, std::span<const ForceLink> own_links);

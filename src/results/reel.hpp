@@ -21,8 +21,8 @@ class Reel {
   Reel(std::filesystem::path folder, std::string name, const Schedule& schedule,
        const Bookmark& bookmark, const Communicator& ranks);
 
-  [[nodiscard]] bool is_due(std::uint64_t step, bool last) const {
-    return schedule_.is_due(step, last);
+  [[nodiscard]] bool is_due(const StepReport& report, bool last) const {
+    return schedule_.is_due(report, last);
   }
 
   /// Settles the last snapshot, and returns the main file of the next.

@@ -28,13 +28,13 @@ std::uint64_t rewind_series(const fs::path& path, std::uint64_t bytes) {
 }
 
 /// The snapshots and series that were begun after the checkpoint.
-std::vector<fs::path> results_after(const Bookmark& bookmark, std::uint64_t step,
-                                    const fs::path& folder, const Inventory& results) {
+std::vector<fs::path> results_after(const Bookmark& bookmark, const fs::path& folder,
+                                    const Inventory& results) {
   std::vector<fs::path> later;
   for (const Inventory::Frame& frame : results.frames) {
     const Mark* mark = find_mark(bookmark.reels, frame.reel);
     const bool is_later = frame.reel == file_names::problems
-                              ? frame.number > step
+                              ? frame.number > bookmark.step
                               : mark == nullptr || frame.number >= mark->count;
     if (is_later) later.push_back(frame.path);
   }
@@ -62,8 +62,8 @@ void remove_result(const fs::path& file) {
 }
 
 std::vector<std::string> rewind_results(const fs::path& folder, const Inventory& results,
-                                        const Bookmark& bookmark, std::uint64_t step) {
-  const std::vector<fs::path> later = results_after(bookmark, step, folder, results);
+                                        const Bookmark& bookmark) {
+  const std::vector<fs::path> later = results_after(bookmark, folder, results);
   for (const auto* files : {&results.wholes, &results.collections, &later})
     require_from_a_run(*files);
 

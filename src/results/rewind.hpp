@@ -9,8 +9,7 @@ namespace scree {
 /// For one process. It may be killed at any point and run again. Returns warnings, and throws a
 /// Failure: before it changes anything, if a file that the run did not write is in the way.
 std::vector<std::string> rewind_results(const std::filesystem::path& folder,
-                                        const Inventory& results, const Bookmark& bookmark,
-                                        std::uint64_t step);
+                                        const Inventory& results, const Bookmark& bookmark);
 
 /// Throws InputError.
 void remove_result(const std::filesystem::path& file);

@@ -2,34 +2,33 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
+
+#include "src/step/report.hpp"
 
 namespace scree {
 
-/// The start, the last step, and the first step that reaches each multiple of an interval. It is a
-/// function of the step's number, so that no error builds up.
+/// The start, the last step, and the first step that reaches each multiple of an interval.
 class Schedule {
  public:
   /// An interval of 0 is never due.
-  Schedule(double interval, double step) : interval_(interval), step_(step) {}
+  explicit Schedule(double interval) : interval_(interval) {}
 
   [[nodiscard]] bool is_on() const { return interval_ > 0; }
 
-  [[nodiscard]] bool is_due(std::uint64_t step, bool last) const {
+  [[nodiscard]] bool is_due(const StepReport& report, bool last) const {
     if (!is_on()) return false;
-    return step == 0 || last || interval_ <= step_ ||
-           intervals_within(step) > intervals_within(step - 1);
+    return report.step == 0 || last || interval_ <= report.length ||
+           intervals_within(report.time) > intervals_within(report.time_before);
   }
 
  private:
-  [[nodiscard]] double intervals_within(std::uint64_t steps) const {
+  [[nodiscard]] double intervals_within(double time) const {
     // A multiple that only rounding error keeps out of reach has been reached.
     constexpr double leniency = 1 + 1e-14;
-    return std::floor(static_cast<double>(steps) * step_ / interval_ * leniency);
+    return std::floor(time / interval_ * leniency);
   }
 
   double interval_;
-  double step_;
 };
 
 }  // namespace scree

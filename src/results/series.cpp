@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "comm/shared_file.hpp"
 #include "kernels/failure.hpp"
@@ -24,9 +25,17 @@ std::size_t rows_between_flushes(const Scene& scene) {
   return std::clamp<std::size_t>(most_rows_in_memory / tables, 1, 1024);
 }
 
-void read_step(const StepReport& report, const RowSums& /*sums*/, Index /*index*/,
+/// A run that release 0.1.0 began goes on with the columns that it has.
+bool lacks_lengths(const std::filesystem::path& steps) {
+  std::ifstream file(steps);
+  std::string header;
+  return std::getline(file, header) && header.find(step_length_column) == std::string::npos;
+}
+
+void read_step(const StepReport& report, const RowSums& /*sums*/, Index with_length,
                std::vector<double>& values) {
   append_readings(values, report);
+  if (with_length != 0) values.push_back(report.length);
 }
 
 void read_body(const StepReport& report, const RowSums& sums, Index index,
@@ -99,7 +108,7 @@ void Series::Table::flush(bool durably) {
 Series::Series(const Scene& scene, const std::filesystem::path& folder, const Bookmark& bookmark,
                const Communicator& ranks)
     : folder_(folder),
-      schedule_(scene.series_interval, scene.step),
+      schedule_(scene.series_interval),
       ranks_(ranks),
       rows_between_flushes_(rows_between_flushes(scene)),
       sums_(bookmark.sums) {
@@ -107,8 +116,10 @@ Series::Series(const Scene& scene, const std::filesystem::path& folder, const Bo
   sums_.joints.resize(scene.joints.size());
   ranks.together([&] {
     if (!ranks.is_root() || !schedule_.is_on()) return;
-    tables_.emplace_back(folder, file_names::steps,
-                         fmt::format("{}\n", fmt::join(step_columns, ",")), read_step, 0);
+    const std::string header =
+        fmt::format("{},{}", fmt::join(step_columns, ","), step_length_column);
+    tables_.emplace_back(folder, file_names::steps, header + '\n', read_step,
+                         lacks_lengths(folder / file_names::steps) ? 0 : 1);
     for (const SeriesKind& kind : series_kinds(scene)) {
       if (!kind.sources.empty()) create_folder(folder / kind.folder);
       for (const auto& [name, index] : kind.sources) {
@@ -124,7 +135,7 @@ void Series::record(const StepReport& report, bool last) {
     last_step_ = report.step;
     sums_.add(report);
   }
-  if (sums_.steps > 0 && is_due(report.step, last)) {
+  if (sums_.weight > 0 && is_due(report, last)) {
     if (ranks_.is_root()) add_rows(report);
     sums_.clear();
     ++pending_rows_;

@@ -40,8 +40,8 @@ class Series {
   Series(const Scene& scene, const std::filesystem::path& folder, const Bookmark& bookmark,
          const Communicator& ranks);
 
-  [[nodiscard]] bool is_due(std::uint64_t step, bool last) const {
-    return step > 0 && schedule_.is_due(step, last);
+  [[nodiscard]] bool is_due(const StepReport& report, bool last) const {
+    return report.step > 0 && schedule_.is_due(report, last);
   }
   /// Once for each step.
   void record(const StepReport& report, bool last);

@@ -53,6 +53,8 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
       {"min_grain_radius", summary.min_grain_radius},
       {"max_joint_error", summary.tally.max_joint_error},
       {"unconverged_steps", summary.tally.unconverged_steps},
+      {"solves", summary.tally.solves},
+      {"worst_overlap", summary.tally.worst_overlap},
       {"contact_iterations", summary.tally.contact_iterations},
       {"list_rebuilds", summary.tally.list_rebuilds},
       {"list_appends", summary.tally.list_appends},

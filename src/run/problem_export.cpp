@@ -20,11 +20,11 @@ void export_problem(const std::filesystem::path& folder, const Model& model,
     if (!ranks.is_root()) return;
     create_folder(folder / file_names::problems);
     const StepProblem step(jacobian, model.mass_unit);
-    bytes = fclib_file(
-        {step.problem, step.inverse_masses, step.impulses,
-         fmt::format("Step {} of a Scree run", number),
-         fmt::format("Impulses and velocities in SI units, over a step of {} s", model.scene.step)},
-        model.scene.writes_local_problems);
+    bytes = fclib_file({step.problem, step.inverse_masses, step.impulses,
+                        fmt::format("Step {} of a Scree run", number),
+                        fmt::format("Impulses and velocities in SI units, over a step of {} s",
+                                    simulation.clock().last_kick())},
+                       model.scene.writes_local_problems);
   });
   replace_file(folder / file_names::frame(file_names::problems, number, file_names::problem_suffix),
                bytes, ranks);

@@ -17,21 +17,20 @@ RunOutput::RunOutput(Launch& launch, Watchman& watchman, ResultsFolder folder, b
       recorder_(model_.scene, scene_as_run(model_.scene, model_.solver), std::move(folder),
                 overwrite, context_.ranks,
                 resumed ? std::optional(resumed->head().bookmark) : std::nullopt),
-      checkpoints_(model_.scene.checkpoint_interval, model_.scene.step) {}
+      checkpoints_(model_.scene.checkpoint_interval) {}
 
 void RunOutput::record(bool last) {
-  const std::uint64_t step = report().step;
-  if (recorder_.row_is_due(step, last) && !model_.scene.formulas_read_probes)
+  if (recorder_.row_is_due(report(), last) && !model_.scene.formulas_read_probes)
     simulation_.measure_probes();
   recorder_.record_series(report(), last);
   export_problem(folder().path(), model_, simulation_, context_.ranks);
-  if (recorder_.frame_is_due(step, last)) {
+  if (recorder_.frame_is_due(report(), last)) {
     recorder_.write_frame(report(), {simulation_.own_grains().all(),
                                      simulation_.own_normal_forces(), simulation_.active_groups()});
   }
-  if (recorder_.network_is_due(step, last))
+  if (recorder_.network_is_due(report(), last))
     recorder_.write_network(report(), simulation_.own_force_links());
-  if (!recorder_.fields_are_due(step, last)) return;
+  if (!recorder_.fields_are_due(report(), last)) return;
   const Averages averages = simulation_.measure();
   for (std::size_t i = 0; i < model_.scene.fields.size(); ++i) {
     recorder_.write_field(report(), i, averages.on(model_.scene.fields[i]));

@@ -16,7 +16,7 @@ class RunOutput {
 
   [[nodiscard]] const ResultsFolder& folder() const { return recorder_.folder(); }
   [[nodiscard]] bool keeps_checkpoints() const { return checkpoints_.is_on(); }
-  [[nodiscard]] bool checkpoint_is_due() const { return checkpoints_.is_due(report().step, false); }
+  [[nodiscard]] bool checkpoint_is_due() const { return checkpoints_.is_due(report(), false); }
   /// By this rank's clock.
   [[nodiscard]] bool summary_is_due() const { return now() >= next_summary_; }
   /// How long the last one took; 0 before the first.

@@ -16,6 +16,8 @@ namespace {
 
 /// Of the smaller radius.
 constexpr double deep_overlap = 0.1;
+/// Of `solver.max_overlap`. A lone contact that is found a step late may pass that, but not by this.
+constexpr double doubtful_excess = 10;
 
 struct DeepOverlaps {
   std::uint64_t count = 0;
@@ -54,12 +56,13 @@ void warn_of_overlaps(const Model& model, const Simulation& simulation, const Co
 }
 
 void warn_of_step(const Model& model, std::vector<std::string>& warnings) {
-  if (is_empty(model.census.bounds)) return;
+  if (is_empty(model.census.bounds) || model.solver.chooses_sweeps) return;
   // A grain can gain the speed of a fall through the whole scene.
   const Scene& scene = model.scene;
   const Vec3d size = model.census.bounds.high - model.census.bounds.low;
   const double fall = taxicab_length(scale(size, scene.gravity));
-  const double speed = root(square(model.census.max_speed) + 2 * fall) + model.fall_speed();
+  const double speed =
+      root(square(model.census.max_speed) + 2 * fall) + length(scene.gravity) * scene.step;
   const double radii = speed * scene.step / model.min_radius;
   if (radii <= 1) return;
   warnings.push_back(fmt::format(
@@ -124,7 +127,7 @@ std::uint64_t most_grains(const Model& model) {
   for (const GrainsTable& table : scene.grains) {
     const GrainFill* pour = table.pour();
     if (pour == nullptr) continue;
-    const double by_the_end = pour->rate * scene.step * static_cast<double>(scene.step_count);
+    const double by_the_end = pour->rate * scene.end;
     count += static_cast<std::uint64_t>(min(by_the_end, static_cast<double>(pour->count)));
   }
   return count;
@@ -166,8 +169,18 @@ void Watchman::look_at_joints(const StepReport& report) {
 }
 
 void Watchman::look_at_convergence(const Simulation& simulation) const {
-  const std::uint64_t unconverged = simulation.tally().unconverged_steps;
+  const Tally& tally = simulation.tally();
+  const std::uint64_t unconverged = tally.unconverged_steps;
   const SolverSettings& solver = model_.solver;
+  if (solver.chooses_sweeps) {
+    const double overlap = tally.worst_overlap / model_.min_radius;
+    if (overlap <= doubtful_excess * solver.max_overlap) return;
+    return warn(fmt::format(
+        "at t = {:g} s an overlap grew to {:.2g} of the smallest radius, against a solver.max_overlap "
+        "of {:g}. See whether a prescribed motion leaves the bodies no room; if not, set {} to {:.1g} s",
+        tally.worst_overlap_time, overlap, solver.max_overlap,
+        model_.scene.step > 0 ? "time.step" : "time.max_step", model_.longest_step / 10));
+  }
   if (unconverged == 0 || solver.tolerance == 0) return;
   warn(
       fmt::format("{} of {} steps did not reach solver.tolerance ({:.2g} m/s) in {} sweeps; "

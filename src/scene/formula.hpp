@@ -9,9 +9,11 @@
 
 namespace scree {
 
-/// The columns of steps.csv.
+/// The columns of steps.csv that formulas can read.
 inline constexpr std::array<std::string_view, 7> step_columns{
     "t", "bodies", "contacts", "iterations", "residual", "max_overlap", "kinetic_energy"};
+/// Its last column, whose name is left to the scene's parameters.
+inline constexpr std::string_view step_length_column = "step";
 
 /// The columns of body/NAME.csv after `t`. A formula calls them `body.NAME.x` and so on.
 inline constexpr std::array<std::string_view, 19> body_columns{

@@ -208,8 +208,10 @@ struct Scene {
 
   std::filesystem::path file;
 
-  double step = 0;
-  std::uint64_t step_count = 0;  ///< the fewest steps that reach `time.end`
+  double step = 0;  ///< 0 if the run chooses each
+  double max_step = infinity;
+  double end = 0;
+  std::uint64_t step_count = 0;  ///< with a `step`: the fewest that reach the `end`
   std::string step_place;
   Formula until;  ///< ends the run when it is not 0
   Vec3d gravity{0, 0, -9.81};
@@ -253,6 +255,14 @@ struct Scene {
   std::vector<std::string> warnings;  ///< each begins with its place
   std::shared_ptr<const Text> text;
 
+  /// Whether the state after so many steps, at this time, is at `time.end` or beyond it.
+  [[nodiscard]] bool has_ended(std::uint64_t steps, double time) const {
+    return step > 0 ? steps >= step_count : time >= end * (1 - 1e-13);
+  }
+  /// Whether an earlier step has reached it. `time_before` is that of the step before this one.
+  [[nodiscard]] bool had_ended(std::uint64_t steps, double time_before) const {
+    return steps > 0 && has_ended(steps - 1, time_before);
+  }
   [[nodiscard]] Index group_count() const {
     return static_cast<Index>(grains.size() + bodies.size());
   }
@@ -262,6 +272,10 @@ struct Scene {
     return group < grains.size() ? grains[group].name : bodies[group - grains.size()].name;
   }
 };
+
+/// Whether it has flat-sided solids that can move. A wall of those is soft if it is swept too
+/// little, and buckles while its residual is within the tolerance.
+bool can_be_stacked(const Scene& scene);
 
 /// Reads a scene file and applies `overrides`, each a "KEY=VALUE". Throws InputError.
 Scene read_scene(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});

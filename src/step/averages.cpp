@@ -19,7 +19,7 @@ Scales quanta_for(const Scales& largest, std::uint64_t terms) {
 
 }  // namespace
 
-std::vector<float> normal_forces(const RankContext& context, const Model& model, Index grains,
+std::vector<float> normal_forces(const RankContext& context, double to_newtons, Index grains,
                                  const ContactFinder& finder) {
   Device& device = context.device;
   const ContactView loaded = finder.view();
@@ -29,7 +29,7 @@ std::vector<float> normal_forces(const RankContext& context, const Model& model,
   Array<std::uint64_t> sums = Array<std::uint64_t>::zeros(device, grains);
   for_each(device, loaded.grain_contacts, SumNormalImpulses{loaded, quantum, sums.write()});
 
-  const double to_force = quantum * model.mass_unit / model.scene.step;
+  const double to_force = quantum * to_newtons;
   const OnHost on_host(device, sums);
   std::vector<float> forces;
   forces.reserve(grains);
@@ -38,10 +38,10 @@ std::vector<float> normal_forces(const RankContext& context, const Model& model,
   return forces;
 }
 
-Averages::Averages(const RankContext& context, const Model& model, const Rules& rules,
+Averages::Averages(const RankContext& context, double to_newtons, const Rules& rules,
                    const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts)
     : context_(context),
-      model_(model),
+      to_newtons_(to_newtons),
       loads_(Array<std::uint64_t>::zeros(context.device, store.size() * Sums::load_words)) {
   Device& device = context.device;
   const ContactView loaded = finder.view();
@@ -82,7 +82,7 @@ Means Averages::means_of(const Sums& sums, double volume) const {
   const Scales& quanta = contributions_.quanta;
   const auto one = [&](Index word) { return from_fixed(sums.words[word]); };
   const auto three = [&](Index word) { return Vec3d{one(word), one(word + 1), one(word + 2)}; };
-  const double to_stress = quanta.moment * model_.mass_unit / (contributions_.rules.kick * volume);
+  const double to_stress = quanta.moment * to_newtons_ / volume;
   Means means{.grains = one(Sums::grains) * quanta.count,
               .solid_fraction = one(Sums::volume) * quanta.volume / volume,
               .normal_stress = three(Sums::moment_xx) * to_stress,

@@ -9,14 +9,14 @@
 namespace scree {
 
 /// Collective. For each of this rank's `grains`, the sum of its contacts' normal forces, in N.
-std::vector<float> normal_forces(const RankContext& context, const Model& model, Index grains,
+std::vector<float> normal_forces(const RankContext& context, double to_newtons, Index grains,
                                  const ContactFinder& finder);
 
 /// All members are collective. It is good until the grains change.
 class Averages {
  public:
   /// The contacts and the impacts have the impulses of the last step.
-  Averages(const RankContext& context, const Model& model, const Rules& rules,
+  Averages(const RankContext& context, double to_newtons, const Rules& rules,
            const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts);
 
   [[nodiscard]] Means in(const Region& region) const;
@@ -27,7 +27,7 @@ class Averages {
   [[nodiscard]] Means means_of(const Sums& sums, double volume) const;
 
   RankContext context_;
-  const Model& model_;
+  double to_newtons_;  ///< from an impulse of the last step
   Array<std::uint64_t> loads_;
   Contributions contributions_;
 };

@@ -10,11 +10,12 @@
 
 namespace scree {
 
-BodyStore::BodyStore(const RankContext& context, const Model& model, Origin& origin)
+BodyStore::BodyStore(const RankContext& context, const Model& model, const Clock& clock,
+                     Origin& origin)
     : context_(context),
       model_(model),
       grains_(context.device, std::exchange(origin.grains, {})),
-      named_(context, model, starting_readings(model.scene)),
+      named_(context, model, clock, starting_readings(model.scene)),
       on_named_(named_.all().size()) {}
 
 void BodyStore::apply_forces(const Interactions& interactions, Readings now, Readings next,

@@ -12,7 +12,7 @@ namespace scree {
 class BodyStore {
  public:
   /// It takes the origin's grains.
-  BodyStore(const RankContext& context, const Model& model, Origin& origin);
+  BodyStore(const RankContext& context, const Model& model, const Clock& clock, Origin& origin);
 
   [[nodiscard]] GrainStore& grains() { return grains_; }
   [[nodiscard]] const GrainStore& grains() const { return grains_; }

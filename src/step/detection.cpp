@@ -23,8 +23,8 @@ ContactFinder::ContactFinder(const RankContext& context, const NeighbourList& li
       named_memory_(std::move(between_named)),
       of_spheres_(context.device),
       of_shapes_(context.device),
-      deepest_pair_(context.device, 1),
-      deepest_point_(context.device, 1) {}
+      pair_extremes_(context.device, Extremes::count),
+      point_extremes_(context.device, Extremes::count) {}
 
 void ContactFinder::remember(LeavingPairs leaving, GrainStore& store) {
   if (remembers_all_) return;
@@ -50,11 +50,12 @@ void ContactFinder::drop_memories(GrainStore& store) {
   if (std::exchange(remembers_all_, false)) store.memories = {};
 }
 
-void ContactFinder::zero_impulses() {
+void ContactFinder::scale_impulses(float factor) {
+  if (factor == 1) return;
   for (WrenchArray* wrenches :
        {&contacts_.sphere_wrenches, &contacts_.walls.wrenches, &contacts_.shapes.wrenches}) {
-    wrenches->impulses.clear();
-    wrenches->torques.clear();
+    for (Array<Vec3f>* each : {&wrenches->impulses, &wrenches->torques})
+      for_each(context_.device, each->size(), ScaleVectors{factor, each->write()});
   }
 }
 
@@ -65,8 +66,8 @@ void ContactFinder::update(const Interactions& interactions, BodyStore& bodies) 
   const Colliders colliders{rules, list_.rows().spheres.read(), list_.orientations().read(),
                             named.on_device()};
   const Memories memories{store.extents.read(), store.memories.read()};
-  deepest_pair_.clear();
-  deepest_point_.clear();
+  pair_extremes_.clear();
+  point_extremes_.clear();
   named_degrees_.reset_to_zeros(context_.device, colliders.shared.bodies.size);
 
   update_sphere_pairs(rules, memories);
@@ -84,13 +85,13 @@ void ContactFinder::update(const Interactions& interactions, BodyStore& bodies) 
 }
 
 void ContactFinder::flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
-                                Wrenches<Vec3f> wrenches, Span<std::uint32_t> deepest) {
+                                Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes) {
   Device& device = context_.device;
   const Vec3f nearest = to_float(rules.periodicity.nearest_range() / rules.step);
   grow(device, active.flags, pairs.size(), ActivePairs::idle);
   for_each_lane(device, pairs.size(),
                 FlagActivePairs{pairs.read(), list_.rows().spheres.read(), 1 / rules.step, nearest,
-                                active.flags.write(), wrenches, deepest});
+                                active.flags.write(), wrenches, extremes});
   select(device, active.flags, active.numbers, ActivePairs::cold, ActivePairs::warm);
 }
 
@@ -100,7 +101,7 @@ void ContactFinder::update_sphere_pairs(const Rules& rules, const Memories& memo
   WrenchArray& wrenches = contacts_.sphere_wrenches;
   const Index first_new = is_before_first_solve_ ? 0 : active.flags.size();
   wrenches.resize(context_.device, rules, pairs.size());
-  flag_active(rules, pairs, active, wrenches.write(), deepest_pair_.write());
+  flag_active(rules, pairs, active, wrenches.write(), pair_extremes_.write());
   for_each(context_.device, pairs.size() - first_new,
            RecallPairs{memories, list_.rows().members.read(), pairs.read(), active.flags.read(),
                        first_new, wrenches.write()});
@@ -171,10 +172,11 @@ void ContactFinder::index(const Colliders& colliders, const Memories& memories, 
   list.pairs.reset(device, count);
   list.manifold_sizes.reset(device, count);
   list.wrenches.resize(device, colliders.rules, count);
-  for_each(device, count,
-           IndexPoints{colliders.rules, colliders.spheres, colliders.shared.bodies,
-                       list.points.read(), list.pairs.write(), list.manifold_sizes.write(),
-                       named_degrees_.write(), deepest_point_.write()});
+  for_each(
+      device, count,
+      IndexPoints{colliders.rules, colliders.spheres, colliders.shared.bodies,
+                  colliders.shared.shapes, list.points.read(), list.pairs.write(),
+                  list.manifold_sizes.write(), named_degrees_.write(), point_extremes_.write()});
   for_each(device, of_grains,
            RecallPoints{memories, list_.rows().members.read(), list.points.read(),
                         list.wrenches.write()});
@@ -185,17 +187,22 @@ void ContactFinder::agree(bool fits, const Rules& rules, Index grain_count) {
     bool fits;
     std::uint64_t count;
     double max_overlap;
+    double max_travel;
     std::uint64_t work;
   };
   Findings here{};
   if (fits) {
     const ContactView all = view();
+    const auto of_pairs = read_back<Extremes::count>(context_.device, pair_extremes_);
+    const auto of_points = read_back<Extremes::count>(context_.device, point_extremes_);
+    const auto larger = [&](Index which, double factor) {
+      return max(factor * bits_as<float>(of_pairs[which]), bits_as<double>(of_points[which]));
+    };
     here = {true,
             list_.halo().ghosts().empty()
                 ? all.size()
                 : reduce(context_.device, all.size(), CountFirstCopies{all}).value,
-            max(rules.step * bits_as<float>(deepest_pair_.download_last()),
-                bits_as<double>(deepest_point_.download_last())),
+            larger(Extremes::overlap, rules.step), root(larger(Extremes::travel, 1)),
             grain_count + contacts_.size()};
   }
   totals_ = {};
@@ -208,6 +215,7 @@ void ContactFinder::agree(bool fits, const Rules& rules, Index grain_count) {
     }
     totals_.count += there.count;
     totals_.max_overlap = max(totals_.max_overlap, there.max_overlap);
+    totals_.max_travel = max(totals_.max_travel, there.max_travel);
     totals_.most_work = max(totals_.most_work, static_cast<double>(there.work));
     totals_.mean_work += static_cast<double>(there.work);
   }

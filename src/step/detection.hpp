@@ -15,6 +15,7 @@ namespace scree {
 struct ContactTotals {
   std::uint64_t count = 0;
   double max_overlap = 0;
+  double max_travel = 0;  ///< see `Extremes::travel`
   /// A rank's work is the number of its grains and contacts.
   double most_work = 0;
   double mean_work = 0;
@@ -36,7 +37,8 @@ class ContactFinder {
   void update(const Interactions& interactions, BodyStore& bodies);
   /// The impulses are about to change, which outdates what the grains remember.
   void begin_solve(GrainStore& store);
-  void zero_impulses();
+  /// For a step of another length; or with 0, for a cold start.
+  void scale_impulses(float factor);
 
   [[nodiscard]] Contacts& contacts() { return contacts_; }
   [[nodiscard]] ContactView view() const { return {list_.rows(), list_.pairs(), contacts_}; }
@@ -52,7 +54,7 @@ class ContactFinder {
   /// Frees the memories of all pairs, if the grains hold them.
   void drop_memories(GrainStore& store);
   void flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
-                   Wrenches<Vec3f> wrenches, Span<std::uint32_t> deepest);
+                   Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes);
   void update_sphere_pairs(const Rules& rules, const Memories& memories);
   void flag_near_grains(const Rules& rules, const NamedBodies& named);
   /// Appends those of the rows with this Nearness. It and the next two return whether they fit.
@@ -90,8 +92,8 @@ class ContactFinder {
   Array<Index> near_rows_;
   Array<Index> offsets_;
   Array<Candidate> candidates_;
-  Array<std::uint32_t> deepest_pair_;
-  Array<std::uint64_t> deepest_point_;
+  Array<std::uint32_t> pair_extremes_;
+  Array<std::uint64_t> point_extremes_;
 };
 
 }  // namespace scree

@@ -95,14 +95,14 @@ void Flow::drain(const Interactions& interactions, GrainStore& store, StepReport
   for (const Recycled& grain : recycled) inlets_[grain.group].recycle(grain.radius);
 }
 
-void Flow::pour(const Interactions& interactions, const Cuts& cuts, BodyStore& bodies,
+void Flow::pour(const Interactions& interactions, const Cuts& cuts, double time, BodyStore& bodies,
                 StepReport& report) {
   report.waiting = 0;
   // Tables that share a crowded inlet take turns to go first.
   for (std::size_t turn = 0; turn < inlets_.size(); ++turn) {
     const auto group = static_cast<Index>((turn + report.step) % inlets_.size());
     Inlet& inlet = inlets_[group];
-    if (interactions.is_active(group)) inlet.accrue();
+    if (interactions.is_active(group)) inlet.accrue(time);
     if (interactions.is_active(group) && inlet.due() > 0) {
       const Obstacles obstacles(model_.scene,
                                 shapes_in_the_way(interactions.on_host(), bodies.named(), group));

@@ -17,7 +17,7 @@ class Flow {
 
   // Both are collective, and keep the report's counts.
   void drain(const Interactions& interactions, GrainStore& store, StepReport& report);
-  void pour(const Interactions& interactions, const Cuts& cuts, BodyStore& bodies,
+  void pour(const Interactions& interactions, const Cuts& cuts, double time, BodyStore& bodies,
             StepReport& report);
 
   [[nodiscard]] const std::vector<Inlet>& inlets() const { return inlets_; }

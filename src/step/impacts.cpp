@@ -1,7 +1,6 @@
 #include "src/step/impacts.hpp"
 
-#include <algorithm>
-#include <bit>
+#include <utility>
 
 namespace scree {
 namespace {
@@ -81,9 +80,7 @@ void Impacts::resolve(const SolverInput& input, const Duties& duties) {
 double Impacts::find(const SolverInput& input) {
   fastest_.clear();
   for (StrikingSet& set : sets_) set.find(input, rebounds_.kinks, fastest_.write());
-  const std::uint32_t here = fastest_.download_last();
-  const std::uint64_t bits = context_.exchanging([&] { return context_.ranks.max(here); });
-  return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  return context_.largest(fastest_);
 }
 
 bool Impacts::solve_round(SolverInput input, const Duties& duties, double fastest,
@@ -93,12 +90,12 @@ bool Impacts::solve_round(SolverInput input, const Duties& duties, double fastes
   input.omega = static_cast<float>(SolverSettings{}.omega);
   sweeper_.prepare(input, duties);
   sweeper_.start(Pass::impact, true);
-  double residual = converge({.model = model_}, tolerance);
+  double residual = converge({Sweep::Action::measure, model_}, tolerance);
 
   for (StrikingSet& set : sets_) set.expand();
   sweeper_.apply(model_);
   if (model_ != FrictionModel::none) {
-    residual += converge({.model = model_, .holds_normal = true}, tolerance);
+    residual += converge({.action = Sweep::Action::measure, .model = model_, .holds_normal = true}, tolerance);
     sweeper_.settle();
   }
   return residual <= 100 * fastest;

@@ -50,11 +50,11 @@ Inlet::Inlet(const RankContext& context, const Model& model, Index group, InletS
   lattice_ = Lattice::loosest(volume, most_slots, pitch * 2 * radius_);
 }
 
-void Inlet::accrue() {
+void Inlet::accrue(double time) {
   const GrainFill* fill = table_.pour();
   if (fill == nullptr) return;
   const auto left = static_cast<double>(fill->count - min(state_.poured, fill->count));
-  state_.owed = min(state_.owed + fill->rate * model_.scene.step, left);
+  state_.owed = min(state_.owed + fill->rate * time, left);
 }
 
 std::uint64_t Inlet::due() const {

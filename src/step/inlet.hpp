@@ -14,8 +14,8 @@ class Inlet {
   /// Throws InputError if the table has grains to pour that its inlet cannot hold.
   Inlet(const RankContext& context, const Model& model, Index group, InletState state);
 
-  /// Adds what the table's rate asks for in one step.
-  void accrue();
+  /// Adds what the table's rate asks for in so many seconds.
+  void accrue(double time);
   void recycle(double radius) { state_.recycled.push_back(radius); }
   [[nodiscard]] std::uint64_t due() const;
 

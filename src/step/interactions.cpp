@@ -46,11 +46,14 @@ Interactions::Interactions(Device& device, const Model& model)
   laws_.host = scene.laws;
   for (SurfaceLaw& law : laws_.host) law.cohesion_force /= model.mass_unit;
 
-  on_host_ = {.step = scene.step,
-              .kick = scene.step,
+  on_host_ = {.step = model.longest_step,
+              .kick = model.longest_step,
               .gravity = scene.gravity,
               .periodicity = scene.periodicity,
               .margin = model.solver.margin,
+              .leeway = model.min_radius * (model.solver.chooses_sweeps
+                                                ? 10 * model.solver.max_overlap
+                                                : 0.05),
               .min_radius = model.min_radius,
               .group_count = scene.group_count(),
               .material_count = static_cast<Index>(scene.materials.size())};
@@ -82,6 +85,11 @@ void Interactions::list_exemptions() {
     // The later body is seldom the hub, and so has the shorter list.
     exemptions_[max(a, b)].push_back({first_body + min(a, b), joint});
   }
+}
+
+void Interactions::set_step(double step, double kick) {
+  on_host_.step = on_device_.step = step;
+  on_host_.kick = on_device_.kick = kick;
 }
 
 void Interactions::update(Readings readings) {

@@ -13,6 +13,7 @@ class Interactions {
  public:
   Interactions(Device& device, const Model& model);
 
+  void set_step(double step, double kick);
   /// Evaluates each table's `active`.
   void update(Readings readings);
 

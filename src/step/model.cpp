@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "kernels/failure.hpp"
+#include "src/step/joints/fit.hpp"
 
 namespace scree {
 namespace {
@@ -19,12 +20,33 @@ struct Range {
   }
 };
 
-/// Small enough that a contact drifts by a hundred-thousandth of a radius in a step, and that a bed
-/// carries its weight to within a fraction of a percent however short the step is.
-double default_tolerance(const Model& model) {
-  const double for_overlap = 1e-5 * model.min_radius / model.scene.step;
-  const double for_weight = 0.01 * model.fall_speed();
-  return for_weight > 0 ? min(for_overlap, for_weight) : for_overlap;
+/// The step in which a spring swings the lighter of its bodies through a tenth of a radian.
+double step_for_springs(const Scene& scene) {
+  double step = infinity;
+  for (const JointTable& joint : scene.joints) {
+    for (const Index end : joint.bodies) {
+      if (end == no_index || !is_free(scene.bodies[end])) continue;
+      const MassProperties& mass = scene.bodies[end].mass;
+      const double least_inertia =
+          min(mass.inertia[0].x, min(mass.inertia[1].y, mass.inertia[2].z));
+      for (Index i = 0; i < 2; ++i) {
+        const double inertia = form_of(joint.type).is_angle(i) ? least_inertia : mass.mass;
+        if (joint.drives[i].stiffness > 0 && inertia > 0)
+          step = min(step, 0.1 * root(inertia / joint.drives[i].stiffness));
+      }
+    }
+  }
+  return step;
+}
+
+/// In it, gravity moves a grain from rest by 3% of its radius. A named body is followed more
+/// closely, since its own path is a result.
+double longest_chosen_step(const Scene& scene, double min_radius, double named_radius) {
+  constexpr double stand_in_for_gravity = 0.1;
+  const double gravity = length(scene.gravity) > 0 ? length(scene.gravity) : stand_in_for_gravity;
+  const double step = root(min(0.03 * min_radius, 0.002 * named_radius) / gravity);
+  // A spring that is far stiffer than that acts as a rigid joint, and is stable at any step.
+  return min(scene.max_step, clamp(step_for_springs(scene), step / 20, step));
 }
 
 std::uint64_t expected_from(const GrainsTable& table) {
@@ -92,12 +114,17 @@ Model::Model(const Scene& described, Census counted)
                    sphere_volume(group.min_radius);
   }
   require_room_in_period(scene, max_grain_radius);
-  speed_scale = max(census.max_speed, fall_speed());
+  speed_scale = census.max_speed;
+  double named_radius = infinity;
   for (const BodyTable& body : scene.bodies) {
     if (!is_free(body)) continue;
+    double radius = 0;
     for (const BodyShape& part : body.shapes) {
-      if (is_solid(part.shape)) radii.add(part.shape.bound);
+      if (!is_solid(part.shape)) continue;
+      radii.add(part.shape.bound);
+      radius = max(radius, part.shape.bound);
     }
+    named_radius = min(named_radius, radius > 0 ? radius : 1);
     masses.add(body.mass.mass);
     moving_mass += body.mass.mass;
     speed_scale = max(speed_scale, length(body.velocity));
@@ -107,10 +134,21 @@ Model::Model(const Scene& described, Census counted)
   if (masses.high > 0) {
     mass_unit = std::ldexp(1.0, (std::ilogb(masses.low) + std::ilogb(masses.high)) / 2);
   }
-  speed_scale = max(speed_scale, min_radius / scene.step);
+  longest_step = scene.step > 0 ? scene.step : longest_chosen_step(scene, min_radius, named_radius);
+  speed_scale =
+      max(speed_scale, max(length(scene.gravity) * longest_step, min_radius / longest_step));
   if (!is_empty(census.bounds)) origin = (census.bounds.low + census.bounds.high) * 0.5;
-  solver.tolerance = scene.tolerance.value_or(default_tolerance(*this));
+  solver.tolerance = tolerance_at(longest_step);
   solver.margin = scene.margin.value_or(0.01 * min_radius);
+}
+
+/// The default is small enough that a contact drifts by a hundred-thousandth of a radius in the
+/// longest step, and that a bed carries its weight to within a fraction of a percent however short
+/// the step is.
+double Model::tolerance_at(double step) const {
+  const double for_overlap = 1e-5 * min_radius / longest_step;
+  const double for_weight = 0.01 * (length(scene.gravity) * step);
+  return scene.tolerance.value_or(for_weight > 0 ? min(for_overlap, for_weight) : for_overlap);
 }
 
 }  // namespace scree

@@ -6,6 +6,10 @@
 
 namespace scree {
 
+inline double knob(const char* n, double v) {
+  const char* s = std::getenv(n);
+  return s ? std::atof(s) : v;
+}
 struct Model {
   /// The scene must outlive the model. Throws InputError if its spheres do not fit its period.
   Model(const Scene& described, Census counted);
@@ -15,18 +19,18 @@ struct Model {
   SolverSettings solver;  ///< with the default tolerance and margin filled in
   double min_radius = 1;  ///< of all spheres that can move
   double max_grain_radius = 0;
-  double moving_mass = 0;  ///< kg: of all that can move at the start
-  double poured_mass = 0;  ///< kg: a rough measure of what may join that
-  double mass_unit = 1;    ///< kg: that of the kernels, a power of two
-  double speed_scale = 0;  ///< m/s: no speed in a sound run is a hundred thousand times this
-  Vec3d origin;            ///< of the bins
+  double longest_step = 0;  ///< s: the scene's own, or a bound on those that are chosen
+  double moving_mass = 0;   ///< kg: of all that can move at the start
+  double poured_mass = 0;   ///< kg: a rough measure of what may join that
+  double mass_unit = 1;     ///< kg: that of the kernels, a power of two
+  double speed_scale = 0;   ///< m/s: no speed in a sound run is a hundred thousand times this
+  Vec3d origin;             ///< of the bins
 
   /// At the start.
   [[nodiscard]] std::uint64_t body_count() const {
     return census.grain_count() + scene.bodies.size();
   }
-  /// The speed that gravity adds in a step.
-  [[nodiscard]] double fall_speed() const { return length(scene.gravity) * scene.step; }
+  [[nodiscard]] double tolerance_at(double step) const;
 };
 
 /// How many grains there may be at a time. A pour may be endless, with a sink to take its grains

@@ -12,7 +12,8 @@ double turning_way(const NamedBody& body, const Shape& shape, double angle) {
 
 }  // namespace
 
-NamedBodies::NamedBodies(const RankContext& context, const Model& model, Readings at_start)
+NamedBodies::NamedBodies(const RankContext& context, const Model& model, const Clock& clock,
+                         Readings at_start)
     : device_(context.device),
       scene_(model.scene),
       min_radius_(model.min_radius),
@@ -20,7 +21,7 @@ NamedBodies::NamedBodies(const RankContext& context, const Model& model, Reading
       device_geometry_(
           model.scene.geometry.as<Array>([&](const auto& list) { return Array(device_, list); })) {
   for (Index number = 0; number < scene_.bodies.size(); ++number) {
-    bodies_.emplace_back(model, number, at_start);
+    bodies_.emplace_back(model, clock, number, at_start);
   }
   for (const Linkage& linkage : mechanisms_.all()) {
     double mass = 0;

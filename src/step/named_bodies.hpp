@@ -15,7 +15,8 @@ namespace scree {
 
 class NamedBodies {
  public:
-  NamedBodies(const RankContext& context, const Model& model, Readings at_start);
+  NamedBodies(const RankContext& context, const Model& model, const Clock& clock,
+              Readings at_start);
 
   [[nodiscard]] std::span<NamedBody> all() { return bodies_; }
   [[nodiscard]] std::span<const NamedBody> all() const { return bodies_; }

@@ -33,8 +33,9 @@ double extent_of(const Model& model, const BodyTable& body, const Vec3d& centre)
 
 }  // namespace
 
-NamedBody::NamedBody(const Model& model, Index number, Readings at_start)
+NamedBody::NamedBody(const Model& model, const Clock& clock, Index number, Readings at_start)
     : model_(model),
+      clock_(clock),
       table_(model.scene.bodies[number]),
       number_(number),
       centre_(table_.motion ? Vec3d{} : table_.mass.centre),
@@ -60,9 +61,8 @@ void NamedBody::plan_to_rest() {
 void NamedBody::plan(Readings now, Readings next, bool active) {
   active_ = active;
   plan_to_rest();
-  const double step = model_.scene.step;
   const Vec3d force = evaluate(table_.force, now) + model_.scene.gravity * table_.mass.mass;
-  applied_ = Screw{force, evaluate(table_.torque, now)} * (step / model_.mass_unit);
+  applied_ = Screw{force, evaluate(table_.torque, now)} * (clock_.kick() / model_.mass_unit);
   new_inertia_ = {};
   extra_slack_ = state_.extra_slack;
   if (table_.motion) {
@@ -92,7 +92,7 @@ double NamedBody::turning_rate_squared(const Tensor& stiffness) const {
 }
 
 void NamedBody::brace(const Tensor& stiffness) {
-  const double fastest = 1.5 / square(model_.scene.step);
+  const double fastest = 1.5 / square(clock_.step());
   const double present = turning_rate_squared(stiffness);
   if (!(present > fastest)) return;
   new_inertia_ = new_inertia_ + scaled(stiffness, 1 / fastest - 1 / present);
@@ -101,7 +101,7 @@ void NamedBody::brace(const Tensor& stiffness) {
 
 bool NamedBody::needs_bracing(const Tensor& stiffness) const {
   constexpr double least_unstable = 4;
-  return square(model_.scene.step) * turning_rate_squared(stiffness) > least_unstable;
+  return square(clock_.step()) * turning_rate_squared(stiffness) > least_unstable;
 }
 
 Screw NamedBody::coasting_velocity() const {
@@ -122,10 +122,15 @@ void NamedBody::plan_free_motion() {
 }
 
 void NamedBody::plan_guided_motion(const Motion& motion, Readings next) {
-  const double step = model_.scene.step;
+  const double step = clock_.step();
+  // The parts of a divided step go evenly to where the whole one would end.
+  const auto towards = [share = clock_.share_of_rest()](double present, double goal) {
+    return share == 1 ? goal : present + share * (goal - present);
+  };
   for (int axis = 0; axis < 3; ++axis) {
     if (const std::optional<Formula>& offset = motion.offset[axis]) {
-      planned_position_[axis] = table_.pose.position[axis] + (*offset)(next);
+      planned_position_[axis] =
+          towards(state_.pose.position[axis], table_.pose.position[axis] + (*offset)(next));
       planned_velocity_.linear[axis] =
           (planned_position_[axis] - state_.pose.position[axis]) / step;
     } else if (active_) {
@@ -135,7 +140,7 @@ void NamedBody::plan_guided_motion(const Motion& motion, Readings next) {
   }
   const Vec3d& axis = motion.axis;
   if (motion.angle) {
-    planned_angle_ = (*motion.angle)(next);
+    planned_angle_ = towards(state_.angle, (*motion.angle)(next));
     planned_velocity_.angular = axis * ((planned_angle_ - state_.angle) / step);
   } else if (active_) {
     mobility_.inverse_inertia = scaled({axis * axis.x, axis * axis.y, axis * axis.z},
@@ -166,7 +171,7 @@ SharedBody NamedBody::shared(const Rules& rules) const {
           .moment_quantum = quantum * extent_,
           .group = static_cast<Index>(model_.scene.grains.size()) + number_,
           .is_free = free && active_,
-          .is_flying = !is_jointed_ && state_.load.linear == Vec3d{}};
+          .is_flying = is_flying()};
 }
 
 double NamedBody::outline_speed(const Screw& velocity) const {
@@ -180,7 +185,7 @@ double NamedBody::outline_speed(const Screw& velocity) const {
 }
 
 double NamedBody::strayed_by(const Screw& impulse) const {
-  return is_free(table_) ? model_.scene.step * outline_speed(mobility_.response(impulse)) : 0;
+  return is_free(table_) ? clock_.step() * outline_speed(mobility_.response(impulse)) : 0;
 }
 
 bool NamedBody::has_left_envelope(const Rules& rules, const Screw& impulse) const {
@@ -192,7 +197,7 @@ void NamedBody::widen_envelope(const Rules& rules, const Screw& impulse) {
 }
 
 double NamedBody::share_of_correction(const Screw& impulse, double size) const {
-  const double turn = model_.scene.step * length(mobility_.response(impulse).angular);
+  const double turn = clock_.step() * length(mobility_.response(impulse).angular);
   return min(correction_share(strayed_by(impulse), size), correction_share(turn, 1));
 }
 
@@ -205,7 +210,7 @@ void NamedBody::advance(const StepImpulses& impulses) {
   const Screw correction = mobility_.response(impulses.closing + impulses.separating + rebound.lag);
   state_ = is_free(table_) ? moved(planned_velocity_ + change, correction)
                            : moved(planned_velocity_, {});
-  state_.load = Screw{all.linear, moment} * (model_.mass_unit / model_.scene.step);
+  state_.load = Screw{all.linear, moment} * (model_.mass_unit / clock_.kick());
   state_.added_inertia = added;
   // What has strayed once is likely to again, and to find the contacts twice is dear.
   state_.extra_slack = extra_slack_ > model_.solver.margin / 10 ? 0.9 * extra_slack_ : 0;
@@ -213,7 +218,7 @@ void NamedBody::advance(const StepImpulses& impulses) {
 
 NamedState NamedBody::moved(const Screw& velocity, const Screw& correction) const {
   if (!active_ && !table_.motion) return state_;
-  const double step = model_.scene.step;
+  const double step = clock_.step();
   const Screw moving = velocity + correction;
   NamedState next{.velocity = velocity};
 
@@ -250,6 +255,17 @@ BodyReport NamedBody::report() const {
           .angular_velocity = state_.velocity.angular,
           .force = state_.load.linear,
           .torque = state_.load.angular};
+}
+
+double NamedBody::longest_step() const {
+  constexpr double most_turn = 0.1;
+  constexpr double most_fall = 0.002;  // of its extent
+  const Screw spin{{}, state_.velocity.angular};
+  const bool shows_turning = is_jointed_ || outline_speed(spin) > 0;
+  const double turning = shows_turning ? length(spin.angular) : 0;
+  const double acceleration =
+      is_flying() ? outline_speed(mobility_.response(applied_)) / clock_.last_kick() : 0;
+  return min(most_turn / turning, root(most_fall * extent_ / acceleration));
 }
 
 double NamedBody::kinetic_energy() const {

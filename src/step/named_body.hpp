@@ -3,6 +3,7 @@
 
 #include "kernels/bodies/rules.hpp"
 #include "kernels/bodies/shared_body.hpp"
+#include "src/step/clock.hpp"
 #include "src/step/increments.hpp"
 #include "src/step/model.hpp"
 #include "src/step/report.hpp"
@@ -20,9 +21,10 @@ struct StepImpulses {
 
 class NamedBody {
  public:
-  NamedBody(const Model& model, Index number, Readings at_start);
+  NamedBody(const Model& model, const Clock& clock, Index number, Readings at_start);
 
-  /// Works out how it would cross the coming step untouched. `now` and `next` differ only in t.
+  /// Works out how it would cross the coming step untouched. `now` and `next` differ only in t:
+  /// they are the two ends of the whole step.
   void plan(Readings now, Readings next, bool active);
   /// Plans to stay where it is.
   void plan_to_rest();
@@ -59,6 +61,8 @@ class NamedBody {
   [[nodiscard]] const NamedState& state() const { return state_; }
   void restore(const NamedState& state) { state_ = state; }
   [[nodiscard]] BodyReport report() const;
+  /// s: the longest step that follows its turning and its flight closely.
+  [[nodiscard]] double longest_step() const;
   /// Zero for one that is prescribed in every direction.
   [[nodiscard]] double kinetic_energy() const;
   [[nodiscard]] bool is_sound(const Rules& rules) const;
@@ -66,6 +70,7 @@ class NamedBody {
  private:
   /// But for its load.
   [[nodiscard]] NamedState moved(const Screw& velocity, const Screw& correction) const;
+  [[nodiscard]] bool is_flying() const { return !is_jointed_ && state_.load.linear == Vec3d{}; }
   [[nodiscard]] Tensor own_inertia() const;
   [[nodiscard]] Tensor world_inertia() const {
     return rotate(state_.pose.orientation, own_inertia());
@@ -79,6 +84,7 @@ class NamedBody {
   void plan_guided_motion(const Motion& motion, Readings next);
 
   const Model& model_;
+  const Clock& clock_;
   const BodyTable& table_;
   Index number_;
   Vec3d centre_;       ///< in its own axes: of mass if it is wholly free, else its origin

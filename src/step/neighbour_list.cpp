@@ -176,6 +176,7 @@ void NeighbourList::list_generation(const Rules& rules, Index generation, GrainS
     entrants = {};
     std::vector<Grid> grids(bins_.size());
     std::ranges::transform(bins_, grids.begin(), &Bins::grid);
+    for (Grid& grid : grids) grid.scale.step = rules.step;  // which gives the newcomers their reach
     fits_ =
         fits_ && list_pairs(device, rules, {device, grids}, rows_, first_row, capacity_, pairs_);
     bins_.back().drop_spare_keys();

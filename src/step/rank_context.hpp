@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "comm/communicator.hpp"
-#include "kernels/device/device.hpp"
+#include "kernels/device/array.hpp"
 #include "src/step/phase_clock.hpp"
 
 namespace scree {
@@ -31,6 +31,12 @@ struct RankContext {
     std::memcpy(words.data(), items.data(), sizeof(T) * items.size());
     exchanging([&] { ranks.sum(words); });
     std::memcpy(static_cast<void*>(items.data()), words.data(), sizeof(T) * items.size());
+  }
+
+  /// The largest on any rank of the float, not negative, whose bits a kernel has raised.
+  [[nodiscard]] float largest(const Array<std::uint32_t>& bits) const {
+    const std::uint32_t here = bits.download_last();
+    return bits_as<float>(static_cast<std::uint32_t>(exchanging([&] { return ranks.max(here); })));
   }
 
   /// Whether any rank says so.

@@ -55,6 +55,9 @@ struct Means {
 struct StepReport {
   std::uint64_t step = 0;
   double time = 0;
+  double time_before = 0;      ///< at which the step began
+  double length = 0;           ///< s: of the step, or of the shortest part of one that was divided
+  double weight = 1;           ///< of its forces in a mean over steps
   std::uint64_t bodies = 0;    ///< grains and named bodies
   std::uint64_t contacts = 0;  ///< in the step's solve, open ones too
   std::uint64_t iterations = 0;
@@ -88,8 +91,11 @@ struct Tally {
   std::uint64_t envelope_retries = 0;    ///< solves begun again because a body left its envelope
   std::uint64_t divergence_retries = 0;  ///< solves begun again with a smaller ω
   double max_joint_error = 0;            ///< m
-  std::uint64_t list_rebuilds = 0;       ///< of the whole neighbour list
-  std::uint64_t list_appends = 0;        ///< of a generation to it
+  std::uint64_t solves = 0;              ///< steps, of which one that was divided counts as many
+  double worst_overlap = 0;              ///< m: the largest that a step has made or deepened
+  double worst_overlap_time = 0;
+  std::uint64_t list_rebuilds = 0;  ///< of the whole neighbour list
+  std::uint64_t list_appends = 0;   ///< of a generation to it
 };
 
 /// How evenly the ranks have shared the work: the busiest one's ÷ the mean.

@@ -11,13 +11,16 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
       model_(model),
       cuts_(std::move(origin.cuts)),
       balancer_(context, model.scene.max_imbalance),
-      bodies_(context, model, origin),
-      joints_(model, bodies_.named(), origin.solver_state.joints),
+      clock_(model, origin.resume_state ? origin.resume_state->clock : ClockState{}),
+      control_(model, clock_, origin.resume_state ? origin.resume_state->control : ControlState{}),
+      bodies_(context, model, clock_, origin),
+      joints_(model, clock_, bodies_.named(), origin.solver_state.joints),
       flow_(context, model, origin.solver_state),
       interactions_(context.device, model),
       neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
       finder_(context, neighbours_, origin.solver_state.named_impulses),
       solver_(context, model, bodies_.named(), joints_, neighbours_, finder_) {
+  interactions_.set_step(clock_.step(), clock_.kick());
   if (origin.resume_state) {
     report_ = origin.resume_state->report;
     tally_ = origin.resume_state->tally;
@@ -30,16 +33,22 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   }
   report_.sinks.resize(model.scene.sinks.size());
   report_.probes.resize(model.scene.probes.size());
+  parts_.loads.resize(model.scene.bodies.size());
+  parts_.joints.resize(model.scene.joints.size());
   planned_from_ = report_;
-  apply_forces();
   if (neighbours_.state().frame_limits.empty()) {
-    find_contacts(false);
+    plan(false);
+    control_.begin_with(finder_.totals().max_overlap);
   } else {
+    apply_forces();
     restore_contacts();
     is_list_unchecked_ = true;
   }
   rebalance();
   note_contacts();
+  // They count the last step's impacts, which a checkpoint does not hold.
+  if (origin.resume_state && origin.resume_state->probes.size() == report_.probes.size())
+    report_.probes = origin.resume_state->probes;
   if (report_.step == 0) report_.contacts = finder_.totals().count;
 }
 
@@ -47,23 +56,64 @@ void Simulation::step() {
   if (obstacle_) std::rethrow_exception(obstacle_);
   if (is_list_unchecked_) find_contacts(false);
   const auto phase = context_.clock.enter(Phase::solve);
+  const double length = clock_.whole_step();
+  report_.iterations = 0;
+  report_.length = length;
+  parts_.clear();
+  for (bool is_whole = false; !is_whole;) {
+    if (obstacle_) std::rethrow_exception(obstacle_);
+    const double step = clock_.step();
+    is_whole = clock_.share_of_rest() == 1;
+    const int sweeps_for_load = move();
+    if (is_whole) end_whole_step(length);
+    neighbours_.drift_with(interactions_.on_host(), diagnose(), step);
+    if (step < length) take_means();
+    if (is_whole) planned_from_ = report_;
 
-  solve_velocities();
+    control_.choose(finder_.totals(), sweeps_for_load, bodies_.named(), planned_from_);
+    plan(true);
+    rebalance();
+    note_overlap();
+  }
+  note_contacts();
+}
+
+int Simulation::move() {
+  const int sweeps_for_load = solve_velocities();
   bodies_.integrate(interactions_, solver_.impacts().rebounds(), solver_.correct_positions(),
                     finder_.clearances().write());
   advance_joints();
+  report_.length = min(report_.length, clock_.step());
+  report_.weight = clock_.kick() / model_.longest_step;
+  ++tally_.solves;
+  clock_.advance();
+  return sweeps_for_load;
+}
 
+void Simulation::end_whole_step(double length) {
   ++report_.step;
-  report_.time = static_cast<double>(report_.step) * model_.scene.step;
+  report_.time_before = std::exchange(report_.time, clock_.time());
   flow_.drain(interactions_, bodies_.grains(), report_);
-  flow_.pour(interactions_, cuts_, bodies_, report_);
-  neighbours_.drift_with(interactions_.on_host(), diagnose(), model_.scene.step);
+  flow_.pour(interactions_, cuts_, length, bodies_, report_);
+}
 
-  planned_from_ = report_;
+void Simulation::take_means() {
+  parts_.add(report_);
+  for (Index i = 0; i < report_.named.size(); ++i) report_.named[i] = parts_.body(report_, i);
+  for (Index i = 0; i < report_.joints.size(); ++i) report_.joints[i] = parts_.joint(report_, i);
+  report_.weight = parts_.weight;
+}
+
+void Simulation::plan(bool has_moved) {
   apply_forces();
-  find_contacts(true);
-  rebalance();
-  note_contacts();
+  find_contacts(has_moved);
+  // A prescribed jump is no shorter in a shorter step.
+  for (double travel = infinity; finder_.totals().max_travel < 0.95 * travel;) {
+    travel = finder_.totals().max_travel;
+    if (!control_.shorten_for(finder_.totals())) return;
+    apply_forces();
+    find_contacts(true);
+  }
 }
 
 void Simulation::find_contacts(bool has_moved) {
@@ -110,6 +160,13 @@ void Simulation::rebalance() {
   balancer_.note(finder_.totals(), is_due);
 }
 
+void Simulation::note_overlap() {
+  const double overlap = finder_.totals().max_overlap;
+  if (!control_.note_overlap(overlap) || overlap <= tally_.worst_overlap) return;
+  tally_.worst_overlap = overlap;
+  tally_.worst_overlap_time = clock_.time();
+}
+
 void Simulation::note_contacts() {
   report_.max_overlap = finder_.totals().max_overlap;
   if (model_.scene.formulas_read_probes) measure_probes();
@@ -120,15 +177,15 @@ void Simulation::count_sweeps(const Solution& solution) {
   tally_.contact_iterations += finder_.totals().count * solution.sweeps;
 }
 
-void Simulation::solve_velocities() {
+int Simulation::solve_velocities() {
   const Rules& rules = interactions_.on_device();
-  report_.iterations = 0;
   finder_.begin_solve(bodies_.grains());
-  if (!model_.solver.warm_start) finder_.zero_impulses();
+  finder_.scale_impulses(
+      model_.solver.warm_start ? static_cast<float>(clock_.kick() / clock_.last_kick()) : 0);
   Solution solution;
   // Another attempt, with more contacts or steadier bodies, goes on from where the last got to.
   for (int bracings_left = 4;; find_contacts(false)) {
-    solution = solver_.solve_velocities(rules);
+    solution = solver_.solve_velocities(rules, control_.state().caution);
     count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
     if (solution.ending == Solution::Ending::left_envelope) {
@@ -146,6 +203,7 @@ void Simulation::solve_velocities() {
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
   bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);
+  return solution.sweeps_for_load;
 }
 
 void Simulation::advance_joints() {
@@ -161,7 +219,7 @@ DriftSums Simulation::diagnose() {
 void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
   const std::vector<double> now = readings_of(planned_from_);
   std::vector<double> next = now;
-  next[0] = static_cast<double>(report_.step + 1) * model_.scene.step;
+  next[0] = clock_.end();
   try {
     plan(now, next);
   } catch (const RunError&) {
@@ -171,6 +229,7 @@ void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
 }
 
 void Simulation::apply_forces() {
+  interactions_.set_step(clock_.step(), clock_.kick());
   try_to([&](Readings now, Readings next) {
     interactions_.update(now);
     flow_.plan(now);
@@ -181,8 +240,7 @@ void Simulation::apply_forces() {
 
 void Simulation::plan_anew() {
   obstacle_ = nullptr;
-  apply_forces();
-  find_contacts(false);
+  plan(false);
 }
 
 void Simulation::command_motors() {
@@ -190,7 +248,7 @@ void Simulation::command_motors() {
 }
 
 bool Simulation::is_finished() const {
-  return report_.step >= model_.scene.step_count ||
+  return model_.scene.has_ended(report_.step, report_.time) ||
          (report_.step > 0 && model_.scene.until(readings_of(report_)) != 0);
 }
 
@@ -201,21 +259,21 @@ std::vector<TouchingPair> Simulation::own_touching_pairs() const {
 
 std::vector<ForceLink> Simulation::own_force_links() const {
   return force_links(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view(),
-                     solver_.impacts().list());
+                     solver_.impacts().list(), to_newtons());
 }
 
 std::vector<LoadedPair> Simulation::own_loaded_pairs() const {
   return loaded_pairs(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view(),
-                      solver_.impacts().list());
+                      solver_.impacts().list(), to_newtons());
 }
 
 std::vector<float> Simulation::own_normal_forces() const {
-  return normal_forces(context_, model_, bodies_.grains().size(), finder_);
+  return normal_forces(context_, to_newtons(), bodies_.grains().size(), finder_);
 }
 
 Averages Simulation::measure() const {
-  return {context_,         model_,  interactions_.on_device(),
-          bodies_.grains(), finder_, solver_.impacts().list().read()};
+  return {context_,         to_newtons(), interactions_.on_device(),
+          bodies_.grains(), finder_,      solver_.impacts().list().read()};
 }
 
 void Simulation::measure_probes() {
@@ -235,7 +293,12 @@ SolverState Simulation::solver_state() const {
 }
 
 ResumeState Simulation::resume_state() const {
-  ResumeState resume_state{.report = planned_from_, .tally = tally_, .list = neighbours_.state()};
+  ResumeState resume_state{.report = planned_from_,
+                           .tally = tally_,
+                           .list = neighbours_.state(),
+                           .clock = clock_.state(),
+                           .control = control_.state()};
+  if (model_.scene.formulas_read_probes) resume_state.probes = report_.probes;
   for (const NamedBody& body : bodies_.named().all()) resume_state.named.push_back(body.state());
   return resume_state;
 }

@@ -11,7 +11,9 @@
 #include "src/step/fallen.hpp"
 #include "src/step/flow.hpp"
 #include "src/step/report.hpp"
+#include "src/step/row_sums.hpp"
 #include "src/step/solver.hpp"
+#include "src/step/step_control.hpp"
 
 namespace scree {
 
@@ -22,7 +24,7 @@ class Simulation {
   /// The model and the context's parts must outlive it.
   Simulation(const RankContext& context, const Model& model, Origin origin);
 
-  /// Throws a RunError, on all ranks, if the run cannot go on.
+  /// Takes a whole step: see clock.hpp. Throws a RunError, on all ranks, if the run cannot go on.
   void step();
 
   // The coming step is planned from the scene's formulas. If they have changed, call one of these.
@@ -34,6 +36,7 @@ class Simulation {
   [[nodiscard]] const Joints& joints() const { return joints_; }
 
   [[nodiscard]] const StepReport& report() const { return report_; }
+  [[nodiscard]] const Clock& clock() const { return clock_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   /// Whether `time.end` or `time.until` has been reached.
   [[nodiscard]] bool is_finished() const;
@@ -73,7 +76,16 @@ class Simulation {
   [[nodiscard]] ResumeState resume_state() const;
 
  private:
-  void solve_velocities();
+  /// Solves a step and moves the bodies. It and the next return the sweeps that the loads asked
+  /// for.
+  int move();
+  int solve_velocities();
+  /// Gives the report the mean loads of the parts of a divided step so far.
+  void take_means();
+  void end_whole_step(double length);
+  /// Plans the coming step and finds its contacts, as often as it proves too long for them.
+  void plan(bool has_moved);
+  [[nodiscard]] double to_newtons() const { return model_.mass_unit / clock_.last_kick(); }
   void advance_joints();
   /// Returns what the grains add to the drift.
   DriftSums diagnose();
@@ -86,6 +98,7 @@ class Simulation {
   void restore_contacts();
   void rebalance();
   void note_contacts();
+  void note_overlap();
   void count_sweeps(const Solution& solution);
 
   RankContext context_;
@@ -93,6 +106,8 @@ class Simulation {
   Cuts cuts_;
   Balancer balancer_;
 
+  Clock clock_;
+  StepControl control_;
   BodyStore bodies_;
   Joints joints_;
   Flow flow_;
@@ -105,6 +120,7 @@ class Simulation {
   StepReport report_;
   Tally tally_;
   StepReport planned_from_;
+  RowSums parts_;  ///< of the whole step so far
   /// Why the next step cannot be taken. It is no error if the run ends first.
   std::exception_ptr obstacle_;
   /// A restored list has the grains that were active then, which a script may have chosen.

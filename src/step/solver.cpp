@@ -11,9 +11,6 @@ namespace {
 
 using Ending = Solution::Ending;
 
-/// A test makes all ranks, and a GPU and its host, wait for each other.
-constexpr int sweeps_between_tests = 10;
-
 }  // namespace
 
 Solver::Solver(const RankContext& context, const Model& model, const NamedBodies& named,
@@ -32,6 +29,7 @@ Solver::Solver(const RankContext& context, const Model& model, const NamedBodies
       contact_sets_{&manifolds_[0], &manifolds_[1], &manifolds_[2], &walls_, &sphere_pairs_},
       sweeper_(context, named, list, joints_, contact_sets_),
       impacts_(context, model, named, list, joints_, contact_sets_),
+      is_stackable_(can_be_stacked(model.scene)),
       flag_(context.device, 1) {}
 
 void Solver::release() {
@@ -40,12 +38,15 @@ void Solver::release() {
   impacts_.release();
 }
 
-Solution Solver::solve_velocities(const Rules& rules) {
+Solution Solver::solve_velocities(const Rules& rules, double caution) {
+  rule_.emplace(model_, is_stackable_, rules, finder_.totals().count, caution);
   prepare(rules);
   impacts_.resolve(input_, finder_.duties());
   follow_impacts();
   const bool is_swept = model_.solver.is_for_kernels() || finder_.totals().count == 0;
   Solution solution = is_swept ? solve_by_sweeps() : solve_as_matrices();
+  sweeps_ = solution.sweeps;
+  solution.sweeps_for_load = rule_->sweeps_for_load();
   solution.increments = {sweeper_.rows(), sweeper_.store(Pass::velocity)};
   return solution;
 }
@@ -68,14 +69,20 @@ Corrections Solver::correct_positions() {
   for (ConstraintSet* set : sweeper_.sets())
     set->aim_correction(input_, sweeper_.rows(), flag_.write());
   const bool is_needed = context_.on_any_rank(flag_.download_last() != 0);
-  const int count = is_needed ? model_.solver.push_iterations : 0;
+  const int count = is_needed ? rule_->correction_sweeps(sweeps_) : 0;
   sweeper_.start(Pass::correction, true);
   const NamedImpulses& on_named = sweeper_.named_impulses();
   const std::vector<Screw> by_joints = model_.scene.joints.empty()
                                            ? std::vector<Screw>(named_.all().size())
                                            : on_named.on_free_bodies();
-  Momentum momentum(static_cast<float>(model_.solver.damping));
-  sweeper_.iterate(kind_of_sweep(Pass::correction), momentum, count, true);
+  Momentum momentum(rule_->damping());
+  const Sweep kind = kind_of_sweep(Pass::correction);
+  sweeper_.iterate(kind, momentum, count, !rule_->chooses_corrections());
+  if (count > 0 && rule_->chooses_corrections()) {
+    for (int done = count; const int more = rule_->more_corrections(done, sweeper_.residual()); done += more)
+      sweeper_.iterate(kind, momentum, more, false);
+    sweeper_.settle();
+  }
   return {sweeper_.rows(), by_joints, count > 0 ? on_named.on_free_bodies() : by_joints};
 }
 
@@ -94,7 +101,7 @@ void Solver::prepare(const Rules& rules) {
       .method = settings.method,
       .omega = static_cast<float>(settings.is_jacobi() ? settings.omega : SolverSettings{}.omega),
       .passes = {settings.stabilisation, static_cast<float>(min(2 * rules.fall_speed(), slight)),
-                 static_cast<float>(2e-5 * rules.min_radius / rules.step)}};
+                 static_cast<float>(2e-5 * rules.min_radius / rules.step), rule_->overlap_left()}};
   sweeper_.prepare(input_, finder_.duties());
 }
 
@@ -129,6 +136,8 @@ Solution Solver::solve_as_matrices() {
   const ContactJacobians contacts = describe();
   JacobianRows all{contacts.first_copies(), joints_.rows()};
   const StepProblem step(all, model_.mass_unit);
+  SolverSettings settings = model_.solver;
+  settings.tolerance = model_.tolerance_at(input_.rules.step);
   const auto hand_over = [&](const Vector& found) {
     take_impulses(found, model_.mass_unit, all.contacts);
     for (std::size_t i = 0; i < contact_sets_.size(); ++i)
@@ -136,7 +145,7 @@ Solution Solver::solve_as_matrices() {
     sweeper_.apply(model_.solver.friction_model);
     return with_joint_impulses(found, model_.mass_unit, joints_.rows());
   };
-  const Answer answer = solve_in_run(step.problem, model_.solver, step.impulses,
+  const Answer answer = solve_in_run(step.problem, settings, step.impulses,
                                      all.joints.empty() ? Aftermath{} : hand_over);
   if (all.joints.empty()) hand_over(answer.impulses);
   const Ending ending = answer.is_converged ? Ending::converged : Ending::out_of_sweeps;
@@ -155,7 +164,9 @@ Sweep Solver::kind_of_sweep(Pass pass) const {
   const SolverSettings& settings = model_.solver;
   const bool corrects = pass == Pass::correction;
   const bool smooths = settings.method == Method::pgj;
-  return {.model = corrects ? FrictionModel::none : settings.friction_model,
+  const bool measures = !corrects || rule_->chooses_corrections();
+  return {.action = measures ? Sweep::Action::measure : Sweep::Action::iterate,
+.model = corrects ? FrictionModel::none : settings.friction_model,
           .step_factor = step_factor_,
           .momentum = smooths ? static_cast<float>(settings.lambda - 1) : 0,
           .keep_trial = smooths,
@@ -163,7 +174,7 @@ Sweep Solver::kind_of_sweep(Pass pass) const {
 }
 
 Solution Solver::iterate(bool may_give_up) {
-  const int most = model_.solver.iterations;
+  StoppingRule& rule = *rule_;
   warm_start();
   if (finder_.totals().count == 0) {
     const bool is_jointed = !model_.scene.joints.empty();
@@ -172,11 +183,12 @@ Solution Solver::iterate(bool may_give_up) {
 
   Solution solution{.ending = Ending::out_of_sweeps};
   double first_residual = 0;
-  Momentum momentum(static_cast<float>(model_.solver.damping));
-  for (unsigned tests = 0; solution.sweeps < most; ++tests) {
-    const int end = clamp(static_cast<int>(tests) * sweeps_between_tests, 1, most);
+  Momentum momentum(rule_->damping());
+  for (unsigned tests = 0; solution.sweeps < rule.most_sweeps(); ++tests) {
+    const int end = rule.next_test(solution.sweeps);
+    const bool is_final = !model_.solver.chooses_sweeps && end == rule.most_sweeps();
     sweeper_.iterate(kind_of_sweep(Pass::velocity), momentum,
-                     end - std::exchange(solution.sweeps, end), end == most);
+                     end - std::exchange(solution.sweeps, end), is_final);
     solution.residual = sweeper_.residual();
     momentum.note_residual(solution.residual);
     if (tests == 0) first_residual = solution.residual;
@@ -184,31 +196,31 @@ Solution Solver::iterate(bool may_give_up) {
       solution.ending = Ending::diverged;
       return solution;
     }
-    if (is_converged(solution)) {
-      sweeper_.settle();
+    if (rule.wants_load(end)) rule.note_load(largest_load());
+    if (rule.is_met(end, solution.residual)) {
       solution.ending = Ending::converged;
       break;
     }
     // A blow shows within a few sweeps. The sooner it is seen, the fewer are wasted.
-    if (end < most && std::has_single_bit(tests) && has_stray()) {
+    if (!is_final && std::has_single_bit(tests) && has_stray()) {
       solution.ending = Ending::left_envelope;
       return solution;
     }
   }
+  sweeper_.settle();
   if (has_stray()) solution.ending = Ending::left_envelope;
   return solution;
 }
 
-bool Solver::is_converged(const Solution& so_far) const {
-  const SolverSettings& settings = model_.solver;
-  if (!(so_far.residual <= settings.tolerance)) return false;
-  if (so_far.sweeps == settings.iterations) return true;
-  return settings.tolerance > 0 && so_far.sweeps >= settings.min_iterations;
+double Solver::largest_load() {
+  flag_.clear();
+  for (const ContactSet* set : contact_sets_) set->raise_load(flag_.write());
+  return context_.largest(flag_);
 }
 
 bool Solver::is_diverging(double residual, double first_residual) const {
   // Momentum lets a sound iteration's residual swing, but not by this much.
-  const double noise = max(model_.fall_speed(), 1e-4 * model_.min_radius / model_.scene.step);
+  const double noise = max(input_.rules.fall_speed(), 1e-4 * model_.min_radius / input_.rules.step);
   return !(residual <= 10 * max(first_residual, noise));
 }
 

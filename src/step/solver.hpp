@@ -4,11 +4,13 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "src/step/detection.hpp"
 #include "src/step/impacts.hpp"
 #include "src/step/joints/joint_set.hpp"
+#include "src/step/stopping_rule.hpp"
 
 namespace scree {
 
@@ -22,8 +24,9 @@ struct Solution {
 
   Ending ending = Ending::converged;
   int sweeps = 0;
-  int divergences = 0;  ///< how often it began again with a smaller ω
+  int divergences = 0;      ///< how often it began again with a smaller ω
   double residual = 0;
+  int sweeps_for_load = 0;  ///< see StoppingRule
   Increments increments;  ///< its rows hold until the next pass
 };
 
@@ -35,7 +38,7 @@ class Solver {
          const Joints& joints, NeighbourList& list, ContactFinder& finder);
 
   /// Resolves the impacts, and then improves the contacts' impulses.
-  Solution solve_velocities(const Rules& rules);
+  Solution solve_velocities(const Rules& rules, double caution);
   Corrections correct_positions();
 
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
@@ -62,7 +65,7 @@ class Solver {
   /// What all sweeps of a pass have in common.
   [[nodiscard]] Sweep kind_of_sweep(Pass pass) const;
   Solution iterate(bool may_give_up);
-  [[nodiscard]] bool is_converged(const Solution& so_far) const;
+  [[nodiscard]] double largest_load();
   [[nodiscard]] bool is_diverging(double residual, double first_residual) const;
   [[nodiscard]] bool has_stray();
 
@@ -80,7 +83,10 @@ class Solver {
   Sweeper sweeper_;
   Impacts impacts_;
 
+  bool is_stackable_;
   SolverInput input_;
+  std::optional<StoppingRule> rule_;
+  int sweeps_ = 0;  ///< of the last velocity pass
   float step_factor_ = 1;
   Array<Vec3<Vec3f>> inverse_inertias_;
   Array<std::uint32_t> flag_;

@@ -67,12 +67,31 @@ struct ListState {
   std::uint64_t wear = 0;  ///< the sum, over those steps, of the grains in later generations
 };
 
+/// See src/step/clock.hpp. Lengths of steps are in ticks, and 0 before a clock has begun.
+struct ClockState {
+  std::uint64_t periods = 0;
+  std::uint64_t ticks = 0;
+  std::uint64_t step = 0;
+  std::uint64_t last_step = 0;
+  double last_kick = 0;  ///< s
+};
+
+/// What the choice of steps has learnt.
+struct ControlState {
+  std::uint64_t wait = 0;  ///< steps before one may be longer again
+  double caution = 1;      ///< at least 1; it rises while overlaps grow beyond their limit
+  double overlap = 0;      ///< m: the largest as the last step began
+};
+
 /// What only a resumed run takes over as well.
 struct ResumeState {
   StepReport report;  ///< from which the next step was planned: its overlap and probes lag a step
   Tally tally;
   std::vector<NamedState> named;
   ListState list;
+  ClockState clock;
+  ControlState control;
+  std::vector<Means> probes;  ///< as formulas will next read them; none if they must be measured
 };
 
 /// All that a simulation begins with.

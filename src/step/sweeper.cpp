@@ -1,7 +1,6 @@
 #include "src/step/sweeper.hpp"
 
 #include <array>
-#include <bit>
 
 #include "kernels/solve/mass_splitting.hpp"
 
@@ -55,7 +54,7 @@ void Sweeper::iterate(const Sweep& kind, Momentum& momentum, int count, bool is_
   planned_.assign(count, kind);
   for (Sweep& sweep : planned_) {
     const bool is_last = &sweep == &planned_.back();
-    sweep.action = is_last && !kind.is_bare ? Sweep::Action::measure : Sweep::Action::iterate;
+    sweep.action = is_last ? kind.action : Sweep::Action::iterate;
     if (kind.keep_trial) continue;
     sweep.tangent_ratio = 1 / tangent_mobility;
     sweep.step_factor *= momentum.step_factor();
@@ -101,10 +100,6 @@ void Sweeper::run(std::span<const Sweep> sweeps) {
   }
 }
 
-double Sweeper::residual() {
-  const std::uint32_t here = schedule_.residual().download_last();
-  const std::uint64_t bits = context_.exchanging([&] { return context_.ranks.max(here); });
-  return root(double{std::bit_cast<float>(static_cast<std::uint32_t>(bits))});
-}
+double Sweeper::residual() { return root(double{context_.largest(schedule_.residual())}); }
 
 }  // namespace scree

@@ -28,8 +28,8 @@ class Sweeper {
   void start(Pass pass, bool is_cold);
   /// Lets the bodies feel the impulses as they stand.
   void apply(FrictionModel model);
-  /// Runs `count` sweeps of a `kind`, to which it adds the momentum unless they smooth. The last
-  /// one measures unless it is bare; with `is_final` it has no momentum.
+  /// Runs `count` sweeps of a `kind`, to which it adds the momentum unless they smooth. Only the last
+  /// one may measure; with `is_final` it has no momentum.
   void iterate(const Sweep& kind, Momentum& momentum, int count, bool is_final);
   /// Drops the momentum of the last of those, so that the bodies feel feasible impulses.
   void settle();

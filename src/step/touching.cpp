@@ -27,7 +27,7 @@ TouchingPair lower_id_first(const End& a, const End& b, const SeparatingPlane& s
           .point = (a.surface + b.surface) * 0.5};
 }
 
-/// Calls `visit(a, b, separation, force on a)` for each. An End has no group or radius here.
+/// Calls `visit(a, b, separation, impulse on a)` for each. An End has no group or radius here.
 template <class Visit>
 void visit_impacts(const Device& device, const Model& model, const Array<Impact>& impacts,
                    const Visit& visit) {
@@ -40,7 +40,7 @@ void visit_impacts(const Device& device, const Model& model, const Array<Impact>
                  is_grain ? end.centre : point};
     };
     visit(end_of(impact.a), end_of(impact.b), SeparatingPlane{to_double(impact.normal), 0},
-          to_double(impact.impulse) * (model.mass_unit / model.scene.step));
+          to_double(impact.impulse));
   }
 }
 
@@ -76,8 +76,7 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
           (a < count ? spheres[a].centre : shared.bodies[a - count].centre) + contact.arm_a;
       visit(end_at(a, contact.shape_a, on_a),
             end_at(b, contact.shape_b, on_a - contact.normal * contact.gap),
-            SeparatingPlane{contact.normal, contact.gap},
-            to_double(wrench.impulse) * (model.mass_unit / model.scene.step));
+            SeparatingPlane{contact.normal, contact.gap}, to_double(wrench.impulse));
     }
   }
 }
@@ -91,7 +90,7 @@ std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
   touching.reserve(contacts.size());
   visit_contacts(
       device, model, named, rows, contacts,
-      [&](const End& a, const End& b, const SeparatingPlane& separation, const Vec3d& /*force*/) {
+      [&](const End& a, const End& b, const SeparatingPlane& separation, const Vec3d& /*impulse*/) {
         if (separation.gap <= 0) touching.push_back(lower_id_first(a, b, separation));
       });
   return touching;
@@ -99,10 +98,11 @@ std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
 
 std::vector<ForceLink> force_links(Device& device, const Model& model, const NamedBodies& named,
                                    const SphereRows& rows, const ContactView& contacts,
-                                   const Array<Impact>& impacts) {
+                                   const Array<Impact>& impacts, double to_newtons) {
   std::vector<ForceLink> links;
   const auto add = [&](const End& a, const End& b, const SeparatingPlane& separation,
-                       const Vec3d& force) {
+                       const Vec3d& impulse) {
+    const Vec3d force = impulse * to_newtons;
     if (force == Vec3d{}) return;
     const auto normal_force = static_cast<float>(dot(force, separation.normal));
     links.push_back(
@@ -117,10 +117,11 @@ std::vector<ForceLink> force_links(Device& device, const Model& model, const Nam
 
 std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const NamedBodies& named,
                                      const SphereRows& rows, const ContactView& contacts,
-                                     const Array<Impact>& impacts) {
+                                     const Array<Impact>& impacts, double to_newtons) {
   std::vector<LoadedPair> pairs;
   const auto add = [&](const End& a, const End& b, const SeparatingPlane& separation,
-                       const Vec3d& force) {
+                       const Vec3d& impulse) {
+    const Vec3d force = impulse * to_newtons;
     if (force == Vec3d{} && separation.gap > 0) return;
     pairs.push_back(
         {lower_id_first(a, b, separation), a.id < b.id ? Vec3d{} - force : Vec3d{} + force});

@@ -54,8 +54,9 @@ std::optional<std::string> CaseFolder::conflict_with(const Scene& scene) const {
   const CaseOutcome last = outcome();
   if (!last.is_run_done() && (last.status == "waiting" || last.status == "failed"))
     return std::nullopt;
-  if (last.status != "running" && (*last.summary)["steps"] > static_cast<double>(scene.step_count))
-    return "it has run past this time.end";
+  const bool is_past = scene.step > 0 && last.status != "running" &&
+                       (*last.summary)["steps"] > static_cast<double>(scene.step_count);
+  if (is_past) return "it has run past this time.end";
   if (last.is_run_done() && !has_finished(scene) && !is_there(path_ / file_names::checkpoint))
     return "it has finished with another end, and has no checkpoint to go on from";
   try {
@@ -77,6 +78,7 @@ bool CaseFolder::has_finished(const Scene& scene) const {
     return !describe_difference(ending_of(read_result(path_ / file_names::scene)),
                                 ending_of(scene_as_planned(scene)));
   } catch (const Failure&) {
+    if (scene.step == 0) return scene.has_ended(0, (*last.summary)["time"]);
     return (*last.summary)["steps"] == static_cast<double>(scene.step_count);
   }
 }

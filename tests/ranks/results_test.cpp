@@ -147,7 +147,7 @@ class Results : public testing::Test {
     Recorder recorder(scene, "# as run\n", {folder, writers}, overwrite, writers);
     for (std::uint64_t step = 0; step <= steps; ++step) {
       recorder.record_series(report_at(step), step == steps);
-      if (!recorder.frame_is_due(step, step == steps)) continue;
+      if (!recorder.frame_is_due(report_at(step), step == steps)) continue;
       recorder.write_frame(report_at(step), {own, std::vector<float>(own.size()), all_active()});
     }
     const StepReport last = report_at(steps);

@@ -1,14 +1,29 @@
 // [output]: how often results are written.
 #include <limits>
 
+#include "src/scene/round_numbers.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
 namespace {
 
-/// Counted in steps, since no number of seconds suits both powders and boulders.
-constexpr double default_steps_a_frame = 20;
-constexpr double default_steps_a_checkpoint = 1000;
+/// No number of seconds suits both powders and boulders. So a default interval is so many `steps`;
+/// or, where those are chosen, the round number that cuts the run into at least so many `parts`.
+struct Pace {
+  double steps;
+  double parts;
+
+  [[nodiscard]] double interval(const Scene& scene) const {
+    if (scene.step > 0) return steps * scene.step;
+    const double most = (scene.end > 0 ? scene.end : 1) / parts * (1 + 1e-9);
+    const double decade = power_of_ten_below(most);
+    return decade * (most >= 5 * decade ? 5 : (most >= 2 * decade ? 2 : 1));
+  }
+};
+
+constexpr Pace of_rows{1, 1000};
+constexpr Pace of_frames{20, 50};
+constexpr Pace of_checkpoints{1000, 5};
 
 }  // namespace
 
@@ -16,14 +31,14 @@ void read_output(const Field& field, Scene& scene) {
   const Table table(field,
                     {"frame_interval", "series_interval", "checkpoint_interval", "contact_interval",
                      "field_interval", "lammps_dumps", "problem_steps", "problem_form"});
-  const auto interval = [&](std::string_view key, double steps) {
-    return table.get(key, {steps * scene.step}).non_negative();
+  const auto interval = [&](std::string_view key, Pace pace) {
+    return table.get(key, {pace.interval(scene)}).non_negative();
   };
-  scene.frame_interval = interval("frame_interval", default_steps_a_frame);
-  scene.series_interval = interval("series_interval", 1);
-  scene.checkpoint_interval = interval("checkpoint_interval", default_steps_a_checkpoint);
-  scene.contact_interval = interval("contact_interval", 0);
-  scene.field_interval = interval("field_interval", default_steps_a_frame);
+  scene.frame_interval = interval("frame_interval", of_frames);
+  scene.series_interval = interval("series_interval", of_rows);
+  scene.checkpoint_interval = interval("checkpoint_interval", of_checkpoints);
+  scene.contact_interval = table.get("contact_interval", {0.0}).non_negative();
+  scene.field_interval = interval("field_interval", of_frames);
   scene.writes_dumps = table.get("lammps_dumps", {false}).boolean();
   for (const Field& step : table.get("problem_steps", {Value::List{}}).one_or_more())
     scene.problem_steps.insert(step.whole(1, std::numeric_limits<std::int64_t>::max()));

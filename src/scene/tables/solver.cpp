@@ -21,7 +21,8 @@ Stabilisation read_stabilisation(const Table& table) {
   return stabilisation;
 }
 
-/// A wall of bricks that is swept too little is soft, and buckles while within the tolerance.
+}  // namespace
+
 bool can_be_stacked(const Scene& scene) {
   const auto is_flat_sided = [](const BodyShape& part) {
     const ShapeType type = part.shape.type;
@@ -36,24 +37,42 @@ bool can_be_stacked(const Scene& scene) {
   return std::ranges::any_of(scene.grains, in_grains) || std::ranges::any_of(scene.bodies, in_body);
 }
 
-}  // namespace
-
 void read_solver(const Field& field, Scene& scene) {
   Words keys = method_keys();
-  keys.insert(keys.end(), {"iterations", "min_iterations", "push_iterations", "tolerance", "margin",
-                           "damping", "warm_start", "stabilisation_factor", "stabilisation_clamp"});
+  keys.insert(keys.end(),
+              {"max_overlap", "iterations", "min_iterations", "push_iterations", "tolerance",
+               "margin", "damping", "warm_start", "stabilisation_factor", "stabilisation_clamp"});
   const Table table(field, keys);
   SolverSettings& solver = scene.solver;
   solver = read_method(table, solver.method);
-  solver.iterations = read_sweeps(table, "iterations", solver.iterations, 1);
-  solver.min_iterations = read_sweeps(table, "min_iterations", can_be_stacked(scene) ? 100 : 1, 1);
   solver.stabilisation = read_stabilisation(table);
-  solver.push_iterations = read_sweeps(
-      table, "push_iterations", solver.stabilisation.factor > 0 ? 0 : solver.push_iterations, 0);
-  const Field damping = table.get("damping", {solver.damping});
-  solver.damping = damping.within({0.02, 1, ""});
-  if (solver.damping != 1 && solver.method != Method::accelerated)
-    damping.refuse("applies only to the method accelerated");
+  solver.chooses_sweeps = !table.find("iterations") && !table.find("tolerance") &&
+                          solver.method == Method::accelerated && solver.is_for_kernels();
+  // A value that is chosen as the run goes has no default to be written with the scene.
+  const auto is_set = [&](std::string_view key) {
+    return !solver.chooses_sweeps || table.find(key);
+  };
+  if (solver.chooses_sweeps || table.find("max_overlap")) {
+    solver.max_overlap = table.get("max_overlap", {solver.max_overlap}).within({1e-6, 0.1, ""});
+  }
+  if (is_set("iterations"))
+    solver.iterations = read_sweeps(table, "iterations", solver.iterations, 1);
+  if (is_set("min_iterations"))
+    solver.min_iterations =
+        read_sweeps(table, "min_iterations", can_be_stacked(scene) ? 100 : 1, 1);
+  const bool is_stabilised = solver.stabilisation.factor > 0;
+  solver.push_iterations =
+      is_set("push_iterations") || is_stabilised
+          ? read_sweeps(table, "push_iterations", is_stabilised ? 0 : solver.push_iterations, 0)
+          : -1;
+  if (is_set("damping")) {
+    const Field damping = table.get("damping", {solver.damping});
+    solver.damping = damping.within({0.02, 1, ""});
+    if (solver.damping != 1 && solver.method != Method::accelerated)
+      damping.refuse("applies only to the method accelerated");
+  } else {
+    solver.damping = -1;
+  }
   solver.warm_start = table.get("warm_start", {solver.warm_start}).boolean();
 
   if (const auto tolerance = table.find("tolerance")) {

@@ -6,13 +6,19 @@
 namespace scree {
 
 void read_time(const Field& field, Scene& scene) {
-  const Table table(field, {"step", "end", "until"});
-  const Field step = table.require("step", "the time step in seconds, such as 1e-3");
-  scene.step = step.within(limits::step);
-  scene.step_place = step.place();
+  const Table table(field, {"step", "max_step", "end", "until"});
+  const std::optional<Field> step = table.find("step");
+  scene.step = step ? step->within(limits::step) : 0;
+  scene.step_place = step ? step->place() : field.place();
+  if (const std::optional<Field> most = table.find("max_step")) {
+    scene.max_step = most->within(limits::step);
+    if (scene.step > scene.max_step)
+      most->refuse("is shorter than time.step; give only one of them");
+  }
 
   const Field end = table.require("end", "the simulated seconds after which the run ends");
-  const double steps = end.non_negative() / scene.step;
+  scene.end = end.non_negative();
+  const double steps = step ? scene.end / scene.step : 0;
   if (steps > limits::steps) {
     end.refuse(fmt::format("needs {:g} steps; the limit is {:g}", steps, limits::steps));
   }

@@ -4,7 +4,7 @@ namespace scree {
 namespace {
 
 MotorCommand command_of(const Motor& motor, double position, Readings now, Readings next,
-                        double step) {
+                        const Clock& clock) {
   const double most = motor.max_effort ? max((*motor.max_effort)(now), 0.0) : infinity;
   MotorCommand command{.least_effort = -most, .most_effort = most};
   if (motor.kind == Motor::Kind::effort) {
@@ -13,8 +13,9 @@ MotorCommand command_of(const Motor& motor, double position, Readings now, Readi
     command.speed = motor.target(next);
   } else {
     const double goal = motor.target(now);
-    command.speed = (motor.target(next) - goal) / step;
-    command.behind = goal - position;
+    const double way = motor.target(next) - goal;
+    command.speed = way / clock.whole_step();
+    command.behind = (goal + way * clock.progress() - position) * clock.share_of_rest();
   }
   return command;
 }
@@ -29,9 +30,9 @@ Tensor turning_stiffness(const Vec3d& force, const Vec3d& arm) {
 
 }  // namespace
 
-Joint::Joint(const Model& model, const JointTable& table, std::span<const NamedBody> bodies,
+Joint::Joint(const Clock& clock, const JointTable& table, std::span<const NamedBody> bodies,
              const JointState& state)
-    : table_(table), bodies_(bodies), step_(model.scene.step), state_(state) {
+    : table_(table), bodies_(bodies), clock_(clock), state_(state) {
   for (const Index body : table.bodies) {
     if (body != no_index) size_ = min(size_, bodies[body].extent());
   }
@@ -93,7 +94,7 @@ void Joint::command_motors(Readings now, Readings next) {
   if (!active_) return;
   for (Index i = 0; i < 2; ++i) {
     if (const std::optional<Motor>& motor = table_.drives[i].motor)
-      commands_[i] = command_of(*motor, fit_.coordinates[i], now, next, step_);
+      commands_[i] = command_of(*motor, fit_.coordinates[i], now, next, clock_);
   }
 }
 
@@ -114,7 +115,7 @@ void Joint::add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) 
 
 Fit Joint::fit_between(const Stride& a, const Stride& b) const {
   return fit_of(form(), {a.end * seats_[0], b.end * seats_[1]}, state_.coordinates,
-                (b.velocity.angular - a.velocity.angular) * step_);
+                (b.velocity.angular - a.velocity.angular) * clock_.step());
 }
 
 Fit Joint::fit_after(std::span<const Stride> strides) const {
@@ -149,7 +150,7 @@ JointReport Joint::advance(const Reaction& reaction) {
           .torque = reaction.load.angular,
           .error = max(error_of(end), reaction.miss),
           .position = end.coordinates[0],
-          .speed = (end.coordinates[0] - fit_.coordinates[0]) / step_,
+          .speed = (end.coordinates[0] - fit_.coordinates[0]) / clock_.step(),
           .effort = reaction.effort};
 }
 

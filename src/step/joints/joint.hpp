@@ -54,8 +54,8 @@ struct Reaction {
 
 class Joint {
  public:
-  /// The bodies must outlive it.
-  Joint(const Model& model, const JointTable& table, std::span<const NamedBody> bodies,
+  /// The clock and the bodies must outlive it.
+  Joint(const Clock& clock, const JointTable& table, std::span<const NamedBody> bodies,
         const JointState& state);
 
   /// Evaluates its motors. If it has just become active, it latches where its bodies are.
@@ -67,6 +67,7 @@ class Joint {
   /// Ends the step, once the bodies have.
   JointReport advance(const Reaction& reaction);
 
+  [[nodiscard]] const Clock& clock() const { return clock_; }
   [[nodiscard]] const JointTable& table() const { return table_; }
   [[nodiscard]] const JointForm& form() const { return form_of(table_.type); }
   [[nodiscard]] const std::vector<Role>& roles() const { return roles_; }
@@ -99,7 +100,7 @@ class Joint {
 
   const JointTable& table_;
   std::span<const NamedBody> bodies_;
-  double step_;
+  const Clock& clock_;
   double size_ = infinity;
   std::vector<Role> roles_;
 

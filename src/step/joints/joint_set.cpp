@@ -185,7 +185,8 @@ Reaction JointSet::reaction_at(const RowLayout::Seat& seat,
                                const std::vector<RowState>& states) const {
   Reaction reaction;
   for (Index i = seat.first_row; i < seat.end_row; ++i) {
-    const double force = states[i].impulse * (model_.mass_unit / model_.scene.step);
+    const double force =
+        states[i].impulse * (model_.mass_unit / joints_.all()[seat.joint].clock().kick());
     const Role role = plans_[i].role;
     reaction.load = reaction.load + plans_[i].direction * force;
     const bool drives = role.kind == Role::Kind::motor || role.kind == Role::Kind::spring;
@@ -201,7 +202,8 @@ double JointSet::miss_at(const RowLayout::Seat& seat) const {
   for (Index i = seat.first_row; i < seat.end_row; ++i) {
     const RowPlan& plan = plans_[i];
     if (plan.role.kind != Role::Kind::motor || plan.law.high < infinity) continue;
-    miss = max(miss, std::fabs(plan.law.bias + outcomes_[i].change) * model_.scene.step *
+    miss = max(miss, std::fabs(plan.law.bias + outcomes_[i].change) *
+                         joints_.all()[seat.joint].clock().step() *
                          joints_.all()[seat.joint].arm(plan.role.index));
   }
   return miss;
@@ -279,7 +281,7 @@ void JointSet::begin_correction() {
     const Fit end = joint.fit_after(strides_);
     errors[seat.mechanism] = max(errors[seat.mechanism], joint.error_of(end) / joint.size());
     for (Index i = seat.first_row; i < seat.end_row; ++i)
-      laws[i] = law_of_correction(joint, plans_[i], outcomes_[i], end, model_.scene.step);
+      laws[i] = law_of_correction(joint, plans_[i], outcomes_[i], end, joint.clock().step());
   }
   // Levenberg and Marquardt's damping, for errors that no motion can mend.
   set_least_pivots(errors, [](double error) { return min(error, 1.0); });

@@ -2,11 +2,12 @@
 
 namespace scree {
 
-Joints::Joints(const Model& model, NamedBodies& named, const std::vector<JointState>& states)
+Joints::Joints(const Model& model, const Clock& clock, NamedBodies& named,
+               const std::vector<JointState>& states)
     : named_(named) {
   joints_.reserve(model.scene.joints.size());
   for (const JointTable& table : model.scene.joints) {
-    joints_.emplace_back(model, table, named.all(),
+    joints_.emplace_back(clock, table, named.all(),
                          states.empty() ? JointState{} : states[joints_.size()]);
   }
 }

@@ -12,7 +12,8 @@ namespace scree {
 class Joints {
  public:
   /// `states` has one for each joint, or none. The bodies must outlive it.
-  Joints(const Model& model, NamedBodies& named, const std::vector<JointState>& states);
+  Joints(const Model& model, const Clock& clock, NamedBodies& named,
+         const std::vector<JointState>& states);
 
   [[nodiscard]] std::span<const Joint> all() const { return joints_; }
   [[nodiscard]] std::vector<JointState> states() const;

@@ -16,23 +16,25 @@ double value_of(const RowPlan& plan, const Fit& fit) {
 }
 
 /// Exerts −(`tension` + `damping` × its speed).
-RowLaw damper(const Model& model, const RowPlan& plan, double damping, double tension) {
+RowLaw damper(const Model& model, const Clock& clock, const RowPlan& plan, double damping,
+              double tension) {
   if (!(damping > 1e-100)) return {};
   RowLaw law = rigid(plan.speed + tension / damping);
-  law.compliance = model.mass_unit / (model.scene.step * damping);
+  law.compliance = model.mass_unit / (clock.kick() * damping);
   return law;
 }
 
 /// A soft spring acts with its length at the step's start, which keeps its energy. The stiffer it
 /// is, the greater the share with which it acts with that at the end. That is always stable, and is
 /// a damping of step × stiffness.
-double implicit_share(const Model& model, const RowPlan& plan, double stiffness) {
-  return clamp(4 * square(model.scene.step) * stiffness * plan.mobility / model.mass_unit, 1e-12,
-               1.0);
+double implicit_share(const Model& model, const Clock& clock, const RowPlan& plan,
+                      double stiffness) {
+  return clamp(4 * square(clock.step()) * stiffness * plan.mobility / model.mass_unit, 1e-12, 1.0);
 }
 
-double implicit_damping(const Model& model, const RowPlan& plan, double stiffness) {
-  return implicit_share(model, plan, stiffness) * model.scene.step * stiffness;
+double implicit_damping(const Model& model, const Clock& clock, const RowPlan& plan,
+                        double stiffness) {
+  return implicit_share(model, clock, plan, stiffness) * clock.step() * stiffness;
 }
 
 class RowPlanner {
@@ -43,7 +45,7 @@ class RowPlanner {
         joint_(joint),
         bodies_(bodies),
         coasting_(coasting),
-        step_(model.scene.step),
+        step_(joint.clock().step()),
         coasted_(joint.fit_after(coasting)) {
     const JointFrames frames = joint.frames();
     directions_ = directions_of(joint.form(), frames);
@@ -97,7 +99,8 @@ class RowPlanner {
     if (role.kind == RoleKind::hold || role.kind == RoleKind::rod) return rigid(speed);
     if (role.kind == RoleKind::spring) return law_of_spring(model_, joint_, plan);
     if (role.kind == RoleKind::sway)
-      return damper(model_, plan, implicit_damping(model_, plan, sway_stiffness()), 0);
+      return damper(model_, joint_.clock(), plan,
+                    implicit_damping(model_, joint_.clock(), plan, sway_stiffness()), 0);
     const Drive& drive = joint_.table().drives[role.index];
     const double position = joint_.fit().coordinates[role.index];
     const double slowest = min(drive.low - position, 0.0) / step_;
@@ -116,8 +119,8 @@ class RowPlanner {
 
   [[nodiscard]] RowLaw bounded_motor(const MotorCommand& command, double speed) const {
     return {.bias = speed - command.speed,
-            .low = command.least_effort * step_ / model_.mass_unit,
-            .high = command.most_effort * step_ / model_.mass_unit,
+            .low = command.least_effort * joint_.clock().kick() / model_.mass_unit,
+            .high = command.most_effort * joint_.clock().kick() / model_.mass_unit,
             .lag = command.behind / step_};
   }
 
@@ -165,13 +168,15 @@ void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bo
 
 bool seems_stiff(const Model& model, const Joint& joint, const RowPlan& plan) {
   return plan.role.kind == RoleKind::spring && !is_idle(plan.law) &&
-         implicit_share(model, plan, joint.table().drives[plan.role.index].stiffness) > 1e-3;
+         implicit_share(model, joint.clock(), plan,
+                        joint.table().drives[plan.role.index].stiffness) > 1e-3;
 }
 
 RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan) {
   const Index index = plan.role.index;
   const Drive& drive = joint.table().drives[index];
-  return damper(model, plan, drive.damping + implicit_damping(model, plan, drive.stiffness),
+  return damper(model, joint.clock(), plan,
+                drive.damping + implicit_damping(model, joint.clock(), plan, drive.stiffness),
                 drive.stiffness * (joint.fit().coordinates[index] - joint.rest(index)));
 }
 

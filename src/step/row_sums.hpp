@@ -1,4 +1,4 @@
-// What a row of a series says of all the steps since the row before.
+// Means over steps: those since the last row of a series, or the parts of a divided one.
 #pragma once
 
 #include <algorithm>
@@ -17,26 +17,27 @@ struct JointSums {
 };
 
 struct RowSums {
-  std::uint64_t steps = 0;
+  double weight = 0;
   std::vector<Screw> loads;  ///< on each named body
   std::vector<JointSums> joints;
 
   void add(const StepReport& report) {
-    ++steps;
+    const double more = report.weight;
+    weight += more;
     for (std::size_t i = 0; i < loads.size(); ++i) {
-      loads[i].linear += report.named[i].force;
-      loads[i].angular += report.named[i].torque;
+      loads[i].linear += report.named[i].force * more;
+      loads[i].angular += report.named[i].torque * more;
     }
     for (std::size_t i = 0; i < joints.size(); ++i) {
       const JointReport& now = report.joints[i];
       JointSums& sums = joints[i];
-      sums = {sums.force + now.force, sums.torque + now.torque, sums.effort + now.effort,
-              max(sums.max_error, now.error)};
+      sums = {sums.force + now.force * more, sums.torque + now.torque * more,
+              sums.effort + now.effort * more, max(sums.max_error, now.error)};
     }
   }
 
   void clear() {
-    steps = 0;
+    weight = 0;
     std::ranges::fill(loads, Screw{});
     std::ranges::fill(joints, JointSums{});
   }
@@ -44,8 +45,8 @@ struct RowSums {
   /// As it is in the last of the steps, but with its mean load.
   [[nodiscard]] BodyReport body(const StepReport& last, Index index) const {
     BodyReport row = last.named[index];
-    row.force = loads[index].linear / static_cast<double>(steps);
-    row.torque = loads[index].angular / static_cast<double>(steps);
+    row.force = loads[index].linear / weight;
+    row.torque = loads[index].angular / weight;
     return row;
   }
 
@@ -53,9 +54,9 @@ struct RowSums {
   [[nodiscard]] JointReport joint(const StepReport& last, Index index) const {
     const JointSums& sums = joints[index];
     JointReport row = last.joints[index];
-    row.force = sums.force / static_cast<double>(steps);
-    row.torque = sums.torque / static_cast<double>(steps);
-    row.effort = sums.effort / static_cast<double>(steps);
+    row.force = sums.force / weight;
+    row.torque = sums.torque / weight;
+    row.effort = sums.effort / weight;
     row.error = sums.max_error;
     return row;
   }

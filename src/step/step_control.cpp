@@ -1,0 +1,108 @@
+#include "src/step/step_control.hpp"
+
+#include <algorithm>
+
+#include "kernels/failure.hpp"
+#include "src/step/readings.hpp"
+
+namespace scree {
+namespace {
+
+/// Beyond that many, shorter steps cost no more, and are more exact.
+constexpr double most_sweeps_for_load = 150;
+constexpr double most_growth = 2.5;
+constexpr std::uint64_t wait_after_shortening = 5;
+
+/// Whether a straight line follows a formula over a step: far more closely than over 32 steps. A
+/// sine wave needs about 25 steps a period for that.
+bool is_resolved(const Formula& formula, std::vector<double>& readings, double time, double step) {
+  if (formula.constant()) return true;
+  double size = 0;
+  const auto at = [&](double steps) {
+    readings[0] = time + steps * step;
+    const double value = formula(readings);
+    size = max(size, std::fabs(value));
+    return value;
+  };
+  // No period that divides the step hides at this share of it.
+  constexpr double golden = 0.381966;
+  const auto bend = [&](double first, double last, double share) {
+    const double start = at(first);
+    return std::fabs(at(first + share * (last - first)) - start - share * (at(last) - start));
+  };
+  try {
+    const double near = max(bend(0, 1, golden), bend(6, 7, golden));
+    const double far = max(bend(0, 32, golden), max(bend(0, 32, 0.17), bend(0, 32, 0.73)));
+    return near <= 0.004 * far + 1e-12 * size;
+  } catch (const RunError&) {
+    return true;  // the run may end before then
+  }
+}
+
+}  // namespace
+
+StepControl::StepControl(const Model& model, Clock& clock, const ControlState& state)
+    : model_(model),
+      clock_(clock),
+      is_on_(model.scene.step == 0 || model.solver.chooses_sweeps),
+      state_(state) {}
+
+double StepControl::most_travel() const { return 0.25 / state_.caution; }
+
+void StepControl::choose(const ContactTotals& last, int sweeps_for_load, const NamedBodies& named,
+                         const StepReport& report) {
+  if (!is_on_) return;
+  const double step = clock_.step();
+  const bool is_chosen = model_.scene.step == 0;
+  double most = state_.wait > 0 ? step : most_growth * step;
+  state_.wait -= state_.wait > 0 ? 1 : 0;
+  // Travel only keeps it from growing here. That of the next step is yet to be seen.
+  most = min(most, max(step, 0.8 * step * most_travel() / last.max_travel));
+  most = min(most, max(step / 2, step * most_sweeps_for_load / sweeps_for_load));
+  if (is_chosen) {
+    for (const NamedBody& body : named.all()) most = min(most, body.longest_step());
+  }
+  clock_.fit(min(most, model_.longest_step));
+  while (is_chosen && clock_.step() > max(step / 4, model_.longest_step / 1000) &&
+         !resolves_formulas(report) && clock_.fit(0.9 * clock_.step())) {
+    state_.wait = wait_after_shortening;
+  }
+}
+
+bool StepControl::resolves_formulas(const StepReport& report) const {
+  std::vector<double> readings = readings_of(report);
+  const auto resolves = [&](const std::optional<Formula>& formula) {
+    return !formula || is_resolved(*formula, readings, clock_.time(), clock_.step());
+  };
+  const auto of_body = [&](const BodyTable& body) {
+    return std::ranges::all_of(body.force, resolves) &&
+           std::ranges::all_of(body.torque, resolves) &&
+           (!body.motion ||
+            (std::ranges::all_of(body.motion->offset, resolves) && resolves(body.motion->angle)));
+  };
+  const auto of_joint = [&](const JointTable& joint) {
+    return std::ranges::all_of(joint.drives, [&](const Drive& drive) {
+      return !drive.motor || resolves(drive.motor->target);
+    });
+  };
+  return std::ranges::all_of(model_.scene.bodies, of_body) &&
+         std::ranges::all_of(model_.scene.joints, of_joint);
+}
+
+bool StepControl::shorten_for(const ContactTotals& coming) {
+  if (!is_on_ || !(coming.max_travel > most_travel())) return false;
+  state_.wait = wait_after_shortening;
+  return clock_.fit(clock_.step() * most_travel() / coming.max_travel);
+}
+
+bool StepControl::note_overlap(double overlap) {
+  const bool has_grown = overlap > std::exchange(state_.overlap, overlap);
+  if (!is_on_) return has_grown;
+  const double excess =
+      overlap / (0.8 * model_.solver.max_overlap * model_.min_radius);
+  const double change = has_grown && excess > 1 ? min(excess, 1.5) : 0.98;
+  state_.caution = clamp(state_.caution * change, 1.0, 8.0);
+  return has_grown;
+}
+
+}  // namespace scree
