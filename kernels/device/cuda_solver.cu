@@ -37,7 +37,7 @@ template void for_each(Index, const RecordImpacts&);
 template void for_each(Index, const FlagLoadedImpacts&);
 template void for_each(Index, const Gather<Impact>&);
 template void for_each(Index, const FollowKinks&);
-template ImpactWork reduce(Index, const SumImpactWork&);
+template ImpulseWork reduce(Index, const SumWork&);
 
 // A sweep
 #define SCREE_SWEEP(...)                                                         \

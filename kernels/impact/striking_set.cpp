@@ -28,10 +28,6 @@ void StrikingSet::expand() {
   for_each(device(), slot_count() * arrays().points, ExpandImpulses{arrays()});
 }
 
-ImpactWork StrikingSet::work(Span<const Member> members, Span<const Row> rows) const {
-  return reduce(device(), slot_count(), SumImpactWork{arrays(), members, rows});
-}
-
 void StrikingSet::end_round(const SolverInput& input, Span<const Member> members, float share,
                             Span<float> remainders, Array<Impact>& impacts) {
   for_each(device(), slot_count(), NoteImpactTimes{arrays(), remainders});

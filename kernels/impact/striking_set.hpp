@@ -20,8 +20,6 @@ class StrikingSet final : public ContactSet {
   void fill(const SolverInput& input, const ContactArrays& arrays) const override;
 
   void expand();
-  /// `rows` are what its impulses, and those of the other sets, do to the bodies.
-  [[nodiscard]] ImpactWork work(Span<const Member> members, Span<const Row> rows) const;
   /// Notes the times of its impulses, and appends a share of each to the `impacts`. Some of those
   /// only fill up, and have no impulse.
   void end_round(const SolverInput& input, Span<const Member> members, float share,

@@ -69,6 +69,10 @@ void ContactSet::aim_correction(const SolverInput& input, Span<const Row> rows,
   for_each_lane(device_, slot_count(), AimCorrection{input.passes, rows, arrays_, is_needed});
 }
 
+ImpulseWork ContactSet::work(Span<const Member> members, Span<const Row> rows) const {
+  return reduce(device_, slot_count(), SumWork{arrays_, members, rows});
+}
+
 void ContactSet::raise_load(Span<std::uint32_t> largest) const {
   for_each_lane(device_, slot_count(), FindLargestLoad{arrays_, largest});
 }

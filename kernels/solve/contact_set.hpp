@@ -5,6 +5,7 @@
 
 #include "kernels/solve/constraint_set.hpp"
 #include "kernels/solve/slot_layout.hpp"
+#include "kernels/solve/work.hpp"
 
 namespace scree {
 
@@ -36,6 +37,8 @@ class ContactSet : public ConstraintSet {
   void sum_on_named(const Sweep& sweep, bool on_all, Span<std::uint64_t> sums) final;
   void store(Pass pass, std::span<const Screw> on_named) final;
 
+  /// `rows` are what its impulses, and those of the other sets, do to the bodies.
+  [[nodiscard]] ImpulseWork work(Span<const Member> members, Span<const Row> rows) const;
   /// See FindLargestLoad.
   void raise_load(Span<std::uint32_t> largest) const;
   /// Its points as they stand, in the order of their numbers.

@@ -90,7 +90,7 @@ struct PassSettings {
   Stabilisation stabilisation;
   float least_impact_speed = 0;  ///< bodies that meet more slowly stay together
   float dead_band = 0;           ///< ÷ the step: overlaps below it stay, so heaps do not creep
-  float most_left = HUGE_VALF;  ///< ÷ the step: a deeper overlap is taken back to this at once
+  float most_left = HUGE_VALF;   ///< ÷ the step: a deeper overlap is taken back to this at once
 };
 
 /// Turns the solved contacts of the velocity pass into those of the position correction. `rows`

@@ -16,7 +16,8 @@ namespace {
 
 /// Of the smaller radius.
 constexpr double deep_overlap = 0.1;
-/// Of `solver.max_overlap`. A lone contact that is found a step late may pass that, but not by this.
+/// Of `solver.max_overlap`. A lone contact that is found a step late may pass that, but not by
+/// this.
 constexpr double doubtful_excess = 10;
 
 struct DeepOverlaps {
@@ -176,8 +177,10 @@ void Watchman::look_at_convergence(const Simulation& simulation) const {
     const double overlap = tally.worst_overlap / model_.min_radius;
     if (overlap <= doubtful_excess * solver.max_overlap) return;
     return warn(fmt::format(
-        "at t = {:g} s an overlap grew to {:.2g} of the smallest radius, against a solver.max_overlap "
-        "of {:g}. See whether a prescribed motion leaves the bodies no room; if not, set {} to {:.1g} s",
+        "at t = {:g} s an overlap grew to {:.2g} of the smallest radius, against a "
+        "solver.max_overlap "
+        "of {:g}. See whether a prescribed motion leaves the bodies no room; if not, set {} to "
+        "{:.1g} s",
         tally.worst_overlap_time, overlap, solver.max_overlap,
         model_.scene.step > 0 ? "time.step" : "time.max_step", model_.longest_step / 10));
   }

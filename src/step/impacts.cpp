@@ -95,7 +95,8 @@ bool Impacts::solve_round(SolverInput input, const Duties& duties, double fastes
   for (StrikingSet& set : sets_) set.expand();
   sweeper_.apply(model_);
   if (model_ != FrictionModel::none) {
-    residual += converge({.action = Sweep::Action::measure, .model = model_, .holds_normal = true}, tolerance);
+    residual += converge({.action = Sweep::Action::measure, .model = model_, .holds_normal = true},
+                         tolerance);
     sweeper_.settle();
   }
   return residual <= 100 * fastest;
@@ -119,10 +120,7 @@ double Impacts::converge(const Sweep& kind, double tolerance) {
 void Impacts::end_round(const SolverInput& input) {
   Device& device = context_.device;
   const Span<const Member> members = list_.rows().members.read();
-  ImpactWork work;
-  for (const StrikingSet& set : sets_) work = combine(work, set.work(members, sweeper_.rows()));
-  const auto share = static_cast<float>(
-      context_.exchanging([&] { return context_.ranks.reduce(work); }).safe_share());
+  const auto share = static_cast<float>(sweeper_.work().safe_share());
 
   const Index rows = members.size + static_cast<Index>(named_.all().size());
   remainders_.reset_to_zeros(device, rows);

@@ -51,9 +51,8 @@ Interactions::Interactions(Device& device, const Model& model)
               .gravity = scene.gravity,
               .periodicity = scene.periodicity,
               .margin = model.solver.margin,
-              .leeway = model.min_radius * (model.solver.chooses_sweeps
-                                                ? 10 * model.solver.max_overlap
-                                                : 0.05),
+              .leeway = model.min_radius *
+                        (model.solver.chooses_sweeps ? 10 * model.solver.max_overlap : 0.05),
               .min_radius = model.min_radius,
               .group_count = scene.group_count(),
               .material_count = static_cast<Index>(scene.materials.size())};

@@ -6,10 +6,6 @@
 
 namespace scree {
 
-inline double knob(const char* n, double v) {
-  const char* s = std::getenv(n);
-  return s ? std::atof(s) : v;
-}
 struct Model {
   /// The scene must outlive the model. Throws InputError if its spheres do not fit its period.
   Model(const Scene& described, Census counted);

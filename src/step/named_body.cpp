@@ -12,6 +12,15 @@ Vec3d evaluate(const std::array<Formula, 3>& formulas, Readings readings) {
   return {formulas[0](readings), formulas[1](readings), formulas[2](readings)};
 }
 
+/// The mean force of a step, from the impulse of its kick. Where the step's length has changed, the
+/// two differ in time. Only a load that has lasted since the step `before` counts for that time, so
+/// that both a weight and the impulse of a blow come out right.
+Vec3d mean_force(const Vec3d& impulse, const Vec3d& before, const Clock& clock) {
+  const Vec3d now = impulse / clock.kick();
+  const Vec3d lasting = highest(lowest(now, highest(before, Vec3d{})), lowest(before, Vec3d{}));
+  return (impulse - lasting * (clock.kick() - clock.step())) / clock.step();
+}
+
 double extent_of(const Model& model, const BodyTable& body, const Vec3d& centre) {
   double extent = model.min_radius;
   for (const BodyShape& part : body.shapes) {
@@ -206,11 +215,13 @@ void NamedBody::advance(const StepImpulses& impulses) {
   const Screw all = impulses.solved.by_contacts + rebound.exerted.by_contacts;
   const Vec3d moment = all.angular + cross(world_centre() - state_.pose.position, all.linear);
   const Tensor added = lasting_inertia() + rotate(inverse(state_.pose.orientation), new_inertia_);
+  const Screw load{mean_force(all.linear * model_.mass_unit, state_.load.linear, clock_),
+                   mean_force(moment * model_.mass_unit, state_.load.angular, clock_)};
   const Screw change = mobility_.response(impulses.solved.total + rebound.exerted.total);
   const Screw correction = mobility_.response(impulses.closing + impulses.separating + rebound.lag);
   state_ = is_free(table_) ? moved(planned_velocity_ + change, correction)
                            : moved(planned_velocity_, {});
-  state_.load = Screw{all.linear, moment} * (model_.mass_unit / clock_.kick());
+  state_.load = load;
   state_.added_inertia = added;
   // What has strayed once is likely to again, and to find the contacts twice is dear.
   state_.extra_slack = extra_slack_ > model_.solver.margin / 10 ? 0.9 * extra_slack_ : 0;

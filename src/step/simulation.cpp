@@ -84,7 +84,7 @@ int Simulation::move() {
                     finder_.clearances().write());
   advance_joints();
   report_.length = min(report_.length, clock_.step());
-  report_.weight = clock_.kick() / model_.longest_step;
+  report_.weight = clock_.step() / model_.longest_step;
   ++tally_.solves;
   clock_.advance();
   return sweeps_for_load;

@@ -79,7 +79,8 @@ Corrections Solver::correct_positions() {
   const Sweep kind = kind_of_sweep(Pass::correction);
   sweeper_.iterate(kind, momentum, count, !rule_->chooses_corrections());
   if (count > 0 && rule_->chooses_corrections()) {
-    for (int done = count; const int more = rule_->more_corrections(done, sweeper_.residual()); done += more)
+    for (int done = count; const int more = rule_->more_corrections(done, sweeper_.residual());
+         done += more)
       sweeper_.iterate(kind, momentum, more, false);
     sweeper_.settle();
   }
@@ -113,6 +114,9 @@ void Solver::find_inverse_inertias(const Rules& rules) {
 }
 
 Solution Solver::solve_by_sweeps() {
+  // One scale for all costs the other bodies their warm start, which a large scene cannot afford.
+  if (model_.solver.chooses_sweeps && rule_->is_small() && finder_.totals().count > 0)
+    restrain_warm_start();
   Solution solution = iterate(true);
   while (solution.ending == Ending::diverged) {
     step_factor_ /= 2;
@@ -159,6 +163,17 @@ void Solver::warm_start() {
   if (!is_cold) sweeper_.apply(model_.solver.friction_model);
 }
 
+void Solver::restrain_warm_start() {
+  sweeper_.start(Pass::velocity, true);
+  const double by_joints = model_.scene.joints.empty() ? 0 : sweeper_.work().quadratic.value();
+  sweeper_.apply(model_.solver.friction_model);
+  const ImpulseWork work = sweeper_.work();
+  const double slope = work.linear.value() + by_joints;
+  const double curvature = work.quadratic.value() - by_joints;
+  if (curvature > 0 && -slope < 0.9 * curvature)
+    finder_.scale_impulses(static_cast<float>(max(-slope / curvature, 0.0)));
+}
+
 /// The position correction cannot begin again, and so takes the steps that held the velocity pass.
 Sweep Solver::kind_of_sweep(Pass pass) const {
   const SolverSettings& settings = model_.solver;
@@ -166,7 +181,7 @@ Sweep Solver::kind_of_sweep(Pass pass) const {
   const bool smooths = settings.method == Method::pgj;
   const bool measures = !corrects || rule_->chooses_corrections();
   return {.action = measures ? Sweep::Action::measure : Sweep::Action::iterate,
-.model = corrects ? FrictionModel::none : settings.friction_model,
+          .model = corrects ? FrictionModel::none : settings.friction_model,
           .step_factor = step_factor_,
           .momentum = smooths ? static_cast<float>(settings.lambda - 1) : 0,
           .keep_trial = smooths,
@@ -196,7 +211,7 @@ Solution Solver::iterate(bool may_give_up) {
       solution.ending = Ending::diverged;
       return solution;
     }
-    if (rule.wants_load(end)) rule.note_load(largest_load());
+    if (rule.wants_load(end)) rule.note_load(sweeper_.largest_load());
     if (rule.is_met(end, solution.residual)) {
       solution.ending = Ending::converged;
       break;
@@ -210,12 +225,6 @@ Solution Solver::iterate(bool may_give_up) {
   sweeper_.settle();
   if (has_stray()) solution.ending = Ending::left_envelope;
   return solution;
-}
-
-double Solver::largest_load() {
-  flag_.clear();
-  for (const ContactSet* set : contact_sets_) set->raise_load(flag_.write());
-  return context_.largest(flag_);
 }
 
 bool Solver::is_diverging(double residual, double first_residual) const {

@@ -24,10 +24,10 @@ struct Solution {
 
   Ending ending = Ending::converged;
   int sweeps = 0;
-  int divergences = 0;      ///< how often it began again with a smaller ω
+  int divergences = 0;  ///< how often it began again with a smaller ω
   double residual = 0;
   int sweeps_for_load = 0;  ///< see StoppingRule
-  Increments increments;  ///< its rows hold until the next pass
+  Increments increments;    ///< its rows hold until the next pass
 };
 
 /// All that is not const is collective, and decides alike on every rank.
@@ -65,7 +65,9 @@ class Solver {
   /// What all sweeps of a pass have in common.
   [[nodiscard]] Sweep kind_of_sweep(Pass pass) const;
   Solution iterate(bool may_give_up);
-  [[nodiscard]] double largest_load();
+  /// The impulses that stopped a body in the last step would throw it back in this one, and sweeps
+  /// are slow to undo that if it is heavy. So this scales them to where the energy is least.
+  void restrain_warm_start();
   [[nodiscard]] bool is_diverging(double residual, double first_residual) const;
   [[nodiscard]] bool has_stray();
 

@@ -98,8 +98,7 @@ bool StepControl::shorten_for(const ContactTotals& coming) {
 bool StepControl::note_overlap(double overlap) {
   const bool has_grown = overlap > std::exchange(state_.overlap, overlap);
   if (!is_on_) return has_grown;
-  const double excess =
-      overlap / (0.8 * model_.solver.max_overlap * model_.min_radius);
+  const double excess = overlap / (0.8 * model_.solver.max_overlap * model_.min_radius);
   const double change = has_grown && excess > 1 ? min(excess, 1.5) : 0.98;
   state_.caution = clamp(state_.caution * change, 1.0, 8.0);
   return has_grown;

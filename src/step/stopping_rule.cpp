@@ -6,6 +6,9 @@ namespace {
 /// A test makes all ranks, and a GPU and its host, wait for each other.
 constexpr int sweeps_between_tests = 10;
 constexpr int most_chosen_sweeps = 20'000;
+/// A wall must be far stiffer to stand than to keep its overlaps small. This holds one of 40
+/// bricks.
+constexpr double for_stacks = 8;
 
 }  // namespace
 
@@ -43,7 +46,7 @@ void StoppingRule::note_load(double load) {
   if (first_load_ < 0) first_load_ = load;
   // One that has grown in this solve has not yet spread through the bed, and will grow further.
   const double expected = load * clamp(load / first_load_, 1.0, 4.0);
-  const double sweeps = (is_stackable_ ? knob("STACK",4) : 1) * root(expected / overlap_speed_);
+  const double sweeps = (is_stackable_ ? for_stacks : 1) * root(expected / overlap_speed_);
   for_load_ = max(for_load_, static_cast<int>(min<double>(sweeps, most_chosen_sweeps)));
 }
 
@@ -55,7 +58,7 @@ bool StoppingRule::is_met(int sweeps, double residual) const {
   }
   if (sweeps >= wanted_sweeps()) return sweeps < most_chosen_sweeps;
   // The slow bending of a tall wall hardly shows in the residual.
-  return residual <= tolerance_ &&
+  return residual <= (is_small() ? tolerance_ / 10 : tolerance_) &&
          sweeps >= max(settings.min_iterations, is_stackable_ ? for_load_ : 0);
 }
 
@@ -64,10 +67,10 @@ int StoppingRule::most_sweeps() const {
                                    : settings_->iterations;
 }
 
-/// Little damping suits a budget of sweeps, and none a tolerance: see Momentum.
+/// Little damping suits a budget of sweeps, and none a solve that must be quiet: see Momentum.
 float StoppingRule::damping() const {
   if (settings_->damping > 0) return static_cast<float>(settings_->damping);
-  return affordable(1, 100) == 100 ? 1.0F : 0.05F;
+  return is_small() || is_stackable_ ? 1.0F : 0.05F;
 }
 
 float StoppingRule::overlap_left() const {

@@ -13,6 +13,9 @@ class StoppingRule {
   StoppingRule(const Model& model, bool is_stackable, const Rules& rules, std::uint64_t contacts,
                double caution);
 
+  /// Whether a hundred sweeps cost no more than the rest of the step.
+  [[nodiscard]] bool is_small() const { return affordable(1, 100) == 100; }
+
   // The velocity pass.
   /// The sweep after which to test next.
   [[nodiscard]] int next_test(int sweeps) const;

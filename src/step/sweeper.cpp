@@ -19,9 +19,11 @@ Sweeper::Sweeper(const RankContext& context, const NamedBodies& named, Neighbour
                  ConstraintSet& joints, std::span<ContactSet* const> contacts)
     : context_(context),
       list_(list),
+      contacts_(contacts.begin(), contacts.end()),
       sets_(joined(joints, contacts)),
       schedule_(context.device, sets_),
-      named_impulses_(context, named, sets_) {}
+      named_impulses_(context, named, sets_),
+      load_(context.device, 1) {}
 
 void Sweeper::prepare(SolverInput& input, const Duties& duties) {
   named_impulses_.begin(duties, list_.row_count());
@@ -67,6 +69,19 @@ void Sweeper::iterate(const Sweep& kind, Momentum& momentum, int count, bool is_
 
 void Sweeper::settle() {
   if (planned_.back().momentum > 0) apply(planned_.back().model);
+}
+
+ImpulseWork Sweeper::work() {
+  ImpulseWork here;
+  for (const ContactSet* set : contacts_)
+    here = combine(here, set->work(list_.rows().members.read(), rows()));
+  return context_.exchanging([&] { return context_.ranks.reduce(here); });
+}
+
+double Sweeper::largest_load() {
+  load_.clear();
+  for (const ContactSet* set : contacts_) set->raise_load(load_.write());
+  return context_.largest(load_);
 }
 
 std::vector<Exerted> Sweeper::store(Pass pass) {

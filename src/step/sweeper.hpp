@@ -28,13 +28,17 @@ class Sweeper {
   void start(Pass pass, bool is_cold);
   /// Lets the bodies feel the impulses as they stand.
   void apply(FrictionModel model);
-  /// Runs `count` sweeps of a `kind`, to which it adds the momentum unless they smooth. Only the last
-  /// one may measure; with `is_final` it has no momentum.
+  /// Runs `count` sweeps of a `kind`, to which it adds the momentum unless they smooth. Only the
+  /// last one may measure; with `is_final` it has no momentum.
   void iterate(const Sweep& kind, Momentum& momentum, int count, bool is_final);
   /// Drops the momentum of the last of those, so that the bodies feel feasible impulses.
   void settle();
   /// m/s: the largest in the last sweep that measured.
   [[nodiscard]] double residual();
+  /// Of the contacts' impulses on all ranks, with the rows as they stand.
+  [[nodiscard]] ImpulseWork work();
+  /// m/s: the largest on any rank. See FindLargestLoad.
+  [[nodiscard]] double largest_load();
   /// Lets the sets keep what a pass has found, and returns what it exerts on each named body.
   std::vector<Exerted> store(Pass pass);
 
@@ -51,10 +55,12 @@ class Sweeper {
 
   RankContext context_;
   NeighbourList& list_;
+  std::vector<ContactSet*> contacts_;
   std::vector<ConstraintSet*> sets_;
   SweepSchedule schedule_;
   NamedImpulses named_impulses_;
   Array<float> splitting_factors_;
+  Array<std::uint32_t> load_;
   std::vector<Sweep> planned_;
 };
 

@@ -26,6 +26,9 @@ inline constexpr double glass_friction = 0.4;
 inline constexpr double r = 0.01;
 
 inline const std::string no_gravity = "world.gravity=[0, 0, 0]";
+inline const std::string chosen_steps = "time={ end = 1000 }";
+/// A scene that gives its sweeps is never divided.
+inline const std::string whole_steps = "solver.iterations=500";
 
 using Spheres = std::vector<Grain>;
 
@@ -53,6 +56,9 @@ class Experiment {
   ~Experiment();
 
   void step(int count = 1);
+  void run_until(double time) {
+    while (report().time < time * (1 - 1e-12)) step();
+  }
 
   [[nodiscard]] const StepReport& report() const;
   [[nodiscard]] const Tally& tally() const;

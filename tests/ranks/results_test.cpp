@@ -42,6 +42,8 @@ StepReport report_at(std::uint64_t step) {
   const auto n = static_cast<double>(step);
   return {.step = step,
           .time = n * 0.001,
+          .time_before = (n - 1) * 0.001,
+          .length = 0.001,
           .bodies = 2,
           .contacts = 10 * step,
           .iterations = 30,
@@ -208,10 +210,10 @@ TEST_F(Results, ForcesAreMeansSinceTheRowBeforeAndTheLastStepHasARow) {
   scene.series_interval = 0.004;
   record(9, {}, out, ranks);
   EXPECT_EQ(text_of(out / "steps.csv"),
-            "t,bodies,contacts,iterations,residual,max_overlap,kinetic_energy\n"
-            "0.004,2,40,30,1e-05,2e-06,0.5\n"
-            "0.008,2,80,30,1e-05,2e-06,0.5\n"
-            "0.009,2,90,30,1e-05,2e-06,0.5\n");
+            "t,bodies,contacts,iterations,residual,max_overlap,kinetic_energy,step\n"
+            "0.004,2,40,30,1e-05,2e-06,0.5,0.001\n"
+            "0.008,2,80,30,1e-05,2e-06,0.5,0.001\n"
+            "0.009,2,90,30,1e-05,2e-06,0.5,0.001\n");
   EXPECT_EQ(text_of(out / "body/ball.csv"),
             "t,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,fx,fy,fz,tx,ty,tz\n"
             "0.004,4,0,0,1,0,0,0,0,0,0,0,0,0,0,0,2.5,-2.5,0,0\n"

@@ -14,7 +14,8 @@ const std::string pipe = body_table("pipe", "type = 'revolved', profile = [[0.2,
 void expect_stopped_at(Kind kind, const std::string& obstacle, const Vec3d& from, const Vec3d& at) {
   const Grain shot{
       .position = from, .velocity = (at - from) * (500 / length(at - from)), .radius = r};
-  Experiment range(as(kind, {.grains = {shot}, .tables = obstacle, .overrides = {no_gravity}}));
+  Experiment range(
+      as(kind, {.grains = {shot}, .tables = obstacle, .overrides = {whole_steps, no_gravity}}));
   range.step(3);
   EXPECT_TRUE(is_near(range.sphere(0).position, at, 1e-3 * r));
   EXPECT_TRUE(is_near(range.sphere(0).velocity, {}, 1e-3));
@@ -45,7 +46,8 @@ TEST_P(Tunnelling, FixedSphereStopsAFastSphere) {
 
 TEST_P(Tunnelling, FastSphereThatSkimsTheInsideOfAPipeStaysInIt) {
   const Grain shot{.position = {0.2 - r, 0, 0}, .velocity = {0, 100, 0}, .radius = r};
-  Experiment loop(as(GetParam(), {.grains = {shot}, .tables = pipe, .overrides = {no_gravity}}));
+  Experiment loop(
+      as(GetParam(), {.grains = {shot}, .tables = pipe, .overrides = {whole_steps, no_gravity}}));
   double farthest = 0;
   for (int n = 0; n < 10; ++n) {
     loop.step();
@@ -58,7 +60,7 @@ TEST_P(Tunnelling, FastSphereThatSkimsTheInsideOfAPipeStaysInIt) {
 TEST_P(Tunnelling, FastWallCarriesASphereWithIt) {
   Experiment sweep(as(GetParam(), {.grains = {{.position = {0, 0, 0.2}, .radius = r}},
                                    .tables = tank + "motion = { x = '300 * t' }\n",
-                                   .overrides = {no_gravity}}));
+                                   .overrides = {whole_steps, no_gravity}}));
   sweep.step(3);
   EXPECT_TRUE(is_near(sweep.sphere(0).position, {0.9 - 0.2 + r, 0, 0.2}, 1e-3 * r));
   EXPECT_TRUE(is_near(sweep.sphere(0).velocity, {300, 0, 0}, 1e-3));
@@ -67,7 +69,8 @@ TEST_P(Tunnelling, FastWallCarriesASphereWithIt) {
 TEST_P(Tunnelling, FastSpheresThatWouldSwapPlacesMeet) {
   const Spheres start{{.position = {-0.1, 0, 0}, .velocity = {400, 0, 0}, .radius = r},
                       {.position = {0.1, 0, 0}, .velocity = {-400, 0, 0}, .radius = r}};
-  Experiment duel(as(GetParam(), {.grains = start, .overrides = {no_gravity}, .cuts = {0}}));
+  Experiment duel(
+      as(GetParam(), {.grains = start, .overrides = {whole_steps, no_gravity}, .cuts = {0}}));
   duel.step(3);
   EXPECT_TRUE(is_near(duel.sphere(0).position, {-r, 0, 0}, 1e-3 * r));
   EXPECT_TRUE(is_near(duel.sphere(1).position, {r, 0, 0}, 1e-3 * r));
@@ -76,7 +79,7 @@ TEST_P(Tunnelling, FastSpheresThatWouldSwapPlacesMeet) {
 TEST_P(Tunnelling, FastSphereThatJustMissesAnotherIsNotDeflected) {
   const Spheres start{{.position = {-0.1, 2.001 * r, 0}, .velocity = {400, 0, 0}, .radius = r},
                       {.radius = r}};
-  Experiment miss(as(GetParam(), {.grains = start, .overrides = {no_gravity}}));
+  Experiment miss(as(GetParam(), {.grains = start, .overrides = {whole_steps, no_gravity}}));
   miss.step(2);
   EXPECT_TRUE(is_near(miss.sphere(0).velocity, {400, 0, 0}, 1e-6));
   EXPECT_TRUE(is_near(miss.sphere(1).velocity, {}, 1e-6));
@@ -86,9 +89,10 @@ TEST_P(Tunnelling, StruckSphereIsStoppedByAThinWallThatWasOutOfItsReach) {
   // Unhindered, the pair would end the step 5 radii beyond the wall.
   const Spheres start{{.position = {0.13, 0, 0.2}, .velocity = {200, 0, 0}, .radius = r},
                       {.position = {0.16, 0, 0.2}, .radius = r}};
-  Experiment blow(as(
-      GetParam(),
-      {.grains = start, .tables = tank, .overrides = {no_gravity}, .cuts = {0.14, 0.165, 0.18}}));
+  Experiment blow(as(GetParam(), {.grains = start,
+                                  .tables = tank,
+                                  .overrides = {whole_steps, no_gravity},
+                                  .cuts = {0.14, 0.165, 0.18}}));
   blow.step();
   EXPECT_GT(blow.tally().envelope_retries, 0U);
   EXPECT_TRUE(is_near(blow.sphere(0).position, {0.2 - 3 * r, 0, 0.2}, 1e-3 * r));
@@ -101,7 +105,8 @@ TEST_P(Tunnelling, BlowPassesAlongARowWithGapsWithinOneStep) {
   for (int i = 0; i < count; ++i) row.push_back({.position = {2.2 * r * i, 0, 0}, .radius = r});
   row[0].velocity = {35, 0, 0};
   Experiment blow(
-      as(GetParam(), {.grains = row, .overrides = {no_gravity}, .cuts = {r, 5 * r, 7 * r}}));
+      as(GetParam(),
+         {.grains = row, .overrides = {whole_steps, no_gravity}, .cuts = {r, 5 * r, 7 * r}}));
   blow.step();
   EXPECT_GT(blow.tally().envelope_retries, 0U);
 
@@ -152,7 +157,7 @@ TEST_P(Tunnelling, SphereThatOneWallDeflectsIsStoppedByTheNext) {
   Experiment ricochet(as(
       GetParam(), {.grains = {{.position = {0.1, 0, 0.3}, .velocity = {0, 0, -400}, .radius = r}},
                    .tables = tank + floor_at({0.1, 0, 0.28}, {slant, 0, slant}),
-                   .overrides = {no_gravity, "solver.friction_model=none"}}));
+                   .overrides = {whole_steps, no_gravity, "solver.friction_model=none"}}));
   ricochet.step(2);
   EXPECT_GT(ricochet.tally().envelope_retries, 0U);
   const double height = 0.28 - (0.1 - r) + r / slant;
@@ -162,7 +167,7 @@ TEST_P(Tunnelling, SphereThatOneWallDeflectsIsStoppedByTheNext) {
 /// A bullet in the first of four slabs, and a bystander in each of them.
 Recipe shot_across_the_boxes() {
   Recipe recipe{.grains = {{.position = {0.05, 0, 0}, .velocity = {400, 0, 0}, .radius = r}},
-                .overrides = {no_gravity},
+                .overrides = {whole_steps, no_gravity},
                 .cuts = {0.1, 0.2, 0.3}};
   for (const double x : {0.05, 0.15, 0.25, 0.35}) {
     recipe.grains.push_back({.position = {x, 3 * r, 0}, .radius = r});
