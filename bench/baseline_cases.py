@@ -69,28 +69,6 @@ def write_grains(file: Path, header: str, *columns: Floats) -> None:
     np.savetxt(file, np.column_stack(columns), "%.17g", ",", header=header, comments="")
 
 
-GAS = """\
-world.gravity = [0, 0, 0]
-world.periodic = {{ x = [0, {side}], y = [0, {side}], z = [0, {side}] }}
-material.glass = {{ density = 2500, friction = 0.4, restitution = 0.9 }}
-grains.gas = {{ material = "glass", file = "start.csv" }}
-"""
-
-
-def gas(_yardstick: Path, folder: Path) -> list[Trial]:
-    """27³ spheres, each at a random place in its cell of a lattice, at 0.5 m/s along each axis."""
-    cells, radius, solid_fraction = 27, 0.01, 0.2
-    spacing = radius * (4 / 3 * math.pi / solid_fraction) ** (1 / 3)
-    random = np.random.default_rng(0)
-    centres = (np.indices([cells] * 3).reshape(3, -1).T + 0.5) * spacing
-    centres += random.uniform(-1, 1, centres.shape) * (spacing / 2 - radius)
-    velocities = random.normal(0, 0.5, centres.shape)
-    radii = np.full(len(centres), radius)
-    write_grains(folder / "start.csv", "x,y,z,r,vx,vy,vz", centres, radii, velocities)
-    (folder / "scene.toml").write_text(GAS.format(side=cells * spacing))
-    return [Trial(folder / "scene.toml", Effort(1e-3, 20, 6), 0.2)]
-
-
 def write_revolved_stl(file: Path, profile: list[list[float]], sectors: int, rings: int) -> None:
     """Each segment of the profile becomes `rings` bands of 2 * `sectors` triangles."""
     outline = [np.linspace(a, b, rings, endpoint=False) for a, b in pairwise(profile)]
@@ -138,7 +116,7 @@ CASES: dict[str, Case] = {
     "rest": from_contest("rest", Effort(1e-3, 24, 6), Effort(5e-3, 70, 12)),
     "shaken": from_contest("shaken", Effort(2e-3, 40, 10)),
     "column": from_contest("column", Effort(2e-3, 20, 6)),
-    "gas": gas,
+    "gas": from_contest("gas", Effort(1e-3, 20, 6)),
     "million": million,
     "bricks": from_configs("brick-wall.toml", Effort(1e-2, 100, 10), 3),
     "ellipsoids": from_configs("ellipsoids.toml", Effort(5e-4, 100, 10), 0.8),

@@ -20,20 +20,20 @@ from contest.scenes import Scene, all_scenes
 
 Run = Callable[[Heat], Finish]
 
-# For spheres, and for bricks.
-PEERS: dict[str, tuple[Effort, Effort | None]] = {
-    "LAMMPS": (Effort(2.5e-5), None),
-    "LAMMPS-soft": (Effort(2.5e-4), None),
-    "Bullet": (Effort(1e-3, 100), Effort(1e-2, 100)),
-    "Chrono": (Effort(1e-3, 100), Effort(1e-2, 100)),
-}
+PEERS = ("LAMMPS", "Bullet", "Chrono")
+# Of the rigid peers: for spheres, and for bricks.
+RIGID_EFFORTS = Effort(1e-3, 100), Effort(1e-2, 100)
+# The first of each is safe, and shows what a stable run gives.
+LAMMPS_STEPS = (2.5e-5, 4e-5, 5e-5, 6.25e-5, 8e-5, 1e-4)
+LAMMPS_SKINS = (1e-3, 5e-4, 2e-3, 4e-3)
 
-# Scree tries all, and meets each peer with the quickest that is no worse.
-MOVING = [(2, 12, 4), (2, 20, 6), (2, 20, 10), (2, 30, 10), (2, 40, 10), (2, 60, 16), (1, 40, 16)]
+# Settings for Scree that are picked by hand, to see what its defaults cost.
+MOVING = [(2, 20, 6), (2, 30, 10), (2, 40, 10), (2, 60, 16), (4, 70, 20), (1, 40, 16)]
 LADDERS = {  # ms, sweeps, pushes
-    "rest": [(5, 50, 10), (5, 70, 12), (4, 60, 10), (4, 80, 16), (4, 100, 30), (2, 60, 16)],
+    "rest": [(5, 50, 10), (5, 70, 12), (4, 60, 10), (4, 80, 16), (2, 60, 16)],
     "shaken": MOVING,
     "column": MOVING,
+    "gas": [(1, 2, 4), (1, 10, 10), (2, 10, 10), (4, 10, 10)],
     "bricks": [(10, sweeps, 10) for sweeps in (30, 50, 100, 200, 400, 800)],
 }
 
@@ -69,38 +69,60 @@ def print_row(name: str, result: Score, on_two: float | None, ratios: str = "") 
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
+def quickest_lammps(run: Run, heat: Heat) -> Score:
+    """At its longest step that leaves the result as it is, and then with its quickest skin."""
+    safe = best = score(run, replace(heat, effort=Effort(LAMMPS_STEPS[0], skin=LAMMPS_SKINS[0])))
+    for step in LAMMPS_STEPS[1:]:
+        try:
+            trial = score(run, replace(heat, effort=replace(best.effort, step=step)))
+        except SystemExit:  # it has blown up, and lost its grains
+            break
+        if not trial.quality.is_like(safe.quality):
+            break
+        best = trial
+    skins = [replace(best.effort, skin=skin) for skin in LAMMPS_SKINS[1:]]
+    trials = [score(run, replace(heat, effort=effort)) for effort in skins]
+    return min(best, *trials, key=lambda each: each.cost)
+
+
 def compete(scene: Scene, peers: dict[str, Run], ours: Run, cores: list[int], folder: Path) -> None:
     print(f"\n**{scene.name}**: {len(scene.bodies):,} bodies, {scene.seconds:g} s\n")
     print("| | Step, sweeps | One core | Two | MB | Overlap, % | Sinks, mm | Speed, mm/s | Ratio |")
     print("|---" * 9 + "|", flush=True)
+    heat = Heat(scene, Effort(), cores[-1:], folder)
+    has_two = len(cores) > 1
+    default = score(ours, heat, repeats=3)
+    our_two = cost_on_two(ours, heat, default, cores) if has_two else None
+    print_row("Scree", default, our_two)
     efforts = [Effort(ms / 1e3, sweeps, pushes) for ms, sweeps, pushes in LADDERS[scene.name]]
-    heat = Heat(scene, efforts[0], cores[-1:], folder)
     ladder = [score(ours, replace(heat, effort=effort)) for effort in efforts]
 
     for name, run in peers.items():
-        effort = PEERS[name][scene.has_bricks]
-        if effort is None:
+        if scene.has_bricks if name == "LAMMPS" else scene.is_gas:
             continue
-        theirs = score(run, replace(heat, effort=effort))
-        has_two = len(cores) > 1
+        if name == "LAMMPS":
+            theirs = quickest_lammps(run, heat)
+        else:
+            theirs = score(run, replace(heat, effort=RIGID_EFFORTS[scene.has_bricks]))
         # Debian's Bullet is built without threads.
         two = cost_on_two(run, heat, theirs, cores) if has_two and name != "Bullet" else None
-        print_row(name, theirs, two)
-
-        good = [each for each in ladder if each.quality.is_no_worse_than(theirs.quality, scene)]
-        chosen = min(good, key=lambda each: each.cost) if good else ladder[-1]
-        best = score(ours, replace(heat, effort=chosen.effort), repeats=3)
-        our_two = cost_on_two(ours, heat, best, cores) if has_two else None
-        ratios = f"{theirs.cost / best.cost:.1f}"
+        ratios = f"{theirs.cost / default.cost:.1f}"
         if our_two:
             ratios += f"; {(two or theirs.cost) / our_two:.1f}"
-        print_row("Scree", best, our_two, ratios + ("" if good else ", but less exact"))
+        is_fair = default.quality.is_no_worse_than(theirs.quality, scene)
+        print_row(name, theirs, two, ratios + ("" if is_fair else ", but Scree is less exact"))
+
+        good = [each for each in ladder if each.quality.is_no_worse_than(theirs.quality, scene)]
+        if good:
+            best = min(good, key=lambda each: each.cost)
+            print_row("Scree, by hand", best, None, f"{best.cost / default.cost:.1f}")
 
 
 def main() -> None:
     parser = tiled_bed.argument_parser(__doc__, repeats=False, sweeps=False)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--scenes", nargs="+", choices=LADDERS)
+    parser.add_argument("--cores", type=int, choices=(1, 2), default=2, help="at most")
     parser.add_argument("--tools", type=Path, default=tiled_bed.REPOSITORY / "build" / "peers")
     arguments = parser.parse_args()
     bed = np.array(tiled_bed.read_bed(arguments.folder))
@@ -110,7 +132,6 @@ def main() -> None:
     tools.mkdir(parents=True, exist_ok=True)
     makers: dict[str, Callable[[], Run]] = {
         "LAMMPS": lambda: partial(run_lammps, install.lammps()),
-        "LAMMPS-soft": lambda: partial(run_lammps, install.lammps()),
         "Bullet": lambda: partial(run_driver, install.bullet(tools)),
         "Chrono": lambda: partial(run_driver, install.chrono(tools)),
     }
@@ -119,7 +140,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="scree-bench-") as scratch:
         for scene in all_scenes(bed, tiled_bed.TILE_SIDE):
             if arguments.scenes is None or scene.name in arguments.scenes:
-                compete(scene, peers, ours, tiled_bed.usable_cores()[:2], Path(scratch))
+                cores = tiled_bed.usable_cores()[: arguments.cores]
+                compete(scene, peers, ours, cores, Path(scratch))
 
 
 if __name__ == "__main__":

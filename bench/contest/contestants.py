@@ -14,13 +14,18 @@ from contest.scenes import BRICK, FREQUENCY, Floats, Scene
 
 @dataclass(frozen=True)
 class Effort:
-    step: float
+    """Without a step, Scree has its default settings."""
+
+    step: float = 0
     iterations: int = 0
     pushes: int = 0
+    skin: float = 0  # m, of LAMMPS's neighbour lists
 
     def __str__(self) -> str:
         counts = " + ".join(str(count) for count in (self.iterations, self.pushes) if count)
-        return f"{1e3 * self.step:g} ms" + (f", {counts}" if counts else "")
+        skin = f"skin {1e3 * self.skin:g} mm" if self.skin else ""
+        parts = [f"{1e3 * self.step:g} ms", counts, skin]
+        return ", ".join(filter(None, parts)) if self.step else "defaults"
 
 
 @dataclass(frozen=True)
@@ -67,64 +72,87 @@ def run_driver(driver: Path, heat: Heat) -> Finish:
 LAMMPS_INPUT = """\
 units si
 atom_style sphere
-boundary s s s
+boundary {boundary}
 newton off
 comm_modify vel yes
 read_data start.data
-pair_style gran/{law}
-pair_coeff * *
-neighbor 0.001 bin
+{forces}
+neighbor {skin} bin
 neigh_modify delay 0 every {interval}
 timestep {step}
 fix move all nve/sphere
-fix weight all gravity 9.81 vector 0 0 -1
-{walls}
 run {steps}
 write_dump all custom end.dump x y z vx vy vz modify sort id format float %.12g
 """
+YOUNG, POISSON = 1e9, 0.3
 
 
-def run_lammps(program: Path, heat: Heat) -> Finish:
-    scene, (x, y, z, radii) = heat.scene, heat.scene.bodies.T
-    poisson = 0.3
-    # A step ten times as long takes grains a thousand times as soft, and as well damped.
-    softening = heat.effort.step / 2.5e-5
-    shear = 1e9 / softening**3 / (2 * (1 + poisson))
-    stiffnesses = f"{4 * shear / (3 * (1 - poisson))} {4 * shear / (2 - poisson)}"
-    law = f"hertz/history {stiffnesses} {2e7 / softening**2} NULL {scene.friction} 1"
+def lammps_forces(scene: Scene) -> list[str]:
+    """`gran/hertz/history` is its quickest style for this law, but has no set restitution."""
+    if scene.is_gas:
+        normal = f"hertz/material {YOUNG} {scene.restitution} {POISSON}"
+        tangential = f"tangential mindlin NULL 1 {scene.friction}"
+        return ["pair_style granular", f"pair_coeff * * {normal} {tangential} damping tsuji"]
+    shear = YOUNG / (2 * (1 + POISSON))
+    stiffnesses = f"{4 * shear / (3 * (1 - POISSON))} {4 * shear / (2 - POISSON)}"
+    law = f"hertz/history {stiffnesses} 2e7 NULL {scene.friction} 1"
     planes = ["zplane 0 NULL"]
     if scene.side > 0:
         planes += [f"{axis}plane 0 {scene.side}" for axis in "xy"]
     shaking = f"wiggle x {scene.amplitude} {1 / FREQUENCY}" if scene.amplitude else ""
     walls = [f"fix {plane[0]} all wall/gran {law} {plane} {shaking}" for plane in planes]
-    (heat.folder / "in.txt").write_text(
-        LAMMPS_INPUT.format(
-            interval=math.ceil(4 / softening),
-            law=law,
-            step=heat.effort.step,
-            steps=heat.steps,
-            walls="\n".join(walls),
-        )
-    )
-    ends = zip("xyz", (x, y, z), strict=True)
-    box = "".join(f"{a.min() - 1e-3} {a.max() + 1e-3} {n}lo {n}hi\n" for n, a in ends)
+    weight = "fix weight all gravity 9.81 vector 0 0 -1"
+    return [f"pair_style gran/{law}", "pair_coeff * *", weight, *walls]
+
+
+def write_lammps_data(scene: Scene, file: Path) -> None:
+    x, y, z, radii = scene.bodies.T
+    ends = [
+        (0, scene.side) if scene.is_gas else (a.min() - 1e-3, a.max() + 1e-3) for a in (x, y, z)
+    ]
+    box = "".join(f"{lo} {hi} {n}lo {n}hi\n" for n, (lo, hi) in zip("xyz", ends, strict=True))
     header = f"spheres\n\n{len(x)} atoms\n1 atom types\n{box}\nAtoms\n"
     ones = np.ones_like(x)
     atoms = np.column_stack([ones.cumsum(), ones, 2 * radii, scene.density * ones, x, y, z])
-    np.savetxt(heat.folder / "start.data", atoms, "%.12g", header=header, comments="")
+    with file.open("w") as data:
+        np.savetxt(data, atoms, "%.12g", header=header, comments="")
+        if scene.velocities is not None:
+            rows = np.column_stack([ones.cumsum(), scene.velocities, np.zeros((len(x), 3))])
+            np.savetxt(data, rows, "%.12g", header="\nVelocities\n", comments="")
+
+
+def run_lammps(program: Path, heat: Heat) -> Finish:
+    scene, effort = heat.scene, heat.effort
+    (heat.folder / "in.txt").write_text(
+        LAMMPS_INPUT.format(
+            boundary="p p p" if scene.is_gas else "s s s",
+            forces="\n".join(lammps_forces(scene)),
+            skin=effort.skin,
+            # It looks whether its lists hold as often as 3 m/s would use up a third of the skin.
+            interval=max(math.floor(effort.skin / (9 * effort.step)), 1),
+            step=effort.step,
+            steps=heat.steps,
+        )
+    )
+    write_lammps_data(scene, heat.folder / "start.data")
     said, peak = heat.execute(program, "-in", "in.txt", "-log", "none", by_ranks=True)
     dump = np.loadtxt(heat.folder / "end.dump", skiprows=9)
-    end = np.column_stack([dump[:, :3], ones, np.zeros((len(x), 3)), dump[:, 3:]])
+    end = np.column_stack([dump[:, :3], np.tile([1, 0, 0, 0], (len(dump), 1)), dump[:, 3:]])
     return Finish([float(re.findall(r"Loop time of (\S+)", said)[0])], peak, end)
 
 
 SCREE_SCENE = """\
-time = {{ step = {effort.step}, end = {scene.seconds} }}
-material.solid = {{ density = {scene.density}, friction = {scene.friction} }}
+time = {{ {step}end = {scene.seconds} }}
 grains.all = {{ material = "solid", file = "start.csv"{shape} }}
-body.wall = {{ material = "solid", {wall} }}
 output = {{ frame_interval = 0, checkpoint_interval = 0 }}
+{surroundings}
 
+[material.solid]
+density = {scene.density}
+friction = {scene.friction}
+restitution = {scene.restitution}
+"""
+SCREE_BUDGET = """
 [solver]
 iterations = {effort.iterations}
 push_iterations = {effort.pushes}
@@ -132,18 +160,33 @@ damping = 0.05
 """
 
 
-def write_scree_scene(heat: Heat) -> Path:
-    scene, side = heat.scene, heat.scene.side
+def scree_surroundings(scene: Scene) -> str:
+    side = scene.side
+    if scene.is_gas:
+        cell = ", ".join(f"{axis} = [0, {side}]" for axis in "xyz")
+        return f"world = {{ gravity = [0, 0, 0], periodic = {{ {cell} }} }}"
     wall = 'shape = { type = "plane" }'
     if side > 0:
         wall = f'shape = {{ type = "tank", size = [{side}, {side}, 2] }}, '
         wall += f"position = [{side / 2}, {side / 2}, 0], "
         wall += f'motion = {{ x = "{scene.amplitude} * (1 - cos({math.tau * FREQUENCY} * t))" }}'
-    shape = f', shape = {{ type = "box", size = {list(BRICK)} }}' if scene.has_bricks else ""
-    text = SCREE_SCENE.format(scene=scene, effort=heat.effort, shape=shape, wall=wall)
-    (heat.folder / "scene.toml").write_text(text)
-    names = "xyz" if scene.has_bricks else "xyzr"
+    return f'body.wall = {{ material = "solid", {wall} }}'
+
+
+def write_scree_scene(heat: Heat) -> Path:
+    scene, effort = heat.scene, heat.effort
+    text = SCREE_SCENE.format(
+        scene=scene,
+        step=f"step = {effort.step}, " if effort.step else "",
+        shape=f', shape = {{ type = "box", size = {list(BRICK)} }}' if scene.has_bricks else "",
+        surroundings=scree_surroundings(scene),
+    )
+    budget = SCREE_BUDGET.format(effort=effort) if effort.iterations else ""
+    (heat.folder / "scene.toml").write_text(text + budget)
+    names = [*"xyz"] if scene.has_bricks else [*"xyzr"]
     rows = scene.bodies[:, : len(names)]
+    if scene.velocities is not None:
+        names, rows = [*names, "vx", "vy", "vz"], np.hstack([rows, scene.velocities])
     np.savetxt(heat.folder / "start.csv", rows, delimiter=",", header=",".join(names), comments="")
     return heat.folder / "scene.toml"
 

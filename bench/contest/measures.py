@@ -18,6 +18,10 @@ class Quality:
     sinking: float  # m, of the mean height
     speed: float  # m/s, the root of the mean square
 
+    def is_like(self, other: "Quality") -> bool:
+        """Within what chance does to a run. One that is not stable heats up."""
+        return self.overlap <= 1.5 * other.overlap and self.speed <= 1.05 * other.speed + 1e-3
+
     def is_no_worse_than(self, other: "Quality", scene: Scene) -> bool:
         stands = not scene.should_stand or abs(self.sinking) <= abs(other.sinking)
         rests = not scene.should_stand or scene.amplitude > 0 or self.speed <= other.speed
@@ -36,15 +40,20 @@ def near_pairs(centres: Floats, reach: float) -> Iterator[tuple[Indices, Indices
         yield order[near], order[near + lag]
 
 
+def overlap_between(centres: Floats, radii: Floats) -> float:
+    deepest = 0.0
+    for a, b in near_pairs(centres, 2 * radii.max()):
+        distances = np.linalg.norm(centres[a] - centres[b], axis=1)
+        deepest = (radii[a] + radii[b] - distances).max(initial=deepest)
+    return float(deepest)
+
+
 def overlap_of_spheres(centres: Floats, radii: Floats, side: float) -> float:
     deepest = (radii - centres[:, 2]).max()
     if side > 0:
         from_sides = np.minimum(centres[:, :2], side - centres[:, :2]).min(axis=1)
         deepest = max(deepest, (radii - from_sides).max())
-    for a, b in near_pairs(centres, 2 * radii.max()):
-        distances = np.linalg.norm(centres[a] - centres[b], axis=1)
-        deepest = (radii[a] + radii[b] - distances).max(initial=deepest)
-    return max(float(deepest), 0)
+    return max(float(deepest), overlap_between(centres, radii))
 
 
 def overlap_of_bricks(centres: Floats, orientations: Floats) -> float:
@@ -75,10 +84,12 @@ def quality_of(scene: Scene, end: Floats) -> Quality:
     centres = end[:, :3]
     if scene.has_bricks:
         overlap = overlap_of_bricks(centres, end[:, 3:7])
+    elif scene.is_gas:
+        overlap = overlap_between(centres, scene.bodies[:, 3])
     else:
         overlap = overlap_of_spheres(centres, scene.bodies[:, 3], scene.side)
     return Quality(
         overlap / scene.size,
-        sinking_of(scene, end),
+        0 if scene.is_gas else sinking_of(scene, end),
         float(np.sqrt((end[:, 7:] ** 2).sum(axis=1).mean())),
     )

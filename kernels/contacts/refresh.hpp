@@ -111,25 +111,32 @@ struct IndexPoints {
   }
 
  private:
-  /// A sphere's spin moves no surface.
+  /// A sphere's spin moves no surface. Any other solid cuts the corner of its turn θ by θ² r / 2,
+  /// so a grain's turn counts for more, as does an approach that may set a solid turning.
   [[nodiscard]] SCREE_INLINE double travel_at(const ShapeContact& point) const {
     double radius = infinity;
+    double turning_speed = 0;
+    bool may_turn = false;
     const auto velocity = [&](Index row, Index shape, const Vec3d& arm) {
       if (row < spheres.size) {
         const Sphere& sphere = spheres[row];
         radius = min(radius, sphere.radius);
-        const double turns = rules.kinds[sphere.group].is_shaped() ? 1 / sphere.radius : 0;
-        return to_double(sphere.velocity) + cross(to_double(sphere.spin), arm) * turns;
+        if (!rules.kinds[sphere.group].is_shaped()) return to_double(sphere.velocity);
+        may_turn = true;
+        turning_speed = max(turning_speed, length(to_double(sphere.spin)));
+        return to_double(sphere.velocity) + cross(to_double(sphere.spin), arm) / sphere.radius;
       }
       const SharedShape& part = shapes[shape];
       const SharedBody& body = bodies[row - spheres.size];
       if (is_solid(part.shape)) radius = min(radius, part.shape.bound);
       const bool is_round = part.shape.type == ShapeType::sphere;
+      may_turn = may_turn || (body.is_free && !is_round && is_solid(part.shape));
       return body.velocity_at(is_round ? part.pose.position - body.centre : arm);
     };
     const Vec3d of_a = velocity(point.pair.a, point.shape_a, point.arm_a);
     const Vec3d of_b = velocity(point.pair.b, point.shape_b, point.arm_b);
-    return rules.step * length(of_a - of_b) / (2 * radius);
+    if (may_turn) turning_speed = max(turning_speed, dot(of_b - of_a, point.normal));
+    return rules.step * max(length(of_a - of_b), 5 * turning_speed) / (2 * radius);
   }
   [[nodiscard]] SCREE_INLINE bool is_of_one_pair(Index i, Index j) const {
     const ShapeContact& p = points[i];

@@ -36,6 +36,7 @@ template void for_each(Index, const CountHits&);
 template void for_each(Index, const RecordImpacts&);
 template void for_each(Index, const FlagLoadedImpacts&);
 template void for_each(Index, const Gather<Impact>&);
+template void for_each(Index, const ScaleImpactImpulses&);
 template void for_each(Index, const FollowKinks&);
 template ImpulseWork reduce(Index, const SumWork&);
 

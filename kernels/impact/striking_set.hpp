@@ -58,6 +58,13 @@ struct RecordImpacts {
   }
 };
 
+struct ScaleImpactImpulses {
+  float factor;
+  Span<Impact> impacts;
+
+  SCREE_INLINE void operator()(Index i) const { impacts[i].impulse = impacts[i].impulse * factor; }
+};
+
 struct FlagLoadedImpacts {
   Span<const Impact> impacts;
   Span<std::uint8_t> flags;

@@ -1,4 +1,4 @@
-// The three solves of a step, and what each asks of a contact.
+// The solves of a step, and what each asks of a contact.
 #pragma once
 
 #include "kernels/contacts/contacts.hpp"
@@ -7,6 +7,9 @@
 namespace scree {
 
 enum class Pass : std::uint8_t {
+  /// Of joints alone, before the first impact. A jointed body's velocity is that of a chord of its
+  /// path, and this turns it to the tangent. Otherwise an oblique impact would add energy.
+  alignment,
   /// Cold, in rounds, over the contacts that are struck. It sends their bodies apart.
   impact,
   /// Inelastic and warm started. It brings bodies just into touch.

@@ -24,10 +24,10 @@ class Scene:
 
     _scene: _core.Scene
 
-    def __init__(self, *, step: float, end: float) -> None:
-        """An empty world, with a time step and an end in seconds."""
+    def __init__(self, *, step: float | None = None, end: float) -> None:
+        """An empty world, with an end in seconds. Without a time step, the run chooses each."""
         self._scene = _core.Scene.parse("", Path("scene"))
-        self["time"] = {"step": step, "end": end}
+        self["time"] = {"end": end} if step is None else {"step": step, "end": end}
 
     @classmethod
     def load(cls, file: str | os.PathLike[str]) -> Self:

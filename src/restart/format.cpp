@@ -66,8 +66,7 @@ void fields(auto& io, StepReport& v) {
 void fields(auto& io, Tally& v) {
   io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries,
      v.max_joint_error);
-  if (io.version() >= 4)
-    io(v.list_rebuilds, v.list_appends, v.solves, v.worst_overlap, v.worst_overlap_time);
+  if (io.version() >= 4) io(v.list_rebuilds, v.list_appends, v.solves, v.worst_overlap);
 }
 void fields(auto& io, NamedState& v) {
   io(v.pose, v.angle, v.velocity, v.load, v.added_inertia.x, v.added_inertia.y, v.added_inertia.z,
@@ -78,7 +77,7 @@ void fields(auto& io, ListState& v) {
      v.listed, v.age, v.wear);
 }
 void fields(auto& io, ClockState& v) { io(v.periods, v.ticks, v.step, v.last_step, v.last_kick); }
-void fields(auto& io, ControlState& v) { io(v.wait, v.caution, v.overlap); }
+void fields(auto& io, ControlState& v) { io(v.wait, v.caution, v.is_jammed, v.overlap); }
 void fields(auto& io, ResumeState& v) {
   io(v.report, v.tally, v.named);
   if (io.version() >= 4) io(v.list, v.clock, v.control, v.probes);

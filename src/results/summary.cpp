@@ -38,6 +38,7 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
   const Json json{
       {"status", summary.status},
       {"error", summary.error.empty() ? Json() : Json(summary.error)},
+      {"warnings", summary.warnings},
       {"steps", report.step},
       {"time", tidy_time(report.time)},
       {"bodies", report.bodies},

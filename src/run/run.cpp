@@ -75,6 +75,7 @@ void Run::step() {
     if (output_) output_->record(is_finished_);
     watchman_.look_at_inlets(simulation, is_finished_);
     watchman_.look_at_joints(report());
+    watchman_.look_at_accuracy(simulation);
   });
 }
 
@@ -91,6 +92,7 @@ bool Run::pause(bool wants_to_stop) {
 }
 
 void Run::end() {
+  watchman_.look_at_convergence(launch_.simulation());
   if (output_) {
     attempt([&] {
       // A checkpoint that is there must not be left behind the results.
@@ -101,7 +103,6 @@ void Run::end() {
     // Another run may now take the folder.
     output_.reset();
   }
-  watchman_.look_at_convergence(launch_.simulation());
 }
 
 }  // namespace scree

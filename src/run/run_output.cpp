@@ -57,6 +57,7 @@ void RunOutput::write_summary(const std::string& status, const std::string& erro
   summary.error = error;
   summary.first_step = first_step_;
   summary.fallen = watchman_.count_fallen(simulation_, own);
+  summary.warnings = watchman_.warnings();
   recorder_.write_summary(report(), summary);
   // The hash reads every grain, so a large scene gets fewer summaries.
   next_summary_ = now() + std::max(2.0, 100 * (now() - began));

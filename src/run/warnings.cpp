@@ -138,11 +138,12 @@ void print_warning(const std::string& warning) {
   fmt::print(stderr, "scree: warning: {}\n", warning);
 }
 
-void Watchman::warn(const std::string& warning) const {
+void Watchman::warn(const std::string& warning) {
+  warnings_.push_back(warning);
   if (ranks_.is_root()) warn_(warning);
 }
 
-void Watchman::look_at_start(const Simulation& simulation) const {
+void Watchman::look_at_start(const Simulation& simulation) {
   std::vector<std::string> warnings = model_.scene.warnings;
   warn_of_overlaps(model_, simulation, ranks_, warnings);
   warn_of_step(model_, warnings);
@@ -169,22 +170,34 @@ void Watchman::look_at_joints(const StepReport& report) {
   if (const std::optional<std::string> warning = joints_.look_at(report)) warn(*warning);
 }
 
-void Watchman::look_at_convergence(const Simulation& simulation) const {
-  const Tally& tally = simulation.tally();
-  const std::uint64_t unconverged = tally.unconverged_steps;
+void Watchman::look_at_accuracy(const Simulation& simulation) {
   const SolverSettings& solver = model_.solver;
-  if (solver.chooses_sweeps) {
-    const double overlap = tally.worst_overlap / model_.min_radius;
-    if (overlap <= doubtful_excess * solver.max_overlap) return;
+  const StepReport& report = simulation.report();
+  if (!solver.chooses_sweeps || has_doubted_) return;
+  const double overlap = simulation.tally().worst_overlap / model_.min_radius;
+  const bool has_given_up = simulation.tally().unconverged_steps > 0;
+  has_doubted_ = has_given_up || overlap > doubtful_excess * solver.max_overlap;
+  if (!has_doubted_) return;
+  if (has_given_up) {
     return warn(fmt::format(
-        "at t = {:g} s an overlap grew to {:.2g} of the smallest radius, against a "
-        "solver.max_overlap "
-        "of {:g}. See whether a prescribed motion leaves the bodies no room; if not, set {} to "
-        "{:.1g} s",
-        tally.worst_overlap_time, overlap, solver.max_overlap,
-        model_.scene.step > 0 ? "time.step" : "time.max_step", model_.longest_step / 10));
+        "at t = {:g} s the loads are more than any number of sweeps can carry, so overlaps may "
+        "pass "
+        "solver.max_overlap. See whether a prescribed motion leaves the bodies no room, or a light "
+        "body bears a load that is millions of times its weight",
+        report.time));
   }
-  if (unconverged == 0 || solver.tolerance == 0) return;
+  warn(
+      fmt::format("by t = {:g} s an overlap has grown to {:.2g} of the smallest radius, against a "
+                  "solver.max_overlap of {:g}. See whether a prescribed motion jumps or leaves no "
+                  "room, or a body becomes active inside another; if not, set {} to {:.1g} s",
+                  report.time, overlap, solver.max_overlap,
+                  model_.scene.step > 0 ? "time.step" : "time.max_step", report.length / 4));
+}
+
+void Watchman::look_at_convergence(const Simulation& simulation) {
+  const std::uint64_t unconverged = simulation.tally().unconverged_steps;
+  const SolverSettings& solver = model_.solver;
+  if (solver.chooses_sweeps || unconverged == 0 || solver.tolerance == 0) return;
   warn(
       fmt::format("{} of {} steps did not reach solver.tolerance ({:.2g} m/s) in {} sweeps; "
                   "steps.csv has their residuals and overlaps",

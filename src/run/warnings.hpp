@@ -20,14 +20,18 @@ class Watchman {
         was_blocked_(model.scene.grains.size()),
         joints_(model.scene) {}
 
-  void warn(const std::string& warning) const;
+  void warn(const std::string& warning);
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// Collective.
-  void look_at_start(const Simulation& simulation) const;
+  void look_at_start(const Simulation& simulation);
   /// One that is blocked at the last step is told of again.
   void look_at_inlets(const Simulation& simulation, bool is_last);
   void look_at_joints(const StepReport& report);
-  void look_at_convergence(const Simulation& simulation) const;
+  /// Of a run that chooses its sweeps, after each step.
+  void look_at_accuracy(const Simulation& simulation);
+  /// Of any other, at its end.
+  void look_at_convergence(const Simulation& simulation);
   /// Collective.
   std::uint64_t count_fallen(const Simulation& simulation, const HostGrains& own);
 
@@ -35,9 +39,11 @@ class Watchman {
   const Model& model_;
   Communicator ranks_;
   Warn warn_;
+  std::vector<std::string> warnings_;
   std::vector<bool> was_blocked_;
   JointWatch joints_;
   bool has_seen_a_fall_ = false;
+  bool has_doubted_ = false;
 };
 
 }  // namespace scree

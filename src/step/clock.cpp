@@ -5,24 +5,24 @@
 namespace scree {
 
 Clock::Clock(const Model& model, const ClockState& state)
-    : is_divided_(model.scene.step > 0),
-      period_(is_divided_ ? model.scene.step : 10 * power_of_ten_below(model.longest_step)),
+    : is_given_(model.scene.step > 0),
+      period_(is_given_ ? model.scene.step : 10 * power_of_ten_below(model.longest_step)),
       state_(state) {
   if (state_.step > 0) return;
   // Nothing is known yet of what will happen, so chosen steps begin short.
-  fit(model.longest_step / (is_divided_ ? 1 : 16));
+  fit(model.longest_step / (is_given_ ? 1 : 16));
   state_.last_step = state_.step;
   state_.last_kick = model.longest_step;
 }
 
 double Clock::end() const {
-  return time_at(is_divided_ ? ticks_a_period : state_.ticks + state_.step);
+  return time_at(is_given_ ? ticks_a_period : state_.ticks + state_.step);
 }
 
-double Clock::progress() const { return is_divided_ ? share_of(state_.ticks) : 0; }
+double Clock::progress() const { return is_given_ ? share_of(state_.ticks) : 0; }
 
 double Clock::share_of_rest() const {
-  return is_divided_ ? share_of(state_.step, ticks_a_period - state_.ticks) : 1;
+  return is_given_ ? share_of(state_.step, ticks_a_period - state_.ticks) : 1;
 }
 
 bool Clock::fit(double most) {

@@ -29,7 +29,7 @@ class Clock {
 
   // Of the whole step that the coming one belongs to.
   [[nodiscard]] double end() const;
-  [[nodiscard]] double whole_step() const { return is_divided_ ? period_ : step(); }
+  [[nodiscard]] double whole_step() const { return is_given_ ? period_ : step(); }
   /// The share of it that has passed.
   [[nodiscard]] double progress() const;
   /// The coming step's share of what is left of it.
@@ -51,7 +51,7 @@ class Clock {
     return (static_cast<double>(state_.periods) + share_of(ticks)) * period_;
   }
 
-  bool is_divided_;  ///< whether a whole step is a period
+  bool is_given_;  ///< whether the scene gives the period, which is then the whole step
   double period_;
   ClockState state_;
 };

@@ -31,6 +31,7 @@ Impacts::Impacts(const RankContext& context, const Model& model, const NamedBodi
     : context_(context),
       named_(named),
       list_(list),
+      has_joints_(!model.scene.joints.empty()),
       model_(model.solver.friction_model == FrictionModel::none ? FrictionModel::none
                                                                 : FrictionModel::coulomb),
       relative_tolerance_(tolerance_for(model.scene)),
@@ -48,33 +49,46 @@ void Impacts::release() {
 }
 
 void Impacts::resolve(const SolverInput& input, const Duties& duties) {
-  Device& device = context_.device;
   rebounds_.are_any = false;
   rebounds_.kinks = {};
   rebounds_.on_named.assign(named_.all().size(), {});
-  impacts_.resize(device, 0);
+  records_.resize(context_.device, 0);
   if (!input.rules.has_restitution) return;
-  records_.resize(device, 0);
   for (StrikingSet& set : sets_) set.begin_step();
-
-  // A blow that spreads into a bed soon fades, and one that runs along a row does not.
-  constexpr int least_rounds = 3;
-  constexpr double faded = 0.1;
-  const double first = find(input);
-  double fastest = first;
-  for (int rounds = 1; fastest > 0; ++rounds) {
-    if (!solve_round(input, duties, fastest, relative_tolerance_ * first)) break;
-    end_round(input);
+  double fastest = find(input);
+  if (fastest > 0 && has_joints_) {
+    align(input, duties);
     fastest = find(input);
-    if (rounds >= least_rounds && fastest < faded * first) break;
   }
 
+  // A blow that spreads into a bed fades from round to round. One that runs along a row does not,
+  // however slow it is beside others.
+  constexpr int least_rounds = 4;
+  const double faded = 0.1 * fastest;
+  for (int rounds = 1; fastest > 0; ++rounds) {
+    prepare(input, duties);
+    if (!solve_round(fastest)) break;
+    end_round(input);
+    const double before = std::exchange(fastest, find(input));
+    if (rounds >= least_rounds && fastest < min(faded, 0.7 * before)) break;
+  }
+}
+
+void Impacts::keep() {
+  Device& device = context_.device;
   flags_.reset(device, records_.size());
   for_each(device, flags_.size(), FlagLoadedImpacts{records_.read(), flags_.write()});
   select(device, flags_, loaded_);
-  impacts_.reset(device, loaded_.size());
+  const Index first = impacts_.size();
+  impacts_.resize(device, first + loaded_.size());
   for_each(device, loaded_.size(),
-           Gather<Impact>{records_.read(), loaded_.read(), impacts_.write()});
+           Gather<Impact>{records_.read(), loaded_.read(),
+                          impacts_.write().part(first, loaded_.size())});
+}
+
+void Impacts::scale_list(double factor) {
+  for_each(context_.device, factor == 1 ? 0 : impacts_.size(),
+           ScaleImpactImpulses{static_cast<float>(factor), impacts_.write()});
 }
 
 double Impacts::find(const SolverInput& input) {
@@ -83,12 +97,24 @@ double Impacts::find(const SolverInput& input) {
   return context_.largest(fastest_);
 }
 
-bool Impacts::solve_round(SolverInput input, const Duties& duties, double fastest,
-                          double tolerance) {
+void Impacts::prepare(SolverInput input, const Duties& duties) {
   input.pass = Pass::impact;
   input.method = Method::accelerated;
   input.omega = static_cast<float>(SolverSettings{}.omega);
   sweeper_.prepare(input, duties);
+  remainders_.reset_to_zeros(context_.device,
+                             list_.row_count() + static_cast<Index>(named_.all().size()));
+}
+
+void Impacts::align(const SolverInput& input, const Duties& duties) {
+  prepare(input, duties);
+  sweeper_.start(Pass::alignment, true);
+  fill(context_.device, remainders_.write(), 1.0F);
+  add_kinks(Pass::alignment, 1);
+}
+
+bool Impacts::solve_round(double fastest) {
+  const double tolerance = relative_tolerance_ * fastest;
   sweeper_.start(Pass::impact, true);
   double residual = converge({Sweep::Action::measure, model_}, tolerance);
 
@@ -118,17 +144,17 @@ double Impacts::converge(const Sweep& kind, double tolerance) {
 }
 
 void Impacts::end_round(const SolverInput& input) {
-  Device& device = context_.device;
-  const Span<const Member> members = list_.rows().members.read();
   const auto share = static_cast<float>(sweeper_.work().safe_share());
-
-  const Index rows = members.size + static_cast<Index>(named_.all().size());
-  remainders_.reset_to_zeros(device, rows);
   for (StrikingSet& set : sets_)
-    set.end_round(input, members, share, remainders_.write(), records_);
+    set.end_round(input, list_.rows().members.read(), share, remainders_.write(), records_);
   context_.exchanging([&] { list_.halo().exchange(remainders_); });
-  const std::vector<float> remainders = share_named_times();
+  add_kinks(Pass::impact, share);
+}
 
+void Impacts::add_kinks(Pass pass, float share) {
+  Device& device = context_.device;
+  const Index rows = remainders_.size();
+  const std::vector<float> remainders = share_named_times();
   if (!std::exchange(rebounds_.are_any, true)) {
     changes_.reset_to_zeros(device, rows);
     lags_.reset_to_zeros(device, rows);
@@ -136,7 +162,7 @@ void Impacts::end_round(const SolverInput& input) {
   }
   for_each(device, rows,
            AddKinks{share, sweeper_.rows(), remainders_.read(), changes_.write(), lags_.write()});
-  const std::vector<Exerted> exerted = sweeper_.store(Pass::impact);
+  const std::vector<Exerted> exerted = sweeper_.store(pass);
   for (std::size_t i = 0; i < exerted.size(); ++i) {
     Rebound& sum = rebounds_.on_named[i];
     sum = {{sum.exerted.by_contacts + exerted[i].by_contacts * share,

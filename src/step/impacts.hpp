@@ -25,6 +25,12 @@ class Impacts {
   void resolve(const SolverInput& input, const Duties& duties);
 
   [[nodiscard]] const Rebounds& rebounds() const { return rebounds_; }
+  /// Adds them to the list, once their step is taken.
+  void keep();
+
+  // The list has the impacts of a whole step: see clock.hpp.
+  void clear_list() { impacts_.resize(context_.device, 0); }
+  void scale_list(double factor);
   /// This rank's share: over all ranks, each comes up once.
   [[nodiscard]] const Array<Impact>& list() const { return impacts_; }
   /// Frees all but that list until the next step.
@@ -33,16 +39,21 @@ class Impacts {
  private:
   /// Flags the next round's contacts. Returns their largest speed on any rank, or 0.
   double find(const SolverInput& input);
+  void prepare(SolverInput input, const Duties& duties);
+  void align(const SolverInput& input, const Duties& duties);
   /// Returns whether the sweeps have stayed sound.
-  bool solve_round(SolverInput input, const Duties& duties, double fastest, double tolerance);
+  bool solve_round(double fastest);
   double converge(const Sweep& kind, double tolerance);
   void end_round(const SolverInput& input);
+  /// Adds a share of what the pass has found to the rebounds, at the times of `remainders_`.
+  void add_kinks(Pass pass, float share);
   /// Gives each named body the earliest time of its mechanism, on any rank, and returns those.
   std::vector<float> share_named_times();
 
   RankContext context_;
   const NamedBodies& named_;
   NeighbourList& list_;
+  bool has_joints_;
   FrictionModel model_;
   double relative_tolerance_;
   std::deque<StrikingSet> sets_;

@@ -42,7 +42,7 @@ double step_for_springs(const Scene& scene) {
 /// In it, gravity moves a grain from rest by 3% of its radius. A named body is followed more
 /// closely, since its own path is a result.
 double longest_chosen_step(const Scene& scene, double min_radius, double named_radius) {
-  constexpr double stand_in_for_gravity = 0.1;
+  constexpr double stand_in_for_gravity = 9.81;
   const double gravity = length(scene.gravity) > 0 ? length(scene.gravity) : stand_in_for_gravity;
   const double step = root(min(0.03 * min_radius, 0.002 * named_radius) / gravity);
   // A spring that is far stiffer than that acts as a rigid joint, and is stable at any step.

@@ -268,7 +268,7 @@ BodyReport NamedBody::report() const {
           .torque = state_.load.angular};
 }
 
-double NamedBody::longest_step() const {
+double NamedBody::step_limit() const {
   constexpr double most_turn = 0.1;
   constexpr double most_fall = 0.002;  // of its extent
   const Screw spin{{}, state_.velocity.angular};

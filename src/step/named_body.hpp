@@ -62,7 +62,7 @@ class NamedBody {
   void restore(const NamedState& state) { state_ = state; }
   [[nodiscard]] BodyReport report() const;
   /// s: the longest step that follows its turning and its flight closely.
-  [[nodiscard]] double longest_step() const;
+  [[nodiscard]] double step_limit() const;
   /// Zero for one that is prescribed in every direction.
   [[nodiscard]] double kinetic_energy() const;
   [[nodiscard]] bool is_sound(const Rules& rules) const;

@@ -93,9 +93,8 @@ struct Tally {
   double max_joint_error = 0;            ///< m
   std::uint64_t solves = 0;              ///< steps, of which one that was divided counts as many
   double worst_overlap = 0;              ///< m: the largest that a step has made or deepened
-  double worst_overlap_time = 0;
-  std::uint64_t list_rebuilds = 0;  ///< of the whole neighbour list
-  std::uint64_t list_appends = 0;   ///< of a generation to it
+  std::uint64_t list_rebuilds = 0;       ///< of the whole neighbour list
+  std::uint64_t list_appends = 0;        ///< of a generation to it
 };
 
 /// How evenly the ranks have shared the work: the busiest one's ÷ the mean.
@@ -107,8 +106,9 @@ struct Balance {
 
 /// The contents of summary.json, apart from the last StepReport.
 struct Summary {
-  std::string status;  ///< "running", "done", "stopped" or "failed"
-  std::string error;   ///< why, if it failed
+  std::string status;                 ///< "running", "done", "stopped" or "failed"
+  std::string error;                  ///< why, if it failed
+  std::vector<std::string> warnings;  ///< that this process has given
   std::uint64_t state_hash = 0;
   std::uint64_t fallen = 0;
   double min_grain_radius = infinity;  ///< of those that are there now

@@ -36,7 +36,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   parts_.loads.resize(model.scene.bodies.size());
   parts_.joints.resize(model.scene.joints.size());
   planned_from_ = report_;
-  if (neighbours_.state().frame_limits.empty()) {
+  if (!origin.resume_state || origin.resume_state->clock.step == 0) {
     plan(false);
     control_.begin_with(finder_.totals().max_overlap);
   } else {
@@ -60,6 +60,7 @@ void Simulation::step() {
   report_.iterations = 0;
   report_.length = length;
   parts_.clear();
+  solver_.impacts().clear_list();
   for (bool is_whole = false; !is_whole;) {
     if (obstacle_) std::rethrow_exception(obstacle_);
     const double step = clock_.step();
@@ -83,6 +84,8 @@ int Simulation::move() {
   bodies_.integrate(interactions_, solver_.impacts().rebounds(), solver_.correct_positions(),
                     finder_.clearances().write());
   advance_joints();
+  solver_.impacts().keep();
+  flow_.drain(interactions_, bodies_.grains(), report_);
   report_.length = min(report_.length, clock_.step());
   report_.weight = clock_.step() / model_.longest_step;
   ++tally_.solves;
@@ -93,7 +96,9 @@ int Simulation::move() {
 void Simulation::end_whole_step(double length) {
   ++report_.step;
   report_.time_before = std::exchange(report_.time, clock_.time());
-  flow_.drain(interactions_, bodies_.grains(), report_);
+  // Results take an impulse to have acted for the last kick, but an impact counts for the whole
+  // step.
+  solver_.impacts().scale_list(clock_.last_kick() / length);
   flow_.pour(interactions_, cuts_, length, bodies_, report_);
 }
 
@@ -112,7 +117,7 @@ void Simulation::plan(bool has_moved) {
     travel = finder_.totals().max_travel;
     if (!control_.shorten_for(finder_.totals())) return;
     apply_forces();
-    find_contacts(true);
+    find_contacts(true);  // a grain that is listed by its path has another now
   }
 }
 
@@ -162,9 +167,7 @@ void Simulation::rebalance() {
 
 void Simulation::note_overlap() {
   const double overlap = finder_.totals().max_overlap;
-  if (!control_.note_overlap(overlap) || overlap <= tally_.worst_overlap) return;
-  tally_.worst_overlap = overlap;
-  tally_.worst_overlap_time = clock_.time();
+  if (control_.note_overlap(overlap)) tally_.worst_overlap = max(tally_.worst_overlap, overlap);
 }
 
 void Simulation::note_contacts() {
@@ -185,7 +188,7 @@ int Simulation::solve_velocities() {
   Solution solution;
   // Another attempt, with more contacts or steadier bodies, goes on from where the last got to.
   for (int bracings_left = 4;; find_contacts(false)) {
-    solution = solver_.solve_velocities(rules, control_.state().caution);
+    solution = solver_.solve_velocities(rules, control_.state());
     count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
     if (solution.ending == Solution::Ending::left_envelope) {
@@ -199,7 +202,9 @@ int Simulation::solve_velocities() {
   }
   report_.contacts = finder_.totals().count;
   report_.residual = solution.residual;
-  if (solution.ending != Solution::Ending::converged) ++tally_.unconverged_steps;
+  const bool has_converged = solution.ending == Solution::Ending::converged;
+  tally_.unconverged_steps += has_converged ? 0 : 1;
+  control_.note_solve(has_converged);
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
   bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);
@@ -240,7 +245,10 @@ void Simulation::apply_forces() {
 
 void Simulation::plan_anew() {
   obstacle_ = nullptr;
-  plan(false);
+  if (model_.scene.step > 0) return plan(false);
+  // A script has made its plans for the step that it was told.
+  apply_forces();
+  find_contacts(false);
 }
 
 void Simulation::command_motors() {

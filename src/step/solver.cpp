@@ -38,8 +38,8 @@ void Solver::release() {
   impacts_.release();
 }
 
-Solution Solver::solve_velocities(const Rules& rules, double caution) {
-  rule_.emplace(model_, is_stackable_, rules, finder_.totals().count, caution);
+Solution Solver::solve_velocities(const Rules& rules, const ControlState& control) {
+  rule_.emplace(model_, is_stackable_, rules, finder_.totals().count, control);
   prepare(rules);
   impacts_.resolve(input_, finder_.duties());
   follow_impacts();

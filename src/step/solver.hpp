@@ -38,10 +38,11 @@ class Solver {
          const Joints& joints, NeighbourList& list, ContactFinder& finder);
 
   /// Resolves the impacts, and then improves the contacts' impulses.
-  Solution solve_velocities(const Rules& rules, double caution);
+  Solution solve_velocities(const Rules& rules, const ControlState& control);
   Corrections correct_positions();
 
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
+  [[nodiscard]] Impacts& impacts() { return impacts_; }
   /// What each joint has exerted in the step so far.
   [[nodiscard]] const std::vector<Reaction>& reactions() const { return joints_.reactions(); }
   /// This rank's share of the last pass's problem.

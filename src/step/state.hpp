@@ -29,7 +29,7 @@ struct JointState {
   std::array<Pose, 2> frames;  ///< in each body's own axes: the anchor, and the axis as z
   std::array<double, 2> coordinates{};
   double first_distance = 0;  ///< of its anchors
-  Vec3d force;                ///< N, on the second body in the last step
+  Vec3d force;                ///< N, on the second body in the last step, but for impacts
   std::uint64_t holds = 0;    ///< which of its rows were at a bound then: see `hold_in`
 };
 
@@ -80,7 +80,10 @@ struct ClockState {
 struct ControlState {
   std::uint64_t wait = 0;  ///< steps before one may be longer again
   double caution = 1;      ///< at least 1; it rises while overlaps grow beyond their limit
-  double overlap = 0;      ///< m: the largest as the last step began
+  /// Whether the last solve gave up. Its loads then most likely have no bound, as when a prescribed
+  /// motion leaves the bodies no room, and more effort would be in vain.
+  bool is_jammed = false;
+  double overlap = 0;  ///< m: the largest as the last step began
 };
 
 /// What only a resumed run takes over as well.

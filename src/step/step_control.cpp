@@ -1,6 +1,7 @@
 #include "src/step/step_control.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "kernels/failure.hpp"
 #include "src/step/readings.hpp"
@@ -14,8 +15,10 @@ constexpr double most_growth = 2.5;
 constexpr std::uint64_t wait_after_shortening = 5;
 
 /// Whether a straight line follows a formula over a step: far more closely than over 32 steps. A
-/// sine wave needs about 25 steps a period for that.
-bool is_resolved(const Formula& formula, std::vector<double>& readings, double time, double step) {
+/// sine wave needs about 25 steps a period for that. A shorter step pins down the jump of a load,
+/// but would only make that of a place more violent, so a place is judged by most of three steps.
+bool is_resolved(const Formula& formula, bool is_place, std::vector<double>& readings, double time,
+                 double step) {
   if (formula.constant()) return true;
   double size = 0;
   const auto at = [&](double steps) {
@@ -31,7 +34,10 @@ bool is_resolved(const Formula& formula, std::vector<double>& readings, double t
     return std::fabs(at(first + share * (last - first)) - start - share * (at(last) - start));
   };
   try {
-    const double near = max(bend(0, 1, golden), bend(6, 7, golden));
+    std::array bends{bend(0, 1, golden), bend(6, 7, golden), bend(13, 14, golden)};
+    const double own = bends[0];
+    std::ranges::sort(bends);
+    const double near = is_place ? bends[1] : max(own, bends[1]);
     const double far = max(bend(0, 32, golden), max(bend(0, 32, 0.17), bend(0, 32, 0.73)));
     return near <= 0.004 * far + 1e-12 * size;
   } catch (const RunError&) {
@@ -47,7 +53,7 @@ StepControl::StepControl(const Model& model, Clock& clock, const ControlState& s
       is_on_(model.scene.step == 0 || model.solver.chooses_sweeps),
       state_(state) {}
 
-double StepControl::most_travel() const { return 0.25 / state_.caution; }
+double StepControl::most_travel() const { return 0.25 / (state_.is_jammed ? 1 : state_.caution); }
 
 void StepControl::choose(const ContactTotals& last, int sweeps_for_load, const NamedBodies& named,
                          const StepReport& report) {
@@ -58,9 +64,10 @@ void StepControl::choose(const ContactTotals& last, int sweeps_for_load, const N
   state_.wait -= state_.wait > 0 ? 1 : 0;
   // Travel only keeps it from growing here. That of the next step is yet to be seen.
   most = min(most, max(step, 0.8 * step * most_travel() / last.max_travel));
-  most = min(most, max(step / 2, step * most_sweeps_for_load / sweeps_for_load));
+  const double for_load = step * max(most_sweeps_for_load / sweeps_for_load, 0.5);
+  if (!state_.is_jammed) most = min(most, max(for_load, model_.longest_step / 32));
   if (is_chosen) {
-    for (const NamedBody& body : named.all()) most = min(most, body.longest_step());
+    for (const NamedBody& body : named.all()) most = min(most, body.step_limit());
   }
   clock_.fit(min(most, model_.longest_step));
   while (is_chosen && clock_.step() > max(step / 4, model_.longest_step / 1000) &&
@@ -71,18 +78,22 @@ void StepControl::choose(const ContactTotals& last, int sweeps_for_load, const N
 
 bool StepControl::resolves_formulas(const StepReport& report) const {
   std::vector<double> readings = readings_of(report);
-  const auto resolves = [&](const std::optional<Formula>& formula) {
-    return !formula || is_resolved(*formula, readings, clock_.time(), clock_.step());
+  const auto of_load = [&](const Formula& formula) {
+    return is_resolved(formula, false, readings, clock_.time(), clock_.step());
+  };
+  const auto of_place = [&](const std::optional<Formula>& formula) {
+    return !formula || is_resolved(*formula, true, readings, clock_.time(), clock_.step());
   };
   const auto of_body = [&](const BodyTable& body) {
-    return std::ranges::all_of(body.force, resolves) &&
-           std::ranges::all_of(body.torque, resolves) &&
+    return std::ranges::all_of(body.force, of_load) && std::ranges::all_of(body.torque, of_load) &&
            (!body.motion ||
-            (std::ranges::all_of(body.motion->offset, resolves) && resolves(body.motion->angle)));
+            (std::ranges::all_of(body.motion->offset, of_place) && of_place(body.motion->angle)));
   };
   const auto of_joint = [&](const JointTable& joint) {
     return std::ranges::all_of(joint.drives, [&](const Drive& drive) {
-      return !drive.motor || resolves(drive.motor->target);
+      if (!drive.motor) return true;
+      const Formula& target = drive.motor->target;
+      return drive.motor->kind == Motor::Kind::effort ? of_load(target) : of_place(target);
     });
   };
   return std::ranges::all_of(model_.scene.bodies, of_body) &&

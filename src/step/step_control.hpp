@@ -21,6 +21,9 @@ class StepControl {
   /// Shortens the coming step if it is too long for its contacts. Then it returns true, and the
   /// step must be planned again.
   bool shorten_for(const ContactTotals& coming);
+  void note_solve(bool has_converged) {
+    state_.is_jammed = !has_converged && model_.solver.chooses_sweeps;
+  }
   /// The overlap with which a run begins is none of its doing.
   void begin_with(double overlap) { state_.overlap = overlap; }
   /// To be told the largest overlap with which each later step begins. Returns whether it has

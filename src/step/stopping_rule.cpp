@@ -6,6 +6,7 @@ namespace {
 /// A test makes all ranks, and a GPU and its host, wait for each other.
 constexpr int sweeps_between_tests = 10;
 constexpr int most_chosen_sweeps = 20'000;
+constexpr int most_when_jammed = 500;
 /// A wall must be far stiffer to stand than to keep its overlaps small. This holds one of 40
 /// bricks.
 constexpr double for_stacks = 8;
@@ -13,12 +14,14 @@ constexpr double for_stacks = 8;
 }  // namespace
 
 StoppingRule::StoppingRule(const Model& model, bool is_stackable, const Rules& rules,
-                           std::uint64_t contacts, double caution)
+                           std::uint64_t contacts, const ControlState& control)
     : settings_(&model.solver),
       is_stackable_(is_stackable),
+      most_chosen_(control.is_jammed ? most_when_jammed : most_chosen_sweeps),
       contacts_(static_cast<double>(contacts)),
       tolerance_(model.tolerance_at(rules.step)),
-      overlap_speed_(model.solver.max_overlap * rules.min_radius / (caution * rules.step)) {}
+      overlap_speed_(model.solver.max_overlap * rules.min_radius / (control.caution * rules.step)) {
+}
 
 int StoppingRule::affordable(double times, int most) const {
   constexpr double contact_sweeps = 50'000;
@@ -28,7 +31,7 @@ int StoppingRule::affordable(double times, int most) const {
 /// A small scene is solved more exactly, since that costs little and each body may be a result.
 int StoppingRule::wanted_sweeps() const {
   const int for_load = max(for_load_, affordable(4, 8 * for_load_));
-  return max(max(for_load, affordable(1, 500)), max(settings_->min_iterations, 4));
+  return max(clamp(max(for_load, affordable(1, 500)), 4, most_chosen_), settings_->min_iterations);
 }
 
 int StoppingRule::next_test(int sweeps) const {
@@ -47,7 +50,7 @@ void StoppingRule::note_load(double load) {
   // One that has grown in this solve has not yet spread through the bed, and will grow further.
   const double expected = load * clamp(load / first_load_, 1.0, 4.0);
   const double sweeps = (is_stackable_ ? for_stacks : 1) * root(expected / overlap_speed_);
-  for_load_ = max(for_load_, static_cast<int>(min<double>(sweeps, most_chosen_sweeps)));
+  for_load_ = max(for_load_, static_cast<int>(min<double>(sweeps, most_chosen_)));
 }
 
 bool StoppingRule::is_met(int sweeps, double residual) const {
@@ -56,14 +59,14 @@ bool StoppingRule::is_met(int sweeps, double residual) const {
     return residual <= tolerance_ &&
            (sweeps == settings.iterations || (tolerance_ > 0 && sweeps >= settings.min_iterations));
   }
-  if (sweeps >= wanted_sweeps()) return sweeps < most_chosen_sweeps;
+  if (sweeps >= wanted_sweeps()) return for_load_ < most_chosen_;
   // The slow bending of a tall wall hardly shows in the residual.
   return residual <= (is_small() ? tolerance_ / 10 : tolerance_) &&
          sweeps >= max(settings.min_iterations, is_stackable_ ? for_load_ : 0);
 }
 
 int StoppingRule::most_sweeps() const {
-  return settings_->chooses_sweeps ? max(most_chosen_sweeps, settings_->min_iterations)
+  return settings_->chooses_sweeps ? max(most_chosen_, settings_->min_iterations)
                                    : settings_->iterations;
 }
 

@@ -3,15 +3,16 @@
 
 #include "kernels/bodies/rules.hpp"
 #include "src/step/model.hpp"
+#include "src/step/state.hpp"
 
 namespace scree {
 
 /// For one solve. It decides alike on every rank.
 class StoppingRule {
  public:
-  /// `contacts` counts those of all ranks. `caution` is that of the StepControl.
+  /// `contacts` counts those of all ranks.
   StoppingRule(const Model& model, bool is_stackable, const Rules& rules, std::uint64_t contacts,
-               double caution);
+               const ControlState& control);
 
   /// Whether a hundred sweeps cost no more than the rest of the step.
   [[nodiscard]] bool is_small() const { return affordable(1, 100) == 100; }
@@ -46,6 +47,7 @@ class StoppingRule {
 
   const SolverSettings* settings_;
   bool is_stackable_;
+  int most_chosen_;
   double contacts_;
   double tolerance_;
   double overlap_speed_;  ///< m/s: that would make the allowed overlap in one step

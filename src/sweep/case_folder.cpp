@@ -61,7 +61,7 @@ std::optional<std::string> CaseFolder::conflict_with(const Scene& scene) const {
     return "it has finished with another end, and has no checkpoint to go on from";
   try {
     const std::string then = read_result(path_ / file_names::scene);
-    return first_difference(without_grain_defaults(then, scene), scene_as_planned(scene));
+    return difference_from_plan(then, scene);
   } catch (const Failure&) {
     return std::nullopt;  // its checkpoint has the scene too
   }

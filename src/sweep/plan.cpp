@@ -36,6 +36,15 @@ std::string scene_as_planned(const Scene& scene) {
   return without_grain_defaults(scene_as_run(scene, solver), scene);
 }
 
+std::optional<std::string> difference_from_plan(std::string_view then, const Scene& scene) {
+  const std::string planned = without_grain_defaults(then, scene);
+  // Release 0.1.0 wrote its default of 500 sweeps into a scene that gave none.
+  const bool has_old_defaults =
+      scene.solver.chooses_sweeps && planned.find("\niterations = 500\n") != std::string::npos;
+  return first_difference(
+      planned, scene_as_planned(has_old_defaults ? with_defaults_of(scene, planned, "") : scene));
+}
+
 std::string without_grain_defaults(std::string_view as_run, const Scene& scene) {
   Value document = parse_as_run(as_run);
   if (Value* solver = document.find("solver")) {
@@ -85,8 +94,8 @@ void require_same_sweep(const std::filesystem::path& folder, const SweepRequest&
   };
   if (plan.request.grid.keys() != request.grid.keys())
     refuse("it has " + plan.request.grid.as_options());
-  const std::string scene = scene_as_planned(request.scene_of(plan.sample));
-  if (const std::optional<std::string> difference = first_difference(plan.sample_scene, scene))
+  if (const auto difference =
+          difference_from_plan(plan.sample_scene, request.scene_of(plan.sample)))
     refuse(*difference);
 }
 

@@ -33,6 +33,8 @@ struct SweepPlan {
 
 /// As it will be run, but for the solver's defaults that depend on the grains.
 std::string scene_as_planned(const Scene& scene);
+/// The first key by which it would move otherwise than a scene as it was planned or run, if any.
+std::optional<std::string> difference_from_plan(std::string_view then, const Scene& scene);
 /// Takes those out of a scene as run, unless `scene` gives them.
 std::string without_grain_defaults(std::string_view as_run, const Scene& scene);
 

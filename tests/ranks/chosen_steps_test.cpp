@@ -121,6 +121,46 @@ TEST(DividedSteps, LeaveASteadyLoadElsewhereAsItIs) {
   EXPECT_GT(range.tally().solves, 30);
 }
 
+TEST(DividedSteps, LetASinkTakeWhatCrossesItInAnyPart) {
+  // The second grain skims the floor, and so divides the step.
+  Experiment range({.grains = {{.position = {0, 0, 1}, .velocity = {100, 0, 0}, .radius = r},
+                               {.position = {0, 0, r}, .velocity = {100, 0, 0}, .radius = r}},
+                    .tables = floor_at() + "[sink.slit]\nregion = " +
+                              box_region({0.02, -1, 0.5}, {0.021, 1, 2})});
+  range.step();
+  EXPECT_LT(range.report().length, time_step / 10);
+  EXPECT_EQ(range.report().removed, 1);
+}
+
+TEST(DividedSteps, ShowAProbeTheImpactsOfAllParts) {
+  const Grain shot{.position = {0, 0, 5 * r}, .velocity = {0, 0, -100}, .radius = r};
+  Experiment range({.grains = {shot},
+                    .tables = floor_at() + "[probe.all]\nregion = " +
+                              box_region({-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}),
+                    .overrides = {no_gravity, "material.glass.restitution=0.5"}});
+  range.step();
+  EXPECT_NEAR(range.probe().normal_stress.z / (r * 150 * mass_of(shot) / time_step), 1, 1e-4);
+}
+
+TEST(DividedSteps, GiveUpOnAGrainThatHasNoRoom) {
+  Experiment press({.grains = {{.position = {0, 0, r}, .radius = r}},
+                    .tables = floor_at() +
+                              body_table("lid", "type = 'plane', normal = [0, 0, -1]") +
+                              "position = [0, 0, 0.02]\nmotion = { z = '-0.05 * t' }\n",
+                    .ranks = Communicator{}});
+  press.step(50);
+  EXPECT_GT(press.tally().unconverged_steps, 0);
+  EXPECT_LT(press.tally().contact_iterations, 5'000'000);
+}
+
+TEST(ChosenSteps, DoNotShrinkOntoAJumpOfAWall) {
+  Experiment table({.grains = {{.position = {0, 0, r}, .radius = r}},
+                    .tables = floor_at() + "motion = { z = 't > 0.1037 ? 0.002 : 0' }\n",
+                    .overrides = {chosen_steps}});
+  table.run_until(0.11);
+  EXPECT_LT(table.sphere(0).velocity.z, 0.002 / 5e-3);
+}
+
 TEST(DividedSteps, SpreadAPrescribedMoveOverTheWholeStep) {
   // The wall's formula jumps, so it moves at 100 m/s for one step, and no faster.
   Experiment push({.grains = {{.position = {0, 0, 2 * r}, .radius = r}},

@@ -120,6 +120,48 @@ TEST(Impacts, ABallHitsAHingedDoorWithTheDoorsOwnInertia) {
   EXPECT_NEAR(door.report().joints[0].force.y * time_step, taken, 0.01 * impulse);
 }
 
+TEST(Impacts, ABallOnAHingeKeepsItsEnergyThroughObliqueBounces) {
+  Experiment rig({.balls = {{.position = {0.1, 0, 0},
+                             .velocity = {0, 0, 1},
+                             .angular_velocity = {0, -10, 0},
+                             .radius = 2 * r}},
+                  .tables = floor_at({0, 0, -0.08}) +
+                            "[joint.hinge]\ntype = 'revolute'\n"
+                            "bodies = ['ground', 'ball0']\nat = [0, 0, 0]\naxis = [0, 1, 0]\n",
+                  .overrides = lively(1, 0, {no_gravity, chosen_steps}),
+                  .ranks = Communicator{}});
+  const double first = rig.report().kinetic_energy;
+  rig.run_until(2);
+  EXPECT_NEAR(rig.report().kinetic_energy / first, 1, 0.005);
+}
+
+TEST(Impacts, AMotorHoldsAPadAgainstABlowAsFarAsItsEffortGoes) {
+  const Grain ball{.position = {0, 0, 2.01 * r}, .velocity = {0, 0, -1}, .radius = r};
+  const auto after_blow = [&](double effort) {
+    Experiment rig(
+        {.grains = {ball},
+         .tables = body_table("pad", "type = 'box', size = [0.1, 0.1, 0.02]") +
+                   "mass = 0.01\n[joint.slide]\ntype = 'prismatic'\nbodies = ['ground', 'pad']\n"
+                   "axis = [0, 0, 1]\nmotor = { speed = 0, max_effort = " +
+                   toml(effort) + " }\n",
+         .overrides = lively(0.9, 0)});
+    rig.step();
+    EXPECT_LE(std::fabs(rig.report().joints[0].effort), 1.001 * effort);
+    return rig.sphere(0).velocity.z;
+  };
+  EXPECT_NEAR(after_blow(1e3), 0.9, 2e-3);
+  EXPECT_NEAR(after_blow(1e-3), 1.9 * 0.01 / (0.01 + mass_of(ball)) - 1, 2e-3);
+}
+
+TEST(Impacts, ASlowBlowRunsDownItsRowBesideAFastOneElsewhere) {
+  Spheres grains{{.position = {-2.005 * r, 0, 1}, .velocity = {0.1, 0, 0}, .radius = r},
+                 {.position = {5, 0, 1.1 * r}, .velocity = {0, 0, -2}, .radius = r}};
+  for (int i = 0; i < 7; ++i) grains.push_back({.position = {2 * r * i, 0, 1}, .radius = r});
+  Experiment both({.grains = grains, .tables = floor_at(), .overrides = lively(1, 0)});
+  both.step(2);
+  EXPECT_NEAR(both.sphere(8).velocity.x, 0.1, 1e-5);
+}
+
 TEST(Impacts, NoneAddsEnergyWhateverItsShapeFrictionAndRestitution) {
   const std::array<std::string, 5> shapes{
       "type = 'box', size = [0.01, 0.01, 0.2]", "type = 'box', size = [0.1, 0.08, 0.01]",

@@ -21,7 +21,6 @@ struct Pace {
   }
 };
 
-constexpr Pace of_rows{1, 1000};
 constexpr Pace of_frames{20, 50};
 constexpr Pace of_checkpoints{1000, 5};
 
@@ -35,7 +34,8 @@ void read_output(const Field& field, Scene& scene) {
     return table.get(key, {pace.interval(scene)}).non_negative();
   };
   scene.frame_interval = interval("frame_interval", of_frames);
-  scene.series_interval = interval("series_interval", of_rows);
+  scene.series_interval =
+      table.get("series_interval", {max(scene.step, limits::step.low)}).non_negative();
   scene.checkpoint_interval = interval("checkpoint_interval", of_checkpoints);
   scene.contact_interval = table.get("contact_interval", {0.0}).non_negative();
   scene.field_interval = interval("field_interval", of_frames);

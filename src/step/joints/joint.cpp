@@ -136,7 +136,7 @@ double Joint::error_of(const Fit& fit) const {
 
 JointReport Joint::advance(const Reaction& reaction) {
   state_.was_active = active_;
-  state_.force = reaction.load.linear;
+  state_.force = reaction.lasting_force;
   state_.holds = reaction.holds;
   state_.frames = seats_;
   const auto taken_by = [&](Index body) {

@@ -47,6 +47,7 @@ struct Stride {
 /// What a joint exerted in a step, on its second body and about that body's anchor.
 struct Reaction {
   Screw load;
+  Vec3d lasting_force;  ///< without that of impacts, which is over before it could turn a body back
   double effort = 0;
   double miss = 0;  ///< m: by how much a motor without a largest effort fell short
   std::uint64_t holds = 0;

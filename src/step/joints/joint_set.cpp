@@ -6,6 +6,11 @@
 #include "kernels/device/loops.hpp"
 
 namespace scree {
+namespace {
+
+RowLaw planned_law(const RowPlan& plan) { return plan.law; }
+
+}  // namespace
 
 JointSet::JointSet(const RankContext& context, const Model& model, const NamedBodies& named,
                    const Joints& joints, const Duties& duties)
@@ -134,7 +139,7 @@ void JointSet::prepare(const SolverInput& input) {
   // Redundant rows that are askew by an error seem independent by its square, and would jam.
   set_least_pivots(errors, [](double error) { return min(100 * square(error), 1e-4); });
   weigh_stiff_springs();
-  factor_plans();
+  factor_as(planned_law);
 }
 
 void JointSet::follow(const Kinks& /*kinks*/, std::span<const Screw> of_named,
@@ -146,25 +151,27 @@ void JointSet::follow(const Kinks& /*kinks*/, std::span<const Screw> of_named,
         speed_of(plan.row, {of_named.data(), static_cast<Index>(of_named.size())});
     plan.speed += change;
     plan.law.bias += change;
+    plan.law = plan.law_after_impacts();
   }
-  factor_plans();
+  factor_as(planned_law);
 }
 
-void JointSet::factor_plans() {
+void JointSet::factor_as(RowLaw (*law_of)(const RowPlan&)) {
   std::vector<RowLaw> laws(plans_.size());
-  std::ranges::transform(plans_, laws.begin(), &RowPlan::law);
+  std::ranges::transform(plans_, laws.begin(), law_of);
   factor(laws);
 }
 
 void JointSet::warm_start(Pass pass) {
-  if (pass == Pass::impact) begin_impact();
+  if (pass == Pass::alignment) factor_as(law_of_alignment);
+  if (pass == Pass::impact) factor_as(law_of_impact);
   if (pass == Pass::correction) begin_correction();
 }
 
 void JointSet::store(Pass pass, std::span<const Screw> on_named) {
   if (joints_.all().empty()) return;
   if (pass == Pass::velocity) store_velocities(on_named);
-  if (pass == Pass::impact) store_impact();
+  if (pass == Pass::alignment || pass == Pass::impact) store_impact();
 }
 
 void JointSet::respond(Array<Screw>& impulses) {
@@ -219,6 +226,7 @@ void JointSet::store_velocities(std::span<const Screw> on_named) {
   for (const RowLayout::Seat& seat : layout_.seats) {
     if (!layout_.linkages[seat.mechanism]->is_at_home) continue;
     Reaction& reaction = reactions_[seat.joint] = reaction_at(seat, states);
+    reaction.lasting_force = reaction.load.linear;
     reaction.load = reaction.load + to_impacts_[seat.joint].load;
     reaction.effort += to_impacts_[seat.joint].effort;
     reaction.miss = miss_at(seat);
@@ -251,17 +259,9 @@ std::vector<JointJacobian> JointSet::rows() const {
   return described;
 }
 
-void JointSet::begin_impact() {
-  std::vector<RowLaw> laws(plans_.size());
-  for (const RowLayout::Seat& seat : layout_.seats) {
-    for (Index i = seat.first_row; i < seat.end_row; ++i)
-      laws[i] = law_of_impact(joints_.all()[seat.joint], plans_[i]);
-  }
-  factor(laws);
-}
-
 void JointSet::store_impact() {
   const std::vector<RowState> states = find_reactions();
+  for (std::size_t i = 0; i < states.size(); ++i) plans_[i].struck += states[i].impulse;
   for (const RowLayout::Seat& seat : layout_.seats) {
     const Reaction more = reaction_at(seat, states);
     to_impacts_[seat.joint].load = to_impacts_[seat.joint].load + more.load;

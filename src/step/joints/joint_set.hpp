@@ -34,8 +34,7 @@ class JointSet final : public ConstraintSet {
   [[nodiscard]] std::vector<JointJacobian> rows() const;
 
  private:
-  void begin_impact();
-  void factor_plans();
+  void factor_as(RowLaw (*law_of)(const RowPlan&));
   void begin_correction();
   void store_velocities(std::span<const Screw> on_named);
   void store_impact();

@@ -45,7 +45,7 @@ bool Joints::brace_anew(const std::vector<Reaction>& reactions) {
   if (joints_.empty()) return false;
   std::vector<Tensor> stiffnesses(named_.all().size());
   for (std::size_t i = 0; i < joints_.size(); ++i)
-    joints_[i].add_stiffness(reactions[i].load.linear, stiffnesses);
+    joints_[i].add_stiffness(reactions[i].lasting_force, stiffnesses);
   for (std::size_t i = 0; i < stiffnesses.size(); ++i) {
     if (!named_.all()[i].needs_bracing(stiffnesses[i])) continue;
     brace(stiffnesses);

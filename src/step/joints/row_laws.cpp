@@ -55,7 +55,6 @@ class RowPlanner {
   [[nodiscard]] RowPlan plan(Role role) const {
     RowPlan plan{role, role.is_coordinate() ? directions_.coordinates[role.index]
                                             : directions_.held[role.index]};
-    double coasting_speed = 0;
     double rounding = 0;  // a guided body may be unable to move along the row
     for (Index end = 0; end < 2; ++end) {
       const Index number = joint_.table().bodies[end];
@@ -65,7 +64,7 @@ class RowPlanner {
       const Vec3d moment = plan.direction.angular + cross(points_[end] - body.centre, force);
       const Screw on = Screw{force, moment} * (end == 0 ? -1 : 1);
       plan.speed += dot(on, body.velocity);
-      coasting_speed += dot(on, coasting_[number].velocity);
+      plan.coasting_speed += dot(on, coasting_[number].velocity);
       if (!body.is_free) continue;
       plan.row.on[end] = on;
       plan.row.bodies[end] = number;
@@ -74,7 +73,7 @@ class RowPlanner {
     }
     if (bends(role))
       plan.speed +=
-          (value_of(plan, coasted_) - value_of(plan, joint_.fit())) / step_ - coasting_speed;
+          (value_of(plan, coasted_) - value_of(plan, joint_.fit())) / step_ - plan.coasting_speed;
     if (plan.mobility > rounding) plan.law = law_of(plan);
     return plan;
   }
@@ -180,14 +179,17 @@ RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan
                 drive.stiffness * (joint.fit().coordinates[index] - joint.rest(index)));
 }
 
-RowLaw law_of_impact(const Joint& joint, const RowPlan& plan) {
-  // An impact takes no time, so it gets no impulse from a bounded effort, nor from a limit that is
-  // yet to be reached.
+RowLaw law_of_alignment(const RowPlan& plan) {
+  const bool holds = plan.role.kind == RoleKind::hold || plan.role.kind == RoleKind::rod;
+  return holds && !is_idle(plan.law) ? rigid(plan.coasting_speed) : RowLaw{};
+}
+
+RowLaw law_of_impact(const RowPlan& plan) {
+  // A limit that is yet to be reached takes no part, nor does a motor that only pushes.
   const RoleKind kind = plan.role.kind;
   const bool is_limit = kind == RoleKind::low_limit || kind == RoleKind::high_limit;
-  const bool gives_way = kind == RoleKind::motor ? !joint.command(plan.role.index).is_irresistible()
-                                                 : is_limit && plan.law.guess != Hold::held;
-  return gives_way ? RowLaw{} : unbiased(plan.law);
+  if (is_idle(plan.law) || (is_limit && plan.law.guess != Hold::held)) return {};
+  return unbiased(plan.law_after_impacts());
 }
 
 RowLaw law_of_correction(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
