@@ -188,7 +188,8 @@ int Simulation::solve_velocities() {
   Solution solution;
   // Another attempt, with more contacts or steadier bodies, goes on from where the last got to.
   for (int bracings_left = 4;; find_contacts(false)) {
-    solution = solver_.solve_velocities(rules, control_.state());
+    solution = solver_.solve_velocities(
+        rules, {control_.state(), finder_.totals().count, report_.kinetic_energy});
     count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
     if (solution.ending == Solution::Ending::left_envelope) {
@@ -204,7 +205,7 @@ int Simulation::solve_velocities() {
   report_.residual = solution.residual;
   const bool has_converged = solution.ending == Solution::Ending::converged;
   tally_.unconverged_steps += has_converged ? 0 : 1;
-  control_.note_solve(has_converged);
+  control_.note_solve(solution.sweeps, has_converged);
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
   bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);

@@ -38,8 +38,8 @@ void Solver::release() {
   impacts_.release();
 }
 
-Solution Solver::solve_velocities(const Rules& rules, const ControlState& control) {
-  rule_.emplace(model_, is_stackable_, rules, finder_.totals().count, control);
+Solution Solver::solve_velocities(const Rules& rules, const Circumstances& circumstances) {
+  rule_.emplace(model_, is_stackable_, rules, circumstances);
   prepare(rules);
   impacts_.resolve(input_, finder_.duties());
   follow_impacts();
@@ -212,6 +212,7 @@ Solution Solver::iterate(bool may_give_up) {
       return solution;
     }
     if (rule.wants_load(end)) rule.note_load(sweeper_.largest_load());
+    if (rule.watches_walls()) rule.note_walls(end, sweeper_.on_named());
     if (rule.is_met(end, solution.residual)) {
       solution.ending = Ending::converged;
       break;

@@ -38,7 +38,7 @@ class Solver {
          const Joints& joints, NeighbourList& list, ContactFinder& finder);
 
   /// Resolves the impacts, and then improves the contacts' impulses.
-  Solution solve_velocities(const Rules& rules, const ControlState& control);
+  Solution solve_velocities(const Rules& rules, const Circumstances& circumstances);
   Corrections correct_positions();
 
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }

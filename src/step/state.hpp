@@ -83,7 +83,8 @@ struct ControlState {
   /// Whether the last solve gave up. Its loads then most likely have no bound, as when a prescribed
   /// motion leaves the bodies no room, and more effort would be in vain.
   bool is_jammed = false;
-  double overlap = 0;  ///< m: the largest as the last step began
+  std::uint64_t sweeps = 0;  ///< of the last solve
+  double overlap = 0;        ///< m: the largest as the last step began
 };
 
 /// What only a resumed run takes over as well.

@@ -21,7 +21,8 @@ class StepControl {
   /// Shortens the coming step if it is too long for its contacts. Then it returns true, and the
   /// step must be planned again.
   bool shorten_for(const ContactTotals& coming);
-  void note_solve(bool has_converged) {
+  void note_solve(int sweeps, bool has_converged) {
+    state_.sweeps = sweeps;
     state_.is_jammed = !has_converged && model_.solver.chooses_sweeps;
   }
   /// The overlap with which a run begins is none of its doing.

@@ -39,6 +39,8 @@ class Sweeper {
   [[nodiscard]] ImpulseWork work();
   /// m/s: the largest on any rank. See FindLargestLoad.
   [[nodiscard]] double largest_load();
+  /// What the contacts exert on each named body.
+  [[nodiscard]] std::vector<Screw> on_named() { return named_impulses_.by_contacts(); }
   /// Lets the sets keep what a pass has found, and returns what it exerts on each named body.
   std::vector<Exerted> store(Pass pass);
 

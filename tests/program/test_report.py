@@ -175,7 +175,7 @@ def test_a_row_that_is_still_being_written_is_left_out(scree, own):
 def test_a_long_series_is_thinned_and_keeps_its_peaks(scree, own):
     header = (own / "steps.csv").read_text().partition("\n")[0]
     energies = {123_457: 9, 200_001: -4}
-    rows = (f"{i},1,0,1,0,0,{energies.get(i, i % 3)}\n" for i in range(1, 300_001))
+    rows = (f"{i},1,0,1,0,0,{energies.get(i, i % 3)},1\n" for i in range(1, 300_001))
     (own / "steps.csv").write_text(header + "\n" + "".join(rows))
     curve = data_of(report(scree, own))["steps"]["curves"]["kinetic_energy"]
     points = dict(zip(curve["t"], curve["y"], strict=True))

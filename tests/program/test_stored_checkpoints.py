@@ -204,7 +204,7 @@ def test_it_keeps_a_default_that_has_changed_since(scree, loaded, old, new, key)
     rewrite_head(loaded, old=old.encode(), new=new.encode())
     resumed = scree.run(LOADED_SCENE, "--resume", "time.end=0.302", out=loaded.folder)
     assert resumed.summary["first_step"] == 300
-    assert re.search(r"warning: .*leaves out.* was .*start\.from", resumed.stderr)
+    assert re.search(r"warning: .*leaves out.* (was|is new) .*start\.from", resumed.stderr)
     expected = tomllib.loads((LOADED.folder / "scene.toml").read_text().replace(old, new))
     as_run = tomllib.loads((loaded.folder / "scene.toml").read_text())
     table, name = key.split(".")
