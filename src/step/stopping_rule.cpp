@@ -90,7 +90,7 @@ bool StoppingRule::is_met(int sweeps, double residual) const {
   const int for_walls = are_walls_steady_ ? 0 : min(max(6 * for_load_, 100), most_chosen_);
   if (sweeps >= max(wanted_sweeps(), for_walls)) return for_load_ < most_chosen_;
   // The slow bending of a tall wall hardly shows in the residual.
-  return residual <= (is_small() ? tolerance_ / 10 : tolerance_) &&
+  return are_walls_steady_ && residual <= (is_small() ? tolerance_ / 10 : tolerance_) &&
          sweeps >= max(settings.min_iterations, is_stackable_ ? for_load_ : 0);
 }
 
