@@ -112,7 +112,7 @@ void translate_errors(std::exception_ptr thrown) {
 
 void declare_records() {
   PYBIND11_NUMPY_DTYPE(StepState, steps, time, bodies, contacts, iterations, residual, max_overlap,
-                       kinetic_energy, unconverged_steps);
+                       kinetic_energy, unconverged_steps, step);
   PYBIND11_NUMPY_DTYPE(BodyState, id, position, orientation, velocity, angular_velocity, force,
                        torque);
   PYBIND11_NUMPY_DTYPE(JointState, force, torque, error, position, speed, effort);

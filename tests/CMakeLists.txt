@@ -58,6 +58,7 @@ set(short_tests
   SameBits.InTheFirstSteps* SameBits.WithThinAndEmptyBoxes
   Periodic.SpheresCollide* Periodic.*TwoAndAHalf* Recycling.Loses* Probes.* Fields.ShowThe*
   Cohesion.AllLaws* Jumble.OfAllShapesKeepsItsMomentum*
+  Elasticity.APacking* DeepBeds.FallFreely*
   Linkage.TwoHinges* JointLimit.LetsGo* JointActive.Latches*)
 list(JOIN short_tests : filter)
 foreach(ranks 1 2)

@@ -18,7 +18,7 @@ Settings = Mapping[str, object]
 @dataclass(frozen=True)
 class Run:
     name: str
-    scene: str  # within configs/
+    scene: str | Path  # within configs/, unless it is absolute
     settings: Settings
     results: Results
 
@@ -52,7 +52,7 @@ class Lab:
     data: Path
     runs: list[Run] = field(default_factory=list)
 
-    def run(self, name: str, scene: str, settings: Settings) -> Run:
+    def run(self, name: str, scene: str | Path, settings: Settings) -> Run:
         """Goes on with a run that was stopped, and begins anew if the scene or program changed."""
         file, out = REPOSITORY / "configs" / scene, self.folder / name
         overrides = [f"--set={key}={value}" for key, value in settings.items()]

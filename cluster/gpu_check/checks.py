@@ -22,11 +22,14 @@ class Case:
 
 
 MANY_MECHANISMS = ("parameters.rows=26", "time.end=0.02")
+ELASTIC = ("material.glass.youngs_modulus=1e8",)
 CASES = (
     Case("shaken tank", "tank.toml"),
     Case("pgj", "tank.toml", ("solver.method=pgj", "time.end=0.08")),
     Case("funnel, relaxed", "funnel.toml", ("solver.friction_model=relaxed",)),
     Case("fast impacts", "impacts.toml", must_count="envelope_retries"),
+    Case("elastic impacts", "impacts.toml", ELASTIC),
+    Case("a bed at rest, with chosen steps", "bed.toml"),
     Case("periodic cascade", "cascade.toml", must_count="removed"),
     Case("all shapes and laws", "jumble.toml"),
     Case("a cart, solved on the host", "machines.toml", must_count="max_joint_error"),
@@ -36,6 +39,7 @@ SANITIZER_TOOLS = ("memcheck", "initcheck", "racecheck")
 # In these few steps the bullet and the shot land, solves are begun again, and grains are recycled.
 SANITIZER_SCENES = {
     "impacts.toml": ("body.bullet.position=[0, 0, 0.16]", "time.end=0.004"),
+    "bed.toml": ("material.glass.youngs_modulus=7e10", "time.end=0.004"),
     "cascade.toml": ("grains.stream.velocity=[5, 3, -40]", "time.end=0.01"),
     "jumble.toml": ("time.step=0.01", "time.end=0.04"),
     "machines.toml": (MANY_MECHANISMS[0], "time.end=0.008"),

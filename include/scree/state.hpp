@@ -23,6 +23,7 @@ struct StepState {
   double max_overlap = 0;
   double kinetic_energy = 0;
   std::uint64_t unconverged_steps = 0;  ///< so far
+  double step = 0;  ///< s: its length, or that of its shortest part if it was divided
 };
 
 struct GrainState {

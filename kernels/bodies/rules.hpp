@@ -46,6 +46,8 @@ struct Rules {
   bool has_turning_resistance = false;
   bool has_cohesion = false;
   bool has_restitution = false;
+  bool has_elasticity = false;
+  bool has_rigidity = false;
   bool has_one_grain_material = false;
 
   /// The speed that gravity adds in a step.

@@ -47,6 +47,16 @@ struct EndLanes {
   Index b[Lanes<Real>::count];
 };
 
+/// Of a row in each lane. A named body's counts as 1 m.
+template <class Real>
+SCREE_INLINE Real radii(Span<const Sphere> spheres, const Index* rows) {
+  const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+    return Single<float>{rows[lane] < spheres.size ? static_cast<float>(spheres[rows[lane]].radius)
+                                                   : 1};
+  };
+  return Lanes<Real>::template collect<Single>(of_lane).value;
+}
+
 /// Those for SIMD batches are in kernels/simd/gathers.hpp.
 template <class Real>
 struct SphereAccess;

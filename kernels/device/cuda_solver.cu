@@ -1,6 +1,7 @@
 // Lists the kernels of the solver.
 #include "kernels/device/cuda_launch.hpp"
 #include "kernels/impact/striking_set.hpp"
+#include "kernels/solve/coarse_grid.hpp"
 #include "kernels/solve/contact_set.hpp"
 #include "kernels/solve/named_sums.hpp"
 #include "kernels/solve/prepare.hpp"
@@ -12,6 +13,7 @@ namespace scree::cuda {
 
 // Before the sweeps
 template void for_each(Index, const StartLayers&);
+template void for_each(Index, const StartLayersOfEnds&);
 template void for_each(Index, const PutOnBorder&);
 template void for_each(Index, const PutTouchersOnBorder&);
 template void for_each(Index, const FillSlots&);
@@ -25,6 +27,19 @@ template void for_each(Index, const SumOnGrains<NormalSweep>&);
 template void for_each(Index, const FindSplittingFactors&);
 template void for_each(Index, const FindStepLengths&);
 template void for_each(Index, const LoadImpulses&);
+
+// Elastic contacts
+template void for_each(Index, const FindStiffestSpring&);
+template void for_each(Index, const FindCompliances&);
+template SpringWork reduce(Index, const SumSpringWork&);
+
+// The coarse correction
+template void for_each(Index, const SumOnGrains<CoarseSweep>&);
+template CoarseExtent reduce(Index, const FindCoarseExtent&);
+template void for_each(Index, const AssembleCoarse&);
+template void for_each(Index, const InterpolateCoarse&);
+template void for_each(Index, const SeedImpulses&);
+template void for_each(Index, const ScaleByRows&);
 
 // Impacts
 template void for_each(Index, const FindImpacts&);

@@ -84,6 +84,11 @@ struct FollowKinks {
       contact.bias += normal * allowed;
       arrays.gaps.set(i, Single<Real>{min(gap, Real{}) + (lag - allowed)});
       arrays.constraints.set(i, contact);
+      if (!arrays.springs.empty()) {
+        Spring<Real> spring = arrays.springs.template get<Real>(i);
+        spring.velocity += arrays.velocity(i, normal, ends.changes);
+        arrays.springs.set(i, spring);
+      }
       if (arrays.turnings.empty()) continue;
       Turning<Real> turning = arrays.turnings.template get<Real>(i);
       turning.bias += turning.velocity(ends.changes);

@@ -24,20 +24,27 @@ struct FindImpacts {
   float least_speed;
   Kinks kinks;
   ContactArrays arrays;
-  Span<const Vec3f> loads;  ///< the impulses of the last step
+  Span<const float> remainders;  ///< of the last round, if any: see NoteImpactTimes
+  Span<const Vec3f> loads;       ///< the impulses of the last step
   Span<std::uint8_t> hits;
   Span<std::uint32_t> fastest;  ///< the bits of the largest speed
 
   template <class Real = float>
   SCREE_INLINE void operator()(Index slot) const {
     using Each = Lanes<Real>;
+    const auto may_differ = was_struck<Real>(slot) > 0;
+    if (!any_lane(may_differ)) return;
     const EndKinks<Real> ends = EndKinks<Real>::of(kinks, arrays.slots, slot);
     for (Index k = 0; k < arrays.points; ++k) {
       const Index i = arrays.point(slot, k);
       const Approach<Real> approach = Approach<Real>::of(arrays, stabilisation, i, ends);
       const Real speed = approach.speed();
-      // A rebound that forces undo within two steps cannot be told from rest.
-      const auto bounces = approach.closes() && speed > least_speed && speed > -2 * approach.gain &&
+      // A rebound that forces undo within two steps cannot be told from rest. One that lasts for
+      // several is left to its spring.
+      const Real resolved =
+          arrays.springs.empty() ? Real{} : arrays.springs.template get<Real>(i).fastest_resolved();
+      const auto bounces = may_differ && approach.closes() && speed > least_speed &&
+                           speed > -2 * approach.gain && speed > resolved &&
                            arrays.restitutions.template get<Real>(i).value > 0;
       for (Index lane = 0; any_lane(bounces) && lane < Each::count; ++lane) {
         if (Each::is_set(bounces, lane)) consider(slot + lane, k, Each::get(speed, lane));
@@ -46,6 +53,17 @@ struct FindImpacts {
   }
 
  private:
+  /// Positive unless both ends are spheres that the last round has left alone.
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Real was_struck(Index slot) const {
+    if (remainders.size == 0 || !arrays.levers.empty()) return Real{} + 1;
+    const EndLanes<Real> ends = RowAccess<Real>::ends(arrays.slots, slot);
+    const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+      return Single<float>{remainders[ends.a[lane]] + remainders[ends.b[lane]]};
+    };
+    return Lanes<Real>::template collect<Single>(of_lane).value;
+  }
+
   SCREE_INLINE void consider(Index slot, Index k, float speed) const {
     const SlotSource source = arrays.slots.sources[slot];
     if (!source.is_original() || Hits::count(hits[source.number()]) >= Hits::most) return;

@@ -4,11 +4,13 @@ namespace scree {
 
 void StrikingSet::begin_step() { hits_.reset_to_zeros(device(), all_.ends().pairs.size); }
 
-void StrikingSet::find(const SolverInput& input, const Kinks& kinks, Span<std::uint32_t> fastest) {
+void StrikingSet::find(const SolverInput& input, const Kinks& kinks, Span<const float> remainders,
+                       Span<std::uint32_t> fastest) {
   kinks_ = kinks;
-  for_each_lane(device(), all_.slot_count(),
-                FindImpacts{input.passes.stabilisation, input.passes.least_impact_speed, kinks,
-                            all_.arrays(), all_.wrenches().impulses, hits_.write(), fastest});
+  for_each_lane(
+      device(), all_.slot_count(),
+      FindImpacts{input.passes.stabilisation, input.passes.least_impact_speed, kinks, all_.arrays(),
+                  remainders, all_.wrenches().impulses, hits_.write(), fastest});
 }
 
 ContactEnds StrikingSet::choose() {

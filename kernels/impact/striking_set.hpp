@@ -15,7 +15,8 @@ class StrikingSet final : public ContactSet {
   /// Once `all` is prepared for a step.
   void begin_step();
   /// Flags those of the next round, and raises `fastest` to the bits of their largest speed.
-  void find(const SolverInput& input, const Kinks& kinks, Span<std::uint32_t> fastest);
+  void find(const SolverInput& input, const Kinks& kinks, Span<const float> remainders,
+            Span<std::uint32_t> fastest);
   ContactEnds choose() override;
   void fill(const SolverInput& input, const ContactArrays& arrays) const override;
 

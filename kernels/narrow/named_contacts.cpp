@@ -2,6 +2,7 @@
 #include "kernels/detect/simple_contacts.hpp"
 #include "kernels/narrow/collide.hpp"
 #include "kernels/narrow/collision_pair.hpp"
+#include "kernels/narrow/curvature.hpp"
 #include "kernels/narrow/narrow_phase.hpp"
 
 namespace scree {
@@ -85,6 +86,11 @@ std::vector<ShapeContact> find_named_contacts(const Rules& rules, const SharedBo
   if (shapes.empty()) return contacts;
   NamedCollider collider(rules, shared, sphere_count);
   for (const Pair pair : shapes) collider.add_contacts(pair, contacts);
+  for (ShapeContact& contact : contacts) {
+    const SharedShape& a = shared.shapes[contact.shape_a];
+    const SharedShape& b = shared.shapes[contact.shape_b];
+    contact.hertz_radius = hertz_radius({a.shape, a.pose}, {b.shape, b.pose}, contact.normal);
+  }
   return contacts;
 }
 

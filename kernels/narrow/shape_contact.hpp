@@ -16,13 +16,14 @@ struct ShapeContact {
   Vec3d normal;  ///< from b towards a
   Vec3d arm_a;   ///< from each centre to its own surface
   Vec3d arm_b;
-  float reduced_radius = 0;
+  float reduced_radius = 0;  ///< on which they roll
   float cohesion_share = 0;  ///< of the force, which the points of one manifold divide among them
   Index feature = 0;         ///< by which it is remembered; 0 if it is not
   Index shape_a = 0;         ///< where an end is a named body
   Index shape_b = 0;
   Index triangle = no_index;  ///< where b is a mesh: counted from its `Shape::first_face`
+  double hertz_radius = 0;    ///< in a scene with elastic contacts: see curvature.hpp
 };
-static_assert(sizeof(ShapeContact) == 112, "padding would be copied without ever being written");
+static_assert(sizeof(ShapeContact) == 120, "padding would be copied without ever being written");
 
 }  // namespace scree

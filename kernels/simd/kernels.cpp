@@ -4,6 +4,7 @@
 #include "kernels/impact/round.hpp"
 #include "kernels/simd/gathers.hpp"
 #include "kernels/solve/prepare.hpp"
+#include "kernels/solve/springs.hpp"
 #include "kernels/solve/step_lengths.hpp"
 #include "kernels/solve/sweep_kernels.hpp"
 
@@ -60,13 +61,13 @@ template <class Work>
 [[gnu::flatten, gnu::noinline]] void scatter_loads(const Work work, const LoadScatter scatter,
                                                    Index first, Index end) {
   for (Index slot = first; slot < end; slot += lanes) {
-    if constexpr (!std::is_same_v<Work, NormalSweep>) work.template settle<Floats>(slot);
+    if constexpr (Work::has_impulses) work.template settle<Floats>(slot);
     scatter.add(work.arrays.slots, slot, work.template loads<Floats>(slot));
   }
 }
 
 /// What a sweep's loop may take for granted. Most sweeps only iterate, and have no cohesion.
-enum class Known : std::uint8_t { nothing, usual, usual_with_one_point };
+enum class Known : std::uint8_t { nothing, rigid, rigid_with_one_point, elastic_with_one_point };
 
 /// Each stage is one long chain of dependent instructions. So a round gathers for one pack,
 /// improves the one before and scatters the one before that, which the processor can overlap.
@@ -80,7 +81,9 @@ template <Known known, class Work>
     work.sweep.holds_normal = false;
     work.arrays.cohesions = {};
   }
-  if constexpr (known == Known::usual_with_one_point) work.arrays.points = 1;
+  if constexpr (known == Known::rigid || known == Known::rigid_with_one_point)
+    work.arrays.compliances = {};
+  if constexpr (known >= Known::rigid_with_one_point) work.arrays.points = 1;
   work.arrays.constraints.is_interleaved = true;
   Floats worst{};
   decltype(work.template gather<Floats>(0, rows)) motions[pack_size / lanes];
@@ -107,19 +110,26 @@ SCREE_INLINE Floats improve(const ContactSweep<model, has_levers, has_extras>& w
                             Index end) {
   const bool is_usual = work.sweep.action == Sweep::Action::iterate && !work.sweep.keep_trial &&
                         !work.sweep.holds_normal && work.arrays.cohesions.empty();
-  if (!is_usual) return improve_and_scatter<Known::nothing>(work, rows, scatter, first, end);
+  const bool is_rigid = work.arrays.compliances.empty();
+  const bool has_one_point = work.arrays.points == 1;
+  if (is_usual && is_rigid && has_one_point)
+    return improve_and_scatter<Known::rigid_with_one_point>(work, rows, scatter, first, end);
   if constexpr (has_levers) {
-    if (work.arrays.points > 1)
-      return improve_and_scatter<Known::usual>(work, rows, scatter, first, end);
+    if (is_usual && is_rigid)
+      return improve_and_scatter<Known::rigid>(work, rows, scatter, first, end);
   }
-  return improve_and_scatter<Known::usual_with_one_point>(work, rows, scatter, first, end);
+  if constexpr (model == FrictionModel::coulomb) {
+    if (is_usual && has_one_point)
+      return improve_and_scatter<Known::elastic_with_one_point>(work, rows, scatter, first, end);
+  }
+  return improve_and_scatter<Known::nothing>(work, rows, scatter, first, end);
 }
 
 SCREE_INLINE void run_on(const SweepSlots& kernel, Index first, Index end) {
-  const SweepRows& rows = kernel.rows;
+  const SweepRows& rows = kernel.set.rows;
   const LoadScatter scatter(rows.after, kernel.first_waste_row);
-  with_sweep(kernel.arrays, rows.sweep, kernel.is_central, [&]<class Work>(const Work& work) {
-    if constexpr (!std::is_same_v<Work, NormalSweep>) {
+  kernel.set.visit([&]<class Work>(const Work& work) {
+    if constexpr (Work::has_impulses) {
       if (rows.sweep.improves())
         return Lanes<Floats>::raise(rows.residual[0],
                                     improve(work, rows.before, scatter, first, end));
@@ -144,6 +154,9 @@ SCREE_IN_SIMD(PrepareSpherePairs);
 SCREE_IN_SIMD(FindSplittingFactors);
 SCREE_IN_SIMD(FindStepLengths);
 SCREE_IN_SIMD(LoadImpulses);
+SCREE_IN_SIMD(FindStiffestSpring);
+SCREE_IN_SIMD(FindCompliances);
+SCREE_IN_SIMD(ScaleByRows);
 SCREE_IN_SIMD(ClearSums);
 SCREE_IN_SIMD(SweepSlots);
 SCREE_IN_SIMD(FinishSums);

@@ -68,8 +68,8 @@ class ConstraintSet {
   /// Adds its exact answer to the impulses on the named bodies.
   virtual void respond(Array<Screw>& /*impulses*/) {}
 
-  /// Keeps what a pass has found. `on_named` is the impulse of all sets on each free named body.
-  virtual void store(Pass pass, std::span<const Screw> on_named) = 0;
+  /// Notes what a pass has found. `on_named` is the impulse of all sets on each free named body.
+  virtual void store(Pass /*pass*/, std::span<const Screw> /*on_named*/) {}
 };
 
 }  // namespace scree

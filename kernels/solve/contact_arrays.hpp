@@ -7,7 +7,7 @@
 
 #include "kernels/contacts/sphere_lanes.hpp"
 #include "kernels/detect/member.hpp"
-#include "kernels/solve/contact_law.hpp"
+#include "kernels/solve/hertz.hpp"
 
 namespace scree {
 
@@ -77,6 +77,8 @@ struct ContactArrays {
   Packed<Single> cohesions;  ///< the impulse with which each may pull
   Packed<Single> restitutions;
   Packed<Forcing> forcings;  ///< with restitution and levers; all grains fall alike
+  Packed<Spring> springs;
+  Packed<Compliance> compliances;  ///< only in the velocity pass
 
   /// Of a's surface against b's.
   template <class Real>
@@ -85,10 +87,17 @@ struct ContactArrays {
     if (!levers.empty()) return levers.template get<Real>(i).velocity(ends);
     return ends.a.linear - ends.b.linear + cross(normal, ends.a.spin + ends.b.spin);
   }
+  /// The impulse that presses the surfaces together, which cohesion adds to.
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Vec3<Real> pressing(Index i, const Vec3<Real>& normal) const {
+    const Vec3<Real> impulse = impulses.template get<Real>(i).trial;
+    return cohesions.empty() ? impulse : impulse + normal * cohesions.template get<Real>(i).value;
+  }
   /// Two spheres have them too.
-  [[nodiscard]] SCREE_INLINE Levers<float> levers_of(Index i) const {
-    const Vec3f normal = constraints.get(i).normal;
-    return levers.empty() ? Levers<float>{-normal, normal} : levers.get(i);
+  template <class Real = float>
+  [[nodiscard]] SCREE_INLINE Levers<Real> levers_of(Index i) const {
+    const Vec3<Real> normal = constraints.template get<Real>(i).normal;
+    return levers.empty() ? Levers<Real>{-normal, normal} : levers.template get<Real>(i);
   }
 
   /// Where a slot's k-th point is. The points of one pack of slots lie in packs that follow each

@@ -62,6 +62,9 @@ struct Sweep {
     // These two leave the impulses alone, and fill the rows with the sums of mass_splitting.hpp.
     sum_normals,
     sum_products,
+    // And these with those of coarse_sums.hpp.
+    sum_forces,
+    sum_stresses,
   };
 
   Action action = Action::apply;
@@ -71,13 +74,14 @@ struct Sweep {
   float momentum = 0;         ///< negative to smooth
   float unfelt = 0;           ///< the momentum that a trial leaves out ÷ that which it has
   bool keep_trial = false;    ///< whether the trial becomes the impulse, as smoothing wants
-  bool is_bare = false;       ///< whether to leave out cohesion and resistance to turning
+  bool is_bare = false;       ///< whether to leave out cohesion, turning and elasticity
   bool holds_normal = false;  ///< whether to improve only the friction
 
   [[nodiscard]] SCREE_INLINE bool improves() const {
     return action == Action::iterate || action == Action::measure;
   }
   [[nodiscard]] SCREE_INLINE bool has_impulses() const { return action <= Action::measure; }
+  [[nodiscard]] SCREE_INLINE bool is_coarse() const { return action >= Action::sum_forces; }
 };
 
 /// The impulse with all its momentum, from which a sweep takes its step.

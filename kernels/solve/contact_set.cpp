@@ -39,16 +39,19 @@ void ContactSet::prepare(const SolverInput& input) {
              .torques = memory_.torques.reset(device_, count_if(rules.has_turning_resistance)),
              .cohesions = memory_.cohesions.reset(device_, count_if(rules.has_cohesion)),
              .restitutions = memory_.restitutions.reset(device_, count_if(rules.has_restitution)),
-             .forcings = memory_.forcings.reset(
-                 device_, count_if(rules.has_restitution && ends_.has_named))};
+             .forcings = memory_.forcings.reset(device_,
+                                                count_if(rules.has_restitution && ends_.has_named)),
+             .springs = memory_.springs.reset(device_, count_if(rules.has_elasticity)),
+             .compliances = memory_.compliances.reset(
+                 device_, count_if(rules.has_elasticity && input.pass == Pass::velocity))};
   fill(input, arrays_);
 
-  sphere_count_ = input.bodies.spheres.size;
+  spheres_ = input.bodies.spheres;
   named_ = input.bodies.named;
   Flags& flags = memory_.named_flags;
   flags.reset(device_, ends_.has_named ? slot_count() : 0);
   for_each(device_, flags.size(),
-           FlagNamedSlots{arrays_.slots, sphere_count_, named_, flags.write()});
+           FlagNamedSlots{arrays_.slots, spheres_.size, named_, flags.write()});
   select(device_, flags, memory_.named_slots, 1, 2);
   memory_.free_slots.resize(device_, 0);
   if (input.has_free_bodies) select(device_, flags, memory_.free_slots, 2, 2);
@@ -83,9 +86,29 @@ void ContactSet::warm_start(Pass pass) {
                              arrays_for({.is_bare = pass == Pass::correction})});
 }
 
-void ContactSet::store(Pass pass, std::span<const Screw> /*on_named*/) {
-  if (pass == Pass::velocity)
-    for_each_lane(device_, slot_count(), StoreImpulses{arrays_, wrenches_.write()});
+void ContactSet::keep_impulses() {
+  for_each_lane(device_, slot_count(), StoreImpulses{arrays_, wrenches_.write()});
+}
+
+void ContactSet::seed_impulses(const Vec3f& fall) {
+  for_each(device_, slot_count() * ends_.points, SeedImpulses{fall, arrays_});
+}
+
+void ContactSet::scale_impulses(Span<const float> changes) {
+  for_each_lane(device_, slot_count(), ScaleByRows{changes, arrays_});
+}
+
+void ContactSet::raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const {
+  for_each_lane(device_, slot_count(), FindStiffestSpring{settings, arrays_, largest});
+}
+
+void ContactSet::find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess) {
+  for_each_lane(device_, slot_count(), FindCompliances{settings, arrays_, excess});
+}
+
+SpringWork ContactSet::spring_work(Span<const Member> members, Span<const Row> rows,
+                                   double quantum) const {
+  return reduce(device_, slot_count(), SumSpringWork{arrays_, members, rows, 1 / quantum});
 }
 
 ContactArrays ContactSet::arrays_for(const Sweep& sweep) const {
@@ -94,20 +117,24 @@ ContactArrays ContactSet::arrays_for(const Sweep& sweep) const {
   arrays.turnings = {};
   arrays.torques = {};
   arrays.cohesions = {};
+  arrays.compliances = {};
   return arrays;
+}
+
+SetSweep ContactSet::sweep_of(const SweepRows& rows) const {
+  return {arrays_for(rows.sweep), is_central_, spheres_, rows};
 }
 
 void ContactSet::sweep_tiles(const SweepRows& rows, Share tiles, int thread) {
   const Share slots = memory_.layout.slots_in(tiles);
   if (slots.first == slots.last) return;
-  run_batches(SweepSlots{arrays_for(rows.sweep), is_central_, rows,
-                         first_waste_row(sphere_count_ + named_.size, thread)},
+  run_batches(SweepSlots{sweep_of(rows), first_waste_row(spheres_.size + named_.size, thread)},
               slots.first, slots.last);
 }
 
 void ContactSet::improve_all(const SweepRows& rows) {
-  with_sweep(arrays_for(rows.sweep), rows.sweep, is_central_, [&]<class Work>(const Work& work) {
-    if constexpr (!std::is_same_v<Work, NormalSweep>)
+  sweep_of(rows).visit([&]<class Work>(const Work& work) {
+    if constexpr (Work::has_impulses)
       for_each(device_, slot_count(), ImproveSlots<Work>{work, rows.before, rows.residual});
   });
 }
@@ -115,7 +142,7 @@ void ContactSet::improve_all(const SweepRows& rows) {
 void ContactSet::sum_on_grains(const SweepRows& rows, Span<const std::uint8_t> layers, Share wanted,
                                Span<Row> sums, bool is_last) {
   if (slot_count() == 0 && !is_last) return;
-  with_sweep(arrays_for(rows.sweep), rows.sweep, is_central_, [&]<class Work>(const Work& work) {
+  sweep_of(rows).visit([&]<class Work>(const Work& work) {
     for_each(device_, layers.size,
              SumOnGrains<Work>{work, memory_.layout.incidence(), layers, wanted, sums, rows.masses,
                                is_last ? rows.after : Span<Row>{}});
@@ -126,7 +153,7 @@ void ContactSet::sum_on_named(const Sweep& sweep, bool on_all, Span<std::uint64_
   const Span<const Index> slots = (on_all ? memory_.named_slots : memory_.free_slots).read();
   if (slots.size == 0) return;
   for_each(device_, slots.size,
-           SumOnNamed{{arrays_for(sweep), sweep}, slots, sphere_count_, named_, on_all, sums});
+           SumOnNamed{{arrays_for(sweep), sweep}, slots, spheres_.size, named_, on_all, sums});
 }
 
 template <class Visit>

@@ -5,9 +5,12 @@
 
 #include "kernels/solve/constraint_set.hpp"
 #include "kernels/solve/slot_layout.hpp"
+#include "kernels/solve/springs.hpp"
 #include "kernels/solve/work.hpp"
 
 namespace scree {
+
+struct SetSweep;
 
 /// One contact point of a pass, complete in itself.
 struct ContactPointRows {
@@ -35,7 +38,18 @@ class ContactSet : public ConstraintSet {
   void sum_on_grains(const SweepRows& rows, Span<const std::uint8_t> layers, Share wanted,
                      Span<Row> sums, bool is_last) final;
   void sum_on_named(const Sweep& sweep, bool on_all, Span<std::uint64_t> sums) final;
-  void store(Pass pass, std::span<const Screw> on_named) final;
+
+  /// Leaves the velocity pass's impulses with the contacts, for the results and the next solve.
+  void keep_impulses();
+  // For the coarse correction: see coarse_sums.hpp.
+  void seed_impulses(const Vec3f& fall);
+  void scale_impulses(Span<const float> changes);
+
+  // For a scene with elastic contacts. The first two follow the warm start; see springs.hpp.
+  void raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const;
+  void find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess);
+  [[nodiscard]] SpringWork spring_work(Span<const Member> members, Span<const Row> rows,
+                                       double quantum) const;
 
   /// `rows` are what its impulses, and those of the other sets, do to the bodies.
   [[nodiscard]] ImpulseWork work(Span<const Member> members, Span<const Row> rows) const;
@@ -82,12 +96,15 @@ class ContactSet : public ConstraintSet {
     PackedArray<Single> cohesions;
     PackedArray<Single> restitutions;
     PackedArray<Forcing> forcings;
+    PackedArray<Spring> springs;
+    PackedArray<Compliance> compliances;
     Flags named_flags;
     Array<Index> named_slots;
     Array<Index> free_slots;
   };
 
   [[nodiscard]] ContactArrays arrays_for(const Sweep& sweep) const;
+  [[nodiscard]] SetSweep sweep_of(const SweepRows& rows) const;
   /// Calls `visit(number)` for each point, in order.
   template <class Visit>
   void visit_numbers(const Visit& visit) const;
@@ -99,7 +116,7 @@ class ContactSet : public ConstraintSet {
   Span<const std::uint8_t> manifold_sizes_;
   Memory memory_;
   ContactArrays arrays_;
-  Index sphere_count_ = 0;
+  Span<const Sphere> spheres_;
   Span<const SharedBody> named_;
 };
 

@@ -29,6 +29,8 @@ struct SphereMotion {
 /// `has_extras` stands for cohesion or resistance to turning.
 template <FrictionModel model, bool has_levers, bool has_extras>
 struct ContactSweep {
+  static constexpr bool has_impulses = true;
+
   ContactArrays arrays;
   Sweep sweep;
 
@@ -117,7 +119,7 @@ struct ContactSweep {
 
   /// Returns the normal impulse that presses the surfaces together.
   template <class Real>
-  SCREE_INLINE Real improve_impulse(Index i, const Vec3<Real>& slip, Real& worst) const {
+  SCREE_INLINE Real improve_impulse(Index i, Vec3<Real> slip, Real& worst) const {
     const Constraint<Real> contact = arrays.constraints.template get<Real>(i);
     Iterate<Real> iterate = arrays.impulses.template get<Real>(i);
     const Vec3<Real> start = carried_on(iterate, sweep);
@@ -125,6 +127,10 @@ struct ContactSweep {
     const bool pulls = has_extras && !arrays.cohesions.empty();
     const Vec3<Real> pull =
         pulls ? contact.normal * arrays.cohesions.template get<Real>(i).value : Vec3<Real>{};
+    if (!arrays.compliances.empty()) {
+      slip = arrays.compliances.template get<Real>(i).applied(
+          contact, pulls ? iterate.trial + pull : iterate.trial, slip);
+    }
     const ProjectedImpulse<Real> pressed =
         improved<model>(contact, pulls ? start + pull : start, slip, sweep);
     const Vec3<Real> impulse = pulls ? pressed.whole - pull : pressed.whole;
@@ -164,6 +170,8 @@ struct ContactSweep {
 
 /// Stands in for a ContactSweep in the two sweeps that find the sums of mass_splitting.hpp.
 struct NormalSweep {
+  static constexpr bool has_impulses = false;
+
   ContactArrays arrays;
   Sweep sweep;
   bool is_central;  ///< whether each grain's normals pass through its centre
@@ -188,22 +196,5 @@ struct NormalSweep {
     return sum;
   }
 };
-
-/// Calls `work` with the one of these that does a sweep over the arrays.
-template <class Work>
-void with_sweep(const ContactArrays& arrays, const Sweep& sweep, bool is_central,
-                const Work& work) {
-  if (!sweep.has_impulses()) return work(NormalSweep{arrays, sweep, is_central});
-  const bool has_extras = !(arrays.turnings.empty() && arrays.cohesions.empty());
-  with_model(sweep.model, [&](auto constant) {
-    constexpr FrictionModel model = decltype(constant)::value;
-    if (arrays.levers.empty()) {
-      if (has_extras) return work(ContactSweep<model, false, true>{arrays, sweep});
-      return work(ContactSweep<model, false, false>{arrays, sweep});
-    }
-    if (has_extras) return work(ContactSweep<model, true, true>{arrays, sweep});
-    work(ContactSweep<model, true, false>{arrays, sweep});
-  });
-}
 
 }  // namespace scree

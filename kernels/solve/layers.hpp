@@ -12,7 +12,7 @@ namespace scree {
 struct Layer {
   static constexpr std::uint8_t border = 0;
   static constexpr std::uint8_t interior = 1;  ///< a CPU may divide it further
-  static constexpr std::uint8_t none = 255;    ///< of a row that this rank does not own
+  static constexpr std::uint8_t none = 255;    ///< of a row that this rank does not sweep
 };
 
 /// The contacts of one constraint set: `pairs[chosen[i]]`, in the order in which bodies add them
@@ -33,6 +33,18 @@ struct StartLayers {
 
   SCREE_INLINE void operator()(Index row) const {
     layers[row] = members[row].is_owned() ? +Layer::interior : +Layer::none;
+  }
+};
+
+/// In place of that, where few grains have contacts. All layers begin as `none`.
+struct StartLayersOfEnds {
+  ContactEnds ends;
+  StartLayers start;
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Pair pair = ends[i];
+    if (pair.a < start.layers.size) start(pair.a);
+    if (pair.b < start.layers.size) start(pair.b);
   }
 };
 

@@ -94,6 +94,7 @@ struct PassSettings {
   float least_impact_speed = 0;  ///< bodies that meet more slowly stay together
   float dead_band = 0;           ///< ÷ the step: overlaps below it stay, so heaps do not creep
   float most_left = HUGE_VALF;   ///< ÷ the step: a deeper overlap is taken back to this at once
+  SpringSettings springs;
 };
 
 /// Turns the solved contacts of the velocity pass into those of the position correction. `rows`
@@ -114,8 +115,14 @@ struct AimCorrection {
       const Vec3<Real> solved = contact.bias + arrays.velocity(i, contact.normal, ends);
       const Real end_gap =
           dot(contact.normal, solved) - (settings.stabilisation.allowance(gap) - gap);
-      const Real gentle = PassSettings::gain * min(end_gap + settings.dead_band, Real{});
-      const Real bias = end_gap > 0 ? end_gap : min(gentle, end_gap + settings.most_left);
+      Real error = end_gap;
+      if (!arrays.springs.empty()) {
+        error += settings.springs.elastic_part(
+            arrays.springs.template get<Real>(i), max(-end_gap, Real{}),
+            dot(arrays.pressing(i, contact.normal), contact.normal), end_gap - gap, 1);
+      }
+      const Real gentle = PassSettings::gain * min(error + settings.dead_band, Real{});
+      const Real bias = end_gap > 0 ? end_gap : min(gentle, error + settings.most_left);
       contact.bias = contact.normal * bias;
       if (any_lane(bias < 0)) atomic_max(is_needed[0], 1);
       arrays.constraints.set(i, contact);

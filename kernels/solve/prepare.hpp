@@ -3,7 +3,7 @@
 
 #include "kernels/contacts/contacts.hpp"
 #include "kernels/solve/contact_arrays.hpp"
-#include "kernels/solve/solver_bodies.hpp"
+#include "kernels/solve/step_lengths.hpp"
 
 namespace scree {
 
@@ -15,6 +15,9 @@ struct Coefficients {
   Real rolling;
   Real spinning;
   Real cohesion;  ///< an impulse
+  Real modulus;   ///< 4/3 E*, in the units of Spring
+  Real shear;
+  Real damping_ratio;
 };
 
 /// A contact point before any impulse acts.
@@ -34,9 +37,14 @@ struct Preparation {
 
   [[nodiscard]] SCREE_INLINE Coefficients<float> coefficients(Index a, Index b) const {
     const SurfaceLaw& law = rules.law(bodies.group(a), bodies.group(b));
-    return {static_cast<float>(law.friction), static_cast<float>(law.restitution),
-            static_cast<float>(law.rolling_friction), static_cast<float>(law.spinning_friction),
-            static_cast<float>(law.cohesion_force * rules.kick)};
+    return {static_cast<float>(law.friction),
+            static_cast<float>(law.restitution),
+            static_cast<float>(law.rolling_friction),
+            static_cast<float>(law.spinning_friction),
+            static_cast<float>(law.cohesion_force * rules.kick),
+            static_cast<float>(law.modulus * (4.0 / 3 * rules.kick * rules.step * rules.step)),
+            static_cast<float>(law.shear_ratio),
+            static_cast<float>(law.damping_ratio)};
   }
 
   template <class Real>
@@ -48,6 +56,19 @@ struct Preparation {
     if (!arrays.cohesions.empty()) arrays.cohesions.set(i, Single<Real>{contact.law.cohesion});
     if (!arrays.restitutions.empty())
       arrays.restitutions.set(i, Single<Real>{contact.law.restitution});
+  }
+
+  /// `radius` is the reduced one, and `velocity` that of the last step.
+  template <class Real>
+  SCREE_INLINE void write_spring(Index i, const Coefficients<Real>& law, Real radius,
+                                 Real inverse_mass, const Vec3<Real>& velocity) const {
+    const auto gives_way = inverse_mass > 0 && law.modulus > 0;
+    const Real mass = gives_way ? 1 / inverse_mass : Real{};
+    const Real stiffness =
+        gives_way ? law.modulus * root(radius * static_cast<float>(1 / rules.step)) : Real{};
+    const Real damping = law.damping_ratio *
+                         root(mass * stiffness * static_cast<float>(5 * rules.kick / rules.step));
+    arrays.springs.set(i, Spring<Real>{stiffness, law.shear, damping, mass, velocity});
   }
 
   /// `spins` are those of the two ends, if untouched.
@@ -77,18 +98,22 @@ struct PrepareSpherePairs : Preparation {
                 return coefficients(ends.a[lane], ends.b[lane]);
               });
     law.cohesion = plane.gap <= static_cast<float>(rules.margin * per_step) ? law.cohesion : Real{};
-    write(slot, FreeContact<Real>{plane.normal, plane.gap,
-                                  pair.velocity + cross(plane.normal, pair.spin), law});
-    if (arrays.turnings.empty()) return;
+    const Vec3<Real> velocity = pair.velocity + cross(plane.normal, pair.spin);
+    write(slot, FreeContact<Real>{plane.normal, plane.gap, velocity, law});
+    if (arrays.turnings.empty() && arrays.springs.empty()) return;
 
-    const auto radius = [&](const Index* rows) SCREE_ALWAYS {
+    const Real of_a = radii<Real>(bodies.spheres, ends.a);
+    const Real of_b = radii<Real>(bodies.spheres, ends.b);
+    if (!arrays.springs.empty()) {
       const auto of_lane = [&](Index lane) SCREE_ALWAYS {
-        return Single<float>{static_cast<float>(bodies.spheres[rows[lane]].radius)};
+        const Span<const float> inverses = bodies.masses.inverse_masses;
+        return Single<float>{inverses[ends.a[lane]] + inverses[ends.b[lane]]};
       };
-      return Each::template collect<Single>(of_lane).value;
-    };
-    const Real of_a = radius(ends.a);
-    const Real of_b = radius(ends.b);
+      // Both fall alike.
+      write_spring(slot, law, of_a * of_b / (of_a + of_b),
+                   Each::template collect<Single>(of_lane).value, velocity);
+    }
+    if (arrays.turnings.empty()) return;
     write_turning(slot, law, of_b / (of_a + of_b), of_a / (of_a + of_b),
                   {{{}, SphereAccess<Real>::spins(bodies.spheres, ends.a)},
                    {{}, SphereAccess<Real>::spins(bodies.spheres, ends.b)}});
@@ -97,8 +122,9 @@ struct PrepareSpherePairs : Preparation {
  private:
   template <class Real>
   SCREE_INLINE static Coefficients<Real> alike(const Coefficients<float>& one) {
-    return {Real{} + one.friction, Real{} + one.restitution, Real{} + one.rolling,
-            Real{} + one.spinning, Real{} + one.cohesion};
+    return {Real{} + one.friction, Real{} + one.restitution,  Real{} + one.rolling,
+            Real{} + one.spinning, Real{} + one.cohesion,     Real{} + one.modulus,
+            Real{} + one.shear,    Real{} + one.damping_ratio};
   }
 };
 
@@ -133,6 +159,13 @@ struct PrepareManifolds : Preparation {
         const Forcing<float> on_b = forcing(pair.b, contact.normal, levers.b);
         arrays.forcings.set(i, Forcing<float>{on_a.excess - on_b.excess, on_a.gain - on_b.gain});
       }
+      if (!arrays.springs.empty()) {
+        const Vec3d gained = acceleration(pair.a, levers.a) - acceleration(pair.b, levers.b);
+        write_spring(
+            i, law, static_cast<float>(contact.hertz_radius),
+            mobility(pair.a, levers.a, free.normal) + mobility(pair.b, levers.b, free.normal),
+            free.velocity - to_float(gained * rules.kick));
+      }
       if (arrays.turnings.empty()) continue;
       write_turning(i, law, static_cast<float>(contact.reduced_radius * per_radius_a),
                     static_cast<float>(contact.reduced_radius * per_radius_b),
@@ -141,19 +174,30 @@ struct PrepareManifolds : Preparation {
   }
 
  private:
+  /// Of a point, by external forces.
+  [[nodiscard]] SCREE_INLINE Vec3d acceleration(Index row, const Vec3d& lever) const {
+    if (bodies.is_grain(row)) return rules.gravity;
+    const Screw& of_centre = bodies.body(row).acceleration;
+    return of_centre.linear + cross(of_centre.angular, lever);
+  }
+  /// The speed that a unit impulse along the normal gives a point.
+  [[nodiscard]] SCREE_INLINE float mobility(Index row, const Vec3d& lever,
+                                            const Vec3f& normal) const {
+    return DelassusBlock<float>::of(bodies.inverse_mass(row), to_float(lever), {normal}).diagonal.x;
+  }
+
   /// A velocity belongs to the middle of its step, so in free flight it is half a gain ahead.
   [[nodiscard]] SCREE_INLINE Forcing<float> forcing(Index row, const Vec3d& normal,
                                                     const Vec3d& lever) const {
     const bool flies = bodies.is_grain(row) || bodies.body(row).is_flying;
-    const Screw acceleration =
-        bodies.is_grain(row) ? Screw{rules.gravity, {}} : bodies.body(row).acceleration;
-    const double along = dot(normal, acceleration.linear + cross(acceleration.angular, lever));
+    const double along = dot(normal, acceleration(row, lever));
     return {static_cast<float>(along * (flies ? rules.step / 2 : rules.kick)),
             static_cast<float>(flies ? along * rules.step : 0)};
   }
 
   SCREE_INLINE void fill_up(Index i) const {
     if (!arrays.forcings.empty()) arrays.forcings.set(i, Forcing<float>{});
+    if (!arrays.springs.empty()) arrays.springs.set(i, Spring<float>{});
     write(i, FreeContact<float>{});
     arrays.levers.set(i, Levers<float>{});
     if (!arrays.turnings.empty()) arrays.turnings.set(i, Turning<float>{});

@@ -11,19 +11,28 @@ void SweepSchedule::divide(Span<const Member> members, const RowOrder& order,
                            Span<const Index> sent, bool has_messages, SolverInput& input) {
   const Index row_count =
       first_waste_row(members.size + input.bodies.named.size, device_.threads().size());
+  // A round of impacts touches few grains. The rows of the others stay zero.
+  const bool is_sparse = input.pass == Pass::impact;
   for (Array<Row>& rows : rows_) {
-    if (rows.size() != row_count) rows.reset_to_zeros(device_, row_count);
+    if (is_sparse || rows.size() != row_count) rows.reset_to_zeros(device_, row_count);
     device_.clear(rows.write().data + members.size, sizeof(Row) * (row_count - members.size));
   }
   masses_ = input.bodies.masses;
   has_interior_ = has_messages;
 
-  layers_.reset(device_, members.size);
-  for_each(device_, members.size, StartLayers{members, layers_.write()});
-  for_each(device_, sent.size, PutOnBorder{sent, layers_.write()});
   ends_.clear();
-  for (ConstraintSet* set : sets_) {
-    const ContactEnds ends = ends_.emplace_back(set->choose());
+  for (ConstraintSet* set : sets_) ends_.push_back(set->choose());
+  layers_.reset(device_, members.size);
+  const StartLayers start{members, layers_.write()};
+  if (is_sparse) {
+    fill(device_, layers_.write(), Layer::none);
+    for (const ContactEnds& ends : ends_)
+      for_each(device_, ends.chosen.size, StartLayersOfEnds{ends, start});
+  } else {
+    for_each(device_, members.size, start);
+  }
+  for_each(device_, sent.size, PutOnBorder{sent, layers_.write()});
+  for (const ContactEnds& ends : ends_) {
     if (ends.has_named && input.has_free_bodies)
       for_each(device_, ends.chosen.size,
                PutTouchersOnBorder{ends, input.bodies.named, layers_.write()});

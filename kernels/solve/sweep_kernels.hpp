@@ -3,18 +3,43 @@
 // in the order of the contacts, so they give the same bits.
 #pragma once
 
+#include "kernels/solve/coarse_sums.hpp"
 #include "kernels/solve/constraint_set.hpp"
 #include "kernels/solve/contact_sweep.hpp"
 #include "kernels/solve/slot_layout.hpp"
 
 namespace scree {
 
+/// One sweep over one set.
+struct SetSweep {
+  ContactArrays arrays;
+  bool is_central;  ///< see NormalSweep
+  Span<const Sphere> spheres;
+  SweepRows rows;
+
+  /// Calls `work` with what does it at each slot: a ContactSweep, or one that only adds up.
+  template <class Work>
+  void visit(const Work& work) const {
+    const Sweep& sweep = rows.sweep;
+    if (sweep.is_coarse()) return work(CoarseSweep{arrays, sweep, spheres, rows.before});
+    if (!sweep.has_impulses()) return work(NormalSweep{arrays, sweep, is_central});
+    const bool has_extras = !(arrays.turnings.empty() && arrays.cohesions.empty());
+    with_model(sweep.model, [&](auto constant) {
+      constexpr FrictionModel model = decltype(constant)::value;
+      if (arrays.levers.empty()) {
+        if (has_extras) return work(ContactSweep<model, false, true>{arrays, sweep});
+        return work(ContactSweep<model, false, false>{arrays, sweep});
+      }
+      if (has_extras) return work(ContactSweep<model, true, true>{arrays, sweep});
+      work(ContactSweep<model, true, false>{arrays, sweep});
+    });
+  }
+};
+
 // These three are run by kernels/simd/kernels.cpp.
 
 struct SweepSlots {
-  ContactArrays arrays;
-  bool is_central;
-  SweepRows rows;
+  SetSweep set;
   Index first_waste_row;  ///< of `pack_size`, which take the loads on foreign ends
 };
 

@@ -18,7 +18,7 @@ WHOLE_COLUMNS = ("bodies", "contacts", "iterations", "count")
 # Others are the user's own, and are left out.
 COLUMNS = re.compile(
     "t|[vwft]?[xyz]|q[wxyz]|stress_[xyz]{2}|residual|max_overlap|kinetic_energy|error|"
-    "position|speed|effort|mass|grains|solid_fraction|coordination_number|pressure|"
+    "step|position|speed|effort|mass|grains|solid_fraction|coordination_number|pressure|"
     + "|".join([*WHOLE_COLUMNS, *_core.final_header().split(",")])
 )
 

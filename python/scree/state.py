@@ -13,7 +13,10 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Step:
-    """How the last step went. `steps` and `unconverged_steps` count from the start."""
+    """How the last step went. `steps` and `unconverged_steps` count from the start.
+
+    `step` is its length, or that of its shortest part if it was divided.
+    """
 
     steps: int
     time: float
@@ -24,6 +27,7 @@ class Step:
     max_overlap: float
     kinetic_energy: float
     unconverged_steps: int
+    step: float
 
 
 @dataclass(frozen=True, eq=False)

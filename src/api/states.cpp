@@ -35,7 +35,8 @@ api::GrainArray array_of(const GrainField<Type>& field, const std::vector<Grain>
 api::StepState state_of(const StepReport& report, const Tally& tally) {
   return {report.step,        report.time,           report.bodies,
           report.contacts,    report.iterations,     report.residual,
-          report.max_overlap, report.kinetic_energy, tally.unconverged_steps};
+          report.max_overlap, report.kinetic_energy, tally.unconverged_steps,
+          report.length};
 }
 
 api::BodyState state_of(const BodyReport& body) {

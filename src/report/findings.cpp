@@ -63,8 +63,12 @@ void find_status(const RunRecord& run, Findings& findings) {
 void find_convergence(const RunRecord& run, Findings& findings) {
   const double unconverged = run.summary["unconverged_steps"];
   const double steps = run.summary["steps"];
-  // With no tolerance, every step is meant to use all its sweeps.
-  if (unconverged > 0 && run.scene.tolerance != 0) {
+  const bool chose_sweeps = run.scene.mistake.empty() && std::isnan(run.scene.iterations);
+  if (unconverged > 0 && chose_sweeps) {
+    findings.push_back({warning, "The loads were too great to solve",
+                        counted(unconverged, "solve", "solves") + " gave up.",
+                        "See whether a prescribed motion leaves the bodies no room."});
+  } else if (unconverged > 0 && run.scene.tolerance != 0) {  // with none, all sweeps are to be used
     std::string text = fmt::format(
         "{:.0f} of {:.0f} steps used all their sweeps without reaching "
         "solver.tolerance.",
@@ -88,7 +92,18 @@ void find_convergence(const RunRecord& run, Findings& findings) {
   }
 }
 
+void find_inelastic_overlap(const RunRecord& run, Findings& findings) {
+  const double share = run.summary["worst_overlap"] / run.min_radius();
+  if (!(share > large_overlap)) return;
+  findings.push_back(
+      {warning, "Bodies overlap deeply",
+       fmt::format("An overlap passes what its force explains by {:.0f}% of the smallest radius.",
+                   100 * share),
+       "See whether a prescribed motion jumps, or leaves the grains no room."});
+}
+
 void find_overlap(const RunRecord& run, Findings& findings) {
+  if (run.scene.is_elastic) return find_inelastic_overlap(run, findings);
   const CurvePoint last{run.summary["time"], run.summary["max_overlap"]};
   CurvePoint worst = peak_of(run.steps, "max_overlap");
   if (!(worst.value >= last.value) && !std::isnan(last.value)) worst = last;
@@ -103,7 +118,7 @@ void find_overlap(const RunRecord& run, Findings& findings) {
                    worst.value, worst.time, 100 * worst.value / radius, 100 * last.value / radius),
        is_from_the_start
            ? "They are eased apart without gaining speed. scree check names the worst pair."
-           : "Rigid bodies should not. Shorten time.step or raise solver.iterations, and see "
+           : "Rigid bodies should not. Leave out time.step and solver.iterations, and see "
              "whether a prescribed motion leaves the grains no room."});
 }
 

@@ -57,6 +57,7 @@ void take_scene(const Scene& scene, SceneOutline& outline) {
   if (!scene.solver.chooses_sweeps) outline.iterations = scene.solver.iterations;
   outline.min_radius = smallest_radius_in(scene);
   outline.rebalances = scene.max_imbalance > 0;
+  outline.is_elastic = is_elastic(scene);
   outline.warnings = scene.warnings;
   take_names(scene, outline);
 }

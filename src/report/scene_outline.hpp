@@ -21,6 +21,7 @@ struct SceneOutline {
   double iterations = not_known;
   double min_radius = not_known;  ///< of the grains that it places or pours, and of free solids
   bool rebalances = true;
+  bool is_elastic = false;
   std::vector<std::string> warnings;
   /// Of bodies, joints, sinks and probes, by the folder of their series. They are in the scene's
   /// order, but bodies that contacts can move come first.

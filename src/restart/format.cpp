@@ -77,7 +77,9 @@ void fields(auto& io, ListState& v) {
      v.listed, v.age, v.wear);
 }
 void fields(auto& io, ClockState& v) { io(v.periods, v.ticks, v.step, v.last_step, v.last_kick); }
-void fields(auto& io, ControlState& v) { io(v.wait, v.caution, v.is_jammed, v.sweeps, v.overlap); }
+void fields(auto& io, ControlState& v) {
+  io(v.wait, v.caution, v.is_jammed, v.has_solved, v.overlap, v.wave_share);
+}
 void fields(auto& io, ResumeState& v) {
   io(v.report, v.tally, v.named);
   if (io.version() >= 4) io(v.list, v.clock, v.control, v.probes);

@@ -38,7 +38,6 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
   const Json json{
       {"status", summary.status},
       {"error", summary.error.empty() ? Json() : Json(summary.error)},
-      {"warnings", summary.warnings},
       {"steps", report.step},
       {"time", tidy_time(report.time)},
       {"bodies", report.bodies},
@@ -73,6 +72,7 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
       {"ranks", summary.ranks},
       {"threads", summary.threads},
       {"device", summary.device},
+      {"warnings", summary.warnings},
   };
   // An error may quote a path that is not UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -31,6 +31,7 @@ inline constexpr double least_fullness = 1e-7;
 inline constexpr Range step{1e-12, 1e6, " s"};
 inline constexpr Range rate{1e-9, 1e18, " grains a second"};
 inline constexpr Range friction{0, 100, ""};
+inline constexpr Range youngs_modulus{1e2, 1e13, " Pa"};
 inline constexpr Range spring{0, 1e18, ""};  ///< stiffness and damping
 
 inline constexpr std::size_t scene_bytes = 1 << 24;

@@ -24,6 +24,8 @@ namespace scree {
 struct Material {
   std::string name;
   double density = 0;
+  double youngs_modulus = 0;  ///< Pa; 0 if it is rigid
+  double poissons_ratio = 0;
 };
 
 struct GrainFile {
@@ -276,6 +278,9 @@ struct Scene {
 /// Whether it has flat-sided solids that can move. A wall of those is soft if it is swept too
 /// little, and buckles while its residual is within the tolerance.
 bool can_be_stacked(const Scene& scene);
+
+/// Whether any of its materials has a Young's modulus.
+bool is_elastic(const Scene& scene);
 
 /// Reads a scene file and applies `overrides`, each a "KEY=VALUE". Throws InputError.
 Scene read_scene(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});

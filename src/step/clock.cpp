@@ -7,6 +7,7 @@ namespace scree {
 Clock::Clock(const Model& model, const ClockState& state)
     : is_given_(model.scene.step > 0),
       period_(is_given_ ? model.scene.step : 10 * power_of_ten_below(model.longest_step)),
+      longest_kick_(is_elastic(model.scene) ? 3 : infinity),
       state_(state) {
   if (state_.step > 0) return;
   // Nothing is known yet of what will happen, so chosen steps begin short.

@@ -31,9 +31,9 @@ Impacts::Impacts(const RankContext& context, const Model& model, const NamedBodi
     : context_(context),
       named_(named),
       list_(list),
-      has_joints_(!model.scene.joints.empty()),
-      model_(model.solver.friction_model == FrictionModel::none ? FrictionModel::none
-                                                                : FrictionModel::coulomb),
+      model_(model),
+      friction_(model.solver.friction_model == FrictionModel::none ? FrictionModel::none
+                                                                   : FrictionModel::coulomb),
       relative_tolerance_(tolerance_for(model.scene)),
       sets_(striking_sets(context.device, contacts)),
       sweeper_(context, named, list, joints, pointers_to(sets_)),
@@ -49,6 +49,7 @@ void Impacts::release() {
 }
 
 void Impacts::resolve(const SolverInput& input, const Duties& duties) {
+  elastic_energy_ = 0;
   rebounds_.are_any = false;
   rebounds_.kinks = {};
   rebounds_.on_named.assign(named_.all().size(), {});
@@ -56,7 +57,7 @@ void Impacts::resolve(const SolverInput& input, const Duties& duties) {
   if (!input.rules.has_restitution) return;
   for (StrikingSet& set : sets_) set.begin_step();
   double fastest = find(input);
-  if (fastest > 0 && has_joints_) {
+  if (fastest > 0 && !model_.scene.joints.empty()) {
     align(input, duties);
     fastest = find(input);
   }
@@ -67,7 +68,7 @@ void Impacts::resolve(const SolverInput& input, const Duties& duties) {
   const double faded = 0.1 * fastest;
   for (int rounds = 1; fastest > 0; ++rounds) {
     prepare(input, duties);
-    if (!solve_round(fastest)) break;
+    if (!solve_round(input.rules, fastest)) break;
     end_round(input);
     const double before = std::exchange(fastest, find(input));
     if (rounds >= least_rounds && fastest < min(faded, 0.7 * before)) break;
@@ -93,7 +94,8 @@ void Impacts::scale_list(double factor) {
 
 double Impacts::find(const SolverInput& input) {
   fastest_.clear();
-  for (StrikingSet& set : sets_) set.find(input, rebounds_.kinks, fastest_.write());
+  const Span<const float> remainders = rebounds_.are_any ? remainders_.read() : Span<const float>{};
+  for (StrikingSet& set : sets_) set.find(input, rebounds_.kinks, remainders, fastest_.write());
   return context_.largest(fastest_);
 }
 
@@ -113,16 +115,18 @@ void Impacts::align(const SolverInput& input, const Duties& duties) {
   add_kinks(Pass::alignment, 1);
 }
 
-bool Impacts::solve_round(double fastest) {
+bool Impacts::solve_round(const Rules& rules, double fastest) {
   const double tolerance = relative_tolerance_ * fastest;
   sweeper_.start(Pass::impact, true);
-  double residual = converge({Sweep::Action::measure, model_}, tolerance);
+  double residual = converge({Sweep::Action::measure, friction_}, tolerance);
+  if (rules.has_elasticity)
+    elastic_energy_ -= model_.joules_in(sweeper_.spring_work({}, model_.energy_quantum()).work);
 
   for (StrikingSet& set : sets_) set.expand();
-  sweeper_.apply(model_);
-  if (model_ != FrictionModel::none) {
-    residual += converge({.action = Sweep::Action::measure, .model = model_, .holds_normal = true},
-                         tolerance);
+  sweeper_.apply(friction_);
+  if (friction_ != FrictionModel::none) {
+    residual += converge(
+        {.action = Sweep::Action::measure, .model = friction_, .holds_normal = true}, tolerance);
     sweeper_.settle();
   }
   return residual <= 100 * fastest;

@@ -25,6 +25,8 @@ class Impacts {
   void resolve(const SolverInput& input, const Duties& duties);
 
   [[nodiscard]] const Rebounds& rebounds() const { return rebounds_; }
+  /// J: the kinetic energy that their compression took, where the contacts are elastic.
+  [[nodiscard]] double elastic_energy() const { return elastic_energy_; }
   /// Adds them to the list, once their step is taken.
   void keep();
 
@@ -42,7 +44,7 @@ class Impacts {
   void prepare(SolverInput input, const Duties& duties);
   void align(const SolverInput& input, const Duties& duties);
   /// Returns whether the sweeps have stayed sound.
-  bool solve_round(double fastest);
+  bool solve_round(const Rules& rules, double fastest);
   double converge(const Sweep& kind, double tolerance);
   void end_round(const SolverInput& input);
   /// Adds a share of what the pass has found to the rebounds, at the times of `remainders_`.
@@ -53,13 +55,14 @@ class Impacts {
   RankContext context_;
   const NamedBodies& named_;
   NeighbourList& list_;
-  bool has_joints_;
-  FrictionModel model_;
+  const Model& model_;
+  FrictionModel friction_;
   double relative_tolerance_;
   std::deque<StrikingSet> sets_;
   Sweeper sweeper_;
 
   Rebounds rebounds_;
+  double elastic_energy_ = 0;
   Array<Row> changes_;
   Array<Row> lags_;
   Array<Impact> impacts_;

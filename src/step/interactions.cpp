@@ -44,7 +44,10 @@ Interactions::Interactions(Device& device, const Model& model)
   for (const BodyTable& body : scene.bodies) materials_.host.push_back(body.material);
   list_exemptions();
   laws_.host = scene.laws;
-  for (SurfaceLaw& law : laws_.host) law.cohesion_force /= model.mass_unit;
+  for (SurfaceLaw& law : laws_.host) {
+    law.cohesion_force /= model.mass_unit;
+    law.modulus /= model.mass_unit;
+  }
 
   on_host_ = {.step = model.longest_step,
               .kick = model.longest_step,
@@ -163,6 +166,8 @@ void Interactions::note_laws_in_use() {
       rules.has_turning_resistance |= law.resists_turning();
       rules.has_cohesion |= law.cohesion_force != 0;
       rules.has_restitution |= law.restitution > 0;
+      rules.has_elasticity |= law.modulus > 0;
+      rules.has_rigidity |= law.modulus == 0;
     }
   }
 }

@@ -1,6 +1,7 @@
 // A scene, and the scales that follow from its sizes and masses. It never changes during a run.
 #pragma once
 
+#include "kernels/math/fixed_point.hpp"
 #include "src/scene/scene.hpp"
 #include "src/setup/population.hpp"
 
@@ -27,6 +28,13 @@ struct Model {
     return census.grain_count() + scene.bodies.size();
   }
   [[nodiscard]] double tolerance_at(double step) const;
+  /// The unit of a sum of energies in fixed point, in that of the kernels.
+  [[nodiscard]] double energy_quantum() const {
+    return 0x1p-44 * (moving_mass + poured_mass) / mass_unit * square(speed_scale);
+  }
+  [[nodiscard]] double joules_in(std::uint64_t sum) const {
+    return from_fixed(sum) * energy_quantum() * mass_unit;
+  }
 };
 
 /// How many grains there may be at a time. A pour may be endless, with a sink to take its grains

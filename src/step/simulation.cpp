@@ -38,7 +38,6 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   planned_from_ = report_;
   if (!origin.resume_state || origin.resume_state->clock.step == 0) {
     plan(false);
-    control_.begin_with(finder_.totals().max_overlap);
   } else {
     apply_forces();
     restore_contacts();
@@ -56,31 +55,30 @@ void Simulation::step() {
   if (obstacle_) std::rethrow_exception(obstacle_);
   if (is_list_unchecked_) find_contacts(false);
   const auto phase = context_.clock.enter(Phase::solve);
-  const double length = clock_.whole_step();
   report_.iterations = 0;
-  report_.length = length;
+  report_.length = clock_.whole_step();
   parts_.clear();
   solver_.impacts().clear_list();
   for (bool is_whole = false; !is_whole;) {
-    if (obstacle_) std::rethrow_exception(obstacle_);
+    const Solution solution = solve_velocities();
+    const double length = clock_.whole_step();
     const double step = clock_.step();
     is_whole = clock_.share_of_rest() == 1;
-    const int sweeps_for_load = move();
+    move(solution);
     if (is_whole) end_whole_step(length);
     neighbours_.drift_with(interactions_.on_host(), diagnose(), step);
     if (step < length) take_means();
     if (is_whole) planned_from_ = report_;
 
-    control_.choose(finder_.totals(), sweeps_for_load, bodies_.named(), planned_from_);
+    control_.choose(finder_.totals(), solution, bodies_.named(), planned_from_);
     plan(true);
     rebalance();
-    note_overlap();
   }
   note_contacts();
 }
 
-int Simulation::move() {
-  const int sweeps_for_load = solve_velocities();
+void Simulation::move(const Solution& solution) {
+  bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);
   bodies_.integrate(interactions_, solver_.impacts().rebounds(), solver_.correct_positions(),
                     finder_.clearances().write());
   advance_joints();
@@ -90,7 +88,6 @@ int Simulation::move() {
   report_.weight = clock_.step() / model_.longest_step;
   ++tally_.solves;
   clock_.advance();
-  return sweeps_for_load;
 }
 
 void Simulation::end_whole_step(double length) {
@@ -165,8 +162,7 @@ void Simulation::rebalance() {
   balancer_.note(finder_.totals(), is_due);
 }
 
-void Simulation::note_overlap() {
-  const double overlap = finder_.totals().max_overlap;
+void Simulation::note_overlap(double overlap) {
   if (control_.note_overlap(overlap)) tally_.worst_overlap = max(tally_.worst_overlap, overlap);
 }
 
@@ -180,36 +176,55 @@ void Simulation::count_sweeps(const Solution& solution) {
   tally_.contact_iterations += finder_.totals().count * solution.sweeps;
 }
 
-int Simulation::solve_velocities() {
+Solution Simulation::solve_velocities() {
   const Rules& rules = interactions_.on_device();
+  if (!rules.has_elasticity) note_overlap(finder_.totals().max_overlap);
   finder_.begin_solve(bodies_.grains());
   finder_.scale_impulses(
       model_.solver.warm_start ? static_cast<float>(clock_.kick() / clock_.last_kick()) : 0);
   Solution solution;
-  // Another attempt, with more contacts or steadier bodies, goes on from where the last got to.
-  for (int bracings_left = 4;; find_contacts(false)) {
-    solution = solver_.solve_velocities(
-        rules, {control_.state(), finder_.totals().count, report_.kinetic_energy});
+  int retries_left = 6;
+  do {
+    if (obstacle_) std::rethrow_exception(obstacle_);
+    solution = solver_.solve_velocities(rules, {control_.state(), finder_.totals().count,
+                                                report_.kinetic_energy, clock_.last_step()});
     count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
-    if (solution.ending == Solution::Ending::left_envelope) {
-      ++tally_.envelope_retries;
-      bodies_.widen_envelopes(interactions_, neighbours_.rows().spheres.read(),
-                              solver_.impacts().rebounds(), solution.increments);
-    } else if (bracings_left-- == 0 || !joints_.brace_anew(solver_.reactions())) {
-      break;
-    }
-    diagnose();
+    // Another attempt goes on from where this one got to, unless springs need the last step's.
+    if (!rules.has_elasticity) solver_.keep_impulses();
+  } while (try_again(solution, retries_left));
+  if (rules.has_elasticity) {
+    solver_.keep_impulses();
+    note_overlap(solution.springs.excess_overlap);
   }
   report_.contacts = finder_.totals().count;
   report_.residual = solution.residual;
-  const bool has_converged = solution.ending == Solution::Ending::converged;
-  tally_.unconverged_steps += has_converged ? 0 : 1;
-  control_.note_solve(solution.sweeps, has_converged);
+  tally_.unconverged_steps += solution.ending == Solution::Ending::converged ? 0 : 1;
+  control_.note_solve(solution);
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
-  bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);
-  return solution.sweeps_for_load;
+  return solution;
+}
+
+bool Simulation::try_again(const Solution& solution, int& retries_left) {
+  const double kick = clock_.kick();
+  if (retries_left > 0 && control_.shorten_for(solution)) {
+    --retries_left;
+    apply_forces();
+    find_contacts(true);
+    finder_.scale_impulses(static_cast<float>(clock_.kick() / kick));
+    return true;
+  }
+  if (solution.ending == Solution::Ending::left_envelope) {
+    ++tally_.envelope_retries;
+    bodies_.widen_envelopes(interactions_, neighbours_.rows().spheres.read(),
+                            solver_.impacts().rebounds(), solution.increments);
+  } else if (retries_left-- == 0 || !joints_.brace_anew(solver_.reactions())) {
+    return false;
+  }
+  diagnose();
+  find_contacts(false);
+  return true;
 }
 
 void Simulation::advance_joints() {

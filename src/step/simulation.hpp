@@ -76,10 +76,11 @@ class Simulation {
   [[nodiscard]] ResumeState resume_state() const;
 
  private:
-  /// Solves a step and moves the bodies. It and the next return the sweeps that the loads asked
-  /// for.
-  int move();
-  int solve_velocities();
+  /// Solves the coming step, which may turn out shorter than planned.
+  Solution solve_velocities();
+  /// Prepares another attempt if this one will not do, and then returns true.
+  bool try_again(const Solution& solution, int& retries_left);
+  void move(const Solution& solution);
   /// Gives the report the mean loads of the parts of a divided step so far.
   void take_means();
   void end_whole_step(double length);
@@ -98,7 +99,7 @@ class Simulation {
   void restore_contacts();
   void rebalance();
   void note_contacts();
-  void note_overlap();
+  void note_overlap(double overlap);
   void count_sweeps(const Solution& solution);
 
   RankContext context_;

@@ -29,6 +29,8 @@ Solver::Solver(const RankContext& context, const Model& model, const NamedBodies
       contact_sets_{&manifolds_[0], &manifolds_[1], &manifolds_[2], &walls_, &sphere_pairs_},
       sweeper_(context, named, list, joints_, contact_sets_),
       impacts_(context, model, named, list, joints_, contact_sets_),
+      elasticity_(context, model, sweeper_, contact_sets_),
+      coarse_(context, model, list),
       is_stackable_(can_be_stacked(model.scene)),
       flag_(context.device, 1) {}
 
@@ -41,6 +43,7 @@ void Solver::release() {
 Solution Solver::solve_velocities(const Rules& rules, const Circumstances& circumstances) {
   rule_.emplace(model_, is_stackable_, rules, circumstances);
   prepare(rules);
+  if (rules.has_elasticity) elasticity_.prepare(input_, *rule_, circumstances.last_step);
   impacts_.resolve(input_, finder_.duties());
   follow_impacts();
   const bool is_swept = model_.solver.is_for_kernels() || finder_.totals().count == 0;
@@ -48,7 +51,14 @@ Solution Solver::solve_velocities(const Rules& rules, const Circumstances& circu
   sweeps_ = solution.sweeps;
   solution.sweeps_for_load = rule_->sweeps_for_load();
   solution.increments = {sweeper_.rows(), sweeper_.store(Pass::velocity)};
+  if (rules.has_elasticity)
+    solution.springs =
+        elasticity_.measure(input_, circumstances.kinetic_energy, impacts_.elastic_energy());
   return solution;
+}
+
+void Solver::keep_impulses() {
+  for (ContactSet* set : contact_sets_) set->keep_impulses();
 }
 
 void Solver::follow_impacts() {
@@ -115,7 +125,8 @@ void Solver::find_inverse_inertias(const Rules& rules) {
 
 Solution Solver::solve_by_sweeps() {
   // One scale for all costs the other bodies their warm start, which a large scene cannot afford.
-  if (model_.solver.chooses_sweeps && rule_->is_small() && finder_.totals().count > 0)
+  if (model_.solver.chooses_sweeps && rule_->is_small() && finder_.totals().count > 0 &&
+      !input_.rules.has_elasticity)
     restrain_warm_start();
   Solution solution = iterate(true);
   while (solution.ending == Ending::diverged) {
@@ -160,6 +171,10 @@ Solution Solver::solve_as_matrices() {
 void Solver::warm_start() {
   const bool is_cold = finder_.totals().count == 0;
   sweeper_.start(Pass::velocity, is_cold);
+  if (rule_->wants_seeds() && input_.rules.fall_speed() > 0) {
+    const Vec3f fall = to_float(input_.rules.gravity * input_.rules.kick);
+    for (ContactSet* set : contact_sets_) set->seed_impulses(fall);
+  }
   if (!is_cold) sweeper_.apply(model_.solver.friction_model);
 }
 
@@ -200,6 +215,13 @@ Solution Solver::iterate(bool may_give_up) {
   double first_residual = 0;
   Momentum momentum(rule_->damping());
   for (unsigned tests = 0; solution.sweeps < rule.most_sweeps(); ++tests) {
+    if (rule.wants_coarse_correction(solution.sweeps)) {
+      rule.note_coarse_correction(
+          solution.sweeps,
+          coarse_.find(input_, sweeper_.sum_for_coarse(model_.solver.friction_model)));
+      for (ContactSet* set : contact_sets_) set->scale_impulses(coarse_.changes());
+      sweeper_.apply(model_.solver.friction_model);
+    }
     const int end = rule.next_test(solution.sweeps);
     const bool is_final = !model_.solver.chooses_sweeps && end == rule.most_sweeps();
     sweeper_.iterate(kind_of_sweep(Pass::velocity), momentum,
@@ -212,7 +234,6 @@ Solution Solver::iterate(bool may_give_up) {
       return solution;
     }
     if (rule.wants_load(end)) rule.note_load(sweeper_.largest_load());
-    if (rule.watches_walls()) rule.note_walls(end, sweeper_.on_named());
     if (rule.is_met(end, solution.residual)) {
       solution.ending = Ending::converged;
       break;

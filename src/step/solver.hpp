@@ -7,7 +7,9 @@
 #include <optional>
 #include <vector>
 
+#include "src/step/coarse_correction.hpp"
 #include "src/step/detection.hpp"
+#include "src/step/elasticity.hpp"
 #include "src/step/impacts.hpp"
 #include "src/step/joints/joint_set.hpp"
 #include "src/step/stopping_rule.hpp"
@@ -27,6 +29,7 @@ struct Solution {
   int divergences = 0;  ///< how often it began again with a smaller ω
   double residual = 0;
   int sweeps_for_load = 0;  ///< see StoppingRule
+  SpringMeasures springs;   ///< zero unless some contacts are elastic
   Increments increments;    ///< its rows hold until the next pass
 };
 
@@ -39,6 +42,8 @@ class Solver {
 
   /// Resolves the impacts, and then improves the contacts' impulses.
   Solution solve_velocities(const Rules& rules, const Circumstances& circumstances);
+  /// Leaves them with the contacts. An elastic contact's history is gone after that.
+  void keep_impulses();
   Corrections correct_positions();
 
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
@@ -85,6 +90,8 @@ class Solver {
   std::vector<ContactSet*> contact_sets_;
   Sweeper sweeper_;
   Impacts impacts_;
+  Elasticity elasticity_;
+  CoarseCorrection coarse_;
 
   bool is_stackable_;
   SolverInput input_;

@@ -83,8 +83,10 @@ struct ControlState {
   /// Whether the last solve gave up. Its loads then most likely have no bound, as when a prescribed
   /// motion leaves the bodies no room, and more effort would be in vain.
   bool is_jammed = false;
-  std::uint64_t sweeps = 0;  ///< of the last solve
-  double overlap = 0;        ///< m: the largest as the last step began
+  bool has_solved = false;
+  /// m: the largest as the last step began. That with which a run begins is none of its doing.
+  double overlap = infinity;
+  double wave_share = 0;  ///< the largest of late: see `SpringMeasures::wave_share`
 };
 
 /// What only a resumed run takes over as well.

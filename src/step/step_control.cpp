@@ -13,6 +13,8 @@ namespace {
 constexpr double most_sweeps_for_load = 150;
 constexpr double most_growth = 2.5;
 constexpr std::uint64_t wait_after_shortening = 5;
+/// Of `SpringMeasures::unresolved_share`. It gives a lone impact about 50 steps.
+constexpr double most_unresolved = 0.03;
 
 /// Whether a straight line follows a formula over a step: far more closely than over 32 steps. A
 /// sine wave needs about 25 steps a period for that. A shorter step pins down the jump of a load,
@@ -55,8 +57,8 @@ StepControl::StepControl(const Model& model, Clock& clock, const ControlState& s
 
 double StepControl::most_travel() const { return 0.25 / (state_.is_jammed ? 1 : state_.caution); }
 
-void StepControl::choose(const ContactTotals& last, int sweeps_for_load, const NamedBodies& named,
-                         const StepReport& report) {
+void StepControl::choose(const ContactTotals& last, const Solution& solved,
+                         const NamedBodies& named, const StepReport& report) {
   if (!is_on_) return;
   const double step = clock_.step();
   const bool is_chosen = model_.scene.step == 0;
@@ -64,8 +66,13 @@ void StepControl::choose(const ContactTotals& last, int sweeps_for_load, const N
   state_.wait -= state_.wait > 0 ? 1 : 0;
   // Travel only keeps it from growing here. That of the next step is yet to be seen.
   most = min(most, max(step, 0.8 * step * most_travel() / last.max_travel));
-  const double for_load = step * max(most_sweeps_for_load / sweeps_for_load, 0.5);
+  const double for_load = step * max(most_sweeps_for_load / solved.sweeps_for_load, 0.5);
   if (!state_.is_jammed) most = min(most, max(for_load, model_.longest_step / 32));
+  if (const double excess = solved.springs.unresolved_share / most_unresolved;
+      excess * most_growth > 1) {
+    most = min(most, step / min(excess, 1.0));
+    state_.wait = 2 * wait_after_shortening;  // the end of an impact does little work
+  }
   if (is_chosen) {
     for (const NamedBody& body : named.all()) most = min(most, body.step_limit());
   }
@@ -104,6 +111,18 @@ bool StepControl::shorten_for(const ContactTotals& coming) {
   if (!is_on_ || !(coming.max_travel > most_travel())) return false;
   state_.wait = wait_after_shortening;
   return clock_.fit(clock_.step() * most_travel() / coming.max_travel);
+}
+
+bool StepControl::shorten_for(const Solution& solved) {
+  if (!is_on_ || !(solved.springs.unresolved_share > 1.5 * most_unresolved)) return false;
+  state_.wait = wait_after_shortening;
+  return clock_.fit(clock_.step() * max(most_unresolved / solved.springs.unresolved_share, 0.25));
+}
+
+void StepControl::note_solve(const Solution& solved) {
+  state_.has_solved = true;
+  state_.is_jammed = solved.ending != Solution::Ending::converged && model_.solver.chooses_sweeps;
+  state_.wave_share = max(solved.springs.wave_share, 0.8 * state_.wave_share);
 }
 
 bool StepControl::note_overlap(double overlap) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "src/step/clock.hpp"
-#include "src/step/detection.hpp"
+#include "src/step/solver.hpp"
 
 namespace scree {
 
@@ -14,21 +14,17 @@ class StepControl {
 
   [[nodiscard]] const ControlState& state() const { return state_; }
 
-  /// After a step with these contacts, whose loads asked for so many sweeps. The next one will be
-  /// planned from the `report`.
-  void choose(const ContactTotals& last, int sweeps_for_load, const NamedBodies& named,
+  /// After a step with these contacts and this solution. The next one will be planned from the
+  /// `report`.
+  void choose(const ContactTotals& last, const Solution& solved, const NamedBodies& named,
               const StepReport& report);
   /// Shortens the coming step if it is too long for its contacts. Then it returns true, and the
   /// step must be planned again.
   bool shorten_for(const ContactTotals& coming);
-  void note_solve(int sweeps, bool has_converged) {
-    state_.sweeps = sweeps;
-    state_.is_jammed = !has_converged && model_.solver.chooses_sweeps;
-  }
-  /// The overlap with which a run begins is none of its doing.
-  void begin_with(double overlap) { state_.overlap = overlap; }
-  /// To be told the largest overlap with which each later step begins. Returns whether it has
-  /// grown.
+  /// Likewise if its solution shows it to be too long for an elastic impact or wave.
+  bool shorten_for(const Solution& solved);
+  void note_solve(const Solution& solved);
+  /// To be told the largest overlap with which each step begins. Returns whether it has grown.
   bool note_overlap(double overlap);
 
  private:

@@ -10,12 +10,21 @@ constexpr int most_when_jammed = 500;
 /// A wall must be far stiffer to stand than to keep its overlaps small. This holds one of 40
 /// bricks.
 constexpr double for_stacks = 8;
+constexpr int sweeps_between_coarse = 30;
 
 /// Whether the bodies move so little that their forces are the result: with the energy of a fall
 /// through less than this share of a radius, on Earth.
 bool is_quasi_static(const Model& model, double kinetic_energy) {
   constexpr double fall = 0.003;
   return kinetic_energy < (model.moving_mass + model.poured_mass) * 9.81 * fall * model.min_radius;
+}
+
+/// The sweeps after a coarse correction of this size leave a few thousandths of error in the load.
+/// A heavy lid makes a force of the least error in its velocity, and needs a smaller one.
+double allowed_change(const Model& model) {
+  double of_grains = model.poured_mass;
+  for (const GroupCensus& group : model.census.groups) of_grains += group.mass;
+  return max(0.02 * of_grains / (model.moving_mass + model.poured_mass), 0.004);
 }
 
 }  // namespace
@@ -29,35 +38,75 @@ StoppingRule::StoppingRule(const Model& model, bool is_stackable, const Rules& r
       tolerance_(model.tolerance_at(rules.step)),
       overlap_speed_(model.solver.max_overlap * rules.min_radius /
                      (circumstances.control.caution * rules.step)),
-      watches_walls_(model.solver.chooses_sweeps && !is_small() &&
-                     is_quasi_static(model, circumstances.kinetic_energy)) {
-  if (!watches_walls_) return;
-  // Sweeps that came and went from step to step would shake the bed, as a stiffness would.
-  least_for_walls_ = static_cast<int>(0.8 * static_cast<double>(circumstances.control.sweeps));
-}
+      allowed_change_(allowed_change(model)),
+      is_quasi_static_(is_quasi_static(model, circumstances.kinetic_energy)),
+      has_wave_(circumstances.control.wave_share > 0.005),
+      is_first_(!circumstances.control.has_solved) {}
 
 int StoppingRule::affordable(double times, int most) const {
   constexpr double contact_sweeps = 50'000;
   return static_cast<int>(min<double>(times * contact_sweeps / contacts_, most));
 }
 
+bool StoppingRule::can_follow_springs(double phase, double load, bool has_rigid) {
+  note_load(load);
+  const double sweeps = 2.5 * phase + 3;
+  const int budget = settings_->chooses_sweeps
+                         ? max(max(for_load_, is_quasi_static_ || has_wave_ ? 400 : 10),
+                               affordable(4, most_chosen_ / 2))
+                         : settings_->iterations;
+  if (sweeps > budget) return false;
+  for_springs_ = static_cast<int>(sweeps);
+  has_rigid_ = has_rigid;
+  return true;
+}
+
+bool StoppingRule::may_correct() const {
+  return settings_->chooses_sweeps && !is_small() && has_rigid_ && most_chosen_ > most_when_jammed;
+}
+
+/// In a shallow flow they cost more than they save.
+bool StoppingRule::corrects() const {
+  return may_correct() && (is_quasi_static_ || for_load_ > 100);
+}
+
+bool StoppingRule::is_load_carried() const {
+  return change_ <= allowed_change_ || corrected_at_ > 40 * sweeps_between_coarse;
+}
+
+bool StoppingRule::wants_coarse_correction(int sweeps) const {
+  const int due = corrected_at_ == 0 ? 1 : corrected_at_ + sweeps_between_coarse;
+  return corrects() && sweeps >= due && !is_load_carried();
+}
+
+void StoppingRule::note_coarse_correction(int sweeps, double change) {
+  corrected_at_ = sweeps;
+  change_ = change;
+}
+
+int StoppingRule::needed_sweeps() const {
+  if (!has_rigid_) return for_springs_;
+  const int beside_coarse = min(for_load_, max(2 * sweeps_between_coarse, for_load_ * 3 / 10));
+  return max(corrects() && !is_stackable_ ? beside_coarse : for_load_, for_springs_);
+}
+
 /// A small scene is solved more exactly, since that costs little and each body may be a result.
 int StoppingRule::wanted_sweeps() const {
-  const int for_load = max(for_load_, affordable(4, 8 * for_load_));
-  return max(clamp(max(max(for_load, least_for_walls_), affordable(1, 500)), 4, most_chosen_),
-             settings_->min_iterations);
+  const int for_load = max(needed_sweeps(), affordable(4, 8 * needed_sweeps()));
+  return max(clamp(max(for_load, affordable(1, 500)), 4, most_chosen_), settings_->min_iterations);
 }
 
 int StoppingRule::next_test(int sweeps) const {
   if (sweeps == 0) return 1;
+  if (corrected_at_ > 0) return sweeps + sweeps_between_tests;
   if (settings_->chooses_sweeps)
-    return sweeps + clamp(wanted_sweeps() - sweeps, are_walls_steady_ ? 2 : sweeps_between_tests,
-                          sweeps_between_tests);
+    return sweeps + clamp(wanted_sweeps() - sweeps, 2, sweeps_between_tests);
   return min((sweeps / sweeps_between_tests + 1) * sweeps_between_tests, most_sweeps());
 }
 
 bool StoppingRule::wants_load(int sweeps) const {
-  return settings_->chooses_sweeps && (sweeps == 1 || sweeps >= wanted_sweeps());
+  return settings_->chooses_sweeps && (sweeps == 1 || sweeps >= wanted_sweeps() ||
+                                       corrected_at_ == sweeps - sweeps_between_tests);
 }
 
 void StoppingRule::note_load(double load) {
@@ -68,30 +117,25 @@ void StoppingRule::note_load(double load) {
   for_load_ = max(for_load_, static_cast<int>(min<double>(sweeps, most_chosen_)));
 }
 
-void StoppingRule::note_walls(int sweeps, std::vector<Screw> impulses) {
-  double load = 0;
-  double change = 0;
-  for (std::size_t i = 0; i < on_walls_.size(); ++i) {
-    load += length(impulses[i].linear);
-    change += length(impulses[i].linear - on_walls_[i].linear);
-  }
-  // As many sweeps again would change their loads by less than this share.
-  are_walls_steady_ = change * sweeps <= 0.002 * load * (sweeps - walls_noted_at_);
-  walls_noted_at_ = sweeps;
-  on_walls_ = std::move(impulses);
-}
-
 bool StoppingRule::is_met(int sweeps, double residual) const {
   const SolverSettings& settings = *settings_;
   if (!settings.chooses_sweeps) {
     return residual <= tolerance_ &&
            (sweeps == settings.iterations || (tolerance_ > 0 && sweeps >= settings.min_iterations));
   }
-  const int for_walls = are_walls_steady_ ? 0 : min(max(6 * for_load_, 100), most_chosen_);
-  if (sweeps >= max(wanted_sweeps(), for_walls)) return for_load_ < most_chosen_;
+  if (sweeps >= most_sweeps()) return needed_sweeps() < most_chosen_;
   // The slow bending of a tall wall hardly shows in the residual.
-  return are_walls_steady_ && residual <= (is_small() ? tolerance_ / 10 : tolerance_) &&
-         sweeps >= max(settings.min_iterations, is_stackable_ ? for_load_ : 0);
+  const bool may_end_early =
+      sweeps >= max(settings.min_iterations, is_stackable_ ? needed_sweeps() : 0);
+  const bool is_converged =
+      may_end_early && residual <= (is_small() ? tolerance_ / 10 : tolerance_);
+  if (!corrects() || !is_quasi_static_) return is_converged || sweeps >= wanted_sweeps();
+
+  // Nor does the error of a deep bed's load.
+  if (!is_load_carried()) return false;
+  const bool holds_overlap = may_end_early && residual <= 0.3 * overlap_speed_;
+  return is_converged || (sweeps >= corrected_at_ + sweeps_between_coarse &&
+                          (holds_overlap || sweeps >= wanted_sweeps()));
 }
 
 int StoppingRule::most_sweeps() const {
@@ -102,7 +146,8 @@ int StoppingRule::most_sweeps() const {
 /// Little damping suits a budget of sweeps, and none a solve that must be quiet: see Momentum.
 float StoppingRule::damping() const {
   if (settings_->damping > 0) return static_cast<float>(settings_->damping);
-  return is_small() || is_stackable_ ? 1.0F : 0.05F;
+  if (is_small() || is_stackable_ || for_springs_ > 0) return 1;
+  return is_quasi_static_ ? 0.2F : 0.05F;
 }
 
 float StoppingRule::overlap_left() const {

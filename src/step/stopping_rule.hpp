@@ -1,8 +1,6 @@
 // When a step's passes have swept enough. docs/accuracy.md derives the rule for chosen sweeps.
 #pragma once
 
-#include <vector>
-
 #include "kernels/bodies/rules.hpp"
 #include "src/step/model.hpp"
 #include "src/step/state.hpp"
@@ -14,6 +12,7 @@ struct Circumstances {
   ControlState control;
   std::uint64_t contacts = 0;
   double kinetic_energy = 0;  ///< J
+  double last_step = 0;       ///< s
 };
 
 /// For one solve. It decides alike on every rank.
@@ -25,6 +24,10 @@ class StoppingRule {
   /// Whether a hundred sweeps cost no more than the rest of the step.
   [[nodiscard]] bool is_small() const { return affordable(1, 100) == 100; }
 
+  /// Whether there will be enough sweeps for `SpringSettings::is_exact`, given the largest ω h of a
+  /// spring and the largest load. `has_rigid` says that some contacts may have no spring.
+  bool can_follow_springs(double phase, double load, bool has_rigid);
+
   // The velocity pass.
   /// The sweep after which to test next.
   [[nodiscard]] int next_test(int sweeps) const;
@@ -32,14 +35,17 @@ class StoppingRule {
   [[nodiscard]] bool wants_load(int sweeps) const;
   /// m/s: see FindLargestLoad. The first is that of the warm start.
   void note_load(double load);
-  /// Whether each test needs the impulses on the named bodies.
-  [[nodiscard]] bool watches_walls() const { return watches_walls_; }
-  void note_walls(int sweeps, std::vector<Screw> impulses);
+  /// See SeedImpulses.
+  [[nodiscard]] bool wants_seeds() const { return is_first_ && may_correct(); }
+  /// Whether one is due after a test at so many sweeps.
+  [[nodiscard]] bool wants_coarse_correction(int sweeps) const;
+  /// `change` is what `CoarseCorrection::find` returns.
+  void note_coarse_correction(int sweeps, double change);
   [[nodiscard]] bool is_met(int sweeps, double residual) const;
   /// After which to give up.
   [[nodiscard]] int most_sweeps() const;
   /// What the loads so far ask for; 0 unless sweeps are chosen.
-  [[nodiscard]] int sweeps_for_load() const { return for_load_; }
+  [[nodiscard]] int sweeps_for_load() const { return min(for_load_, needed_sweeps()); }
   [[nodiscard]] float damping() const;
 
   // The position correction.
@@ -52,6 +58,11 @@ class StoppingRule {
   [[nodiscard]] int more_corrections(int done, double residual) const;
 
  private:
+  [[nodiscard]] bool may_correct() const;
+  /// Whether coarse corrections carry the load, which leaves the sweeps less to do.
+  [[nodiscard]] bool corrects() const;
+  [[nodiscard]] bool is_load_carried() const;
+  [[nodiscard]] int needed_sweeps() const;
   [[nodiscard]] int wanted_sweeps() const;
   /// The sweeps, up to `most`, that take no more than so many times a small scene's step.
   [[nodiscard]] int affordable(double times, int most) const;
@@ -61,14 +72,17 @@ class StoppingRule {
   int most_chosen_;
   double contacts_;
   double tolerance_;
-  double overlap_speed_;  ///< m/s: that would make the allowed overlap in one step
-  bool watches_walls_;
-  int least_for_walls_ = 0;
-  std::vector<Screw> on_walls_;  ///< at the last test
-  int walls_noted_at_ = 0;
-  bool are_walls_steady_ = true;
+  double overlap_speed_;   ///< m/s: that would make the allowed overlap in one step
+  double allowed_change_;  ///< of a coarse correction that may be the last
+  bool is_quasi_static_;
+  bool has_wave_;
+  bool is_first_;  ///< of the run
   double first_load_ = -1;
   int for_load_ = 0;
+  int for_springs_ = 0;  ///< 0 unless they are followed
+  bool has_rigid_ = true;
+  int corrected_at_ = 0;      ///< the sweeps before the last coarse correction, or 0
+  double change_ = infinity;  ///< that it made
 };
 
 }  // namespace scree

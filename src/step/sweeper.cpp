@@ -23,7 +23,7 @@ Sweeper::Sweeper(const RankContext& context, const NamedBodies& named, Neighbour
       sets_(joined(joints, contacts)),
       schedule_(context.device, sets_),
       named_impulses_(context, named, sets_),
-      load_(context.device, 1) {}
+      largest_(context.device, 1) {}
 
 void Sweeper::prepare(SolverInput& input, const Duties& duties) {
   named_impulses_.begin(duties, list_.row_count());
@@ -79,9 +79,28 @@ ImpulseWork Sweeper::work() {
 }
 
 double Sweeper::largest_load() {
-  load_.clear();
-  for (const ContactSet* set : contacts_) set->raise_load(load_.write());
-  return context_.largest(load_);
+  largest_.clear();
+  for (const ContactSet* set : contacts_) set->raise_load(largest_.write());
+  return context_.largest(largest_);
+}
+
+double Sweeper::largest_phase_squared(const SpringSettings& settings) {
+  largest_.clear();
+  for (const ContactSet* set : contacts_) set->raise_phase(settings, largest_.write());
+  return context_.largest(largest_);
+}
+
+SpringWork Sweeper::spring_work(Span<const Row> rows, double quantum) const {
+  SpringWork here;
+  for (const ContactSet* set : contacts_)
+    here = combine(here, set->spring_work(list_.rows().members.read(), rows, quantum));
+  return context_.exchanging([&] { return context_.ranks.reduce(here); });
+}
+
+CoarseSums Sweeper::sum_for_coarse(FrictionModel model) {
+  run(std::array{Sweep{Sweep::Action::sum_forces, model, 1, 1 / tangent_mobility},
+                 Sweep{Sweep::Action::sum_stresses}});
+  return {schedule_.rows(1).read(), schedule_.rows().read()};
 }
 
 std::vector<Exerted> Sweeper::store(Pass pass) {

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "kernels/solve/coarse_sums.hpp"
 #include "kernels/solve/contact_set.hpp"
 #include "kernels/solve/momentum.hpp"
 #include "kernels/solve/schedule.hpp"
@@ -39,9 +40,13 @@ class Sweeper {
   [[nodiscard]] ImpulseWork work();
   /// m/s: the largest on any rank. See FindLargestLoad.
   [[nodiscard]] double largest_load();
-  /// What the contacts exert on each named body.
-  [[nodiscard]] std::vector<Screw> on_named() { return named_impulses_.by_contacts(); }
-  /// Lets the sets keep what a pass has found, and returns what it exerts on each named body.
+  /// On any rank: the largest (ω h)² of a spring. The impulses are those of the warm start.
+  [[nodiscard]] double largest_phase_squared(const SpringSettings& settings);
+  /// On all ranks. See SumSpringWork for the `rows`.
+  [[nodiscard]] SpringWork spring_work(Span<const Row> rows, double quantum) const;
+  /// Runs the two sweeps of coarse_sums.hpp. `apply` must follow.
+  [[nodiscard]] CoarseSums sum_for_coarse(FrictionModel model);
+  /// Lets the sets note what a pass has found, and returns what it exerts on each named body.
   std::vector<Exerted> store(Pass pass);
 
   /// The velocity increments of the last sweep.
@@ -62,7 +67,7 @@ class Sweeper {
   SweepSchedule schedule_;
   NamedImpulses named_impulses_;
   Array<float> splitting_factors_;
-  Array<std::uint32_t> load_;
+  Array<std::uint32_t> largest_;
   std::vector<Sweep> planned_;
 };
 

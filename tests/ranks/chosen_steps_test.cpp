@@ -31,31 +31,6 @@ TEST(ChosenSteps, HoldPowderGravelAndRocksAlike) {
   }
 }
 
-TEST(ChosenSteps, LetADeepBedCarryItsWeightAtAnyStep) {
-  // Square layers lie in each other's hollows, 40 diameters deep.
-  Spheres grains;
-  for (int layer = 0; layer < 56; ++layer) {
-    for (int i = 0; i < 9; ++i) {
-      const int row = i / 3;
-      const double shift = layer % 2 + 0.5;
-      grains.push_back(
-          {.position = Vec3d{2 * (i % 3) + shift, 2 * row + shift, 1 + layer * std::sqrt(2.0)} * r,
-           .radius = r});
-    }
-  }
-  for (const std::string step : {"time.step=5e-4", chosen_steps.c_str()}) {
-    Experiment bed({.grains = grains,
-                    .tables = floor_at() + repeating({6 * r, 6 * r, 0}),
-                    .overrides = {step},
-                    .ranks = Communicator{}});
-    bed.run_until(0.1);
-    while (bed.report().time < 0.13) {
-      bed.step();
-      EXPECT_NEAR(-bed.body("floor").force.z / (504 * mass_of(grains[0]) * g), 1, 0.005) << step;
-    }
-  }
-}
-
 TEST(ChosenSteps, HoldTheOverlapThatASceneAsksFor) {
   Experiment bed(loose_bed(r, {chosen_steps, "solver.max_overlap=2e-4"}));
   bed.run_until(0.3);

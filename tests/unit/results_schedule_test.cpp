@@ -12,7 +12,8 @@ using Steps = std::vector<std::uint64_t>;
 
 StepReport after(std::uint64_t steps, double length) {
   const auto count = static_cast<double>(steps);
-  return {.step = steps, .time = count * length, .time_before = (count - 1) * length, .length = length};
+  return {
+      .step = steps, .time = count * length, .time_before = (count - 1) * length, .length = length};
 }
 
 /// Of a millisecond each.
@@ -35,7 +36,8 @@ TEST(Schedule, RoundingNeverDelaysAMultipleOfTheStep) {
   for (int every = 1; every <= 100; ++every) {
     const Schedule schedule(every / 1e4);
     for (int step = 0; step < 5000; ++step) {
-      ASSERT_EQ(schedule.is_due(after(step, 1e-4), false), step % every == 0) << step << " at every " << every;
+      ASSERT_EQ(schedule.is_due(after(step, 1e-4), false), step % every == 0)
+          << step << " at every " << every;
     }
   }
 }

@@ -36,29 +36,41 @@ TEST(SceneErrors, AMisspeltKeyIsReportedAndNotTheOneThatItLeavesMissing) {
                    {"body.lid = { fixed = true, ignore = 'lod' }", R"(did you mean "lid"?)"}});
 }
 
+TEST(SceneErrors, ElasticContactsNeedTheDefaultSweeps) {
+  expect_refusals("material.m = { density = 1, friction = 0, youngs_modulus = 1e9 }\n", "s.toml:2",
+                  {{"solver.method = 'pgs'", "solver.method needs rigid materials"},
+                   {"solver.warm_start = false", "solver.warm_start needs rigid materials"},
+                   {"solver.stabilisation_factor = 0.5", "needs rigid materials"},
+                   {"output.problem_steps = 3", "needs rigid materials"}});
+}
+
 TEST(SceneErrors, AValueMustHaveItsTypeAndRange) {
-  expect_refusals("", "s.toml:1",
-                  {{"world.gravity = -9.81", "must be [x, y, z], not -9.81"},
-                   {"world.gravity = [0, -9.81]", "not a list of 2"},
-                   {"world.gravity = [0, 0, nan]", "gravity[2] must be a finite number"},
-                   {"world.gravity = [0, 0, -inf]", "finite"},
-                   {"world.gravity = [0, 0, true]", "must be a number"},
-                   {"solver.iterations = 2.5", "whole number"},
-                   {"solver.iterations = 1e300", "whole number"},
-                   {"solver.iterations = 0", "from 1 to"},
-                   {"solver.damping = 0", "from 0.02 to 1"},
-                   {"solver = { method = 'pgj', damping = 0.5 }", "only to the method accelerated"},
-                   {"solver.warm_start = 'yes'", "true or false"},
-                   {"solver.lambda = 0.5", "only to the methods pgj and pgs"},
-                   {"solver = { method = 'pgj', lambda = 0 }", "must be positive"},
-                   {"output.frame_interval = -1", "0 or more"},
-                   {"material.m = { density = 1e30, friction = 0 }", "from 0.01 to 1e+06"},
-                   {"material.m = { density = 1 }", "needs \"friction\""},
-                   {"pair.glass.glass.restitution = 1.1", "from 0 to 1"},
-                   {"material.density = 1", "put it under [material.NAME]"},
-                   {"[[body]]", "[body.NAME]"},
-                   {"solver.method = pgj", "go in quotes"},
-                   {"[body.béton]", "goes in quotes"}});
+  expect_refusals(
+      "", "s.toml:1",
+      {{"world.gravity = -9.81", "must be [x, y, z], not -9.81"},
+       {"world.gravity = [0, -9.81]", "not a list of 2"},
+       {"world.gravity = [0, 0, nan]", "gravity[2] must be a finite number"},
+       {"world.gravity = [0, 0, -inf]", "finite"},
+       {"world.gravity = [0, 0, true]", "must be a number"},
+       {"solver.iterations = 2.5", "whole number"},
+       {"solver.iterations = 1e300", "whole number"},
+       {"solver.iterations = 0", "from 1 to"},
+       {"solver.damping = 0", "from 0.02 to 1"},
+       {"solver = { method = 'pgj', damping = 0.5 }", "only to the method accelerated"},
+       {"solver.warm_start = 'yes'", "true or false"},
+       {"solver.lambda = 0.5", "only to the methods pgj and pgs"},
+       {"solver = { method = 'pgj', lambda = 0 }", "must be positive"},
+       {"output.frame_interval = -1", "0 or more"},
+       {"material.m = { density = 1e30, friction = 0 }", "from 0.01 to 1e+06"},
+       {"material.m = { density = 1, friction = 0, youngs_modulus = 70 }", "from 100 to"},
+       {"material.m = { density = 1, friction = 0, poissons_ratio = 0.2 }",
+        "without youngs_modulus"},
+       {"material.m = { density = 1 }", "needs \"friction\""},
+       {"pair.glass.glass.restitution = 1.1", "from 0 to 1"},
+       {"material.density = 1", "put it under [material.NAME]"},
+       {"[[body]]", "[body.NAME]"},
+       {"solver.method = pgj", "go in quotes"},
+       {"[body.béton]", "goes in quotes"}});
 }
 
 TEST(SceneErrors, AnOverrideOfAParameterThatNothingReadsIsAMisspelling) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "src/scene/elastic_law.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -46,6 +47,24 @@ bool is_same_law(const SurfaceLaw& a, const SurfaceLaw& b) {
                              [&](const LawKey& key) { return a.*key.value == b.*key.value; });
 }
 
+/// All but its name.
+Material read_bulk(const Table& table) {
+  Material material{.density =
+                        table.require("density", "in kg/m³, such as 2500").within(limits::density)};
+  if (const std::optional<Field> modulus = table.find("youngs_modulus")) {
+    material.youngs_modulus = modulus->within(limits::youngs_modulus);
+    material.poissons_ratio = table.get("poissons_ratio", {0.3}).within({-0.99, 0.5, ""});
+  } else {
+    table.refuse_keys({"poissons_ratio"}, "has no effect without youngs_modulus");
+  }
+  return material;
+}
+
+bool is_same_bulk(const Material& a, const Material& b) {
+  return a.density == b.density && a.youngs_modulus == b.youngs_modulus &&
+         a.poissons_ratio == b.poissons_ratio;
+}
+
 Index find_material(const std::string& name, const Field& where) {
   const Names& materials = where.scope().all->materials;
   if (const auto found = where.scope().find(materials, name)) return *found;
@@ -63,13 +82,14 @@ void name_material(const Field& field, const std::string& name, Index material) 
 
 }  // namespace
 
-Index MaterialReader::add(const Field& field, const Material& material, const SurfaceLaw& law) {
+Index MaterialReader::add(const Field& field, const std::string& name, const Material& bulk,
+                          const SurfaceLaw& law) {
   if (own_laws_.size() == limits::materials) {
     field.refuse(fmt::format("is one too many: the limit is {}", limits::materials));
   }
   const auto number = static_cast<Index>(own_laws_.size());
-  name_material(field, material.name, number);
-  scene_.materials.push_back(material);
+  name_material(field, name, number);
+  scene_.materials.emplace_back(bulk).name = name;
   own_laws_.push_back(law);
   tables_.push_back(&field.value());
   return number;
@@ -77,27 +97,29 @@ Index MaterialReader::add(const Field& field, const Material& material, const Su
 
 void MaterialReader::read(const Field& materials, const std::string& family) {
   for (const Field& field : Table::named_entries_of(materials, limits::materials)) {
-    const Table table = open_contact_table(field, {"density"});
-    const double density =
-        table.require("density", "in kg/m³, such as 2500").within(limits::density);
+    const Table table = open_contact_table(field, {"density", "youngs_modulus", "poissons_ratio"});
+    const Material bulk = read_bulk(table);
     const Field friction = table.require("friction", "Coulomb's coefficient, such as 0.4");
     const SurfaceLaw law = read_law(table, {.friction = friction.number()});
 
     std::optional<Index> shared = field.scope().all->materials.find(family + field.key());
     if (!shared || tables_[*shared] != &field.value())
-      shared = add(field, {family + field.key(), density}, law);
+      shared = add(field, family + field.key(), bulk, law);
     const std::string name = field.scope().prefix + field.key();
-    if (scene_.materials[*shared].density == density && is_same_law(own_laws_[*shared], law)) {
+    if (is_same_bulk(scene_.materials[*shared], bulk) && is_same_law(own_laws_[*shared], law)) {
       name_material(field, name, *shared);
     } else {
-      add(field, {name, density}, law);
+      add(field, name, bulk, law);
     }
   }
 }
 
 void MaterialReader::combine() {
-  for (const SurfaceLaw& a : own_laws_) {
-    for (const SurfaceLaw& b : own_laws_) scene_.laws.push_back(smaller_of_each(a, b));
+  for (std::size_t a = 0; a < own_laws_.size(); ++a) {
+    for (std::size_t b = 0; b < own_laws_.size(); ++b) {
+      scene_.laws.push_back(with_elasticity(smaller_of_each(own_laws_[a], own_laws_[b]),
+                                            scene_.materials[a], scene_.materials[b]));
+    }
   }
 }
 
@@ -108,7 +130,8 @@ void MaterialReader::read_pair(const Field& pair, Index a, Index b) {
   const SurfaceLaw& of_first_copy = pairs_.try_emplace({&pair.value(), a, b}, law).first->second;
   if (!is_same_law(law, of_first_copy))
     pair.refuse("differs between copies that share its materials");
-  scene_.laws[a * count + b] = scene_.laws[b * count + a] = law;
+  scene_.laws[a * count + b] = scene_.laws[b * count + a] =
+      with_elasticity(law, scene_.materials[a], scene_.materials[b]);
 }
 
 void MaterialReader::read_pairs(const Field& pairs) {
@@ -123,6 +146,11 @@ void MaterialReader::read_pairs(const Field& pairs) {
       read_pair(pair, a, b);
     }
   }
+}
+
+bool is_elastic(const Scene& scene) {
+  return std::ranges::any_of(scene.materials,
+                             [](const Material& material) { return material.youngs_modulus > 0; });
 }
 
 Index read_material_of(const Table& table) {

@@ -22,7 +22,8 @@ class MaterialReader {
   void read_pairs(const Field& pairs);
 
  private:
-  Index add(const Field& field, const Material& material, const SurfaceLaw& law);
+  Index add(const Field& field, const std::string& name, const Material& bulk,
+            const SurfaceLaw& law);
   void read_pair(const Field& pair, Index a, Index b);
 
   Scene& scene_;

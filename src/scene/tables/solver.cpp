@@ -21,6 +21,18 @@ Stabilisation read_stabilisation(const Table& table) {
   return stabilisation;
 }
 
+/// Only the default sweeps solve elastic contacts, whose history is their last impulse.
+void require_fit_for_elasticity(const Table& table, const SolverSettings& solver) {
+  const auto refuse_if = [&](bool is_unfit, std::string_view key) {
+    if (is_unfit) table.get(key).refuse("needs rigid materials, but one has a youngs_modulus");
+  };
+  refuse_if(solver.method != Method::accelerated, "method");
+  refuse_if(solver.bounds != BoundUpdate::continuous, "bounds");
+  refuse_if(!solver.is_for_kernels(), "friction_model");
+  refuse_if(!solver.warm_start, "warm_start");
+  refuse_if(solver.stabilisation.factor > 0, "stabilisation_factor");
+}
+
 }  // namespace
 
 bool can_be_stacked(const Scene& scene) {
@@ -74,6 +86,7 @@ void read_solver(const Field& field, Scene& scene) {
     solver.damping = -1;
   }
   solver.warm_start = table.get("warm_start", {solver.warm_start}).boolean();
+  if (is_elastic(scene)) require_fit_for_elasticity(table, solver);
 
   if (const auto tolerance = table.find("tolerance")) {
     scene.tolerance = tolerance->within({0, limits::component.high, " m/s"});

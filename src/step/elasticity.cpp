@@ -1,0 +1,36 @@
+#include "src/step/elasticity.hpp"
+
+namespace scree {
+
+void Elasticity::prepare(SolverInput& input, StoppingRule& rule, double last_step) {
+  const Rules& rules = input.rules;
+  SpringSettings& settings = input.passes.springs;
+  settings = {.last_step = static_cast<float>(last_step / rules.step),
+              .fall_speed = static_cast<float>(length(rules.gravity) * rules.kick),
+              .radius = static_cast<float>(rules.min_radius / rules.step),
+              .is_exact = true};
+  for (ContactSet* set : contacts_) set->warm_start(Pass::velocity);
+  const double phase = root(sweeper_.largest_phase_squared(settings));
+  settings.is_exact = rule.can_follow_springs(phase, sweeper_.largest_load(), rules.has_rigidity);
+  excess_.clear();
+  for (ContactSet* set : contacts_) set->find_compliances(settings, excess_.write());
+}
+
+SpringMeasures Elasticity::measure(const SolverInput& input, double kinetic_energy,
+                                   double of_impacts) {
+  const Rules& rules = input.rules;
+  const SpringWork sums = sweeper_.spring_work(sweeper_.rows(), model_.energy_quantum());
+  const double stored = model_.joules_in(sums.energy) * rules.step / rules.kick;
+  // What is slight beside a fall through this share of a radius is no result.
+  const double slight =
+      (model_.moving_mass + model_.poured_mass) * length(rules.gravity) * 0.03 * rules.min_radius;
+  const auto share_of = [whole = kinetic_energy + stored + slight](double part) {
+    return part > 0 ? min(part / whole, 1.0) : 0;
+  };
+  const double net = std::fabs(model_.joules_in(sums.work));
+  // A wave loads some contacts as it unloads others. But so does the noise of an inexact solve.
+  const double work = input.passes.springs.is_exact ? model_.joules_in(sums.traffic) : net;
+  return {share_of(work + of_impacts), share_of(net), context_.largest(excess_) * rules.step};
+}
+
+}  // namespace scree
