@@ -12,7 +12,7 @@ from pathlib import Path
 
 import tiled_bed
 from matplotlib.figure import Figure
-from validation import drum, hopper, janssen, packing, page, pebble_bed, silo
+from validation import dosta, drum, hopper, janssen, packing, page, pebble_bed, silo
 from validation.findings import Outcome
 from validation.lab import RUN_COLUMNS, Lab
 
@@ -23,16 +23,19 @@ STUDIES = {
     "packing": packing.study,
     "pebble-bed": pebble_bed.study,
     "janssen": janssen.study,
+    "benchmark-silo": dosta.silo,
+    "benchmark-drum": dosta.drum,
+    "benchmark-impact": dosta.impact,
 }
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds granular/, with the measurements")
+    parser.add_argument("data", type=Path, help="holds granular/ and dosta/")
     tiled_bed.add_program_option(parser)
     parser.add_argument("--out", type=Path, default=Path("out/experiments"), help="for the runs")
     parser.add_argument("--docs", type=Path, default=tiled_bed.REPOSITORY / "docs")
-    parser.add_argument("--only", nargs="+", choices=STUDIES, help="then tables are only printed")
+    parser.add_argument("--only", nargs="+", choices=STUDIES, help="the rows of the others stay")
     parser.add_argument("--jobs", type=tiled_bed.positive, default=2, help="studies at a time")
     parser.add_argument("--threads", type=tiled_bed.positive, default=1, help="of each run")
     parser.add_argument("--launcher", default="", help="such as 'mpirun -n 8'")
@@ -54,6 +57,11 @@ def conduct(name: str, arguments: argparse.Namespace) -> tuple[Outcome, Lab]:
     return outcome, lab
 
 
+def rows_of_runs(labs: list[Lab]) -> list[list[str]]:
+    runs = {run.name: run for lab in labs for run in lab.runs if run.key("time.end") > 0}
+    return [run.row() for run in runs.values()]
+
+
 def main() -> None:
     arguments = parse_arguments()
     with ThreadPoolExecutor(arguments.jobs) as pool:
@@ -66,14 +74,13 @@ def main() -> None:
             ["", "As run", "Halved", "Standard errors apart", ""],
             [h.row() for each, _ in done for h in each.halvings],
         ),
-        "runs": page.table(RUN_COLUMNS, [run.row() for _, lab in done for run in lab.runs]),
+        "runs": page.table(RUN_COLUMNS, rows_of_runs([lab for _, lab in done])),
     }
     print(*tables.values(), sep="\n\n")
-    if not arguments.only:
-        try:
-            page.fill(arguments.docs / "experiments.md", tables)
-        except (OSError, ValueError) as error:
-            sys.exit(str(error))
+    try:
+        page.fill(arguments.docs / "experiments.md", tables, keeps_others=bool(arguments.only))
+    except (OSError, ValueError) as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":

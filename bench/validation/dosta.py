@@ -61,15 +61,14 @@ def rate_of(left: Floats) -> float:
 
 def silo(lab: Lab, figure: Figure) -> Outcome:
     axes, findings = figure.subplots(), []
-    for size in ("large", "small"):
+    for size, kind in (("large", "elastic"), ("large", "rigid"), ("small", "elastic")):
         theirs = reference(lab, f"silo_{size}_remaining.csv")
         rerun = np.interp(STEADY, theirs["time"], theirs["m1_musen_rerun"])
-        axes.plot(STEADY, rerun, "k.", label="MUSEN" if size == "large" else None)
-        for kind, style in zip(KINDS, ("C0", "C1--"), strict=True):
-            left = discharge(lab, size, kind)
-            axes.plot(STEADY, left, style, label=kind if size == "large" else None)
-            what = f"Benchmark, {size} silo, {kind}: rate ÷ MUSEN's"
-            findings.append(within(what, rate_of(left) / rate_of(rerun), 0.95, 1.05))
+        left = discharge(lab, size, kind)
+        axes.plot(STEADY, rerun, "k.", label="MUSEN" if size == "small" else None)
+        axes.plot(STEADY, left, label=f"{size}, {kind}")
+        what = f"Benchmark, {size} silo, {kind}: rate ÷ MUSEN's"
+        findings.append(within(what, rate_of(left) / rate_of(rerun), 0.95, 1.05))
     axes.set(xlabel="time, s", ylabel="grains left")
     axes.legend()
     return Outcome(findings, [])

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from scree.snapshots import Snapshot
+from validation import lammps
 from validation.findings import Estimate, Floats, Halving, Outcome, mean_in_time, within
 from validation.lab import Lab, Run
 
@@ -17,14 +18,7 @@ AS_IN_THE_SOURCE = {
     "material.wall.restitution": 0.85,
     "pair.glass.wall.restitution": 0.85,
 }
-EFFORT = {
-    "solver.iterations": 30,
-    "solver.push_iterations": 6,
-    "solver.damping": 0.05,
-    "time.end": 4.4,
-    "output.frame_interval": 0.025,
-    "output.field_interval": 0,
-}
+RECORDING = {"time.end": 4.4, "output.frame_interval": 0.025, "output.field_interval": 0}
 STEADY = 2.0  # s
 DEPTHS = np.arange(-0.120, -0.0269, 0.003)  # m: the edges of the profile's bins
 CENTRES = (DEPTHS[1:] + DEPTHS[:-1]) / 2
@@ -64,10 +58,37 @@ def flow_of(run: Run) -> Flow:
     return Flow(slope, sums.sum(axis=0) / counts.sum(axis=0).clip(1), mean_in_time(layer))
 
 
+def slope_in_lammps(lab: Lab) -> Estimate:
+    """Of the smooth drum, at 10 MPa."""
+    start = lab.run("drum-start", "drum.toml", AS_IN_THE_SOURCE | {"time.end": 0})
+    radius, starts, speed = (
+        start.key(f"parameters.{key}") for key in ("radius", "starts", "speed")
+    )
+    step, between = 2.5e-5, 0.025
+    commands = f"""\
+pair_coeff * * {lammps.law(1e7, 0.97, 0.3)}
+variable angle equal {speed}*(step*{step}-{starts})*(step*{step}>{starts})
+region drum cylinder y 0 0 {radius} INF INF side in rotate v_angle 0 0 0 0 1 0
+fix wall all wall/gran/region granular {lammps.law(1e7, 0.85, 0.35)} region drum
+fix weight all gravity 9.81 vector 0 0 -1
+neighbor 6e-4 bin
+neigh_modify delay 0 every 4
+timestep {step}
+dump frames all custom {round(between / step)} frames.dump x y z
+run {round(RECORDING["time.end"] / step)}"""
+    across, length = (
+        [-1.1 * radius, 1.1 * radius],
+        [0, start.key("parameters.slice") * start.key("parameters.diameter")],
+    )
+    folder = lammps.run(lab, start, {"bed": "glass"}, [across, length, across], "f p f", commands)
+    frames = lammps.snapshots(folder / "frames.dump")[round(STEADY / between) + 1 :]
+    return mean_in_time([np.degrees(slope_of(frame)) for frame in frames])
+
+
 def study(lab: Lab, figure: Figure) -> Outcome:
-    smooth = lab.run("drum-smooth", "drum.toml", AS_IN_THE_SOURCE | EFFORT)
+    smooth = lab.run("drum-smooth", "drum.toml", AS_IN_THE_SOURCE | RECORDING)
     ribbed = lab.run("drum-ribbed", "drum.toml", {**smooth.settings, "parameters.ribs": 1})
-    example = lab.run("drum-example", "drum.toml", {"parameters.slice": 4.5} | EFFORT)
+    example = lab.run("drum-example", "drum.toml", {"parameters.slice": 4.5} | RECORDING)
     flows = {"smooth": flow_of(smooth), "ribbed": flow_of(ribbed), "example": flow_of(example)}
     plain, halved = flows["ribbed"], flow_of(lab.refine(ribbed))
     speeds, depths = lab.reference("drum_depth_velocity_experiment.csv")
@@ -81,6 +102,8 @@ def study(lab: Lab, figure: Figure) -> Outcome:
         error = 100 * float(np.sqrt(np.mean(misses**2)))
         findings.append(within(f"Drum, {wall}: slope, °", flow.slope, 24, 30))
         findings.append(within(f"Drum, {wall}: profile, RMS % of surface speed", error, 0, 15))
+    theirs = slope_in_lammps(lab)
+    findings.insert(1, within("Drum, smooth: LAMMPS's slope, °", theirs, 24, 30))
     axes.set(xlabel="velocity up the slope, m/s", ylabel="height over the axis, mm")
     axes.legend()
     halvings = [

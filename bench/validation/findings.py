@@ -60,7 +60,7 @@ def within(what: str, value: Estimate | float, low: float, high: float) -> Findi
 
 @dataclass(frozen=True)
 class Halving:
-    """A result, and the same with half the step and half the tolerance."""
+    """A result, and the same with half the step and half the allowed error."""
 
     what: str
     plain: Estimate

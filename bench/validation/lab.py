@@ -26,21 +26,28 @@ class Run:
         """A number of the scene as run."""
         return float(self.results.scene()[name])
 
+    def usual(self, column: str) -> float:
+        """The median of a column of steps.csv, over the second half."""
+        steps = self.results.steps()
+        return float(np.median(steps[column][steps["t"] > steps["t"][-1] / 2]))
+
+    @property
+    def has_budget(self) -> bool:
+        return "solver.iterations" in self.results.scene()
+
     def row(self) -> list[str]:
         """How exactly it was solved."""
-        summary, steps = self.results.summary(), self.results.steps()
-        later = steps["t"] > steps["t"][-1] / 2
+        summary = self.results.summary()
         return [
             self.name,
-            f"{1e3 * self.key('time.step'):g}",
-            f"{self.key('solver.iterations'):g}",
-            f"{100 * summary['unconverged_steps'] / summary['steps']:.0f}",
-            f"{1e3 * np.median(steps['residual'][later]):.2g}",
-            f"{100 * np.median(steps['max_overlap'][later]) / summary['min_grain_radius']:.2g}",
+            "given" if self.has_budget else "chosen",
+            f"{1e3 * self.usual('step'):g}",
+            f"{self.usual('iterations'):.0f}",
+            f"{100 * self.usual('max_overlap') / summary['min_grain_radius']:.2g}",
         ]
 
 
-RUN_COLUMNS = ["Run", "Step, ms", "Sweeps", "Unconverged, %", "Residual, mm/s", "Overlap, % of r"]
+RUN_COLUMNS = ["Run", "Effort", "Step, ms", "Sweeps", "Overlap, % of r"]
 
 
 @dataclass
@@ -70,8 +77,10 @@ class Lab:
         return self.runs[-1]
 
     def refine(self, run: Run) -> Run:
-        """The same with half the step and half the tolerance."""
-        halved = {key: run.key(key) / 2 for key in ("time.step", "solver.tolerance")}
+        """The same with half the step, and half the tolerance or half the allowed overlap."""
+        key = "solver.tolerance" if run.has_budget else "solver.max_overlap"
+        halved = {"time.step" if run.has_budget else "time.max_step": run.usual("step") / 2}
+        halved[key] = run.key(key) / 2
         return self.run(f"{run.name}-halved", run.scene, {**run.settings, **halved})
 
     def reference(self, name: str) -> np.ndarray:

@@ -42,11 +42,11 @@ struct WriteShapeContacts {
       for (Index which = 0; which < own.size; ++which, ++place) {
         contacts[place] = bodies.contact(own, which, colliders.rules.margin);
         if (!is_remembered) contacts[place].feature = 0;
-        if (!colliders.rules.has_elasticity) continue;
-        contacts[place].hertz_radius =
-            hertz_radius(part_of(colliders, ends.a, pairs[k].part_a),
-                         part_of(colliders, ends.b, pairs[k].part_b), own[which].normal);
       }
+      if (!colliders.rules.has_elasticity) continue;
+      set_hertz_radii(part_of(colliders, ends.a, pairs[k].part_a),
+                      part_of(colliders, ends.b, pairs[k].part_b),
+                      contacts.part(place - own.size, own.size));
     }
     if (!colliders.kind(ends.a).is_shaped()) centre_on_sphere(ends, bodies, contacts[place - 1]);
   }

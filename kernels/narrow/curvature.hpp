@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/narrow/colliders.hpp"
+#include "kernels/narrow/shape_contact.hpp"
 
 namespace scree {
 
@@ -16,11 +17,25 @@ SCREE_INLINE double curvature_of(const Placed& part, const Vec3d& normal) {
   return dot(stretched, stretched) / (half.x * half.y * half.z);
 }
 
-/// Two flat surfaces have none, and get that of the sphere about the smaller.
-SCREE_INLINE double hertz_radius(const Placed& a, const Placed& b, const Vec3d& normal) {
-  const double curvature = curvature_of(a, normal) + curvature_of(b, normal);
+/// For the contacts of two parts. Two flat surfaces have no curvature, and take that of the sphere
+/// about the smaller. A round one at a slight crease has several points in what is one patch of
+/// contact, and those share the force of the deepest.
+SCREE_INLINE void set_hertz_radii(const Placed& a, const Placed& b, Span<ShapeContact> contacts) {
   const double bound_b = is_solid(b.shape) ? b.shape.bound * b.scale : infinity;
-  return curvature > 0 ? 1 / curvature : min(a.shape.bound * a.scale, bound_b);
+  for (Index i = 0; i < contacts.size; ++i) {
+    const Vec3d normal = contacts[i].normal;
+    const double curvature = curvature_of(a, normal) + curvature_of(b, normal);
+    double largest = 0;
+    double sum = 0;
+    for (Index k = 0; k < contacts.size; ++k) {
+      const double depth = dot(contacts[k].normal, normal) > 0.99 ? max(-contacts[k].gap, 0.0) : 0;
+      largest = max(largest, depth * root(depth));
+      sum += depth * root(depth);
+    }
+    // The stiffness goes as the root of the radius.
+    contacts[i].hertz_radius = curvature > 0 ? square(sum > 0 ? largest / sum : 1) / curvature
+                                             : min(a.shape.bound * a.scale, bound_b);
+  }
 }
 
 /// A part of one end of a candidate, turned as it is in the world.

@@ -85,11 +85,14 @@ std::vector<ShapeContact> find_named_contacts(const Rules& rules, const SharedBo
   std::vector<ShapeContact> contacts;
   if (shapes.empty()) return contacts;
   NamedCollider collider(rules, shared, sphere_count);
-  for (const Pair pair : shapes) collider.add_contacts(pair, contacts);
-  for (ShapeContact& contact : contacts) {
-    const SharedShape& a = shared.shapes[contact.shape_a];
-    const SharedShape& b = shared.shapes[contact.shape_b];
-    contact.hertz_radius = hertz_radius({a.shape, a.pose}, {b.shape, b.pose}, contact.normal);
+  for (const Pair pair : shapes) {
+    const auto first = static_cast<Index>(contacts.size());
+    collider.add_contacts(pair, contacts);
+    const SharedShape& a = shared.shapes[pair.a];
+    const SharedShape& b = shared.shapes[pair.b];
+    const Span<ShapeContact> all = host_span(contacts);
+    if (rules.has_elasticity)
+      set_hertz_radii({a.shape, a.pose}, {b.shape, b.pose}, all.part(first, all.size - first));
   }
   return contacts;
 }

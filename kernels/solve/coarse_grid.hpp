@@ -102,7 +102,7 @@ struct AssembleCoarse {
                              {across.x, squares.y, across.y},
                              {across.z, across.y, squares.z}};
     const auto of_grain = static_cast<float>(root(rows.inverse_masses[row] * per_entry_quantum));
-    const auto of_named = static_cast<float>(root(force.spin.y * per_entry_quantum));
+    const auto of_named = static_cast<float>(root(max(force.spin.y, 0.0F) * per_entry_quantum));
     const auto side = static_cast<float>(force.spin.x * per_side_quantum);
     const Vec3f per_width = to_float(grid.per_width);
     const CoarseGrid::Place place = grid.place_of(rows.spheres[row].centre);

@@ -12,7 +12,8 @@ namespace scree {
 /// By row.
 struct CoarseSums {
   /// `linear` is Σ γ. `spin.x` is its share of −Σ γ · r, with r the contacts' natural residuals,
-  /// and `spin.y` that of γᵀ W γ for the part of the Delassus operator W that named bodies make.
+  /// and `spin.y` that of γᵀ W γ for the part of the Delassus operator W that named bodies and
+  /// springs make.
   Span<const Row> forces;
   /// The symmetric part of Σ γ dᵀ: `linear` has xx, yy and zz, and `spin` xy, yz and zx.
   Span<const Row> stresses;
@@ -51,14 +52,19 @@ struct CoarseSweep {
       const Vec3<Real> impulse = arrays.impulses.template get<Real>(i).trial;
       const Vec3<Real> pressing = arrays.pressing(i, contact.normal);
       Vec3<Real> velocity = contact.bias + arrays.velocity(i, contact.normal, moved);
-      if (!arrays.compliances.empty())
-        velocity = arrays.compliances.template get<Real>(i).applied(contact, pressing, velocity);
+      const Real share = (1 + on_named) / 2;
+      if (!arrays.compliances.empty()) {
+        const Compliance<Real> compliance = arrays.compliances.template get<Real>(i);
+        velocity = compliance.applied(contact, pressing, velocity);
+        on_a.spin.y +=
+            share * dot(impulse, compliance.applied(contact, impulse, {}) + compliance.rest);
+      }
       const Vec3<Real> change = projected(contact, pressing, velocity) - pressing;
       const Real along = dot(impulse, contact.normal) * dot(change, contact.normal);
       const Real gain = along + (dot(impulse, change) - along) * tangent_mobility;
       const Vec3<Real> of_b = arrays.velocity(i, contact.normal, RowPair<Real>{{}, moved.b});
       on_a.linear += impulse;
-      on_a.spin.x += gain / contact.step * ((1 + on_named) / 2);
+      on_a.spin.x += share * gain / contact.step;
       on_a.spin.y += magnitude(dot(impulse, of_b)) * on_named;
     }
     return {on_a, {-on_a.linear, on_a.spin}};

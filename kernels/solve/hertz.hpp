@@ -76,7 +76,9 @@ struct SpringSettings {
     const Real usual = Real{} + 0.002F * radius;
     const Real loaded = spring.overlap_under(force + fall_speed * spring.mass);
     const Real least = is_exact ? (force > 0 ? loaded : usual) : max(loaded, usual);
-    return 1.5F * spring.stiffness * root(max(-gap - min(parting, Real{}), least));
+    // After a longer step the impulse reaches back into that one, but the change of force does not.
+    const float share = min(2 / (1 + last_step), 1.0F);
+    return 1.5F * share * spring.stiffness * root(max(-gap - min(parting, Real{}), least));
   }
 };
 
@@ -118,8 +120,9 @@ SCREE_INLINE Compliance<Real> compliance_of(const Spring<Real>& spring,
       depth > 0 && last_step < Real{} + 1.5F && depth <= -parting * min(last_step, 1.0F)
           ? 0.8F * spring.dashpot(midway) * midway / -parting
           : spring.dashpot(depth);
-  const Real force = spring.stiffness * depth * root(depth) - dashpot * parting * early / 2;
-  const Real normal_slope = (1 - early) * slope + dashpot * (1 - early / 2);
+  const Real of_last = spring.explicit_share(max(last_step, 1.0F)) / 2;
+  const Real force = spring.stiffness * depth * root(depth) - dashpot * parting * of_last;
+  const Real normal_slope = (1 - early) * slope + dashpot * (1 - of_last);
 
   // A patch of contact that shrinks lets go of its share of the tangential force.
   const Real behind = spring.explicit_share(last_step) * last_step;

@@ -79,10 +79,12 @@ struct SpringWork {
   std::uint64_t work = 0;     ///< of their normal impulses, as far as the step does not resolve it
   std::uint64_t traffic = 0;  ///< the same, with each contact's taken as positive
   std::uint64_t energy = 0;   ///< that they hold
+  float liveliest = 0;  ///< the most energy of vibration in one contact that the step resolves
 };
 
 SCREE_INLINE SpringWork combine(const SpringWork& a, const SpringWork& b) {
-  return {a.work + b.work, a.traffic + b.traffic, a.energy + b.energy};
+  return {a.work + b.work, a.traffic + b.traffic, a.energy + b.energy,
+          max(a.liveliest, b.liveliest)};
 }
 
 struct SumSpringWork {
@@ -120,11 +122,20 @@ struct SumSpringWork {
       sum.work += fixed(work);
       sum.traffic += fixed(std::fabs(work));
       sum.energy += fixed(0.4 * force * spring.overlap);
+      if (force > 0 && gap < 0 && spring.phase_squared < 3)
+        sum.liveliest =
+            max(vibration(spring, dot(spring.velocity, contact.normal), solved), sum.liveliest);
     }
     return sum;
   }
 
  private:
+  /// The kinetic energy, and that of the part of the spring's force which nothing balances.
+  SCREE_INLINE static float vibration(const Spring<float>& spring, float before, float after) {
+    const float slope = 1.5F * spring.stiffness * root(spring.overlap);
+    const float unbalanced = square(spring.mass * (after - before)) / slope;
+    return (spring.mass * before * before + min(unbalanced, slope * square(spring.overlap))) / 2;
+  }
   [[nodiscard]] SCREE_INLINE std::uint64_t fixed(double energy) const {
     return to_fixed(clamp(energy * per_quantum, -0x1p60, 0x1p60));
   }

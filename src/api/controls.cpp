@@ -76,6 +76,7 @@ void Controls::set_motor(const std::string& joint, const api::MotorSetting& sett
   const auto* target = std::ranges::find_if(targets, is_given);
   motor->kind = static_cast<Motor::Kind>(target - targets.begin());
   note(key + std::to_string(target - targets.begin()), **target);
+  if (setting.position) simulation_.promise_step();
   const double present = simulation_.joints().all()[number].state().coordinates[coordinate];
   motor->target =
       setting.position ? jump(present, simulation_.report().time, **target) : Formula(**target);
@@ -102,6 +103,7 @@ void Controls::set_motion(const std::string& body, const api::MotionSetting& set
   for (const Component& each : components) {
     if (each.value) replace(*each.formula, *each.value, each.key);
   }
+  simulation_.promise_step();
 }
 
 void Controls::set_active(const std::string& key, bool active) {

@@ -71,6 +71,7 @@ void fields(auto& io, Tally& v) {
 void fields(auto& io, NamedState& v) {
   io(v.pose, v.angle, v.velocity, v.load, v.added_inertia.x, v.added_inertia.y, v.added_inertia.z,
      v.extra_slack);
+  if (io.version() >= 4) io(v.external);
 }
 void fields(auto& io, ListState& v) {
   io(v.drift.velocity, v.drift.offset, v.level_shift, v.first_axis, v.frame_limits, v.first_listed,

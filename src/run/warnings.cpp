@@ -37,6 +37,8 @@ DeepOverlaps combine(const DeepOverlaps& a, const DeepOverlaps& b) {
 void warn_of_overlaps(const Model& model, const Simulation& simulation, const Communicator& ranks,
                       std::vector<std::string>& warnings) {
   if (simulation.report().max_overlap <= deep_overlap * model.min_radius) return;
+  const bool has_forces = model.scene.start_from || simulation.report().step > 0;
+  if (has_forces && is_elastic(model.scene)) return;
   DeepOverlaps here;
   for (const TouchingPair& pair : simulation.own_touching_pairs()) {
     const double depth = -pair.gap / pair.smaller_radius;

@@ -7,12 +7,10 @@ namespace scree {
 Clock::Clock(const Model& model, const ClockState& state)
     : is_given_(model.scene.step > 0),
       period_(is_given_ ? model.scene.step : 10 * power_of_ten_below(model.longest_step)),
-      longest_kick_(is_elastic(model.scene) ? 3 : infinity),
       state_(state) {
   if (state_.step > 0) return;
   // Nothing is known yet of what will happen, so chosen steps begin short.
   fit(model.longest_step / (is_given_ ? 1 : 16));
-  state_.last_step = state_.step;
   state_.last_kick = model.longest_step;
 }
 

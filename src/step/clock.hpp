@@ -22,11 +22,12 @@ class Clock {
   [[nodiscard]] const ClockState& state() const { return state_; }
   [[nodiscard]] double time() const { return time_at(state_.ticks); }
   [[nodiscard]] double step() const { return seconds(state_.step); }
-  [[nodiscard]] double last_step() const { return seconds(state_.last_step); }
-  /// See `Rules::kick`.
-  [[nodiscard]] double kick() const {
-    return min((last_step() + step()) / 2, longest_kick_ * step());
+  /// The first step is taken to follow one of its own length.
+  [[nodiscard]] double last_step() const {
+    return state_.last_step > 0 ? seconds(state_.last_step) : step();
   }
+  /// See `Rules::kick`.
+  [[nodiscard]] double kick() const { return (last_step() + step()) / 2; }
   /// That of the last step, whose impulses the contacts have.
   [[nodiscard]] double last_kick() const { return state_.last_kick; }
 
@@ -56,8 +57,6 @@ class Clock {
 
   bool is_given_;  ///< whether the scene gives the period, which is then the whole step
   double period_;
-  /// ÷ the step. A spring's force must not act for long on the velocities of a short step.
-  double longest_kick_;
   ClockState state_;
 };
 

@@ -81,8 +81,10 @@ SmoothField solve_field(const std::vector<int>& nodes, const std::vector<std::ui
 
   const Eigen::VectorXd weights = matrix.diagonal();
   SmoothField found{.size = root(weights.dot(field.cwiseAbs2()) / weights.sum())};
+  // Much of a small field is the noise of rounding, which would shake the bed if taken in full.
+  const double gain = found.size < 0.01 ? 0.6 : 1;
   for (const int node : nodes)
-    found.at_corners.push_back(static_cast<float>(clamp(field[node], -0.9, 1e3)));
+    found.at_corners.push_back(static_cast<float>(clamp(gain * field[node], -0.9, 1e3)));
   return found;
 }
 

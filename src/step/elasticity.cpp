@@ -30,7 +30,8 @@ SpringMeasures Elasticity::measure(const SolverInput& input, double kinetic_ener
   const double net = std::fabs(model_.joules_in(sums.work));
   // A wave loads some contacts as it unloads others. But so does the noise of an inexact solve.
   const double work = input.passes.springs.is_exact ? model_.joules_in(sums.traffic) : net;
-  return {share_of(work + of_impacts), share_of(net), context_.largest(excess_) * rules.step};
+  return {share_of(work + of_impacts), share_of(net), share_of(sums.liveliest * model_.mass_unit),
+          context_.largest(excess_) * rules.step};
 }
 
 }  // namespace scree

@@ -13,6 +13,9 @@ struct SpringMeasures {
   double unresolved_share = 0;
   /// The part of it that the lasting contacts, taken together, store or give back.
   double wave_share = 0;
+  /// The largest share in the vibration of one contact that the step resolves. A longer step would
+  /// damp it.
+  double vibration_share = 0;
   double excess_overlap = 0;  ///< m: the largest that no force explains, as the step began
 };
 

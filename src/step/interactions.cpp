@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "kernels/narrow/distance.hpp"
 
@@ -151,12 +152,15 @@ void Interactions::note_laws_in_use() {
   // Thousands of bodies are of a few materials. A material meets itself unless it has just one
   // body.
   std::map<Index, Index> materials;
+  std::set<Index> movable;
   Rules& rules = on_host_;
   rules.has_one_grain_material = true;
   for (Index group = 0; group < active_.size(); ++group) {
     if (!takes_part(group)) continue;
     const bool is_grain = group < kinds_.host.size();
     materials[materials_.host[group]] += is_grain ? 2 : 1;
+    if (is_grain || is_free(model_.scene.bodies[group - kinds_.host.size()]))
+      movable.insert(materials_.host[group]);
     if (is_grain) rules.has_one_grain_material &= materials_.host[group] == materials_.host[0];
   }
   for (const auto& [material, bodies] : materials) {
@@ -167,7 +171,7 @@ void Interactions::note_laws_in_use() {
       rules.has_cohesion |= law.cohesion_force != 0;
       rules.has_restitution |= law.restitution > 0;
       rules.has_elasticity |= law.modulus > 0;
-      rules.has_rigidity |= law.modulus == 0;
+      rules.has_rigidity |= law.modulus == 0 && movable.contains(material);
     }
   }
 }

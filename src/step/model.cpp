@@ -137,6 +137,8 @@ Model::Model(const Scene& described, Census counted)
   longest_step = scene.step > 0 ? scene.step : longest_chosen_step(scene, min_radius, named_radius);
   speed_scale =
       max(speed_scale, max(length(scene.gravity) * longest_step, min_radius / longest_step));
+  for (const SurfaceLaw& law : scene.laws)
+    elastic_impulse = max(elastic_impulse, 1e-6 * law.modulus * square(min_radius) * longest_step);
   if (!is_empty(census.bounds)) origin = (census.bounds.low + census.bounds.high) * 0.5;
   solver.tolerance = tolerance_at(longest_step);
   solver.margin = scene.margin.value_or(0.01 * min_radius);

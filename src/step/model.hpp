@@ -21,7 +21,9 @@ struct Model {
   double poured_mass = 0;   ///< kg: a rough measure of what may join that
   double mass_unit = 1;     ///< kg: that of the kernels, a power of two
   double speed_scale = 0;   ///< m/s: no speed in a sound run is a hundred thousand times this
-  Vec3d origin;             ///< of the bins
+  /// N s: a millionth of what would squash the smallest body in the longest step, if it is elastic
+  double elastic_impulse = 0;
+  Vec3d origin;  ///< of the bins
 
   /// At the start.
   [[nodiscard]] std::uint64_t body_count() const {

@@ -71,7 +71,11 @@ void NamedBody::plan(Readings now, Readings next, bool active) {
   active_ = active;
   plan_to_rest();
   const Vec3d force = evaluate(table_.force, now) + model_.scene.gravity * table_.mass.mass;
-  applied_ = Screw{force, evaluate(table_.torque, now)} * (clock_.kick() / model_.mass_unit);
+  external_ = {force, evaluate(table_.torque, now)};
+  // A new force does not reach far back into a longer step.
+  const double behind = max(clock_.kick() - clock_.step(), 0.0);
+  applied_ =
+      (external_ * (clock_.kick() - behind) + state_.external * behind) * (1 / model_.mass_unit);
   new_inertia_ = {};
   extra_slack_ = state_.extra_slack;
   if (table_.motion) {
@@ -169,8 +173,9 @@ double NamedBody::slack(const Rules& rules) const {
 SharedBody NamedBody::shared(const Rules& rules) const {
   // The sums resolve 2⁻⁴⁴ of a typical momentum, and hold 2¹⁹ times it.
   const bool free = is_free(table_);
-  const double quantum =
-      0x1p-44 * model_.speed_scale * max(carried_mass_, 1e-30) / model_.mass_unit;
+  const double typical =
+      max(model_.speed_scale * max(carried_mass_, 1e-30), model_.elastic_impulse);
+  const double quantum = 0x1p-44 * typical / model_.mass_unit;
   return {.centre = world_centre(),
           .velocity = planned_velocity_,
           .acceleration = mobility_.response(applied_) * (1 / rules.kick),
@@ -222,6 +227,7 @@ void NamedBody::advance(const StepImpulses& impulses) {
   state_ = is_free(table_) ? moved(planned_velocity_ + change, correction)
                            : moved(planned_velocity_, {});
   state_.load = load;
+  state_.external = external_;
   state_.added_inertia = added;
   // What has strayed once is likely to again, and to find the contacts twice is dear.
   state_.extra_slack = extra_slack_ > model_.solver.margin / 10 ? 0.9 * extra_slack_ : 0;

@@ -96,7 +96,8 @@ class NamedBody {
 
   // Its plan for the step.
   bool active_ = true;
-  Screw applied_;       ///< the impulse of its weight, force and torque
+  Screw external_;      ///< its weight, force and torque
+  Screw applied_;       ///< their impulse
   Tensor new_inertia_;  ///< in world axes: what bracing adds in this step
   Screw planned_velocity_;
   Mobility mobility_;

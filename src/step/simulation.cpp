@@ -92,6 +92,7 @@ void Simulation::move(const Solution& solution) {
 
 void Simulation::end_whole_step(double length) {
   ++report_.step;
+  is_step_promised_ = false;
   report_.time_before = std::exchange(report_.time, clock_.time());
   // Results take an impulse to have acted for the last kick, but an impact counts for the whole
   // step.
@@ -208,7 +209,7 @@ Solution Simulation::solve_velocities() {
 
 bool Simulation::try_again(const Solution& solution, int& retries_left) {
   const double kick = clock_.kick();
-  if (retries_left > 0 && control_.shorten_for(solution)) {
+  if (retries_left > 0 && !is_step_promised_ && control_.shorten_for(solution)) {
     --retries_left;
     apply_forces();
     find_contacts(true);

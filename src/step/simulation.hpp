@@ -32,6 +32,8 @@ class Simulation {
   void plan_anew();
   /// Enough if only motors have changed and it `can_step`, and much quicker.
   void command_motors();
+  /// Tells it that a place is due at the end of the coming step, which must then keep its length.
+  void promise_step() { is_step_promised_ = model_.scene.step == 0; }
   [[nodiscard]] bool can_step() const { return !obstacle_; }
   [[nodiscard]] const Joints& joints() const { return joints_; }
 
@@ -126,6 +128,7 @@ class Simulation {
   std::exception_ptr obstacle_;
   /// A restored list has the grains that were active then, which a script may have chosen.
   bool is_list_unchecked_ = false;
+  bool is_step_promised_ = false;
 };
 
 }  // namespace scree

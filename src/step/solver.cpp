@@ -131,6 +131,7 @@ Solution Solver::solve_by_sweeps() {
   Solution solution = iterate(true);
   while (solution.ending == Ending::diverged) {
     step_factor_ /= 2;
+    rule_->note_divergence();
     const Solution failed = solution;
     solution = iterate(failed.divergences + 1 < most_divergences);
     solution.sweeps += failed.sweeps;

@@ -20,6 +20,7 @@ struct NamedState {
   Screw load;              ///< of the contacts in the last step, about its origin
   Tensor added_inertia;    ///< kg m², in its own axes: how it was braced in the last step
   double extra_slack = 0;  ///< m: what is left of the widenings of its envelope
+  Screw external;          ///< its weight, force and torque in the last step
 };
 
 struct JointState {

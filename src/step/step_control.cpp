@@ -73,6 +73,7 @@ void StepControl::choose(const ContactTotals& last, const Solution& solved,
     most = min(most, step / min(excess, 1.0));
     state_.wait = 2 * wait_after_shortening;  // the end of an impact does little work
   }
+  if (solved.springs.vibration_share > 0.003) most = min(most, step);
   if (is_chosen) {
     for (const NamedBody& body : named.all()) most = min(most, body.step_limit());
   }

@@ -62,7 +62,8 @@ bool StoppingRule::can_follow_springs(double phase, double load, bool has_rigid)
 }
 
 bool StoppingRule::may_correct() const {
-  return settings_->chooses_sweeps && !is_small() && has_rigid_ && most_chosen_ > most_when_jammed;
+  return settings_->chooses_sweeps && !is_small() && has_rigid_ && !has_diverged_ &&
+         most_chosen_ > most_when_jammed;
 }
 
 /// In a shallow flow they cost more than they save.
@@ -84,6 +85,11 @@ void StoppingRule::note_coarse_correction(int sweeps, double change) {
   change_ = change;
 }
 
+void StoppingRule::note_divergence() {
+  has_diverged_ = true;
+  corrected_at_ = 0;
+}
+
 int StoppingRule::needed_sweeps() const {
   if (!has_rigid_) return for_springs_;
   const int beside_coarse = min(for_load_, max(2 * sweeps_between_coarse, for_load_ * 3 / 10));
@@ -92,7 +98,7 @@ int StoppingRule::needed_sweeps() const {
 
 /// A small scene is solved more exactly, since that costs little and each body may be a result.
 int StoppingRule::wanted_sweeps() const {
-  const int for_load = max(needed_sweeps(), affordable(4, 8 * needed_sweeps()));
+  const int for_load = max(needed_sweeps(), has_rigid_ ? affordable(4, 8 * needed_sweeps()) : 0);
   return max(clamp(max(for_load, affordable(1, 500)), 4, most_chosen_), settings_->min_iterations);
 }
 

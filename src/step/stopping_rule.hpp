@@ -41,6 +41,8 @@ class StoppingRule {
   [[nodiscard]] bool wants_coarse_correction(int sweeps) const;
   /// `change` is what `CoarseCorrection::find` returns.
   void note_coarse_correction(int sweeps, double change);
+  /// The solve begins again, and does without them.
+  void note_divergence();
   [[nodiscard]] bool is_met(int sweeps, double residual) const;
   /// After which to give up.
   [[nodiscard]] int most_sweeps() const;
@@ -81,6 +83,7 @@ class StoppingRule {
   int for_load_ = 0;
   int for_springs_ = 0;  ///< 0 unless they are followed
   bool has_rigid_ = true;
+  bool has_diverged_ = false;
   int corrected_at_ = 0;      ///< the sweeps before the last coarse correction, or 0
   double change_ = infinity;  ///< that it made
 };

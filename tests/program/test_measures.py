@@ -75,3 +75,10 @@ def test_a_page_keeps_its_prose(tmp_path):
     with pytest.raises(ValueError, match="no <!-- b -->"):
         page.fill(file, {"a": "lost", "b": ""})
     assert "new" in file.read_text()
+
+
+def test_some_studies_replace_only_their_own_rows():
+    old = page.table(["", "Scree"], [["silo", "1"], ["drum", "2"]])
+    new = page.table(["", "Scree"], [["ball", "4"], ["silo", "3"]])
+    both = page.table(["", "Scree"], [["silo", "3"], ["drum", "2"], ["ball", "4"]])
+    assert page.merged(old, new) == both

@@ -60,6 +60,21 @@ TEST(DeepBeds, CarryAPlateOfAThousandTimesTheirWeight) {
   expect_to_carry(recipe, 1001 * weight);
 }
 
+TEST(DeepBeds, OfSoftGrainsAndARigidOneDoNotDiverge) {
+  Recipe recipe = deep_bed(28);
+  const double weight = weight_of(recipe);
+  recipe.tables += "[material.rigid]\ndensity = 1\nfriction = 1\n";
+  recipe.balls = {{.position = {r, r, 10}, .radius = r}};
+  recipe.overrides.insert(
+      recipe.overrides.end(),
+      {"material.glass.youngs_modulus=1e8", "body.ball0.material='rigid'",
+       "body.floor.material='rigid'", "body.ball0.force=[0, 0, 9.81]", "body.ball0.mass=1"});
+  Experiment bed(recipe);
+  bed.run_until(0.3);
+  EXPECT_EQ(bed.tally().divergence_retries, 0);
+  EXPECT_NEAR(-bed.body("floor").force.z / weight, 1, 0.01);
+}
+
 TEST(DeepBeds, FallFreelyWhereNothingHoldsThem) {
   Recipe recipe = deep_bed(56);
   for (Grain& grain : recipe.grains) grain.position.z += 1;

@@ -38,6 +38,26 @@ TEST(Elasticity, TwoSpheresOverlapAsHertzSaysAtAnyStep) {
   }
 }
 
+TEST(Elasticity, AForceThatBeginsAfterALongStepIsNoBlow) {
+  Experiment pair({.balls = {{.radius = bead}, {.position = {2 * bead, 0, 0}, .radius = bead}},
+                   .overrides = elastic(
+                       0.5, {no_gravity, "time.step=1e-2", "body.ball0.force=['t > 0.015', 0, 0]",
+                             "body.ball1.force=['-(t > 0.015)', 0, 0]"})});
+  pair.step(3);
+  EXPECT_NEAR(-gap_between(pair.sphere(0), pair.sphere(1)) / hertz_overlap(1, bead / 2), 1, 1e-3);
+}
+
+TEST(Elasticity, ASteelBallBearsAPressOfAMillionTimesItsWeight) {
+  Experiment press({.balls = {{.position = {0, 0, r}, .radius = r}},
+                    .tables = floor_at() +
+                              body_table("lid", "type = 'plane', normal = [0, 0, -1]") +
+                              "position = [0, 0, 0.02]\nmotion = { z = '-min(t, 0.1) * 0.008' }\n",
+                    .overrides = elastic(0.5, {chosen_steps, "material.glass.youngs_modulus=2e11"}),
+                    .ranks = Communicator{}});
+  press.run_until(0.12);
+  EXPECT_NEAR(hertz_overlap(press.body("lid").force.z, r, 200 * normal_modulus) / 4e-4, 1, 0.01);
+}
+
 TEST_P(Beads, EachContactOfAStackSinksUnderItsOwnLoad) {
   const Spheres stack = stack_of(8, r);
   Experiment pile(
@@ -152,6 +172,41 @@ TEST_P(Beads, ABlowCrossesARowAsAWave) {
   // Hinch and Saint-Jean, "The fragmentation of a line of balls by an impact".
   EXPECT_NEAR(cradle.sphere(0).velocity.x, -0.0711, 0.002);
   EXPECT_NEAR(cradle.sphere(4).velocity.x, 0.989, 0.005);
+}
+
+TEST(Elasticity, AMinorImpactKeepsItsRestitution) {
+  for (int start = 0; start < 8; ++start) {
+    Experiment trio({.grains = {{.velocity = {1, 0, 0}, .radius = r},
+                                {.position = {2.51 * r + 0.0157 * r * start, 0, 0}, .radius = r},
+                                {.position = {1, 0, 0}, .velocity = {3.2, 0, 0}, .radius = r}},
+                     .overrides = elastic(0.9, {no_gravity, chosen_steps}),
+                     .ranks = Communicator{}});
+    trio.run_until(0.012);
+    EXPECT_NEAR(trio.sphere(1).velocity.x - trio.sphere(0).velocity.x, 0.9, 0.03) << start;
+  }
+}
+
+TEST(Elasticity, ABounceElsewhereLeavesAFreeFallAlone) {
+  Experiment both({.grains = {{.position = {0, 0, 1.0001 * r}, .velocity = {0, 0, -1}, .radius = r},
+                              {.position = {1, 0, 1}, .radius = bead}},
+                   .tables = floor_at(),
+                   .overrides = elastic(1, {chosen_steps, "time.max_step=1e-3"})});
+  both.run_until(0.1);
+  const double early = both.sphere(1).velocity.z;
+  both.run_until(0.3);
+  EXPECT_NEAR(both.sphere(1).velocity.z - early, -0.2 * g, 1e-9);
+}
+
+TEST_P(Beads, ASlightCreaseIsNoStifferThanAFlat) {
+  const TemporaryFile crease("crease.obj",
+                             "v 0 -1 0\nv 0 1 0\nv 1 0 0.02\nv -1 0 0.02\nf 1 3 2\nf 1 2 4\n");
+  Experiment groove(as(
+      GetParam(), {.grains = {{.position = {0, 0, r * std::hypot(1, 0.02)}, .radius = r}},
+                   .tables = body_table("groove", "type = 'mesh', file = '" + crease.path() + "'"),
+                   .overrides = elastic(0, {chosen_steps})}));
+  groove.run_until(0.2);
+  const double sunk = r * std::hypot(1, 0.02) - groove.sphere(0).position.z;
+  EXPECT_NEAR(sunk / hertz_overlap(mass_of({.radius = r}) * g, r), 1, 0.02);
 }
 
 TEST(Elasticity, AHeavyBallReboundsFromALightGrainOnTheFloor) {
