@@ -34,6 +34,13 @@ void put_on_border(Span<std::uint8_t> layers, Index row) {
     layer.store(Layer::border, std::memory_order_relaxed);
 }
 
+/// Brings two neighbours' layers within one of each other. Returns whether either changed.
+bool draw_together(std::uint8_t& a, std::uint8_t& b) {
+  if (std::abs(a - b) <= 1 || max(a, b) == Layer::none) return false;
+  (a > b ? a : b) = min(a, b) + 1;
+  return true;
+}
+
 }  // namespace
 
 void Tiling::divide(Device& device, Span<std::uint8_t> layers, const RowOrder& order,
@@ -52,7 +59,11 @@ void Tiling::divide(Device& device, Span<std::uint8_t> layers, const RowOrder& o
   share_out(threads, layers, sets, 0, last_on_border, finest_share, border_shares_);
   border_threads_ = static_cast<int>(border_shares_.size());
   interior_threads_ = static_cast<int>(interior_shares_.size());
+  make_parts(layers, last_on_border, is_deep);
+  list_rows();
+}
 
+void Tiling::make_parts(Span<std::uint8_t> layers, std::uint8_t last_on_border, bool is_deep) {
   parts_.clear();
   const auto add_part = [&](Part part) {
     part.first_tile = parts_.empty() ? 0 : tile_count();
@@ -78,7 +89,6 @@ void Tiling::divide(Device& device, Span<std::uint8_t> layers, const RowOrder& o
     const Part cut{0, ((share.last - share.first) >> shift_) + 1, share.first, shift_};
     for (int layer = 1; layer <= depth_; ++layer) add_part(is_deep ? cut : Part{});
   }
-  list_rows();
 }
 
 bool Tiling::fit_to_cache(const Device& device, Index rows, const ContactEnds& pairs) {
@@ -150,24 +160,22 @@ void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
                                const ContactEnds& pairs) const {
   const Map tiles = map();
   const Index first_unsorted = first_from(pairs, sorted_count_);
-  // Calls `work(rows, walk)` for each share. `walk(is_forwards, visit)` visits the contacts whose
-  // end a is at home in it.
+  // Visits the contacts whose end a is at home in `rows`.
+  const auto walk = [&](Share rows, bool is_forwards, const auto& visit) {
+    const Index first = min(first_from(pairs, rows.first), first_unsorted);
+    const Index last = min(first_from(pairs, rows.last), first_unsorted);
+    for (Index i = first; i < last; ++i) visit(pairs[is_forwards ? i : first + last - 1 - i]);
+    for (Index i = first_unsorted; i < pairs.chosen.size; ++i) {
+      if (rows.holds(tiles.home_of(pairs[i].a))) visit(pairs[i]);
+    }
+  };
   const auto in_each_share = [&](const auto& work) {
     device.threads().run([&](int thread) {
-      if (thread >= std::ssize(interior_shares_)) return;
-      const Share rows = interior_shares_[thread];
-      const Index first = min(first_from(pairs, rows.first), first_unsorted);
-      const Index last = min(first_from(pairs, rows.last), first_unsorted);
-      work(rows, [&](bool is_forwards, const auto& visit) {
-        for (Index i = first; i < last; ++i) visit(pairs[is_forwards ? i : first + last - 1 - i]);
-        for (Index i = first_unsorted; i < pairs.chosen.size; ++i) {
-          if (rows.holds(tiles.home_of(pairs[i].a))) visit(pairs[i]);
-        }
-      });
+      if (thread < std::ssize(interior_shares_)) work(interior_shares_[thread]);
     });
   };
-  in_each_share([&](Share rows, const auto& walk) {
-    walk(true, [&](Pair pair) {
+  in_each_share([&](Share rows) {
+    walk(rows, true, [&](Pair pair) {
       const Index a = tiles.home_of(pair.a);
       const Index b = tiles.home_of(pair.b);
       if (rows.holds(b) && (max(a, b) >> shift_) - (min(a, b) >> shift_) <= lag_) return;
@@ -176,16 +184,11 @@ void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
     });
   });
   // Only the ends of contacts within one share can still change.
-  in_each_share([&](Share /*rows*/, const auto& walk) {
+  in_each_share([&](Share rows) {
     bool has_changed = depth_ > 1;
     for (bool is_forwards = true; std::exchange(has_changed, false); is_forwards = !is_forwards) {
-      walk(is_forwards, [&](Pair pair) {
-        std::uint8_t& a = layers[pair.a];
-        std::uint8_t& b = layers[pair.b];
-        if (std::abs(a - b) <= 1 || max(a, b) == Layer::none) return;
-        (a > b ? a : b) = min(a, b) + 1;
-        has_changed = true;
-      });
+      walk(rows, is_forwards,
+           [&](Pair pair) { has_changed |= draw_together(layers[pair.a], layers[pair.b]); });
     }
   });
 }

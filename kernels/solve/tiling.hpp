@@ -98,6 +98,7 @@ class Tiling {
   /// Divides the rows of the layers `low` to `high` among threads, at multiples of 2^`shift`.
   void share_out(int threads, Span<const std::uint8_t> layers, std::span<const ContactEnds> sets,
                  std::uint8_t low, std::uint8_t high, Index shift, std::vector<Share>& shares);
+  void make_parts(Span<std::uint8_t> layers, std::uint8_t last_on_border, bool is_deep);
   void list_rows();
 
   int border_threads_ = 1;

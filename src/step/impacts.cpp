@@ -13,6 +13,7 @@ std::deque<StrikingSet> striking_sets(Device& device, std::span<ContactSet* cons
 
 std::vector<ContactSet*> pointers_to(std::deque<StrikingSet>& sets) {
   std::vector<ContactSet*> pointers;
+  pointers.reserve(sets.size());
   for (StrikingSet& set : sets) pointers.push_back(&set);
   return pointers;
 }
