@@ -37,8 +37,8 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def steps_of(program: Path, out: Path, settings: dict[str, object]) -> list[dict[str, str]]:
-    quiet = {"output.frame_interval": 0, "output.series_interval": 1e-3}
-    options = [f"--set={key}={value}" for key, value in (quiet | settings).items()]
+    usual = {"time.step": 1e-3, "output.frame_interval": 0, "output.series_interval": 1e-3}
+    options = [f"--set={key}={value}" for key, value in (usual | settings).items()]
     output_of([program, "run", SCENE, "--out", out, "--quiet", *options])
     with (out / "steps.csv").open() as file:
         return list(csv.DictReader(file))

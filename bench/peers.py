@@ -4,6 +4,7 @@
 It installs the peers from their packages. docs/peers.md has the method and the results.
 """
 
+import argparse
 import statistics
 import tempfile
 from collections.abc import Callable
@@ -16,7 +17,7 @@ import tiled_bed
 from contest import install
 from contest.contestants import Effort, Finish, Heat, run_driver, run_lammps, run_scree
 from contest.measures import Quality, quality_of
-from contest.scenes import Scene, all_scenes
+from contest.scenes import Floats, Scene, all_scenes
 
 Run = Callable[[Heat], Finish]
 
@@ -118,14 +119,25 @@ def compete(scene: Scene, peers: dict[str, Run], ours: Run, cores: list[int], fo
             print_row("Scree, by hand", best, None, f"{best.cost / default.cost:.1f}")
 
 
+def pour_bed(program: Path) -> Floats:
+    scene = tiled_bed.REPOSITORY / "bench" / "scenes" / "poured-bed.toml"
+    with tempfile.TemporaryDirectory(prefix="scree-bench-") as out:
+        tiled_bed.output_of([program, "run", scene, "--out", out, "--quiet"])
+        final = np.genfromtxt(Path(out) / "final.csv", delimiter=",", names=True)
+    return np.column_stack([final[column] for column in "xyzr"])[final["r"] > 0]
+
+
 def main() -> None:
-    parser = tiled_bed.argument_parser(__doc__, repeats=False, sweeps=False)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, nargs="?", help="with a bed20k.csv; default: pour one")
+    tiled_bed.add_program_option(parser)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     parser.add_argument("--scenes", nargs="+", choices=LADDERS)
     parser.add_argument("--cores", type=int, choices=(1, 2), default=2, help="at most")
     parser.add_argument("--tools", type=Path, default=tiled_bed.REPOSITORY / "build" / "peers")
     arguments = parser.parse_args()
-    bed = np.array(tiled_bed.read_bed(arguments.folder))
+    folder = arguments.folder
+    bed = np.array(tiled_bed.read_bed(folder)) if folder else pour_bed(arguments.program)
 
     install.install_with_apt("time", "/usr/bin/time")
     tools = arguments.tools.resolve()

@@ -90,7 +90,8 @@ YOUNG, POISSON = 1e9, 0.3
 def lammps_forces(scene: Scene) -> list[str]:
     """`gran/hertz/history` is its quickest style for this law, but has no set restitution."""
     if scene.is_gas:
-        normal = f"hertz/material {YOUNG} {scene.restitution} {POISSON}"
+        # Its dashpot is weak by a factor of √2: asked for 0.9, two spheres part at 0.928.
+        normal = f"hertz/material {YOUNG} {scene.restitution ** math.sqrt(2)} {POISSON}"
         tangential = f"tangential mindlin NULL 1 {scene.friction}"
         return ["pair_style granular", f"pair_coeff * * {normal} {tangential} damping tsuji"]
     shear = YOUNG / (2 * (1 + POISSON))

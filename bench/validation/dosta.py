@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from tiled_bed import REPOSITORY
 
+from validation import dosta_speed
 from validation.findings import Finding, Floats, Outcome, within
 from validation.lab import Lab, Run, Settings
 
@@ -44,15 +45,25 @@ def run_case(lab: Lab, case: str, name: str, kind: str, settings: Settings) -> R
     return lab.run(f"{name}-{kind}", scene_of(case), {**settings, **changes})
 
 
-def discharge(lab: Lab, size: str, kind: str) -> Floats:
-    """The grains that are left at the times STEADY."""
+def discharge(lab: Lab, size: str, kind: str) -> Run:
     large = files(lab, {"body.silo.shape": "silo_wall_large.stl"})
     bed = run_case(lab, "silo", "dosta-bed", "elastic", large)
     settings = files(lab, {"body.silo.shape": f"silo_wall_{size}.stl"})
     settings |= {"start.from": bed.results.folder, "body.gate.active": "false"}
     settings |= {"time.end": STEADY[-1], **(SMALL if size == "small" else {})}
-    sink = run_case(lab, "silo", f"dosta-silo-{size}", kind, settings).results.sink("exit")
-    return bed.key("grains.m1.count") - np.interp(STEADY, sink["t"], sink["count"])
+    return run_case(lab, "silo", f"dosta-silo-{size}", kind, settings)
+
+
+def left_in(run: Run) -> Floats:
+    """The grains that are left at the times STEADY."""
+    sink = run.results.sink("exit")
+    return run.key("grains.m1.count") - np.interp(STEADY, sink["t"], sink["count"])
+
+
+def speed(what: str, ratio: float) -> Finding:
+    return Finding(
+        f"Benchmark, {what}: times as fast as LAMMPS", f"{ratio:.2g}", "10 or more", ratio >= 10
+    )
 
 
 def rate_of(left: Floats) -> float:
@@ -64,11 +75,15 @@ def silo(lab: Lab, figure: Figure) -> Outcome:
     for size, kind in (("large", "elastic"), ("large", "rigid"), ("small", "elastic")):
         theirs = reference(lab, f"silo_{size}_remaining.csv")
         rerun = np.interp(STEADY, theirs["time"], theirs["m1_musen_rerun"])
-        left = discharge(lab, size, kind)
+        run = discharge(lab, size, kind)
+        left = left_in(run)
         axes.plot(STEADY, rerun, "k.", label="MUSEN" if size == "small" else None)
         axes.plot(STEADY, left, label=f"{size}, {kind}")
         what = f"Benchmark, {size} silo, {kind}: rate ÷ MUSEN's"
         findings.append(within(what, rate_of(left) / rate_of(rerun), 0.95, 1.05))
+    findings.append(
+        speed("small silo", dosta_speed.ratio(lab, run, dosta_speed.SILO, {"m1": "m1"}))
+    )
     axes.set(xlabel="time, s", ylabel="grains left")
     axes.legend()
     return Outcome(findings, [])
@@ -95,6 +110,9 @@ def drum(lab: Lab, figure: Figure) -> Outcome:
         error = float(np.sqrt(np.nanmean((np.interp(theirs["time"], times, counts) - rerun) ** 2)))
         what = f"Benchmark, drum, {kind}: M1 in zone 2, RMS off LIGGGHTS's"
         findings.append(within(what, error, 0, 700))
+    tables = {"m1": "m1", "m2": "m2"}
+    ratio = dosta_speed.ratio(lab, mixing(lab, "elastic"), dosta_speed.DRUM, tables)
+    findings.append(speed("drum", ratio))
     axes.set(xlabel="time, s", ylabel="grains of M1 in zone 2")
     axes.legend()
     return Outcome(findings, [])

@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+TANK = ROOT / "configs" / "tank-cylinder.toml"
 SHOW_DEFAULT = "; default: %(default)s"
 
 
@@ -47,7 +48,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--scene",
         type=Path,
-        default=ROOT / "configs" / "tank-cylinder.toml",
+        default=TANK,
         help="one with a parameter `count`" + SHOW_DEFAULT,
     )
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="as for scree run")

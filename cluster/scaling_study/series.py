@@ -30,7 +30,7 @@ class Settled:
     folder: Path
     count: int
     steps: int
-    step: float  # s
+    step: float  # s, the mean
 
 
 @dataclass(frozen=True)
@@ -74,15 +74,17 @@ class Study:
         last = settled.steps + steps
         summary = self.run(folder, settled.count, ranks, float(f"{last * settled.step:.15g}"))
         shutil.rmtree(folder)
-        if (summary["first_step"], summary["steps"]) != (settled.steps, last):
+        if summary["first_step"] != settled.steps:
             raise StudyError(
-                f"the run on {ranks} ranks went from step {summary['first_step']} to "
-                f"{summary['steps']}, not from {settled.steps} to {last}"
+                f"the run on {ranks} ranks began at step {summary['first_step']}, "
+                f"not at {settled.steps}"
             )
         return summary
 
     def one_step(self, settled: Settled, ranks: int) -> Measurement:
         before, after = (self.go_on(settled, ranks, WARM_UP_STEPS + n) for n in (0, self.steps))
+        if after["steps"] == before["steps"]:
+            raise InputError("the scene's steps have grown too long to measure; raise --steps")
         counts = counts_between(before, after)
         return with_times_between(before, after, counts) if self.timed else counts
 

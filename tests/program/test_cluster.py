@@ -41,9 +41,8 @@ def test_a_study_measures_the_steps_that_a_straight_run_takes(scree, tmp_path):
     done = scaling("run", "--program", scree.path, "--out", out, *options)
     assert done.returncode == 0, done.stderr
 
-    straight = scree.run(
-        TANK, *settings, "parameters.count=400", "time.end=0.507", "output.series_interval=0.001"
-    )
+    settings += ["time.step=1e-3", "time.end=0.507", "output.series_interval=0.001"]
+    straight = scree.run(TANK, *settings, "parameters.count=400")
     steps = straight.table("steps.csv")[-5:]
     one, two = rows_of(out).values()
     for row in (one, two):
@@ -53,6 +52,16 @@ def test_a_study_measures_the_steps_that_a_straight_run_takes(scree, tmp_path):
     assert float(one["bytes"]) == 0 < float(two["most_bytes"]) < float(two["bytes"])
     assert float(two["messages"]) == 2 * float(two["rounds"])
     assert sorted(path.name for path in out.iterdir()) == ["scaling.csv", "scaling.md"]
+
+
+def test_a_study_measures_a_scene_that_chooses_its_steps(scree, tmp_path):
+    options = ["--ranks", 1, 2, "--strong", 1000, "--settle", 0.3, "--steps", 5, "--counts-only"]
+    options += ["--scene", REPOSITORY / "configs" / "silo.toml"]
+    done = scaling("run", "--program", scree.path, "--out", tmp_path, *options)
+    assert done.returncode == 0, done.stderr
+    one, two = rows_of(tmp_path).values()
+    assert one["state_hash"] == two["state_hash"]
+    assert float(one["contact_sweeps"]) == float(two["contact_sweeps"]) > float(one["contacts"])
 
 
 # Setting up takes 7 s, writing 2 s, and a run's first step 1 s too long. Detection takes 1 ms a

@@ -77,7 +77,7 @@ def test_the_silo_discharges_at_beverloos_rate(scree):
 def test_the_round_tank_carries_its_bed_at_a_depth_that_the_count_does_not_change(scree):
     depths = []
     for count in (1000, 2500):
-        settings = [f"parameters.count={count}", "parameters.depth=0.15", "solver.iterations=30"]
+        settings = [f"parameters.count={count}", "parameters.depth=0.15"]
         tank = run(scree, "tank-cylinder", *settings, "time.end=0.25")
         bed = tank.final("bed")
         weight = GRAVITY * sphere_mass(bed["r"], GLASS).sum()
@@ -182,7 +182,7 @@ def test_rows_of_forklifts_lift_their_pallets_alike_on_any_ranks(scree):
 
 
 def test_the_palletizer_lays_six_cartons_on_its_pallet(scree):
-    settings = ["parameters.layers=1", "solver.iterations=20", "output.series_interval=0.1"]
+    settings = ["parameters.layers=1", "output.series_interval=0.1"]
     job = run(scree, "palletizer", *settings)
     [pallet] = columns(job.final("euro_pallet"), "x y z")
     cartons = np.vstack([columns(job.final(f"carton_{n}_box"), "x y z") for n in range(6)])
