@@ -136,7 +136,7 @@ std::string scene_as_run(const Scene& scene, const SolverSettings& solver) {
   Value document = scene.text->document;
   Value& table = *document.find("solver");
   // A default tolerance follows the step, so it is a constant only if that is.
-  if (!solver.chooses_sweeps && scene.step > 0) table.set("tolerance", {solver.tolerance});
+  if (!scene.solver.chooses_sweeps && scene.step > 0) table.set("tolerance", {solver.tolerance});
   table.set("margin", {solver.margin});
   return write_document(document);
 }

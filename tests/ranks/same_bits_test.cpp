@@ -72,7 +72,7 @@ TEST(SameBits, WhenTilesAreSweptSeveralTimesInARow) {
   // A long bar of grains, of which a small cache holds only some slices.
   Dice dice(5);
   Recipe recipe{.tables = floor_at({0, 0, -r}), .overrides = {"solver.iterations=23"}};
-  for (int cube = 0; cube < 50; ++cube) {
+  for (int cube = 0; cube < 25 * (recipe.ranks.size() + 1); ++cube) {
     for (Grain grain : lattice_of(5, r, 2 * r, {10 * r * cube, 0, 0})) {
       grain.velocity = dice.vector(0.1);
       recipe.grains.push_back(grain);
