@@ -127,7 +127,7 @@ def test_times_and_traffic_leave_out_set_up_output_and_the_first_steps(tmp_path)
         ("state_hash='bad'", "hashes differ\n0x3e8 on 1\nbad on 4"),
         ("ranks=1", "ranks = 1, not 4"),
         ("device='cpu'", "device = cpu, not gpu"),
-        ("first_step=0", "from step 0 to 202, not from 200"),
+        ("first_step=0", "began at step 0, not at 200"),
     ],
 )
 def test_a_faulty_run_fails_the_study_and_leaves_the_sound_ones(tmp_path, fault, cause):
