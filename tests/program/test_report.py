@@ -137,7 +137,7 @@ def test_a_run_with_no_rows_or_one_has_a_page(scree, browser, settings):
             "The run was stopped before its end",
             "0.1 s of 0.2 s",
         ),
-        ({"unconverged_steps": 50}, "Some steps did not converge", "50 of 200 steps"),
+        ({"unconverged_steps": 50}, "The loads were too great to solve", "50 solves"),
         ({"max_overlap": 0.002}, "Bodies overlap deeply", "20% of the smallest radius"),
         ({"max_joint_error": 0.003}, "A joint does not hold well", "0.003 m"),
         ({"fallen": 1}, "Bodies have fallen out of the world", "1 body is"),
@@ -151,6 +151,14 @@ def test_what_is_amiss_is_said_in_words(scree, own, fields, title, words):
     [finding] = data_of(report(scree, own))["findings"]
     assert finding["title"] == title
     assert words in finding["text"]
+
+
+def test_steps_that_spent_their_budget_of_sweeps_are_counted(scree):
+    run = scree.run(THROWN, "solver.iterations=50")
+    change_summary(run.folder, unconverged_steps=50)
+    [finding] = data_of(report(scree, run.folder))["findings"]
+    assert finding["title"] == "Some steps did not converge"
+    assert "50 of 200 steps" in finding["text"]
 
 
 def test_a_run_that_failed_shows_its_cause_and_its_curves_so_far(scree, browser, tmp_path):
