@@ -87,13 +87,17 @@ write_dump all custom end.dump x y z vx vy vz modify sort id format float %.12g
 YOUNG, POISSON = 1e9, 0.3
 
 
+def lammps_law(modulus: float, restitution: float, friction: float, poisson: float = 0.2) -> str:
+    """Its dashpot is weak by a factor of √2: asked for 0.9, two spheres part at 0.928."""
+    normal = f"hertz/material {modulus} {restitution ** math.sqrt(2)} {poisson}"
+    return f"{normal} tangential mindlin NULL 1 {friction} damping tsuji"
+
+
 def lammps_forces(scene: Scene) -> list[str]:
     """`gran/hertz/history` is its quickest style for this law, but has no set restitution."""
     if scene.is_gas:
-        # Its dashpot is weak by a factor of √2: asked for 0.9, two spheres part at 0.928.
-        normal = f"hertz/material {YOUNG} {scene.restitution ** math.sqrt(2)} {POISSON}"
-        tangential = f"tangential mindlin NULL 1 {scene.friction}"
-        return ["pair_style granular", f"pair_coeff * * {normal} {tangential} damping tsuji"]
+        law = lammps_law(YOUNG, scene.restitution, scene.friction, POISSON)
+        return ["pair_style granular", f"pair_coeff * * {law}"]
     shear = YOUNG / (2 * (1 + POISSON))
     stiffnesses = f"{4 * shear / (3 * (1 - POISSON))} {4 * shear / (2 - POISSON)}"
     law = f"hertz/history {stiffnesses} 2e7 NULL {scene.friction} 1"

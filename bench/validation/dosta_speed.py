@@ -7,25 +7,28 @@ from tiled_bed import stepping_seconds
 from validation import lammps
 from validation.lab import Lab, Run
 
-STEPS = (2.5e-6, 4e-6, 5e-6, 6.25e-6, 8e-6, 1e-5, 1.25e-5, 1.6e-5, 2e-5, 2.5e-5)  # s
-STEPS_TRIED = 300
-M1 = lammps.law(1e9, 0.5, 0.3)
-WALL = lammps.law(2e9, 0.4, 0.2)  # steel is all but rigid
+STEPS = (4e-6, 5e-6, 6.25e-6, 8e-6, 1e-5, 1.25e-5, 1.6e-5, 2e-5, 2.5e-5)  # s
+TRIED_FOR = 3e-3  # s
+
+
+def forces(damping: float, walls: dict[str, str]) -> str:
+    """LAMMPS's quickest style has one material: M1, with a restitution near 0.5 at 0.1 m/s."""
+    law = f"hertz/history 6.94e8 9.26e8 {damping} 0"
+    lines = [f"pair_style gran/{law} 0.3 0", "pair_coeff * *"]
+    for name, region in walls.items():
+        lines.append(f"region {name} {region}")
+        lines.append(f"fix {name} all wall/gran/region {law} 0.2 0 region {name}")
+    return "\n".join(lines)
+
+
+BARREL = "cylinder y 0 0 0.1 -0.03 0.03 side in rotate v_angle 0 0 0 0 -1 0"
 DRUM = f"""\
-pair_coeff 1 1 {M1}
-pair_coeff 2 2 {lammps.law(0.5e9, 0.4, 0.4)}
-pair_coeff 1 2 {lammps.law(0.667e9, 0.45, 0.2)}
 variable angle equal 2*step*dt
-region drum cylinder y 0 0 0.1 -0.03 0.03 side in rotate v_angle 0 0 0 0 -1 0
-fix wall all wall/gran/region granular {WALL} region drum
-comm_modify mode multi
-neighbor 3e-4 multi"""
+{forces(1.2e9, {"drum": BARREL})}
+neighbor 3e-4 bin"""
+CONE = "cone z 0 0 0.02 0.42 -0.0654222 0.3345778 side in open 1 open 2"
 SILO = f"""\
-pair_coeff * * {M1}
-region cone cone z 0 0 0.02 0.42 -0.0654222 0.3345778 side in open 1 open 2
-region tube cylinder z 0 0 0.1 INF INF side in
-fix cone all wall/gran/region granular {WALL} region cone
-fix tube all wall/gran/region granular {WALL} region tube
+{forces(3e8, {"cone": CONE, "tube": "cylinder z 0 0 0.1 INF INF side in"})}
 neighbor 5e-4 bin"""
 
 
@@ -35,23 +38,25 @@ def cost_in_lammps(lab: Lab, flowing: Run, commands: str, tables: dict[str, str]
     energies: list[float] = []
     cost = 0.0
     for step in STEPS:
+        count = round(TRIED_FOR / step)
         script = f"""{commands}
 fix weight all gravity 9.8 vector 0 0 -1
 neigh_modify delay 0 every 5
 timestep {step}
 thermo_style custom step ke
-run {STEPS_TRIED}"""
+run {count}"""
         try:
-            log = (
-                lammps.run(lab, flowing, tables, box, "f f f", script) / "log.lammps"
-            ).read_text()
-        except SystemExit:  # it has blown up
-            break
+            folder = lammps.run(lab, flowing, tables, box, "f f f", script)
+        except SystemExit:
+            if not energies:
+                raise
+            break  # it has blown up
+        log = (folder / "log.lammps").read_text()
         energy, seconds = map(float, re.findall(r"(\S+)\s+Loop time of (\S+)", log)[0])
         energies.append(energy)
         if not energy < 1.2 * energies[0]:
             break
-        cost = seconds / (STEPS_TRIED * step)
+        cost = seconds / (count * step)
         print(f"{flowing.name}: LAMMPS takes {cost:.0f} s a second at a step of {step:g} s")
     return cost
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from contest.contestants import lammps_law
 from matplotlib.figure import Figure
 
 from scree.snapshots import Snapshot
@@ -17,6 +18,12 @@ AS_IN_THE_SOURCE = {
     "material.glass.restitution": 0.97,
     "material.wall.restitution": 0.85,
     "pair.glass.wall.restitution": 0.85,
+}
+SOFT = 1e7  # Pa
+MODULI = {
+    f"material.{name}.{key}": value
+    for name in ("glass", "wall")
+    for key, value in (("youngs_modulus", SOFT), ("poissons_ratio", 0.2))
 }
 RECORDING = {"time.end": 4.4, "output.frame_interval": 0.025, "output.field_interval": 0}
 STEADY = 2.0  # s
@@ -59,17 +66,17 @@ def flow_of(run: Run) -> Flow:
 
 
 def slope_in_lammps(lab: Lab) -> Estimate:
-    """Of the smooth drum, at 10 MPa."""
+    """Of the smooth drum, with soft grains."""
     start = lab.run("drum-start", "drum.toml", AS_IN_THE_SOURCE | {"time.end": 0})
     radius, starts, speed = (
         start.key(f"parameters.{key}") for key in ("radius", "starts", "speed")
     )
     step, between = 2.5e-5, 0.025
     commands = f"""\
-pair_coeff * * {lammps.law(1e7, 0.97, 0.3)}
+pair_coeff * * {lammps_law(SOFT, 0.97, 0.3)}
 variable angle equal {speed}*(step*{step}-{starts})*(step*{step}>{starts})
 region drum cylinder y 0 0 {radius} INF INF side in rotate v_angle 0 0 0 0 1 0
-fix wall all wall/gran/region granular {lammps.law(1e7, 0.85, 0.35)} region drum
+fix wall all wall/gran/region granular {lammps_law(SOFT, 0.85, 0.35)} region drum
 fix weight all gravity 9.81 vector 0 0 -1
 neighbor 6e-4 bin
 neigh_modify delay 0 every 4
@@ -102,8 +109,9 @@ def study(lab: Lab, figure: Figure) -> Outcome:
         error = 100 * float(np.sqrt(np.mean(misses**2)))
         findings.append(within(f"Drum, {wall}: slope, °", flow.slope, 24, 30))
         findings.append(within(f"Drum, {wall}: profile, RMS % of surface speed", error, 0, 15))
-    theirs = slope_in_lammps(lab)
-    findings.insert(1, within("Drum, smooth: LAMMPS's slope, °", theirs, 24, 30))
+    soft = flow_of(lab.run("drum-soft", "drum.toml", {**smooth.settings, **MODULI})).slope
+    theirs = slope_in_lammps(lab).mean
+    findings.append(within("Drum, soft: slope beside LAMMPS's, °", soft, theirs - 2, theirs + 2))
     axes.set(xlabel="velocity up the slope, m/s", ylabel="height over the axis, mm")
     axes.legend()
     halvings = [

@@ -1,6 +1,7 @@
 """The load on the floor of a narrow column, against Janssen's law."""
 
 import numpy as np
+from contest.contestants import lammps_law
 from matplotlib.figure import Figure
 
 from validation import lammps
@@ -32,7 +33,7 @@ def floor_load_in_lammps(lab: Lab, count: int) -> Estimate:
     start = lab.run(f"janssen-{count}-start", SCENE, {"parameters.count": count, "time.end": 0})
     diameter, sinks = start.key("parameters.diameter"), start.key("parameters.sinks")
     radius = start.key("parameters.width") * diameter / 2
-    law, step = lammps.law(1e9, 0.1, start.key("material.glass.friction")), 2.5e-5
+    law, step = lammps_law(1e9, 0.1, start.key("material.glass.friction")), 2.5e-5
     commands = f"""\
 pair_coeff * * {law}
 variable sunk equal -{diameter}*(step*{step}-{sinks})*(step*{step}>{sinks})

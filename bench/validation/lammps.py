@@ -22,11 +22,6 @@ fix move all nve/sphere
 """
 
 
-def law(modulus: float, restitution: float, friction: float) -> str:
-    normal = f"hertz/material {modulus} {restitution} 0.2"
-    return f"{normal} tangential mindlin NULL 1 {friction} damping tsuji"
-
-
 def write_data(file: Path, start: Run, tables: dict[str, str], box: list[list[float]]) -> None:
     """Each grains table, which `tables` maps to its material, is a type."""
     atoms, velocities = [], []
