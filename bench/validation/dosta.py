@@ -60,30 +60,24 @@ def left_in(run: Run) -> Floats:
     return run.key("grains.m1.count") - np.interp(STEADY, sink["t"], sink["count"])
 
 
-def speed(what: str, ratio: float) -> Finding:
-    return Finding(
-        f"Benchmark, {what}: times as fast as LAMMPS", f"{ratio:.2g}", "10 or more", ratio >= 10
-    )
-
-
 def rate_of(left: Floats) -> float:
     return float(-np.polyfit(STEADY, left, 1)[0])
 
 
 def silo(lab: Lab, figure: Figure) -> Outcome:
     axes, findings = figure.subplots(), []
-    for size, kind in (("large", "elastic"), ("large", "rigid"), ("small", "elastic")):
+    cases = (("large", "elastic"), ("large", "rigid"), ("small", "elastic"))
+    runs = {case: discharge(lab, *case) for case in cases}
+    for (size, kind), run in runs.items():
         theirs = reference(lab, f"silo_{size}_remaining.csv")
         rerun = np.interp(STEADY, theirs["time"], theirs["m1_musen_rerun"])
-        run = discharge(lab, size, kind)
         left = left_in(run)
         axes.plot(STEADY, rerun, "k.", label="MUSEN" if size == "small" else None)
         axes.plot(STEADY, left, label=f"{size}, {kind}")
         what = f"Benchmark, {size} silo, {kind}: rate ÷ MUSEN's"
         findings.append(within(what, rate_of(left) / rate_of(rerun), 0.95, 1.05))
-    findings.append(
-        speed("small silo", dosta_speed.ratio(lab, run, dosta_speed.SILO, {"m1": "m1"}))
-    )
+    small = runs["small", "elastic"]
+    findings.append(dosta_speed.finding("small silo", lab, small, dosta_speed.SILO, ["m1"]))
     axes.set(xlabel="time, s", ylabel="grains left")
     axes.legend()
     return Outcome(findings, [])
@@ -100,9 +94,10 @@ def drum(lab: Lab, figure: Figure) -> Outcome:
     rerun = theirs["zone2_m1_liggghts_rerun"]
     axes, findings = figure.subplots(), []
     axes.plot(theirs["time"], rerun, "k.", label="LIGGGHTS")
-    for kind in KINDS:
+    runs = {kind: mixing(lab, kind) for kind in KINDS}
+    for kind, run in runs.items():
         times, counts = [], []
-        for frame in mixing(lab, kind).results.frames():
+        for frame in run.results.frames():
             x, _, z = frame.points[frame["group"] == 0].T
             times.append(frame.time)
             counts.append(np.count_nonzero((x < 0) & (z < 0)))
@@ -110,9 +105,8 @@ def drum(lab: Lab, figure: Figure) -> Outcome:
         error = float(np.sqrt(np.nanmean((np.interp(theirs["time"], times, counts) - rerun) ** 2)))
         what = f"Benchmark, drum, {kind}: M1 in zone 2, RMS off LIGGGHTS's"
         findings.append(within(what, error, 0, 700))
-    tables = {"m1": "m1", "m2": "m2"}
-    ratio = dosta_speed.ratio(lab, mixing(lab, "elastic"), dosta_speed.DRUM, tables)
-    findings.append(speed("drum", ratio))
+    elastic = runs["elastic"]
+    findings.append(dosta_speed.finding("drum", lab, elastic, dosta_speed.DRUM, ["m1", "m2"]))
     axes.set(xlabel="time, s", ylabel="grains of M1 in zone 2")
     axes.legend()
     return Outcome(findings, [])

@@ -5,6 +5,7 @@ import re
 from tiled_bed import stepping_seconds
 
 from validation import lammps
+from validation.findings import Finding
 from validation.lab import Lab, Run
 
 STEPS = (4e-6, 5e-6, 6.25e-6, 8e-6, 1e-5, 1.25e-5, 1.6e-5, 2e-5, 2.5e-5)  # s
@@ -61,12 +62,19 @@ run {count}"""
     return cost
 
 
-def ratio(lab: Lab, flowing: Run, commands: str, tables: dict[str, str]) -> float:
-    """How many times as fast Scree is."""
+def cost_in_scree(lab: Lab, flowing: Run) -> float:
+    """Seconds for a simulated second."""
     span = 0.1
     settings = {**flowing.settings, "start.from": flowing.results.folder, "time.end": span}
-    ours = stepping_seconds(
-        lab.run(f"{flowing.name}-timed", flowing.scene, settings).results.summary()
-    )
-    print(f"{flowing.name}: Scree takes {ours / span:.0f} s a second")
-    return cost_in_lammps(lab, flowing, commands, tables) / (ours / span)
+    timed = lab.run(f"{flowing.name}-timed", flowing.scene, settings)
+    cost = stepping_seconds(timed.results.summary()) / span
+    print(f"{flowing.name}: Scree takes {cost:.0f} s a second")
+    return cost
+
+
+def finding(case: str, lab: Lab, flowing: Run, commands: str, tables: list[str]) -> Finding:
+    """Each of the grains `tables` has the name of its material."""
+    ours = cost_in_scree(lab, flowing)
+    ratio = cost_in_lammps(lab, flowing, commands, {name: name for name in tables}) / ours
+    what = f"Benchmark, {case}: times as fast as LAMMPS"
+    return Finding(what, f"{ratio:.2g}", "10 or more", ratio >= 10)
