@@ -73,17 +73,20 @@ def print_row(name: str, result: Score, on_two: float | None, ratios: str = "") 
 def quickest_lammps(run: Run, heat: Heat) -> Score:
     """At its longest step that leaves the result as it is, and then with its quickest skin."""
     safe = best = score(run, replace(heat, effort=Effort(LAMMPS_STEPS[0], skin=LAMMPS_SKINS[0])))
-    for step in LAMMPS_STEPS[1:]:
+
+    def if_stable(effort: Effort) -> Score | None:
         try:
-            trial = score(run, replace(heat, effort=replace(best.effort, step=step)))
+            trial = score(run, replace(heat, effort=effort))
         except SystemExit:  # it has blown up, and lost its grains
+            return None
+        return trial if trial.quality.is_like(safe.quality) else None
+
+    for step in LAMMPS_STEPS[1:]:
+        if (longer := if_stable(replace(best.effort, step=step))) is None:
             break
-        if not trial.quality.is_like(safe.quality):
-            break
-        best = trial
-    skins = [replace(best.effort, skin=skin) for skin in LAMMPS_SKINS[1:]]
-    trials = [score(run, replace(heat, effort=effort)) for effort in skins]
-    return min(best, *trials, key=lambda each: each.cost)
+        best = longer
+    trials = [if_stable(replace(best.effort, skin=skin)) for skin in LAMMPS_SKINS[1:]]
+    return min([best, *filter(None, trials)], key=lambda each: each.cost)
 
 
 def compete(scene: Scene, peers: dict[str, Run], ours: Run, cores: list[int], folder: Path) -> None:

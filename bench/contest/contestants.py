@@ -81,6 +81,8 @@ neighbor {skin} bin
 neigh_modify delay 0 every {interval}
 timestep {step}
 fix move all nve/sphere
+variable size equal lx+ly+lz
+fix blown_up all halt 100 v_size > 20 error hard
 run {steps}
 write_dump all custom end.dump x y z vx vy vz modify sort id format float %.12g
 """
