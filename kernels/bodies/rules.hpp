@@ -33,8 +33,9 @@ struct Rules {
   Vec3d gravity;
   Periodicity periodicity;
   double margin = 0;
-  double leeway = 0;      ///< m: by how much a body may leave its envelope
-  double min_radius = 0;  ///< of all that can move
+  double cohesion_range = 0;  ///< m: the largest that a law gives
+  double leeway = 0;          ///< m: by how much a body may leave its envelope
+  double min_radius = 0;      ///< of all that can move
   Index group_count = 0;
   Index material_count = 0;
   Span<const GrainKind> kinds;
@@ -49,6 +50,8 @@ struct Rules {
   bool has_elasticity = false;
   bool has_rigidity = false;
   bool has_one_grain_material = false;
+  bool has_cylinders = false;
+  bool has_warm_start = true;
 
   /// The speed that gravity adds in a step.
   [[nodiscard]] SCREE_INLINE double fall_speed() const { return length(gravity) * step; }

@@ -39,6 +39,7 @@ struct SharedBody {
   Screw velocity;      ///< with which it would cross this step if nothing touched it
   Screw acceleration;  ///< by external forces, which that velocity has in it
   Mobility mobility;
+  double radius = infinity;  ///< of a sphere about its centre that holds it
   double slack = 0;
   double impulse_quantum = 0;  ///< the units of its fixed-point sums
   double moment_quantum = 0;

@@ -5,12 +5,16 @@
 
 namespace scree {
 
+/// Of the smaller body's radius.
+inline constexpr float usual_cohesion_range = 0.01F;
+
 struct SurfaceLaw {
   double friction = 0;
   double restitution = 0;
   double rolling_friction = 0;  ///< × the reduced radius: the most torque for each unit of load
   double spinning_friction = 0;
   double cohesion_force = 0;  ///< N
+  double cohesion_range = 0;  ///< m; 0 for the usual one
   // Of Hertz and Mindlin's law: see kernels/solve/hertz.hpp.
   double modulus = 0;        ///< Pa: E*, or 0 if both surfaces are rigid
   double shear_ratio = 0;    ///< 4 G* / E*
@@ -20,5 +24,11 @@ struct SurfaceLaw {
     return rolling_friction > 0 || spinning_friction > 0;
   }
 };
+
+/// The gap at which cohesion lets go, from a law's `cohesion_range`.
+template <class Real>
+SCREE_INLINE Real cohesion_range_of(Real given, Real smaller_radius) {
+  return given > 0 ? given : smaller_radius * usual_cohesion_range;
+}
 
 }  // namespace scree

@@ -25,10 +25,16 @@ struct alignas(32) Sphere {
   [[nodiscard]] SCREE_INLINE bool is_vacant() const { return !(radius > 0); }
 };
 
+/// That of a body at rest, which takes in all that its cohesion can reach.
+SCREE_INLINE double least_slack(const Rules& rules, double radius) {
+  const double range = max(rules.cohesion_range, usual_cohesion_range * radius);
+  return max(rules.margin / 2, rules.has_cohesion ? range : 0);
+}
+
 /// Enough for the body to be stopped dead, unless it is so fast that this would bring it contacts
 /// with a crowd of bystanders.
 SCREE_INLINE double usual_slack(const Rules& rules, double radius, double speed) {
-  return rules.margin / 2 + min(rules.step * speed, radius / 2);
+  return least_slack(rules, radius) + min(rules.step * speed, radius / 2);
 }
 
 /// Whether a body with this slack has left its envelope, if its path has moved by `strayed`. In a

@@ -30,5 +30,6 @@ template void for_each(Index,
 
 template void for_each(Index, const CountShapeContacts&);
 template void for_each(Index, const WriteShapeContacts&);
+template void for_each(Index, const UniteNamedPieces&);
 
 }  // namespace scree::cuda

@@ -84,6 +84,11 @@ struct FollowKinks {
       contact.bias += normal * allowed;
       arrays.gaps.set(i, Single<Real>{min(gap, Real{}) + (lag - allowed)});
       arrays.constraints.set(i, contact);
+      if (!arrays.cohesions.empty()) {
+        Cohesion<Real> cohesion = arrays.cohesions.template get<Real>(i);
+        cohesion.pull = cohesion.pull_at(dot(normal, arrays.velocity(i, normal, ends.changes)));
+        arrays.cohesions.set(i, cohesion);
+      }
       if (!arrays.springs.empty()) {
         Spring<Real> spring = arrays.springs.template get<Real>(i);
         spring.velocity += arrays.velocity(i, normal, ends.changes);

@@ -96,7 +96,8 @@ struct AimImpacts {
           approach.velocity + contact.normal * (rate - dot(contact.normal, approach.velocity));
       arrays.constraints.set(i, takes_part ? contact : Constraint<float>{});
       arrays.gaps.set(i, Single<float>{approach.time()});
-      if (!arrays.cohesions.empty()) arrays.cohesions.set(i, Single<float>{});
+      if (!arrays.cohesions.empty())
+        arrays.cohesions.set(i, Cohesion<float>{0, arrays.cohesions.get(i).work});
       if (arrays.turnings.empty()) continue;
       Turning<float> turning = arrays.turnings.get(i);
       turning.bias += turning.velocity(ends.changes);
@@ -110,8 +111,15 @@ struct ExpandImpulses {
   ContactArrays arrays;
 
   SCREE_INLINE void operator()(Index i) const {
+    float restitution = arrays.restitutions.get(i).value;
+    if (!arrays.cohesions.empty()) {
+      const Constraint<float> contact = arrays.constraints.get(i);
+      restitution = arrays.cohesions.get(i).lessened(
+          restitution, dot(arrays.impulses.get(i).impulse, contact.normal),
+          -dot(contact.bias, contact.normal));
+    }
     const auto expand = [&](const Packed<Iterate>& iterates) {
-      const Vec3f impulse = iterates.get(i).impulse * (1 + arrays.restitutions.get(i).value);
+      const Vec3f impulse = iterates.get(i).impulse * (1 + restitution);
       iterates.set(i, Iterate<float>{impulse, impulse});
     };
     expand(arrays.impulses);

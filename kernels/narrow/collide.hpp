@@ -6,8 +6,8 @@
 
 namespace scree {
 
-/// Adds the points whose gaps are at most `reach`. `solid` and the points are relative to `origin`,
-/// a point of the cell, and the solid would `travel` past the named shape in the step.
+/// Finds the points whose gaps are at most `reach`. `solid` and the points are relative to
+/// `origin`, a point of the cell, and the solid would `travel` past the named shape in the step.
 inline void collide(const Periodicity& periodicity, const Geometry& geometry, const Placed& solid,
                     const SharedShape& named, const Vec3d& origin, const Vec3d& travel,
                     double reach, WallQuery& query, ContactPoints& points) {
@@ -17,11 +17,11 @@ inline void collide(const Periodicity& periodicity, const Geometry& geometry, co
   }
   using enum ShapeBucket;
   const ShapeBucket bucket = bucket_of(solid.shape.type, named.shape.type);
-  const auto routine = bucket == plane_wall      ? collide_wall_images<plane_wall>
-                       : bucket == revolved_wall ? collide_wall_images<revolved_wall>
-                                                 : collide_wall_images<faceted_wall>;
+  const auto routine = bucket == plane_wall      ? collide_passing_wall<plane_wall>
+                       : bucket == revolved_wall ? collide_passing_wall<revolved_wall>
+                                                 : collide_passing_wall<faceted_wall>;
   place_solid(geometry, solid.shape, solid.scale, solid.pose, named.pose.orientation, query);
-  routine(periodicity, geometry, solid.shape, named, origin, reach, query, points);
+  routine(periodicity, geometry, solid.shape, named, origin, travel, reach, query, points);
 }
 
 }  // namespace scree

@@ -30,6 +30,24 @@ struct Colliders {
   [[nodiscard]] SCREE_INLINE const SharedShape& named(Index end) const {
     return shared.shapes[end - spheres.size];
   }
+
+  // The rows of contacts count named bodies after the spheres, and not their shapes.
+  [[nodiscard]] SCREE_INLINE const SharedBody& body(Index row) const {
+    return shared.bodies[row - spheres.size];
+  }
+  /// One of the named shapes, or else one of a grain's parts, as seen from the centre of its body.
+  [[nodiscard]] SCREE_INLINE Placed placed(Index row, Index shape, Index part) const {
+    if (is_named(row)) {
+      const SharedShape& own = shared.shapes[shape];
+      return {own.shape, {own.pose.position - body(row).centre, own.pose.orientation}};
+    }
+    const double radius = spheres[row].radius;
+    if (!kind(row).is_shaped()) return {{.radius = radius, .bound = radius}};
+    const Placed& unit = rules.parts[kind(row).first_part + part];
+    return {unit.shape,
+            Pose{{}, orientations[row]} * Pose{unit.pose.position * radius, unit.pose.orientation},
+            unit.scale * radius};
+  }
 };
 
 }  // namespace scree

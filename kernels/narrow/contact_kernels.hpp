@@ -2,28 +2,43 @@
 // the candidates.
 #pragma once
 
-#include "kernels/narrow/curvature.hpp"
+#include "kernels/narrow/contact/from_points.hpp"
+#include "kernels/narrow/contact/pieces.hpp"
 #include "kernels/narrow/part_pairs.hpp"
 
 namespace scree {
 
-struct CountShapeContacts {
-  Span<const Index> heads;
-  Span<const PartPair> pairs;
-  Span<Index> counts;
-
-  SCREE_INLINE void operator()(Index i) const {
-    Index count = 0;
-    for (Index k = heads[i]; k != no_index; k = pairs[k].next) count += pairs[k].point_count;
-    counts[i] = count;
-  }
-};
-
-struct WriteShapeContacts {
+/// The points that the buckets have found.
+struct FoundPoints {
   NarrowInput input;
   Span<const Index> heads;
   Span<const PartPair> pairs;
   Span<const ContactPoint> points;
+
+  [[nodiscard]] SCREE_INLINE TouchingParts of(const CollisionPair& bodies,
+                                              const PartPair& pair) const {
+    return {input.colliders, bodies, pair.part_a, pair.part_b,
+            points.part(pair.first_point, pair.point_count)};
+  }
+};
+
+struct CountShapeContacts : FoundPoints {
+  Span<Index> counts;
+
+  SCREE_INLINE void operator()(Index i) const {
+    Index count = 0;
+    for (Index k = heads[i]; k != no_index; k = pairs[k].next) {
+      const PartPair& pair = pairs[k];
+      count +=
+          TouchingParts::may_have_rim(input.colliders.rules, pair.point_count)
+              ? of(collision_pair(input.colliders, input.candidates[i].pair), pair).contact_count()
+              : pair.point_count;
+    }
+    counts[i] = count;
+  }
+};
+
+struct WriteShapeContacts : FoundPoints {
   Span<const Index> first_contacts;
   Span<ShapeContact> contacts;
 
@@ -33,33 +48,38 @@ struct WriteShapeContacts {
     const Colliders& colliders = input.colliders;
     const Pair ends = input.candidates[i].pair;
     const CollisionPair bodies = collision_pair(colliders, ends);
-    // Two grains may meet through several periodic images, but their ids name only the nearest.
-    const bool is_remembered =
-        colliders.is_named(ends.b) ||
-        is_within(bodies.b.centre, colliders.rules.periodicity.nearest_range());
     for (Index k = heads[i]; k != no_index; k = pairs[k].next) {
-      const Span<const ContactPoint> own = points.part(pairs[k].first_point, pairs[k].point_count);
-      for (Index which = 0; which < own.size; ++which, ++place) {
-        contacts[place] = bodies.contact(own, which, colliders.rules.margin);
-        if (!is_remembered) contacts[place].feature = 0;
-      }
-      if (!colliders.rules.has_elasticity) continue;
-      set_hertz_radii(part_of(colliders, ends.a, pairs[k].part_a),
-                      part_of(colliders, ends.b, pairs[k].part_b),
-                      contacts.part(place - own.size, own.size));
+      if (pairs[k].point_count > 0) place += of(bodies, pairs[k]).write(&contacts[place]);
     }
-    if (!colliders.kind(ends.a).is_shaped()) centre_on_sphere(ends, bodies, contacts[place - 1]);
-  }
+    if (bodies.a.is_sphere) centre_on_sphere(bodies, contacts[place - 1]);
+    if (colliders.is_named(ends.b)) return;
 
-  /// Two spheres take their normal from the moment at which they meet, so at the start of the step
-  /// their points are not in line along it. If b is a sphere too, this moves its point onto its
-  /// surface.
-  SCREE_INLINE void centre_on_sphere(Pair ends, const CollisionPair& bodies,
-                                     ShapeContact& contact) const {
-    const Colliders& colliders = input.colliders;
-    if (colliders.is_named(ends.b) ? !bodies.b.is_sphere : colliders.kind(ends.b).is_shaped())
-      return;
-    contact.arm_b = input.offset(ends) - bodies.b.centre + contact.normal * bodies.b.radius;
+    const Span<ShapeContact> own = contacts.part(first_contacts[i], place - first_contacts[i]);
+    if (own.size > 1) Pieces{colliders, own}.unite();
+    // Two grains may meet through several periodic images, but their ids name only the nearest.
+    if (is_within(bodies.b.centre, colliders.rules.periodicity.nearest_range())) return;
+    for (Index k = 0; k < own.size; ++k) own[k].feature = 0;
+  }
+};
+
+/// The candidates of one grain with named shapes follow each other, and the first of them takes
+/// all.
+struct UniteNamedPieces {
+  Colliders colliders;
+  Span<const Candidate> candidates;
+  Span<const Index> first_contacts;
+  Span<ShapeContact> contacts;
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Pair pair = candidates[i].pair;
+    const auto is_alike = [&](Index k) {
+      return candidates[k].pair.a == pair.a && colliders.is_named(candidates[k].pair.b);
+    };
+    if (!colliders.is_named(pair.b) || (i > 0 && is_alike(i - 1))) return;
+    Index end = i + 1;
+    while (end < candidates.size && is_alike(end)) ++end;
+    const Index count = first_contacts[end] - first_contacts[i];
+    if (count > 1) Pieces{colliders, contacts.part(first_contacts[i], count)}.unite();
   }
 };
 

@@ -37,14 +37,16 @@ class NarrowPhase::Pipeline {
     prepare_store(slot_count);
     if (!collide_buckets(input)) return false;
 
-    for_each(device_, candidates.size(),
-             CountShapeContacts{heads_.read(), pairs_.read(), first_contacts.write()});
+    const FoundPoints found{input, heads_.read(), pairs_.read(), points_.read()};
+    for_each(device_, candidates.size(), CountShapeContacts{found, first_contacts.write()});
     const Index count = counts_to_offsets(device_, first_contacts);
     if (count > most) return false;
     contacts.reset(device_, count);
     for_each(device_, candidates.size(),
-             WriteShapeContacts{input, heads_.read(), pairs_.read(), points_.read(),
-                                first_contacts.read(), contacts.write()});
+             WriteShapeContacts{found, first_contacts.read(), contacts.write()});
+    for_each(
+        device_, candidates.size(),
+        UniteNamedPieces{colliders, candidates.read(), first_contacts.read(), contacts.write()});
     return true;
   }
 

@@ -17,13 +17,17 @@ struct ShapeContact {
   Vec3d arm_a;   ///< from each centre to its own surface
   Vec3d arm_b;
   float reduced_radius = 0;  ///< on which they roll
-  float cohesion_share = 0;  ///< of the force, which the points of one manifold divide among them
+  float hertz_radius = 0;    ///< see curvature.hpp
+  float cohesion_share = 1;  ///< of the force, which the points between two bodies divide
+  float friction_share = 1;  ///< of the coefficient: see even_pressure.hpp
+  float swerve = 0;          ///< m: see swerve.hpp
   Index feature = 0;         ///< by which it is remembered; 0 if it is not
   Index shape_a = 0;         ///< where an end is a named body
   Index shape_b = 0;
   Index triangle = no_index;  ///< where b is a mesh: counted from its `Shape::first_face`
-  double hertz_radius = 0;    ///< in a scene with elastic contacts: see curvature.hpp
+  std::uint16_t part_a = 0;   ///< where an end is a grain
+  std::uint16_t part_b = 0;
 };
-static_assert(sizeof(ShapeContact) == 120, "padding would be copied without ever being written");
+static_assert(sizeof(ShapeContact) == 128, "padding would be copied without ever being written");
 
 }  // namespace scree

@@ -4,6 +4,7 @@
 #include "kernels/detect/simple_contacts.hpp"
 #include "kernels/narrow/collision_pair.hpp"
 #include "kernels/narrow/pairs/sphere_solid.hpp"
+#include "kernels/narrow/walls/advancement.hpp"
 #include "kernels/narrow/walls/sphere_mesh.hpp"
 #include "kernels/narrow/walls/wall_bounds.hpp"
 
@@ -100,6 +101,26 @@ SCREE_INLINE void visit_sphere_contacts(const Rules& rules, const SharedBodies& 
              find_contact_with_solid(rules, shared, named, sphere, contact)) {
     visit(contact);
   }
+}
+
+/// The same as points, relative to the sphere's centre, and with their final features.
+SCREE_INLINE void collide_sphere_and_named(const Rules& rules, const SharedBodies& shared,
+                                           Index shape, const Sphere& sphere,
+                                           ContactPoints& points) {
+  const SharedShape& named = shared.shapes[shape];
+  const SharedBody& body = shared.bodies[named.body];
+  const Vec3d velocity = to_double(sphere.velocity) - body.velocity_at(sphere.centre - body.centre);
+  const Vec3d path = is_thin(named.shape) ? velocity * rules.step : Vec3d{};
+  collide_on_arrival(path, sphere.radius, true, points, [&](const Vec3d& moved) SCREE_ALWAYS {
+    Sphere there = sphere;
+    there.centre += moved;
+    visit_sphere_contacts(rules, shared, shape, there, [&](const SphereContact& found) {
+      const SeparatingPlane& plane = found.separation;
+      points.add({plane.normal, plane.gap, plane.normal * -sphere.radius,
+                  is_simple(named.shape) ? impulse_feature(found.feature) : found.feature,
+                  found.triangle});
+    });
+  });
 }
 
 }  // namespace scree

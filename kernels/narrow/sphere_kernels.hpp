@@ -33,17 +33,9 @@ struct CollideSphereGrainAndNamed {
     PartPair& pair = bucket.begin(i);
     const Colliders& colliders = input.colliders;
     const Pair ends = input.candidates[pair.candidate].pair;
-    const Sphere& sphere = colliders.spheres[ends.a];
-    const bool has_raw_features = is_simple(colliders.named(ends.b).shape);
     const auto find = [&](ContactPoints& points) {
-      visit_sphere_contacts(
-          colliders.rules, colliders.shared, ends.b - colliders.spheres.size, sphere,
-          [&](const SphereContact& found) {
-            const SeparatingPlane& plane = found.separation;
-            points.add({plane.normal, plane.gap, plane.normal * -sphere.radius,
-                        has_raw_features ? impulse_feature(found.feature) : found.feature,
-                        found.triangle});
-          });
+      collide_sphere_and_named(colliders.rules, colliders.shared, ends.b - colliders.spheres.size,
+                               colliders.spheres[ends.a], points);
     };
     pair.point_count = bucket.pool.fill(pair, bucket.room, find).size;
   }

@@ -19,14 +19,13 @@ struct CollideWithWall {
     const SharedShape& wall = colliders.named(parts.ends.b);
     place_solid(colliders.shared.geometry, solid, parts.a->scale,
                 {parts.a->offset, parts.a->orientation}, wall.pose.orientation, query);
+    const CollisionPair bodies = collision_pair(colliders, parts.ends);
     const Span<ContactPoint> found =
         bucket.pool.fill(pair, bucket.room, [&](ContactPoints& points) {
-          collide_wall_images<kind>(colliders.rules.periodicity, colliders.shared.geometry, solid,
-                                    wall, colliders.spheres[parts.ends.a].centre, parts.reach,
-                                    query, points);
+          collide_passing_wall<kind>(colliders.rules.periodicity, colliders.shared.geometry, solid,
+                                     wall, colliders.spheres[parts.ends.a].centre, bodies.travel(),
+                                     parts.reach, query, points);
         });
-    if (found.size == 0) return;
-    const CollisionPair bodies = collision_pair(colliders, parts.ends);
     for (Index k = 0; k < found.size; ++k) bucket.add(pair, bodies, found[k]);
   }
 };

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/device/span.hpp"
+#include "kernels/shapes/mesh.hpp"
 #include "kernels/shapes/proximity.hpp"
 
 namespace scree {
@@ -34,9 +35,22 @@ SCREE_INLINE BandApproach approach(Span<const ProfilePoint> profile, Index segme
 }
 
 /// Whether a segment that leaves a corner along `away` stays behind the plane of its neighbour.
-/// If so it needs no contact, and one would only trip a grain that slides past the corner.
+/// If so it needs no contact, and one would only trip a grain that slides past the corner. A
+/// slight rise counts as none, as in a mesh: a grain that met it a step early would be braked by
+/// its own weight.
 SCREE_INLINE bool is_hidden_by(const BandApproach& neighbour, const Vec3d& away) {
-  return dot(neighbour.proximity.normal, away) <= 1e-9 * length(away);
+  return dot(neighbour.proximity.normal, away) <= slight_bend * length(away);
+}
+
+/// From within a concave corner, a segment that is nearest at that corner counts as its whole line,
+/// which goes on behind its neighbour. A plane through the corner would trip a grain that slides up
+/// to it.
+SCREE_INLINE BandApproach as_whole_line(BandApproach band, const BandApproach& neighbour) {
+  if (neighbour.where == 0 || neighbour.where == 1) return band;
+  const Vec3d way = band.proximity.normal * band.proximity.distance;
+  const Vec3d across = way - band.along * (dot(way, band.along) / dot(band.along, band.along));
+  band.proximity = proximity_at(across, band.proximity.normal, band.proximity.feature);
+  return band;
 }
 
 /// `point.x` is negative for the half of the plane beyond the axis.
@@ -52,7 +66,10 @@ SCREE_INLINE void visit_half(Span<const ProfilePoint> profile, const Vec3d& poin
     const bool hidden =
         (current.where == 0 && segment > 0 && is_hidden_by(previous, current.along)) ||
         (current.where == 1 && !last && next.where > 0 && is_hidden_by(next, -current.along));
-    if (!hidden) visit(current);
+    if (!hidden) {
+      const bool is_at_corner = current.where == 0 ? segment > 0 : current.where == 1 && !last;
+      visit(is_at_corner ? as_whole_line(current, current.where == 0 ? previous : next) : current);
+    }
     previous = current;
     current = next;
   }

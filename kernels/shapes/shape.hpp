@@ -43,6 +43,9 @@ struct Placed {
   Shape shape;
   Pose pose;
   double scale = 1;
+
+  [[nodiscard]] SCREE_INLINE double bound() const;
+  [[nodiscard]] SCREE_INLINE Vec3d axis() const { return rotate(pose.orientation, Vec3d{0, 0, 1}); }
 };
 
 SCREE_INLINE bool is_simple(const Shape& shape) { return shape.type <= ShapeType::revolved; }
@@ -56,6 +59,11 @@ SCREE_INLINE bool is_thin(const Shape& shape) {
 /// Whether it is convex and bounded, rather than a wall.
 SCREE_INLINE bool is_solid(const Shape& shape) {
   return !is_thin(shape) && shape.type != ShapeType::plane;
+}
+
+/// Infinite for a wall.
+SCREE_INLINE double Placed::bound() const {
+  return is_solid(shape) ? shape.bound * scale : infinity;
 }
 
 /// Calls `visit(Proximity)` for each feature of a simple shape that a sphere about `point` could

@@ -7,6 +7,7 @@
 
 #include "kernels/contacts/sphere_lanes.hpp"
 #include "kernels/detect/member.hpp"
+#include "kernels/solve/cohesion.hpp"
 #include "kernels/solve/hertz.hpp"
 
 namespace scree {
@@ -74,7 +75,7 @@ struct ContactArrays {
   Packed<Levers> levers;  ///< without them, both ends are spheres
   Packed<Turning> turnings;
   Packed<Iterate> torques;
-  Packed<Single> cohesions;  ///< the impulse with which each may pull
+  Packed<Cohesion> cohesions;
   Packed<Single> restitutions;
   Packed<Forcing> forcings;  ///< with restitution and levers; all grains fall alike
   Packed<Spring> springs;
@@ -91,7 +92,7 @@ struct ContactArrays {
   template <class Real>
   [[nodiscard]] SCREE_INLINE Vec3<Real> pressing(Index i, const Vec3<Real>& normal) const {
     const Vec3<Real> impulse = impulses.template get<Real>(i).trial;
-    return cohesions.empty() ? impulse : impulse + normal * cohesions.template get<Real>(i).value;
+    return cohesions.empty() ? impulse : impulse + normal * cohesions.template get<Real>(i).pull;
   }
   /// Two spheres have them too.
   template <class Real = float>

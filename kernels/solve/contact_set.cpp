@@ -86,6 +86,10 @@ void ContactSet::warm_start(Pass pass) {
                              arrays_for({.is_bare = pass == Pass::correction})});
 }
 
+void ContactSet::clear_impulses() {
+  for_each_lane(device_, slot_count(), LoadImpulses{{}, arrays_});
+}
+
 void ContactSet::keep_impulses() {
   for_each_lane(device_, slot_count(), StoreImpulses{arrays_, wrenches_.write()});
 }
@@ -190,9 +194,9 @@ ContactEnds SpherePairSet::choose() {
 }
 
 void SpherePairSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
-  for_each_lane(
-      device(), arrays.slots.sources.size,
-      PrepareSpherePairs{{input.rules, input.passes.stabilisation, input.bodies, arrays}});
+  for_each_lane(device(), arrays.slots.sources.size,
+                PrepareSpherePairs{{input.rules, input.passes.stabilisation, input.bodies, arrays,
+                                    wrenches().impulses}});
 }
 
 ContactEnds ManifoldSet::choose() {
@@ -209,8 +213,9 @@ ContactEnds ManifoldSet::choose() {
 
 void ManifoldSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
   for_each(device(), arrays.slots.sources.size,
-           PrepareManifolds{{input.rules, input.passes.stabilisation, input.bodies, arrays},
-                            contacts_.points.read()});
+           PrepareManifolds{
+               {input.rules, input.passes.stabilisation, input.bodies, arrays, wrenches().impulses},
+               contacts_.points.read()});
 }
 
 }  // namespace scree

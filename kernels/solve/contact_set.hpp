@@ -41,6 +41,8 @@ class ContactSet : public ConstraintSet {
 
   /// Leaves the velocity pass's impulses with the contacts, for the results and the next solve.
   void keep_impulses();
+  /// Of the present pass only.
+  void clear_impulses();
   // For the coarse correction: see coarse_sums.hpp.
   void seed_impulses(const Vec3f& fall);
   void scale_impulses(Span<const float> changes);
@@ -93,7 +95,7 @@ class ContactSet : public ConstraintSet {
     PackedArray<Levers> levers;
     PackedArray<Turning> turnings;
     PackedArray<Iterate> torques;
-    PackedArray<Single> cohesions;
+    PackedArray<Cohesion> cohesions;
     PackedArray<Single> restitutions;
     PackedArray<Forcing> forcings;
     PackedArray<Spring> springs;
@@ -173,7 +175,7 @@ struct DescribeContacts {
           contact,
           arrays.levers_of(i),
           turns ? arrays.turnings.get(i) : Turning<float>{},
-          arrays.cohesions.empty() ? 0 : arrays.cohesions.get(i).value,
+          arrays.cohesions.empty() ? 0 : arrays.cohesions.get(i).pull,
           {arrays.impulses.get(i).impulse, turns ? arrays.torques.get(i).impulse : Vec3f{}}};
     }
   }

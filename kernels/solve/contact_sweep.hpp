@@ -126,7 +126,7 @@ struct ContactSweep {
     // Cohesion moves the tip of the cone: the surfaces are pressed together by that much more.
     const bool pulls = has_extras && !arrays.cohesions.empty();
     const Vec3<Real> pull =
-        pulls ? contact.normal * arrays.cohesions.template get<Real>(i).value : Vec3<Real>{};
+        pulls ? contact.normal * arrays.cohesions.template get<Real>(i).pull : Vec3<Real>{};
     if (!arrays.compliances.empty()) {
       slip = arrays.compliances.template get<Real>(i).applied(
           contact, pulls ? iterate.trial + pull : iterate.trial, slip);

@@ -14,8 +14,9 @@ struct Coefficients {
   Real restitution;
   Real rolling;
   Real spinning;
-  Real cohesion;  ///< an impulse
-  Real modulus;   ///< 4/3 E*, in the units of Spring
+  Real cohesion;
+  Real cohesion_range;
+  Real modulus;  ///< 4/3 E*, in the units of Spring
   Real shear;
   Real damping_ratio;
 };
@@ -34,6 +35,7 @@ struct Preparation {
   Stabilisation stabilisation;
   SolverBodies bodies;
   ContactArrays arrays;
+  Span<const Vec3f> loads;  ///< the impulses of the last step
 
   [[nodiscard]] SCREE_INLINE Coefficients<float> coefficients(Index a, Index b) const {
     const SurfaceLaw& law = rules.law(bodies.group(a), bodies.group(b));
@@ -41,7 +43,8 @@ struct Preparation {
             static_cast<float>(law.restitution),
             static_cast<float>(law.rolling_friction),
             static_cast<float>(law.spinning_friction),
-            static_cast<float>(law.cohesion_force * rules.kick),
+            static_cast<float>(law.cohesion_force),
+            static_cast<float>(law.cohesion_range),
             static_cast<float>(law.modulus * (4.0 / 3 * rules.kick * rules.step * rules.step)),
             static_cast<float>(law.shear_ratio),
             static_cast<float>(law.damping_ratio)};
@@ -53,9 +56,28 @@ struct Preparation {
         contact.velocity + contact.normal * stabilisation.allowance(contact.gap);
     arrays.constraints.set(i, Constraint<Real>{contact.normal, bias, Real{}, contact.law.friction});
     arrays.gaps.set(i, Single<Real>{contact.gap});
-    if (!arrays.cohesions.empty()) arrays.cohesions.set(i, Single<Real>{contact.law.cohesion});
     if (!arrays.restitutions.empty())
       arrays.restitutions.set(i, Single<Real>{contact.law.restitution});
+  }
+
+  /// For the k-th point of a slot. `radius` is the smaller body's, and `velocity` that of the last
+  /// step.
+  template <class Real>
+  SCREE_INLINE void write_cohesion(Index slot, Index k, const FreeContact<Real>& contact,
+                                   Real radius, Real inverse_mass,
+                                   const Vec3<Real>& velocity) const {
+    const auto was_loaded = [&](Index lane) SCREE_ALWAYS {
+      const bool may_have =
+          !rules.has_warm_start || !(loads[arrays.number(slot + lane, k)] == Vec3f{});
+      return Single<float>{may_have ? 1.0F : 0.0F};
+    };
+    arrays.cohesions.set(
+        arrays.point(slot, k),
+        Cohesion<Real>::of(
+            contact.law.cohesion, cohesion_range_of(contact.law.cohesion_range, radius),
+            contact.gap * static_cast<float>(rules.step), dot(contact.normal, velocity),
+            inverse_mass, Lanes<Real>::template collect<Single>(was_loaded).value > 0,
+            static_cast<float>(rules.kick)));
   }
 
   /// `radius` is the reduced one, and `velocity` that of the last step.
@@ -91,27 +113,32 @@ struct PrepareSpherePairs : Preparation {
     const PlaneBetween<Real> start = pair.at_start();
     const PlaneBetween<Real> plane = pair.path().separation(start);
 
-    Coefficients<Real> law =
+    const Coefficients<Real> law =
         rules.has_one_grain_material
             ? alike<Real>(coefficients(ends.a[0], ends.b[0]))
             : Each::template collect<Coefficients>([&](Index lane) SCREE_ALWAYS {
                 return coefficients(ends.a[lane], ends.b[lane]);
               });
-    law.cohesion = plane.gap <= static_cast<float>(rules.margin * per_step) ? law.cohesion : Real{};
     const Vec3<Real> velocity = pair.velocity + cross(plane.normal, pair.spin);
     write(slot, FreeContact<Real>{plane.normal, plane.gap, velocity, law});
-    if (arrays.turnings.empty() && arrays.springs.empty()) return;
+    const bool needs_masses = !arrays.springs.empty() || !arrays.cohesions.empty();
+    if (arrays.turnings.empty() && !needs_masses) return;
 
     const Real of_a = radii<Real>(bodies.spheres, ends.a);
     const Real of_b = radii<Real>(bodies.spheres, ends.b);
-    if (!arrays.springs.empty()) {
+    if (needs_masses) {
       const auto of_lane = [&](Index lane) SCREE_ALWAYS {
         const Span<const float> inverses = bodies.masses.inverse_masses;
         return Single<float>{inverses[ends.a[lane]] + inverses[ends.b[lane]]};
       };
-      // Both fall alike.
-      write_spring(slot, law, of_a * of_b / (of_a + of_b),
-                   Each::template collect<Single>(of_lane).value, velocity);
+      const Real inverse_mass = Each::template collect<Single>(of_lane).value;
+      // Both fall alike, so their relative velocity is that of the last step.
+      if (!arrays.springs.empty())
+        write_spring(slot, law, of_a * of_b / (of_a + of_b), inverse_mass, velocity);
+      if (!arrays.cohesions.empty()) {
+        write_cohesion(slot, 0, FreeContact<Real>{start.normal, start.gap, velocity, law},
+                       min(of_a, of_b), inverse_mass, velocity);
+      }
     }
     if (arrays.turnings.empty()) return;
     write_turning(slot, law, of_b / (of_a + of_b), of_a / (of_a + of_b),
@@ -122,9 +149,9 @@ struct PrepareSpherePairs : Preparation {
  private:
   template <class Real>
   SCREE_INLINE static Coefficients<Real> alike(const Coefficients<float>& one) {
-    return {Real{} + one.friction, Real{} + one.restitution,  Real{} + one.rolling,
-            Real{} + one.spinning, Real{} + one.cohesion,     Real{} + one.modulus,
-            Real{} + one.shear,    Real{} + one.damping_ratio};
+    return {Real{} + one.friction, Real{} + one.restitution, Real{} + one.rolling,
+            Real{} + one.spinning, Real{} + one.cohesion,    Real{} + one.cohesion_range,
+            Real{} + one.modulus,  Real{} + one.shear,       Real{} + one.damping_ratio};
   }
 };
 
@@ -148,9 +175,11 @@ struct PrepareManifolds : Preparation {
       }
       const ShapeContact& contact = contacts[number];
       const Levers<double> levers{contact.arm_a * per_radius_a, contact.arm_b * per_radius_b};
-      FreeContact<float> free{
-          to_float(contact.normal), static_cast<float>(contact.gap * per_step),
-          to_float(levers.velocity({{a.linear, a.angular}, {b.linear, b.angular}})), law};
+      const Vec3d velocity = levers.velocity({{a.linear, a.angular}, {b.linear, b.angular}});
+      const Vec3d swerve = contact.normal * (contact.swerve * per_step);
+      FreeContact<float> free{to_float(contact.normal), static_cast<float>(contact.gap * per_step),
+                              to_float(velocity + swerve), law};
+      free.law.friction *= contact.friction_share;
       free.law.cohesion *= contact.cohesion_share;
       write(i, free);
       arrays.levers.set(i, Levers<float>{to_float(levers.a), to_float(levers.b)});
@@ -159,13 +188,8 @@ struct PrepareManifolds : Preparation {
         const Forcing<float> on_b = forcing(pair.b, contact.normal, levers.b);
         arrays.forcings.set(i, Forcing<float>{on_a.excess - on_b.excess, on_a.gain - on_b.gain});
       }
-      if (!arrays.springs.empty()) {
-        const Vec3d gained = acceleration(pair.a, levers.a) - acceleration(pair.b, levers.b);
-        write_spring(
-            i, law, static_cast<float>(contact.hertz_radius),
-            mobility(pair.a, levers.a, free.normal) + mobility(pair.b, levers.b, free.normal),
-            free.velocity - to_float(gained * rules.kick));
-      }
+      if (!arrays.springs.empty() || !arrays.cohesions.empty())
+        write_spring_and_cohesion(slot, k, contact, free, levers, velocity - swerve);
       if (arrays.turnings.empty()) continue;
       write_turning(i, law, static_cast<float>(contact.reduced_radius * per_radius_a),
                     static_cast<float>(contact.reduced_radius * per_radius_b),
@@ -174,6 +198,23 @@ struct PrepareManifolds : Preparation {
   }
 
  private:
+  /// `velocity` is that at the start of the step, but for the gain by external forces.
+  SCREE_INLINE void write_spring_and_cohesion(Index slot, Index k, const ShapeContact& contact,
+                                              const FreeContact<float>& free,
+                                              const Levers<double>& levers,
+                                              const Vec3d& velocity) const {
+    const auto [a, b] = contact.pair;
+    const Vec3d gained = acceleration(a, levers.a) - acceleration(b, levers.b);
+    const Vec3f last = to_float(velocity - gained * rules.kick);
+    const float inverse_mass =
+        mobility(a, levers.a, free.normal) + mobility(b, levers.b, free.normal);
+    if (!arrays.springs.empty())
+      write_spring(arrays.point(slot, k), free.law, contact.hertz_radius, inverse_mass, last);
+    if (arrays.cohesions.empty()) return;
+    const auto radius = static_cast<float>(min(bodies.extent(a), bodies.extent(b)));
+    write_cohesion(slot, k, free, radius, inverse_mass, last);
+  }
+
   /// Of a point, by external forces.
   [[nodiscard]] SCREE_INLINE Vec3d acceleration(Index row, const Vec3d& lever) const {
     if (bodies.is_grain(row)) return rules.gravity;
@@ -198,6 +239,7 @@ struct PrepareManifolds : Preparation {
   SCREE_INLINE void fill_up(Index i) const {
     if (!arrays.forcings.empty()) arrays.forcings.set(i, Forcing<float>{});
     if (!arrays.springs.empty()) arrays.springs.set(i, Spring<float>{});
+    if (!arrays.cohesions.empty()) arrays.cohesions.set(i, Cohesion<float>{});
     write(i, FreeContact<float>{});
     arrays.levers.set(i, Levers<float>{});
     if (!arrays.turnings.empty()) arrays.turnings.set(i, Turning<float>{});

@@ -63,6 +63,9 @@ struct SolverBodies {
   [[nodiscard]] SCREE_INLINE double radius(Index row) const {
     return is_grain(row) ? spheres[row].radius : 1;
   }
+  [[nodiscard]] SCREE_INLINE double extent(Index row) const {
+    return is_grain(row) ? spheres[row].radius : body(row).radius;
+  }
   /// Its velocity and its spin, if nothing touched it.
   [[nodiscard]] SCREE_INLINE Screw free_velocity(Index row) const {
     if (!is_grain(row)) return body(row).velocity;

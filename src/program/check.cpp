@@ -50,6 +50,25 @@ void describe_joints(const Scene& scene) {
              count == 1 ? "" : fmt::format("s, of which the largest has {}", most));
 }
 
+std::string describe_law(const SurfaceLaw& law) {
+  std::string text =
+      fmt::format("friction {:g}, restitution {:g}, rolling_friction {:g}, spinning_friction {:g}",
+                  law.friction, law.restitution, law.rolling_friction, law.spinning_friction);
+  if (law.cohesion_force > 0) text += fmt::format(", cohesion_force {:g} N", law.cohesion_force);
+  if (law.cohesion_range > 0) text += fmt::format(", cohesion_range {:g} m", law.cohesion_range);
+  return text + (law.modulus > 0 ? fmt::format(", elastic with E* = {:.3g} Pa", law.modulus) : "");
+}
+
+void describe_pairs(const Scene& scene) {
+  const std::vector<Material>& materials = scene.materials;
+  for (std::size_t a = 0; a < materials.size(); ++a) {
+    for (std::size_t b = a; b < materials.size(); ++b) {
+      fmt::print("  pair.{}.{}: {}\n", materials[a].name, materials[b].name,
+                 describe_law(scene.laws[a * materials.size() + b]));
+    }
+  }
+}
+
 void describe(const Model& model, const StepReport& start) {
   const Scene& scene = model.scene;
   fmt::print("{} is valid.\n", scene.file.string());
@@ -71,6 +90,7 @@ void describe(const Model& model, const StepReport& start) {
   fmt::print("  bodies: {}, of which those that can move weigh {:.6g} kg\n", model.body_count(),
              model.moving_mass);
   describe_joints(scene);
+  describe_pairs(scene);
   fmt::print("  at the start: {} contacts, largest overlap {:.3g} m\n", start.contacts,
              start.max_overlap);
   if (scene.step > 0) {

@@ -50,6 +50,9 @@ Action declare_report(CLI::App& command) {
       ->type_name("NAME")
       ->allow_extra_args(false);
   add_picture_option(command, options->choices);
+  command
+      .add_option("--threads", options->choices.threads, "That draw them; by default one a core")
+      ->check(CLI::Range(1, most_threads));
   return [options](const Communicator& ranks) {
     ranks.together([&] {
       if (ranks.is_root()) write_report(options->folder, options->choices);

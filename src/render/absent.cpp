@@ -13,7 +13,7 @@ void render::render_run(const RenderOrder& /*order*/, const Communicator& /*rank
 }
 
 std::vector<Preview> previews_of(const std::filesystem::path& /*folder*/, int /*count*/,
-                                 int /*width*/, int /*height*/) {
+                                 int /*width*/, int /*height*/, int /*thread_count*/) {
   return {};
 }
 

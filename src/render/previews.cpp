@@ -29,7 +29,7 @@ Look preview_look(const Footage& footage, int width, int height) {
 namespace scree {
 
 std::vector<Preview> previews_of(const std::filesystem::path& folder, int count, int width,
-                                 int height) {
+                                 int height, int thread_count) {
   const render::Footage footage = render::read_footage(folder);
   const std::size_t last = footage.frames.size() - 1;
   const std::size_t shown = min<std::size_t>(max(count, 0), footage.frames.size());
@@ -40,7 +40,7 @@ std::vector<Preview> previews_of(const std::filesystem::path& folder, int count,
 
   const render::Plan plan = plan_for(footage, frames, render::preview_look(footage, width, height));
   render::Moulds moulds = moulds_for(plan);
-  ThreadPool threads(usable_cores());
+  ThreadPool threads(thread_count > 0 ? thread_count : usable_cores());
   std::vector<Preview> previews;
   for (const std::size_t frame : frames) {
     const double time = footage.frames[frame].time;

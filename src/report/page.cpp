@@ -104,6 +104,7 @@ void write_run_report(const std::filesystem::path& folder, const ReportChoices& 
   const RunRecord run = read_run_record(folder, {.patterns = choices.patterns});
   PictureRequest pictures = pictures_of_a_run;
   pictures.count = choices.pictures.value_or(pictures.count);
+  pictures.threads = choices.threads;
   JsonTree data = page_data_of(run, {pictures});
   if (run.scene.text.size() <= most_bytes_of_a_scene) data["scene"] = run.scene.text;
   write_page(folder, std::move(data));

@@ -13,6 +13,7 @@ namespace scree {
 struct ReportChoices {
   std::vector<std::string> patterns;  ///< of the names whose series are shown first
   std::optional<int> pictures;        ///< at most; empty for what suits the page
+  int threads = 0;                    ///< that draw them; 0 for one a core
 };
 
 /// Writes the page of the run in `folder`. Throws InputError, as do the next two.

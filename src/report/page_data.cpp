@@ -88,7 +88,8 @@ JsonTree pictures_data(const RunRecord& run, const PictureRequest& wanted,
   JsonTree pictures = JsonTree::array();
   if (wanted.count == 0) return pictures;
   try {
-    for (const Preview& each : previews_of(run.folder, wanted.count, wanted.width, wanted.height))
+    for (const Preview& each :
+         previews_of(run.folder, wanted.count, wanted.width, wanted.height, wanted.threads))
       pictures.push_back({{"time", each.time}, {"jpeg", in_base64(each.jpeg)}});
   } catch (const Failure& failure) {
     findings.push_back({Finding::Weight::note, "The pictures cannot be made", failure.what(),

@@ -11,6 +11,7 @@ struct PictureRequest {
   int count = 0;
   int width = 0;
   int height = 0;
+  int threads = 0;  ///< 0 for one a core
 };
 
 struct PageDetail {

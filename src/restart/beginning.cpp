@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "kernels/failure.hpp"
 #include "src/results/csv.hpp"
 
@@ -70,6 +72,7 @@ void require_later_end(const Scene& scene, const Checkpoint& checkpoint) {
 Beginning begin(Scene& scene, const Communicator& ranks) {
   if (scene.start_from) return branch(scene, ranks);
   Population population = populate(scene, ranks);
+  std::ranges::copy(population.warnings, std::back_inserter(scene.warnings));
   return {population.census, {.grains = {std::move(population.grains)}, .cuts = population.cuts}};
 }
 

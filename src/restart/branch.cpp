@@ -251,6 +251,7 @@ Beginning branch(Scene& scene, const Communicator& ranks) {
     if (group != no_index) inheritance.tables[group] = true;
   }
   Population population = populate(scene, ranks, inheritance);
+  std::ranges::copy(population.warnings, std::back_inserter(scene.warnings));
   origin.grains.grains.insert(origin.grains.grains.end(), population.grains.begin(),
                               population.grains.end());
   origin.cuts = population.cuts;

@@ -189,8 +189,7 @@ void Frames::write_grains(Reel& reel, const StepReport& report, const FrameConte
   vtk::DataSet file(reel.begin(contents.time, ".vtp"), contents, ranks_);
   SharedFile* dump = scene_.writes_dumps ? &reel.add(".dump") : nullptr;
   if (dump != nullptr) {
-    dump->append_once(
-        dump_head(report.step, contents.points, bounds_of(own, ranks_), scene_.periodicity));
+    dump->append_once(dump_head(scene_, report.step, contents.points, bounds_of(own, ranks_)));
   }
   std::uint64_t written = 0;
   visit_made_in_order(
@@ -206,7 +205,7 @@ void Frames::write_grains(Reel& reel, const StepReport& report, const FrameConte
         file.write("normal_force", first,
                    column(batch, [](const PressedGrain& each) { return each.normal_force; }));
         written += ranks_.sum(batch.size());
-        if (dump != nullptr) dump->append(dump_rows(grains));
+        if (dump != nullptr) dump->append(dump_rows(scene_, grains));
       });
 }
 

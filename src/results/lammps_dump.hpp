@@ -5,13 +5,12 @@
 #include <string>
 
 #include "kernels/bodies/grain.hpp"
-#include "kernels/math/periodicity.hpp"
+#include "src/scene/scene.hpp"
 
 namespace scree {
 
 /// The box is the period along an axis that repeats, and otherwise `bounds`.
-std::string dump_head(std::uint64_t step, std::uint64_t count, Box bounds,
-                      const Periodicity& periodicity);
-std::string dump_rows(std::span<const Grain> grains);
+std::string dump_head(const Scene& scene, std::uint64_t step, std::uint64_t count, Box bounds);
+std::string dump_rows(const Scene& scene, std::span<const Grain> grains);
 
 }  // namespace scree

@@ -71,8 +71,13 @@ void Run::step() {
   attempt([&] {
     Simulation& simulation = launch_.simulation();
     simulation.step();
+    const std::optional<std::string> jam = simulation.jam();
     is_finished_ = simulation.is_finished();
     if (output_) output_->record(is_finished_);
+    if (jam) {
+      if (output_) output_->save_checkpoint();
+      throw RunError(*jam + (output_ ? ". The checkpoint has this state" : ""));
+    }
     watchman_.look_at_inlets(simulation, is_finished_);
     watchman_.look_at_joints(report());
     watchman_.look_at_accuracy(simulation);

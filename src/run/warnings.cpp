@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <array>
-
-#include <tuple>
 #include <utility>
 
 #include "src/results/handful.hpp"
 #include "src/setup/grain_budget.hpp"
+#include "src/step/touching.hpp"
 
 namespace scree {
 namespace {
@@ -20,42 +19,26 @@ constexpr double deep_overlap = 0.1;
 /// this.
 constexpr double doubtful_excess = 10;
 
-struct DeepOverlaps {
-  std::uint64_t count = 0;
-  double worst_depth = 0;  ///< ÷ the smaller radius
-  TouchingPair worst;
-};
-
-DeepOverlaps combine(const DeepOverlaps& a, const DeepOverlaps& b) {
-  const bool a_is_worse = std::tuple(-a.worst_depth, a.worst.a, a.worst.b) <
-                          std::tuple(-b.worst_depth, b.worst.a, b.worst.b);
-  DeepOverlaps both = a_is_worse ? a : b;
-  both.count = a.count + b.count;
-  return both;
-}
-
 void warn_of_overlaps(const Model& model, const Simulation& simulation, const Communicator& ranks,
                       std::vector<std::string>& warnings) {
   if (simulation.report().max_overlap <= deep_overlap * model.min_radius) return;
   const bool has_forces = model.scene.start_from || simulation.report().step > 0;
   if (has_forces && is_elastic(model.scene)) return;
-  DeepOverlaps here;
-  for (const TouchingPair& pair : simulation.own_touching_pairs()) {
-    const double depth = -pair.gap / pair.smaller_radius;
-    if (depth > deep_overlap) here = combine(here, {1, depth, pair});
-  }
-  const DeepOverlaps deep = ranks.reduce(here);
-  if (deep.count == 0) return;
+  const std::vector<TouchingPair> own = simulation.own_touching_pairs();
+  const auto depth_of = [](const TouchingPair& pair) { return -pair.gap / pair.smaller_radius; };
+  const std::uint64_t count = ranks.sum(std::ranges::count_if(
+      own, [&](const TouchingPair& pair) { return depth_of(pair) > deep_overlap; }));
+  if (count == 0) return;
+  const TouchingPair worst = deepest(own, ranks);
   const Scene& scene = model.scene;
-  const Index group = deep.worst.group_a;
+  const Index group = worst.group_a;
   const std::size_t grains = scene.grains.size();
   warnings.push_back(fmt::format(
       "{}: {} of bodies deep inside each other at the start; the worst are {} ({}) and {} ({}), by "
       "{:.0f}% of the smaller radius. They are eased apart without gaining speed",
       group < grains ? scene.grains[group].place : scene.bodies[group - grains].place,
-      deep.count == 1 ? "1 pair" : fmt::format("{} pairs", deep.count), deep.worst.a,
-      scene.group_name(group), deep.worst.b, scene.group_name(deep.worst.group_b),
-      100 * deep.worst_depth));
+      count == 1 ? "1 pair" : fmt::format("{} pairs", count), worst.a, scene.group_name(group),
+      worst.b, scene.group_name(worst.group_b), 100 * depth_of(worst)));
 }
 
 void warn_of_step(const Model& model, std::vector<std::string>& warnings) {
@@ -175,7 +158,16 @@ void Watchman::look_at_joints(const StepReport& report) {
 void Watchman::look_at_accuracy(const Simulation& simulation) {
   const SolverSettings& solver = model_.solver;
   const StepReport& report = simulation.report();
-  if (!solver.chooses_sweeps || has_doubted_) return;
+  const JamWatch& jams = simulation.jam_watch();
+  if (!jams.wedging().empty() && !std::exchange(has_seen_a_wedge_, true)) {
+    warn(
+        fmt::format("by t = {:g} s {} has wedged rigid bodies for a time. The forces of such "
+                    "moments are set by "
+                    "the solver: to know them, give the materials a youngs_modulus",
+                    report.time, jams.wedging()));
+  }
+  // A jam has a message of its own.
+  if (!solver.chooses_sweeps || has_doubted_ || jams.is_suspected()) return;
   const double overlap = simulation.tally().worst_overlap / model_.min_radius;
   const bool has_given_up = simulation.tally().unconverged_steps > 0;
   has_doubted_ = has_given_up || overlap > doubtful_excess * solver.max_overlap;
@@ -184,7 +176,7 @@ void Watchman::look_at_accuracy(const Simulation& simulation) {
     return warn(fmt::format(
         "at t = {:g} s the loads are more than any number of sweeps can carry, so overlaps may "
         "pass "
-        "solver.max_overlap. See whether a prescribed motion leaves the bodies no room, or a light "
+        "solver.max_overlap. See whether a prescribed motion wedges bodies, or a light "
         "body bears a load that is millions of times its weight",
         report.time));
   }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "src/scene/as_run.hpp"
+#include "src/scene/tables/material.hpp"
 
 namespace scree {
 namespace {
@@ -38,6 +39,7 @@ bool is_default_leaf(const Value& value) { return value.is_default && !value.is<
 /// `now` has no defaults left, and `filled` is the same with today's. Only a key that has a default
 /// today is inherited, so that a table or an optional key that the user has removed stays removed.
 /// Every key of [solver] has one, though some are filled in only once the grains are known.
+/// So has every key of a surface law, though it may be that of another material.
 void inherit_into(Value& now, Value* filled, const Value& then, Value* given_then,
                   const Value* solver) {
   const Counterparts of_now(&now);
@@ -52,7 +54,7 @@ void inherit_into(Value& now, Value* filled, const Value& then, Value* given_the
       inherit_into(*own, today, old, given, solver);
       continue;
     }
-    const bool has_default = today != nullptr || &then == solver;
+    const bool has_default = today != nullptr || &then == solver || is_key_of_surface_law(old.key);
     if (!has_default || given != nullptr) continue;
     Value& inherited = now.set(old.key, old);
     inherited.is_default = true;

@@ -1,6 +1,9 @@
 #include "src/scene/grain_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "kernels/failure.hpp"
 #include "src/scene/csv/grain_reader.hpp"
@@ -13,7 +16,9 @@
 namespace scree {
 namespace {
 
-void read_csv_file(const GrainFile& file, const std::string& place, const GrainVisitor& visit) {
+/// Returns the titles of the columns that it does not use, as does the next.
+std::vector<std::string> read_csv_file(const GrainFile& file, const std::string& place,
+                                       const GrainVisitor& visit) {
   csv::Rows rows(file.path, place, file.default_radius == 0);
   const std::optional<csv::Column>& group = rows.header().columns[csv::group];
   if (file.group && !group) {
@@ -34,13 +39,12 @@ void read_csv_file(const GrainFile& file, const std::string& place, const GrainV
   }
   filter.require_rows(rows.header_place());
   reader.refuse_doubtful_commas();
+  return rows.header().unused;
 }
 
-}  // namespace
-
-void read_grain_file(const GrainFile& file, const std::string& place, const GrainVisitor& visit) {
+std::vector<std::string> read_any_file(const GrainFile& file, const std::string& place,
+                                       const GrainVisitor& visit) {
   const std::string name = file.path.string();
-  refuse_pipe(file.path, place);
   const std::optional<lammps::Format> format = lammps::recognise(file.path, place);
   if (file.timestep && format != lammps::Format::dump) {
     throw InputError(place, fmt::format("\"timestep\" chooses a snapshot of a LAMMPS dump, and "
@@ -52,13 +56,26 @@ void read_grain_file(const GrainFile& file, const std::string& place, const Grai
                                         "CSV file gives its units in its header, as in x [mm]",
                                         name));
   }
-  if (!format) {
-    read_csv_file(file, place, visit);
-  } else if (format == lammps::Format::dump) {
-    lammps::read_dump_file(file, place, visit);
-  } else {
-    lammps::read_data_file(file, place, visit);
-  }
+  if (!format) return read_csv_file(file, place, visit);
+  if (format == lammps::Format::dump) return lammps::read_dump_file(file, place, visit);
+  lammps::read_data_file(file, place, visit);
+  return {};
+}
+
+}  // namespace
+
+void read_grain_file(const GrainFile& file, const std::string& place, const GrainVisitor& visit,
+                     std::vector<std::string>* warnings) {
+  refuse_pipe(file.path, place);
+  std::vector<std::string> unused;
+  blame_encoding(file.path, [&] { unused = read_any_file(file, place, visit); });
+  if (unused.empty() || warnings == nullptr) return;
+  std::ranges::transform(unused, unused.begin(), cite);
+  warnings->push_back(fmt::format(
+      "{}: the column{} {} of {} {} not used. Those that can be are x y z, r, vx vy vz, wx wy wz, "
+      "qw qx qy qz, id and group, also by LAMMPS's names",
+      place, unused.size() == 1 ? "" : "s", fmt::join(unused, ", "),
+      cite(file.path.filename().string()), unused.size() == 1 ? "is" : "are"));
 }
 
 }  // namespace scree

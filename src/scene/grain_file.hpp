@@ -18,7 +18,9 @@ struct GrainRow {
 using GrainVisitor = std::function<void(const GrainRow&)>;
 
 /// Calls `visit` for each row in turn, holding only a little of the file at a time. Throws
-/// InputError: with `place` if the file cannot be opened, else with the file's own line.
-void read_grain_file(const GrainFile& file, const std::string& place, const GrainVisitor& visit);
+/// InputError: with `place` if the file cannot be opened, else with the file's own line. Columns
+/// that it does not use are named in `warnings`.
+void read_grain_file(const GrainFile& file, const std::string& place, const GrainVisitor& visit,
+                     std::vector<std::string>* warnings = nullptr);
 
 }  // namespace scree

@@ -8,6 +8,7 @@
 
 #include "kernels/failure.hpp"
 #include "src/scene/limits.hpp"
+#include "src/scene/wording.hpp"
 
 namespace scree {
 namespace {
@@ -47,7 +48,39 @@ std::size_t end_of_line(std::string_view text, std::size_t from) {
   return text.size();
 }
 
+std::optional<std::uint64_t> first_line_not_in_utf8(const std::filesystem::path& path) {
+  const std::unique_ptr<void, int (*)(iconv_t)> checker(iconv_open("UTF-8", "UTF-8"), iconv_close);
+  try {
+    TextFile file(path, path.string());
+    while (const std::optional<std::string_view> text = file.read_line()) {
+      std::string line(*text);
+      std::string copy = line;
+      char* input = line.data();
+      char* output = copy.data();
+      std::size_t left = line.size();
+      std::size_t room = left;
+      iconv(checker.get(), &input, &left, &output, &room);
+      if (left > 0) return file.line();
+    }
+  } catch (const InputError&) {
+    // It is no text at all, which its reader has said.
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+void blame_encoding(const std::filesystem::path& path, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const InputError& error) {
+    const std::optional<std::uint64_t> line = first_line_not_in_utf8(path);
+    if (!line) throw;
+    throw with_more(error, fmt::format(". The file is not UTF-8, as line {} shows, which may be "
+                                       "the cause: save it as UTF-8",
+                                       *line));
+  }
+}
 
 void refuse_pipe(const std::filesystem::path& path, const std::string& place) {
   std::error_code ignored;
@@ -90,7 +123,7 @@ bool TextFile::read_more(std::string& text) {
   const std::size_t start = text.size();
   decode_into(text);
   if (text.find('\0', start) != std::string::npos) {
-    throw InputError(name_, "this is not a text file; save it as plain text in UTF-8");
+    throw InputError(name_, "this is not a text file in UTF-8; save it as plain text in UTF-8");
   }
   return true;
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +16,9 @@ namespace scree {
 
 /// Input files are read more than once, and a pipe would keep the second reader waiting for ever.
 void refuse_pipe(const std::filesystem::path& path, const std::string& place);
+
+/// Calls `read`. If that refuses a file which is not UTF-8, the error gives that as the cause.
+void blame_encoding(const std::filesystem::path& path, const std::function<void()>& read);
 
 class TextFile {
  public:

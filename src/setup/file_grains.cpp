@@ -23,7 +23,8 @@ double likely_lines(const std::filesystem::path& path) {
 
 /// Every rank reads every row, and they take turns to keep one.
 void add_rows(const GrainsTable& table, Index group, const Communicator& ranks, GrainBudget& budget,
-              std::vector<Grain>& grains, std::vector<GivenId>& given_ids) {
+              std::vector<Grain>& grains, std::vector<GivenId>& given_ids,
+              std::vector<std::string>& warnings) {
   const auto& file = std::get<GrainFile>(table.source);
   // A list that grows by doubling would take longer to copy than the file takes to read.
   const double likely_rows = min(likely_lines(file.path), static_cast<double>(budget.capacity()));
@@ -41,7 +42,7 @@ void add_rows(const GrainsTable& table, Index group, const Communicator& ranks, 
       grain.id = ordinal;
     }
   };
-  ranks.together([&] { read_grain_file(file, table.place, take); });
+  ranks.together([&] { read_grain_file(file, table.place, take, &warnings); });
 
   const std::uint64_t most_rows = ranks.max(rows);
   if (ranks.min(rows) != most_rows) {
@@ -53,17 +54,18 @@ void add_rows(const GrainsTable& table, Index group, const Communicator& ranks, 
 
 }  // namespace
 
-FileIds add_file_grains(const Scene& scene, const Communicator& ranks, GrainBudget& budget,
-                        std::vector<Grain>& grains) {
+FileFacts add_file_grains(const Scene& scene, const Communicator& ranks, GrainBudget& budget,
+                          std::vector<Grain>& grains) {
   std::vector<bool> are_given(scene.grains.size());
   std::vector<GivenId> given_ids;
+  std::vector<std::string> warnings;
   for (Index group = 0; group < scene.grains.size(); ++group) {
     if (!std::holds_alternative<GrainFile>(scene.grains[group].source)) continue;
     const std::size_t before = given_ids.size();
-    add_rows(scene.grains[group], group, ranks, budget, grains, given_ids);
+    add_rows(scene.grains[group], group, ranks, budget, grains, given_ids, warnings);
     are_given[group] = ranks.sum(given_ids.size() - before) > 0;
   }
-  return {are_given, check_given_ids(std::move(given_ids), scene, ranks)};
+  return {are_given, check_given_ids(std::move(given_ids), scene, ranks), warnings};
 }
 
 }  // namespace scree

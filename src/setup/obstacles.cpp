@@ -42,12 +42,13 @@ std::vector<BodyShape> starting_shapes(const Scene& scene, const std::vector<Ind
 }
 
 Obstacles::Obstacles(const Scene& scene, std::vector<BodyShape> shapes,
-                     std::span<const SlotFilling> earlier)
+                     std::span<const SlotFilling> earlier, const GivenGrains* given)
     : shapes_(std::move(shapes)),
       tree_(balls_around(shapes_), scene.periodicity),
       geometry_(view_of(scene.geometry)),
       periodicity_(scene.periodicity),
-      earlier_(earlier) {}
+      earlier_(earlier),
+      given_(given) {}
 
 bool Obstacles::overlaps_shape(const Ball& sphere, const BodyShape& part) const {
   const auto is_near = [&](const Vec3d& offset) {
@@ -84,6 +85,7 @@ bool Obstacles::overlap(const Ball& sphere) const {
     return found;
   };
   return tree_.any_near(wrapped, shape_overlaps) ||
+         (given_ != nullptr && given_->overlap(wrapped)) ||
          std::any_of(earlier_.begin(), earlier_.end(), table_overlaps);
 }
 

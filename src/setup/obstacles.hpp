@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "src/setup/ball_tree.hpp"
+#include "src/setup/given_grains.hpp"
 #include "src/setup/slot_filling.hpp"
 
 namespace scree {
@@ -17,9 +18,9 @@ std::vector<BodyShape> starting_shapes(const Scene& scene, const std::vector<Ind
 
 class Obstacles {
  public:
-  /// `earlier`, the batches that have been placed already, must outlive this.
+  /// `earlier`, the batches that have been placed already, and `given` must outlive this.
   Obstacles(const Scene& scene, std::vector<BodyShape> shapes,
-            std::span<const SlotFilling> earlier = {});
+            std::span<const SlotFilling> earlier = {}, const GivenGrains* given = nullptr);
 
   [[nodiscard]] bool overlap(const Ball& sphere) const;
 
@@ -31,6 +32,7 @@ class Obstacles {
   Geometry geometry_;
   Periodicity periodicity_;
   std::span<const SlotFilling> earlier_;
+  const GivenGrains* given_;
 };
 
 }  // namespace scree

@@ -21,11 +21,11 @@ GrainBudget budget_after_regions(const Scene& scene, const Communicator& ranks) 
 }
 
 /// Turns ids within a table into ids within the scene. Returns the first that is left unused.
-BodyId number_tables(const FileIds& file_ids, const Census& census, std::vector<Grain>& grains) {
+BodyId number_tables(const FileFacts& files, const Census& census, std::vector<Grain>& grains) {
   std::vector<BodyId> first_ids(census.groups.size());
-  BodyId next = file_ids.first_unused;
+  BodyId next = files.first_unused;
   for (std::size_t group = 0; group < first_ids.size(); ++group) {
-    if (file_ids.are_given[group]) continue;
+    if (files.are_given[group]) continue;
     first_ids[group] = next;
     next += census.groups[group].count;
   }
@@ -64,24 +64,24 @@ Population populate(const Scene& scene, const Communicator& ranks, const Inherit
   const Scene placing = placing_only(scene, inheritance);
   GrainBudget budget = budget_after_regions(placing, ranks);
   std::vector<Grain> grains;
-  FileIds file_ids = add_file_grains(placing, ranks, budget, grains);
+  FileFacts files = add_file_grains(placing, ranks, budget, grains);
   add_layout_grains(placing, ranks, grains);
-  add_region_grains(placing, ranks, grains);
+  add_region_grains(placing, ranks, inheritance.grains, grains);
   for (Grain& grain : grains) {
     grain.position = scene.periodicity.wrapped(grain.position);
     grain.velocity = scene.grains[grain.group].velocity.value_or(grain.velocity);
   }
 
   Census census = take_census(grains, inheritance.grains, scene, ranks);
-  file_ids.first_unused = max(file_ids.first_unused, inheritance.first_unused_id);
+  files.first_unused = max(files.first_unused, inheritance.first_unused_id);
   for (std::size_t group = 0; group < inheritance.tables.size(); ++group) {
-    if (inheritance.tables[group]) file_ids.are_given[group] = true;
+    if (inheritance.tables[group]) files.are_given[group] = true;
   }
-  census.first_body_id = number_tables(file_ids, census, grains);
+  census.first_body_id = number_tables(files, census, grains);
 
   Cuts cuts = cut_evenly(grains, inheritance.grains, ranks);
   deal(grains, ranks, [&](const Grain& grain) { return cuts.owner(grain.position); });
-  return {std::move(grains), std::move(cuts), std::move(census)};
+  return {std::move(grains), std::move(cuts), std::move(census), std::move(files.warnings)};
 }
 
 }  // namespace scree

@@ -37,6 +37,7 @@ struct Population {
   std::vector<Grain> grains;  ///< those in this rank's box
   Cuts cuts;
   Census census;
+  std::vector<std::string> warnings;  ///< about the files
 };
 
 /// Grains that a scene takes over from an earlier run.

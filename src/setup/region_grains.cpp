@@ -45,14 +45,16 @@ SlotFilling place_batch(const GrainBatch& batch, const GrainsTable& table,
 
 }  // namespace
 
-void add_region_grains(const Scene& scene, const Communicator& ranks, std::vector<Grain>& grains) {
+void add_region_grains(const Scene& scene, const Communicator& ranks,
+                       std::span<const Grain> inherited, std::vector<Grain>& grains) {
+  const GivenGrains given(scene, grains, inherited, ranks);
   std::vector<SlotFilling> placed;
   const std::vector<Mixture> mixtures = plan_mixtures(scene);
   std::size_t batches = 0;
   for (const Mixture& mixture : mixtures) batches += mixture.batches.size();
   placed.reserve(batches);  // obstacles refer to its elements while it grows
   for (const Mixture& mixture : mixtures) {
-    const Obstacles obstacles(scene, starting_shapes(scene, mixture.bodies), placed);
+    const Obstacles obstacles(scene, starting_shapes(scene, mixture.bodies), placed, &given);
     Vacancies vacancies = find_vacancies(scene, mixture, obstacles, ranks);
     for (const GrainBatch& batch : mixture.batches) {
       placed.push_back(

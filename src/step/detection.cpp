@@ -81,6 +81,9 @@ void ContactFinder::update(const Interactions& interactions, BodyStore& bodies) 
   }
   if (!is_before_first_solve_) drop_memories(store);
   agree(fits, rules, store.size() - list_.unlisted_count());
+  // A tenth of a radian counts as a quarter of a diameter, whether or not anything is near.
+  for (const NamedBody& body : named.all())
+    totals_.max_travel = max(totals_.max_travel, 2.5 * body.turn());
   share_out(named.mechanisms());
 }
 

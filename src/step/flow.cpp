@@ -50,6 +50,7 @@ Flow::Flow(const RankContext& context, const Model& model, const SolverState& so
 }
 
 void Flow::plan(Readings readings) {
+  for (Inlet& inlet : inlets_) inlet.plan(readings);
   open_sinks_.clear();
   for (Index sink = 0; sink < model_.scene.sinks.size(); ++sink) {
     if (model_.scene.sinks[sink].active(readings) != 0) open_sinks_.push_back(sink);
@@ -102,7 +103,7 @@ void Flow::pour(const Interactions& interactions, const Cuts& cuts, double time,
   for (std::size_t turn = 0; turn < inlets_.size(); ++turn) {
     const auto group = static_cast<Index>((turn + report.step) % inlets_.size());
     Inlet& inlet = inlets_[group];
-    if (interactions.is_active(group)) inlet.accrue(time);
+    inlet.accrue(time);
     if (interactions.is_active(group) && inlet.due() > 0) {
       const Obstacles obstacles(model_.scene,
                                 shapes_in_the_way(interactions.on_host(), bodies.named(), group));

@@ -54,7 +54,8 @@ void Inlet::accrue(double time) {
   const GrainFill* fill = table_.pour();
   if (fill == nullptr) return;
   const auto left = static_cast<double>(fill->count - min(state_.poured, fill->count));
-  state_.owed = min(state_.owed + fill->rate * time, left);
+  state_.owed = is_pouring_ ? min(state_.owed + fill->rate * time, left) : 0;
+  if (due() == 0) state_.short_steps = 0;
 }
 
 std::uint64_t Inlet::due() const {

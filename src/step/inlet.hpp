@@ -14,7 +14,9 @@ class Inlet {
   /// Throws InputError if the table has grains to pour that its inlet cannot hold.
   Inlet(const RankContext& context, const Model& model, Index group, InletState state);
 
-  /// Adds what the table's rate asks for in so many seconds.
+  /// Evaluates the table's `active` for the coming step.
+  void plan(Readings readings) { is_pouring_ = table_.active(readings) != 0; }
+  /// Adds what the table's rate asks for in so many seconds. A pour that is stopped owes nothing.
   void accrue(double time);
   void recycle(double radius) { state_.recycled.push_back(radius); }
   [[nodiscard]] std::uint64_t due() const;
@@ -48,6 +50,7 @@ class Inlet {
   double radius_;     ///< of the places. Grains come in in turn, so no size is favoured
   std::optional<Lattice> lattice_;
   InletState state_;
+  bool is_pouring_ = true;
 };
 
 }  // namespace scree

@@ -30,6 +30,18 @@ GrainKind kind_of(const Model& model, const GrainsTable& table, std::vector<Plac
   return kind;
 }
 
+bool has_cylinders(const Scene& scene) {
+  const auto has_one = [](const std::vector<BodyShape>& parts) {
+    return std::ranges::any_of(
+        parts, [](const BodyShape& part) { return part.shape.type == ShapeType::cylinder; });
+  };
+  const auto grains_have_one = [&](const GrainsTable& table) {
+    return table.shape && has_one(table.shape->parts);
+  };
+  return std::ranges::any_of(scene.grains, grains_have_one) ||
+         std::ranges::any_of(scene.bodies, has_one, &BodyTable::shapes);
+}
+
 }  // namespace
 
 Interactions::Interactions(Device& device, const Model& model)
@@ -59,7 +71,9 @@ Interactions::Interactions(Device& device, const Model& model)
                         (model.solver.chooses_sweeps ? 10 * model.solver.max_overlap : 0.05),
               .min_radius = model.min_radius,
               .group_count = scene.group_count(),
-              .material_count = static_cast<Index>(scene.materials.size())};
+              .material_count = static_cast<Index>(scene.materials.size()),
+              .has_cylinders = has_cylinders(scene),
+              .has_warm_start = model.solver.warm_start};
   note_laws_in_use();
   on_device_ = on_host_;
   publish(parts_, &Rules::parts);
@@ -98,7 +112,8 @@ void Interactions::set_step(double step, double kick) {
 void Interactions::update(Readings readings) {
   const Scene& scene = model_.scene;
   std::vector<bool> active;
-  for (const GrainsTable& grains : scene.grains) active.push_back(grains.active(readings) != 0);
+  for (const GrainsTable& grains : scene.grains)
+    active.push_back(grains.pour() != nullptr || grains.active(readings) != 0);
   for (const BodyTable& body : scene.bodies) active.push_back(body.active(readings) != 0);
   const auto is_there = [&](Index body) {
     return body == no_index || active[scene.grains.size() + body];
@@ -169,6 +184,7 @@ void Interactions::note_laws_in_use() {
       const SurfaceLaw& law = model_.scene.laws[material * rules.material_count + other];
       rules.has_turning_resistance |= law.resists_turning();
       rules.has_cohesion |= law.cohesion_force != 0;
+      rules.cohesion_range = max(rules.cohesion_range, law.cohesion_range);
       rules.has_restitution |= law.restitution > 0;
       rules.has_elasticity |= law.modulus > 0;
       rules.has_rigidity |= law.modulus == 0 && movable.contains(material);

@@ -14,7 +14,7 @@ class Interactions {
   Interactions(Device& device, const Model& model);
 
   void set_step(double step, double kick);
-  /// Evaluates each table's `active`.
+  /// Evaluates each table's `active`. That of a pour stops only the pour.
   void update(Readings readings);
 
   [[nodiscard]] bool is_active(Index group) const { return active_[group]; }

@@ -98,23 +98,17 @@ Tensor NamedBody::lasting_inertia() const {
   return scaled(state_.added_inertia, is_slight ? 0 : 0.98);
 }
 
-/// A bound on it, for the swing about the stiffest axis.
 double NamedBody::turning_rate_squared(const Tensor& stiffness) const {
   return table_.motion ? 0
                        : trace_of_product(mobility_.inverse_inertia, stiffness) / model_.mass_unit;
 }
 
 void NamedBody::brace(const Tensor& stiffness) {
-  const double fastest = 1.5 / square(clock_.step());
+  const double fastest = most_swing / square(clock_.step());
   const double present = turning_rate_squared(stiffness);
   if (!(present > fastest)) return;
   new_inertia_ = new_inertia_ + scaled(stiffness, 1 / fastest - 1 / present);
   plan_free_motion();
-}
-
-bool NamedBody::needs_bracing(const Tensor& stiffness) const {
-  constexpr double least_unstable = 4;
-  return square(clock_.step()) * turning_rate_squared(stiffness) > least_unstable;
 }
 
 Screw NamedBody::coasting_velocity() const {
@@ -167,7 +161,8 @@ void NamedBody::plan_guided_motion(const Motion& motion, Readings next) {
 
 double NamedBody::slack(const Rules& rules) const {
   if (!is_free(table_)) return rules.margin / 2;
-  return usual_slack(rules, rules.min_radius, outline_speed(planned_velocity_)) + extra_slack_;
+  const double usual = usual_slack(rules, rules.min_radius, outline_speed(planned_velocity_));
+  return max(usual, least_slack(rules, extent_)) + extra_slack_;
 }
 
 SharedBody NamedBody::shared(const Rules& rules) const {
@@ -180,6 +175,7 @@ SharedBody NamedBody::shared(const Rules& rules) const {
           .velocity = planned_velocity_,
           .acceleration = mobility_.response(applied_) * (1 / rules.kick),
           .mobility = mobility_,
+          .radius = extent_,
           .slack = slack(rules),
           .impulse_quantum = quantum,
           .moment_quantum = quantum * extent_,
@@ -224,13 +220,26 @@ void NamedBody::advance(const StepImpulses& impulses) {
                    mean_force(moment * model_.mass_unit, state_.load.angular, clock_)};
   const Screw change = mobility_.response(impulses.solved.total + rebound.exerted.total);
   const Screw correction = mobility_.response(impulses.closing + impulses.separating + rebound.lag);
+  const Screw before = state_.velocity;
   state_ = is_free(table_) ? moved(planned_velocity_ + change, correction)
                            : moved(planned_velocity_, {});
+  if (table_.motion && is_jointed_) unbalanced_ = unbalanced_force(before, load);
   state_.load = load;
   state_.external = external_;
   state_.added_inertia = added;
   // What has strayed once is likely to again, and to find the contacts twice is dear.
   state_.extra_slack = extra_slack_ > model_.solver.margin / 10 ? 0.9 * extra_slack_ : 0;
+}
+
+Screw NamedBody::unbalanced_force(const Screw& before, const Screw& load) const {
+  const Tensor inertia = world_inertia();
+  const Screw& now = state_.velocity;
+  const Vec3d arm = rotate(state_.pose.orientation, table_.mass.centre);
+  const Screw inertial{(now.linear - before.linear) * (table_.mass.mass / clock_.kick()),
+                       inertia * (now.angular - before.angular) / clock_.kick() +
+                           cross(now.angular, inertia * now.angular)};
+  const Screw about_centre = inertial + external_ * -1;
+  return about_centre + Screw{{}, cross(arm, about_centre.linear)} + load * -1;
 }
 
 NamedState NamedBody::moved(const Screw& velocity, const Screw& correction) const {
@@ -275,14 +284,24 @@ BodyReport NamedBody::report() const {
 }
 
 double NamedBody::step_limit() const {
-  constexpr double most_turn = 0.1;
   constexpr double most_fall = 0.002;  // of its extent
-  const Screw spin{{}, state_.velocity.angular};
-  const bool shows_turning = is_jointed_ || outline_speed(spin) > 0;
-  const double turning = shows_turning ? length(spin.angular) : 0;
   const double acceleration =
       is_flying() ? outline_speed(mobility_.response(applied_)) / clock_.last_kick() : 0;
-  return min(most_turn / turning, root(most_fall * extent_ / acceleration));
+  return root(most_fall * extent_ / acceleration);
+}
+
+double NamedBody::turn() const {
+  const Screw spin{{}, coasting_velocity().angular};
+  return is_jointed_ || outline_speed(spin) > 0 ? clock_.step() * length(spin.angular) : 0;
+}
+
+Screw NamedBody::prescribed_velocity() const {
+  if (!table_.motion) return {};
+  Screw velocity{{}, table_.motion->angle ? planned_velocity_.angular : Vec3d{}};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (table_.motion->offset[axis]) velocity.linear[axis] = planned_velocity_.linear[axis];
+  }
+  return velocity;
 }
 
 double NamedBody::kinetic_energy() const {

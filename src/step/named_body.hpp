@@ -21,6 +21,9 @@ struct StepImpulses {
 
 class NamedBody {
  public:
+  /// Of (ω h)², for the swing of a body on its joints. A step is unstable from 4 on.
+  static constexpr double most_swing = 1.5;
+
   NamedBody(const Model& model, const Clock& clock, Index number, Readings at_start);
 
   /// Works out how it would cross the coming step untouched. `now` and `next` differ only in t:
@@ -34,7 +37,12 @@ class NamedBody {
   /// Joints that pull at a body turn it back like a spring, of `stiffness` N m a radian. Where the
   /// step is too long for that spring, this adds inertia to the plan until it is not.
   void brace(const Tensor& stiffness);
-  [[nodiscard]] bool needs_bracing(const Tensor& stiffness) const;
+  /// A bound on (rad/s)² of its swing on that spring, if nothing else held it.
+  [[nodiscard]] double turning_rate_squared(const Tensor& stiffness) const;
+  [[nodiscard]] const Mobility& mobility() const { return mobility_; }
+  /// By how much its mechanism is out as the step begins, in m. Infinite if it is braced.
+  void note_misfit(double misfit) { misfit_ = misfit; }
+  [[nodiscard]] double misfit() const { return misfit_; }
   /// Its contacts may have to stop all of this mass, in kg.
   void carry(double mass);
   /// Joints hold it.
@@ -45,6 +53,8 @@ class NamedBody {
   [[nodiscard]] Pose pose_after(const Screw& velocity) const { return moved(velocity, {}).pose; }
 
   // Impulses are in the kernels' unit of mass, with moments about `SharedBody::centre`.
+  /// m: how far it moves its outline in the step.
+  [[nodiscard]] double strayed_by(const Screw& impulse) const;
   [[nodiscard]] bool has_left_envelope(const Rules& rules, const Screw& impulse) const;
   void widen_envelope(const Rules& rules, const Screw& impulse);
   /// How much of a position correction it can take in one step, among things of this size.
@@ -61,8 +71,15 @@ class NamedBody {
   [[nodiscard]] const NamedState& state() const { return state_; }
   void restore(const NamedState& state) { state_ = state; }
   [[nodiscard]] BodyReport report() const;
-  /// s: the longest step that follows its turning and its flight closely.
+  /// s: the longest step that follows its flight closely.
   [[nodiscard]] double step_limit() const;
+  /// rad: in the coming step. That of a lone sphere does not count.
+  [[nodiscard]] double turn() const;
+  /// The part of its plan that its `motion` prescribes.
+  [[nodiscard]] Screw prescribed_velocity() const;
+  /// Of a jointed body with a `motion`: what its joints and that motion together exerted on it in
+  /// the last step, about its origin.
+  [[nodiscard]] const Screw& unbalanced() const { return unbalanced_; }
   /// Zero for one that is prescribed in every direction.
   [[nodiscard]] double kinetic_energy() const;
   [[nodiscard]] bool is_sound(const Rules& rules) const;
@@ -77,9 +94,8 @@ class NamedBody {
   }
   [[nodiscard]] double outline_speed(const Screw& velocity) const;
   [[nodiscard]] double slack(const Rules& rules) const;
-  [[nodiscard]] double strayed_by(const Screw& impulse) const;
   [[nodiscard]] Tensor lasting_inertia() const;
-  [[nodiscard]] double turning_rate_squared(const Tensor& stiffness) const;
+  [[nodiscard]] Screw unbalanced_force(const Screw& before, const Screw& load) const;
   void plan_free_motion();
   void plan_guided_motion(const Motion& motion, Readings next);
 
@@ -104,6 +120,8 @@ class NamedBody {
   Vec3d planned_position_;  ///< of the origin, along the axes that are prescribed
   double planned_angle_ = 0;
   double extra_slack_ = 0;
+  double misfit_ = infinity;
+  Screw unbalanced_;
 };
 
 }  // namespace scree

@@ -12,7 +12,8 @@ std::vector<Pair> find_named_pairs(const Interactions& interactions, const Named
   std::vector<Pair> pairs;
   const auto consider = [&](Index own, Index other) {
     if (&body_of(own) == &body_of(other) || (other < own && body_of(other).is_free)) return;
-    Pair pair{min(own, other), max(own, other)};
+    // A free solid is end a, as a grain is.
+    Pair pair{own, other};
     if (!is_solid(shared.shapes[pair.a].shape)) std::swap(pair.a, pair.b);
     if (is_solid(shared.shapes[pair.a].shape) &&
         interactions.meet(body_of(own).group, body_of(other).group))

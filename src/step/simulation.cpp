@@ -19,7 +19,9 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
       interactions_(context.device, model),
       neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
       finder_(context, neighbours_, origin.solver_state.named_impulses),
-      solver_(context, model, bodies_.named(), joints_, neighbours_, finder_) {
+      solver_(context, model, bodies_.named(), joints_, neighbours_, finder_),
+      jam_watch_(model, clock_, bodies_.named(), joints_,
+                 origin.resume_state ? origin.resume_state->jam : JamState{}) {
   interactions_.set_step(clock_.step(), clock_.kick());
   if (origin.resume_state) {
     report_ = origin.resume_state->report;
@@ -183,12 +185,16 @@ Solution Simulation::solve_velocities() {
   finder_.begin_solve(bodies_.grains());
   finder_.scale_impulses(
       model_.solver.warm_start ? static_cast<float>(clock_.kick() / clock_.last_kick()) : 0);
+  const auto circumstances = [&] {
+    return Circumstances{control_.state(), finder_.totals().count, report_.kinetic_energy,
+                         clock_.last_step()};
+  };
+  if (rules.has_rigidity && !obstacle_) jam_watch_.try_loads(solver_, rules, circumstances());
   Solution solution;
   int retries_left = 6;
   do {
     if (obstacle_) std::rethrow_exception(obstacle_);
-    solution = solver_.solve_velocities(rules, {control_.state(), finder_.totals().count,
-                                                report_.kinetic_energy, clock_.last_step()});
+    solution = solver_.solve_velocities(rules, circumstances());
     count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
     // Another attempt goes on from where this one got to, unless springs need the last step's.
@@ -201,7 +207,8 @@ Solution Simulation::solve_velocities() {
   report_.contacts = finder_.totals().count;
   report_.residual = solution.residual;
   tally_.unconverged_steps += solution.ending == Solution::Ending::converged ? 0 : 1;
-  control_.note_solve(solution);
+  jam_watch_.note_solve(solver_, solution, tally_.solves);
+  control_.note_solve(solution, jam_watch_.is_suspected());
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
   return solution;
@@ -272,6 +279,20 @@ void Simulation::command_motors() {
   try_to([&](Readings now, Readings next) { joints_.command_motors(now, next); });
 }
 
+std::optional<std::string> Simulation::jam() const {
+  if (jam_watch_.is_found())
+    return jam_watch_.message(most_loaded(own_loaded_pairs(), context_.ranks));
+  // By then the overlaps with which a run may begin have been eased.
+  constexpr std::uint64_t settling_solves = 50;
+  constexpr double crushed = 0.8;  // of the smaller radius
+  if (!interactions_.on_host().has_elasticity || !jam_watch_.is_driven() ||
+      tally_.solves < settling_solves || report_.max_overlap <= crushed * model_.min_radius)
+    return std::nullopt;
+  const TouchingPair worst = deepest(own_touching_pairs(), context_.ranks);
+  if (-worst.gap <= crushed * worst.smaller_radius) return std::nullopt;
+  return jam_watch_.message(worst);
+}
+
 bool Simulation::is_finished() const {
   return model_.scene.has_ended(report_.step, report_.time) ||
          (report_.step > 0 && model_.scene.until(readings_of(report_)) != 0);
@@ -322,7 +343,8 @@ ResumeState Simulation::resume_state() const {
                            .tally = tally_,
                            .list = neighbours_.state(),
                            .clock = clock_.state(),
-                           .control = control_.state()};
+                           .control = control_.state(),
+                           .jam = jam_watch_.state()};
   if (model_.scene.formulas_read_probes) resume_state.probes = report_.probes;
   for (const NamedBody& body : bodies_.named().all()) resume_state.named.push_back(body.state());
   return resume_state;

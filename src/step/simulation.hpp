@@ -10,6 +10,7 @@
 #include "src/step/balancer.hpp"
 #include "src/step/fallen.hpp"
 #include "src/step/flow.hpp"
+#include "src/step/jam.hpp"
 #include "src/step/report.hpp"
 #include "src/step/row_sums.hpp"
 #include "src/step/solver.hpp"
@@ -42,6 +43,10 @@ class Simulation {
   [[nodiscard]] const Tally& tally() const { return tally_; }
   /// Whether `time.end` or `time.until` has been reached.
   [[nodiscard]] bool is_finished() const;
+
+  /// Collective. After a step: why the run should not go on, if bodies have jammed.
+  [[nodiscard]] std::optional<std::string> jam() const;
+  [[nodiscard]] const JamWatch& jam_watch() const { return jam_watch_; }
 
   [[nodiscard]] const Balance& balance() const { return balancer_.balance(); }
   [[nodiscard]] const std::vector<Inlet>& inlets() const { return flow_.inlets(); }
@@ -118,6 +123,7 @@ class Simulation {
   NeighbourList neighbours_;
   ContactFinder finder_;
   Solver solver_;
+  JamWatch jam_watch_;
   std::optional<JacobianRows> problem_;
 
   StepReport report_;

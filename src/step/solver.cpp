@@ -57,6 +57,40 @@ Solution Solver::solve_velocities(const Rules& rules, const Circumstances& circu
   return solution;
 }
 
+double Solver::squeezing_speed(const Rules& rules, const Circumstances& circumstances) {
+  rule_.emplace(model_, is_stackable_, rules, circumstances);
+  prepare(rules);
+  if (rules.has_elasticity) elasticity_.prepare(input_, *rule_, circumstances.last_step);
+  step_factor_ = 0.5F;  // it must not diverge
+  sweeper_.start(Pass::velocity, true);
+  for (ContactSet* set : contact_sets_) set->clear_impulses();
+  const double speed = residual_if_load_grows();
+  // From nothing, a great force takes as long to build up. From the last step's impulses it has
+  // built up already, but floats may no longer show a jam's growth.
+  warm_start();
+  const bool is_visible = speed > 1e-5 * sweeper_.largest_load();
+  return is_visible ? min(speed, residual_if_load_grows()) : speed;
+}
+
+double Solver::residual_if_load_grows() {
+  constexpr int most_at_a_time = 3200;
+  constexpr int between_tests = 10;
+  Momentum momentum;
+  double load = 0;
+  double residual = 0;
+  for (int count = 100; count <= most_at_a_time; count *= 2) {
+    for (int done = 0; done < count; done += between_tests) {
+      sweeper_.iterate(kind_of_sweep(Pass::velocity), momentum, between_tests, false);
+      residual = sweeper_.residual();
+      momentum.note_residual(residual);
+    }
+    // In a jam, each sweep adds at least about the residual to the load.
+    const double before = std::exchange(load, sweeper_.largest_load());
+    if (!(load - before > 0.1 * residual * count && residual > 0)) return 0;
+  }
+  return residual;
+}
+
 void Solver::keep_impulses() {
   for (ContactSet* set : contact_sets_) set->keep_impulses();
 }

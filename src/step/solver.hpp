@@ -42,7 +42,12 @@ class Solver {
 
   /// Resolves the impacts, and then improves the contacts' impulses.
   Solution solve_velocities(const Rules& rules, const Circumstances& circumstances);
-  /// Leaves them with the contacts. An elastic contact's history is gone after that.
+  /// m/s: the largest of the last velocity pass. See FindLargestLoad.
+  [[nodiscard]] double largest_load() { return sweeper_.largest_load(); }
+  /// Sweeps on for as long as the largest load keeps growing, and keeps nothing. If it never ends,
+  /// this is the speed at which the worst contact is forced shut; otherwise 0.
+  double squeezing_speed(const Rules& rules, const Circumstances& circumstances);
+  /// Leaves the impulses with the contacts. An elastic contact's history is gone after that.
   void keep_impulses();
   Corrections correct_positions();
 
@@ -71,6 +76,8 @@ class Solver {
   /// What all sweeps of a pass have in common.
   [[nodiscard]] Sweep kind_of_sweep(Pass pass) const;
   Solution iterate(bool may_give_up);
+  /// Sweeps from the impulses as they stand. 0 as soon as the largest load has stopped growing.
+  double residual_if_load_grows();
   /// The impulses that stopped a body in the last step would throw it back in this one, and sweeps
   /// are slow to undo that if it is heavy. So this scales them to where the energy is least.
   void restrain_warm_start();

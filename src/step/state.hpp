@@ -90,6 +90,14 @@ struct ControlState {
   double wave_share = 0;  ///< the largest of late: see `SpringMeasures::wave_share`
 };
 
+/// See src/step/jam.hpp.
+struct JamState {
+  double cleared_load = 0;  ///< m/s²: the largest that has proved to be no jam
+  double load = 0;          ///< m/s²: as last measured
+  double until = 0;       ///< s: when a jam that has been found is tried again; 0 if there is none
+  double first_load = 0;  ///< m/s²: when it was found
+};
+
 /// What only a resumed run takes over as well.
 struct ResumeState {
   StepReport report;  ///< from which the next step was planned: its overlap and probes lag a step
@@ -98,6 +106,7 @@ struct ResumeState {
   ListState list;
   ClockState clock;
   ControlState control;
+  JamState jam;
   std::vector<Means> probes;  ///< as formulas will next read them; none if they must be measured
 };
 

@@ -120,9 +120,10 @@ bool StepControl::shorten_for(const Solution& solved) {
   return clock_.fit(clock_.step() * max(most_unresolved / solved.springs.unresolved_share, 0.25));
 }
 
-void StepControl::note_solve(const Solution& solved) {
+void StepControl::note_solve(const Solution& solved, bool may_be_jammed) {
   state_.has_solved = true;
-  state_.is_jammed = solved.ending != Solution::Ending::converged && model_.solver.chooses_sweeps;
+  state_.is_jammed = (may_be_jammed || solved.ending != Solution::Ending::converged) &&
+                     model_.solver.chooses_sweeps;
   state_.wave_share = max(solved.springs.wave_share, 0.8 * state_.wave_share);
 }
 

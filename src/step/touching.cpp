@@ -1,5 +1,7 @@
 #include "src/step/touching.hpp"
 
+#include <tuple>
+
 #include "kernels/device/on_host.hpp"
 
 namespace scree {
@@ -81,7 +83,31 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
   }
 }
 
+struct Worst {
+  double measure = -infinity;
+  TouchingPair pair;
+};
+
+Worst combine(const Worst& p, const Worst& q) {
+  return std::tuple(-p.measure, p.pair.a, p.pair.b) < std::tuple(-q.measure, q.pair.a, q.pair.b)
+             ? p
+             : q;
+}
+
 }  // namespace
+
+TouchingPair most_loaded(const std::vector<LoadedPair>& own, const Communicator& ranks) {
+  Worst worst;
+  for (const LoadedPair& each : own) worst = combine(worst, {length(each.force), each.pair});
+  return ranks.reduce(worst).pair;
+}
+
+TouchingPair deepest(const std::vector<TouchingPair>& own, const Communicator& ranks) {
+  Worst worst;
+  for (const TouchingPair& each : own)
+    worst = combine(worst, {-each.gap / each.smaller_radius, each});
+  return ranks.reduce(worst).pair;
+}
 
 std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
                                          const NamedBodies& named, const SphereRows& rows,

@@ -25,4 +25,9 @@ std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const N
                                      const SphereRows& rows, const ContactView& contacts,
                                      const Array<Impact>& impacts, double to_newtons);
 
+// Collective. Of each rank's pairs, the one with the largest force, or with the deepest overlap for
+// its size.
+TouchingPair most_loaded(const std::vector<LoadedPair>& own, const Communicator& ranks);
+TouchingPair deepest(const std::vector<TouchingPair>& own, const Communicator& ranks);
+
 }  // namespace scree

@@ -71,7 +71,7 @@ void write_sweep_overview(const std::filesystem::path& folder, const ReportChoic
     const std::optional<RunRecord> run = read_case(results, budget, outcome);
     table.add(number, outcome, run ? &*run : nullptr);
 
-    const PageDetail detail{{is_among(pictures, number, grid) ? 1 : 0, 560, 420},
+    const PageDetail detail{{is_among(pictures, number, grid) ? 1 : 0, 560, 420, choices.threads},
                             is_among(most_cases_with_curves, number, grid)};
     JsonTree entry = run ? page_data_of(*run, detail) : JsonTree::object();
     if (!run) entry["findings"].push_back(page_data_of(finding_of(outcome)));

@@ -158,11 +158,14 @@ SCREE_INLINE void collide_boxes(BoxPair& boxes, const Vec3d& travel,
   box_manifold(boxes, tolerance, reach, -infinity, manifold);
   keep(manifold);
   const Vec3d start = boxes.shift;
+  const PassingMotion motion{travel, min(boxes.bound_a, boxes.bound_b), 0};
+  // For two that may only pass each other, the normal must turn smoothly round a corner.
+  const bool are_clear = manifold.distance > slight_gain * motion.bound;
+  const WitnessTolerance on_the_way{tolerance.gap, are_clear ? tolerance.gap : tolerance.beside};
   const auto collide_at = [&](const Vec3d& moved, double floor, Manifold& later) {
     boxes.shift = start + moved;
-    box_manifold(boxes, tolerance, reach, floor, later);
+    box_manifold(boxes, on_the_way, reach, floor, later);
   };
-  const PassingMotion motion{travel, min(boxes.bound_a, boxes.bound_b), 0};
   if (find_later_plane(motion, manifold.normal, manifold.distance, manifold, collide_at))
     keep(manifold);
 }

@@ -40,7 +40,8 @@ SCREE_INLINE bool may_gain_later(const PassingMotion& motion, const Vec3d& norma
                                  double distance) {
   const double slight = slight_gain * motion.bound;
   const double closing = dot(normal, motion.travel);
-  if (!(distance + closing < min(distance, 0.0) - slight)) return false;
+  // A body that is clear of the other must not be touched at all.
+  if (!(distance + closing < (distance > slight ? 0 : min(distance, 0.0) - slight))) return false;
   const double from_centre = motion.roundness + distance + closing;
   const double aside_squared = dot(motion.travel, motion.travel) - square(closing);
   return from_centre <= 0 || aside_squared > slight * (2 * from_centre + slight);
@@ -55,17 +56,29 @@ SCREE_INLINE bool find_later_plane(const PassingMotion& motion, Vec3d normal, do
                                    Result& later, const CollideAt& collide_at) {
   if (!may_gain_later(motion, normal, distance)) return false;
   const double slight = slight_gain * motion.bound;
-  const double to_beat = distance + dot(normal, motion.travel) + slight;
-  Vec3d moved = motion.travel;
-  for (Index halvings = 0; halvings < 3; ++halvings, moved = moved * 0.5) {
+  const double at_end = distance + dot(normal, motion.travel);
+  const double to_beat = distance > slight ? min(at_end + slight, 0.0) : at_end + slight;
+  const double least = min(distance, 0.0) - (distance > slight ? 0 : slight);
+  // A plane from too late in the step has the start behind it. Bisection finds the moment at which
+  // they pass each other.
+  constexpr Index most_halvings = 20;
+  double share = 1;
+  double change = 0.5;
+  for (Index halvings = 0; halvings <= most_halvings; ++halvings, change /= 2) {
     // No plane leaves a wider gap at the end than the distance there.
     const double floor = halvings == 0 ? to_beat : -infinity;
-    collide_at(moved, floor, later);
+    collide_at(motion.travel * share, floor, later);
     if (later.distance <= floor) return false;
-    if (later.distance == infinity) continue;
-    move_back(later, moved);
-    const bool lies_between = later.distance >= min(distance, 0.0) - slight;
-    if (lies_between) return later.distance + dot(later.normal, motion.travel) > to_beat;
+    const bool is_clear = later.distance > 0;
+    if (later.distance < infinity) move_back(later, motion.travel * share);
+    if (later.distance == infinity || later.distance < least) {
+      if (!is_clear && halvings >= 2) return false;
+      share -= change;
+      continue;
+    }
+    const double left = later.distance + dot(later.normal, motion.travel);
+    if (left >= 0 || !is_clear || halvings == most_halvings) return left > to_beat;
+    share += change;
   }
   return false;
 }

@@ -4,6 +4,7 @@
 
 #include "kernels/bodies/shared_body.hpp"
 #include "kernels/narrow/shape_buckets.hpp"
+#include "kernels/narrow/walls/advancement.hpp"
 #include "kernels/narrow/walls/revolved_wall.hpp"
 #include "kernels/narrow/walls/tank_wall.hpp"
 
@@ -77,6 +78,20 @@ SCREE_INLINE void collide_wall_images(const Periodicity& periodicity, const Geom
   };
   visit_images(periodicity, origin + query.frame.position, query.solid.bound + reach,
                collide_image);
+}
+
+/// The same for a solid that would `travel` past the wall in the step. `points` begins empty.
+template <ShapeBucket bucket>
+SCREE_INLINE void collide_passing_wall(const Periodicity& periodicity, const Geometry& geometry,
+                                       const Shape& solid, const SharedShape& wall,
+                                       const Vec3d& origin, const Vec3d& travel, double reach,
+                                       WallQuery& query, ContactPoints& points) {
+  const Vec3d path = bucket == ShapeBucket::plane_wall ? Vec3d{} : travel;
+  collide_on_arrival(path, query.solid.bound, solid.type == ShapeType::sphere, points,
+                     [&](const Vec3d& moved) SCREE_ALWAYS {
+                       collide_wall_images<bucket>(periodicity, geometry, solid, wall,
+                                                   origin + moved, reach, query, points);
+                     });
 }
 
 }  // namespace scree

@@ -14,6 +14,20 @@ namespace {
 constexpr std::array<std::string_view, quantity_count> quantity_names{
     "x", "y", "z", "r", "vx", "vy", "vz", "wx", "wy", "wz", "qw", "qx", "qy", "qz", "id", "group"};
 
+/// Other names, most of them LAMMPS's.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 12> synonyms{{{"radius", "r"},
+                                                                                  {"diameter", "r"},
+                                                                                  {"omegax", "wx"},
+                                                                                  {"omegay", "wy"},
+                                                                                  {"omegaz", "wz"},
+                                                                                  {"quatw", "qw"},
+                                                                                  {"quati", "qx"},
+                                                                                  {"quatj", "qy"},
+                                                                                  {"quatk", "qz"},
+                                                                                  {"xu", "x"},
+                                                                                  {"yu", "y"},
+                                                                                  {"zu", "z"}}};
+
 struct Unit {
   std::string_view name;
   double in_one_si_unit;
@@ -47,9 +61,13 @@ struct Title {
   std::string unit;
 };
 
-/// Takes apart "x [mm]", "x (mm)", "x/mm", "x in mm", "x_mm" and "vx mm/s".
+/// Takes apart "x [mm]", "x (mm)", "x/mm", "x in mm", "x_mm", "vx mm/s" and "vx_mm_s".
 Title read_title(std::string_view cell) {
-  const std::string lowered = lower_case(cell);
+  std::string lowered = lower_case(cell);
+  for (const std::string_view per_second : {"_per_s", " per s", "_s"}) {
+    if (lowered.ends_with(per_second))
+      lowered.replace(lowered.size() - per_second.size(), per_second.size(), "/s");
+  }
   const std::string_view text = lowered;
   std::size_t split_at = std::min(text.find_first_of("[("), text.find(" in "));
   if (const std::size_t last = text.find_last_of("_ ");
@@ -73,9 +91,13 @@ Title read_title(std::string_view cell) {
 void add_column(Header& header, std::size_t cell, const std::string& written) {
   const Title title = read_title(written);
   const bool is_diameter = title.name == "diameter";
-  const std::string name = is_diameter || title.name == "radius" ? "r" : title.name;
+  std::string_view name = title.name;
+  for (const auto& [synonym, meaning] : synonyms) name = name == synonym ? meaning : name;
   const auto* found = std::ranges::find(quantity_names, name);
-  if (found == quantity_names.end()) return;
+  if (found == quantity_names.end()) {
+    if (!written.empty()) header.unused.push_back(written);
+    return;
+  }
 
   const auto quantity = static_cast<Quantity>(found - quantity_names.begin());
   const std::optional<double> divisor = divisor_of(quantity, title.unit);
@@ -90,6 +112,14 @@ void add_column(Header& header, std::size_t cell, const std::string& written) {
         cite(written));
   }
   column = Column{cell, written, title.unit, divisor.value_or(1) * (is_diameter ? 2 : 1)};
+}
+
+/// LAMMPS's atom type stands in for a group.
+void take_type_as_group(Header& header, const std::vector<std::string>& titles) {
+  const auto type = std::ranges::find(titles, "type", lower_case);
+  if (header.columns[group] || type == titles.end()) return;
+  header.columns[group] = Column{static_cast<std::size_t>(type - titles.begin()), *type};
+  std::erase(header.unused, *type);
 }
 
 void check_vector(Header& header, Quantity first, Quantity last) {
@@ -148,6 +178,7 @@ Header read_header_with(std::string_view line, char separator, bool needs_radius
     if (!titles[cell].empty()) header.named_cells = cell + 1;
     add_column(header, cell, titles[cell]);
   }
+  take_type_as_group(header, titles);
   check_units(header);
   check_vector(header, qw, qz);
   check_vector(header, wx, wz);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace scree::csv {
 
@@ -26,7 +27,8 @@ struct Header {
   std::size_t cells = 0;
   std::size_t named_cells = 0;  ///< without the empty ones at the end
   std::array<std::optional<Column>, quantity_count> columns;
-  std::string mistake;  ///< why it cannot be used, if it cannot
+  std::vector<std::string> unused;  ///< the titles of the other columns
+  std::string mistake;              ///< why it cannot be used, if it cannot
   bool needs_radius = true;
 
   /// How many of x, y, z and r it has. An r that is not needed counts once the others are there.

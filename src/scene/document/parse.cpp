@@ -123,6 +123,8 @@ Value parse_document(std::string_view text, const std::string& file_name, std::s
     return {.items = convert_entries(toml::parse(text), file_name), .place = file_name};
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
+    if (error.description().find("utf-8") != std::string_view::npos)
+      throw InputError(place_of(file_name, line), "the file is not UTF-8; save it as UTF-8");
     const std::string_view written = line_of(text, line);
     throw InputError(place_of(file_name, line),
                      fmt::format("`{}` is not valid TOML: {}{}", excerpt(written),

@@ -46,6 +46,8 @@ Columns find_columns(const Words& titles, const Units& units, bool wants_labels)
   if (wants_labels) take(header, titles, csv::group, {"typelabel"});
   take_all_or_none(header, titles, csv::wx, {"omegax", "omegay", "omegaz"}, units.spin);
   take_all_or_none(header, titles, csv::vx, {"vx", "vy", "vz"}, units.speed);
+  if (!take(header, titles, csv::qw, {"qw", "qx", "qy", "qz"}))
+    take_all_or_none(header, titles, csv::qw, {"quatw", "quati", "quatj", "quatk"});
   if (!take(header, titles, csv::r, {"radius"}, units.length)) {
     take(header, titles, csv::r, {"diameter"}, 2 * units.length);
   }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <span>
 
 #include "kernels/failure.hpp"
 #include "src/scene/csv/cells.hpp"
@@ -14,19 +16,50 @@
 namespace scree::lammps {
 namespace {
 
-Columns read_columns(const Snapshot& snapshot, const Units& units, const GrainFile& file,
-                     const std::string& place) {
+constexpr std::array<std::string_view, 3> shape_titles{"shapex", "shapey", "shapez"};
+
+Words titles_of(const Snapshot& snapshot) {
   Words titles;
   csv::split(snapshot.atoms->title, csv::blanks, titles);
   titles.erase(titles.begin());
+  return titles;
+}
+
+std::vector<std::string> unused_among(const Words& titles, const csv::Header& header) {
+  // These repeat what other columns or the scene say.
+  constexpr std::array<std::string_view, 12> redundant{"type",   "typelabel", "shapex", "shapey",
+                                                       "shapez", "quatw",     "quati",  "quatj",
+                                                       "quatk",  "ix",        "iy",     "iz"};
+  std::vector<std::string> unused;
+  for (const std::string_view title : titles) {
+    const auto has_it = [&](const auto& column) { return column && column->title == title; };
+    if (std::ranges::none_of(header.columns, has_it) && std::ranges::count(redundant, title) == 0)
+      unused.emplace_back(title);
+  }
+  return unused;
+}
+
+/// A sphere's row has its diameter three times. `shapex` is the first of those cells.
+void require_sphere(Lines& lines, std::size_t shapex, double diameter) {
+  for (const std::string_view cell : std::span(lines.words()).subspan(shapex, 3)) {
+    const double size = std::strtod(std::string(cell).c_str(), nullptr);
+    if (!(std::fabs(size - diameter) <= 1e-5 * diameter))
+      lines.refuse("shapex, shapey and shapez show that this is no sphere; give the table a shape");
+  }
+}
+
+Columns read_columns(const Snapshot& snapshot, const Words& titles, const Units& units,
+                     const GrainFile& file, const std::string& place) {
   const bool is_label =
       file.group && file.group->find_first_not_of("0123456789") != std::string::npos;
   Columns columns = find_columns(titles, units, is_label);
   const auto lacks = [&](csv::Quantity quantity) { return !columns.header.columns[quantity]; };
 
   std::string mistake = columns.header.mistake;
-  if (std::ranges::count(titles, "shapex") > 0) {
-    mistake = "the column shapex shows that these are not spheres, as grains from a file must be";
+  if (std::ranges::count(titles, "shapex") > 0 &&
+      std::ranges::search(titles, shape_titles).empty()) {
+    mistake =
+        "the column shapex shows that these are not spheres, but shapey and shapez must follow";
   } else if (lacks(csv::x)) {
     mistake = "the dump has no positions; it needs x y z, xs ys zs, xu yu zu or xsu ysu zsu";
   } else if (lacks(csv::r)) {
@@ -58,13 +91,16 @@ Vec3d unscaled(const Vec3d& fractions, const SimulationBox& box, const Units& un
 
 }  // namespace
 
-void read_dump_file(const GrainFile& file, const std::string& place, const GrainVisitor& visit) {
+std::vector<std::string> read_dump_file(const GrainFile& file, const std::string& place,
+                                        const GrainVisitor& visit) {
   Lines lines(file.path, place);
   const Snapshot snapshot = find_snapshot(lines, file.timestep);
   const std::uint64_t header_line = snapshot.atoms->body.line;
   const std::string header_place = lines.file().place(header_line);
   const Units units = units_of(file.units, snapshot.units);
-  const auto [header, are_scaled] = read_columns(snapshot, units, file, header_place);
+  const Words titles = titles_of(snapshot);
+  const std::size_t shapex = std::ranges::search(titles, shape_titles).begin() - titles.begin();
+  const auto [header, are_scaled] = read_columns(snapshot, titles, units, file, header_place);
   const SimulationBox box = are_scaled ? read_box(lines, *snapshot.box) : SimulationBox{};
 
   csv::GrainReader reader(header, lines.file(), file.keep_ids, {.zero_radius = point_particles});
@@ -80,10 +116,13 @@ void read_dump_file(const GrainFile& file, const std::string& place, const Grain
     if (!filter.takes(cells)) continue;
     GrainRow row = reader.read(cells, lines.line());
     if (are_scaled) row.grain.position = unscaled(row.grain.position, box, units, lines);
+    if (shapex < titles.size() && file.default_radius == 0)
+      require_sphere(lines, shapex, 2 * row.grain.radius * units.length);
     visit(row);
   }
   filter.require_rows(header_place);
   reader.refuse_doubtful_commas();
+  return unused_among(titles, header);
 }
 
 }  // namespace scree::lammps

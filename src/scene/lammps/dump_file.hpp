@@ -5,7 +5,8 @@
 
 namespace scree::lammps {
 
-/// As `read_grain_file`.
-void read_dump_file(const GrainFile& file, const std::string& place, const GrainVisitor& visit);
+/// As `read_grain_file`. Returns the titles of the columns that it does not use.
+std::vector<std::string> read_dump_file(const GrainFile& file, const std::string& place,
+                                        const GrainVisitor& visit);
 
 }  // namespace scree::lammps

@@ -11,28 +11,43 @@
 namespace scree {
 namespace {
 
+/// A value that a material leaves out, so that the smaller of two is the other material's.
+constexpr double omitted = infinity;
+
 struct LawKey {
   std::string_view name;
   double SurfaceLaw::*value;
   limits::Range range;
 };
 
-constexpr std::array<LawKey, 5> law_keys{
+constexpr std::array<LawKey, 6> law_keys{
     {{"friction", &SurfaceLaw::friction, limits::friction},
      {"restitution", &SurfaceLaw::restitution, {0, 1, ""}},
      {"rolling_friction", &SurfaceLaw::rolling_friction, limits::friction},
      {"spinning_friction", &SurfaceLaw::spinning_friction, limits::friction},
-     {"cohesion_force", &SurfaceLaw::cohesion_force, {0, 1e12, " N"}}}};
+     {"cohesion_force", &SurfaceLaw::cohesion_force, {0, 1e12, " N"}},
+     {"cohesion_range", &SurfaceLaw::cohesion_range, {1e-12, limits::radius.high, " m"}}}};
 
 Table open_contact_table(const Field& field, Words keys) {
   for (const LawKey& key : law_keys) keys.push_back(key.name);
   return {field, keys};
 }
 
-/// `law` has the defaults.
+/// `law` has the defaults. Where its spinning friction is its rolling friction, it stays so.
 SurfaceLaw read_law(const Table& table, SurfaceLaw law) {
+  const bool spins_as_it_rolls =
+      law.spinning_friction == law.rolling_friction && !table.find("spinning_friction");
   for (const LawKey& key : law_keys) {
-    law.*key.value = table.get(key.name, {law.*key.value}).within(key.range);
+    if (const std::optional<Field> given = table.find(key.name))
+      law.*key.value = given->within(key.range);
+  }
+  if (spins_as_it_rolls) law.spinning_friction = law.rolling_friction;
+  return law;
+}
+
+SurfaceLaw zero_where_omitted(SurfaceLaw law) {
+  for (const LawKey& key : law_keys) {
+    if (law.*key.value == omitted) law.*key.value = 0;
   }
   return law;
 }
@@ -100,7 +115,13 @@ void MaterialReader::read(const Field& materials, const std::string& family) {
     const Table table = open_contact_table(field, {"density", "youngs_modulus", "poissons_ratio"});
     const Material bulk = read_bulk(table);
     const Field friction = table.require("friction", "Coulomb's coefficient, such as 0.4");
-    const SurfaceLaw law = read_law(table, {.friction = friction.number()});
+    const SurfaceLaw law =
+        read_law(table, {.friction = friction.number(),
+                         .restitution = omitted,
+                         .rolling_friction = omitted,
+                         .spinning_friction = omitted,
+                         .cohesion_force = table.get("cohesion_force", {0.0}).number(),
+                         .cohesion_range = omitted});
 
     std::optional<Index> shared = field.scope().all->materials.find(family + field.key());
     if (!shared || tables_[*shared] != &field.value())
@@ -117,16 +138,16 @@ void MaterialReader::read(const Field& materials, const std::string& family) {
 void MaterialReader::combine() {
   for (std::size_t a = 0; a < own_laws_.size(); ++a) {
     for (std::size_t b = 0; b < own_laws_.size(); ++b) {
-      scene_.laws.push_back(with_elasticity(smaller_of_each(own_laws_[a], own_laws_[b]),
-                                            scene_.materials[a], scene_.materials[b]));
+      const SurfaceLaw law = zero_where_omitted(smaller_of_each(own_laws_[a], own_laws_[b]));
+      scene_.laws.push_back(with_elasticity(law, scene_.materials[a], scene_.materials[b]));
     }
   }
 }
 
 void MaterialReader::read_pair(const Field& pair, Index a, Index b) {
   const std::size_t count = own_laws_.size();
-  const SurfaceLaw law =
-      read_law(open_contact_table(pair, {}), smaller_of_each(own_laws_[a], own_laws_[b]));
+  const SurfaceLaw law = zero_where_omitted(
+      read_law(open_contact_table(pair, {}), smaller_of_each(own_laws_[a], own_laws_[b])));
   const SurfaceLaw& of_first_copy = pairs_.try_emplace({&pair.value(), a, b}, law).first->second;
   if (!is_same_law(law, of_first_copy))
     pair.refuse("differs between copies that share its materials");
@@ -146,6 +167,10 @@ void MaterialReader::read_pairs(const Field& pairs) {
       read_pair(pair, a, b);
     }
   }
+}
+
+bool is_key_of_surface_law(std::string_view key) {
+  return std::ranges::count(law_keys, key, &LawKey::name) > 0;
 }
 
 bool is_elastic(const Scene& scene) {

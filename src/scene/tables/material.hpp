@@ -32,4 +32,7 @@ class MaterialReader {
   std::map<std::tuple<const Value*, Index, Index>, SurfaceLaw> pairs_;
 };
 
+/// Whether materials and pairs both have it.
+bool is_key_of_surface_law(std::string_view key);
+
 }  // namespace scree

@@ -82,7 +82,7 @@ Parts read_clump(const Table& table, Scene& scene) {
   const double factor = read_scale(table);
   Parts spheres;
   std::vector<double> numbers;
-  read_grain_file(source, file.place(), [&](const GrainRow& row) {
+  const auto add_sphere = [&](const GrainRow& row) {
     if (spheres.size() == limits::parts_of_a_shape) {
       file.refuse(fmt::format("has more than {} spheres", limits::parts_of_a_shape));
     }
@@ -91,7 +91,8 @@ Parts read_clump(const Table& table, Scene& scene) {
     require_size(file, radius, limits::radius);
     spheres.push_back({{.radius = radius, .bound = radius}, {centre * factor}});
     numbers.insert(numbers.end(), {centre.x, centre.y, centre.z, row.grain.radius});
-  });
+  };
+  read_grain_file(source, file.place(), add_sphere, &scene.warnings);
   write_checksum(table, numbers);
   return spheres;
 }

@@ -1,10 +1,11 @@
 // All joints of a scene, on every rank.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
-#include "src/step/joints/joint.hpp"
+#include "src/step/joints/swing.hpp"
 #include "src/step/named_bodies.hpp"
 
 namespace scree {
@@ -28,13 +29,18 @@ class Joints {
   /// step must then be solved again.
   bool brace_anew(const std::vector<Reaction>& reactions);
   /// Ends the step, once the bodies have.
-  std::vector<JointReport> advance(const std::vector<Reaction>& reactions);
+  std::vector<JointReport> advance(std::vector<Reaction> reactions);
 
  private:
-  void brace(const std::vector<Tensor>& stiffnesses);
+  /// Braces the mechanisms in which (ω h)² of a swing may pass `most`. Returns whether there are
+  /// any.
+  bool brace(const std::vector<Tensor>& stiffnesses, double most);
 
   NamedBodies& named_;
+  double mass_unit_;
   std::vector<Joint> joints_;
+  std::vector<SpanningTree> trees_;                ///< of each mechanism
+  std::map<Index, std::vector<Index>> on_guided_;  ///< the joints of each partly free body
 };
 
 }  // namespace scree

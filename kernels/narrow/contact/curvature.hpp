@@ -1,0 +1,70 @@
+// The radii with which a contact point enters Hertz's law and the resistance to rolling. Both come
+// from the curvature of the two surfaces. All walls and flat-sided solids count as flat.
+#pragma once
+
+#include "kernels/narrow/shape_contact.hpp"
+#include "kernels/shapes/shape.hpp"
+
+namespace scree {
+
+/// Whether a part is a cylinder with a cap across this unit normal, to 0.03 rad.
+SCREE_INLINE bool shows_cap(const Placed& part, const Vec3d& normal) {
+  return part.shape.type == ShapeType::cylinder && std::fabs(dot(part.axis(), normal)) > 0.9995;
+}
+
+struct Curvature {
+  double gauss;    ///< the root of Gauss's. The side of a cylinder counts as a sphere
+  double largest;  ///< of the two principal ones: the way in which it rolls most easily
+};
+
+/// Of a part's surface where it has this normal. An ellipsoid with the half axes a, b, c and
+/// A = diag(a², b², c²) extends by s = √(n·An). Its two radii of curvature there have the product
+/// (abc)² / s⁴, and the sum (tr A − |An|² / s²) / s.
+SCREE_INLINE Curvature curvature_of(const Placed& part, const Vec3d& normal) {
+  const Shape& shape = part.shape;
+  if (shape.type != ShapeType::ellipsoid) {
+    const double both =
+        shape.radius > 0 && !shows_cap(part, normal) ? 1 / (shape.radius * part.scale) : 0;
+    return {both, both};
+  }
+  const Vec3d half = shape.size * (part.scale / 2);
+  const Vec3d stretched = scale(half, rotate(inverse(part.pose.orientation), normal));
+  const Vec3d twice = scale(half, stretched);
+  const double squared = dot(stretched, stretched);
+  const double gauss = squared / (half.x * half.y * half.z);
+  const double mean =
+      square(gauss) * (dot(half, half) - dot(twice, twice) / squared) / (2 * root(squared));
+  return {gauss, mean + root(max(square(mean) - square(gauss), 0.0))};
+}
+
+/// A round body at a slight crease has several points in what is one patch of contact. This is the
+/// share of Hertz's force that each may have, so that together they have that of the deepest.
+SCREE_INLINE double share_of_patch(Span<ShapeContact> contacts, const Vec3d& normal) {
+  double largest = 0;
+  double sum = 0;
+  for (Index k = 0; k < contacts.size; ++k) {
+    const double depth = dot(contacts[k].normal, normal) > 0.99 ? max(-contacts[k].gap, 0.0) : 0;
+    largest = max(largest, depth * root(depth));
+    sum += depth * root(depth);
+  }
+  return sum > 0 ? largest / sum : 1;
+}
+
+/// For the contacts of two parts. Two flat surfaces do not roll, and for Hertz's law they take the
+/// curvature of the sphere about the smaller.
+SCREE_INLINE void set_radii(const Placed& a, const Placed& b, Span<ShapeContact> contacts) {
+  const double bound = min(a.bound(), b.bound());
+  for (Index i = 0; i < contacts.size; ++i) {
+    ShapeContact& contact = contacts[i];
+    const Curvature of_a = curvature_of(a, contact.normal);
+    const Curvature of_b = curvature_of(b, contact.normal);
+    const double gauss = of_a.gauss + of_b.gauss;
+    // The stiffness goes as the root of the radius.
+    contact.hertz_radius = static_cast<float>(
+        gauss > 0 ? square(share_of_patch(contacts, contact.normal)) / gauss : bound);
+    contact.reduced_radius =
+        static_cast<float>(gauss > 0 ? 1 / (of_a.largest + of_b.largest) : 1e-3 * bound);
+  }
+}
+
+}  // namespace scree

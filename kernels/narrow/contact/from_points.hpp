@@ -1,0 +1,75 @@
+// Turns the points of two parts into contacts, for grains and named bodies alike.
+#pragma once
+
+#include "kernels/narrow/contact/even_pressure.hpp"
+#include "kernels/narrow/contact/rim.hpp"
+#include "kernels/narrow/contact/swerve.hpp"
+
+namespace scree {
+
+/// Two spheres take their normal from the moment at which they meet, so at the start of the step
+/// their points are not in line along it. If b is a sphere too, this moves its point onto its
+/// surface.
+SCREE_INLINE void centre_on_sphere(const CollisionPair& bodies, ShapeContact& contact) {
+  if (bodies.b.is_sphere)
+    contact.arm_b = bodies.b.middle - bodies.b.centre + contact.normal * bodies.b.radius;
+}
+
+/// One part of each of two bodies, and their points.
+struct TouchingParts {
+  const Colliders& colliders;
+  const CollisionPair& bodies;
+  Index part_a;
+  Index part_b;
+  Span<const ContactPoint> points;
+
+  SCREE_INLINE static bool may_have_rim(const Rules& rules, Index point_count) {
+    return rules.has_cylinders && point_count > 1;
+  }
+
+  [[nodiscard]] SCREE_INLINE Index contact_count() const {
+    return points.size + (may_have_rim(colliders.rules, points.size) ? write_rim({}) : 0);
+  }
+
+  /// Returns their number. There must be room for `contact_count` of them.
+  [[nodiscard]] SCREE_INLINE Index write(ShapeContact* room) const {
+    const Rules& rules = colliders.rules;
+    Span<ShapeContact> contacts{room, points.size};
+    for (Index k = 0; k < points.size; ++k) contacts[k] = contact_at(points[k]);
+    if (may_have_rim(rules, points.size)) contacts.size += write_rim(room + points.size);
+    if (rules.has_elasticity || rules.has_turning_resistance)
+      set_radii(placed(bodies.a, part_a), placed(bodies.b, part_b), contacts);
+    if (contacts.size > 1) spread_friction(rules, bodies, contacts);
+    if (colliders.is_named(bodies.b.row)) set_swerves(colliders, bodies, contacts);
+    return contacts.size;
+  }
+
+ private:
+  [[nodiscard]] SCREE_INLINE Placed placed(const CollisionBody& body, Index part) const {
+    Placed own = colliders.placed(body.row, body.shape, part);
+    own.pose.position += body.centre;
+    return own;
+  }
+
+  [[nodiscard]] SCREE_INLINE ShapeContact contact_at(const ContactPoint& point) const {
+    ShapeContact contact = bodies.contact(point);
+    contact.part_a = static_cast<std::uint16_t>(part_a);
+    contact.part_b = static_cast<std::uint16_t>(part_b);
+    return contact;
+  }
+
+  /// It only counts them if `room` is null.
+  [[nodiscard]] SCREE_APART Index write_rim(ShapeContact* room) const {
+    Index count = 0;
+    visit_rim_points(colliders.shared.geometry, placed(bodies.a, part_a), placed(bodies.b, part_b),
+                     points, [&](ContactPoint point) {
+                       if (!bodies.may_close(point)) return;
+                       point.feature = part_feature(point.feature, part_a, part_b);
+                       if (room != nullptr) room[count] = contact_at(point);
+                       ++count;
+                     });
+    return count;
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,188 @@
+// Makes pieces act as one: the parts of one body, and all bodies whose motion is prescribed.
+//
+// Each piece is collided alone, so its edge at a seam would trip what slides over it. Such a
+// contact is known by another: the same solid touches a neighbouring piece, and the edge does not
+// rise above the plane of that contact. It then takes that plane.
+#pragma once
+
+#include "kernels/narrow/colliders.hpp"
+#include "kernels/narrow/contact/curvature.hpp"
+#include "kernels/narrow/face.hpp"
+#include "kernels/narrow/nearest.hpp"
+#include "kernels/narrow/pairs/clipping.hpp"
+
+namespace scree {
+
+/// The same contact with its ends exchanged.
+SCREE_INLINE void turn_round(ShapeContact& contact) {
+  const ShapeContact was = contact;
+  contact.pair = {was.pair.b, was.pair.a};
+  contact.normal = -was.normal;
+  contact.arm_a = was.arm_b;
+  contact.arm_b = was.arm_a;
+  contact.shape_a = was.shape_b;
+  contact.shape_b = was.shape_a;
+  contact.part_a = was.part_b;
+  contact.part_b = was.part_a;
+}
+
+/// The contacts that one body has as end a.
+struct Pieces {
+  const Colliders& colliders;
+  Span<ShapeContact> contacts;
+
+  SCREE_INLINE void unite() const {
+    bool has_seams = false;
+    for (Index i = 1; i < contacts.size; ++i)
+      has_seams |= !has_same_a(contacts[0], contacts[i]) || !has_same_b(contacts[0], contacts[i]);
+    for (Index i = 0; has_seams && i < contacts.size; ++i) close_seams_at(contacts[i]);
+    for (Index i = 0; colliders.rules.has_cohesion && i < contacts.size; ++i)
+      contacts[i].cohesion_share = cohesion_share(contacts[i]);
+  }
+
+ private:
+  /// Normals that differ by less are the same.
+  static constexpr double slight_turn = 1e-4;
+
+  SCREE_INLINE static bool has_same_a(const ShapeContact& p, const ShapeContact& q) {
+    return p.shape_a == q.shape_a && p.part_a == q.part_a;
+  }
+  SCREE_INLINE static bool has_same_b(const ShapeContact& p, const ShapeContact& q) {
+    return p.shape_b == q.shape_b && p.part_b == q.part_b;
+  }
+  /// A contact that another stands in for keeps its place, but is put beyond all reach.
+  SCREE_INLINE static bool is_dropped(const ShapeContact& contact) {
+    return contact.friction_share == 0;
+  }
+
+  [[nodiscard]] SCREE_INLINE bool act_as_one(Index row, Index other) const {
+    return row == other || !(colliders.body(row).is_free || colliders.body(other).is_free);
+  }
+  [[nodiscard]] SCREE_INLINE double extent(Index row) const {
+    return colliders.is_named(row) ? colliders.body(row).radius : colliders.spheres[row].radius;
+  }
+  [[nodiscard]] SCREE_INLINE Index group(Index row) const {
+    return colliders.is_named(row) ? colliders.body(row).group : colliders.spheres[row].group;
+  }
+
+  /// The points that face one way share one force.
+  [[nodiscard]] SCREE_INLINE float cohesion_share(const ShapeContact& contact) const {
+    const auto [a, b] = contact.pair;
+    const double range = cohesion_range_of(colliders.rules.law(group(a), group(b)).cohesion_range,
+                                           min(extent(a), extent(b)));
+    float sharers = 0;
+    for (Index k = 0; k < contacts.size; ++k) {
+      const ShapeContact& other = contacts[k];
+      const bool shares = act_as_one(b, other.pair.b) && dot(other.normal, contact.normal) > 0.99 &&
+                          other.gap <= max(contact.gap, range);
+      sharers += shares ? 1 : 0;
+    }
+    return 1 / sharers;
+  }
+
+  SCREE_INLINE void close_seams_at(ShapeContact& contact) const {
+    for (Index k = 0; k < contacts.size; ++k) {
+      const ShapeContact& other = contacts[k];
+      const bool is_seam_of_b = has_same_a(contact, other);
+      if (is_seam_of_b == has_same_b(contact, other) || is_dropped(other) ||
+          !act_as_one(contact.pair.b, other.pair.b))
+        continue;
+      // Most lie well in front of the other's plane.
+      const double height = is_seam_of_b ? dot(on_b(contact) - on_b(other), other.normal)
+                                         : dot(other.arm_a - contact.arm_a, other.normal);
+      if (height <= 1e-2 * extent(contact.pair.a) && close_seam(contact, other, is_seam_of_b))
+        return;
+    }
+  }
+
+  /// As seen from the centre of a.
+  SCREE_INLINE static Vec3d on_b(const ShapeContact& contact) {
+    return contact.arm_a - contact.normal * contact.gap;
+  }
+
+  SCREE_APART bool close_seam(ShapeContact& contact, ShapeContact other, bool is_seam_of_b) const {
+    ShapeContact own = contact;
+    if (!is_seam_of_b) {
+      turn_round(own);
+      turn_round(other);
+    }
+    if (!take_plane(own, other)) return false;
+    if (!is_seam_of_b) turn_round(own);
+    contact = own;
+    return true;
+  }
+
+  /// By how much the piece of `contact` moves along the other's normal, against the other's piece.
+  [[nodiscard]] SCREE_INLINE double rise(const ShapeContact& contact,
+                                         const ShapeContact& other) const {
+    if (contact.pair.b == other.pair.b) return 0;
+    const Vec3d own = colliders.body(contact.pair.b).velocity_at(contact.arm_b);
+    const Vec3d theirs =
+        colliders.body(other.pair.b).velocity_at(other.arm_b + on_b(contact) - on_b(other));
+    return colliders.rules.step * dot(own - theirs, other.normal);
+  }
+
+  /// The two have the same solid as end a, and different pieces as end b.
+  [[nodiscard]] SCREE_INLINE bool take_plane(ShapeContact& contact,
+                                             const ShapeContact& other) const {
+    const Geometry& geometry = colliders.shared.geometry;
+    const Placed solid = colliders.placed(contact.pair.a, contact.shape_a, contact.part_a);
+    const Placed piece = colliders.placed(contact.pair.b, contact.shape_b, contact.part_b);
+    if (!is_solid(solid.shape)) return false;
+    const Vec3d& up = other.normal;
+    const bool touches_once = touches_at_one_point(solid, up);
+    if (!touches_once && length(contact.normal - up) <= slight_turn) return false;
+
+    // The piece's highest point nearby, from its own centre. Mesh files have about seven digits.
+    const double bound = min(solid.bound(), piece.bound());
+    const double tolerance = depth_tolerance(bound) + 2e-6 * length(contact.arm_b);
+    const Vec3d to_other = other.arm_b - contact.arm_b + on_b(contact) - on_b(other);
+    const auto height_of = [&](const Vec3d& point) {
+      return dot(point + to_other - other.arm_b, up);
+    };
+    if (height_of(contact.arm_b) > edge_tolerance(bound)) return false;
+    const double lift = 0.05 * bound + max(-height_of(contact.arm_b), 0.0);
+    const Proximity first = nearest_on(geometry, piece, contact.arm_b + up * lift, 2 * lift);
+    if (!(first.distance > 0 && first.distance < 2 * lift)) return false;
+    const Vec3d top = contact.arm_b + up * lift - first.normal * first.distance;
+    if (height_of(top) + max(rise(contact, other), 0.0) > tolerance ||
+        length(nearest_on(geometry, piece, top + up * lift, 2 * lift).normal - up) > slight_turn)
+      return false;
+
+    if (touches_once) {
+      contact.gap = max(contact.gap, 0.0) + 100 * bound;
+      contact.friction_share = 0;
+      return true;
+    }
+    // A flat solid could tip over the other's edge, so the two must adjoin.
+    const Placed neighbour = colliders.placed(other.pair.b, other.shape_b, other.part_b);
+    if (nearest_on(geometry, neighbour, top + to_other, lift).distance > edge_tolerance(bound))
+      return false;
+    move_to_plane(solid, top - contact.arm_b + on_b(contact), up, contact);
+    contact.swerve = other.swerve;
+    return true;
+  }
+
+  SCREE_INLINE static bool touches_at_one_point(const Placed& solid, const Vec3d& normal) {
+    const ShapeType type = solid.shape.type;
+    if (type != ShapeType::cylinder)
+      return type == ShapeType::sphere || type == ShapeType::ellipsoid;
+    return !shows_cap(solid, normal) && std::fabs(dot(solid.axis(), normal)) > end_on;
+  }
+
+  /// Onto the solid's face towards the plane through `ground`.
+  SCREE_APART void move_to_plane(const Placed& solid, const Vec3d& ground, const Vec3d& up,
+                                 ShapeContact& contact) const {
+    Convex convex;
+    place_convex(colliders.shared.geometry, solid.shape, solid.scale, solid.pose, convex);
+    Face face;
+    supporting_face(convex, -up, face);
+    const Vec3d before = on_b(contact);
+    contact.arm_a = FaceLift<most_face_corners>(face, up)(contact.arm_a);
+    contact.normal = up;
+    contact.gap = dot(contact.arm_a - ground, up);
+    contact.arm_b += on_b(contact) - before;
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,58 @@
+// A cylinder that stands on its cap can lean on any point of the rim. Four points would let it tip
+// at 71% of the right lean, in the worst direction; sixteen give 98%.
+#pragma once
+
+#include "kernels/narrow/contact/curvature.hpp"
+#include "kernels/narrow/face.hpp"
+#include "kernels/narrow/nearest.hpp"
+#include "kernels/narrow/pairs/manifold.hpp"
+
+namespace scree {
+
+/// Whether `part` is a cylinder whose rim could lie on `other`.
+SCREE_INLINE bool may_stand_on(const Placed& part, const Placed& other) {
+  if (part.shape.type != ShapeType::cylinder) return false;
+  const bool are_both = other.shape.type == ShapeType::cylinder;
+  return part.shape.radius * part.scale <=
+         (are_both ? other.shape.radius * other.scale : other.bound());
+}
+
+/// Calls `visit(ContactPoint)` for each corner of a cap that lies on the other part, and is not
+/// among the `points` of the two. All are in one frame.
+template <class Visit>
+SCREE_INLINE void visit_rim_points(const Geometry& geometry, const Placed& a, const Placed& b,
+                                   Span<const ContactPoint> points, Visit&& visit) {
+  const bool is_of_a = may_stand_on(a, b);
+  if (!is_of_a && !may_stand_on(b, a)) return;
+  const Placed& cylinder = is_of_a ? a : b;
+  Index first = 0;
+  while (first + 1 < points.size && !shows_cap(cylinder, points[first].normal)) ++first;
+  if (first + 1 >= points.size) return;
+
+  const ContactPoint& known = points[first];
+  const Vec3d up = is_of_a ? known.normal : -known.normal;
+  const Vec3d ground = is_of_a ? known.point_on_b() : known.point;
+  Convex solid;
+  place_convex(geometry, cylinder.shape, cylinder.scale, cylinder.pose, solid);
+  Face cap;
+  supporting_face(solid, -up, cap);
+  const double lift = 0.05 * solid.half.x;
+  for (Index i = 0; i < cap.count; ++i) {
+    const Vec3d& corner = cap.points[i];
+    bool is_new = true;
+    for (Index k = 0; k < points.size; ++k)
+      is_new = is_new && length(flattened(points[k].point - corner, up)) > lift;
+    const double gap = dot(corner - ground, up);
+    if (!is_new || gap > lift) continue;
+    const Proximity beneath =
+        nearest_on(geometry, is_of_a ? b : a, corner + up * (lift - gap), 2 * lift);
+    const double tolerance = edge_tolerance(solid.half.x);
+    if (!(std::fabs(beneath.distance - lift) <= tolerance) || dot(beneath.normal, up) < 0.999)
+      continue;
+    visit(ContactPoint{known.normal, gap + (beneath.distance - lift),
+                       is_of_a ? corner : corner - up * gap, mixed(no_index, cap.ids[i]),
+                       known.triangle});
+  }
+}
+
+}  // namespace scree

@@ -1,0 +1,47 @@
+#include "src/setup/given_grains.hpp"
+
+#include <algorithm>
+
+#include "src/setup/mixture.hpp"
+
+namespace scree {
+namespace {
+
+std::vector<Ball> balls_in_regions(const Scene& scene, std::span<const Grain> own,
+                                   std::span<const Grain> more) {
+  std::vector<Box> regions;
+  for (const Mixture& mixture : plan_mixtures(scene))
+    regions.push_back(Volume(mixture.region).bounds());
+  std::vector<Ball> balls;
+  for (const std::span<const Grain> grains : {own, more}) {
+    for (const Grain& grain : grains) {
+      const auto reaches_into = [&](const Box& box) {
+        const Vec3d offset =
+            scene.periodicity.shortest(grain.position - (box.low + box.high) / 2.0);
+        const Vec3d gap = highest(offset, -offset) - (box.high - box.low) / 2.0;
+        return max(gap.x, max(gap.y, gap.z)) < grain.radius;
+      };
+      if (std::ranges::any_of(regions, reaches_into))
+        balls.push_back({grain.position, grain.radius});
+    }
+  }
+  return balls;
+}
+
+}  // namespace
+
+GivenGrains::GivenGrains(const Scene& scene, std::span<const Grain> own,
+                         std::span<const Grain> more, const Communicator& ranks)
+    : periodicity_(scene.periodicity),
+      balls_(ranks.concatenate(balls_in_regions(scene, own, more))),
+      tree_(balls_, periodicity_) {}
+
+bool GivenGrains::overlap(const Ball& sphere) const {
+  return tree_.any_near(sphere, [&](Index i) {
+    const Ball& grain = balls_[i];
+    return length(periodicity_.shortest(sphere.centre - grain.centre)) <
+           sphere.radius + grain.radius;
+  });
+}
+
+}  // namespace scree

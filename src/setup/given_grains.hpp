@@ -1,0 +1,27 @@
+// The grains of files, layouts and an earlier run, of which those of a region must keep clear.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/bodies/grain.hpp"
+#include "src/setup/ball_tree.hpp"
+
+namespace scree {
+
+class GivenGrains {
+ public:
+  /// Collective. Each rank brings its share in two lists, and learns of all that reach into the box
+  /// around a region.
+  GivenGrains(const Scene& scene, std::span<const Grain> own, std::span<const Grain> more,
+              const Communicator& ranks);
+
+  [[nodiscard]] bool overlap(const Ball& sphere) const;
+
+ private:
+  Periodicity periodicity_;
+  std::vector<Ball> balls_;
+  BallTree tree_;
+};
+
+}  // namespace scree

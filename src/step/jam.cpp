@@ -1,0 +1,112 @@
+#include "src/step/jam.hpp"
+
+#include <fmt/core.h>
+
+namespace scree {
+namespace {
+
+/// To measure the load makes all ranks wait for each other.
+constexpr std::uint64_t solves_between_looks = 4;
+/// In units of gravity: about the weight of ten thousand grains on one contact.
+constexpr double usual_load = 4e4;
+
+}  // namespace
+
+JamWatch::JamWatch(const Model& model, const Clock& clock, const NamedBodies& named,
+                   const Joints& joints, const JamState& state)
+    : model_(model), clock_(clock), named_(named), joints_(joints), state_(state) {}
+
+void JamWatch::try_loads(Solver& solver, const Rules& rules, const Circumstances& circumstances) {
+  const double usual = usual_load * max(length(rules.gravity), 9.81);
+  if (state_.load <= max(usual, 4 * state_.cleared_load)) return let_go(state_.cleared_load);
+  if (clock_.time() < state_.until || is_found_) return;
+  const double squeeze = solver.squeezing_speed(rules, circumstances);
+  if (squeeze > 0 && !is_suspected()) {
+    state_.first_load = state_.load;
+    state_.until = clock_.time() + 10 * model_.solver.max_overlap * rules.min_radius / squeeze;
+  } else if (squeeze > 0 && state_.load > min(4 * state_.first_load, 30 * usual)) {
+    is_found_ = true;
+  } else {
+    let_go(state_.load);
+  }
+}
+
+void JamWatch::let_go(double cleared_load) {
+  if (is_suspected() && wedging_.empty() && is_driven()) wedging_ = name_of_pusher();
+  state_ = {.cleared_load = cleared_load, .load = state_.load};
+}
+
+std::string JamWatch::name_of_pusher() const {
+  const Scene& scene = model_.scene;
+  return pusher_.joint != no_index ? "the motor of joint." + scene.joints[pusher_.joint].name
+                                   : "body." + scene.bodies[pusher_.body].name;
+}
+
+void JamWatch::note_solve(Solver& solver, const Solution& solution, std::uint64_t number) {
+  const Pusher pusher = find_pusher(solver, solution);
+  if (pusher.work > 0 || !is_found_) pusher_ = pusher;
+  if (!is_driven()) {
+    state_.load = 0;
+  } else if (number % solves_between_looks == 0 || solution.sweeps > 1000) {
+    state_.load = solver.largest_load() / clock_.kick();
+    state_.cleared_load *= 0.99;  // a jam may yet come of no greater load
+  }
+}
+
+JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& solution) const {
+  Pusher most;
+  for (Index body = 0; body < named_.all().size(); ++body) {
+    const Screw& impulse = solution.increments.on_named[body].by_contacts;
+    const double work = -dot(impulse, named_.all()[body].prescribed_velocity()) * model_.mass_unit;
+    if (work > most.work) most = {work, body};
+  }
+  for (Index number = 0; number < joints_.all().size(); ++number) {
+    const Joint& joint = joints_.all()[number];
+    const Reaction& reaction = solver.reactions()[number];
+    if (!joint.is_active()) continue;
+    const MotorCommand& command = joint.command(0);
+    if (joint.table().drives[0].motor && command.is_irresistible()) {
+      const double speed = command.speed + command.behind / clock_.step();
+      const double work = reaction.effort * speed * clock_.kick();
+      if (work > most.work) most = {work, no_index, number};
+    }
+    // A prescribed body may also push through a joint.
+    for (Index end = 0; end < 2; ++end) {
+      const Index body = joint.table().bodies[end];
+      if (body == no_index) continue;
+      const NamedBody& base = named_.all()[body];
+      const Vec3d arm = joint.frames()[1].position - base.world_centre();
+      const Screw load{reaction.load.linear,
+                       reaction.load.angular + cross(arm, reaction.load.linear)};
+      const double work =
+          (end == 0 ? 1 : -1) * dot(load, base.prescribed_velocity()) * clock_.kick();
+      if (work > most.work) most = {work, body};
+    }
+  }
+  return most;
+}
+
+std::string JamWatch::message(const TouchingPair& worst) const {
+  const Scene& scene = model_.scene;
+  const bool is_motor = pusher_.joint != no_index;
+  const auto name_of = [&](BodyId id, Index group) {
+    return group < scene.grains.size()
+               ? fmt::format("grain {} of grains.{}", id, scene.group_name(group))
+               : "body." + scene.group_name(group);
+  };
+  const std::string limit =
+      is_motor ? "Give the motor a max_effort"
+               : "Drive it with a limit on its force: by `force`, or by a joint whose motor has a "
+                 "max_effort";
+  return fmt::format(
+      "{}: at t = {:g} s {} has jammed: it presses {} against {} at [{:.4g}, {:.4g}, {:.4g}], and "
+      "leaves them no room. {}. {}{}",
+      is_motor ? scene.joints[pusher_.joint].place : scene.bodies[pusher_.body].place,
+      clock_.time(), name_of_pusher(), name_of(worst.a, worst.group_a),
+      name_of(worst.b, worst.group_b), worst.point.x, worst.point.y, worst.point.z,
+      is_found_ ? "Between rigid bodies the force has no bound"
+                : "They overlap by most of a radius, far beyond Hertz's law",
+      limit, is_found_ ? "; or give the materials a youngs_modulus" : "");
+}
+
+}  // namespace scree

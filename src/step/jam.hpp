@@ -1,0 +1,63 @@
+// Finds jams: a prescribed motion, or a motor without a largest effort, that leaves rigid bodies no
+// room. The step's problem then has no solution, and its forces are whatever the sweeps have
+// reached.
+//
+// A load that is unusually large is put to a trial: many more sweeps, whose result is thrown away.
+// It is a jam if the load grows all through that trial, does so again once the motion has gone on
+// by ten times the overlap that is allowed, and has run away meanwhile. docs/accuracy.md has the
+// numbers.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "src/step/solver.hpp"
+
+namespace scree {
+
+class JamWatch {
+ public:
+  /// All of them must outlive it.
+  JamWatch(const Model& model, const Clock& clock, const NamedBodies& named, const Joints& joints,
+           const JamState& state);
+
+  [[nodiscard]] const JamState& state() const { return state_; }
+  [[nodiscard]] bool is_suspected() const { return state_.until > 0; }
+  [[nodiscard]] bool is_found() const { return is_found_; }
+
+  /// Collective. Before a solve, which it may put to the trial.
+  void try_loads(Solver& solver, const Rules& rules, const Circumstances& circumstances);
+  /// Collective. After the solve that is the run's `number`-th.
+  void note_solve(Solver& solver, const Solution& solution, std::uint64_t number);
+
+  /// Whether a prescribed motion did work in the last solve.
+  [[nodiscard]] bool is_driven() const { return pusher_.work > 0; }
+  /// What first wedged bodies that then got free, if anything has.
+  [[nodiscard]] const std::string& wedging() const { return wedging_; }
+  /// What to tell the user, given the contact that suffers most.
+  [[nodiscard]] std::string message(const TouchingPair& worst) const;
+
+ private:
+  /// What does the most work.
+  struct Pusher {
+    double work = 0;
+    Index body = no_index;
+    Index joint = no_index;
+  };
+
+  [[nodiscard]] Pusher find_pusher(const Solver& solver, const Solution& solution) const;
+  [[nodiscard]] std::string name_of_pusher() const;
+  /// Ends a suspicion.
+  void let_go(double cleared_load);
+
+  const Model& model_;
+  const Clock& clock_;
+  const NamedBodies& named_;
+  const Joints& joints_;
+  JamState state_;
+  Pusher pusher_;
+  std::string wedging_;
+  bool is_found_ = false;
+};
+
+}  // namespace scree

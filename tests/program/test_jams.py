@@ -1,0 +1,87 @@
+"""A prescribed motion that leaves rigid bodies no room ends the run, and nothing else does."""
+
+import numpy as np
+import pytest
+from harness import CHECKPOINT, Results, the_failure
+
+PRESS = """
+time = { end = 0.2 }
+world.gravity = [0, 0, 0]
+material.glass = { density = 2500, friction = 0.5 }
+body.floor = { material = "glass", shape = { type = "plane" } }
+output.frame_interval = 0
+
+[grains.stack]
+material = "glass"
+radius = 0.01
+layout = { origin = [0, 0, 0.01], spacing = [0.02, 0.02, 0.02], counts = [1, 1, 3] }
+
+[body.lid]
+material = "glass"
+shape = { type = "box", size = [0.1, 0.1, 0.01], position = [0, 0, 0.005] }
+position = [0, 0, 0.061]
+"""
+PRESCRIBED = "body.lid.motion={z='-0.05 * t'}"
+RAM = "joint.ram={type='prismatic', bodies=['ground', 'lid'], axis=[0, 0, 1], motor={speed=-0.05}}"
+
+
+@pytest.fixture
+def press(tmp_path):
+    (tmp_path / "press.toml").write_text(PRESS)
+    return tmp_path / "press.toml"
+
+
+@pytest.mark.parametrize(
+    ("settings", "culprit"),
+    [
+        ((PRESCRIBED,), "body.lid"),
+        ((PRESCRIBED, "time.step=1e-3"), "body.lid"),
+        ((PRESCRIBED, "time.step=1e-3", "solver.iterations=60"), "body.lid"),
+        ((RAM,), "the motor of joint.ram"),
+    ],
+)
+def test_a_jam_ends_the_run_with_a_checkpoint_and_the_remedies(
+    scree, press, tmp_path, settings, culprit
+):
+    outcomes = []
+    for ranks in (1, 2):
+        out = tmp_path / f"on-{ranks}"
+        outcomes.append(the_failure(scree.attempt(press, out, *settings, ranks=ranks)))
+        summary = Results(out).summary
+        assert summary["status"] == "failed"
+        assert (out / CHECKPOINT).is_file()
+        assert 0.02 < summary["time"] < 0.08
+        assert 0 < summary["worst_overlap"] < 0.001
+    assert outcomes[0] == outcomes[1]
+    for words in (f"{culprit} has jammed", "of grains.stack", " at [", "max_effort", "modulus"):
+        assert words in outcomes[0]
+
+
+def test_a_motor_with_a_largest_effort_stalls(scree, press):
+    results = scree.run(press, RAM, "joint.ram.motor.max_effort=500")
+    assert results.table("body/floor.csv")["fz"][-1] == pytest.approx(-500, rel=0.01)
+    assert "jam" not in results.stderr
+
+
+def test_elastic_grains_answer_with_hertzs_force_until_they_are_crushed(scree, press, tmp_path):
+    elastic = (PRESCRIBED, "material.glass.youngs_modulus=1e7", "material.glass.poissons_ratio=0")
+    results = scree.run(press, *elastic, "time.end=0.06")
+    # Two contacts with a plane and two between spheres share 2 mm.
+    compliance = sum(2 * (0.75 / (5e6 * np.sqrt(radius))) ** (2 / 3) for radius in (0.01, 0.005))
+    force = results.table("body/lid.csv")["fz"][-1]
+    assert force == pytest.approx((0.002 / compliance) ** 1.5, rel=0.02)
+    message = the_failure(scree.attempt(press, tmp_path / "crushed", *elastic, "time.end=1"))
+    assert "beyond Hertz's law" in message
+
+
+def test_a_grain_that_can_slip_out_of_a_pinch_does(scree, press):
+    results = scree.run(
+        press,
+        PRESCRIBED,
+        "material.glass.friction=0.05",
+        "grains.stack.layout.counts=[1, 1, 1]",
+        "body.lid.position=[0, 0, 0.021]",
+        "body.lid.orientation={axis=[0, 1, 0], angle=-0.15}",
+    )
+    assert not results.stderr.count("warning")
+    assert results.final("stack")["x"][0] > 0.04
