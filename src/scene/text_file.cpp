@@ -49,18 +49,10 @@ std::size_t end_of_line(std::string_view text, std::size_t from) {
 }
 
 std::optional<std::uint64_t> first_line_not_in_utf8(const std::filesystem::path& path) {
-  const std::unique_ptr<void, int (*)(iconv_t)> checker(iconv_open("UTF-8", "UTF-8"), iconv_close);
   try {
     TextFile file(path, path.string());
     while (const std::optional<std::string_view> text = file.read_line()) {
-      std::string line(*text);
-      std::string copy = line;
-      char* input = line.data();
-      char* output = copy.data();
-      std::size_t left = line.size();
-      std::size_t room = left;
-      iconv(checker.get(), &input, &left, &output, &room);
-      if (left > 0) return file.line();
+      if (bytes_in_utf8(*text) < text->size()) return file.line();
     }
   } catch (const InputError&) {
     // It is no text at all, which its reader has said.

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <iconv.h>
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 namespace scree {
@@ -36,12 +38,25 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::size_t bytes_in_utf8(std::string_view text) {
+  const std::unique_ptr<void, int (*)(iconv_t)> checker(iconv_open("UTF-8", "UTF-8"), iconv_close);
+  std::string bytes(text);
+  std::string copy = bytes;
+  char* input = bytes.data();
+  char* output = copy.data();
+  std::size_t left = bytes.size();
+  std::size_t room = left;
+  iconv(checker.get(), &input, &left, &output, &room);
+  return text.size() - left;
+}
+
 std::string excerpt(std::string_view text) {
   std::size_t end = std::min(text.size(), longest_excerpt);
   while (end > 0 && end < text.size() && continues_a_character(text[end])) --end;
   std::string shown(text.substr(0, end));
   std::ranges::replace_if(
       shown, [](unsigned char byte) { return byte < ' '; }, ' ');
+  for (std::size_t valid = 0; (valid = bytes_in_utf8(shown)) < shown.size();) shown[valid] = '?';
   return end < text.size() ? shown + "..." : shown;
 }
 

@@ -12,7 +12,10 @@ namespace scree {
 
 using Words = std::vector<std::string_view>;
 
-/// `text` on one line, cut short if it is long.
+/// How many of its first bytes are valid UTF-8.
+std::size_t bytes_in_utf8(std::string_view text);
+
+/// `text` on one line, cut short if it is long, and with "?" for each byte that is not UTF-8.
 std::string excerpt(std::string_view text);
 
 /// The excerpt in double quotes.

@@ -21,10 +21,13 @@ void JamWatch::try_loads(Solver& solver, const Rules& rules, const Circumstances
   if (state_.load <= max(usual, 4 * state_.cleared_load)) return let_go(state_.cleared_load);
   if (clock_.time() < state_.until || is_found_) return;
   const double squeeze = solver.squeezing_speed(rules, circumstances);
+  const double allowed = model_.solver.max_overlap * rules.min_radius;
+  const bool has_run_away = state_.load > min(4 * state_.first_load, 30 * usual) ||
+                            circumstances.control.overlap > 4 * allowed;
   if (squeeze > 0 && !is_suspected()) {
     state_.first_load = state_.load;
-    state_.until = clock_.time() + 10 * model_.solver.max_overlap * rules.min_radius / squeeze;
-  } else if (squeeze > 0 && state_.load > min(4 * state_.first_load, 30 * usual)) {
+    state_.until = clock_.time() + 10 * allowed / squeeze;
+  } else if (squeeze > 0 && has_run_away) {
     is_found_ = true;
   } else {
     let_go(state_.load);

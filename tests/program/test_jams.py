@@ -65,7 +65,7 @@ def test_a_motor_with_a_largest_effort_stalls(scree, press):
 
 def test_elastic_grains_answer_with_hertzs_force_until_they_are_crushed(scree, press, tmp_path):
     elastic = (PRESCRIBED, "material.glass.youngs_modulus=1e7", "material.glass.poissons_ratio=0")
-    results = scree.run(press, *elastic, "time.end=0.06")
+    results = scree.run(press, *elastic, "body.lid.motion.z=-0.05 * min(t, 0.06)")
     # Two contacts with a plane and two between spheres share 2 mm.
     compliance = sum(2 * (0.75 / (5e6 * np.sqrt(radius))) ** (2 / 3) for radius in (0.01, 0.005))
     force = results.table("body/lid.csv")["fz"][-1]
