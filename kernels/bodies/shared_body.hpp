@@ -52,6 +52,14 @@ struct SharedBody {
   }
 };
 
+/// Whether two rows of contacts are pieces of one surface: they are one body, or both prescribed.
+/// The rows of `named` follow those of `grain_count` grains.
+SCREE_INLINE bool act_as_one(Span<const SharedBody> named, Index grain_count, Index row,
+                             Index other) {
+  return row == other || (min(row, other) >= grain_count && !named[row - grain_count].is_free &&
+                          !named[other - grain_count].is_free);
+}
+
 struct SharedShape {
   Shape shape;
   Pose pose;  ///< in the world

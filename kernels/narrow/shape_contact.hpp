@@ -16,18 +16,27 @@ struct ShapeContact {
   Vec3d normal;  ///< from b towards a
   Vec3d arm_a;   ///< from each centre to its own surface
   Vec3d arm_b;
+  Vec3f swerve;              ///< m: see contact/swerve.hpp
   float reduced_radius = 0;  ///< on which they roll
-  float hertz_radius = 0;    ///< see curvature.hpp
-  float cohesion_share = 1;  ///< of the force, which the points between two bodies divide
-  float friction_share = 1;  ///< of the coefficient: see even_pressure.hpp
-  float swerve = 0;          ///< m: see swerve.hpp
+  float hertz_radius = 0;    ///< see contact/curvature.hpp
   Index feature = 0;         ///< by which it is remembered; 0 if it is not
   Index shape_a = 0;         ///< where an end is a named body
   Index shape_b = 0;
   Index triangle = no_index;  ///< where b is a mesh: counted from its `Shape::first_face`
-  std::uint16_t part_a = 0;   ///< where an end is a grain
-  std::uint16_t part_b = 0;
+  Index part_a = 0;           ///< where an end is a grain
+  Index part_b = 0;
+  bool is_spread = false;   ///< whether its two parts have more points than this
+  bool is_flat = false;     ///< whether neither surface is curved; only set with the radii
+  bool is_dropped = false;  ///< whether another stands in for it. Its gap is then beyond all reach
+  bool unused = false;
+
+  [[nodiscard]] SCREE_INLINE bool has_same_a(const ShapeContact& other) const {
+    return shape_a == other.shape_a && part_a == other.part_a;
+  }
+  [[nodiscard]] SCREE_INLINE bool has_same_b(const ShapeContact& other) const {
+    return shape_b == other.shape_b && part_b == other.part_b;
+  }
 };
-static_assert(sizeof(ShapeContact) == 128, "padding would be copied without ever being written");
+static_assert(sizeof(ShapeContact) == 136, "padding would be copied without ever being written");
 
 }  // namespace scree

@@ -215,7 +215,8 @@ void ManifoldSet::fill(const SolverInput& input, const ContactArrays& arrays) co
   for_each(device(), arrays.slots.sources.size,
            PrepareManifolds{
                {input.rules, input.passes.stabilisation, input.bodies, arrays, wrenches().impulses},
-               contacts_.points.read()});
+               contacts_.points.read(),
+               input.pass != Pass::impact});
 }
 
 }  // namespace scree

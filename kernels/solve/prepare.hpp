@@ -3,6 +3,7 @@
 
 #include "kernels/contacts/contacts.hpp"
 #include "kernels/solve/contact_arrays.hpp"
+#include "kernels/solve/patch.hpp"
 #include "kernels/solve/step_lengths.hpp"
 
 namespace scree {
@@ -157,6 +158,7 @@ struct PrepareSpherePairs : Preparation {
 
 struct PrepareManifolds : Preparation {
   Span<const ShapeContact> contacts;
+  bool swerves;  ///< an impact takes no time, and so does not
 
   SCREE_INLINE void operator()(Index slot) const {
     const Pair pair = arrays.slots.pair(slot);
@@ -166,6 +168,10 @@ struct PrepareManifolds : Preparation {
     const double per_radius_a = 1 / bodies.radius(pair.a);
     const double per_radius_b = 1 / bodies.radius(pair.b);
     const double per_step = 1 / rules.step;
+    const Vec3d turning = a.angular * per_radius_a - b.angular * per_radius_b;
+    const double radius = min(bodies.extent(pair.a), bodies.extent(pair.b));
+    const double noise = 0.1 * rules.fall_speed() + 1e-4 * radius * per_step;
+    const bool may_spin = dot(turning, turning) * square(radius) > square(noise);
     for (Index k = 0; k < arrays.points; ++k) {
       const Index i = arrays.point(slot, k);
       const Index number = arrays.number(slot, k);
@@ -176,20 +182,27 @@ struct PrepareManifolds : Preparation {
       const ShapeContact& contact = contacts[number];
       const Levers<double> levers{contact.arm_a * per_radius_a, contact.arm_b * per_radius_b};
       const Vec3d velocity = levers.velocity({{a.linear, a.angular}, {b.linear, b.angular}});
-      const Vec3d swerve = contact.normal * (contact.swerve * per_step);
+      const Vec3d swerve = to_double(contact.swerve) * (swerves ? per_step : 0);
       FreeContact<float> free{to_float(contact.normal), static_cast<float>(contact.gap * per_step),
                               to_float(velocity + swerve), law};
-      free.law.friction *= contact.friction_share;
-      free.law.cohesion *= contact.cohesion_share;
+      if (may_spin && contact.is_spread) {
+        free.law.friction *=
+            Patch(bodies, contacts, number)
+                .friction_share(velocity - contact.normal * dot(velocity, contact.normal),
+                                contact.normal * dot(turning, contact.normal), noise);
+      }
       write(i, free);
       arrays.levers.set(i, Levers<float>{to_float(levers.a), to_float(levers.b)});
       if (!arrays.forcings.empty()) {
         const Forcing<float> on_a = forcing(pair.a, contact.normal, levers.a);
         const Forcing<float> on_b = forcing(pair.b, contact.normal, levers.b);
-        arrays.forcings.set(i, Forcing<float>{on_a.excess - on_b.excess, on_a.gain - on_b.gain});
+        const auto swerving = static_cast<float>(dot(contact.normal, swerve));
+        arrays.forcings.set(
+            i, Forcing<float>{on_a.excess - on_b.excess + swerving, on_a.gain - on_b.gain});
       }
+      // The last step swerved too, the other way as seen from its end.
       if (!arrays.springs.empty() || !arrays.cohesions.empty())
-        write_spring_and_cohesion(slot, k, contact, free, levers, velocity - swerve);
+        write_spring_and_cohesion(slot, k, free, levers, velocity - swerve);
       if (arrays.turnings.empty()) continue;
       write_turning(i, law, static_cast<float>(contact.reduced_radius * per_radius_a),
                     static_cast<float>(contact.reduced_radius * per_radius_b),
@@ -198,21 +211,30 @@ struct PrepareManifolds : Preparation {
   }
 
  private:
-  /// `velocity` is that at the start of the step, but for the gain by external forces.
-  SCREE_INLINE void write_spring_and_cohesion(Index slot, Index k, const ShapeContact& contact,
-                                              const FreeContact<float>& free,
-                                              const Levers<double>& levers,
-                                              const Vec3d& velocity) const {
-    const auto [a, b] = contact.pair;
-    const Vec3d gained = acceleration(a, levers.a) - acceleration(b, levers.b);
+  /// `velocity` is that of the last step, plus what external forces have added since.
+  SCREE_APART void write_spring_and_cohesion(Index slot, Index k, FreeContact<float> free,
+                                             const Levers<double>& levers,
+                                             const Vec3d& velocity) const {
+    const Index number = arrays.number(slot, k);
+    const Patch patch(bodies, contacts, number);
+    const Pair pair = contacts[number].pair;
+    const Vec3d gained = acceleration(pair.a, levers.a) - acceleration(pair.b, levers.b);
     const Vec3f last = to_float(velocity - gained * rules.kick);
-    const float inverse_mass =
-        mobility(a, levers.a, free.normal) + mobility(b, levers.b, free.normal);
-    if (!arrays.springs.empty())
-      write_spring(arrays.point(slot, k), free.law, contact.hertz_radius, inverse_mass, last);
+    const auto inverse_mass = [&](const Vec3d& shift) {
+      return mobility(pair.a, levers.a + shift / bodies.radius(pair.a), free.normal) +
+             mobility(pair.b, levers.b + shift / bodies.radius(pair.b), free.normal);
+    };
+    if (!arrays.springs.empty()) {
+      const Patch::Spring own = patch.spring();
+      // The stiffness goes as the root of the radius.
+      write_spring(arrays.point(slot, k), free.law,
+                   static_cast<float>(contacts[number].hertz_radius * square(own.share)),
+                   static_cast<float>(own.points) * inverse_mass(own.shift), last);
+    }
     if (arrays.cohesions.empty()) return;
-    const auto radius = static_cast<float>(min(bodies.extent(a), bodies.extent(b)));
-    write_cohesion(slot, k, free, radius, inverse_mass, last);
+    const auto radius = static_cast<float>(patch.radius());
+    free.law.cohesion *= patch.cohesion_share(cohesion_range_of(free.law.cohesion_range, radius));
+    write_cohesion(slot, k, free, radius, inverse_mass({}), last);
   }
 
   /// Of a point, by external forces.

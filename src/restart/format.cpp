@@ -81,7 +81,9 @@ void fields(auto& io, ClockState& v) { io(v.periods, v.ticks, v.step, v.last_ste
 void fields(auto& io, ControlState& v) {
   io(v.wait, v.caution, v.is_jammed, v.has_solved, v.overlap, v.wave_share);
 }
-void fields(auto& io, JamState& v) { io(v.cleared_load, v.load, v.until, v.first_load); }
+void fields(auto& io, JamState& v) {
+  io(v.cleared_load, v.load, v.until, v.first_load, v.first_overlap);
+}
 void fields(auto& io, ResumeState& v) {
   io(v.report, v.tally, v.named);
   if (io.version() >= 4) io(v.list, v.clock, v.control, v.jam, v.probes);

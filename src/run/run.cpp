@@ -80,7 +80,7 @@ void Run::step() {
     }
     watchman_.look_at_inlets(simulation, is_finished_);
     watchman_.look_at_joints(report());
-    watchman_.look_at_accuracy(simulation);
+    watchman_.look_at_accuracy(simulation, is_finished_);
   });
 }
 

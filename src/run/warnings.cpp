@@ -155,16 +155,18 @@ void Watchman::look_at_joints(const StepReport& report) {
   if (const std::optional<std::string> warning = joints_.look_at(report)) warn(*warning);
 }
 
-void Watchman::look_at_accuracy(const Simulation& simulation) {
+void Watchman::look_at_accuracy(const Simulation& simulation, bool is_last) {
   const SolverSettings& solver = model_.solver;
   const StepReport& report = simulation.report();
   const JamWatch& jams = simulation.jam_watch();
-  if (!jams.wedging().empty() && !std::exchange(has_seen_a_wedge_, true)) {
+  const bool ends_wedged = is_last && jams.is_suspected() && jams.is_driven();
+  const std::string wedging = ends_wedged ? jams.name_of_pusher() : jams.wedging();
+  if (!wedging.empty() && !std::exchange(has_seen_a_wedge_, true)) {
     warn(
         fmt::format("by t = {:g} s {} has wedged rigid bodies for a time. The forces of such "
                     "moments are set by "
                     "the solver: to know them, give the materials a youngs_modulus",
-                    report.time, jams.wedging()));
+                    report.time, wedging));
   }
   // A jam has a message of its own.
   if (!solver.chooses_sweeps || has_doubted_ || jams.is_suspected()) return;

@@ -29,7 +29,7 @@ class Watchman {
   void look_at_inlets(const Simulation& simulation, bool is_last);
   void look_at_joints(const StepReport& report);
   /// Of a run that chooses its sweeps, after each step.
-  void look_at_accuracy(const Simulation& simulation);
+  void look_at_accuracy(const Simulation& simulation, bool is_last);
   /// Of any other, at its end.
   void look_at_convergence(const Simulation& simulation);
   /// Collective.

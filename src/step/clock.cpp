@@ -10,7 +10,7 @@ Clock::Clock(const Model& model, const ClockState& state)
       state_(state) {
   if (state_.step > 0) return;
   // Nothing is known yet of what will happen, so chosen steps begin short.
-  fit(model.longest_step / (is_given_ ? 1 : 16));
+  fit(model.longest_part / (is_given_ ? 1 : 16));
   state_.last_kick = model.longest_step;
 }
 

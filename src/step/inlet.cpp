@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/device/loops.hpp"
 #include "kernels/failure.hpp"
@@ -54,7 +55,8 @@ void Inlet::accrue(double time) {
   const GrainFill* fill = table_.pour();
   if (fill == nullptr) return;
   const auto left = static_cast<double>(fill->count - min(state_.poured, fill->count));
-  state_.owed = is_pouring_ ? min(state_.owed + fill->rate * time, left) : 0;
+  state_.owed = is_pouring_ ? min(state_.owed + fill->rate * time, left)
+                            : std::fmod(state_.owed + 1e-9, 1.0) - 1e-9;
   if (due() == 0) state_.short_steps = 0;
 }
 

@@ -16,7 +16,8 @@ class Inlet {
 
   /// Evaluates the table's `active` for the coming step.
   void plan(Readings readings) { is_pouring_ = table_.active(readings) != 0; }
-  /// Adds what the table's rate asks for in so many seconds. A pour that is stopped owes nothing.
+  /// Adds what the table's rate asks for in so many seconds. A pour that is stopped owes no whole
+  /// grain.
   void accrue(double time);
   void recycle(double radius) { state_.recycled.push_back(radius); }
   [[nodiscard]] std::uint64_t due() const;

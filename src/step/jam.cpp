@@ -19,19 +19,27 @@ JamWatch::JamWatch(const Model& model, const Clock& clock, const NamedBodies& na
 void JamWatch::try_loads(Solver& solver, const Rules& rules, const Circumstances& circumstances) {
   const double usual = usual_load * max(length(rules.gravity), 9.81);
   if (state_.load <= max(usual, 4 * state_.cleared_load)) return let_go(state_.cleared_load);
-  if (clock_.time() < state_.until || is_found_) return;
-  const double squeeze = solver.squeezing_speed(rules, circumstances);
   const double allowed = model_.solver.max_overlap * rules.min_radius;
-  const bool has_run_away = state_.load > min(4 * state_.first_load, 30 * usual) ||
-                            circumstances.control.overlap > 4 * allowed;
+  const double overlap = circumstances.control.overlap;
+  const bool has_sunk_in = is_suspected() && overlap > state_.first_overlap + 4 * allowed;
+  if ((clock_.time() < state_.until && !has_sunk_in) || is_found_) return;
+  const double squeeze = solver.squeezing_speed(rules, circumstances);
   if (squeeze > 0 && !is_suspected()) {
     state_.first_load = state_.load;
+    state_.first_overlap = overlap;
     state_.until = clock_.time() + 10 * allowed / squeeze;
-  } else if (squeeze > 0 && has_run_away) {
+  } else if (squeeze > 0 && (has_sunk_in || state_.load > min(4 * state_.first_load, 30 * usual))) {
+    squeeze_ = squeeze;
     is_found_ = true;
   } else {
     let_go(state_.load);
   }
+}
+
+bool JamWatch::confirm(double largest_force) {
+  is_found_ = pusher_.power >= 0.01 * largest_force * squeeze_;
+  if (!is_found_) state_ = {.cleared_load = state_.load, .load = state_.load};
+  return is_found_;
 }
 
 void JamWatch::let_go(double cleared_load) {
@@ -47,7 +55,7 @@ std::string JamWatch::name_of_pusher() const {
 
 void JamWatch::note_solve(Solver& solver, const Solution& solution, std::uint64_t number) {
   const Pusher pusher = find_pusher(solver, solution);
-  if (pusher.work > 0 || !is_found_) pusher_ = pusher;
+  if (pusher.power > 0 || !is_found_) pusher_ = pusher;
   if (!is_driven()) {
     state_.load = 0;
   } else if (number % solves_between_looks == 0 || solution.sweeps > 1000) {
@@ -60,8 +68,9 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
   Pusher most;
   for (Index body = 0; body < named_.all().size(); ++body) {
     const Screw& impulse = solution.increments.on_named[body].by_contacts;
-    const double work = -dot(impulse, named_.all()[body].prescribed_velocity()) * model_.mass_unit;
-    if (work > most.work) most = {work, body};
+    const double power =
+        -dot(impulse, named_.all()[body].prescribed_velocity()) * model_.mass_unit / clock_.kick();
+    if (power > most.power) most = {power, body};
   }
   for (Index number = 0; number < joints_.all().size(); ++number) {
     const Joint& joint = joints_.all()[number];
@@ -70,8 +79,8 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
     const MotorCommand& command = joint.command(0);
     if (joint.table().drives[0].motor && command.is_irresistible()) {
       const double speed = command.speed + command.behind / clock_.step();
-      const double work = reaction.effort * speed * clock_.kick();
-      if (work > most.work) most = {work, no_index, number};
+      const double power = reaction.effort * speed;
+      if (power > most.power) most = {power, no_index, number};
     }
     // A prescribed body may also push through a joint.
     for (Index end = 0; end < 2; ++end) {
@@ -81,9 +90,8 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
       const Vec3d arm = joint.frames()[1].position - base.world_centre();
       const Screw load{reaction.load.linear,
                        reaction.load.angular + cross(arm, reaction.load.linear)};
-      const double work =
-          (end == 0 ? 1 : -1) * dot(load, base.prescribed_velocity()) * clock_.kick();
-      if (work > most.work) most = {work, body};
+      const double power = (end == 0 ? 1 : -1) * dot(load, base.prescribed_velocity());
+      if (power > most.power) most = {power, body};
     }
   }
   return most;

@@ -30,8 +30,12 @@ class JamWatch {
   /// Collective. After the solve that is the run's `number`-th.
   void note_solve(Solver& solver, const Solution& solution, std::uint64_t number);
 
+  /// Once it is found, with the force on the worst contact in N. It is no jam after all if no
+  /// prescribed motion has the power to squeeze that contact.
+  bool confirm(double largest_force);
   /// Whether a prescribed motion did work in the last solve.
-  [[nodiscard]] bool is_driven() const { return pusher_.work > 0; }
+  [[nodiscard]] bool is_driven() const { return pusher_.power > 0; }
+  [[nodiscard]] std::string name_of_pusher() const;
   /// What first wedged bodies that then got free, if anything has.
   [[nodiscard]] const std::string& wedging() const { return wedging_; }
   /// What to tell the user, given the contact that suffers most.
@@ -40,13 +44,12 @@ class JamWatch {
  private:
   /// What does the most work.
   struct Pusher {
-    double work = 0;
+    double power = 0;  ///< W
     Index body = no_index;
     Index joint = no_index;
   };
 
   [[nodiscard]] Pusher find_pusher(const Solver& solver, const Solution& solution) const;
-  [[nodiscard]] std::string name_of_pusher() const;
   /// Ends a suspicion.
   void let_go(double cleared_load);
 
@@ -58,6 +61,7 @@ class JamWatch {
   Pusher pusher_;
   std::string wedging_;
   bool is_found_ = false;
+  double squeeze_ = 0;  ///< m/s: in the trial that found it
 };
 
 }  // namespace scree

@@ -20,8 +20,25 @@ struct Range {
   }
 };
 
+/// Of each named body, with the free ones that it has a joint without a spring to.
+std::vector<double> masses_with_neighbours(const Scene& scene) {
+  std::vector<double> masses;
+  masses.reserve(scene.bodies.size());
+  for (const BodyTable& body : scene.bodies) masses.push_back(body.mass.mass);
+  for (const JointTable& joint : scene.joints) {
+    const auto [a, b] = joint.bodies;
+    if (a == no_index || b == no_index || joint.drives[0].stiffness > 0 ||
+        !is_free(scene.bodies[a]) || !is_free(scene.bodies[b]))
+      continue;
+    masses[a] += scene.bodies[b].mass.mass;
+    masses[b] += scene.bodies[a].mass.mass;
+  }
+  return masses;
+}
+
 /// The step in which a spring swings the lighter of its bodies through a tenth of a radian.
 double step_for_springs(const Scene& scene) {
+  const std::vector<double> masses = masses_with_neighbours(scene);
   double step = infinity;
   for (const JointTable& joint : scene.joints) {
     for (const Index end : joint.bodies) {
@@ -30,7 +47,7 @@ double step_for_springs(const Scene& scene) {
       const double least_inertia =
           min(mass.inertia[0].x, min(mass.inertia[1].y, mass.inertia[2].z));
       for (Index i = 0; i < 2; ++i) {
-        const double inertia = form_of(joint.type).is_angle(i) ? least_inertia : mass.mass;
+        const double inertia = form_of(joint.type).is_angle(i) ? least_inertia : masses[end];
         if (joint.drives[i].stiffness > 0 && inertia > 0)
           step = min(step, 0.1 * root(inertia / joint.drives[i].stiffness));
       }
@@ -41,12 +58,10 @@ double step_for_springs(const Scene& scene) {
 
 /// In it, gravity moves a grain from rest by 3% of its radius. A named body is followed more
 /// closely, since its own path is a result.
-double longest_chosen_step(const Scene& scene, double min_radius, double named_radius) {
+double step_for_falls(const Scene& scene, double min_radius, double named_radius) {
   constexpr double stand_in_for_gravity = 9.81;
   const double gravity = length(scene.gravity) > 0 ? length(scene.gravity) : stand_in_for_gravity;
-  const double step = root(min(0.03 * min_radius, 0.002 * named_radius) / gravity);
-  // A spring that is far stiffer than that acts as a rigid joint, and is stable at any step.
-  return min(scene.max_step, clamp(step_for_springs(scene), step / 20, step));
+  return root(min(0.03 * min_radius, 0.002 * named_radius) / gravity);
 }
 
 std::uint64_t expected_from(const GrainsTable& table) {
@@ -134,7 +149,11 @@ Model::Model(const Scene& described, Census counted)
   if (masses.high > 0) {
     mass_unit = std::ldexp(1.0, (std::ilogb(masses.low) + std::ilogb(masses.high)) / 2);
   }
-  longest_step = scene.step > 0 ? scene.step : longest_chosen_step(scene, min_radius, named_radius);
+  const double for_falls = step_for_falls(scene, min_radius, named_radius);
+  // A spring that is far stiffer than that acts as a rigid joint, and is stable at any step.
+  const double for_springs = max(step_for_springs(scene), for_falls / 20);
+  longest_step = scene.step > 0 ? scene.step : min(scene.max_step, min(for_falls, for_springs));
+  longest_part = solver.chooses_sweeps ? min(longest_step, for_springs) : longest_step;
   speed_scale =
       max(speed_scale, max(length(scene.gravity) * longest_step, min_radius / longest_step));
   for (const SurfaceLaw& law : scene.laws)

@@ -17,6 +17,7 @@ struct Model {
   double min_radius = 1;  ///< of all spheres that can move
   double max_grain_radius = 0;
   double longest_step = 0;  ///< s: the scene's own, or a bound on those that are chosen
+  double longest_part = 0;  ///< s: into which its own is divided for the sake of its springs
   double moving_mass = 0;   ///< kg: of all that can move at the start
   double poured_mass = 0;   ///< kg: a rough measure of what may join that
   double mass_unit = 1;     ///< kg: that of the kernels, a power of two

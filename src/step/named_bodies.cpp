@@ -61,15 +61,18 @@ void NamedBodies::advance(const Interactions& interactions, std::span<StepImpuls
     double of_closing = 1;
     double of_overlaps = 1;
     double closed = 0;
+    double curl = 0;
     for (const Index i : linkage.bodies) {
       const NamedBody& body = bodies_[i];
       of_closing = min(of_closing, body.share_of_correction(impulses[i].closing, body.extent()));
       of_overlaps = min(of_overlaps, body.share_of_correction(impulses[i].separating, min_radius_));
       closed = max(closed, body.strayed_by(impulses[i].closing));
+      curl = max(curl, body.curl(impulses[i].solved.total));
     }
     // What the step's own turning has put out of joint was missing from its velocities. To mend
     // only the positions would cost a spinning body its momentum.
-    const bool is_velocity = of_closing == 1 && bodies_[linkage.bodies[0]].misfit() < closed / 2;
+    const bool is_velocity =
+        of_closing == 1 && bodies_[linkage.bodies[0]].misfit() < min(closed / 2, curl);
     for (const Index i : linkage.bodies) {
       if (is_velocity)
         impulses[i].solved.total =

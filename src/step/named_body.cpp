@@ -1,5 +1,7 @@
 #include "src/step/named_body.hpp"
 
+#include <algorithm>
+
 #include "kernels/detect/envelope.hpp"
 #include "kernels/integrate/diagnostics.hpp"
 #include "kernels/integrate/integrator.hpp"
@@ -20,6 +22,8 @@ Vec3d mean_force(const Vec3d& impulse, const Vec3d& before, const Clock& clock) 
   const Vec3d lasting = highest(lowest(now, highest(before, Vec3d{})), lowest(before, Vec3d{}));
   return (impulse - lasting * (clock.kick() - clock.step())) / clock.step();
 }
+
+bool is_plane(const BodyShape& part) { return part.shape.type == ShapeType::plane; }
 
 double extent_of(const Model& model, const BodyTable& body, const Vec3d& centre) {
   double extent = model.min_radius;
@@ -175,7 +179,7 @@ SharedBody NamedBody::shared(const Rules& rules) const {
           .velocity = planned_velocity_,
           .acceleration = mobility_.response(applied_) * (1 / rules.kick),
           .mobility = mobility_,
-          .radius = extent_,
+          .radius = std::ranges::any_of(table_.shapes, is_plane) ? infinity : extent_,
           .slack = slack(rules),
           .impulse_quantum = quantum,
           .moment_quantum = quantum * extent_,
@@ -293,6 +297,13 @@ double NamedBody::step_limit() const {
 double NamedBody::turn() const {
   const Screw spin{{}, coasting_velocity().angular};
   return is_jointed_ || outline_speed(spin) > 0 ? clock_.step() * length(spin.angular) : 0;
+}
+
+double NamedBody::curl(const Screw& impulse) const {
+  const Screw velocity = coasting_velocity();
+  const double speed = length(velocity.linear);
+  const double bend = speed > 0 ? min(length(mobility_.response(impulse).linear) / speed, 0.5) : 0;
+  return square(max(turn(), bend)) * clock_.step() * outline_speed(velocity);
 }
 
 Screw NamedBody::prescribed_velocity() const {

@@ -75,6 +75,9 @@ class NamedBody {
   [[nodiscard]] double step_limit() const;
   /// rad: in the coming step. That of a lone sphere does not count.
   [[nodiscard]] double turn() const;
+  /// m: the terms in h³ of its path through a step with this impulse, which its joints do not
+  /// foresee.
+  [[nodiscard]] double curl(const Screw& impulse) const;
   /// The part of its plan that its `motion` prescribes.
   [[nodiscard]] Screw prescribed_velocity() const;
   /// Of a jointed body with a `motion`: what its joints and that motion together exerted on it in

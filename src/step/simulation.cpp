@@ -279,9 +279,11 @@ void Simulation::command_motors() {
   try_to([&](Readings now, Readings next) { joints_.command_motors(now, next); });
 }
 
-std::optional<std::string> Simulation::jam() const {
-  if (jam_watch_.is_found())
-    return jam_watch_.message(most_loaded(own_loaded_pairs(), context_.ranks));
+std::optional<std::string> Simulation::jam() {
+  if (jam_watch_.is_found()) {
+    const LoadedPair worst = most_loaded(own_loaded_pairs(), context_.ranks);
+    if (jam_watch_.confirm(length(worst.force))) return jam_watch_.message(worst.pair);
+  }
   // By then the overlaps with which a run may begin have been eased.
   constexpr std::uint64_t settling_solves = 50;
   constexpr double crushed = 0.8;  // of the smaller radius

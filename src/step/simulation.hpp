@@ -45,7 +45,7 @@ class Simulation {
   [[nodiscard]] bool is_finished() const;
 
   /// Collective. After a step: why the run should not go on, if bodies have jammed.
-  [[nodiscard]] std::optional<std::string> jam() const;
+  [[nodiscard]] std::optional<std::string> jam();
   [[nodiscard]] const JamWatch& jam_watch() const { return jam_watch_; }
 
   [[nodiscard]] const Balance& balance() const { return balancer_.balance(); }

@@ -65,8 +65,8 @@ double Solver::squeezing_speed(const Rules& rules, const Circumstances& circumst
   sweeper_.start(Pass::velocity, true);
   for (ContactSet* set : contact_sets_) set->clear_impulses();
   const double speed = residual_if_load_grows();
-  // From nothing, a great force takes as long to build up. From the last step's impulses it has
-  // built up already, but floats may no longer show a jam's growth.
+  // The answer to a great but finite force also grows for long, if it begins at zero. So the last
+  // step's impulses must grow too, unless they are so large that floats cannot show it.
   warm_start();
   const bool is_visible = speed > 1e-5 * sweeper_.largest_load();
   return is_visible ? min(speed, residual_if_load_grows()) : speed;

@@ -42,7 +42,7 @@ class Solver {
 
   /// Resolves the impacts, and then improves the contacts' impulses.
   Solution solve_velocities(const Rules& rules, const Circumstances& circumstances);
-  /// m/s: the largest of the last velocity pass. See FindLargestLoad.
+  /// m/s: the largest load on a contact in the last velocity pass. See FindLargestLoad.
   [[nodiscard]] double largest_load() { return sweeper_.largest_load(); }
   /// Sweeps on for as long as the largest load keeps growing, and keeps nothing. If it never ends,
   /// this is the speed at which the worst contact is forced shut; otherwise 0.

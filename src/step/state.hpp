@@ -94,8 +94,10 @@ struct ControlState {
 struct JamState {
   double cleared_load = 0;  ///< m/s²: the largest that has proved to be no jam
   double load = 0;          ///< m/s²: as last measured
-  double until = 0;       ///< s: when a jam that has been found is tried again; 0 if there is none
-  double first_load = 0;  ///< m/s²: when it was found
+  double until = 0;         ///< s: when a jam that is suspected is tried again; 0 if there is none
+  // When it was first suspected.
+  double first_load = 0;
+  double first_overlap = 0;
 };
 
 /// What only a resumed run takes over as well.

@@ -77,7 +77,7 @@ void StepControl::choose(const ContactTotals& last, const Solution& solved,
   if (is_chosen) {
     for (const NamedBody& body : named.all()) most = min(most, body.step_limit());
   }
-  clock_.fit(min(most, model_.longest_step));
+  clock_.fit(min(most, model_.longest_part));
   while (is_chosen && clock_.step() > max(step / 4, model_.longest_step / 1000) &&
          !resolves_formulas(report) && clock_.fit(0.9 * clock_.step())) {
     state_.wait = wait_after_shortening;

@@ -86,6 +86,7 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
 struct Worst {
   double measure = -infinity;
   TouchingPair pair;
+  Vec3d force;
 };
 
 Worst combine(const Worst& p, const Worst& q) {
@@ -96,10 +97,12 @@ Worst combine(const Worst& p, const Worst& q) {
 
 }  // namespace
 
-TouchingPair most_loaded(const std::vector<LoadedPair>& own, const Communicator& ranks) {
+LoadedPair most_loaded(const std::vector<LoadedPair>& own, const Communicator& ranks) {
   Worst worst;
-  for (const LoadedPair& each : own) worst = combine(worst, {length(each.force), each.pair});
-  return ranks.reduce(worst).pair;
+  for (const LoadedPair& each : own)
+    worst = combine(worst, {length(each.force), each.pair, each.force});
+  worst = ranks.reduce(worst);
+  return {worst.pair, worst.force};
 }
 
 TouchingPair deepest(const std::vector<TouchingPair>& own, const Communicator& ranks) {

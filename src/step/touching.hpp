@@ -27,7 +27,7 @@ std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const N
 
 // Collective. Of each rank's pairs, the one with the largest force, or with the deepest overlap for
 // its size.
-TouchingPair most_loaded(const std::vector<LoadedPair>& own, const Communicator& ranks);
+LoadedPair most_loaded(const std::vector<LoadedPair>& own, const Communicator& ranks);
 TouchingPair deepest(const std::vector<TouchingPair>& own, const Communicator& ranks);
 
 }  // namespace scree

@@ -50,7 +50,7 @@ def test_a_jam_ends_the_run_with_a_checkpoint_and_the_remedies(
         summary = Results(out).summary
         assert summary["status"] == "failed"
         assert (out / CHECKPOINT).is_file()
-        assert 0.02 < summary["time"] < 0.08
+        assert 0.02 < summary["time"] < 0.1
         assert 0 < summary["worst_overlap"] < 0.001
     assert outcomes[0] == outcomes[1]
     for words in (f"{culprit} has jammed", "of grains.stack", " at [", "max_effort", "modulus"):
@@ -85,3 +85,8 @@ def test_a_grain_that_can_slip_out_of_a_pinch_does(scree, press):
     )
     assert not results.stderr.count("warning")
     assert results.final("stack")["x"][0] > 0.04
+
+
+def test_a_run_that_ends_before_a_jam_is_sure_warns_of_it(scree, press):
+    results = scree.run(press, "body.lid.motion={z='-0.001 - 0.001 * t'}", "time.end=0.1")
+    assert "body.lid has wedged" in results.stderr

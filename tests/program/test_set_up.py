@@ -35,6 +35,12 @@ def test_a_pour_that_is_not_active_leaves_its_grains_alone(scree, tank):
     assert load == pytest.approx(10 * 9.81 * sphere_mass(0.01, 2500), rel=0.02)
 
 
+def test_a_pour_in_short_pulses_keeps_its_rate(scree, tank):
+    pour = f"grains.p={{material='glass', count=99, rate=15, radius=0.01, {REGION}}}"
+    results = scree.run(tank, pour, "grains.p.active=sin(20 * pi * t) > 0", "time.end=1")
+    assert len(results.final("p")) == 7
+
+
 @pytest.mark.parametrize("source", ["layout", "file", "saved"])
 def test_a_region_keeps_clear_of_given_grains(scree, tank, source):
     first = scree.run(tank, LAYOUT)
@@ -51,13 +57,13 @@ def test_a_region_keeps_clear_of_given_grains(scree, tank, source):
 
 def test_lammps_names_and_units_are_read_and_other_columns_are_named(scree, tank, tmp_path):
     (tmp_path / "g.csv").write_text(
-        "x_m,y_m,z_m,radius_m,vx_mm_s,vy_mm_s,vz_mm_s,omegax,omegay,omegaz,type,mass,Colour\n"
+        "x_m,y_m,z_m,radius_m,vx_mm_s,vy_mm_s,vz_mm_s,omegax,omegay,omegaz,type,mass,r_s\n"
         "0,0,0.1,0.01,100,200,300,4,5,6,1,7,red\n0,0,0.2,0.01,0,0,0,0,0,0,2,7,red\n"
     )
     results = scree.run(tank, from_file("g.csv", ", group=1"))
     assert columns(results.final("bed"), "vx vy vz wx wy wz").tolist() == [[0.1, 0.2, 0.3, 4, 5, 6]]
     [warning] = results.summary["warnings"]
-    assert 'the columns "mass", "Colour" of "g.csv" are not used' in warning
+    assert 'the columns "mass", "r_s" of "g.csv" are not used' in warning
 
 
 @pytest.mark.parametrize(
@@ -105,6 +111,10 @@ def test_a_value_that_a_material_leaves_out_is_the_others(scree, tank):
     assert law.format("glass.glass", 0.5, 0, 0, 0) in said
     assert law.format("glass.sand", 0.5, 0.4, 0.3, 0.3) in said
     assert law.format("sand.ice", 0.1, 0.2, 0.3, 0) in said
+    pairs = "pair={glass.glass.rolling_friction=0.2, ice.ice.rolling_friction=0.2}"
+    said = scree.call("check", tank, "--set", ice, "--set", pairs).stdout
+    assert law.format("glass.glass", 0.5, 0, 0.2, 0.2) in said
+    assert law.format("ice.ice", 0.1, 0.2, 0.2, 0) in said
 
 
 def test_a_hinge_reports_the_load_that_a_motion_bears_too(scree, tank):

@@ -9,6 +9,28 @@ class ContactLaws : public testing::TestWithParam<Kind> {};
 
 INSTANTIATE_TEST_SUITE_P(, ContactLaws, testing::Values(Kind::grain, Kind::ball), kind_name);
 
+/// Two slabs with a seam at this x.
+std::string tiles(double seam) {
+  const auto tile = [](const std::string& name, double x) {
+    return body_table(name, "type = 'box', size = [1, 1, 0.1]") +
+           "fixed = true\nposition = " + toml(Vec3d{x, 0, -0.05}) + "\n";
+  };
+  return tile("left", seam - 0.5) + tile("right", seam + 0.5);
+}
+
+TEST_P(ContactLaws, AnElasticFaceOrLineReboundsWithItsRestitution) {
+  for (const std::string& floor : {floor_at(), tiles(0)}) {
+    for (const Specimen& specimen : {block, disc, roller, pill}) {
+      Trial trial(GetParam(), specimen,
+                  {.position = {0, 0, specimen.half.z + 1e-3}, .velocity = {0, 0, -1}},
+                  {.tables = floor,
+                   .overrides = {no_gravity, no_friction, "material.glass.restitution=0.5",
+                                 "material.glass.youngs_modulus=1e7", "time.step=2e-5"}});
+      EXPECT_NEAR(trial.at(0.005).velocity.z, 0.5, 0.01) << floor << specimen.shape;
+    }
+  }
+}
+
 TEST_P(ContactLaws, ACylinderTopplesOverItsRimHoweverItIsTurned) {
   const Specimen post{
       "{ type = 'cylinder', radius = 0.01, length = 0.08 }", std::hypot(0.01, 0.04), {}};
@@ -39,12 +61,28 @@ TEST_P(ContactLaws, AFaceThatSpinsIsBrakedAsByAnEvenPressure) {
   const double of_square = 0.02 * (std::sqrt(2.0) + std::asinh(1.0)) / 6;
   for (const auto& [specimen, arm, inertia] : {std::tuple(disc, 0.012 * 2 / 3, 0.012 * 0.012 / 2),
                                                std::tuple(tile, of_square, 0.02 * 0.02 / 6)}) {
-    Trial trial(GetParam(), specimen,
-                {.position = {0, 0, specimen.half.z}, .angular_velocity = {0, 0, 50}},
-                {.tables = floor_at()});
-    const double lost = glass_friction * g * arm / inertia * 0.08;
-    EXPECT_NEAR(50 - trial.at(0.08).angular_velocity.z, lost, 0.01 * lost) << specimen.shape;
+    for (const std::string& floor : {floor_at(), tiles(0.002)}) {
+      Trial trial(GetParam(), specimen,
+                  {.position = {0, 0, specimen.half.z}, .angular_velocity = {0, 0, 50}},
+                  {.tables = floor});
+      const double lost = glass_friction * g * arm / inertia * 0.08;
+      EXPECT_NEAR(50 - trial.at(0.08).angular_velocity.z, lost,
+                  (floor == floor_at() ? 0.01 : 0.02) * lost)
+          << floor << specimen.shape;
+    }
   }
+}
+
+TEST(CohesionOnAPlane, DoesNotFeelAFarBody) {
+  const Specimen large{"{ type = 'sphere', radius = 0.05 }", 0.05, {}};
+  Recipe recipe{.tables = floor_at(),
+                .overrides = {no_gravity, "material.glass.cohesion_force=1",
+                              "body.specimen.force=[0, 0, 1.2]"}};
+  const double alone =
+      Trial(Kind::ball, large, {.position = {0, 0, 0.05}}, recipe).at(0.1).velocity.z;
+  recipe.tables += body_table("far", "type = 'sphere', radius = 0.001") + "position = [5, 0, 1]\n";
+  EXPECT_NEAR(Trial(Kind::ball, large, {.position = {0, 0, 0.05}}, recipe).at(0.1).velocity.z,
+              alone, 0.01 * alone);
 }
 
 TEST_P(ContactLaws, RollingIsResistedOnTheRadiusAtTheContact) {
@@ -80,11 +118,7 @@ TEST_P(ContactLaws, CohesionHoldsOnceWhateverThePartsAndPieces) {
       "0.01, position = [0.004, 0, 0] }]",
       0.014,
       {0.014, r, r}};
-  const auto tile = [](const std::string& name, double x) {
-    return body_table(name, "type = 'box', size = [1, 1, 0.1]") +
-           "fixed = true\nposition = " + toml(Vec3d{x, 0, -0.05}) + "\n";
-  };
-  for (const std::string& floor : {floor_at(), tile("left", -0.5) + tile("right", 0.5)}) {
+  for (const std::string& floor : {floor_at(), tiles(0)}) {
     for (const Specimen& specimen : {ball, block, disc, pair_of_balls}) {
       const Grain start{.position = {0, 0, specimen.half.z}};
       Trial falling(GetParam(), specimen, start, {});

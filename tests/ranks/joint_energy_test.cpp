@@ -50,6 +50,34 @@ TEST(JointEnergy, IsKeptByAWhirlingDoublePendulumAndByAFreePair) {
   }
 }
 
+TEST(JointEnergy, IsKeptOnATetherAndOnASpringAtAnyGivenStep) {
+  for (const std::string step : {"time.step=1e-3", "time.step=1e-2"}) {
+    Trial whirl(
+        Kind::ball, ball, {.position = {0.3, 0, 0}, .velocity = {0, 5, 0}},
+        {.tables = joint("rope", "distance", "'ground', 'specimen'", {}, "at2 = [0.3, 0, 0]"),
+         .overrides = {no_gravity, step}});
+    EXPECT_NEAR(length(whirl.at(50 * 2 * pi * 0.3 / 5).velocity), 5, 0.02) << step;
+
+    Trial swing(Kind::ball, ball, {.position = {1, 0, 0}, .velocity = {0.1, 0, 0}},
+                {.tables = joint("coil", "spring", "'ground', 'specimen'", {},
+                                 "at2 = [1, 0, 0]\nstiffness = 1e4"),
+                 .overrides = {no_gravity, step, "body.specimen.mass=1"}});
+    const Grain end = swing.at(1);
+    // The velocity lags the position by half a step.
+    EXPECT_NEAR(std::hypot(end.velocity.x, 100 * (end.position.x - 1)), 0.1, 0.003) << step;
+  }
+}
+
+TEST(JointEnergy, IsNotGivenToALeverWhoseRopeStartsTooShort) {
+  const Specimen bar{"{ type = 'box', size = [1, 0.02, 0.02] }", 0, {}};
+  Trial lever(Kind::ball, bar, {.position = {0.5, 0, 0}},
+              {.tables = joint("pin", "revolute", "'ground', 'specimen'", {}, "axis = [0, 0, 1]") +
+                         joint("rope", "distance", "'ground', 'specimen'", {0.1, 0.2, 0},
+                               "at2 = [0.1, 0, 0]\nlimits = [0, 0.199]"),
+               .overrides = {no_gravity}});
+  EXPECT_LT(length(lever.at(0.05).angular_velocity), 1e-6);
+}
+
 TEST(JointEnergy, AFastTopNodsNoFurtherThanItsMomentumAllows) {
   constexpr double height = 0.04;
   constexpr double radius = 0.03;

@@ -97,6 +97,38 @@ TEST_P(Walls, FlushPiecesActAsOnePlane) {
   }
 }
 
+TEST_P(Walls, ABlockThatStartsFromRestSlidesDownFlushPieces) {
+  const TemporaryFile square("square.obj", flat_mesh(0.25, 2));
+  Dice dice(9);
+  for (const std::string& floor : seamed_floors(square)) {
+    for (int round = 0; round < 6; ++round) {
+      const Specimen& specimen = round % 2 == 0 ? block : disc;
+      Trial trial(GetParam(), specimen,
+                  {.position = {dice.between(-0.07, -0.02), 0, specimen.half.z}},
+                  {.tables = floor,
+                   .overrides = {"world.gravity=[6, 0, -8]", "time.step=5e-3",
+                                 "material.glass.restitution=0.8"}});
+      EXPECT_TRUE(is_near(trial.at(0.25).velocity, {(6 - glass_friction * 8) * 0.25, 0, 0}, 0.004))
+          << floor << round;
+    }
+  }
+}
+
+TEST_P(Walls, ABodyThatFrictionHoldsStaysWhereItIsOnATurntable) {
+  for (const std::string shape :
+       {"type = 'plane'",
+        "type = 'cylinder', radius = 1, length = 0.1, position = [0, 0, -0.05]"}) {
+    Trial trial(GetParam(), block,
+                {.position = {0.3, 0, block.half.z},
+                 .velocity = {0, 0.9, 0},
+                 .angular_velocity = {0, 0, 3}},
+                {.tables = body_table("table", shape) + "motion = { angle = '3 * t' }\n",
+                 .overrides = {"time.step=5e-3"}});
+    const Vec3d end = trial.at(5).position;
+    EXPECT_NEAR(std::hypot(end.x, end.y), 0.3, 3e-4) << shape;
+  }
+}
+
 TEST_P(Walls, AStepUpStillStopsABlock) {
   const std::string slab = "type = 'box', size = [0.5, 0.5, 0.1]";
   Trial trial(
@@ -130,6 +162,7 @@ TEST_P(Walls, ABodyOfFlushPartsSlidesOverABumpAsAWholeOneDoes) {
 TEST_P(Walls, ABodyKeepsItsSpeedRoundADrumWhetherThatTurnsOrNot) {
   constexpr double drum = 0.15;
   for (const std::string motion : {"fixed = true", "motion = { angle = '-20 * t' }"}) {
+    const std::string restitution = motion == "fixed = true" ? "0.8" : "0";
     for (const Specimen& specimen : {ball, block, egg}) {
       // The block rests on its corners.
       const double out = specimen.shape == block.shape
@@ -141,7 +174,7 @@ TEST_P(Walls, ABodyKeepsItsSpeedRoundADrumWhetherThatTurnsOrNot) {
           {.position = {out, 0, 0}, .velocity = {0, 2, 0}, .angular_velocity = spin},
           {.tables = body_table("drum", "type = 'revolved', profile = [[0.15, -1], [0.15, 1]]") +
                      motion + "\n",
-           .overrides = {no_gravity, no_friction}});
+           .overrides = {no_gravity, no_friction, "material.glass.restitution=" + restitution}});
       EXPECT_NEAR(length(trial.at(1).velocity), 2, 0.004) << motion << specimen.shape;
     }
   }

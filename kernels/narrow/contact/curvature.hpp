@@ -37,19 +37,6 @@ SCREE_INLINE Curvature curvature_of(const Placed& part, const Vec3d& normal) {
   return {gauss, mean + root(max(square(mean) - square(gauss), 0.0))};
 }
 
-/// A round body at a slight crease has several points in what is one patch of contact. This is the
-/// share of Hertz's force that each may have, so that together they have that of the deepest.
-SCREE_INLINE double share_of_patch(Span<ShapeContact> contacts, const Vec3d& normal) {
-  double largest = 0;
-  double sum = 0;
-  for (Index k = 0; k < contacts.size; ++k) {
-    const double depth = dot(contacts[k].normal, normal) > 0.99 ? max(-contacts[k].gap, 0.0) : 0;
-    largest = max(largest, depth * root(depth));
-    sum += depth * root(depth);
-  }
-  return sum > 0 ? largest / sum : 1;
-}
-
 /// For the contacts of two parts. Two flat surfaces do not roll, and for Hertz's law they take the
 /// curvature of the sphere about the smaller.
 SCREE_INLINE void set_radii(const Placed& a, const Placed& b, Span<ShapeContact> contacts) {
@@ -59,9 +46,8 @@ SCREE_INLINE void set_radii(const Placed& a, const Placed& b, Span<ShapeContact>
     const Curvature of_a = curvature_of(a, contact.normal);
     const Curvature of_b = curvature_of(b, contact.normal);
     const double gauss = of_a.gauss + of_b.gauss;
-    // The stiffness goes as the root of the radius.
-    contact.hertz_radius = static_cast<float>(
-        gauss > 0 ? square(share_of_patch(contacts, contact.normal)) / gauss : bound);
+    contact.is_flat = gauss == 0;
+    contact.hertz_radius = static_cast<float>(gauss > 0 ? 1 / gauss : bound);
     contact.reduced_radius =
         static_cast<float>(gauss > 0 ? 1 / (of_a.largest + of_b.largest) : 1e-3 * bound);
   }

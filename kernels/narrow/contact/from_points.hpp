@@ -1,7 +1,6 @@
 // Turns the points of two parts into contacts, for grains and named bodies alike.
 #pragma once
 
-#include "kernels/narrow/contact/even_pressure.hpp"
 #include "kernels/narrow/contact/rim.hpp"
 #include "kernels/narrow/contact/swerve.hpp"
 
@@ -39,7 +38,6 @@ struct TouchingParts {
     if (may_have_rim(rules, points.size)) contacts.size += write_rim(room + points.size);
     if (rules.has_elasticity || rules.has_turning_resistance)
       set_radii(placed(bodies.a, part_a), placed(bodies.b, part_b), contacts);
-    if (contacts.size > 1) spread_friction(rules, bodies, contacts);
     if (colliders.is_named(bodies.b.row)) set_swerves(colliders, bodies, contacts);
     return contacts.size;
   }
@@ -53,8 +51,9 @@ struct TouchingParts {
 
   [[nodiscard]] SCREE_INLINE ShapeContact contact_at(const ContactPoint& point) const {
     ShapeContact contact = bodies.contact(point);
-    contact.part_a = static_cast<std::uint16_t>(part_a);
-    contact.part_b = static_cast<std::uint16_t>(part_b);
+    contact.part_a = part_a;
+    contact.part_b = part_b;
+    contact.is_spread = points.size > 1;
     return contact;
   }
 

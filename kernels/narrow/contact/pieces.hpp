@@ -18,6 +18,7 @@ SCREE_INLINE void turn_round(ShapeContact& contact) {
   const ShapeContact was = contact;
   contact.pair = {was.pair.b, was.pair.a};
   contact.normal = -was.normal;
+  contact.swerve = -was.swerve;
   contact.arm_a = was.arm_b;
   contact.arm_b = was.arm_a;
   contact.shape_a = was.shape_b;
@@ -32,66 +33,48 @@ struct Pieces {
   Span<ShapeContact> contacts;
 
   SCREE_INLINE void unite() const {
-    bool has_seams = false;
-    for (Index i = 1; i < contacts.size; ++i)
-      has_seams |= !has_same_a(contacts[0], contacts[i]) || !has_same_b(contacts[0], contacts[i]);
-    for (Index i = 0; has_seams && i < contacts.size; ++i) close_seams_at(contacts[i]);
-    for (Index i = 0; colliders.rules.has_cohesion && i < contacts.size; ++i)
-      contacts[i].cohesion_share = cohesion_share(contacts[i]);
+    bool has_parts = false;
+    bool has_pieces = false;
+    for (Index i = 1; i < contacts.size; ++i) {
+      has_parts = has_parts || !contacts[0].has_same_a(contacts[i]);
+      has_pieces = has_pieces || !contacts[0].has_same_b(contacts[i]);
+    }
+    for (Index i = 0; i < contacts.size; ++i) {
+      if (has_pieces || (has_parts && is_b_solid(contacts[i]))) close_seams_at(contacts[i]);
+    }
   }
 
  private:
   /// Normals that differ by less are the same.
   static constexpr double slight_turn = 1e-4;
 
-  SCREE_INLINE static bool has_same_a(const ShapeContact& p, const ShapeContact& q) {
-    return p.shape_a == q.shape_a && p.part_a == q.part_a;
-  }
-  SCREE_INLINE static bool has_same_b(const ShapeContact& p, const ShapeContact& q) {
-    return p.shape_b == q.shape_b && p.part_b == q.part_b;
-  }
-  /// A contact that another stands in for keeps its place, but is put beyond all reach.
-  SCREE_INLINE static bool is_dropped(const ShapeContact& contact) {
-    return contact.friction_share == 0;
-  }
-
-  [[nodiscard]] SCREE_INLINE bool act_as_one(Index row, Index other) const {
-    return row == other || !(colliders.body(row).is_free || colliders.body(other).is_free);
-  }
-  [[nodiscard]] SCREE_INLINE double extent(Index row) const {
-    return colliders.is_named(row) ? colliders.body(row).radius : colliders.spheres[row].radius;
-  }
-  [[nodiscard]] SCREE_INLINE Index group(Index row) const {
-    return colliders.is_named(row) ? colliders.body(row).group : colliders.spheres[row].group;
-  }
-
-  /// The points that face one way share one force.
-  [[nodiscard]] SCREE_INLINE float cohesion_share(const ShapeContact& contact) const {
-    const auto [a, b] = contact.pair;
-    const double range = cohesion_range_of(colliders.rules.law(group(a), group(b)).cohesion_range,
-                                           min(extent(a), extent(b)));
-    float sharers = 0;
-    for (Index k = 0; k < contacts.size; ++k) {
-      const ShapeContact& other = contacts[k];
-      const bool shares = act_as_one(b, other.pair.b) && dot(other.normal, contact.normal) > 0.99 &&
-                          other.gap <= max(contact.gap, range);
-      sharers += shares ? 1 : 0;
-    }
-    return 1 / sharers;
+  [[nodiscard]] SCREE_INLINE bool is_b_solid(const ShapeContact& contact) const {
+    return !colliders.is_named(contact.pair.b) ||
+           is_solid(colliders.shared.shapes[contact.shape_b].shape);
   }
 
   SCREE_INLINE void close_seams_at(ShapeContact& contact) const {
+    const Rules& rules = colliders.rules;
+    const Index row = contact.pair.a;
+    // A point that was found later in the step, when its body had fallen, seems higher by that.
+    const double highest = rules.fall_speed() * rules.kick +
+                           0.01 * (colliders.is_named(row) ? colliders.body(row).radius
+                                                           : colliders.spheres[row].radius);
     for (Index k = 0; k < contacts.size; ++k) {
       const ShapeContact& other = contacts[k];
-      const bool is_seam_of_b = has_same_a(contact, other);
-      if (is_seam_of_b == has_same_b(contact, other) || is_dropped(other) ||
-          !act_as_one(contact.pair.b, other.pair.b))
+      const bool is_seam_of_b = contact.has_same_a(other);
+      if (is_seam_of_b == contact.has_same_b(other) || other.is_dropped ||
+          !act_as_one(colliders.shared.bodies, colliders.spheres.size, contact.pair.b,
+                      other.pair.b))
         continue;
-      // Most lie well in front of the other's plane.
+      // Most lie well in front of the other's plane, or have it already.
       const double height = is_seam_of_b ? dot(on_b(contact) - on_b(other), other.normal)
                                          : dot(other.arm_a - contact.arm_a, other.normal);
-      if (height <= 1e-2 * extent(contact.pair.a) && close_seam(contact, other, is_seam_of_b))
-        return;
+      const bool is_alike = length(contact.normal - other.normal) <= slight_turn;
+      if (height > highest ||
+          (is_alike && (contact.is_spread || !(is_seam_of_b || is_b_solid(contact)))))
+        continue;
+      if (close_seam(contact, other, is_seam_of_b)) return;
     }
   }
 
@@ -140,18 +123,18 @@ struct Pieces {
     const auto height_of = [&](const Vec3d& point) {
       return dot(point + to_other - other.arm_b, up);
     };
-    if (height_of(contact.arm_b) > edge_tolerance(bound)) return false;
-    const double lift = 0.05 * bound + max(-height_of(contact.arm_b), 0.0);
-    const Proximity first = nearest_on(geometry, piece, contact.arm_b + up * lift, 2 * lift);
-    if (!(first.distance > 0 && first.distance < 2 * lift)) return false;
-    const Vec3d top = contact.arm_b + up * lift - first.normal * first.distance;
+    const double lift = 0.05 * bound;
+    const Vec3d above = contact.arm_b + up * (lift - height_of(contact.arm_b));
+    const Proximity first = nearest_on(geometry, piece, above, bound);
+    if (!(first.distance > 0 && first.distance < bound)) return false;
+    const Vec3d top = above - first.normal * first.distance;
     if (height_of(top) + max(rise(contact, other), 0.0) > tolerance ||
         length(nearest_on(geometry, piece, top + up * lift, 2 * lift).normal - up) > slight_turn)
       return false;
 
     if (touches_once) {
       contact.gap = max(contact.gap, 0.0) + 100 * bound;
-      contact.friction_share = 0;
+      contact.is_dropped = true;
       return true;
     }
     // A flat solid could tip over the other's edge, so the two must adjoin.
@@ -160,6 +143,7 @@ struct Pieces {
       return false;
     move_to_plane(solid, top - contact.arm_b + on_b(contact), up, contact);
     contact.swerve = other.swerve;
+    contact.is_spread = other.is_spread;
     return true;
   }
 

@@ -65,8 +65,10 @@ struct Title {
 Title read_title(std::string_view cell) {
   std::string lowered = lower_case(cell);
   for (const std::string_view per_second : {"_per_s", " per s", "_s"}) {
-    if (lowered.ends_with(per_second))
-      lowered.replace(lowered.size() - per_second.size(), per_second.size(), "/s");
+    if (!lowered.ends_with(per_second)) continue;
+    const std::string speed = lowered.substr(0, lowered.size() - per_second.size()) + "/s";
+    const std::string_view unit = std::string_view(speed).substr(speed.find_last_of("_ ") + 1);
+    if (divisor_of(vx, unit) || divisor_of(wx, unit)) lowered = speed;
   }
   const std::string_view text = lowered;
   std::size_t split_at = std::min(text.find_first_of("[("), text.find(" in "));

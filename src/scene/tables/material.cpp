@@ -33,26 +33,34 @@ Table open_contact_table(const Field& field, Words keys) {
   return {field, keys};
 }
 
-/// `law` has the defaults. Where its spinning friction is its rolling friction, it stays so.
+/// `law` has the defaults.
 SurfaceLaw read_law(const Table& table, SurfaceLaw law) {
-  const bool spins_as_it_rolls =
-      law.spinning_friction == law.rolling_friction && !table.find("spinning_friction");
   for (const LawKey& key : law_keys) {
     if (const std::optional<Field> given = table.find(key.name))
       law.*key.value = given->within(key.range);
   }
-  if (spins_as_it_rolls) law.spinning_friction = law.rolling_friction;
   return law;
 }
 
-SurfaceLaw zero_where_omitted(SurfaceLaw law) {
+SurfaceLaw spinning_as_rolling(SurfaceLaw law) {
+  if (law.spinning_friction == omitted) law.spinning_friction = law.rolling_friction;
+  return law;
+}
+
+SurfaceLaw with_defaults(SurfaceLaw law) {
+  law = spinning_as_rolling(law);
   for (const LawKey& key : law_keys) {
     if (law.*key.value == omitted) law.*key.value = 0;
   }
   return law;
 }
 
-SurfaceLaw smaller_of_each(SurfaceLaw a, const SurfaceLaw& b) {
+/// Of two materials. The spinning friction stays omitted if both omit it.
+SurfaceLaw smaller_of_each(SurfaceLaw a, SurfaceLaw b) {
+  if (a.spinning_friction != omitted || b.spinning_friction != omitted) {
+    a = spinning_as_rolling(a);
+    b = spinning_as_rolling(b);
+  }
   for (const LawKey& key : law_keys) a.*key.value = std::min(a.*key.value, b.*key.value);
   return a;
 }
@@ -138,7 +146,7 @@ void MaterialReader::read(const Field& materials, const std::string& family) {
 void MaterialReader::combine() {
   for (std::size_t a = 0; a < own_laws_.size(); ++a) {
     for (std::size_t b = 0; b < own_laws_.size(); ++b) {
-      const SurfaceLaw law = zero_where_omitted(smaller_of_each(own_laws_[a], own_laws_[b]));
+      const SurfaceLaw law = with_defaults(smaller_of_each(own_laws_[a], own_laws_[b]));
       scene_.laws.push_back(with_elasticity(law, scene_.materials[a], scene_.materials[b]));
     }
   }
@@ -146,7 +154,7 @@ void MaterialReader::combine() {
 
 void MaterialReader::read_pair(const Field& pair, Index a, Index b) {
   const std::size_t count = own_laws_.size();
-  const SurfaceLaw law = zero_where_omitted(
+  const SurfaceLaw law = with_defaults(
       read_law(open_contact_table(pair, {}), smaller_of_each(own_laws_[a], own_laws_[b])));
   const SurfaceLaw& of_first_copy = pairs_.try_emplace({&pair.value(), a, b}, law).first->second;
   if (!is_same_law(law, of_first_copy))

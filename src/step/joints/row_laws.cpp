@@ -24,12 +24,13 @@ RowLaw damper(const Model& model, const Clock& clock, const RowPlan& plan, doubl
   return law;
 }
 
-/// A soft spring acts with its length at the step's start, which keeps its energy. The stiffer it
-/// is, the greater the share with which it acts with that at the end. That is always stable, and is
-/// a damping of step × stiffness.
+/// A spring whose period is over 30 steps acts with its length at the step's start, which keeps its
+/// energy. The stiffer it is, the greater the share with which it acts with that at the end. That
+/// is always stable, and is a damping of step × stiffness.
 double implicit_share(const Model& model, const Clock& clock, const RowPlan& plan,
                       double stiffness) {
-  return clamp(4 * square(clock.step()) * stiffness * plan.mobility / model.mass_unit, 1e-12, 1.0);
+  const double phase_squared = square(clock.step()) * stiffness * plan.mobility / model.mass_unit;
+  return clamp(4 * (phase_squared - 0.04), 1e-12, 1.0);
 }
 
 double implicit_damping(const Model& model, const Clock& clock, const RowPlan& plan,

@@ -1,0 +1,126 @@
+// A patch: the points between two bodies that face one way. How many there are depends on how the
+// bodies are cut into parts and pieces, so what a law gives the whole patch is shared among them.
+#pragma once
+
+#include "kernels/narrow/shape_contact.hpp"
+#include "kernels/solve/solver_bodies.hpp"
+
+namespace scree {
+
+/// That of one contact. All contacts that a body has with named shapes follow each other, as do
+/// those of two grains.
+class Patch {
+ public:
+  /// What a point has of the elastic contact of its face.
+  struct Spring {
+    double share;   ///< of Hertz's force
+    double points;  ///< that are as near as it is, and share the dashpot
+    Vec3d shift;    ///< from it to their middle
+  };
+
+  SCREE_INLINE Patch(const SolverBodies& bodies, Span<const ShapeContact> contacts, Index number)
+      : bodies_(bodies),
+        contacts_(contacts),
+        own_(contacts[number]),
+        number_(number),
+        radius_(min(bodies.extent(own_.pair.a), bodies.extent(own_.pair.b))) {}
+
+  /// The smaller body's.
+  [[nodiscard]] SCREE_INLINE double radius() const { return radius_; }
+
+  /// Of a cohesive force with this range.
+  [[nodiscard]] SCREE_INLINE float cohesion_share(double range) const {
+    float sharers = 0;
+    visit_all(
+        [&](const ShapeContact& other) { sharers += other.gap <= max(own_.gap, range) ? 1 : 0; });
+    return 1 / sharers;
+  }
+
+  /// Together the points have the force of the deepest, or between flat surfaces four times that.
+  [[nodiscard]] SCREE_INLINE Spring spring() const {
+    double largest = 0;
+    double sum = 0;
+    Spring spring{};
+    visit_face([&](const ShapeContact& other) {
+      const double depth = max(-other.gap, 0.0);
+      largest = max(largest, depth * root(depth));
+      sum += depth * root(depth);
+      if (other.gap > max(own_.gap, 0.0) + level * radius_) return;
+      ++spring.points;
+      spring.shift += other.arm_a - own_.arm_a;
+    });
+    const double share = sum > 0 ? largest / sum : 1 / spring.points;
+    return {min(own_.is_flat ? 4 * share : share, 1.0), spring.points,
+            spring.shift / spring.points};
+  }
+
+  /// Of the coefficient of friction. The points lie on the outline of a face, where they must be to
+  /// keep the body from tipping. An even pressure acts nearer the middle: on average at 1/2 of the
+  /// furthest point's distance for a line, 0.54 for a square and 2/3 for a disc. This is the slip
+  /// at those inner places ÷ that at the points. `slip` is the velocity at this point and `spin`
+  /// that about the normal. Slip that is slower than `noise` cannot be told from a solve's errors.
+  [[nodiscard]] SCREE_APART float friction_share(const Vec3d& slip, const Vec3d& spin,
+                                                 double noise) const {
+    const auto visit_level = [&](const auto& visit) SCREE_ALWAYS {
+      visit_face([&](const ShapeContact& other) {
+        if (other.gap <= max(own_.gap, 0.0) + level * radius_) visit(other.arm_a - own_.arm_a);
+      });
+    };
+    Box outline;
+    visit_level([&](const Vec3d& at) { outline = combine(outline, {at, at}); });
+    const Vec3d middle = (outline.low + outline.high) * 0.5;
+    const double furthest = length(middle);
+    double reach = 0;
+    double width = 0;
+    int count = 0;
+    visit_level([&](const Vec3d& at) {
+      reach = max(reach, length(at - middle));
+      width = max(width, length(cross(at - middle, middle)));
+      ++count;
+    });
+    const bool is_line = width <= 0.01 * reach * furthest;
+    const double inwards = reach * (is_line ? 0.5 : (count > 12 ? 2.0 / 3 : 0.54));
+    const Vec3d slide = slip + cross(spin, middle);
+    double inner = 0;
+    double outer = 0;
+    visit_level([&](const Vec3d& at) {
+      const Proximity way = proximity_at(at - middle, {}, 0);
+      inner += noise + length(slide + cross(spin, way.normal) * inwards);
+      outer += noise + length(slide + cross(spin, at - middle));
+    });
+    return static_cast<float>(min(inner / outer, 1.0));
+  }
+
+ private:
+  /// Of the radius: gaps that differ by less are level.
+  static constexpr double level = 1e-3;
+
+  template <class Visit>
+  SCREE_INLINE void visit_all(const Visit& visit) const {
+    Index k = number_;
+    while (k > 0 && contacts_[k - 1].pair.a == own_.pair.a) --k;
+    for (; k < contacts_.size && contacts_[k].pair.a == own_.pair.a; ++k) {
+      const ShapeContact& other = contacts_[k];
+      if (dot(other.normal, own_.normal) > 0.99 &&
+          act_as_one(bodies_.named, bodies_.spheres.size, own_.pair.b, other.pair.b))
+        visit(other);
+    }
+  }
+
+  /// Those of one solid: with one piece, or with several on each of which it lies.
+  template <class Visit>
+  SCREE_INLINE void visit_face(const Visit& visit) const {
+    visit_all([&](const ShapeContact& other) {
+      if (own_.has_same_a(other) && (own_.has_same_b(other) || (own_.is_spread && other.is_spread)))
+        visit(other);
+    });
+  }
+
+  const SolverBodies& bodies_;
+  Span<const ShapeContact> contacts_;
+  const ShapeContact& own_;
+  Index number_;
+  double radius_;
+};
+
+}  // namespace scree
