@@ -180,10 +180,10 @@ TEST(SceneErrors, ABadOverrideNamesItsOption) {
                                                      {"time.end=", "the value is missing"},
                                                      {"time..end=1", "incomplete"},
                                                      {"time.end.x=1", "a single value"},
-                                                     {"world.gravity=[0,0", "not valid TOML"},
-                                                     {"body.\xFF.mass=1", "UTF-8"}}) {
+                                                     {"world.gravity=[0,0", "not valid TOML"}}) {
     EXPECT_THAT(refusal("", {mistake.text}), says("--set " + mistake.text, mistake.cause));
   }
+  EXPECT_THAT(refusal("", {"body.\xFF.mass=1"}), says("--set body.?.mass=1", "UTF-8"));
 }
 
 TEST(SceneErrors, SizeAndNestingHaveLimits) {
