@@ -99,6 +99,7 @@ double CoarseCorrection::find(const SolverInput& input, const CoarseSums& sums) 
   const CoarseExtent here = reduce(device, count, FindCoarseExtent{rows, least_width});
   const CoarseExtent all = context_.exchanging([&] { return context_.ranks.reduce(here); });
   changes_.reset_to_zeros(device, count);
+  largest_change_ = 0;
   // Loads may be too faint to square, and those of a diverging solve are no numbers.
   if (!std::isnormal(all.largest_side) || !std::isnormal(static_cast<float>(all.largest_entry)))
     return 0;
@@ -113,6 +114,7 @@ double CoarseCorrection::find(const SolverInput& input, const CoarseSums& sums) 
 
   const SmoothField field = solve_field(corner_nodes(grid, input.rules.periodicity), words,
                                         all.largest_side / all.largest_entry);
+  largest_change_ = std::ranges::max(field.at_corners);
   at_corners_.assign(device, field.at_corners);
   for_each(
       device, count,

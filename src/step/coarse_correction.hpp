@@ -21,6 +21,8 @@ class CoarseCorrection {
   double find(const SolverInput& input, const CoarseSums& sums);
   /// p at each row.
   [[nodiscard]] Span<const float> changes() const { return changes_.read(); }
+  /// The largest p of the last that it found.
+  [[nodiscard]] float largest_change() const { return largest_change_; }
 
  private:
   RankContext context_;
@@ -29,6 +31,7 @@ class CoarseCorrection {
   Array<std::uint64_t> sums_;
   Array<float> at_corners_;
   Array<float> changes_;
+  float largest_change_ = 0;
 };
 
 }  // namespace scree

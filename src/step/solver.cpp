@@ -250,12 +250,10 @@ Solution Solver::iterate(bool may_give_up) {
   double first_residual = 0;
   Momentum momentum(rule_->damping());
   for (unsigned tests = 0; solution.sweeps < rule.most_sweeps(); ++tests) {
-    if (rule.wants_coarse_correction(solution.sweeps)) {
-      rule.note_coarse_correction(
-          solution.sweeps,
-          coarse_.find(input_, sweeper_.sum_for_coarse(model_.solver.friction_model)));
-      for (ContactSet* set : contact_sets_) set->scale_impulses(coarse_.changes());
-      sweeper_.apply(model_.solver.friction_model);
+    if (rule.wants_coarse_correction(solution.sweeps) && !correct_coarsely(solution.sweeps)) {
+      rule.note_divergence();
+      warm_start();
+      momentum = Momentum(rule.damping());
     }
     const int end = rule.next_test(solution.sweeps);
     const bool is_final = !model_.solver.chooses_sweeps && end == rule.most_sweeps();
@@ -282,6 +280,21 @@ Solution Solver::iterate(bool may_give_up) {
   sweeper_.settle();
   if (has_stray()) solution.ending = Ending::left_envelope;
   return solution;
+}
+
+bool Solver::correct_coarsely(int sweeps) {
+  const FrictionModel model = model_.solver.friction_model;
+  const auto energy = [&] {
+    const ImpulseWork work = sweeper_.work();
+    return work.linear.value() + work.quadratic.value() / 2;
+  };
+  rule_->note_coarse_correction(sweeps, coarse_.find(input_, sweeper_.sum_for_coarse(model)));
+  const bool is_drastic = coarse_.largest_change() > 1;
+  if (is_drastic) sweeper_.apply(model);
+  const double before = is_drastic ? energy() : 0;
+  for (ContactSet* set : contact_sets_) set->scale_impulses(coarse_.changes());
+  sweeper_.apply(model);
+  return !is_drastic || energy() <= before + std::fabs(before) / 4;
 }
 
 bool Solver::is_diverging(double residual, double first_residual) const {

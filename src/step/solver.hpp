@@ -76,6 +76,9 @@ class Solver {
   /// What all sweeps of a pass have in common.
   [[nodiscard]] Sweep kind_of_sweep(Pass pass) const;
   Solution iterate(bool may_give_up);
+  /// Its model leaves out torques, so among few and loose contacts it may overshoot. Returns false if
+  /// it has clearly raised the kinetic energy, which a solve should lower.
+  bool correct_coarsely(int sweeps);
   /// Sweeps from the impulses as they stand. 0 as soon as the largest load has stopped growing.
   double residual_if_load_grows();
   /// The impulses that stopped a body in the last step would throw it back in this one, and sweeps

@@ -65,3 +65,12 @@ def test_result_files_have_the_same_bytes_on_three_ranks(scree, small_run):
     assert {"final.csv", "steps.csv", "body/ball.csv", "frames/000004.vtp"} < one.keys()
     assert {"state_hash", "contact_iterations", "divergence_retries"} < one.keys()
     assert spread.outcome() == one
+
+
+@pytest.mark.parametrize("law", [(), ("material.wet.youngs_modulus=1e8",)])
+def test_seams_faces_and_cohesion_give_one_hash(scree, law):
+    scene = SCENES / "pieces.toml"
+    alone = scree.run(scene, *law).state_hash
+    assert scree.run(scene, *law, device="gpu-schedule").state_hash == alone
+    first = scree.run(scene, *law, "time.end=0.08", ranks=3)
+    assert scree.run(scene, *law, "--resume", ranks=2, out=first.folder).state_hash == alone

@@ -161,6 +161,8 @@ struct Pieces {
     place_convex(colliders.shared.geometry, solid.shape, solid.scale, solid.pose, convex);
     Face face;
     supporting_face(convex, -up, face);
+    // The plane of a face that leans runs on below the solid.
+    if (face.count > 2 && dot(face.normal, up) > -0.999999) keep_leading_edge(-up, face);
     const Vec3d before = on_b(contact);
     contact.arm_a = FaceLift<most_face_corners>(face, up)(contact.arm_a);
     contact.normal = up;

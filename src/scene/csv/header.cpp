@@ -64,7 +64,7 @@ struct Title {
 /// Takes apart "x [mm]", "x (mm)", "x/mm", "x in mm", "x_mm", "vx mm/s" and "vx_mm_s".
 Title read_title(std::string_view cell) {
   std::string lowered = lower_case(cell);
-  for (const std::string_view per_second : {"_per_s", " per s", "_s"}) {
+  for (const std::string_view per_second : {"_per_s", " per s", "_s", " s"}) {
     if (!lowered.ends_with(per_second)) continue;
     const std::string speed = lowered.substr(0, lowered.size() - per_second.size()) + "/s";
     const std::string_view unit = std::string_view(speed).substr(speed.find_last_of("_ ") + 1);

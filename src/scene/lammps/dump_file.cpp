@@ -16,7 +16,11 @@
 namespace scree::lammps {
 namespace {
 
-constexpr std::array<std::string_view, 3> shape_titles{"shapex", "shapey", "shapez"};
+/// Where shapex, shapey and shapez begin; at the end if they do not stand together.
+std::size_t first_shape_cell(const Words& titles) {
+  const Words three{"shapex", "shapey", "shapez"};
+  return std::search(titles.begin(), titles.end(), three.begin(), three.end()) - titles.begin();
+}
 
 Words titles_of(const Snapshot& snapshot) {
   Words titles;
@@ -56,8 +60,7 @@ Columns read_columns(const Snapshot& snapshot, const Words& titles, const Units&
   const auto lacks = [&](csv::Quantity quantity) { return !columns.header.columns[quantity]; };
 
   std::string mistake = columns.header.mistake;
-  if (std::ranges::count(titles, "shapex") > 0 &&
-      std::ranges::search(titles, shape_titles).empty()) {
+  if (std::ranges::count(titles, "shapex") > 0 && first_shape_cell(titles) == titles.size()) {
     mistake =
         "the column shapex shows that these are not spheres, but shapey and shapez must follow";
   } else if (lacks(csv::x)) {
@@ -99,7 +102,7 @@ std::vector<std::string> read_dump_file(const GrainFile& file, const std::string
   const std::string header_place = lines.file().place(header_line);
   const Units units = units_of(file.units, snapshot.units);
   const Words titles = titles_of(snapshot);
-  const std::size_t shapex = std::ranges::search(titles, shape_titles).begin() - titles.begin();
+  const std::size_t shapex = first_shape_cell(titles);
   const auto [header, are_scaled] = read_columns(snapshot, titles, units, file, header_place);
   const SimulationBox box = are_scaled ? read_box(lines, *snapshot.box) : SimulationBox{};
 
