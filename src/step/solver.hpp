@@ -76,8 +76,8 @@ class Solver {
   /// What all sweeps of a pass have in common.
   [[nodiscard]] Sweep kind_of_sweep(Pass pass) const;
   Solution iterate(bool may_give_up);
-  /// Its model leaves out torques, so among few and loose contacts it may overshoot. Returns false if
-  /// it has clearly raised the kinetic energy, which a solve should lower.
+  /// Its model leaves out torques, so among few and loose contacts it may overshoot. Returns false
+  /// if it has clearly raised the kinetic energy, which a solve should lower.
   bool correct_coarsely(int sweeps);
   /// Sweeps from the impulses as they stand. 0 as soon as the largest load has stopped growing.
   double residual_if_load_grows();

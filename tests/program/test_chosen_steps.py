@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from harness import Results
+from harness import SCENES, Results
 
 SCENE = """
 time.end = 0.03
@@ -51,3 +51,15 @@ def test_the_summary_lists_what_was_printed_as_a_warning(scree, scene):
     run = scree.run(scene, "solver.iterations=2", "time.end=0.002")
     [warning] = run.summary["warnings"]
     assert run.stderr == f"scree: warning: {warning}\n"
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("restitution", [0, 0.3])
+def test_shapes_of_flush_parts_that_tumble_on_a_table_stay_apart(scree, seed, restitution):
+    seeds = [f"grains.{table}.seed={seed}" for table in ("tablets", "twins")]
+    plane = "body.table.shape={type='plane'}"
+    results = scree.run(
+        SCENES / "pieces.toml", plane, *seeds, f"material.wet.restitution={restitution}"
+    )
+    assert not results.summary["warnings"]
+    assert results.summary["worst_overlap"] < 0.03 * 0.005

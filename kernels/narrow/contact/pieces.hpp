@@ -113,7 +113,8 @@ struct Pieces {
     const Placed piece = colliders.placed(contact.pair.b, contact.shape_b, contact.part_b);
     if (!is_solid(solid.shape)) return false;
     const Vec3d& up = other.normal;
-    const bool touches_once = touches_at_one_point(solid, up);
+    const bool touches_once =
+        solid.shape.type == ShapeType::sphere || solid.shape.type == ShapeType::ellipsoid;
     if (!touches_once && length(contact.normal - up) <= slight_turn) return false;
 
     // The piece's highest point nearby, from its own centre. Mesh files have about seven digits.
@@ -147,13 +148,6 @@ struct Pieces {
     return true;
   }
 
-  SCREE_INLINE static bool touches_at_one_point(const Placed& solid, const Vec3d& normal) {
-    const ShapeType type = solid.shape.type;
-    if (type != ShapeType::cylinder)
-      return type == ShapeType::sphere || type == ShapeType::ellipsoid;
-    return !shows_cap(solid, normal) && std::fabs(dot(solid.axis(), normal)) > end_on;
-  }
-
   /// Onto the solid's face towards the plane through `ground`.
   SCREE_APART void move_to_plane(const Placed& solid, const Vec3d& ground, const Vec3d& up,
                                  ShapeContact& contact) const {
@@ -162,9 +156,12 @@ struct Pieces {
     Face face;
     supporting_face(convex, -up, face);
     // The plane of a face that leans runs on below the solid.
-    if (face.count > 2 && dot(face.normal, up) > -0.999999) keep_leading_edge(-up, face);
+    const bool leans = face.count > 2 && dot(face.normal, up) > -0.999999;
+    if (leans) keep_leading_edge(-up, face);
     const Vec3d before = on_b(contact);
-    contact.arm_a = FaceLift<most_face_corners>(face, up)(contact.arm_a);
+    contact.arm_a = leans && convex.type == ShapeType::cylinder
+                        ? support(convex, -up)
+                        : FaceLift<most_face_corners>(face, up)(contact.arm_a);
     contact.normal = up;
     contact.gap = dot(contact.arm_a - ground, up);
     contact.arm_b += on_b(contact) - before;
