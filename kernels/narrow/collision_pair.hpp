@@ -1,6 +1,7 @@
 // The motion of two bodies that may touch, and how their contact points become contacts.
 #pragma once
 
+#include "kernels/math/select.hpp"
 #include "kernels/narrow/colliders.hpp"
 #include "kernels/narrow/contact_points.hpp"
 #include "kernels/narrow/shape_contact.hpp"
@@ -23,7 +24,7 @@ struct CollisionBody {
   }
   /// That of its outline. A sphere that turns stays where it is.
   [[nodiscard]] SCREE_INLINE Vec3d outline_velocity_at(const Vec3d& point) const {
-    return velocity_at(is_sphere ? middle : point);
+    return velocity_at(where(is_sphere, middle, point));
   }
 };
 
@@ -68,7 +69,7 @@ struct CollisionPair {
 
   /// Of a past b in the step, as seen at the smaller of the two.
   [[nodiscard]] SCREE_INLINE Vec3d travel() const {
-    const Vec3d& at = a.radius <= b.radius ? a.middle : b.middle;
+    const Vec3d at = where(a.radius <= b.radius, a.middle, b.middle);
     return (a.outline_velocity_at(at) - b.outline_velocity_at(at)) * step;
   }
 

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "src/scene/tables/material.hpp"
 #include "src/scene/tables/tables.hpp"
 #include "src/scene/unused_parameters.hpp"
 
@@ -71,8 +72,13 @@ Scene read_without_files(Value& document) {
   return scene;
 }
 
+struct MovingParts {
+  Value document;
+  std::vector<SurfaceLaw> laws;
+};
+
 /// It is read anew, so that a scene of an older version gains the defaults of newer keys.
-Value moving_parts(Value document) {
+MovingParts moving_parts(Value document) {
   apply_override(document, "time.until=false");
   const Scene scene = read_without_files(document);
   forget_outputs(document);
@@ -90,7 +96,18 @@ Value moving_parts(Value document) {
   Value solver = *document.find("solver");
   document.erase("solver");
   document.set("solver", std::move(solver));
-  return document;
+  return {std::move(document), scene.laws};
+}
+
+/// A key that is left out may come to the same as one that is written.
+void forget_same_laws(Value& document, const MovingParts& a, const MovingParts& b) {
+  const auto forget = [&](Value& table) {
+    table.items.remove_if([&](const Value& item) { return agree_on(item.key, a.laws, b.laws); });
+  };
+  for (Value& material : document.find("material")->items) forget(material);
+  for (Value& first : document.find("pair")->items) {
+    for (Value& pair : first.items) forget(pair);
+  }
 }
 
 }  // namespace
@@ -118,7 +135,10 @@ std::optional<std::string> first_difference(std::string_view then, std::string_v
     return document;
   };
   if (!describe_difference(without_outputs(then), without_outputs(now))) return std::nullopt;
-  return describe_difference(moving_parts(parse_as_run(then)), moving_parts(parse_as_run(now)));
+  MovingParts before = moving_parts(parse_as_run(then));
+  MovingParts after = moving_parts(parse_as_run(now));
+  for (MovingParts* each : {&before, &after}) forget_same_laws(each->document, before, after);
+  return describe_difference(before.document, after.document);
 }
 
 std::optional<std::string> grain_shape_in(std::string_view as_run, const std::string& table) {

@@ -51,7 +51,10 @@ def test_a_jam_ends_the_run_with_a_checkpoint_and_the_remedies(
         assert summary["status"] == "failed"
         assert (out / CHECKPOINT).is_file()
         assert 0.02 < summary["time"] < 0.1
-        assert 0 < summary["worst_overlap"] < 0.001
+        # Few sweeps are slow to build up the load by which a jam is seen.
+        assert (
+            0 < summary["worst_overlap"] < (0.002 if "solver.iterations=60" in settings else 0.001)
+        )
     assert outcomes[0] == outcomes[1]
     for words in (f"{culprit} has jammed", "of grains.stack", " at [", "max_effort", "modulus"):
         assert words in outcomes[0]

@@ -204,7 +204,10 @@ def test_it_keeps_a_default_that_has_changed_since(scree, loaded, old, new, key)
     rewrite_head(loaded, old=old.encode(), new=new.encode())
     resumed = scree.run(LOADED_SCENE, "--resume", "time.end=0.302", out=loaded.folder)
     assert resumed.summary["first_step"] == 300
-    assert re.search(r"warning: .*leaves out.* (was|is new) .*start\.from", resumed.stderr)
+    assert re.search(
+        r"warning: .*leaves out.* (was|is new|is missing) .*start\.from",
+        resumed.stderr,
+    )
     expected = tomllib.loads((LOADED.folder / "scene.toml").read_text().replace(old, new))
     as_run = tomllib.loads((loaded.folder / "scene.toml").read_text())
     table, name = key.split(".")
@@ -226,3 +229,13 @@ def test_a_change_of_the_users_is_not_taken_for_a_default(scree, loaded, old, ne
     scene = loaded.folder / "input" / "loaded.toml"
     scene.write_text(scene.read_text().replace(old, new))
     assert cause in the_error(scree.attempt(scene, loaded.folder, "--resume", "time.end=0.4"))
+
+
+def test_a_released_run_keeps_the_zero_of_a_value_that_a_material_left_out(scree, loaded):
+    scene = loaded.folder / "input" / "loaded.toml"
+    before = tomllib.loads((LOADED.folder / "scene.toml").read_text())["material"]
+    scree.run(scene, "--resume", "time.end=0.302", out=loaded.folder)
+    laws = [scree.call("check", run.folder / "scene.toml").stdout for run in (LOADED, loaded)]
+    pairs = [[line for line in said.splitlines() if "pair." in line] for said in laws]
+    assert len(pairs[0]) == len(before) * (len(before) + 1) // 2
+    assert pairs[0] == pairs[1]

@@ -17,6 +17,13 @@ SCREE_INLINE bool may_stand_on(const Placed& part, const Placed& other) {
          (are_both ? other.shape.radius * other.scale : other.bound());
 }
 
+SCREE_APART void find_cap(const Geometry& geometry, const Placed& cylinder, const Vec3d& direction,
+                          Face& cap) {
+  Convex solid;
+  place_convex(geometry, cylinder.shape, cylinder.scale, cylinder.pose, solid);
+  supporting_face(solid, direction, cap);
+}
+
 /// Calls `visit(ContactPoint)` for each corner of a cap that lies on the other part, and is not
 /// among the `points` of the two. All are in one frame.
 template <class Visit>
@@ -32,11 +39,10 @@ SCREE_INLINE void visit_rim_points(const Geometry& geometry, const Placed& a, co
   const ContactPoint& known = points[first];
   const Vec3d up = is_of_a ? known.normal : -known.normal;
   const Vec3d ground = is_of_a ? known.point_on_b() : known.point;
-  Convex solid;
-  place_convex(geometry, cylinder.shape, cylinder.scale, cylinder.pose, solid);
   Face cap;
-  supporting_face(solid, -up, cap);
-  const double lift = 0.05 * solid.half.x;
+  find_cap(geometry, cylinder, -up, cap);
+  const double radius = cylinder.shape.radius * cylinder.scale;
+  const double lift = 0.05 * radius;
   for (Index i = 0; i < cap.count; ++i) {
     const Vec3d& corner = cap.points[i];
     bool is_new = true;
@@ -46,7 +52,7 @@ SCREE_INLINE void visit_rim_points(const Geometry& geometry, const Placed& a, co
     if (!is_new || gap > lift) continue;
     const Proximity beneath =
         nearest_on(geometry, is_of_a ? b : a, corner + up * (lift - gap), 2 * lift);
-    const double tolerance = edge_tolerance(solid.half.x);
+    const double tolerance = edge_tolerance(radius);
     if (!(std::fabs(beneath.distance - lift) <= tolerance) || dot(beneath.normal, up) < 0.999)
       continue;
     visit(ContactPoint{known.normal, gap + (beneath.distance - lift),

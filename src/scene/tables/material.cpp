@@ -181,6 +181,12 @@ bool is_key_of_surface_law(std::string_view key) {
   return std::ranges::count(law_keys, key, &LawKey::name) > 0;
 }
 
+bool agree_on(std::string_view key, const std::vector<SurfaceLaw>& a,
+              const std::vector<SurfaceLaw>& b) {
+  const auto* found = std::ranges::find(law_keys, key, &LawKey::name);
+  return found != law_keys.end() && std::ranges::equal(a, b, {}, found->value, found->value);
+}
+
 bool is_elastic(const Scene& scene) {
   return std::ranges::any_of(scene.materials,
                              [](const Material& material) { return material.youngs_modulus > 0; });

@@ -34,5 +34,8 @@ class MaterialReader {
 
 /// Whether materials and pairs both have it.
 bool is_key_of_surface_law(std::string_view key);
+/// Whether it is such a key, and each pair of materials has the same value of it in two scenes.
+bool agree_on(std::string_view key, const std::vector<SurfaceLaw>& a,
+              const std::vector<SurfaceLaw>& b);
 
 }  // namespace scree
