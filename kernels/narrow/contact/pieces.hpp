@@ -84,15 +84,13 @@ struct Pieces {
   }
 
   SCREE_APART bool close_seam(ShapeContact& contact, ShapeContact other, bool is_seam_of_b) const {
-    ShapeContact own = contact;
     if (!is_seam_of_b) {
-      turn_round(own);
+      turn_round(contact);
       turn_round(other);
     }
-    if (!take_plane(own, other)) return false;
-    if (!is_seam_of_b) turn_round(own);
-    contact = own;
-    return true;
+    const bool is_closed = take_plane(contact, other);
+    if (!is_seam_of_b) turn_round(contact);
+    return is_closed;
   }
 
   /// By how much the piece of `contact` moves along the other's normal, against the other's piece.
