@@ -158,9 +158,11 @@ output = {{ frame_interval = 0, checkpoint_interval = 0 }}
 density = {scene.density}
 friction = {scene.friction}
 restitution = {scene.restitution}
-"""
-SCREE_BUDGET = """
+
 [solver]
+sleep = false  # as in the peers
+"""
+SCREE_BUDGET = """\
 iterations = {effort.iterations}
 push_iterations = {effort.pushes}
 damping = 0.05

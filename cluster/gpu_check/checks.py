@@ -33,6 +33,7 @@ CASES = (
     Case("fast impacts", "impacts.toml", must_count="envelope_retries"),
     Case("elastic impacts", "impacts.toml", ELASTIC),
     Case("a bed at rest, with chosen steps", "bed.toml"),
+    Case("a bed that sleeps", "sleep.toml", must_count="asleep"),
     Case("periodic cascade", "cascade.toml", ("parallel.max_imbalance=1.02",), "removed"),
     Case("all shapes and laws", "jumble.toml"),
     Case("all shapes, relaxed", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=relaxed")),
@@ -48,6 +49,7 @@ SANITIZER_TOOLS = ("memcheck", "initcheck", "racecheck")
 SANITIZER_SCENES = {
     "impacts.toml": ("body.bullet.position=[0, 0, 0.16]", "time.end=0.004"),
     "bed.toml": ("material.glass.youngs_modulus=7e10", "time.end=0.004"),
+    "sleep.toml": (),
     "cascade.toml": ("grains.stream.velocity=[5, 3, -40]", "time.end=0.01"),
     "jumble.toml": ("time.step=0.01", "time.end=0.04"),
     "machines.toml": (MANY_MECHANISMS[0], "time.end=0.008"),

@@ -26,6 +26,11 @@ struct alignas(16) Grain {
   float skin = 0;
   /// The batch of the neighbour list in which it was entered; `no_index` if it is not listed.
   Index generation = no_index;
+
+  /// A grain that is asleep never has to be listed again.
+  static constexpr float skin_of_sleeper = HUGE_VALF;
+  [[nodiscard]] SCREE_INLINE bool is_asleep() const { return skin == skin_of_sleeper; }
+  SCREE_INLINE void wake() { skin = is_asleep() ? 0 : skin; }
 };
 static_assert(std::is_trivially_copyable_v<Grain> && std::is_aggregate_v<Grain>);
 

@@ -19,6 +19,12 @@ Migrants GrainStore::copy_out(Device& device, const Array<Index>& positions) con
   return migrants;
 }
 
+Migrants GrainStore::copy_out(Device& device, Index first, Index most) const {
+  Array<Index> positions(device, min(size() - min(first, size()), most));
+  for_each(device, positions.size(), CountUp{first, positions.write()});
+  return copy_out(device, positions);
+}
+
 void GrainStore::reorder(Device& device, const Array<Index>& positions) {
   grains = gathered(device, grains, positions);
   rows = gathered(device, rows, positions);

@@ -28,6 +28,26 @@ struct Migrants {
   std::vector<Grain> grains;
   std::vector<Index> memory_counts;  ///< for each grain, or empty if none remembers anything
   std::vector<Remembered> memories;  ///< one grain's after another's
+
+  /// Calls `visit(grain, its memories)` for each.
+  template <class Visit>
+  void visit_each(const Visit& visit) const {
+    std::span<const Remembered> rest = memories;
+    for (std::size_t i = 0; i < grains.size(); ++i) {
+      const Index count = memory_counts.empty() ? 0 : memory_counts[i];
+      visit(grains[i], rest.first(count));
+      rest = rest.subspan(count);
+    }
+  }
+
+  void add(const Grain& grain, std::span<const Remembered> remembered) {
+    grains.push_back(grain);
+    memory_counts.push_back(static_cast<Index>(remembered.size()));
+    memories.insert(memories.end(), remembered.begin(), remembered.end());
+  }
+  void add(const Migrants& more) {
+    more.visit_each([&](const Grain& grain, auto remembered) { add(grain, remembered); });
+  }
 };
 
 /// The order of the grains has no effect on any result.
@@ -45,6 +65,8 @@ struct GrainStore {
   [[nodiscard]] Index size() const { return grains.size(); }
 
   [[nodiscard]] Migrants copy_out(Device& device, const Array<Index>& positions) const;
+  /// Those from `first` on, but no more than `most`.
+  [[nodiscard]] Migrants copy_out(Device& device, Index first = 0, Index most = no_index) const;
   /// Puts the grains in the order of `positions`.
   void reorder(Device& device, const Array<Index>& positions);
   /// The last grains take their places.
@@ -55,6 +77,7 @@ struct GrainStore {
 /// The grains for host code to read: a copy if they are on a GPU, else the array itself.
 struct HostGrains : OnHost<Grain> {
   HostGrains(const Device& device, const GrainStore& store) : OnHost(device, store.grains) {}
+  explicit HostGrains(std::vector<Grain> grains) : OnHost(std::move(grains)) {}
 };
 
 }  // namespace scree

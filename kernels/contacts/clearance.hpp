@@ -19,6 +19,23 @@ struct Nearness {
   static constexpr std::uint8_t near_shape = 2;  ///< a grain that is not a sphere
 };
 
+/// From a point to a named shape: no more than the distance, or else at least `most`. Walls count
+/// through periodic faces too.
+SCREE_INLINE double least_distance(const Periodicity& periodicity, const Geometry& geometry,
+                                   const SharedShape& part, const Vec3d& point, double most) {
+  if (is_solid(part.shape)) {
+    const double from_bound = length(offset_of(periodicity, part, point)) - part.shape.bound;
+    if (from_bound >= most || periodicity.repeats()) return from_bound;
+  }
+  double least = most;
+  periodicity.visit_shifts(
+      periodicity.near(point, most), periodicity.cell(), [&](const Vec3d& shift) {
+        const Vec3d local = to_local(part.pose, point + shift);
+        least = min(distance_within(geometry, part.shape, local, least), least);
+      });
+  return least;
+}
+
 struct FlagNearGrains {
   Rules rules;
   SharedBodies shared;
@@ -33,7 +50,7 @@ struct FlagNearGrains {
     // One that is near will mostly stay so, and the narrow phase measures it anyway.
     constexpr Index steps_between = 8;
     const Sphere& sphere = spheres[row];
-    if (!members[row].is_owned() || sphere.is_vacant()) {
+    if (!members[row].is_owned() || sphere.is_vacant() || sphere.is_asleep) {
       nearness[row] = Nearness::far;
     } else if (nearness[row] == Nearness::far || (turn + row) % steps_between == 0) {
       const bool is_shaped = rules.kinds[sphere.group].is_shaped();
@@ -64,7 +81,8 @@ struct FlagNearGrains {
       const double speed =
           length(body.velocity_at(arm)) + length(body.velocity.angular) * sphere.radius;
       const double reach = sphere.radius + safety * (own_reach + body.slack + rules.step * speed);
-      const double distance = distance_to(part, sphere.centre, max(least, 1.01 * reach));
+      const double distance = least_distance(rules.periodicity, shared.geometry, part,
+                                             sphere.centre, max(least, 1.01 * reach));
       least = min(distance, least);
       is_far = is_far && (distance > reach || !rules.meet(sphere.group, body.group));
     };
@@ -72,23 +90,6 @@ struct FlagNearGrains {
                       measure);
     clearance = static_cast<float>(least - 1.001 * sphere.radius);
     return is_far;
-  }
-
-  /// No more than the distance, or else at least `most`. Walls count through periodic faces too.
-  [[nodiscard]] SCREE_INLINE double distance_to(const SharedShape& part, const Vec3d& point,
-                                                double most) const {
-    const Periodicity& periodicity = rules.periodicity;
-    if (is_solid(part.shape)) {
-      const double from_bound = length(offset_of(periodicity, part, point)) - part.shape.bound;
-      if (from_bound >= most || periodicity.repeats()) return from_bound;
-    }
-    double least = most;
-    periodicity.visit_shifts(
-        periodicity.near(point, most), periodicity.cell(), [&](const Vec3d& shift) {
-          const Vec3d local = to_local(part.pose, point + shift);
-          least = min(distance_within(shared.geometry, part.shape, local, least), least);
-        });
-    return least;
   }
 };
 

@@ -3,9 +3,10 @@
 namespace scree {
 
 void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs leaving,
-                       Array<Index>& offsets, GrainStore& store) {
+                       Span<const FrozenImpulse> frozen, Array<Index>& offsets, GrainStore& store) {
   const Index first = leaving == LeavingPairs::none ? contacts.active.size : 0;
-  const Index count = contacts.grain_contacts - first;
+  const Index count =
+      contacts.grain_contacts - first + (leaving == LeavingPairs::all ? frozen.size : 0);
   if (count == 0) {
     store.memories.resize(device, 0);
     return store.extents.clear();
@@ -14,7 +15,8 @@ void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs
   Array<std::uint8_t> vacant(device,
                              leaving == LeavingPairs::of_vacant_rows ? contacts.spheres.size : 0);
   for_each(device, vacant.size(), FlagVacantRows{contacts.spheres, vacant.write()});
-  RememberContacts remember{contacts, first, vacant.read(), offsets.write(), store.extents.write()};
+  RememberContacts remember{contacts,      frozen,          first,
+                            vacant.read(), offsets.write(), store.extents.write()};
   for_each(device, count, remember);
   // A step that keeps its list has few, of an impulse and a torque for each end.
   store.memories.reset(device, leaving == LeavingPairs::none

@@ -5,15 +5,17 @@
 #include "kernels/bodies/grain_store.hpp"
 #include "kernels/contacts/contacts.hpp"
 #include "kernels/detect/simple_contacts.hpp"
+#include "kernels/sleep/frozen_impulses.hpp"
 
 namespace scree {
 
 /// Which pairs of spheres are about to lose their slots. All other contacts are always remembered.
 enum class LeavingPairs : std::uint8_t { none, of_vacant_rows, all };
 
-/// Replaces all that the grains remember. `offsets` is scratch.
+/// Replaces all that the grains remember. The `frozen` ones return to them if all pairs leave.
+/// `offsets` is scratch.
 void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs leaving,
-                       Array<Index>& offsets, GrainStore& store);
+                       Span<const FrozenImpulse> frozen, Array<Index>& offsets, GrainStore& store);
 
 /// A contact's ends, as memories know them.
 struct ContactKey {
@@ -118,9 +120,11 @@ struct FlagVacantRows {
   SCREE_INLINE void operator()(Index row) const { flags[row] = spheres[row].is_vacant() ? 1 : 0; }
 };
 
-/// It only counts each grain's memories, into `counts`, while `memories` is empty.
+/// Goes over the contacts of grains, and then the frozen impulses. It only counts each grain's
+/// memories, into `counts`, while `memories` is empty.
 struct RememberContacts {
   ContactView contacts;
+  Span<const FrozenImpulse> frozen;
   Index first;                          ///< of the contacts
   Span<const std::uint8_t> is_leaving;  ///< for each row; empty if all are
   Span<Index> counts;
@@ -129,6 +133,10 @@ struct RememberContacts {
 
   SCREE_INLINE void operator()(Index k) const {
     const Index i = first + k;
+    if (i >= contacts.grain_contacts) {
+      const auto& [memory, row] = frozen[i - contacts.grain_contacts];
+      return add(contacts.members[row].grain, memory);
+    }
     if (i >= contacts.active.size) return note({contacts.members, contacts.point(i)}, i);
     const Pair pair = contacts.pair(i);
     if (is_leaving.size == 0 || (is_leaving[pair.a] | is_leaving[pair.b]) != 0)

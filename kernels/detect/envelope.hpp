@@ -18,7 +18,8 @@ struct alignas(32) Sphere {
   Vec3f velocity;  ///< if nothing touched it in this step
   float slack = 0;
   Vec3f spin;  ///< angular velocity × radius
-  Index group = 0;
+  Index group : 31 = 0;
+  bool is_asleep : 1 = false;  ///< then nothing can move it
 
   /// Stands in the row of a grain that has gone. Every test of distance fails for it.
   SCREE_INLINE static Sphere vacant() { return {{NAN, NAN, NAN}, NAN, {}, NAN}; }
@@ -57,15 +58,17 @@ SCREE_INLINE double reach_of(const Sphere& sphere, double step) {
 }
 
 SCREE_INLINE Sphere sphere_of(const Rules& rules, const Grain& grain) {
-  const Vec3d velocity = free_velocity(rules, grain);
-  const Vec3d spin = grain.angular_velocity * grain.radius;
+  const bool is_asleep = grain.is_asleep();
+  const Vec3d velocity = is_asleep ? Vec3d{} : free_velocity(rules, grain);
+  const Vec3d spin = is_asleep ? Vec3d{} : grain.angular_velocity * grain.radius;
   const double speed = rules.outline_speed(grain.group, velocity, spin);
   return {.centre = rules.periodicity.snapped(grain.position),
           .radius = grain.radius,
           .velocity = to_float(velocity),
           .slack = static_cast<float>(usual_slack(rules, grain.radius, speed) + grain.extra_slack),
           .spin = to_float(spin),
-          .group = grain.group};
+          .group = grain.group,
+          .is_asleep = is_asleep};
 }
 
 }  // namespace scree

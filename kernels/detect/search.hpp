@@ -37,6 +37,7 @@ struct PairSearch {
     const Member member = members[first_row + i];
     const auto consider = [&](Index row, const Sphere& other) {
       if (!flyby(sphere, other, rules.step).comes_within(sphere.slack + other.slack)) return;
+      if (sphere.is_asleep && spheres[row].is_asleep) return;
       const Member partner = members[row];
       if ((member.is_owned() || partner.is_owned()) && member.id != partner.id) visit(row);
     };

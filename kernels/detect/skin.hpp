@@ -38,8 +38,9 @@ struct Skins {
     const double wanted = min(0.1 * grain.radius + steps_wanted * travel, 0.6 * grain.radius);
     const double skin = sphere.slack + max(wanted, steps_at_least * travel);
     grain.anchor = anchor_at(grain, drift);
-    grain.skin = travel > 0.75 * grain.radius ? -sphere.slack : static_cast<float>(skin);
     grain.generation = generation;
+    if (grain.is_asleep()) return;
+    grain.skin = travel > 0.75 * grain.radius ? -sphere.slack : static_cast<float>(skin);
   }
 
   /// Whether the envelope of a listed grain, which is its `sphere`'s, lies within its skin.
@@ -55,12 +56,15 @@ struct Skins {
   /// A sphere whose envelope is all that the grain may reach while it is listed.
   [[nodiscard]] SCREE_INLINE Sphere listed_sphere(const Grain& grain) const {
     const auto beyond_rounding = static_cast<float>(1e-4 * grain.radius);
+    const float skin = grain.is_asleep() ? static_cast<float>(least_slack(rules, grain.radius))
+                                         : std::fabs(grain.skin);
     return {
         .centre = grain.anchor,
         .radius = grain.radius,
         .velocity = grain.skin > 0 ? Vec3f{} : to_float(relative_velocity(sphere_of(rules, grain))),
-        .slack = std::fabs(grain.skin) + beyond_rounding,
-        .group = grain.group};
+        .slack = skin + beyond_rounding,
+        .group = grain.group,
+        .is_asleep = grain.is_asleep()};
   }
 };
 
@@ -181,7 +185,8 @@ struct OccupyRows {
   SCREE_INLINE void operator()(Index i) const {
     const Index row = first + i;
     const Sphere& sphere = views.spheres[row];
-    inverse_masses[row] = static_cast<float>(1 / rules.mass(sphere.group, sphere.radius));
+    inverse_masses[row] =
+        sphere.is_asleep ? 0 : static_cast<float>(1 / rules.mass(sphere.group, sphere.radius));
     if (!members[row].is_owned()) return;
     const Grain& grain = grains[members[row].grain];
     rows[members[row].grain] = row;

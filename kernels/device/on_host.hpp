@@ -20,6 +20,7 @@ class OnHost {
       in_place_ = {array.read().data, array.size()};
     }
   }
+  explicit OnHost(std::vector<T> own) : copy_(std::move(own)) {}
 
   [[nodiscard]] std::span<const T> all() const { return copy_.empty() ? in_place_ : copy_; }
 

@@ -20,8 +20,8 @@ struct UpdateVelocities {
   Span<Grain> grains;
 
   SCREE_INLINE void operator()(Index i) const {
-    if (rows[i] == no_index) return;
     Grain& grain = grains[i];
+    if (rows[i] == no_index || grain.is_asleep()) return;
     const double per_radius = 1 / grain.radius;
     Screw change = velocity_of(increments[rows[i]], per_radius);
     if (by_impacts.size > 0) change = change + velocity_of(by_impacts[rows[i]], per_radius);
@@ -43,8 +43,8 @@ struct MoveGrains {
 
   SCREE_INLINE void operator()(Index i) const {
     const Index row = rows[i];
-    if (row == no_index) return;
     Grain& grain = grains[i];
+    if (row == no_index || grain.is_asleep()) return;
     const GrainKind& kind = rules.kinds[grain.group];
     const double per_radius = 1 / grain.radius;
     const Row& pushed = corrections[row];

@@ -17,6 +17,12 @@ SCREE_INLINE Index mixed(Index first, Index second) {
 SCREE_INLINE Index impulse_feature(Index feature) { return (mixed(feature, 0) & ~Index{3}) | 1U; }
 SCREE_INLINE Index torque_feature(Index of_impulse) { return of_impulse | 2U; }
 
+SCREE_INLINE bool is_torque_feature(Index feature) { return (feature & 2U) != 0; }
+
+/// Either of those without its lowest bit: see kernels/sleep/frozen_impulses.hpp.
+SCREE_INLINE bool is_frozen_feature(Index feature) { return (feature & 1U) == 0; }
+SCREE_INLINE Index toggled_frozen(Index feature) { return feature ^ 1U; }
+
 /// The `impulse_feature` of a point between one part of body a and one part of body b.
 SCREE_INLINE Index part_feature(Index feature, Index part_a, Index part_b) {
   return impulse_feature(mixed(mixed(feature, part_a), part_b));

@@ -21,6 +21,7 @@ struct SolverInput {
   float omega = 1;
   PassSettings passes;
   bool has_free_bodies = false;  ///< on this rank
+  bool has_sleepers = false;
   Span<const std::uint8_t> layers;
   const Tiling* tiling = nullptr;  ///< on a CPU
   bool is_split = false;           ///< whether a GPU sweeps the border apart from the interior

@@ -214,7 +214,8 @@ ContactEnds SpherePairSet::choose() {
 void SpherePairSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
   for_each_lane(device(), arrays.slots.sources.size,
                 PrepareSpherePairs{{input.rules, input.passes.stabilisation, input.bodies, arrays,
-                                    wrenches().impulses}});
+                                    wrenches().impulses},
+                                   input.has_sleepers});
 }
 
 ContactEnds ManifoldSet::choose() {

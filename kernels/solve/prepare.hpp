@@ -38,10 +38,11 @@ struct Preparation {
   ContactArrays arrays;
   Span<const Vec3f> loads;  ///< the impulses of the last step
 
+  /// Nothing rebounds from a grain that is asleep. A blow wakes it, and the step is solved again.
   [[nodiscard]] SCREE_INLINE Coefficients<float> coefficients(Index a, Index b) const {
     const SurfaceLaw& law = rules.law(bodies.group(a), bodies.group(b));
     return {static_cast<float>(law.friction),
-            static_cast<float>(law.restitution),
+            bodies.is_asleep(a) || bodies.is_asleep(b) ? 0 : static_cast<float>(law.restitution),
             static_cast<float>(law.rolling_friction),
             static_cast<float>(law.spinning_friction),
             static_cast<float>(law.cohesion_force),
@@ -105,6 +106,8 @@ struct Preparation {
 };
 
 struct PrepareSpherePairs : Preparation {
+  bool has_sleepers;
+
   template <class Real = float>
   SCREE_INLINE void operator()(Index slot) const {
     using Each = Lanes<Real>;
@@ -115,7 +118,7 @@ struct PrepareSpherePairs : Preparation {
     const PlaneBetween<Real> plane = pair.path().separation(start);
 
     const Coefficients<Real> law =
-        rules.has_one_grain_material
+        rules.has_one_grain_material && !(has_sleepers && rules.has_restitution)
             ? alike<Real>(coefficients(ends.a[0], ends.b[0]))
             : Each::template collect<Coefficients>([&](Index lane) SCREE_ALWAYS {
                 return coefficients(ends.a[lane], ends.b[lane]);
@@ -133,12 +136,12 @@ struct PrepareSpherePairs : Preparation {
         return Single<float>{inverses[ends.a[lane]] + inverses[ends.b[lane]]};
       };
       const Real inverse_mass = Each::template collect<Single>(of_lane).value;
-      // Both fall alike, so their relative velocity is that of the last step.
+      // Unless one is asleep both fall alike, so their relative velocity is that of the last step.
       if (!arrays.springs.empty())
         write_spring(slot, law, of_a * of_b / (of_a + of_b), inverse_mass, velocity);
       if (!arrays.cohesions.empty()) {
         write_cohesion(slot, 0, FreeContact<Real>{start.normal, start.gap, velocity, law},
-                       min(of_a, of_b), inverse_mass, velocity);
+                       min(of_a, of_b), inverse_mass, velocity - fall_of_a<Real>(ends));
       }
     }
     if (arrays.turnings.empty()) return;
@@ -148,6 +151,16 @@ struct PrepareSpherePairs : Preparation {
   }
 
  private:
+  /// What gravity has added to its velocity against b.
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Vec3<Real> fall_of_a(const EndLanes<Real>& ends) const {
+    if (!has_sleepers) return {};
+    return Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_ALWAYS {
+      const int sign = bodies.is_asleep(ends.b[lane]) - bodies.is_asleep(ends.a[lane]);
+      return to_float(rules.gravity * (sign * rules.kick));
+    });
+  }
+
   template <class Real>
   SCREE_INLINE static Coefficients<Real> alike(const Coefficients<float>& one) {
     return {Real{} + one.friction, Real{} + one.restitution, Real{} + one.rolling,
@@ -239,7 +252,7 @@ struct PrepareManifolds : Preparation {
 
   /// Of a point, by external forces.
   [[nodiscard]] SCREE_INLINE Vec3d acceleration(Index row, const Vec3d& lever) const {
-    if (bodies.is_grain(row)) return rules.gravity;
+    if (bodies.is_grain(row)) return bodies.is_asleep(row) ? Vec3d{} : rules.gravity;
     const Screw& of_centre = bodies.body(row).acceleration;
     return of_centre.linear + cross(of_centre.angular, lever);
   }

@@ -63,6 +63,7 @@ struct SolverSettings {
   double damping = 1;        ///< the share of the momentum that the bodies feel
   double margin = 0;         ///< m: bodies at rest that are closer than this get a contact
   bool warm_start = true;
+  bool sleep = false;  ///< whether grains at rest may be left out of the work
   Stabilisation stabilisation;
 
   Subsolver subsolver = Subsolver::scalar;

@@ -57,6 +57,9 @@ struct SolverBodies {
     return named[row - spheres.size];
   }
 
+  [[nodiscard]] SCREE_INLINE bool is_asleep(Index row) const {
+    return is_grain(row) && spheres[row].is_asleep;
+  }
   [[nodiscard]] SCREE_INLINE Index group(Index row) const {
     return is_grain(row) ? spheres[row].group : body(row).group;
   }

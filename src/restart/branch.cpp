@@ -7,6 +7,7 @@
 
 #include "kernels/detect/simple_contacts.hpp"
 #include "kernels/failure.hpp"
+#include "kernels/sleep/frozen_impulses.hpp"
 #include "src/restart/beginning.hpp"
 #include "src/results/csv.hpp"
 #include "src/results/handful.hpp"
@@ -244,6 +245,7 @@ Beginning branch(Scene& scene, const Communicator& ranks, std::uint64_t host_byt
   require_same_kinds(scene, head);
 
   Origin origin{.grains = checkpoint.read_grains(host_bytes)};
+  wake_all(origin.grains, head.step);
   keep_matched(origin.grains, groups, scene);
   Inheritance inheritance{origin.grains.grains, std::vector<bool>(scene.grains.size()),
                           head.solver_state.next_id};

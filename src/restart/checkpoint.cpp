@@ -66,22 +66,22 @@ Head head_of(const Model& model, const Simulation& simulation, const Bookmark& b
   return head;
 }
 
-/// Collective. Returns this rank's blocks.
+/// Collective. Returns this rank's blocks: those of its store, and then of its dormant grains.
 std::vector<Block> append_grains(SharedFile& file, const RankContext& context,
-                                 const GrainStore& store) {
+                                 const Simulation& simulation) {
+  const auto& dormant = simulation.sleep().dormant().by_cell();
+  auto next_cell = dormant.begin();
   std::vector<Block> blocks;
-  const std::uint64_t most = context.ranks.max(store.size());
-  for (Index first = 0; first < most; first += grains_a_block) {
-    std::vector<Index> positions(min(store.size() - min(first, store.size()), grains_a_block));
-    std::iota(positions.begin(), positions.end(), first);
-    const std::string bytes =
-        positions.empty() ? ""
-                          : encode(store.copy_out(context.device, {context.device, positions}));
+  for (Index first = 0;; first += grains_a_block) {
+    Migrants grains = simulation.own_store().copy_out(context.device, first, grains_a_block);
+    for (; next_cell != dormant.end() && grains.grains.size() < grains_a_block; ++next_cell)
+      grains.add(next_cell->second);
+    if (context.ranks.max(grains.grains.size()) == 0) return blocks;
+    const std::string bytes = grains.grains.empty() ? "" : encode(grains);
     const std::uint64_t offset = file.append(bytes);
     if (!bytes.empty())
-      blocks.push_back({offset, bytes.size(), checksum_of(bytes), positions.size()});
+      blocks.push_back({offset, bytes.size(), checksum_of(bytes), grains.grains.size()});
   }
-  return blocks;
 }
 
 /// Collective. The blocks of the rank that is half the job away, and so most likely on another
@@ -220,7 +220,7 @@ void write_checkpoint(const fs::path& folder, const RankContext& context, const 
                   SharedFile::Manner::durable);
   file.append_once(bytes_of(Opening{}));
   Head head = head_of(model, simulation, bookmark);
-  const std::vector<Block> own = append_grains(file, context, simulation.own_store());
+  const std::vector<Block> own = append_grains(file, context, simulation);
   head.blocks = ranks.concatenate(own);
   const std::string bytes = ranks.is_root() ? encode(head) : "";
   const Closing closing{file.append(bytes), checksum_of(bytes)};

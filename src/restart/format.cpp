@@ -84,9 +84,17 @@ void fields(auto& io, ControlState& v) {
 void fields(auto& io, JamState& v) {
   io(v.cleared_load, v.load, v.until, v.first_load, v.first_overlap);
 }
+void fields(auto& io, SleepCell& v) {
+  io(v.status, v.calm_since, v.load, v.imbalance, v.overlap, v.contact_ends, v.support, v.grains);
+}
+void fields(auto& io, SupportLoad& v) { io(v.cell, v.body, v.load); }
+void fields(auto& io, SleepState& v) {
+  io(v.grid.low, v.grid.width, v.grid.counts, v.grid.wraps, v.cells, v.supports, v.switches,
+     v.contacts);
+}
 void fields(auto& io, ResumeState& v) {
   io(v.report, v.tally, v.named);
-  if (io.version() >= 4) io(v.list, v.clock, v.control, v.jam, v.probes);
+  if (io.version() >= 4) io(v.list, v.clock, v.control, v.jam, v.probes, v.sleep);
 }
 void fields(auto& io, Mark& v) { io(v.name, v.count); }
 void fields(auto& io, JointSums& v) { io(v.force, v.torque, v.effort, v.max_error); }

@@ -50,6 +50,7 @@ std::string summary_json(const StepReport& report, const Summary& summary) {
       {"removed", report.removed},
       {"waiting", report.waiting},
       {"fallen", summary.fallen},
+      {"asleep", summary.asleep},
       // A string, because many readers of JSON keep only 53 bits of a number.
       {"state_hash", fmt::format("{:016x}", summary.state_hash)},
       {"max_overlap", report.max_overlap},

@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "kernels/failure.hpp"
 #include "src/restart/beginning.hpp"
@@ -17,6 +16,7 @@ std::string_view self_test_flow();
 std::string_view self_test_shapes();
 std::string_view self_test_joints();
 std::string_view self_test_bed();
+std::string_view self_test_sleep();
 
 namespace {
 
@@ -44,6 +44,7 @@ std::vector<Scene> scenes_like(const Model& model) {
   };
   add(text, with_laws({"solver.iterations=12"}));
   add(self_test_bed(), {});
+  if (may_sleep(model)) add(self_test_sleep(), {});
   if (!model.scene.joints.empty()) {
     // So few are solved on the host, beside a sweep on two streams.
     add(text, with_laws({"solver.iterations=12", "parameters.rows=1", "time.end=0.004"}));
@@ -76,10 +77,7 @@ std::uint64_t digest_of_run(Scene scene, const RankContext& context) {
   for (const LoadedPair& pair : simulation.own_loaded_pairs()) forces.push_back(pair.force);
   std::uint64_t digest = ranks.sum(digest_of(forces) + digest_of(simulation.own_normal_forces()));
   // As a checkpoint takes them.
-  const GrainStore& store = simulation.own_store();
-  std::vector<Index> all(store.size());
-  std::iota(all.begin(), all.end(), 0);
-  const Migrants stored = store.copy_out(context.device, {context.device, all});
+  const Migrants stored = simulation.own_store().copy_out(context.device);
   digest += ranks.sum(digest_of(stored.memories));
   simulation.measure_probes();
   digest += digest_of(simulation.report().probes);

@@ -65,6 +65,7 @@ Summary summarise(const RankContext& context, const Simulation& simulation, cons
     rank_seconds.push_back(of_rank.seconds);
   }
   return {.state_hash = hash,
+          .asleep = simulation.sleep().grain_count(),
           .min_grain_radius = usage.min_grain_radius,
           .tally = simulation.tally(),
           .seconds = usage.seconds,

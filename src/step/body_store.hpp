@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/bodies/grain_store.hpp"
+#include "kernels/integrate/diagnostics.hpp"
 #include "src/step/increments.hpp"
 #include "src/step/named_bodies.hpp"
 
@@ -35,7 +36,7 @@ class BodyStore {
   /// Collective. Fills in the report's bodies and energy, and returns what the grains add to the
   /// drift. Throws a RunError if any body's motion is not sound.
   DriftSums diagnose(const Interactions& interactions, const Drift& drift,
-                     StepReport& report) const;
+                     const Diagnostics& of_dormant, StepReport& report) const;
 
  private:
   [[noreturn]] void fail_for(BodyId id, Index group, const StepReport& report) const;

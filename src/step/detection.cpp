@@ -29,12 +29,31 @@ ContactFinder::ContactFinder(const RankContext& context, const NeighbourList& li
 void ContactFinder::remember(LeavingPairs leaving, GrainStore& store) {
   if (remembers_all_) return;
   named_memory_.read(context_.device, among_named_, contacts_.shapes.wrenches);
-  remember_impulses(context_.device, view(), leaving, offsets_, store);
+  remember_impulses(context_.device, view(), leaving, frozen(), offsets_, store);
   named_memory_.remember(among_named_);
   remembers_all_ = leaving == LeavingPairs::all;
 }
 
+Migrants ContactFinder::copy_out(const GrainStore& store) const {
+  Device& device = context_.device;
+  GrainStore copy(device, {store.grains.download()});
+  Array<Index> offsets;
+  remember_impulses(device, view(), LeavingPairs::all, frozen(), offsets, copy);
+  return copy.copy_out(device);
+}
+
+void ContactFinder::copy_named_impulses(const ContactFinder& other) {
+  for (Array<Vec3f> WrenchArray::*part : {&WrenchArray::impulses, &WrenchArray::torques}) {
+    const Array<Vec3f>& from = other.contacts_.shapes.wrenches.*part;
+    if (from.empty()) continue;
+    const Index first = other.contacts_.shaped_grain_count;
+    (contacts_.shapes.wrenches.*part)
+        .upload(contacts_.shaped_grain_count, from.download(first, from.size() - first));
+  }
+}
+
 void ContactFinder::forget_list() {
+  frozen_ = {};
   contacts_.sphere_pairs = {};
   contacts_.sphere_wrenches = {};
   shape_pairs_ = {};
@@ -60,9 +79,8 @@ void ContactFinder::scale_impulses(float factor) {
   }
 }
 
-void ContactFinder::update(const Interactions& interactions, BodyStore& bodies) {
-  const NamedBodies& named = bodies.named();
-  GrainStore& store = bodies.grains();
+void ContactFinder::update(const Interactions& interactions, const NamedBodies& named,
+                           GrainStore& store) {
   const Rules& rules = interactions.on_device();
   const Colliders colliders{rules, list_.rows().spheres.read(), list_.orientations().read(),
                             named.on_device()};

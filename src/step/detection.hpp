@@ -35,13 +35,23 @@ class ContactFinder {
   void forget_list();
   /// Collective. Finds the contacts of the list's present rows, and gives each the impulse that it
   /// had. Throws a RunError if a rank has more than it could hold.
-  void update(const Interactions& interactions, BodyStore& bodies);
+  void update(const Interactions& interactions, const NamedBodies& named, GrainStore& store);
+  /// Once the list has been made anew, if any grains are asleep.
+  void set_frozen_aside(const GrainStore& store) {
+    frozen_ = frozen_impulses_of(context_.device, store);
+  }
+  /// The grains with all their impulses, which `remember` would give them.
+  [[nodiscard]] Migrants copy_out(const GrainStore& store) const;
+  /// Those between two named bodies, from a finder that has the same such contacts.
+  void copy_named_impulses(const ContactFinder& other);
   /// The impulses are about to change, which outdates what the grains remember.
   void begin_solve(GrainStore& store);
   /// For a step of another length; or with 0, for a cold start.
   void scale_impulses(float factor);
 
   [[nodiscard]] Contacts& contacts() { return contacts_; }
+  [[nodiscard]] const Contacts& contacts() const { return contacts_; }
+  [[nodiscard]] Span<const FrozenImpulse> frozen() const { return frozen_.read(); }
   [[nodiscard]] ContactView view() const { return {list_.rows(), list_.pairs(), contacts_}; }
   [[nodiscard]] const ContactTotals& totals() const { return totals_; }
   [[nodiscard]] const Duties& duties() const { return duties_; }
@@ -76,6 +86,7 @@ class ContactFinder {
   RankContext context_;
   const NeighbourList& list_;
   Contacts contacts_;
+  Array<FrozenImpulse> frozen_;
   ContactTotals totals_;
   Duties duties_;
   Array<Index> named_degrees_;

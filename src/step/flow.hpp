@@ -21,6 +21,7 @@ class Flow {
             StepReport& report);
 
   [[nodiscard]] const std::vector<Inlet>& inlets() const { return inlets_; }
+  [[nodiscard]] const std::vector<Index>& open_sinks() const { return open_sinks_; }
   [[nodiscard]] BodyId next_id() const { return next_id_; }
 
  private:

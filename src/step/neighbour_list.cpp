@@ -122,6 +122,12 @@ void NeighbourList::apply(Change change, const Rules& rules, const Cuts& cuts, G
   if (rebuilds) put_store_in_order(store);
 }
 
+void NeighbourList::rebuild(const Rules& rules, const Cuts& cuts, GrainStore& store) {
+  clear(store);
+  std::ignore = follow(rules, true, cuts, store);
+  apply(Change::rebuild, rules, cuts, store);
+}
+
 void NeighbourList::restore(const Rules& rules, const Cuts& cuts, GrainStore& store) {
   Device& device = context_.device;
   clear(store);
@@ -134,6 +140,19 @@ void NeighbourList::restore(const Rules& rules, const Cuts& cuts, GrainStore& st
   }
   refresh_ghosts(rules);
   put_store_in_order(store);
+}
+
+void NeighbourList::list_in_place(const Rules& rules, GrainStore& store) {
+  Device& device = context_.device;
+  listings_.reset(device, store.size());
+  for_each(device, store.size(),
+           FollowGrains{skins(rules), true, store.grains.write(), store.rows.write(), views(),
+                        listings_.write()});
+  const Array<Index> chosen = selected(device, listings_);
+  for_each(device, chosen.size(),
+           AnchorGrains{skins(rules), 0, chosen.read(), store.grains.write()});
+  list_generation(rules, 0, chosen.size(), store);
+  refresh_ghosts(rules);
 }
 
 Index NeighbourList::migrate(const Cuts& cuts, const Array<Index>& chosen, GrainStore& store) {

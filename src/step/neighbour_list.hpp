@@ -34,8 +34,14 @@ class NeighbourList {
                               GrainStore& store);
   /// Grains that get new rows go to the owners of their anchors first.
   void apply(Change change, const Rules& rules, const Cuts& cuts, GrainStore& store);
+  /// Both of those, with a rebuild whether or not it is due.
+  void rebuild(const Rules& rules, const Cuts& cuts, GrainStore& store);
   /// Makes the same list from the grains' anchors, with other cuts or in another run.
   void restore(const Rules& rules, const Cuts& cuts, GrainStore& store);
+  /// In place of all those, for a list that takes no step: no grain leaves its rank or its place.
+  void list_in_place(const Rules& rules, GrainStore& store);
+  /// Sleepers stay where they are, and so must the frame. A rebuild has to follow.
+  void stop_drift() { state_.drift.velocity = {}; }
 
   [[nodiscard]] const ListState& state() const { return state_; }
   [[nodiscard]] const SphereRows& rows() const { return rows_; }

@@ -111,6 +111,7 @@ struct Summary {
   std::vector<std::string> warnings;  ///< that this process has given
   std::uint64_t state_hash = 0;
   std::uint64_t fallen = 0;
+  std::uint64_t asleep = 0;
   double min_grain_radius = infinity;  ///< of those that are there now
   Tally tally;
   Seconds seconds;  ///< on the rank that took longest over each

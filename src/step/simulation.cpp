@@ -2,6 +2,7 @@
 
 #include "kernels/failure.hpp"
 #include "src/step/readings.hpp"
+#include "src/step/sleep/near_cells.hpp"
 #include "src/step/touching.hpp"
 
 namespace scree {
@@ -19,6 +20,9 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
       interactions_(context.device, model),
       neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
       finder_(context, neighbours_, origin.solver_state.named_impulses),
+      impulse_kick_(clock_.last_kick()),
+      sleep_(context, model, interactions_, bodies_, flow_, neighbours_, finder_,
+             origin.resume_state ? std::move(origin.resume_state->sleep) : SleepState{}),
       solver_(context, model, bodies_.named(), joints_, neighbours_, finder_),
       jam_watch_(model, clock_, bodies_.named(), joints_,
                  origin.resume_state ? origin.resume_state->jam : JamState{}) {
@@ -41,6 +45,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   if (!origin.resume_state || origin.resume_state->clock.step == 0) {
     plan(false);
   } else {
+    if (sleep_.is_any()) sleep_.regroup(impulse_kick_);
     apply_forces();
     restore_contacts();
     is_list_unchecked_ = true;
@@ -55,6 +60,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
 
 void Simulation::step(const std::function<void()>& when_moved) {
   if (obstacle_) std::rethrow_exception(obstacle_);
+  all_contacts_.reset();
   if (is_list_unchecked_) find_contacts(false);
   const auto phase = context_.clock.enter(Phase::solve);
   report_.iterations = 0;
@@ -62,19 +68,22 @@ void Simulation::step(const std::function<void()>& when_moved) {
   parts_.clear();
   solver_.impacts().clear_list();
   for (bool is_whole = false; !is_whole;) {
-    const Solution solution = solve_velocities();
+    Solution solution = solve_velocities();
+    sleep_.add_impulses(clock_.kick(), solution.increments.on_named);
     const double length = clock_.whole_step();
     const double step = clock_.step();
     is_whole = clock_.share_of_rest() == 1;
     move(solution);
     if (is_whole) end_whole_step(length);
-    neighbours_.drift_with(interactions_.on_host(), diagnose(), step);
+    const DriftSums drift = diagnose();
+    neighbours_.drift_with(interactions_.on_host(), sleep_.is_any() ? DriftSums{} : drift, step);
     if (step < length) take_means();
     if (is_whole) planned_from_ = report_;
     if (is_whole && when_moved) when_moved();
 
     control_.choose(finder_.totals(), solution, bodies_.named(), planned_from_);
     plan(true);
+    if (sleep_.review(tally_.solves, clock_.time(), impulse_kick_)) regroup();
     rebalance();
   }
   note_contacts();
@@ -140,7 +149,32 @@ void Simulation::find_contacts(bool has_moved) {
                      bodies_.grains());
   }
   neighbours_.apply(change, rules, cuts_, bodies_.grains());
-  finder_.update(interactions_, bodies_);
+  update_contacts(change == rebuild);
+  if (sleep_.make_way(impulse_kick_)) regroup();
+}
+
+void Simulation::update_contacts(bool is_list_new) {
+  all_contacts_.reset();
+  if (is_list_new && sleep_.is_any()) finder_.set_frozen_aside(bodies_.grains());
+  finder_.update(interactions_, bodies_.named(), bodies_.grains());
+}
+
+void Simulation::regroup() {
+  const auto phase = context_.clock.enter(Phase::detect);
+  ++tally_.list_rebuilds;
+  remember_impulses();
+  finder_.forget_list();
+  sleep_.regroup(impulse_kick_);
+  if (sleep_.is_any()) neighbours_.stop_drift();
+  neighbours_.rebuild(interactions_.on_device(), cuts_, bodies_.grains());
+  freeze_and_thaw(context_.device, neighbours_.rows(), neighbours_.pairs(), impulse_kick_,
+                  bodies_.grains());
+  update_contacts(true);
+}
+
+void Simulation::scale_impulses() {
+  const double before = std::exchange(impulse_kick_, clock_.kick());
+  finder_.scale_impulses(model_.solver.warm_start ? static_cast<float>(impulse_kick_ / before) : 0);
 }
 
 void Simulation::restore_contacts() {
@@ -149,7 +183,7 @@ void Simulation::restore_contacts() {
   remember_impulses();
   finder_.forget_list();
   neighbours_.restore(interactions_.on_device(), cuts_, bodies_.grains());
-  finder_.update(interactions_, bodies_);
+  update_contacts(true);
 }
 
 void Simulation::remember_impulses() {
@@ -171,7 +205,7 @@ void Simulation::note_overlap(double overlap) {
 }
 
 void Simulation::note_contacts() {
-  report_.max_overlap = finder_.totals().max_overlap;
+  report_.max_overlap = max(finder_.totals().max_overlap, sleep_.max_overlap());
   if (model_.scene.formulas_read_probes) measure_probes();
 }
 
@@ -184,15 +218,19 @@ Solution Simulation::solve_velocities() {
   const Rules& rules = interactions_.on_device();
   if (!rules.has_elasticity) note_overlap(finder_.totals().max_overlap);
   finder_.begin_solve(bodies_.grains());
-  finder_.scale_impulses(
-      model_.solver.warm_start ? static_cast<float>(clock_.kick() / clock_.last_kick()) : 0);
+  scale_impulses();
   const auto circumstances = [&] {
-    return Circumstances{control_.state(), finder_.totals().count, report_.kinetic_energy,
-                         clock_.last_step(), jam_watch_.may_want_load(tally_.solves)};
+    return Circumstances{control_.state(),
+                         finder_.totals().count,
+                         report_.kinetic_energy,
+                         clock_.last_step(),
+                         jam_watch_.may_want_load(tally_.solves),
+                         sleep_.is_any()};
   };
   if (rules.has_rigidity && !obstacle_) jam_watch_.try_loads(solver_, rules, circumstances());
   Solution solution;
   int retries_left = 6;
+  int overloads = 0;
   do {
     if (obstacle_) std::rethrow_exception(obstacle_);
     solution = solver_.solve_velocities(rules, circumstances());
@@ -200,12 +238,12 @@ Solution Simulation::solve_velocities() {
     tally_.divergence_retries += solution.divergences;
     // Another attempt goes on from where this one got to, unless springs need the last step's.
     if (!rules.has_elasticity) solver_.keep_impulses();
-  } while (try_again(solution, retries_left));
+  } while (try_again(solution, retries_left) || wake_for_loads(overloads));
   if (rules.has_elasticity) {
     solver_.keep_impulses();
     note_overlap(solution.springs.excess_overlap);
   }
-  report_.contacts = finder_.totals().count;
+  report_.contacts = finder_.totals().count + sleep_.state().contacts;
   report_.residual = solution.residual;
   tally_.unconverged_steps += solution.ending == Solution::Ending::converged ? 0 : 1;
   jam_watch_.note_solve(solver_, solution, tally_.solves);
@@ -216,12 +254,11 @@ Solution Simulation::solve_velocities() {
 }
 
 bool Simulation::try_again(const Solution& solution, int& retries_left) {
-  const double kick = clock_.kick();
   if (retries_left > 0 && !is_step_promised_ && control_.shorten_for(solution)) {
     --retries_left;
     apply_forces();
     find_contacts(true);
-    finder_.scale_impulses(static_cast<float>(clock_.kick() / kick));
+    scale_impulses();
     return true;
   }
   if (solution.ending == Solution::Ending::left_envelope) {
@@ -236,6 +273,13 @@ bool Simulation::try_again(const Solution& solution, int& retries_left) {
   return true;
 }
 
+bool Simulation::wake_for_loads(int& failures) {
+  if (!sleep_.is_any() || !sleep_.check_loads(failures, impulse_kick_)) return false;
+  ++failures;
+  regroup();
+  return true;
+}
+
 void Simulation::advance_joints() {
   report_.joints = joints_.advance(solver_.reactions());
   for (const JointReport& joint : report_.joints)
@@ -243,7 +287,8 @@ void Simulation::advance_joints() {
 }
 
 DriftSums Simulation::diagnose() {
-  return bodies_.diagnose(interactions_, neighbours_.state().drift, report_);
+  return bodies_.diagnose(interactions_, neighbours_.state().drift, sleep_.dormant().diagnostics(),
+                          report_);
 }
 
 void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
@@ -301,33 +346,74 @@ bool Simulation::is_finished() const {
          (report_.step > 0 && model_.scene.until(readings_of(report_)) != 0);
 }
 
+HostGrains Simulation::own_grains() const {
+  if (!sleep_.is_any()) return {context_.device, bodies_.grains()};
+  std::vector<Grain> grains = bodies_.grains().grains.download();
+  grains.reserve(grains.size() + sleep_.dormant().diagnostics().count);
+  for (const auto& [cell, dormant] : sleep_.dormant().by_cell())
+    grains.insert(grains.end(), dormant.grains.begin(), dormant.grains.end());
+  return HostGrains(std::move(grains));
+}
+
+std::unique_ptr<AllContacts> Simulation::find_all_contacts(
+    const std::function<bool(Index)>& is_wanted) const {
+  Migrants grains;
+  finder_.copy_out(bodies_.grains()).visit_each([&](const Grain& grain, auto memories) {
+    const Index cell = sleep_.state().grid.cell_of(grain.position);
+    if (cell == no_index || is_wanted(cell)) grains.add(grain, memories);
+  });
+  for (const auto& [cell, dormant] : sleep_.dormant().by_cell()) {
+    if (is_wanted(cell)) grains.add(dormant);
+  }
+  return std::make_unique<AllContacts>(context_, model_, interactions_, bodies_.named(), finder_,
+                                       std::move(grains), impulse_kick_);
+}
+
+ContactState Simulation::all_contacts() const {
+  if (!sleep_.is_any()) return {bodies_.grains(), neighbours_, finder_};
+  if (!all_contacts_) all_contacts_ = find_all_contacts([](Index /*cell*/) { return true; });
+  return all_contacts_->state();
+}
+
 std::vector<TouchingPair> Simulation::own_touching_pairs() const {
-  return touching_pairs(context_.device, model_, bodies_.named(), neighbours_.rows(),
-                        finder_.view());
+  const ContactState all = all_contacts();
+  return touching_pairs(context_.device, model_, bodies_.named(), all.list.rows(),
+                        all.finder.view());
 }
 
 std::vector<ForceLink> Simulation::own_force_links() const {
-  return force_links(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view(),
+  const ContactState all = all_contacts();
+  return force_links(context_.device, model_, bodies_.named(), all.list.rows(), all.finder.view(),
                      solver_.impacts().list(), to_newtons());
 }
 
 std::vector<LoadedPair> Simulation::own_loaded_pairs() const {
-  return loaded_pairs(context_.device, model_, bodies_.named(), neighbours_.rows(), finder_.view(),
+  const ContactState all = all_contacts();
+  return loaded_pairs(context_.device, model_, bodies_.named(), all.list.rows(), all.finder.view(),
                       solver_.impacts().list(), to_newtons());
 }
 
 std::vector<float> Simulation::own_normal_forces() const {
-  return normal_forces(context_, to_newtons(), bodies_.grains().size(), finder_);
+  const ContactState all = all_contacts();
+  return normal_forces(context_, to_newtons(), all.store.size(), all.finder);
 }
 
-Averages Simulation::measure() const {
-  return {context_,         to_newtons(), interactions_.on_device(),
-          bodies_.grains(), finder_,      solver_.impacts().list().read()};
+Averages Simulation::averages_of(const ContactState& contacts) const {
+  return {context_,       to_newtons(),    interactions_.on_device(),
+          contacts.store, contacts.finder, solver_.impacts().list().read()};
 }
+
+Averages Simulation::measure() const { return averages_of(all_contacts()); }
 
 void Simulation::measure_probes() {
   if (report_.probes.empty()) return;
-  const Averages averages = measure();
+  // Probes are read often, and so list only the sleepers around them.
+  std::unique_ptr<AllContacts> near;
+  if (sleep_.is_any()) {
+    const std::vector<bool> is_near = cells_near_probes(model_, sleep_.state().grid);
+    near = find_all_contacts([&](Index cell) { return is_near[cell]; });
+  }
+  const Averages averages = near ? averages_of(near->state()) : measure();
   for (std::size_t i = 0; i < report_.probes.size(); ++i) {
     report_.probes[i] = averages.in(model_.scene.probes[i].region);
   }
@@ -347,7 +433,8 @@ ResumeState Simulation::resume_state() const {
                            .list = neighbours_.state(),
                            .clock = clock_.state(),
                            .control = control_.state(),
-                           .jam = jam_watch_.state()};
+                           .jam = jam_watch_.state(),
+                           .sleep = sleep_.state()};
   if (model_.scene.formulas_read_probes) resume_state.probes = report_.probes;
   for (const NamedBody& body : bodies_.named().all()) resume_state.named.push_back(body.state());
   return resume_state;

@@ -13,6 +13,8 @@
 #include "src/step/jam.hpp"
 #include "src/step/report.hpp"
 #include "src/step/row_sums.hpp"
+#include "src/step/sleep/all_contacts.hpp"
+#include "src/step/sleep/sleep.hpp"
 #include "src/step/solver.hpp"
 #include "src/step/step_control.hpp"
 
@@ -59,13 +61,15 @@ class Simulation {
     return find_fallen(model_, interactions_, bodies_.named(), own.all(), context_.ranks);
   }
 
-  [[nodiscard]] HostGrains own_grains() const { return {context_.device, bodies_.grains()}; }
+  [[nodiscard]] HostGrains own_grains() const;
+  // These four are collective.
   [[nodiscard]] std::vector<TouchingPair> own_touching_pairs() const;
   [[nodiscard]] std::vector<ForceLink> own_force_links() const;
   [[nodiscard]] std::vector<LoadedPair> own_loaded_pairs() const;
-  /// Collective. In the order of `own_grains`: the sum of the normal forces on each, in N.
+  /// In the order of `own_grains`: the sum of the normal forces on each, in N.
   [[nodiscard]] std::vector<float> own_normal_forces() const;
   [[nodiscard]] const NeighbourList& neighbour_list() const { return neighbours_; }
+  [[nodiscard]] const Sleep& sleep() const { return sleep_; }
   [[nodiscard]] const Solver& solver() const { return solver_; }
   /// By group: whether its table's `active` holds now.
   [[nodiscard]] const std::vector<bool>& active_groups() const {
@@ -79,6 +83,7 @@ class Simulation {
   void remember_impulses();
   /// Gives the system back what only a step needs, such as before a large output.
   void release_solver() { solver_.release(); }
+  /// Without the grains that are dormant.
   [[nodiscard]] const GrainStore& own_store() const { return bodies_.grains(); }
   [[nodiscard]] SolverState solver_state() const;
   [[nodiscard]] ResumeState resume_state() const;
@@ -88,6 +93,8 @@ class Simulation {
   Solution solve_velocities();
   /// Prepares another attempt if this one will not do, and then returns true.
   bool try_again(const Solution& solution, int& retries_left);
+  /// The same if it has overloaded grains that are asleep.
+  bool wake_for_loads(int& failures);
   void move(const Solution& solution);
   /// Gives the report the mean loads of the parts of a divided step so far.
   void take_means();
@@ -103,6 +110,16 @@ class Simulation {
   void apply_forces();
   /// `has_moved` is false if the bodies are where the last contacts were found.
   void find_contacts(bool has_moved);
+  void update_contacts(bool is_list_new);
+  /// After cells have fallen asleep or woken.
+  void regroup();
+  void scale_impulses();
+  /// Of all grains, asleep or not.
+  [[nodiscard]] ContactState all_contacts() const;
+  /// Of those in the cells for which `is_wanted` holds, and outside the grid.
+  [[nodiscard]] std::unique_ptr<AllContacts> find_all_contacts(
+      const std::function<bool(Index)>& is_wanted) const;
+  [[nodiscard]] Averages averages_of(const ContactState& contacts) const;
   /// Makes the list from the anchors, for the present cuts.
   void restore_contacts();
   void rebalance();
@@ -123,6 +140,10 @@ class Simulation {
   Interactions interactions_;
   NeighbourList neighbours_;
   ContactFinder finder_;
+  /// s: the time for which the contacts' impulses act.
+  double impulse_kick_;
+  Sleep sleep_;
+  mutable std::unique_ptr<AllContacts> all_contacts_;  ///< once a result has asked for them
   Solver solver_;
   JamWatch jam_watch_;
   std::optional<JacobianRows> problem_;

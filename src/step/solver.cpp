@@ -40,9 +40,7 @@ void Solver::release() {
 }
 
 Solution Solver::solve_velocities(const Rules& rules, const Circumstances& circumstances) {
-  rule_.emplace(model_, is_stackable_, rules, circumstances);
-  prepare(rules);
-  if (rules.has_elasticity) elasticity_.prepare(input_, *rule_, circumstances.last_step);
+  prepare(rules, circumstances);
   impacts_.resolve(input_, finder_.duties());
   follow_impacts();
   const bool is_swept = model_.solver.is_for_kernels() || finder_.totals().count == 0;
@@ -71,9 +69,7 @@ GaugeRequest Solver::request(bool of_load, bool of_strays) const {
 }
 
 double Solver::squeezing_speed(const Rules& rules, const Circumstances& circumstances) {
-  rule_.emplace(model_, is_stackable_, rules, circumstances);
-  prepare(rules);
-  if (rules.has_elasticity) elasticity_.prepare(input_, *rule_, circumstances.last_step);
+  prepare(rules, circumstances);
   step_factor_ = 0.5F;  // it must not diverge
   sweeper_.start(Pass::velocity, true);
   for (ContactSet* set : contact_sets_) set->clear_impulses();
@@ -165,7 +161,8 @@ bool Solver::begin_correction() {
   return is_needed != 0;
 }
 
-void Solver::prepare(const Rules& rules) {
+void Solver::prepare(const Rules& rules, const Circumstances& circumstances) {
+  rule_.emplace(model_, is_stackable_, rules, circumstances);
   const SolverSettings& settings = model_.solver;
   step_factor_ = 1;
   find_inverse_inertias(rules);
@@ -180,8 +177,10 @@ void Solver::prepare(const Rules& rules) {
       .method = settings.method,
       .omega = static_cast<float>(settings.is_jacobi() ? settings.omega : SolverSettings{}.omega),
       .passes = {settings.stabilisation, static_cast<float>(min(2 * rules.fall_speed(), slight)),
-                 static_cast<float>(2e-5 * rules.min_radius / rules.step), rule_->overlap_left()}};
+                 static_cast<float>(2e-5 * rules.min_radius / rules.step), rule_->overlap_left()},
+      .has_sleepers = circumstances.has_sleepers};
   sweeper_.prepare(input_, finder_.duties());
+  if (rules.has_elasticity) elasticity_.prepare(input_, *rule_, circumstances.last_step);
 }
 
 void Solver::find_inverse_inertias(const Rules& rules) {

@@ -67,7 +67,7 @@ class Solver {
   [[nodiscard]] std::size_t tiling_depth() const { return sweeper_.tiling_depth(); }
 
  private:
-  void prepare(const Rules& rules);
+  void prepare(const Rules& rules, const Circumstances& circumstances);
   void find_inverse_inertias(const Rules& rules);
   /// Returns whether there is any overlap to remove.
   bool begin_correction();

@@ -10,6 +10,7 @@
 #include "kernels/bodies/shared_body.hpp"
 #include "kernels/detect/drift.hpp"
 #include "src/step/report.hpp"
+#include "src/step/sleep/sleep_state.hpp"
 
 namespace scree {
 
@@ -110,6 +111,7 @@ struct ResumeState {
   ControlState control;
   JamState jam;
   std::vector<Means> probes;  ///< as formulas will next read them; none if they must be measured
+  SleepState sleep;
 };
 
 /// All that a simulation begins with.

@@ -13,7 +13,8 @@ struct Circumstances {
   std::uint64_t contacts = 0;
   double kinetic_energy = 0;  ///< J
   double last_step = 0;       ///< s
-  bool wants_load = false;    ///< in the Solution
+  bool wants_load = false;
+  bool has_sleepers = false;  ///< in the Solution
 };
 
 /// For one solve. It decides alike on every rank.

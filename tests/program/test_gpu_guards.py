@@ -174,6 +174,7 @@ def test_a_gpu_that_computes_wrongly_is_refused_before_anything_is_written(
     [
         ("tank.toml", ["solver.friction_model=relaxed", "material.glass.cohesion_force=0.01"]),
         ("bed.toml", []),
+        ("sleep.toml", []),
         ("impacts.toml", ["material.glass.youngs_modulus=1e8", "time.end=0.006"]),
         ("jumble.toml", ["time.end=0.03"]),
         ("cascade.toml", []),

@@ -15,6 +15,7 @@ KINDS = {
     "shapes": ("jumble.toml", SMALL, "time.end=0.03", WITHOUT_IMPACTS),
     "joints": ("machines.toml", "parameters.side=0.3", "time.end=0.02", WITHOUT_IMPACTS),
     "restitution": ("impacts.toml", SMALL, "time.end=0.003", "material.glass.restitution=0.3"),
+    "sleep": ("sleep.toml",),
     "a pour": ("cascade.toml", SMALL, "time.end=0.08"),
 }
 
@@ -113,8 +114,9 @@ def test_open_mpi_counts_as_many_collectives(scree, tmp_path):
 
 def test_the_scenes_of_gpu_check_launch_every_kernel(stand_in):
     listed, launched = set(), set()
+    takes_time = "cascade.toml", "sleep.toml"
     for case in CASES:
-        settings = (*case.settings, SMALL, *["time.end=0.004"] * (case.scene != "cascade.toml"))
+        settings = (*case.settings, SMALL, *["time.end=0.004"] * (case.scene not in takes_time))
         timeline = stand_in.on_gpus(CHECK_SCENES / case.scene, *settings, ranks=2)[1]
         listed |= {call[1] for call in timeline if call[0] == "kernel"}
         launched |= set(map(kernel_of, timeline))

@@ -14,6 +14,7 @@
 #include "kernels/measure/normal_forces.hpp"
 #include "kernels/partition/histograms.hpp"
 #include "kernels/partition/migrants.hpp"
+#include "kernels/sleep/survey.hpp"
 #include "kernels/solve/ghost_row.hpp"
 
 namespace scree::cuda {
@@ -106,6 +107,18 @@ template void for_each(Gpu&, Index, const FindReactions&);
 template void for_each(Gpu&, Index, const UpdateVelocities&);
 template void for_each(Gpu&, Index, const MoveGrains&);
 template const Diagnostics* reduce(Gpu&, Index, const DiagnoseGrains&);
+
+// Sleep
+template const RestingGrains* reduce(Gpu&, Index, const FindRestingGrains&);
+template void for_each(Gpu&, Index, const SurveyGrains&);
+template void for_each(Gpu&, Index, const SurveyContacts&);
+template void for_each(Gpu&, Index, const SurveyFrozenImpulses&);
+template void for_each(Gpu&, Index, const NoteDisturbances&);
+template const Total* reduce(Gpu&, Index, const CountIntruders&);
+template void for_each(Gpu&, Index, const FollowCells&);
+template void for_each(Gpu&, Index, const FlagLiveMemories&);
+template void for_each(Gpu&, Index, const FreezeMemories&);
+template void for_each(Gpu&, Index, const ListFrozenImpulses&);
 
 // Sinks and inlets
 template void for_each(Gpu&, Index, const FlagSunkGrains&);

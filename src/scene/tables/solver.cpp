@@ -33,6 +33,20 @@ void require_fit_for_elasticity(const Table& table, const SolverSettings& solver
   refuse_if(solver.stabilisation.factor > 0, "stabilisation_factor");
 }
 
+/// A budget of sweeps promises a known cost, and so has no sleep unless it is asked for.
+bool read_sleep(const Table& table, const Scene& scene) {
+  const SolverSettings& solver = scene.solver;
+  const char* const obstacle =
+      is_elastic(scene)          ? "rigid materials, but one has a youngs_modulus"
+      : !solver.is_for_kernels() ? "the method accelerated or pgj, with a friction model of theirs"
+      : !solver.warm_start       ? "warm_start, since sleepers keep their impulses"
+                                 : nullptr;
+  if (!table.find("sleep") && (obstacle != nullptr || !solver.chooses_sweeps)) return false;
+  const Field sleep = table.get("sleep", {true});
+  if (sleep.boolean() && obstacle != nullptr) sleep.refuse(std::string("needs ") + obstacle);
+  return sleep.boolean();
+}
+
 }  // namespace
 
 bool can_be_stacked(const Scene& scene) {
@@ -43,17 +57,28 @@ bool can_be_stacked(const Scene& scene) {
   const auto in_grains = [&](const GrainsTable& table) {
     return table.shape && std::ranges::any_of(table.shape->parts, is_flat_sided);
   };
-  const auto in_body = [&](const BodyTable& body) {
-    return is_free(body) && std::ranges::any_of(body.shapes, is_flat_sided);
-  };
-  return std::ranges::any_of(scene.grains, in_grains) || std::ranges::any_of(scene.bodies, in_body);
+  if (std::ranges::any_of(scene.grains, in_grains)) return true;
+  // Joints and guides hold exactly, so a machine's parts do not lean as loose bricks do.
+  std::vector<bool> is_loose(scene.bodies.size(), true);
+  for (const JointTable& joint : scene.joints) {
+    for (const Index end : joint.bodies) {
+      if (end != no_index) is_loose[end] = false;
+    }
+  }
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const BodyTable& body = scene.bodies[i];
+    if (is_loose[i] && is_free(body) && !body.motion &&
+        std::ranges::any_of(body.shapes, is_flat_sided))
+      return true;
+  }
+  return false;
 }
 
 void read_solver(const Field& field, Scene& scene) {
   Words keys = method_keys();
-  keys.insert(keys.end(),
-              {"max_overlap", "iterations", "min_iterations", "push_iterations", "tolerance",
-               "margin", "damping", "warm_start", "stabilisation_factor", "stabilisation_clamp"});
+  keys.insert(keys.end(), {"max_overlap", "iterations", "min_iterations", "push_iterations",
+                           "tolerance", "margin", "damping", "warm_start", "sleep",
+                           "stabilisation_factor", "stabilisation_clamp"});
   const Table table(field, keys);
   SolverSettings& solver = scene.solver;
   solver = read_method(table, solver.method);
@@ -87,6 +112,7 @@ void read_solver(const Field& field, Scene& scene) {
   }
   solver.warm_start = table.get("warm_start", {solver.warm_start}).boolean();
   if (is_elastic(scene)) require_fit_for_elasticity(table, solver);
+  solver.sleep = read_sleep(table, scene);
 
   if (const auto tolerance = table.find("tolerance")) {
     scene.tolerance = tolerance->within({0, limits::component.high, " m/s"});

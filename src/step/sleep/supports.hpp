@@ -1,0 +1,25 @@
+// How a sleeping bed's weight reaches the named bodies that it lies on: its supports.
+//
+// A support feels the frozen contacts that it has with sleepers. It also bears what has been laid
+// on them since, which is each cell's imbalance. So all supports together carry the exact load.
+#pragma once
+
+#include "kernels/sleep/cell_sums.hpp"
+#include "src/step/detection.hpp"
+#include "src/step/sleep/sleep_state.hpp"
+
+namespace scree {
+
+/// Collective. Adds the loads of the cells that have `fallen_asleep`, from their last contacts.
+void add_support_loads(const RankContext& context, const NeighbourList& list,
+                       const Contacts& contacts, ForceQuantum quantum, double kick,
+                       const std::vector<bool>& fallen_asleep, SleepState& state);
+
+/// Gives each sleeping cell the nearest support that sleeping cells join it to, and prefers one
+/// that pushes upwards. A cell without any would hang in the air, and is woken.
+void assign_supports(const Vec3d& gravity, SleepState& state);
+
+/// On each of the `bodies`.
+std::vector<Screw> loads_on_supports(const SleepState& state, Span<const SharedBody> bodies);
+
+}  // namespace scree
