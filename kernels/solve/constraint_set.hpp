@@ -81,8 +81,6 @@ class ConstraintSet {
   }
   /// Adds its exact answer to the impulses on the named bodies.
   virtual void respond(Array<Screw>& /*impulses*/) {}
-  /// Whether it finds that on the host, for which a GPU's stream must wait.
-  [[nodiscard]] virtual bool responds_on_host() const { return false; }
 
   /// Notes what a pass has found. `on_named` is the impulse of all sets on each free named body
   /// that this rank solves.

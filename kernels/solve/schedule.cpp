@@ -47,8 +47,7 @@ void SweepSchedule::divide(Span<const Member> members, const RowOrder& order,
     sums_.reset_to_zeros(device_, members.size);
   }
   is_split_ = false;
-  input.is_split =
-      !is_tiled() && (has_messages || std::ranges::any_of(sets_, &ConstraintSet::responds_on_host));
+  input.is_split = !is_tiled() && has_messages;
   if (input.is_split)
     border_selection_.start(device_, layers_, border_rows_, Layer::border, Layer::border);
   input.layers = layers_.read();
