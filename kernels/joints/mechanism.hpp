@@ -4,51 +4,29 @@
 // are found by pivoting: a row that leaves its bounds is put at one, and the rest is factored anew.
 #pragma once
 
-#include "kernels/joints/rows.hpp"
-#include "kernels/joints/skyline.hpp"
+#include "kernels/joints/frontal_matrix.hpp"
+#include "kernels/joints/team.hpp"
 
 namespace scree {
 
-/// Views of the mechanisms that a rank solves.
-struct MechanismArrays {
-  Span<const MechanismRows> mechanisms;
-  Span<const Index> members;
-  Span<const JointRow> rows;
-  Span<const SkylineRow> profile;  ///< its columns count from the first row of each mechanism
-  Span<RowLaw> laws;
-  Span<RowState> states;
-  Span<double> factors;
-  Span<double> unknowns;
-
-  // One for each named body.
-  Span<const SharedBody> bodies;
-  Span<Screw> loads;    ///< of the contacts
-  Span<Screw> changes;  ///< of velocity
-};
-
 class Mechanism {
  public:
-  SCREE_INLINE Mechanism(const MechanismArrays& all, Index number)
-      : all_(all), own_(all.mechanisms[number]) {}
+  SCREE_INLINE Mechanism(const MechanismArrays& all, const Team& team)
+      : all_(all), team_(team), own_(all.mechanisms[team.number()]) {}
 
   /// For new laws.
   SCREE_APART void prepare() const {
-    bool has_lag = false;
-    for (Index i = 0; i < own_.row_count; ++i) {
-      state(i) = {.hold = hold_at_rest(law(i))};
-      has_lag = has_lag || law(i).lag != 0;
+    Index lags = 0;
+    each_row([&](Index i) { lags += all_.laws[i].lag != 0 ? 1 : 0; });
+    if (team_.sum(lags) > 0) {
+      find_mobilities();
+      each_row([&](Index i) {
+        if (all_.laws[i].lag != 0) all_.laws[i].bias -= catching_up(i);
+      });
     }
-    if (has_lag) factor_from(0);
-    for (Index i = 0; i < own_.row_count; ++i) {
-      if (law(i).lag != 0) law(i).bias -= catching_up(i);
-    }
-    Index first_stale = has_lag ? own_.row_count : 0;
-    for (Index i = 0; i < own_.row_count; ++i) {
-      if (!is_possible(law(i), law(i).guess) || law(i).guess == state(i).hold) continue;
-      state(i).hold = law(i).guess;
-      first_stale = min(first_stale, i);
-    }
-    factor_from(first_stale);
+    begin_with([](const RowLaw& law) {
+      return is_possible(law, law.guess) ? law.guess : hold_at_rest(law);
+    });
   }
 
   /// Adds the joints' impulses to those of the contacts.
@@ -57,52 +35,56 @@ class Mechanism {
   /// cycle, so while that does not lessen their number, only the last one changes.
   SCREE_APART void respond(Span<Screw> impulses) const {
     constexpr Index patience = 8;
-    for (Index k = 0; k < own_.body_count; ++k) all_.loads[member(k)] = impulses[member(k)];
     Index fewest = no_index;
     Index in_vain = 0;
     for (Index attempt = 0;; ++attempt) {
-      solve(impulses);
+      solve(all_.goals, [&](Index body) { return response(body, impulses[body]); });
       // Rounding could make even that cycle. In the end no row is held anew, so all keep in bounds.
-      const bool may_hold = attempt < 4 * (patience + own_.row_count);
+      const bool may_hold = attempt < 4 * (patience + own_.end_row - own_.first_row);
       Index wrong = 0;
-      for (Index i = 0; i < own_.row_count; ++i)
-        wrong += right_hold(i, impulses, may_hold) != state(i).hold ? 1 : 0;
-      if (wrong == 0) return;
+      Index last = 0;
+      each_wrong_row(impulses, may_hold, [&](Index /*front*/, Index i, Hold /*right*/) {
+        ++wrong;
+        last = max(last, i);
+      });
+      wrong = team_.sum(wrong);
+      if (wrong == 0) break;
       in_vain = wrong < fewest ? 0 : in_vain + 1;
       fewest = min(fewest, wrong);
-      factor_from(change_holds(impulses, may_hold, in_vain < patience ? wrong : 1));
+      const Index first = in_vain < patience ? 0 : team_.largest(last);
+      each_wrong_row(impulses, may_hold, [&](Index front, Index i, Hold right) {
+        if (i < first) return;
+        set_hold(i, right);
+        all_.front_states[front].is_stale = true;
+      });
+      factor();
     }
+    each_body([&](Index body) { impulses[body] = total_on(body, impulses); });
   }
 
-  /// Replaces each of `mobilities` that is not zero, one for each row, by that which is left of it
-  /// under the present laws. These must have no bias.
-  SCREE_APART void find_mobilities(Span<double> mobilities, Span<Screw> scratch) const {
-    bool is_prepared = false;
-    for (Index i = 0; i < own_.row_count; ++i) {
-      if (mobilities[own_.first_row + i] == 0) continue;
-      if (!is_prepared) prepare();
-      is_prepared = true;
-      for (Index k = 0; k < own_.body_count; ++k) all_.loads[member(k)] = {};
-      exert(i, 1, all_.loads);
-      solve(scratch);
-      mobilities[own_.first_row + i] = max(change_of(i, scratch), 0.0);
-    }
+  /// Gives each row the mobility that is left of it while all others that can hold at rest do.
+  SCREE_APART void find_mobilities() const {
+    begin_with([](const RowLaw& law) { return hold_at_rest(law); });
+    downwards([&](Index front) { FrontalMatrix(all_, front).invert(); });
   }
 
+  /// Puts the impulses of the last response into the rows' states.
+  ///
   /// Redundant rows that disagree in the slightest pull at each other with vast impulses, which
   /// move nothing. This takes those out, and leaves the least that hold the bodies.
-  SCREE_APART void drop_inner_strife() const {
+  SCREE_APART void find_reactions() const {
     constexpr int passes = 4;
-    const Span<double> x = unknowns();
+    const Span<double> x = all_.unknowns;
+    each_row([&](Index i) { all_.states[i].impulse = x[i]; });
     for (int pass = 0; pass < passes; ++pass) {
-      for (Index i = 0; i < x.size; ++i) x[i] = state(i).softening * state(i).impulse;
-      skyline().solve(x);
-      bool has_mattered = false;
-      for (Index i = 0; i < x.size; ++i) {
-        has_mattered = has_mattered || std::fabs(x[i]) > 0.5 * std::fabs(state(i).impulse);
-        state(i).impulse -= x[i];
-      }
-      if (!has_mattered) return;
+      each_row([&](Index i) { x[i] = all_.states[i].softening * all_.states[i].impulse; });
+      solve(x, [](Index /*body*/) { return Screw{}; });
+      Index mattered = 0;
+      each_row([&](Index i) {
+        mattered += std::fabs(x[i]) > 0.5 * std::fabs(all_.states[i].impulse) ? 1 : 0;
+        x[i] = all_.states[i].impulse -= x[i];
+      });
+      if (team_.sum(mattered) == 0) return;
     }
   }
 
@@ -116,156 +98,184 @@ class Mechanism {
                                 : hold == Hold::at_high && law.high < infinity;
   }
 
-  [[nodiscard]] SCREE_INLINE const JointRow& row(Index i) const {
-    return all_.rows[own_.first_row + i];
+  template <class Work>
+  SCREE_INLINE void each_row(const Work& work) const {
+    team_.each(own_.first_row, own_.end_row, work);
   }
-  [[nodiscard]] SCREE_INLINE RowLaw& law(Index i) const { return all_.laws[own_.first_row + i]; }
-  [[nodiscard]] SCREE_INLINE RowState& state(Index i) const {
-    return all_.states[own_.first_row + i];
+  template <class Work>
+  SCREE_INLINE void each_body(const Work& work) const {
+    team_.each(own_.first_body, own_.end_body,
+               [&](Index k) SCREE_ALWAYS { work(all_.members[k]); });
   }
-  [[nodiscard]] SCREE_INLINE bool is_held(Index i) const { return state(i).hold == Hold::held; }
-  [[nodiscard]] SCREE_INLINE Index member(Index k) const {
-    return all_.members[own_.first_body + k];
+  template <class Work>
+  SCREE_INLINE void each_front(const Work& work) const {
+    team_.each(all_.levels[own_.first_level], all_.levels[own_.end_level], work);
   }
-  [[nodiscard]] SCREE_INLINE Span<double> unknowns() const {
-    return all_.unknowns.part(own_.first_row, own_.row_count);
+  /// Each front after its children.
+  template <class Work>
+  SCREE_INLINE void upwards(const Work& work) const {
+    for (Index level = own_.first_level; level < own_.end_level; ++level)
+      team_.each(all_.levels[level], all_.levels[level + 1], work);
   }
-  [[nodiscard]] SCREE_INLINE Skyline skyline() const {
-    return {all_.profile.part(own_.first_row, own_.row_count), all_.factors};
+  /// Each front before its children.
+  template <class Work>
+  SCREE_INLINE void downwards(const Work& work) const {
+    for (Index level = own_.end_level; level > own_.first_level; --level)
+      team_.each(all_.levels[level - 1], all_.levels[level], work);
   }
+
   [[nodiscard]] SCREE_INLINE Screw response(Index body, const Screw& impulse) const {
-    return body == no_index ? Screw{} : all_.bodies[body].mobility.response(impulse);
+    return all_.bodies[body].mobility.response(impulse);
+  }
+  [[nodiscard]] SCREE_INLINE Screw total_on(Index body, Span<const Screw> loads) const {
+    return (Sextet::at(&loads[body]) + all_.exerted[body]).screw();
   }
 
-  /// The speed of the j-th row if just this one body moves.
-  [[nodiscard]] SCREE_INLINE double speed_from(Index j, Index body, const Screw& velocity) const {
-    if (body == no_index) return 0;
-    if (row(j).bodies[0] == body) return dot(row(j).on[0], velocity);
-    return row(j).bodies[1] == body ? dot(row(j).on[1], velocity) : 0;
+  SCREE_INLINE void set_hold(Index i, Hold hold) const {
+    const RowLaw& law = all_.laws[i];
+    all_.states[i].hold = hold;
+    all_.goals[i] = hold == Hold::held ? -law.bias : (hold == Hold::at_low ? law.low : law.high);
   }
 
-  /// A row that is not held has only a 1, on the diagonal.
-  SCREE_APART void factor_from(Index first) const {
-    // Alike on all rows, so that redundant ones share a load evenly.
-    constexpr double give = 1e-10;
-    const Skyline matrix = skyline();
-    for (Index i = first; i < own_.row_count; ++i) {
-      const Index a = row(i).bodies[0];
-      const Index b = row(i).bodies[1];
-      const Screw of_a = response(a, row(i).on[0]);
-      const Screw of_b = response(b, row(i).on[1]);
-      for (Index j = matrix.rows[i].first_column; j <= i; ++j) {
-        matrix.at(i, j) =
-            is_held(i) && is_held(j) ? speed_from(j, a, of_a) + speed_from(j, b, of_b) : 0;
+  /// Gives each row the hold that its law suggests, and factors all fronts.
+  template <class HoldOf>
+  SCREE_INLINE void begin_with(const HoldOf& hold_of) const {
+    each_front([&](Index number) {
+      const Front& front = all_.fronts[number];
+      bool has_bounds = false;
+      for (Index i = front.first_row; i < front.first_row + front.row_count; ++i) {
+        const RowLaw& law = all_.laws[i];
+        all_.unknowns[i] = 0;
+        set_hold(i, hold_of(law));
+        has_bounds =
+            has_bounds || (law.low < law.high && (law.low > -infinity || law.high < infinity));
       }
-      const double diagonal = matrix.at(i, i);
-      matrix.at(i, i) = is_held(i) ? diagonal * (1 + give) + law(i).compliance : 1;
-      state(i).softening =
-          diagonal * give + matrix.eliminate(i, diagonal * max(own_.least_pivot, give));
-    }
+      all_.front_states[number] = {.has_bounds = has_bounds};
+    });
+    factor();
+  }
+
+  /// The stale fronts, and all above them.
+  SCREE_APART void factor() const {
+    upwards([&](Index front) {
+      bool& is_stale = all_.front_states[front].is_stale;
+      for (const Index child : all_.fronts[front].children)
+        is_stale = is_stale || (child != no_index && all_.front_states[child].is_stale);
+      if (is_stale) FrontalMatrix(all_, front).factor(own_.least_pivot);
+    });
+    each_front([&](Index front) { all_.front_states[front].is_stale = false; });
+  }
+
+  /// Finds the `unknowns`, and what they have `exerted`. The goals may be the unknowns' own array.
+  template <class ChangeOf>
+  SCREE_INLINE void solve(Span<const double> goals, const ChangeOf& change_without_joints) const {
+    each_body([&](Index body) SCREE_ALWAYS {
+      all_.changes[body] = Sextet::of(change_without_joints(body));
+      all_.exerted[body] = {};
+    });
+    substitute(goals.data);
+  }
+
+  SCREE_APART void substitute(const double* goals) const {
+    upwards([&](Index front) SCREE_ALWAYS { FrontalMatrix(all_, front).go_up(goals); });
+    downwards([&](Index front) SCREE_ALWAYS { FrontalMatrix(all_, front).go_down(); });
   }
 
   /// No faster than half the motor's effort could stop it again, or it would swing about its goal.
   [[nodiscard]] SCREE_INLINE double catching_up(Index i) const {
-    const Span<double> x = unknowns();
-    for (Index j = 0; j < x.size; ++j) x[j] = j == i ? 1 : 0;
-    skyline().solve(x);
-    const double fastest = root(law(i).high * std::fabs(law(i).lag) / x[i]);
-    return clamp(law(i).lag, -fastest, fastest);
+    const RowLaw& law = all_.laws[i];
+    const double fastest = root(law.high * std::fabs(law.lag) * all_.mobilities[i]);
+    return clamp(law.lag, -fastest, fastest);
   }
 
-  SCREE_INLINE void exert(Index i, double impulse, Span<Screw> impulses) const {
-    state(i).impulse = impulse;
-    if (impulse == 0) return;
-    for (Index end = 0; end < 2; ++end) {
-      const Index body = row(i).bodies[end];
-      if (body != no_index) impulses[body] = impulses[body] + row(i).on[end] * impulse;
+  [[nodiscard]] SCREE_INLINE Hold right_hold(Index i, Span<const Screw> loads,
+                                             bool may_hold) const {
+    const RowLaw& law = all_.laws[i];
+    const Hold hold = all_.states[i].hold;
+    if (hold == Hold::held) {
+      if (all_.unknowns[i] < law.low) return Hold::at_low;
+      return all_.unknowns[i] > law.high ? Hold::at_high : Hold::held;
     }
-  }
-
-  SCREE_INLINE void solve(Span<Screw> impulses) const {
-    for (Index k = 0; k < own_.body_count; ++k) impulses[member(k)] = all_.loads[member(k)];
-    const Span<double> x = unknowns();
-    for (Index i = 0; i < x.size; ++i) {
-      if (!is_held(i)) exert(i, state(i).hold == Hold::at_low ? law(i).low : law(i).high, impulses);
-    }
-    for (Index k = 0; k < own_.body_count; ++k)
-      all_.changes[member(k)] = response(member(k), impulses[member(k)]);
-    for (Index i = 0; i < x.size; ++i)
-      x[i] = is_held(i) ? -(law(i).bias + speed_of(row(i), all_.changes)) : 0;
-    skyline().solve(x);
-    for (Index i = 0; i < x.size; ++i) {
-      if (is_held(i)) exert(i, x[i], impulses);
-    }
-  }
-
-  /// Of the row's speed.
-  [[nodiscard]] SCREE_INLINE double change_of(Index i, Span<const Screw> impulses) const {
+    if (!may_hold || law.low == law.high) return hold;
     double change = 0;
     for (Index end = 0; end < 2; ++end) {
-      const Index body = row(i).bodies[end];
-      if (body != no_index) change += dot(row(i).on[end], response(body, impulses[body]));
+      const Index body = all_.rows[i].bodies[end];
+      if (body != no_index)
+        change += dot(all_.rows[i].on[end], response(body, total_on(body, loads)));
     }
-    return change;
-  }
-
-  [[nodiscard]] SCREE_INLINE Hold right_hold(Index i, Span<const Screw> impulses,
-                                             bool may_hold) const {
-    if (is_held(i)) {
-      if (state(i).impulse < law(i).low) return Hold::at_low;
-      return state(i).impulse > law(i).high ? Hold::at_high : Hold::held;
-    }
-    if (!may_hold || law(i).low == law(i).high) return state(i).hold;
-    const double change = change_of(i, impulses);
-    const double speed = law(i).bias + change;
+    const double speed = law.bias + change;
     const double rounding = 1e-9 * std::fabs(change);
-    const bool lets_go = state(i).hold == Hold::at_low ? speed < -rounding : speed > rounding;
-    return lets_go ? Hold::held : state(i).hold;
+    const bool lets_go = hold == Hold::at_low ? speed < -rounding : speed > rounding;
+    return lets_go ? Hold::held : hold;
   }
 
-  /// Mends the last `count` rows that are wrong, and returns the first of them.
-  [[nodiscard]] SCREE_INLINE Index change_holds(Span<const Screw> impulses, bool may_hold,
-                                                Index count) const {
-    Index i = own_.row_count;
-    while (count > 0) {
-      const Hold hold = right_hold(--i, impulses, may_hold);
-      count -= hold != state(i).hold ? 1 : 0;
-      state(i).hold = hold;
-    }
-    return i;
+  /// Calls `visit(front, row, right hold)` for each row whose hold the last solve has proved wrong.
+  template <class Visit>
+  SCREE_INLINE void each_wrong_row(Span<const Screw> loads, bool may_hold,
+                                   const Visit& visit) const {
+    each_front([&](Index number) {
+      if (!all_.front_states[number].has_bounds) return;
+      const Front& front = all_.fronts[number];
+      for (Index i = front.first_row; i < front.first_row + front.row_count; ++i) {
+        const Hold right = right_hold(i, loads, may_hold);
+        if (right != all_.states[i].hold) visit(number, i, right);
+      }
+    });
   }
 
   const MechanismArrays& all_;
+  Team team_;
   MechanismRows own_;
 };
 
-struct PrepareMechanisms {
+/// Gives each mechanism a team of threads.
+struct MechanismTeams {
   MechanismArrays arrays;
+  Index team_size;
 
-  SCREE_INLINE void operator()(Index i) const { Mechanism(arrays, i).prepare(); }
+  [[nodiscard]] SCREE_INLINE Index thread_count() const {
+    return arrays.mechanisms.size * team_size;
+  }
+  template <class Work>
+  SCREE_INLINE void run(Index thread, const Work& work) const {
+    const Team team(thread, team_size);
+    if (team.takes_part()) work(Mechanism(arrays, team));
+  }
+};
+
+struct PrepareMechanisms {
+  MechanismTeams teams;
+
+  SCREE_INLINE void operator()(Index thread) const {
+    teams.run(thread, [](const Mechanism& mechanism) { mechanism.prepare(); });
+  }
 };
 
 struct SolveMechanisms {
-  MechanismArrays arrays;
+  MechanismTeams teams;
   Span<Screw> impulses;
 
-  SCREE_INLINE void operator()(Index i) const { Mechanism(arrays, i).respond(impulses); }
+  SCREE_INLINE void operator()(Index thread) const {
+    teams.run(thread, [&](const Mechanism& mechanism) { mechanism.respond(impulses); });
+  }
 };
 
 struct FindMobilities {
-  MechanismArrays arrays;
-  Span<double> mobilities;
-  Span<Screw> scratch;
+  MechanismTeams teams;
+  Span<const std::uint8_t> are_wanted;  ///< for each mechanism
 
-  SCREE_INLINE void operator()(Index i) const {
-    Mechanism(arrays, i).find_mobilities(mobilities, scratch);
+  SCREE_INLINE void operator()(Index thread) const {
+    if (are_wanted[thread / teams.team_size] == 0) return;
+    teams.run(thread, [](const Mechanism& mechanism) { mechanism.find_mobilities(); });
   }
 };
 
 struct FindReactions {
-  MechanismArrays arrays;
+  MechanismTeams teams;
 
-  SCREE_INLINE void operator()(Index i) const { Mechanism(arrays, i).drop_inner_strife(); }
+  SCREE_INLINE void operator()(Index thread) const {
+    teams.run(thread, [](const Mechanism& mechanism) { mechanism.find_reactions(); });
+  }
 };
 
 }  // namespace scree

@@ -48,12 +48,39 @@ struct RowState {
   Hold hold = Hold::held;
 };
 
+/// The rows of one joint.
+struct JointRows {
+  Index first_row = 0;
+  Index end_row = 0;
+  Index bodies[2] = {no_index, no_index};  ///< `no_index` for one that is never free
+};
+
+/// A node of a mechanism's elimination tree. Its joints tie subassemblies and lone bodies into a
+/// larger subassembly, whose *handles* are the bodies that have further joints.
+struct Front {
+  Index first_joint = 0;
+  Index end_joint = 0;
+  Index first_row = 0;
+  Index row_count = 0;
+  Index first_handle = 0;  ///< in a list of bodies
+  Index handle_count = 0;
+  Index children[2] = {no_index, no_index};  ///< the fronts that made the subassemblies
+  Index first_entry = 0;                     ///< of its square matrix
+
+  /// Of that matrix: its rows, and then six coordinates for each handle.
+  [[nodiscard]] SCREE_INLINE Index size() const { return row_count + 6 * handle_count; }
+};
+
 /// The rows and the free bodies that joints link into one.
 struct MechanismRows {
   Index first_row = 0;
-  Index row_count = 0;
+  Index end_row = 0;
   Index first_body = 0;  ///< in a list of bodies
-  Index body_count = 0;
+  Index end_body = 0;
+  /// In a list of each level's first front. The fronts of a level share no body, and their children
+  /// are in earlier levels.
+  Index first_level = 0;
+  Index end_level = 0;
   double least_pivot = 0;  ///< ÷ its entry on the diagonal
 };
 

@@ -177,13 +177,16 @@ def test_a_driven_cart_on_grains_has_the_same_bytes_across_a_restart(scree):
     assert resumed.outcome() == scree.run(cart, "output.frame_interval=0").outcome()
 
 
-def test_a_hub_with_too_many_joints_to_factor_is_refused(scree, arm, tmp_path):
-    spokes = """
-assembly.spoke.body.tip = { mass = 1, inertia = [1, 1, 1] }
-assembly.spoke.joint.weld = { type = "fixed", bodies = ["arm", "tip"], at = [0, 0, 0] }
-include.spoke = { assembly = "spoke", grid = { counts = [4000, 1, 1], spacing = [0.01, 0, 0] } }
-"""
-    arm.write_text(ARM + spokes)
+def test_a_web_with_too_many_loops_to_factor_is_refused(scree, arm, tmp_path):
+    # Each knot is tied to some that are far away in any order.
+    count = 3001
+    knots = (f"body.k{i} = {{ mass = 1, inertia = [1, 1, 1] }}\n" for i in range(1, count))
+    ties = (
+        f"joint.j{i}_{n} = {{ type = 'fixed', bodies = ['k{i}', 'k{i * n % count}'] }}\n"
+        for i in range(1, count)
+        for n in (7, 59, 401)
+    )
+    arm.write_text(ARM + "".join(knots) + "".join(ties))
     assert "too large to factor" in the_error(scree.attempt(arm, tmp_path / "out"))
 
 

@@ -50,7 +50,7 @@ TEST(SameBits, OfACartOnGrains) {
                      30);
 }
 
-/// So many that a GPU would solve them itself. Each knocks against its neighbour.
+/// Each knocks against its neighbour.
 TEST(SameBits, OfHundredsOfMechanisms) {
   Dice dice(12);
   Recipe recipe{.overrides = {"solver.iterations=10"}};

@@ -30,38 +30,39 @@ Tensor turning_stiffness(const Vec3d& force, const Vec3d& arm) {
 
 }  // namespace
 
+std::vector<Role> roles_of(const JointTable& table) {
+  const JointForm& form = form_of(table.type);
+  std::vector<Role> roles;
+  using Kind = Role::Kind;
+  for (Index i = 0; i < form.held_shifts + form.held_turns; ++i) roles.push_back({Kind::hold, i});
+  if (form.is_line()) roles = {{Kind::sway, 0}, {Kind::sway, 1}};
+  for (Index i = 0; i < 2; ++i) {
+    const Drive& drive = table.drives[i];
+    const bool is_signed = !form.is_line() && form.measures[i] != Measure::cone;
+    if (drive.motor) roles.push_back({Kind::motor, i});
+    if (drive.stiffness > 0 || drive.damping > 0) roles.push_back({Kind::spring, i});
+    if (drive.low > (is_signed ? -infinity : 0)) roles.push_back({Kind::low_limit, i});
+    if (drive.high < infinity) roles.push_back({Kind::high_limit, i});
+  }
+  const Drive& first = table.drives[0];
+  const bool has_limits = first.low > -infinity || first.high < infinity;
+  if (table.type == JointType::distance && !first.motor && !has_limits)
+    roles.push_back({Kind::rod, 0});
+  return roles;
+}
+
 Joint::Joint(const Clock& clock, const JointTable& table, std::span<const NamedBody> bodies,
              const JointState& state)
-    : table_(table), bodies_(bodies), clock_(clock), state_(state) {
+    : table_(table), bodies_(bodies), clock_(clock), roles_(roles_of(table)), state_(state) {
   for (const Index body : table.bodies) {
     if (body != no_index) size_ = min(size_, bodies[body].extent());
   }
-  list_roles();
   seats_ = state_.frames;
   if (state_.is_seated) return;
   const JointFrames in_world = frames_at(form(), table.anchors, table.axes);
   state_ = {.is_seated = true, .first_distance = length(table.anchors[1] - table.anchors[0])};
   state_.frames = seats_ = {in_own_axes(0, in_world[0]), in_own_axes(1, in_world[1])};
   state_.coordinates = fit_of(form(), in_world, {}, {}).coordinates;
-}
-
-void Joint::list_roles() {
-  using Kind = Role::Kind;
-  for (Index i = 0; i < form().held_shifts + form().held_turns; ++i)
-    roles_.push_back({Kind::hold, i});
-  if (form().is_line()) roles_ = {{Kind::sway, 0}, {Kind::sway, 1}};
-  for (Index i = 0; i < 2; ++i) {
-    const Drive& drive = table_.drives[i];
-    const bool is_signed = !form().is_line() && form().measures[i] != Measure::cone;
-    if (drive.motor) roles_.push_back({Kind::motor, i});
-    if (drive.stiffness > 0 || drive.damping > 0) roles_.push_back({Kind::spring, i});
-    if (drive.low > (is_signed ? -infinity : 0)) roles_.push_back({Kind::low_limit, i});
-    if (drive.high < infinity) roles_.push_back({Kind::high_limit, i});
-  }
-  const Drive& first = table_.drives[0];
-  const bool has_limits = first.low > -infinity || first.high < infinity;
-  if (table_.type == JointType::distance && !first.motor && !has_limits)
-    roles_.push_back({Kind::rod, 0});
 }
 
 Pose Joint::pose_of(Index end) const {

@@ -28,6 +28,9 @@ struct Role {
   [[nodiscard]] bool is_coordinate() const { return kind != Kind::hold && kind != Kind::sway; }
 };
 
+/// One for each of its rows.
+std::vector<Role> roles_of(const JointTable& table);
+
 /// What a motor wants of the coming step.
 struct MotorCommand {
   double speed = 0;
@@ -97,7 +100,6 @@ class Joint {
   [[nodiscard]] Pose pose_of(Index end) const;
   [[nodiscard]] Fit fit_between(const Stride& a, const Stride& b) const;
   [[nodiscard]] Pose in_own_axes(Index end, const Pose& frame) const;
-  void list_roles();
 
   const JointTable& table_;
   std::span<const NamedBody> bodies_;

@@ -1,7 +1,6 @@
 #include "src/step/joints/joint_set.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "kernels/device/loops.hpp"
 
@@ -14,53 +13,62 @@ RowLaw planned_law(const RowPlan& plan) { return plan.law; }
 
 JointSet::JointSet(const RankContext& context, const Model& model, const NamedBodies& named,
                    const Joints& joints, const Duties& duties)
-    : context_(context),
-      model_(model),
-      named_(named),
-      joints_(joints),
-      duties_(duties),
-      device_(&host_) {
+    : context_(context), model_(model), named_(named), joints_(joints), duties_(duties) {
   // One that is too large is refused by all ranks alike, before it is anyone's duty.
-  std::vector<Index> all(named.mechanisms().all().size());
-  std::iota(all.begin(), all.end(), 0);
-  const RowLayout trial(named.mechanisms(), all, joints);
+  require_factorable(model.scene, named.mechanisms());
 }
 
 void JointSet::lay_out(const std::vector<Index>& chosen) {
+  Device& device = context_.device;
   chosen_ = chosen;
-  layout_ = RowLayout(named_.mechanisms(), chosen, joints_);
-  device_ = suits_the_device(chosen.size()) ? &context_.device : &host_;
+  layout_ = RowLayout(model_.scene, named_.mechanisms(), chosen);
 
-  const auto rows = static_cast<Index>(layout_.profile.size());
+  const Index rows = layout_.row_count;
   const auto bodies = static_cast<Index>(named_.all().size());
   plans_.resize(rows);
   outcomes_.resize(rows);
   strides_.resize(bodies);
   changes_.resize(bodies);
-  mechanisms_ = Array(*device_, layout_.mechanisms);
-  members_ = Array(*device_, layout_.members);
-  profile_ = Array(*device_, layout_.profile);
-  rows_ = Array<JointRow>(*device_, rows);
-  laws_ = Array<RowLaw>(*device_, rows);
-  states_ = Array<RowState>(*device_, rows);
-  unknowns_ = Array<double>(*device_, rows);
-  factors_ = Array<double>(*device_, layout_.entry_count);
-  loads_ = Array<Screw>(*device_, bodies);
-  trial_changes_ = Array<Screw>(*device_, bodies);
+  mechanisms_.assign(device, layout_.mechanisms);
+  members_.assign(device, layout_.members);
+  levels_.assign(device, layout_.levels);
+  fronts_.assign(device, layout_.fronts);
+  handles_.assign(device, layout_.handles);
+  joint_rows_.assign(device, layout_.joints);
+  front_states_.reset(device, fronts_.size());
+  factors_.reset(device, layout_.entry_count);
+  rows_.reset(device, rows);
+  laws_.reset(device, rows);
+  states_.reset(device, rows);
+  for (Array<double>* each : {&diagonal_, &goals_, &unknowns_, &mobilities_})
+    each->reset(device, rows);
+  trial_changes_.reset(device, bodies);
+  exerted_.reset(device, bodies);
 }
 
-MechanismArrays JointSet::arrays() {
-  return {.mechanisms = mechanisms_.read(),
-          .members = members_.read(),
-          .rows = rows_.read(),
-          .profile = profile_.read(),
-          .laws = laws_.write(),
-          .states = states_.write(),
-          .factors = factors_.write(),
-          .unknowns = unknowns_.write(),
-          .bodies = (device_ == &host_ ? named_.on_host() : named_.on_device()).bodies,
-          .loads = loads_.write(),
-          .changes = trial_changes_.write()};
+template <class Kernel, class... More>
+void JointSet::run(const More&... more) {
+  const MechanismTeams teams{{.mechanisms = mechanisms_.read(),
+                              .members = members_.read(),
+                              .levels = levels_.read(),
+                              .fronts = fronts_.read(),
+                              .handles = handles_.read(),
+                              .joints = joint_rows_.read(),
+                              .front_states = front_states_.write(),
+                              .factors = factors_.write(),
+                              .inverses = inverses_.write(),
+                              .rows = rows_.read(),
+                              .diagonal = diagonal_.read(),
+                              .laws = laws_.write(),
+                              .states = states_.write(),
+                              .goals = goals_.write(),
+                              .unknowns = unknowns_.write(),
+                              .mobilities = mobilities_.write(),
+                              .bodies = named_.on_device().bodies,
+                              .changes = trial_changes_.write(),
+                              .exerted = exerted_.write()},
+                             context_.device.backend() == Backend::cpu ? 1 : Team::warp};
+  for_each(context_.device, teams.thread_count(), Kernel{teams, more...});
 }
 
 template <class VelocityOf>
@@ -83,16 +91,21 @@ void JointSet::set_least_pivots(const std::vector<double>& errors, double (*leas
 
 void JointSet::factor(const std::vector<RowLaw>& laws) {
   laws_.upload(0, laws);
-  for_each(*device_, count(), PrepareMechanisms{arrays()});
+  if (std::ranges::any_of(laws, [](const RowLaw& law) { return law.lag != 0; }))
+    inverses_.reset(context_.device, factors_.size());
+  run<PrepareMechanisms>();
 }
 
 /// Gives them the mobility that the rows which never yield leave them.
 void JointSet::weigh_stiff_springs() {
   std::vector<std::pair<Index, const Joint*>> springs;
+  std::vector<std::uint8_t> has_springs(count());
   for (const RowLayout::Seat& seat : layout_.seats) {
     const Joint& joint = joints_.all()[seat.joint];
     for (Index i = seat.first_row; i < seat.end_row; ++i) {
-      if (seems_stiff(model_, joint, plans_[i])) springs.emplace_back(i, &joint);
+      if (!seems_stiff(model_, joint, plans_[i])) continue;
+      springs.emplace_back(i, &joint);
+      has_springs[seat.mechanism] = 1;
     }
   }
   if (springs.empty()) return;
@@ -104,12 +117,10 @@ void JointSet::weigh_stiff_springs() {
       laws[i] = {.low = law.low, .high = law.high};
   }
   laws_.upload(0, laws);
-  std::vector<double> mobilities(plans_.size());
-  for (const auto& [row, joint] : springs) mobilities[row] = plans_[row].mobility;
-  Array<double> on_device(*device_, mobilities);
-  Array<Screw> scratch(*device_, loads_.size());
-  for_each(*device_, count(), FindMobilities{arrays(), on_device.write(), scratch.write()});
-  mobilities = on_device.download();
+  inverses_.reset(context_.device, factors_.size());
+  const Array<std::uint8_t> are_wanted(context_.device, has_springs);
+  run<FindMobilities>(are_wanted.read());
+  const std::vector<double> mobilities = mobilities_.download();
   for (const auto& [row, joint] : springs) {
     plans_[row].mobility = mobilities[row];
     plans_[row].law = law_of_spring(model_, *joint, plans_[row]);
@@ -134,6 +145,9 @@ void JointSet::prepare(const SolverInput& input) {
   std::vector<JointRow> rows(plans_.size());
   std::ranges::transform(plans_, rows.begin(), &RowPlan::row);
   rows_.upload(0, rows);
+  std::vector<double> diagonal(plans_.size());
+  std::ranges::transform(plans_, diagonal.begin(), &RowPlan::mobility);
+  diagonal_.upload(0, diagonal);
   // Redundant rows that are askew by an error seem independent by its square, and would jam.
   set_least_pivots(errors, [](double error) { return min(100 * square(error), 1e-4); });
   weigh_stiff_springs();
@@ -172,26 +186,10 @@ void JointSet::store(Pass pass, std::span<const Screw> on_named) {
   if (pass == Pass::alignment || pass == Pass::impact) store_impact();
 }
 
-void JointSet::respond(Array<Screw>& impulses) {
-  if (count() == 0) return;
-  if (device_ != &host_)
-    return for_each(*device_, count(), SolveMechanisms{arrays(), impulses.write()});
-  std::vector<Screw> on_host = impulses.download();
-  for_each(host_, count(), SolveMechanisms{arrays(), host_span(on_host)});
-  impulses.upload(0, on_host);
-}
-
-bool JointSet::responds_on_host() const {
-  return !joints_.all().empty() && !suits_the_device(duties_.mechanisms.size());
-}
-
-bool JointSet::suits_the_device(std::size_t mechanisms) const {
-  constexpr std::size_t fewest_for_a_gpu = 256;
-  return context_.device.backend() == Backend::cpu || mechanisms >= fewest_for_a_gpu;
-}
+void JointSet::respond(Array<Screw>& impulses) { run<SolveMechanisms>(impulses.write()); }
 
 std::vector<RowState> JointSet::find_reactions() {
-  for_each(*device_, count(), FindReactions{arrays()});
+  run<FindReactions>();
   return states_.download();
 }
 
@@ -243,6 +241,7 @@ void JointSet::store_velocities(std::span<const Screw> on_named) {
 std::vector<JointJacobian> JointSet::rows() const {
   const std::vector<RowLaw> laws = laws_.download();
   const std::vector<RowState> states = states_.download();
+  const std::vector<double> impulses = unknowns_.download();
   const auto body_of = [&](Index body) {
     return JacobianBody{JacobianBody::key_of_named(body),
                         body == no_index ? Mobility{} : named_.on_host().bodies[body].mobility};
@@ -259,7 +258,7 @@ std::vector<JointJacobian> JointSet::rows() const {
                              {body_of(row.bodies[0]), body_of(row.bodies[1])},
                              {row.on[0], row.on[1]},
                              law,
-                             states[i].impulse});
+                             impulses[i]});
     }
   }
   return described;

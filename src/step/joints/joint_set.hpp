@@ -25,7 +25,6 @@ class JointSet final : public ConstraintSet {
   /// Sets the laws of another pass, and factors the mechanisms for them.
   void warm_start(Pass pass) override;
   void respond(Array<Screw>& impulses) override;
-  [[nodiscard]] bool responds_on_host() const override;
   void store(Pass pass, std::span<const Screw> on_named) override;
   /// After the velocity pass is stored, each rank knows only the reactions that are at home there.
   void pool_reactions(Reduction& reduction) { reduction.sum(reactions_); }
@@ -37,7 +36,6 @@ class JointSet final : public ConstraintSet {
 
  private:
   void factor_as(RowLaw (*law_of)(const RowPlan&));
-  [[nodiscard]] bool suits_the_device(std::size_t mechanisms) const;
   void begin_correction();
   void store_velocities(std::span<const Screw> on_named);
   void store_impact();
@@ -52,7 +50,8 @@ class JointSet final : public ConstraintSet {
   [[nodiscard]] Reaction reaction_at(const RowLayout::Seat& seat,
                                      const std::vector<RowState>& states) const;
   [[nodiscard]] double miss_at(const RowLayout::Seat& seat) const;
-  [[nodiscard]] MechanismArrays arrays();
+  template <class Kernel, class... More>
+  void run(const More&... more);
   [[nodiscard]] Index count() const { return static_cast<Index>(layout_.mechanisms.size()); }
 
   RankContext context_;
@@ -60,9 +59,6 @@ class JointSet final : public ConstraintSet {
   const NamedBodies& named_;
   const Joints& joints_;
   const Duties& duties_;
-  /// A mechanism is one thread's work. A GPU's threads are slow, so it needs many to beat its host.
-  Device host_;
-  Device* device_;
 
   std::vector<Index> chosen_;
   RowLayout layout_;
@@ -76,14 +72,22 @@ class JointSet final : public ConstraintSet {
 
   Array<MechanismRows> mechanisms_;
   Array<Index> members_;
+  Array<Index> levels_;
+  Array<Front> fronts_;
+  Array<Index> handles_;
+  Array<JointRows> joint_rows_;
+  Array<FrontState> front_states_;
+  Array<double> factors_;
+  Array<double> inverses_;
   Array<JointRow> rows_;
-  Array<SkylineRow> profile_;
+  Array<double> diagonal_;
   Array<RowLaw> laws_;
   Array<RowState> states_;
-  Array<double> factors_;
+  Array<double> goals_;
   Array<double> unknowns_;
-  Array<Screw> loads_;
-  Array<Screw> trial_changes_;
+  Array<double> mobilities_;
+  Array<Sextet> trial_changes_;
+  Array<Sextet> exerted_;
 };
 
 }  // namespace scree

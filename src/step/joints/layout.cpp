@@ -1,52 +1,76 @@
 #include "src/step/joints/layout.hpp"
 
-#include <unordered_map>
-
 #include "kernels/failure.hpp"
+#include "src/step/joints/elimination.hpp"
 
 namespace scree {
+namespace {
 
-RowLayout::RowLayout(const Mechanisms& all, const std::vector<Index>& chosen,
-                     const Joints& joints) {
-  constexpr Index most_entries = 1U << 28U;
-  for (const Index number : chosen) {
-    const Linkage& linkage = all.all()[number];
-    if (linkage.joints.empty()) continue;
-    MechanismRows own{.first_row = static_cast<Index>(profile.size()),
-                      .first_body = static_cast<Index>(members.size()),
-                      .body_count = static_cast<Index>(linkage.bodies.size())};
-    std::unordered_map<Index, Index> first_row_on;
-    for (const Index body : linkage.bodies) first_row_on[body] = no_index;
+template <class T>
+Index end_of(const std::vector<T>& list) {
+  return static_cast<Index>(list.size());
+}
 
-    for (const Index index : linkage.joints) {
-      const Joint& joint = joints.all()[index];
-      Index first_column = own.row_count;
-      for (const Index body : joint.table().bodies) {
-        const auto found = first_row_on.find(body);
-        if (found == first_row_on.end()) continue;
-        found->second = min(found->second, own.row_count);
-        first_column = min(first_column, found->second);
-      }
-      const auto first_row = static_cast<Index>(profile.size());
-      for (std::size_t i = 0; i < joint.roles().size(); ++i) {
-        profile.push_back({first_column, entry_count});
-        entry_count += ++own.row_count - first_column;
-      }
-      if (entry_count > most_entries) {
-        throw InputError(
-            joint.table().place,
-            "joint." + joint.table().name +
-                " makes the mechanisms too large to factor. Thousands of joints on one "
-                "free body, or a wide net of them, are too many; fix that body, or "
-                "give it a motion");
-      }
-      seats.push_back({index, static_cast<Index>(mechanisms.size()), first_row,
-                       static_cast<Index>(profile.size())});
+}  // namespace
+
+void require_factorable(const Scene& scene, const Mechanisms& all) {
+  std::uint64_t entry_count = 0;
+  for (const Linkage& linkage : all.all()) {
+    for (const Subassembly& part : elimination_tree(scene, linkage)) {
+      entry_count += part.entry_count;
+      if (entry_count <= most_front_entries) continue;
+      const JointTable& joint = scene.joints[part.joints[0]];
+      throw InputError(
+          joint.place,
+          "joint." + joint.name +
+              " makes the mechanisms too large to factor. A net or a lattice of tens "
+              "of thousands of joints has too many loops; use fewer and larger bodies");
     }
-    members.insert(members.end(), linkage.bodies.begin(), linkage.bodies.end());
-    linkages.push_back(&linkage);
-    mechanisms.push_back(own);
   }
+}
+
+RowLayout::RowLayout(const Scene& scene, const Mechanisms& all, const std::vector<Index>& chosen) {
+  for (const Index number : chosen) {
+    if (!all.all()[number].joints.empty()) add(scene, all.all()[number]);
+  }
+  levels.push_back(end_of(fronts));
+}
+
+void RowLayout::add(const Scene& scene, const Linkage& linkage) {
+  MechanismRows own{
+      .first_row = row_count, .first_body = end_of(members), .first_level = end_of(levels)};
+  const Index first_front = end_of(fronts);
+  const auto front_of = [&](Index part) { return part == no_index ? part : first_front + part; };
+  const auto if_free = [&](Index body) {
+    return body != no_index && is_free(scene.bodies[body]) ? body : no_index;
+  };
+  for (const Subassembly& part : elimination_tree(scene, linkage)) {
+    if (own.first_level + part.level == levels.size()) levels.push_back(end_of(fronts));
+    Front front{.first_joint = end_of(joints),
+                .first_row = row_count,
+                .first_handle = end_of(handles),
+                .handle_count = end_of(part.handles),
+                .children = {front_of(part.children[0]), front_of(part.children[1])},
+                .first_entry = entry_count};
+    for (const Index joint : part.joints) {
+      const JointTable& table = scene.joints[joint];
+      const Index first_row = std::exchange(row_count, row_count + end_of(roles_of(table)));
+      seats.push_back({joint, end_of(mechanisms), first_row, row_count});
+      joints.push_back(
+          {first_row, row_count, {if_free(table.bodies[0]), if_free(table.bodies[1])}});
+    }
+    front.end_joint = end_of(joints);
+    front.row_count = row_count - front.first_row;
+    fronts.push_back(front);
+    handles.insert(handles.end(), part.handles.begin(), part.handles.end());
+    entry_count += static_cast<Index>(part.entry_count);
+  }
+  members.insert(members.end(), linkage.bodies.begin(), linkage.bodies.end());
+  own.end_row = row_count;
+  own.end_body = end_of(members);
+  own.end_level = end_of(levels);
+  linkages.push_back(&linkage);
+  mechanisms.push_back(own);
 }
 
 }  // namespace scree

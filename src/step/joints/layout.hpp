@@ -4,15 +4,17 @@
 #include <vector>
 
 #include "kernels/joints/rows.hpp"
-#include "kernels/joints/skyline.hpp"
 #include "src/step/joints/joints.hpp"
 
 namespace scree {
 
+/// Throws InputError if the scene's mechanisms are too large to factor.
+void require_factorable(const Scene& scene, const Mechanisms& all);
+
 struct RowLayout {
   RowLayout() = default;
-  /// Of those `chosen` mechanisms that have joints. Throws InputError if they are too large.
-  RowLayout(const Mechanisms& all, const std::vector<Index>& chosen, const Joints& joints);
+  /// Of those `chosen` mechanisms that have joints.
+  RowLayout(const Scene& scene, const Mechanisms& all, const std::vector<Index>& chosen);
 
   struct Seat {
     Index joint;
@@ -23,10 +25,18 @@ struct RowLayout {
 
   std::vector<Seat> seats;
   std::vector<const Linkage*> linkages;
+  // As in MechanismArrays.
   std::vector<MechanismRows> mechanisms;
   std::vector<Index> members;
-  std::vector<SkylineRow> profile;
+  std::vector<Index> levels;
+  std::vector<Front> fronts;
+  std::vector<Index> handles;
+  std::vector<JointRows> joints;
+  Index row_count = 0;
   Index entry_count = 0;  ///< of all the matrices
+
+ private:
+  void add(const Scene& scene, const Linkage& linkage);
 };
 
 }  // namespace scree

@@ -24,9 +24,7 @@ class LinkageFinder {
     std::vector<Linkage> linkages;
     for (Index body = 0; body < scene_.bodies.size(); ++body) {
       if (!can_move(body) || body_visits_[body] > 0) continue;
-      // Cuthill and McKee's order: breadth first from a far end, and then reversed.
-      linkages.push_back(walk_from(walk_from(body).bodies.back()));
-      std::ranges::reverse(linkages.back().joints);
+      linkages.push_back(walk_from(body));
     }
     return linkages;
   }

@@ -13,7 +13,6 @@ namespace scree {
 struct Linkage {
   std::vector<Index> bodies;  ///< the free ones
   std::vector<Index> bases;   ///< the others that its joints are on
-  /// In an order in which those that share a body lie close, which keeps its matrix narrow.
   std::vector<Index> joints;
   bool has_loops = false;  ///< through the ground too, or through a body's `motion`
   /// Whether this rank finds its contacts with other named bodies, and speaks for it.

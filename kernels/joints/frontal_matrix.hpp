@@ -1,0 +1,357 @@
+// One front's part in factoring a mechanism's Delassus operator W = J Φ Jᵀ as L D Lᵀ, where Φ is
+// the mobility of its bodies.
+//
+// W is dense among all joints of one body, but that part of it has rank six. So a front keeps, in
+// place of the rows that come after its own, the six coordinates of each body that those act on:
+//
+//   ⎡ J Φ Jᵀ   J Φ ⎤   J: its own rows
+//   ⎣ Φ Jᵀ      Φ  ⎦   Φ: the mobility of its children's handles, and of its lone bodies
+//
+// Eliminating its rows leaves, in the lower right, the mobility of the new subassembly's handles.
+// This is the assembly of Featherstone, "A Divide-and-Conquer Articulated-Body Algorithm for
+// Parallel O(log(n)) Calculation of Rigid-Body Dynamics", done as a multifrontal factorisation.
+// The pivots are those of W itself, so a body may be immovable in some directions, and a
+// redundant row shows as a small pivot.
+#pragma once
+
+#include "kernels/device/packed.hpp"
+#include "kernels/joints/rows.hpp"
+#include "kernels/joints/sextet.hpp"
+
+namespace scree {
+
+struct FrontState {
+  bool is_stale = true;     ///< whether it has to be factored anew
+  bool has_bounds = false;  ///< whether any of its rows can change its hold
+};
+
+/// Views of the mechanisms that a rank solves.
+struct MechanismArrays {
+  Span<const MechanismRows> mechanisms;
+  Span<const Index> members;
+  Span<const Index> levels;
+  Span<const Front> fronts;
+  Span<const Index> handles;
+  Span<const JointRows> joints;
+  Span<FrontState> front_states;
+  Span<double> factors;
+  Span<double> inverses;  ///< as large as the factors, if any row has a lag or wants its mobility
+
+  // One for each row.
+  Span<const JointRow> rows;
+  Span<const double> diagonal;  ///< of W
+  Span<RowLaw> laws;
+  Span<RowState> states;
+  Span<double> goals;  ///< the change of its speed if it is held, and otherwise its impulse
+  Span<double> unknowns;
+  Span<double> mobilities;  ///< see `FrontalMatrix::invert`
+
+  // One for each named body.
+  Span<const SharedBody> bodies;
+  Span<Sextet> changes;  ///< of velocity
+  Span<Sextet> exerted;  ///< by the joints
+};
+
+/// Once it is factored, the column of each row holds 1 ÷ D on the diagonal and L D below it. A row
+/// that is not held has 0 on the diagonal, and so takes nothing from those after it.
+class FrontalMatrix {
+ public:
+  SCREE_INLINE FrontalMatrix(const MechanismArrays& all, Index number)
+      : all_(all), own_(all.fronts[number]) {}
+
+  /// After its children.
+  SCREE_APART void factor(double least_pivot) const {
+    // Alike on all rows, so that redundant ones share a load evenly.
+    constexpr double give = 1e-10;
+    assemble();
+    const Index count = own_.row_count;
+    for (Index i = 0; i < count; ++i) {
+      const Index row = own_.first_row + i;
+      double* own = column(i);
+      RowState& state = all_.states[row];
+      if (state.hold != Hold::held) {
+        all_.mobilities[row] = own[i];
+        own[i] = state.softening = 0;
+        continue;
+      }
+      const double alone = all_.diagonal[row];
+      const double pivot = own[i] + alone * give + all_.laws[row].compliance;
+      const double least = alone * max(least_pivot, give);
+      state.softening = alone * give + max(least - pivot, 0.0);
+      own[i] = 1 / max(pivot, least);
+      for (Index k = i + 1; k < own_.size(); ++k) {
+        double* later = column(k);
+        const double factor = -own[k] * own[i];
+        for (Index l = k; l < count; ++l) later[l] += own[l] * factor;
+        for (Index l = count; l < own_.size(); l += 6)
+          (Sextet::at(later + l) + Sextet::at(own + l) * factor).put(later + l);
+      }
+    }
+  }
+
+  /// Forward substitution, after its children. It finds the impulses that would meet its rows'
+  /// `goals` if no later row acted, and adds their effect to the `changes` of its handles.
+  SCREE_INLINE void go_up(const double* goals) const {
+    with_row_count([&](auto row_count) SCREE_ALWAYS {
+      const Index count = row_count;
+      double* x = &all_.unknowns[own_.first_row];
+      const double* goal = goals + own_.first_row;
+      const JointRow* rows = &all_.rows[own_.first_row];
+      const double* entries = column(0);
+      const Index size = own_.size();
+      for_joints(row_count, [&](const JointRows& joint, Index first, Index end) SCREE_ALWAYS {
+        const Sextet a = of_body(all_.changes, joint.bodies[0]);
+        const Sextet b = of_body(all_.changes, joint.bodies[1]);
+        SCREE_UNROLL
+        for (Index i = first; i < end; ++i) {
+          double left = goal[i] - total(products(Sextet::at(&rows[i].on[0]), a) +
+                                        products(Sextet::at(&rows[i].on[1]), b));
+          for (Index k = 0; k < i; ++k) left -= entries[k * size + i] * x[k];
+          const double inverse_pivot = entries[i * size + i];
+          x[i] = inverse_pivot == 0 ? goal[i] : left * inverse_pivot;
+        }
+      });
+      for (Index h = 0; h < own_.handle_count; ++h) {
+        Sextet change = all_.changes[handle(h)];
+        SCREE_UNROLL
+        for (Index i = 0; i < count; ++i)
+          change = change + Sextet::at(entries + i * size + count + 6 * h) * x[i];
+        all_.changes[handle(h)] = change;
+      }
+    });
+  }
+
+  /// Back substitution, after its parent. It corrects those impulses for what the later rows have
+  /// `exerted` on its handles, and exerts them too.
+  SCREE_INLINE void go_down() const {
+    with_row_count([&](auto row_count) SCREE_ALWAYS {
+      const Index count = row_count;
+      double* x = &all_.unknowns[own_.first_row];
+      const JointRow* rows = &all_.rows[own_.first_row];
+      const double* entries = column(0);
+      const Index size = own_.size();
+      SCREE_UNROLL
+      for (Index back = 0; back < count; ++back) {
+        const Index i = count - 1 - back;
+        const double* own = entries + i * size;
+        Duet by_handles{};
+        for (Index h = 0; h < own_.handle_count; ++h)
+          by_handles =
+              by_handles + products(Sextet::at(own + count + 6 * h), all_.exerted[handle(h)]);
+        double change = total(by_handles);
+        for (Index k = count - 1; k > i; --k) change += own[k] * x[k];
+        x[i] -= change * own[i];
+      }
+      for_joints(row_count, [&](const JointRows& joint, Index first, Index end) SCREE_ALWAYS {
+        for (Index side = 0; side < 2; ++side) {
+          if (joint.bodies[side] == no_index) continue;
+          Sextet sum = all_.exerted[joint.bodies[side]];
+          SCREE_UNROLL
+          for (Index i = first; i < end; ++i) sum = sum + Sextet::at(&rows[i].on[side]) * x[i];
+          all_.exerted[joint.bodies[side]] = sum;
+        }
+      });
+    });
+  }
+
+  /// After its parent: Takahashi's recurrence for its part Z of W⁻¹, which in the coordinates of
+  /// the handles is Jᵀ W⁻¹ J over all later rows. It gives each of its rows the mobility that
+  /// all other held rows leave it, with its own compliance if it is held.
+  SCREE_APART void invert() const {
+    for (Index i = own_.row_count; i-- > 0;) {
+      const double* own = column(i);
+      double hindered = 0;  // cᵀ Z c, for its column c of L D
+      for (Index k = i + 1; k < own_.size(); ++k) {
+        double sum = 0;
+        for (Index l = i + 1; l < own_.size(); ++l) sum += inverse(k)[l] * own[l];
+        hindered += sum * own[k];
+        inverse(k)[i] = inverse(i)[k] = -sum * own[i];
+      }
+      inverse(i)[i] = own[i] + hindered * square(own[i]);
+      double& mobility = all_.mobilities[own_.first_row + i];
+      mobility = own[i] == 0 ? max(mobility - hindered, 0.0) : 1 / inverse(i)[i];
+    }
+    for (const Index child : own_.children) {
+      if (child != no_index) hand_inverse_to(FrontalMatrix(all_, child));
+    }
+  }
+
+ private:
+  /// Where the mobility of a body stands before this front's joints act.
+  struct Port {
+    Index body = no_index;
+    const double* matrix = nullptr;  ///< the handles' corner of a child's, or none if it is alone
+    Index size = 0;                  ///< of that child's matrix
+    Index place = 0;                 ///< of its first coordinate in that corner
+  };
+
+  template <Index value>
+  struct Fixed {
+    SCREE_INLINE constexpr operator Index() const { return value; }
+  };
+
+  /// Most fronts are one hinge or slide, with or without a drive. Their loops are unrolled.
+  template <class Work>
+  SCREE_INLINE void with_row_count(const Work& work) const {
+    const bool is_one_joint = own_.end_joint - own_.first_joint == 1;
+    if (is_one_joint && own_.row_count == 6) return work(Fixed<6>{});
+    if (is_one_joint && own_.row_count == 5) return work(Fixed<5>{});
+    work(own_.row_count);
+  }
+
+  /// Calls `work(joint, first, end)`, with its rows as this front counts them.
+  template <Index count, class Work>
+  SCREE_INLINE void for_joints(Fixed<count> /*count*/, const Work& work) const {
+    work(all_.joints[own_.first_joint], 0, count);
+  }
+  template <class Work>
+  SCREE_INLINE void for_joints(Index /*count*/, const Work& work) const {
+    for (Index j = own_.first_joint; j < own_.end_joint; ++j) {
+      const JointRows& joint = all_.joints[j];
+      work(joint, joint.first_row - own_.first_row, joint.end_row - own_.first_row);
+    }
+  }
+
+  SCREE_INLINE static Screw unit(int axis) {
+    Screw screw;
+    (axis < 3 ? screw.linear : screw.angular)[axis % 3] = 1;
+    return screw;
+  }
+  SCREE_INLINE static Sextet of_body(Span<Sextet> all, Index body) {
+    return body == no_index ? Sextet{} : all[body];
+  }
+  [[nodiscard]] SCREE_INLINE Index handle(Index h) const {
+    return all_.handles[own_.first_handle + h];
+  }
+  [[nodiscard]] SCREE_INLINE const JointRow& row(Index i) const {
+    return all_.rows[own_.first_row + i];
+  }
+  [[nodiscard]] SCREE_INLINE double* column(Index i) const {
+    return &all_.factors[own_.first_entry + i * own_.size()];
+  }
+  [[nodiscard]] SCREE_INLINE double* inverse(Index i) const {
+    return &all_.inverses[own_.first_entry + i * own_.size()];
+  }
+  /// Of a body's first coordinate in the matrix, or `no_index` if it is no handle.
+  [[nodiscard]] SCREE_INLINE Index place_of(Index body) const {
+    for (Index h = 0; h < own_.handle_count; ++h) {
+      if (handle(h) == body) return own_.row_count + 6 * h;
+    }
+    return no_index;
+  }
+
+  [[nodiscard]] SCREE_INLINE Port port_of(Index body) const {
+    for (const Index number : own_.children) {
+      if (number == no_index) continue;
+      const FrontalMatrix child(all_, number);
+      const Index place = child.place_of(body);
+      const Index corner = child.own_.row_count;
+      if (place != no_index)
+        return {body, child.column(corner) + corner, child.own_.size(), place - corner};
+    }
+    return {body};
+  }
+
+  SCREE_INLINE static bool are_coupled(const Port& a, const Port& b) {
+    return a.matrix == b.matrix &&
+           (a.matrix != nullptr || (a.body == b.body && a.body != no_index));
+  }
+
+  /// The change of velocity `at` one port, by an impulse `on` another.
+  [[nodiscard]] SCREE_INLINE Sextet response(const Port& at, const Port& on,
+                                             const Screw& impulse) const {
+    if (!are_coupled(at, on)) return {};
+    if (on.matrix == nullptr) return Sextet::of(all_.bodies[on.body].mobility.response(impulse));
+    const double* block = on.matrix + on.place * on.size + at.place;
+    const auto part = [&](Index first, const Vec3d& by) SCREE_ALWAYS {
+      return Sextet::at(block + first * on.size) * by.x +
+             Sextet::at(block + (first + 1) * on.size) * by.y +
+             Sextet::at(block + (first + 2) * on.size) * by.z;
+    };
+    return part(0, impulse.linear) + part(3, impulse.angular);
+  }
+
+  /// Fills the columns of its rows from the diagonal down, and the handles' corner.
+  SCREE_INLINE void assemble() const {
+    const Index count = own_.row_count;
+    for_joints(count, [&](const JointRows& joint, Index first, Index end) {
+      const Port ends[2] = {port_of(joint.bodies[0]), port_of(joint.bodies[1])};
+      const auto felt = [&](const Port& at, Index i) SCREE_ALWAYS {
+        return response(at, ends[0], row(i).on[0]) + response(at, ends[1], row(i).on[1]);
+      };
+      for_joints(count, [&](const JointRows& other, Index other_first, Index other_end) {
+        if (other_end <= first) return;
+        const Port others[2] = {port_of(other.bodies[0]), port_of(other.bodies[1])};
+        for (Index i = first; i < end; ++i) {
+          const Sextet a = felt(others[0], i);
+          const Sextet b = felt(others[1], i);
+          for (Index k = max(i, other_first); k < other_end; ++k) {
+            column(i)[k] = total(products(Sextet::at(&row(k).on[0]), a) +
+                                 products(Sextet::at(&row(k).on[1]), b));
+          }
+        }
+      });
+      for (Index h = 0; h < own_.handle_count; ++h) {
+        const Port at = port_of(handle(h));
+        for (Index i = first; i < end; ++i) felt(at, i).put(column(i) + count + 6 * h);
+      }
+    });
+    for (Index across = 0; across < own_.handle_count; ++across) {
+      const Port on = port_of(handle(across));
+      for (Index h = 0; h < own_.handle_count; ++h)
+        copy_mobility(port_of(handle(h)), on, column(count + 6 * across) + count + 6 * h);
+    }
+  }
+
+  SCREE_INLINE void copy_mobility(const Port& at, const Port& on, double* block) const {
+    for (int axis = 0; axis < 6; ++axis, block += own_.size()) {
+      if (!are_coupled(at, on)) {
+        Sextet{}.put(block);
+      } else if (on.matrix != nullptr) {
+        Sextet::at(on.matrix + (on.place + axis) * on.size + at.place).put(block);
+      } else {
+        response(at, on, unit(axis)).put(block);
+      }
+    }
+  }
+
+  /// Calls `visit(k, screw)` for each row or coordinate k of this front that a velocity of the body
+  /// changes, by their dot product. These screws are the rows of a matrix T.
+  template <class Visit>
+  SCREE_INLINE void visit_shares(Index body, const Visit& visit) const {
+    const Index place = place_of(body);
+    for (int axis = 0; axis < 6 && place != no_index; ++axis) visit(place + axis, unit(axis));
+    for_joints(own_.row_count, [&](const JointRows& joint, Index first, Index end) {
+      for (Index side = 0; side < 2; ++side) {
+        for (Index k = first; k < end && joint.bodies[side] == body; ++k) visit(k, row(k).on[side]);
+      }
+    });
+  }
+
+  /// The child's corner of Z is Tᵀ Z T.
+  SCREE_INLINE void hand_inverse_to(const FrontalMatrix& child) const {
+    const Index corner = child.own_.row_count;
+    for (Index across = 0; across < child.own_.handle_count; ++across) {
+      for (Index h = 0; h < child.own_.handle_count; ++h) {
+        double* block = child.inverse(corner + 6 * across) + corner + 6 * h;
+        const Index size = child.own_.size();
+        for (Index axis = 0; axis < 6; ++axis) Sextet{}.put(block + axis * size);
+        visit_shares(child.handle(across), [&](Index k, const Screw& share) {
+          Sextet part;
+          visit_shares(child.handle(h), [&](Index l, const Screw& other) {
+            part = part + Sextet::of(other) * inverse(k)[l];
+          });
+          for (int axis = 0; axis < 6; ++axis) {
+            const double factor = (axis < 3 ? share.linear : share.angular)[axis % 3];
+            (Sextet::at(block + axis * size) + part * factor).put(block + axis * size);
+          }
+        });
+      }
+    }
+  }
+
+  const MechanismArrays& all_;
+  const Front& own_;
+};
+
+}  // namespace scree

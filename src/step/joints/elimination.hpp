@@ -1,0 +1,28 @@
+// The order in which a mechanism's joints are eliminated.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "src/step/joints/mechanisms.hpp"
+
+namespace scree {
+
+/// What a Front is made from.
+struct Subassembly {
+  std::vector<Index> joints;
+  std::vector<Index> handles;
+  std::array<Index, 2> children{no_index, no_index};  ///< earlier in the list
+  Index level = 0;
+  std::uint64_t entry_count = 0;  ///< of its matrix
+};
+
+/// The most entries that the fronts of all mechanisms may have.
+inline constexpr std::uint64_t most_front_entries = 1U << 28U;
+
+/// The elimination tree, level by level. The order is that of least degree: it always joins the two
+/// subassemblies that leave the fewest handles. Among equals it takes the lowest in the tree, which
+/// halves a chain with each level. It stops early once it has passed `most_front_entries`.
+std::vector<Subassembly> elimination_tree(const Scene& scene, const Linkage& linkage);
+
+}  // namespace scree
