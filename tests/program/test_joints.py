@@ -179,7 +179,7 @@ def test_a_driven_cart_on_grains_has_the_same_bytes_across_a_restart(scree):
 
 def test_a_web_with_too_many_loops_to_factor_is_refused(scree, arm, tmp_path):
     # Each knot is tied to some that are far away in any order.
-    count = 3001
+    count = 6007
     knots = (f"body.k{i} = {{ mass = 1, inertia = [1, 1, 1] }}\n" for i in range(1, count))
     ties = (
         f"joint.j{i}_{n} = {{ type = 'fixed', bodies = ['k{i}', 'k{i * n % count}'] }}\n"
