@@ -15,8 +15,22 @@ struct alignas(16) Duet {
   SCREE_INLINE Duet operator+(const Duet& b) const { return {of[0] + b[0], of[1] + b[1]}; }
   SCREE_INLINE Duet operator*(const Duet& b) const { return {of[0] * b[0], of[1] * b[1]}; }
 };
+
+// A GPU would copy memory of an unknown alignment byte by byte.
+SCREE_INLINE Duet duet_at(const double* place) { return {place[0], place[1]}; }
+SCREE_INLINE void put_duet(const Duet& two, double* place) {
+  place[0] = two[0];
+  place[1] = two[1];
+}
 #else
 using Duet [[gnu::vector_size(16)]] = double;
+
+SCREE_INLINE Duet duet_at(const double* place) {
+  Duet two;
+  std::memcpy(&two, place, sizeof two);
+  return two;
+}
+SCREE_INLINE void put_duet(const Duet& two, double* place) { std::memcpy(place, &two, sizeof two); }
 #endif
 
 SCREE_INLINE double total(const Duet& a) { return a[0] + a[1]; }
@@ -26,14 +40,13 @@ struct Sextet {
   Duet b{};
   Duet c{};
 
-  /// From a Screw, or from six doubles in a row.
-  SCREE_INLINE static Sextet at(const void* place) {
-    const auto pair = [&](int i) SCREE_ALWAYS {
-      Duet two;
-      memcpy(&two, static_cast<const char*>(place) + i * sizeof two, sizeof two);
-      return two;
-    };
-    return {pair(0), pair(1), pair(2)};
+  SCREE_INLINE static Sextet at(const double* place) {
+    return {duet_at(place), duet_at(place + 2), duet_at(place + 4)};
+  }
+  /// For one that lies in memory, this is quicker than `of`.
+  SCREE_INLINE static Sextet at(const Screw* screw) {
+    static_assert(sizeof(Screw) == 6 * sizeof(double));
+    return at(reinterpret_cast<const double*>(screw));
   }
   SCREE_INLINE static Sextet of(const Screw& screw) {
     return {Duet{screw.linear.x, screw.linear.y}, Duet{screw.linear.z, screw.angular.x},
@@ -41,9 +54,9 @@ struct Sextet {
   }
 
   SCREE_INLINE void put(double* place) const {
-    memcpy(place, &a, sizeof a);
-    memcpy(place + 2, &b, sizeof b);
-    memcpy(place + 4, &c, sizeof c);
+    put_duet(a, place);
+    put_duet(b, place + 2);
+    put_duet(c, place + 4);
   }
   [[nodiscard]] SCREE_INLINE Screw screw() const {
     return {{a[0], a[1], b[0]}, {b[1], c[0], c[1]}};
