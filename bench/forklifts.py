@@ -64,8 +64,9 @@ def print_times(program: Path, folder: Path, trucks: int, rank_counts: list[int]
         return run(program, "forklifts-1600", out, *size, f"time.end={end}", ranks=ranks)
 
     print(f"\n{trucks} trucks; the published step is {PUBLISHED_STEP[trucks]} ms.\n")
-    print("| Ranks | Contacts | Detect, ms | Solve | Step | CPU time of a step | Joint error, mm |")
-    print("|---" * 7 + "|", flush=True)
+    print("| Ranks | Contacts | Detect, ms | Solve | Step | CPU time of a step |", end="")
+    print(" MB a rank | Joint error, mm |")
+    print("|---" * 8 + "|", flush=True)
     run_to(START, folder / "lifted", 1)
     hashes = set()
     for index, ranks in enumerate(rank_counts):
@@ -76,6 +77,7 @@ def print_times(program: Path, folder: Path, trucks: int, rank_counts: list[int]
         seconds = [timed["seconds"]["detect"], timed["seconds"]["solve"], stepping_seconds(timed)]
         seconds.append(timed["cpu_seconds"] - idle["cpu_seconds"])
         cells = [str(ranks), f"{timed['contacts']:,}", *(f"{1e3 * s / steps:.0f}" for s in seconds)]
+        cells.append(f"{timed['peak_bytes'] / ranks / 1e6:.0f}")
         print(f"| {' | '.join(cells)} | {1e3 * timed['max_joint_error']:.2g} |", flush=True)
         hashes.add(timed["state_hash"])
     if len(hashes) > 1:

@@ -41,6 +41,17 @@ struct Reduction::Request {
 Reduction::Reduction(const Communicator& ranks) : ranks_(ranks) {}
 Reduction::~Reduction() = default;
 
+template <class Visit>
+void Reduction::visit_pieces(const Visit& visit) const {
+  for (const auto* list : {&maxima_, &sums_}) {
+    for (const auto& [bytes, places, record_bytes] : *list) {
+      if (places.empty()) visit(bytes.data(), bytes.size());
+      for (const std::uint32_t place : places)
+        visit(place == absent ? nullptr : &bytes[place * record_bytes], record_bytes);
+    }
+  }
+}
+
 bool Reduction::pack() {
   if (ranks_.size() == 1 || (sums_.empty() && maxima_.empty())) {
     sums_.clear();
@@ -48,25 +59,22 @@ bool Reduction::pack() {
     return false;
   }
   words_.assign(1, maxima_.size());
-  for (const auto* list : {&maxima_, &sums_}) {
-    for (const std::span<std::byte> bytes : *list) {
-      const std::size_t first = words_.size();
-      words_.resize(first + bytes.size() / sizeof(std::uint64_t));
-      std::memcpy(&words_[first], bytes.data(), bytes.size());
-    }
-  }
+  visit_pieces([&](const std::byte* bytes, std::size_t size) {
+    const std::size_t first = words_.size();
+    words_.resize(first + size / sizeof(std::uint64_t));
+    if (bytes != nullptr) std::memcpy(&words_[first], bytes, size);
+  });
   return true;
 }
 
 void Reduction::unpack() {
   const std::uint64_t* next = words_.data() + 1;
-  for (auto* list : {&maxima_, &sums_}) {
-    for (const std::span<std::byte> bytes : *list) {
-      std::memcpy(bytes.data(), next, bytes.size());
-      next += bytes.size() / sizeof(std::uint64_t);
-    }
-    list->clear();
-  }
+  visit_pieces([&](std::byte* bytes, std::size_t size) {
+    if (bytes != nullptr) std::memcpy(bytes, next, size);
+    next += size / sizeof(std::uint64_t);
+  });
+  maxima_.clear();
+  sums_.clear();
 }
 
 void Reduction::run() {

@@ -15,6 +15,8 @@ namespace scree {
 /// `finish` it. That replaces the values, which must stay where they are until then.
 class Reduction {
  public:
+  static constexpr std::uint32_t absent = ~std::uint32_t{0};
+
   explicit Reduction(const Communicator& ranks);
   ~Reduction();
   Reduction(const Reduction&) = delete;
@@ -25,7 +27,15 @@ class Reduction {
   template <class T>
   void sum(std::vector<T>& items) {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % sizeof(std::uint64_t) == 0);
-    if (!items.empty()) sums_.push_back(std::as_writable_bytes(std::span(items)));
+    if (!items.empty()) sums_.push_back({std::as_writable_bytes(std::span(items))});
+  }
+  /// The same for some records, each of `width` items. All ranks list as many `places`, and give
+  /// `absent` for a record that they do not have.
+  template <class T>
+  void sum_at(std::span<const std::uint32_t> places, std::vector<T>& items, std::size_t width = 1) {
+    static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % sizeof(std::uint64_t) == 0);
+    if (places.empty()) return;
+    sums_.push_back({std::as_writable_bytes(std::span(items)), places, width * sizeof(T)});
   }
   void sum(std::uint64_t& value) { sums_.push_back(bytes_of(value)); }
   void max(std::uint64_t& value) { maxima_.push_back(bytes_of(value)); }
@@ -39,18 +49,26 @@ class Reduction {
 
  private:
   struct Request;
+  struct Values {
+    std::span<std::byte> bytes;
+    std::span<const std::uint32_t> places{};  ///< none for all
+    std::size_t record_bytes = 0;
+  };
 
   template <class T>
-  static std::span<std::byte> bytes_of(T& value) {
-    return std::as_writable_bytes(std::span(&value, 1));
+  static Values bytes_of(T& value) {
+    return {std::as_writable_bytes(std::span(&value, 1))};
   }
+  /// Calls `visit(bytes, size)` for each piece of the message, with null for one that is absent.
+  template <class Visit>
+  void visit_pieces(const Visit& visit) const;
   /// Returns whether there is anything to send.
   bool pack();
   void unpack();
 
   Communicator ranks_;
-  std::vector<std::span<std::byte>> sums_;
-  std::vector<std::span<std::byte>> maxima_;
+  std::vector<Values> sums_;
+  std::vector<Values> maxima_;
   /// The number of maxima, the maxima, and the sums.
   std::vector<std::uint64_t> words_;
   std::unique_ptr<Request> request_;

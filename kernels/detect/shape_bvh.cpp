@@ -1,7 +1,6 @@
 #include "kernels/detect/shape_bvh.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace scree {
 namespace {
@@ -22,21 +21,21 @@ Vec3d half_size_of(const SharedShape& part) {
   return lowest(spread({own.x, 0, 0}) + spread({0, own.y, 0}) + spread({0, 0, own.z}), round);
 }
 
-class ShapeBvhBuilder {
+class BvhBuilder {
  public:
-  ShapeBvhBuilder(double step, Span<const SharedBody> bodies, Span<const SharedShape> shapes)
-      : step_(step), bodies_(bodies), shapes_(shapes) {}
+  explicit BvhBuilder(std::span<const BvhLeaf> leaves) : leaves_(leaves) {}
 
   std::vector<ShapeNode> build() && {
-    nodes_.reserve(2 * std::size_t{shapes_.size});
+    nodes_.reserve(2 * leaves_.size());
     std::vector<Run> runs;
-    for (Index i = 0; i < shapes_.size; ++i) {
-      if (!is_solid(shapes_[i].shape)) {
+    for (Index i = 0; i < leaves_.size(); ++i) {
+      const auto& [box, owner] = leaves_[i];
+      if (box.high.x == infinity) {
         nodes_.push_back({{}, {infinity, infinity, infinity}, size() + 1, i});
-      } else if (!runs.empty() && runs.back().last == i && shapes_[i - 1].body == shapes_[i].body) {
+      } else if (!runs.empty() && runs.back().last == i && leaves_[i - 1].owner == owner) {
         ++runs.back().last;
       } else {
-        runs.push_back({shapes_[i].pose.position, i, i + 1});
+        runs.push_back({(box.low + box.high) * 0.5, i, i + 1});
       }
     }
     if (!runs.empty()) add_runs(runs);
@@ -44,7 +43,7 @@ class ShapeBvhBuilder {
   }
 
  private:
-  /// Solids of one body.
+  /// Leaves of one owner.
   struct Run {
     Vec3d place;
     Index first;
@@ -62,18 +61,8 @@ class ShapeBvhBuilder {
     return box;
   }
 
-  [[nodiscard]] Box swept_box(const SharedShape& part) const {
-    const SharedBody& body = bodies_[part.body];
-    const double turning = step_ * length(body.velocity.angular) * part.shape.bound;
-    const double beyond =
-        body.slack + (part.shape.type == ShapeType::sphere ? 0 : turning) + 1e-6 * part.shape.bound;
-    const Vec3d half = half_size_of(part) + Vec3d{beyond, beyond, beyond};
-    const Box now{part.pose.position - half, part.pose.position + half};
-    return combine(now, now + body.velocity_at(part.pose.position - body.centre) * step_);
-  }
-
   Box add_shapes(Index first, Index last) {
-    if (last - first == 1) return add_node(first, [&] { return swept_box(shapes_[first]); });
+    if (last - first == 1) return add_node(first, [&] { return leaves_[first].box; });
     return add_node(no_index, [&] {
       const Index middle = first + (last - first) / 2;
       const Box lower = add_shapes(first, middle);
@@ -96,17 +85,24 @@ class ShapeBvhBuilder {
     });
   }
 
-  double step_;
-  Span<const SharedBody> bodies_;
-  Span<const SharedShape> shapes_;
+  std::span<const BvhLeaf> leaves_;
   std::vector<ShapeNode> nodes_;
 };
 
 }  // namespace
 
-std::vector<ShapeNode> build_shape_bvh(double step, Span<const SharedBody> bodies,
-                                       Span<const SharedShape> shapes) {
-  return ShapeBvhBuilder(step, bodies, shapes).build();
+Box swept_box(double step, const SharedBody& body, const SharedShape& part) {
+  if (!is_solid(part.shape)) return box_around({}, infinity);
+  const double turning = step * length(body.velocity.angular) * part.shape.bound;
+  const double beyond =
+      body.slack + (part.shape.type == ShapeType::sphere ? 0 : turning) + 1e-6 * part.shape.bound;
+  const Vec3d half = half_size_of(part) + Vec3d{beyond, beyond, beyond};
+  const Box now{part.pose.position - half, part.pose.position + half};
+  return combine(now, now + body.velocity_at(part.pose.position - body.centre) * step);
+}
+
+std::vector<ShapeNode> build_bvh(std::span<const BvhLeaf> leaves) {
+  return BvhBuilder(leaves).build();
 }
 
 }  // namespace scree

@@ -1,18 +1,28 @@
 // Finds the named shapes near a place, among however many.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "kernels/bodies/rules.hpp"
 #include "kernels/bodies/shared_body.hpp"
+#include "kernels/math/box.hpp"
 
 namespace scree {
 
-/// On the host. A body's shapes are neighbours in the list.
-std::vector<ShapeNode> build_shape_bvh(double step, Span<const SharedBody> bodies,
-                                       Span<const SharedShape> shapes);
+struct BvhLeaf {
+  Box box;      ///< infinite for a wall
+  Index owner;  ///< neighbours in the list that have the same one stay together in the tree
+};
 
-/// Calls `visit(shape)` for each whose box meets the given one, in an order that all ranks share.
+// On the host.
+/// Around all that the shape can reach in the step.
+Box swept_box(double step, const SharedBody& body, const SharedShape& part);
+/// The `shape` of a node is the place of its leaf in the list.
+std::vector<ShapeNode> build_bvh(std::span<const BvhLeaf> leaves);
+
+/// Calls `visit(shape)` for each whose box meets the given one, in an order that follows from
+/// the leaves alone.
 template <class Visit>
 SCREE_INLINE void visit_shapes_near(const Periodicity& periodicity, Span<const ShapeNode> tree,
                                     const Vec3d& centre, const Vec3d& half_size, Visit&& visit) {

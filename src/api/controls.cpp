@@ -77,7 +77,7 @@ void Controls::set_motor(const std::string& joint, const api::MotorSetting& sett
   motor->kind = static_cast<Motor::Kind>(target - targets.begin());
   note(key + std::to_string(target - targets.begin()), **target);
   if (setting.position) simulation_.promise_step();
-  const double present = simulation_.joints().all()[number].state().coordinates[coordinate];
+  const double present = simulation_.joints().coordinates(number)[coordinate];
   motor->target =
       setting.position ? jump(present, simulation_.report().time, **target) : Formula(**target);
 }

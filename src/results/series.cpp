@@ -112,8 +112,8 @@ Series::Series(const Scene& scene, const std::filesystem::path& folder, const Bo
       ranks_(ranks),
       rows_between_flushes_(rows_between_flushes(scene)),
       sums_(bookmark.sums) {
-  sums_.loads.resize(scene.bodies.size());
-  sums_.joints.resize(scene.joints.size());
+  sums_.loads.resize(ranks.is_root() ? scene.bodies.size() : 0);
+  sums_.joints.resize(ranks.is_root() ? scene.joints.size() : 0);
   ranks.together([&] {
     if (!ranks.is_root() || !schedule_.is_on()) return;
     const std::string header =

@@ -1,6 +1,7 @@
 #include "src/step/impulse_memory.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/detect/simple_contacts.hpp"
 
@@ -8,11 +9,6 @@ namespace scree {
 namespace {
 
 std::pair<BodyId, BodyId> key_of(const NamedImpulse& each) { return {each.key_a, each.key_b}; }
-
-std::pair<BodyId, BodyId> key_of(const ShapeContact& contact, bool of_torque) {
-  const Index feature = of_torque ? torque_feature(contact.feature) : contact.feature;
-  return {feature_key(contact.shape_a, feature), feature_key(contact.shape_b, 0)};
-}
 
 /// Of several with one key, the first stays.
 std::vector<NamedImpulse> sorted_by_key(std::vector<NamedImpulse> impulses) {
@@ -28,6 +24,21 @@ std::vector<NamedImpulse> sorted_by_key(std::vector<NamedImpulse> impulses) {
 ImpulseMemory::ImpulseMemory(std::vector<NamedImpulse> between_named)
     : between_named_(sorted_by_key(std::move(between_named))) {}
 
+void ImpulseMemory::follow(const NamedBodies& named, const RankContext& context) {
+  const bool has_moved = moves_ != named.mechanisms().moves();
+  moves_ = named.mechanisms().moves();
+  if (has_moved && !std::exchange(has_all_, true))
+    between_named_ = context.exchanging([&] { return between_named(context.ranks); });
+  if (has_moved || shape_numbers_.empty()) shape_numbers_ = named.shape_numbers();
+}
+
+std::pair<BodyId, BodyId> ImpulseMemory::key_for(const ShapeContact& contact,
+                                                 bool of_torque) const {
+  const Index feature = of_torque ? torque_feature(contact.feature) : contact.feature;
+  return {feature_key(shape_numbers_[contact.shape_a], feature),
+          feature_key(shape_numbers_[contact.shape_b], 0)};
+}
+
 std::vector<NamedImpulse> ImpulseMemory::between_named(const Communicator& ranks) const {
   return sorted_by_key(ranks.concatenate(between_named_));
 }
@@ -41,7 +52,7 @@ void ImpulseMemory::recall(const std::vector<ShapeContact>& contacts, bool are_t
                            Array<Vec3f>& impulses) const {
   std::vector<Vec3f> recalled(contacts.size());
   std::ranges::transform(contacts, recalled.begin(), [&](const ShapeContact& contact) {
-    const auto key = key_of(contact, are_torques);
+    const auto key = key_for(contact, are_torques);
     const auto found = std::partition_point(between_named_.begin(), between_named_.end(),
                                             [&](const auto& each) { return key_of(each) < key; });
     return found != between_named_.end() && key_of(*found) == key ? found->impulse : Vec3f{};
@@ -60,6 +71,7 @@ void ImpulseMemory::read(Device& device, const std::vector<ShapeContact>& contac
 }
 
 void ImpulseMemory::remember(const std::vector<ShapeContact>& contacts) {
+  has_all_ = false;
   between_named_.clear();
   note(contacts, true, torques_.all());
   note(contacts, false, impulses_.all());
@@ -69,7 +81,7 @@ void ImpulseMemory::remember(const std::vector<ShapeContact>& contacts) {
 void ImpulseMemory::note(const std::vector<ShapeContact>& contacts, bool are_torques,
                          std::span<const Vec3f> solved) {
   for (std::size_t i = 0; i < solved.size(); ++i) {
-    const auto [key_a, key_b] = key_of(contacts[i], are_torques);
+    const auto [key_a, key_b] = key_for(contacts[i], are_torques);
     if (!(solved[i] == Vec3f{})) between_named_.push_back({key_a, key_b, solved[i]});
   }
 }

@@ -4,6 +4,7 @@
 #include "comm/communicator.hpp"
 #include "kernels/contacts/contacts.hpp"
 #include "kernels/device/readback.hpp"
+#include "src/step/named_bodies.hpp"
 #include "src/step/state.hpp"
 
 namespace scree {
@@ -13,6 +14,8 @@ class ImpulseMemory {
  public:
   explicit ImpulseMemory(std::vector<NamedImpulse> between_named);
 
+  /// Collective. If mechanisms have moved between ranks, so do their impulses.
+  void follow(const NamedBodies& named, const RankContext& context);
   void recall(const std::vector<ShapeContact>& contacts, WrenchArray& wrenches) const;
   /// These two in turn, with other work for a GPU between them.
   void read(Device& device, const std::vector<ShapeContact>& contacts, const WrenchArray& wrenches);
@@ -22,12 +25,18 @@ class ImpulseMemory {
   [[nodiscard]] std::vector<NamedImpulse> between_named(const Communicator& ranks) const;
 
  private:
+  [[nodiscard]] std::pair<BodyId, BodyId> key_for(const ShapeContact& contact,
+                                                  bool of_torque) const;
   void recall(const std::vector<ShapeContact>& contacts, bool are_torques,
               Array<Vec3f>& impulses) const;
   void note(const std::vector<ShapeContact>& contacts, bool are_torques,
             std::span<const Vec3f> solved);
 
   std::vector<NamedImpulse> between_named_;  ///< sorted by key
+  bool has_all_ = true;                      ///< those of all ranks
+  /// Of the shapes by which the last contacts were found. Keys go by those, and not by places.
+  std::vector<Index> shape_numbers_;
+  std::uint64_t moves_ = 0;
   Readback<Vec3f> impulses_;
   Readback<Vec3f> torques_;
 };

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "kernels/detect/shape_bvh.hpp"
-
 namespace scree {
 namespace {
 
@@ -16,43 +14,133 @@ double turning_way(const NamedBody& body, const Shape& shape, double angle) {
 
 NamedBodies::NamedBodies(const RankContext& context, const Model& model, const Clock& clock,
                          Readings at_start)
-    : device_(context.device),
+    : context_(context),
+      model_(model),
+      clock_(clock),
       scene_(model.scene),
       min_radius_(model.min_radius),
-      mechanisms_(model.scene, context.ranks),
-      device_geometry_(
-          model.scene.geometry.as<Array>([&](const auto& list) { return Array(device_, list); })) {
-  for (Index number = 0; number < scene_.bodies.size(); ++number) {
-    bodies_.emplace_back(model, clock, number, at_start);
-  }
+      mechanisms_(model.scene, context),
+      device_geometry_(model.scene.geometry.as<Array>(
+          [&](const auto& list) { return Array(context.device, list); })) {
+  bodies_.reserve(mechanisms_.bodies().numbers().size());
+  mechanisms_.together([&] {
+    for (const Index number : mechanisms_.bodies().numbers())
+      bodies_.emplace_back(model, clock, number, at_start);
+  });
+  settle();
+}
+
+void NamedBodies::settle() {
   for (const Linkage& linkage : mechanisms_.all()) {
     double mass = 0;
-    for (const Index i : linkage.bodies) mass += scene_.bodies[i].mass.mass;
+    for (const Index i : linkage.bodies) mass += bodies_[i].table().mass.mass;
     for (const Index i : linkage.bodies) {
       bodies_[i].carry(mass);
       if (!linkage.joints.empty()) bodies_[i].tie();
     }
   }
+  first_shapes_ = {0};
+  shape_numbers_.clear();
+  Index shapes = 0;
+  for (Index number = 0; number < scene_.bodies.size(); ++number) {
+    const Index first = shapes;
+    shapes += static_cast<Index>(scene_.bodies[number].shapes.size());
+    if (mechanisms_.bodies().place_of(number) == no_index) continue;
+    for (Index shape = first; shape < shapes; ++shape) shape_numbers_.push_back(shape);
+    first_shapes_.push_back(static_cast<Index>(shape_numbers_.size()));
+  }
+  shared_bodies_.reserve(bodies_.size());
+  shared_shapes_.reserve(shape_numbers_.size());
+  leaves_.reserve(shape_numbers_.size());
 }
 
-void NamedBodies::share(const Rules& rules) {
+bool NamedBodies::share(const Rules& rules) {
+  describe(rules);
+  const bool has_moved = mechanisms_.follow(
+      [&](const Linkage& linkage) { return whereabouts_of(linkage, rules.step); });
+  if (has_moved) {
+    mechanisms_.bodies().migrate(bodies_, [&](Index number, const NamedBody::Migrant& migrant) {
+      return NamedBody(model_, clock_, number, migrant);
+    });
+    settle();
+    describe(rules);
+  }
+  tree_ = build_bvh(leaves_);
+  device_tree_.assign(context_.device, tree_);
+  device_bodies_.assign(context_.device, shared_bodies_);
+  device_shapes_.assign(context_.device, shared_shapes_);
+  return has_moved;
+}
+
+void NamedBodies::describe(const Rules& rules) {
   shared_bodies_.clear();
   shared_shapes_.clear();
+  leaves_.clear();
   reach_ = 0;
   for (const NamedBody& body : bodies_) {
-    const auto number = static_cast<Index>(shared_bodies_.size());
+    const auto place = static_cast<Index>(shared_bodies_.size());
     const SharedBody& plan = shared_bodies_.emplace_back(body.shared(rules));
     for (const BodyShape& part : body.table().shapes) {
-      shared_shapes_.push_back({part.shape, body.pose() * part.pose, number});
+      shared_shapes_.push_back({part.shape, body.pose() * part.pose, place});
+      leaves_.push_back({swept_box(rules.step, plan, shared_shapes_.back()), place});
       const double speed = length(plan.velocity.linear) +
                            turning_way(body, part.shape, length(plan.velocity.angular));
       reach_ = max(plan.slack + rules.step * speed, reach_);
     }
   }
-  tree_ = build_shape_bvh(rules.step, host_span(shared_bodies_), host_span(shared_shapes_));
-  device_tree_.assign(device_, tree_);
-  device_bodies_.assign(device_, shared_bodies_);
-  device_shapes_.assign(device_, shared_shapes_);
+}
+
+Whereabouts NamedBodies::whereabouts_of(const Linkage& linkage, double step) const {
+  constexpr double steps_in_a_skin = 8;
+  Whereabouts whereabouts{.place = bodies_[linkage.bodies[0]].pose().position};
+  for (const Index i : linkage.bodies) {
+    const double travel = step * length(shared_bodies_[i].velocity.linear);
+    whereabouts.skin = max(whereabouts.skin, bodies_[i].extent() / 2 + steps_in_a_skin * travel);
+    for (Index shape = first_shapes_[i]; shape < first_shapes_[i + 1]; ++shape)
+      whereabouts.box = combine(whereabouts.box, leaves_[shape].box);
+  }
+  // A little more than the BVH's own boxes, which are rounded otherwise.
+  const double rounding = 1e-6 * whereabouts.skin;
+  whereabouts.box = Whereabouts{.box = whereabouts.box, .skin = rounding}.with_skin();
+  return whereabouts;
+}
+
+Index NamedBodies::report(const Rules& rules, StepReport& report) const {
+  struct Finding {
+    BodyReport report;
+    double kinetic_energy;
+    bool is_sound;
+  };
+  report.named.resize(scene_.bodies.size());
+  std::vector<double> energies(scene_.bodies.size());
+  Index unsound = no_index;
+  mechanisms_.bodies().gather(
+      [&](Index place) {
+        const NamedBody& body = bodies_[place];
+        return Finding{body.report(), body.kinetic_energy(), body.is_sound(rules)};
+      },
+      [&](Index number, const Finding& finding) {
+        report.named[number] = finding.report;
+        energies[number] = finding.kinetic_energy;
+        if (!finding.is_sound) unsound = min(unsound, number);
+      });
+  for (const double energy : energies) report.kinetic_energy += energy;
+  return unsound;
+}
+
+std::vector<NamedState> NamedBodies::states() const {
+  return mechanisms_.bodies().list_on_root([&](Index place) { return bodies_[place].state(); });
+}
+
+void NamedBodies::restore(const std::vector<NamedState>& states) {
+  for (NamedBody& body : bodies_) body.restore(states[body.number()]);
+}
+
+double NamedBodies::step_limit() const {
+  double limit = infinity;
+  for (const NamedBody& body : bodies_) limit = min(limit, body.step_limit());
+  // Numbers that are not negative are in the order of their bits.
+  return bits_as<double>(~mechanisms_.largest(~bits_as<std::uint64_t>(limit)));
 }
 
 void NamedBodies::advance(const Interactions& interactions, std::span<StepImpulses> impulses) {

@@ -46,7 +46,7 @@ double extent_of(const Model& model, const BodyTable& body, const Vec3d& centre)
 
 }  // namespace
 
-NamedBody::NamedBody(const Model& model, const Clock& clock, Index number, Readings at_start)
+NamedBody::NamedBody(const Model& model, const Clock& clock, Index number, const Migrant& migrant)
     : model_(model),
       clock_(clock),
       table_(model.scene.bodies[number]),
@@ -54,7 +54,12 @@ NamedBody::NamedBody(const Model& model, const Clock& clock, Index number, Readi
       centre_(table_.motion ? Vec3d{} : table_.mass.centre),
       extent_(extent_of(model, table_, centre_)),
       carried_mass_(table_.motion ? model.moving_mass + model.poured_mass : table_.mass.mass),
-      state_{starting_pose(table_, at_start)} {
+      state_(migrant.state),
+      plan_(migrant.plan) {}
+
+NamedBody::NamedBody(const Model& model, const Clock& clock, Index number, Readings at_start)
+    : NamedBody(model, clock, number, Migrant{}) {
+  state_.pose = starting_pose(table_, at_start);
   if (table_.motion && table_.motion->angle) state_.angle = (*table_.motion->angle)(at_start);
   state_.velocity = {
       table_.velocity + cross(table_.angular_velocity, rotate(state_.pose.orientation, centre_)),
@@ -67,21 +72,21 @@ Tensor NamedBody::own_inertia() const {
 }
 
 void NamedBody::plan_to_rest() {
-  planned_velocity_ = {};
-  mobility_ = {};
+  plan_.velocity = {};
+  plan_.mobility = {};
 }
 
 void NamedBody::plan(Readings now, Readings next, bool active) {
-  active_ = active;
+  plan_.is_active = active;
   plan_to_rest();
   const Vec3d force = evaluate(table_.force, now) + model_.scene.gravity * table_.mass.mass;
-  external_ = {force, evaluate(table_.torque, now)};
+  plan_.external = {force, evaluate(table_.torque, now)};
   // A new force does not reach far back into a longer step.
   const double behind = max(clock_.kick() - clock_.step(), 0.0);
-  applied_ =
-      (external_ * (clock_.kick() - behind) + state_.external * behind) * (1 / model_.mass_unit);
-  new_inertia_ = {};
-  extra_slack_ = state_.extra_slack;
+  plan_.applied = (plan_.external * (clock_.kick() - behind) + state_.external * behind) *
+                  (1 / model_.mass_unit);
+  plan_.new_inertia = {};
+  plan_.extra_slack = state_.extra_slack;
   if (table_.motion) {
     plan_guided_motion(*table_.motion, next);
   } else if (active) {
@@ -103,33 +108,34 @@ Tensor NamedBody::lasting_inertia() const {
 }
 
 double NamedBody::turning_rate_squared(const Tensor& stiffness) const {
-  return table_.motion ? 0
-                       : trace_of_product(mobility_.inverse_inertia, stiffness) / model_.mass_unit;
+  return table_.motion
+             ? 0
+             : trace_of_product(plan_.mobility.inverse_inertia, stiffness) / model_.mass_unit;
 }
 
 void NamedBody::brace(const Tensor& stiffness) {
   const double fastest = most_swing / square(clock_.step());
   const double present = turning_rate_squared(stiffness);
   if (!(present > fastest)) return;
-  new_inertia_ = new_inertia_ + scaled(stiffness, 1 / fastest - 1 / present);
+  plan_.new_inertia = plan_.new_inertia + scaled(stiffness, 1 / fastest - 1 / present);
   plan_free_motion();
 }
 
 Screw NamedBody::coasting_velocity() const {
-  return table_.motion || !active_ ? planned_velocity_ : state_.velocity;
+  return table_.motion || !plan_.is_active ? plan_.velocity : state_.velocity;
 }
 
 void NamedBody::plan_free_motion() {
   const Tensor inertia =
-      rotate(state_.pose.orientation, own_inertia() + lasting_inertia()) + new_inertia_;
+      rotate(state_.pose.orientation, own_inertia() + lasting_inertia()) + plan_.new_inertia;
   const double inverse_mass = model_.mass_unit / table_.mass.mass;
-  mobility_ = {{inverse_mass, inverse_mass, inverse_mass},
-               inverse(scaled(inertia, 1 / model_.mass_unit))};
+  plan_.mobility = {{inverse_mass, inverse_mass, inverse_mass},
+                    inverse(scaled(inertia, 1 / model_.mass_unit))};
   // New inertia begins at rest. If it had the body's spin, it would bring energy.
-  const Vec3d spin_up = new_inertia_ * state_.velocity.angular * (-1 / model_.mass_unit);
-  const Screw change = mobility_.response(applied_ + Screw{{}, spin_up});
-  planned_velocity_ = {state_.velocity.linear + change.linear,
-                       state_.velocity.angular + change.angular};
+  const Vec3d spin_up = plan_.new_inertia * state_.velocity.angular * (-1 / model_.mass_unit);
+  const Screw change = plan_.mobility.response(plan_.applied + Screw{{}, spin_up});
+  plan_.velocity = {state_.velocity.linear + change.linear,
+                    state_.velocity.angular + change.angular};
 }
 
 void NamedBody::plan_guided_motion(const Motion& motion, Readings next) {
@@ -140,33 +146,32 @@ void NamedBody::plan_guided_motion(const Motion& motion, Readings next) {
   };
   for (int axis = 0; axis < 3; ++axis) {
     if (const std::optional<Formula>& offset = motion.offset[axis]) {
-      planned_position_[axis] =
+      plan_.position[axis] =
           towards(state_.pose.position[axis], table_.pose.position[axis] + (*offset)(next));
-      planned_velocity_.linear[axis] =
-          (planned_position_[axis] - state_.pose.position[axis]) / step;
-    } else if (active_) {
-      mobility_.inverse_mass[axis] = model_.mass_unit / table_.mass.mass;
-      planned_velocity_.linear[axis] = state_.velocity.linear[axis];
+      plan_.velocity.linear[axis] = (plan_.position[axis] - state_.pose.position[axis]) / step;
+    } else if (plan_.is_active) {
+      plan_.mobility.inverse_mass[axis] = model_.mass_unit / table_.mass.mass;
+      plan_.velocity.linear[axis] = state_.velocity.linear[axis];
     }
   }
   const Vec3d& axis = motion.axis;
   if (motion.angle) {
-    planned_angle_ = towards(state_.angle, (*motion.angle)(next));
-    planned_velocity_.angular = axis * ((planned_angle_ - state_.angle) / step);
-  } else if (active_) {
-    mobility_.inverse_inertia = scaled({axis * axis.x, axis * axis.y, axis * axis.z},
-                                       model_.mass_unit / dot(axis, world_inertia() * axis));
-    planned_velocity_.angular = state_.velocity.angular;
+    plan_.angle = towards(state_.angle, (*motion.angle)(next));
+    plan_.velocity.angular = axis * ((plan_.angle - state_.angle) / step);
+  } else if (plan_.is_active) {
+    plan_.mobility.inverse_inertia = scaled({axis * axis.x, axis * axis.y, axis * axis.z},
+                                            model_.mass_unit / dot(axis, world_inertia() * axis));
+    plan_.velocity.angular = state_.velocity.angular;
   }
-  const Screw change = mobility_.response(applied_);
-  planned_velocity_.linear += change.linear;
-  planned_velocity_.angular += change.angular;
+  const Screw change = plan_.mobility.response(plan_.applied);
+  plan_.velocity.linear += change.linear;
+  plan_.velocity.angular += change.angular;
 }
 
 double NamedBody::slack(const Rules& rules) const {
   if (!is_free(table_)) return rules.margin / 2;
-  const double usual = usual_slack(rules, rules.min_radius, outline_speed(planned_velocity_));
-  return max(usual, least_slack(rules, extent_)) + extra_slack_;
+  const double usual = usual_slack(rules, rules.min_radius, outline_speed(plan_.velocity));
+  return max(usual, least_slack(rules, extent_)) + plan_.extra_slack;
 }
 
 SharedBody NamedBody::shared(const Rules& rules) const {
@@ -176,15 +181,15 @@ SharedBody NamedBody::shared(const Rules& rules) const {
       max(model_.speed_scale * max(carried_mass_, 1e-30), model_.elastic_impulse);
   const double quantum = 0x1p-44 * typical / model_.mass_unit;
   return {.centre = world_centre(),
-          .velocity = planned_velocity_,
-          .acceleration = mobility_.response(applied_) * (1 / rules.kick),
-          .mobility = mobility_,
+          .velocity = plan_.velocity,
+          .acceleration = plan_.mobility.response(plan_.applied) * (1 / rules.kick),
+          .mobility = plan_.mobility,
           .radius = std::ranges::any_of(table_.shapes, is_plane) ? infinity : extent_,
           .slack = slack(rules),
           .impulse_quantum = quantum,
           .moment_quantum = quantum * extent_,
           .group = static_cast<Index>(model_.scene.grains.size()) + number_,
-          .is_free = free && active_,
+          .is_free = free && plan_.is_active,
           .is_flying = is_flying()};
 }
 
@@ -199,7 +204,7 @@ double NamedBody::outline_speed(const Screw& velocity) const {
 }
 
 double NamedBody::strayed_by(const Screw& impulse) const {
-  return is_free(table_) ? clock_.step() * outline_speed(mobility_.response(impulse)) : 0;
+  return is_free(table_) ? clock_.step() * outline_speed(plan_.mobility.response(impulse)) : 0;
 }
 
 bool NamedBody::has_left_envelope(const Rules& rules, const Screw& change) const {
@@ -207,11 +212,11 @@ bool NamedBody::has_left_envelope(const Rules& rules, const Screw& change) const
 }
 
 void NamedBody::widen_envelope(const Rules& rules, const Screw& impulse) {
-  if (is_free(table_)) extra_slack_ += slack_to_add(slack(rules), strayed_by(impulse));
+  if (is_free(table_)) plan_.extra_slack += slack_to_add(slack(rules), strayed_by(impulse));
 }
 
 double NamedBody::share_of_correction(const Screw& impulse, double size) const {
-  const double turn = clock_.step() * length(mobility_.response(impulse).angular);
+  const double turn = clock_.step() * length(plan_.mobility.response(impulse).angular);
   return min(correction_share(strayed_by(impulse), size), correction_share(turn, 1));
 }
 
@@ -219,20 +224,21 @@ void NamedBody::advance(const StepImpulses& impulses) {
   const Rebound& rebound = impulses.rebound;
   const Screw all = impulses.solved.by_contacts + rebound.exerted.by_contacts;
   const Vec3d moment = all.angular + cross(world_centre() - state_.pose.position, all.linear);
-  const Tensor added = lasting_inertia() + rotate(inverse(state_.pose.orientation), new_inertia_);
+  const Tensor added =
+      lasting_inertia() + rotate(inverse(state_.pose.orientation), plan_.new_inertia);
   const Screw load{mean_force(all.linear * model_.mass_unit, state_.load.linear, clock_),
                    mean_force(moment * model_.mass_unit, state_.load.angular, clock_)};
-  const Screw change = mobility_.response(impulses.solved.total + rebound.exerted.total);
-  const Screw correction = mobility_.response(impulses.closing + impulses.separating + rebound.lag);
+  const Screw change = plan_.mobility.response(impulses.solved.total + rebound.exerted.total);
+  const Screw correction =
+      plan_.mobility.response(impulses.closing + impulses.separating + rebound.lag);
   const Screw before = state_.velocity;
-  state_ = is_free(table_) ? moved(planned_velocity_ + change, correction)
-                           : moved(planned_velocity_, {});
-  if (table_.motion && is_jointed_) unbalanced_ = unbalanced_force(before, load);
+  state_ = is_free(table_) ? moved(plan_.velocity + change, correction) : moved(plan_.velocity, {});
+  if (table_.motion && is_jointed_) plan_.unbalanced = unbalanced_force(before, load);
   state_.load = load;
-  state_.external = external_;
+  state_.external = plan_.external;
   state_.added_inertia = added;
   // What has strayed once is likely to again, and to find the contacts twice is dear.
-  state_.extra_slack = extra_slack_ > model_.solver.margin / 10 ? 0.9 * extra_slack_ : 0;
+  state_.extra_slack = plan_.extra_slack > model_.solver.margin / 10 ? 0.9 * plan_.extra_slack : 0;
 }
 
 Screw NamedBody::unbalanced_force(const Screw& before, const Screw& load) const {
@@ -242,12 +248,12 @@ Screw NamedBody::unbalanced_force(const Screw& before, const Screw& load) const 
   const Screw inertial{(now.linear - before.linear) * (table_.mass.mass / clock_.kick()),
                        inertia * (now.angular - before.angular) / clock_.kick() +
                            cross(now.angular, inertia * now.angular)};
-  const Screw about_centre = inertial + external_ * -1;
+  const Screw about_centre = inertial + plan_.external * -1;
   return about_centre + Screw{{}, cross(arm, about_centre.linear)} + load * -1;
 }
 
 NamedState NamedBody::moved(const Screw& velocity, const Screw& correction) const {
-  if (!active_ && !table_.motion) return state_;
+  if (!plan_.is_active && !table_.motion) return state_;
   const double step = clock_.step();
   const Screw moving = velocity + correction;
   NamedState next{.velocity = velocity};
@@ -262,18 +268,17 @@ NamedState NamedBody::moved(const Screw& velocity, const Screw& correction) cons
   const Motion& motion = *table_.motion;
   for (int axis = 0; axis < 3; ++axis) {
     next.pose.position[axis] = motion.offset[axis]
-                                   ? planned_position_[axis]
+                                   ? plan_.position[axis]
                                    : state_.pose.position[axis] + moving.linear[axis] * step;
   }
-  next.angle =
-      motion.angle ? planned_angle_ : state_.angle + dot(moving.angular, motion.axis) * step;
+  next.angle = motion.angle ? plan_.angle : state_.angle + dot(moving.angular, motion.axis) * step;
   next.pose.orientation = turned(table_.pose.orientation, motion.axis * next.angle);
   return next;
 }
 
 void NamedBody::hold_back(const Vec3d& offset) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (mobility_.inverse_mass[axis] > 0) state_.pose.position[axis] += offset[axis];
+    if (plan_.mobility.inverse_mass[axis] > 0) state_.pose.position[axis] += offset[axis];
   }
 }
 
@@ -290,7 +295,7 @@ BodyReport NamedBody::report() const {
 double NamedBody::step_limit() const {
   constexpr double most_fall = 0.002;  // of its extent
   const double acceleration =
-      is_flying() ? outline_speed(mobility_.response(applied_)) / clock_.last_kick() : 0;
+      is_flying() ? outline_speed(plan_.mobility.response(plan_.applied)) / clock_.last_kick() : 0;
   return root(most_fall * extent_ / acceleration);
 }
 
@@ -302,21 +307,22 @@ double NamedBody::turn() const {
 double NamedBody::curl(const Screw& impulse) const {
   const Screw velocity = coasting_velocity();
   const double speed = length(velocity.linear);
-  const double bend = speed > 0 ? min(length(mobility_.response(impulse).linear) / speed, 0.5) : 0;
+  const double bend =
+      speed > 0 ? min(length(plan_.mobility.response(impulse).linear) / speed, 0.5) : 0;
   return square(max(turn(), bend)) * clock_.step() * outline_speed(velocity);
 }
 
 Screw NamedBody::prescribed_velocity() const {
   if (!table_.motion) return {};
-  Screw velocity{{}, table_.motion->angle ? planned_velocity_.angular : Vec3d{}};
+  Screw velocity{{}, table_.motion->angle ? plan_.velocity.angular : Vec3d{}};
   for (int axis = 0; axis < 3; ++axis) {
-    if (table_.motion->offset[axis]) velocity.linear[axis] = planned_velocity_.linear[axis];
+    if (table_.motion->offset[axis]) velocity.linear[axis] = plan_.velocity.linear[axis];
   }
   return velocity;
 }
 
 double NamedBody::kinetic_energy() const {
-  if (!is_free(table_) || !active_) return 0;
+  if (!is_free(table_) || !plan_.is_active) return 0;
   return (table_.mass.mass * dot(state_.velocity.linear, state_.velocity.linear) +
           dot(state_.velocity.angular, world_inertia() * state_.velocity.angular)) /
          2;
@@ -327,7 +333,7 @@ bool NamedBody::is_sound(const Rules& rules) const {
     return scree::is_sound(rules, state_.pose.position, velocity.linear,
                            velocity.angular * extent_);
   };
-  return sound_at(state_.velocity) && sound_at(planned_velocity_);
+  return sound_at(state_.velocity) && sound_at(plan_.velocity);
 }
 
 }  // namespace scree

@@ -1,4 +1,4 @@
-// The motion of one named body. Every rank computes it, from the same sums, and so alike.
+// The motion of one named body. Each rank where it lives computes it alike, from the same sums.
 #pragma once
 
 #include "kernels/bodies/rules.hpp"
@@ -19,12 +19,34 @@ struct StepImpulses {
   Screw separating;  ///< what overlaps add to that
 };
 
+/// How a body means to cross the coming step.
+struct BodyPlan {
+  bool is_active = true;
+  Screw external;      ///< its weight, force and torque
+  Screw applied;       ///< their impulse
+  Tensor new_inertia;  ///< in world axes: what bracing adds in this step
+  Screw velocity;
+  Mobility mobility;
+  Vec3d position;  ///< of the origin, along the axes that are prescribed
+  double angle = 0;
+  double extra_slack = 0;
+  double misfit = infinity;
+  Screw unbalanced;
+};
+
 class NamedBody {
  public:
+  /// All of it that changes.
+  struct Migrant {
+    NamedState state;
+    BodyPlan plan;
+  };
+
   /// Of (ω h)², for the swing of a body on its joints. A step is unstable from 4 on.
   static constexpr double most_swing = 1.5;
 
   NamedBody(const Model& model, const Clock& clock, Index number, Readings at_start);
+  NamedBody(const Model& model, const Clock& clock, Index number, const Migrant& migrant);
 
   /// Works out how it would cross the coming step untouched. `now` and `next` differ only in t:
   /// they are the two ends of the whole step.
@@ -39,10 +61,10 @@ class NamedBody {
   void brace(const Tensor& stiffness);
   /// A bound on (rad/s)² of its swing on that spring, if nothing else held it.
   [[nodiscard]] double turning_rate_squared(const Tensor& stiffness) const;
-  [[nodiscard]] const Mobility& mobility() const { return mobility_; }
+  [[nodiscard]] const Mobility& mobility() const { return plan_.mobility; }
   /// By how much its mechanism is out as the step begins, in m. Infinite if it is braced.
-  void note_misfit(double misfit) { misfit_ = misfit; }
-  [[nodiscard]] double misfit() const { return misfit_; }
+  void note_misfit(double misfit) { plan_.misfit = misfit; }
+  [[nodiscard]] double misfit() const { return plan_.misfit; }
   /// Its contacts may have to stop all of this mass, in kg.
   void carry(double mass);
   /// Joints hold it.
@@ -65,6 +87,9 @@ class NamedBody {
   /// Moves it, along the axes on which it is free.
   void hold_back(const Vec3d& offset);
 
+  /// In the scene.
+  [[nodiscard]] Index number() const { return number_; }
+  [[nodiscard]] Migrant migrant() const { return {state_, plan_}; }
   [[nodiscard]] const BodyTable& table() const { return table_; }
   [[nodiscard]] const Pose& pose() const { return state_.pose; }
   [[nodiscard]] Vec3d world_centre() const { return to_world(state_.pose, centre_); }
@@ -83,7 +108,7 @@ class NamedBody {
   [[nodiscard]] Screw prescribed_velocity() const;
   /// Of a jointed body with a `motion`: what its joints and that motion together exerted on it in
   /// the last step, about its origin.
-  [[nodiscard]] const Screw& unbalanced() const { return unbalanced_; }
+  [[nodiscard]] const Screw& unbalanced() const { return plan_.unbalanced; }
   /// Zero for one that is prescribed in every direction.
   [[nodiscard]] double kinetic_energy() const;
   [[nodiscard]] bool is_sound(const Rules& rules) const;
@@ -113,19 +138,7 @@ class NamedBody {
   bool is_jointed_ = false;
 
   NamedState state_;
-
-  // Its plan for the step.
-  bool active_ = true;
-  Screw external_;      ///< its weight, force and torque
-  Screw applied_;       ///< their impulse
-  Tensor new_inertia_;  ///< in world axes: what bracing adds in this step
-  Screw planned_velocity_;
-  Mobility mobility_;
-  Vec3d planned_position_;  ///< of the origin, along the axes that are prescribed
-  double planned_angle_ = 0;
-  double extra_slack_ = 0;
-  double misfit_ = infinity;
-  Screw unbalanced_;
+  BodyPlan plan_;
 };
 
 }  // namespace scree

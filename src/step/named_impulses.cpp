@@ -1,10 +1,14 @@
 #include "src/step/named_impulses.hpp"
 
+#include <algorithm>
+
 #include "kernels/device/primitives.hpp"
 #include "kernels/solve/named_sums.hpp"
 
 namespace scree {
 namespace {
+
+static_assert(no_index == Reduction::absent);
 
 std::vector<Index> bodies_of(const Mechanisms& mechanisms, const Duties& duties) {
   std::vector<Index> bodies;
@@ -15,10 +19,12 @@ std::vector<Index> bodies_of(const Mechanisms& mechanisms, const Duties& duties)
   return bodies;
 }
 
-std::vector<Index> words_of(const std::vector<Index>& bodies) {
+/// Each body that is absent gets a sum of its own, from the `spare` one on, which stays unread.
+std::vector<Index> words_of(const std::vector<Index>& bodies, Index spare) {
   std::vector<Index> words;
   for (const Index body : bodies) {
-    for (Index word = 0; word < words_per_sum; ++word) words.push_back(body * words_per_sum + word);
+    const Index first = (body == no_index ? spare++ : body) * words_per_sum;
+    for (Index word = 0; word < words_per_sum; ++word) words.push_back(first + word);
   }
   return words;
 }
@@ -30,8 +36,6 @@ NamedImpulses::NamedImpulses(const RankContext& context, const NamedBodies& name
     : context_(context),
       named_(named),
       sets_(sets),
-      sums_(context.device, static_cast<Index>(named.all().size()) * words_per_sum),
-      impulses_(context.device, static_cast<Index>(named.all().size())),
       channel_(context.transport.open(context.device, context.ranks)) {}
 
 void NamedImpulses::begin(const Duties& duties, Index sphere_count) {
@@ -39,8 +43,11 @@ void NamedImpulses::begin(const Duties& duties, Index sphere_count) {
   sphere_count_ = sphere_count;
   own_bodies_ = bodies_of(named_.mechanisms(), duties);
   own_on_device_.assign(device, own_bodies_);
-  travelling_words_.assign(device, words_of(duties.shared_bodies));
-  impulses_.clear();
+  const auto count = static_cast<Index>(named_.all().size());
+  const auto absent = static_cast<Index>(std::ranges::count(duties.shared_bodies, no_index));
+  travelling_words_.assign(device, words_of(duties.shared_bodies, count));
+  sums_.reset(device, (count + absent) * words_per_sum);
+  impulses_.reset_to_zeros(device, count);
 }
 
 void NamedImpulses::start(const Sweep& sweep) {
@@ -93,11 +100,10 @@ std::vector<Screw> NamedImpulses::own_totals(const Readback<Screw>& totals) cons
 }
 
 void NamedImpulses::pool(std::vector<Screw>& totals, Reduction& reduction) const {
-  if (named_.mechanisms().all().empty()) return;
   for (const Index body : own_bodies_) {
     if (!named_.mechanisms().is_at_home(body)) totals[body] = {};
   }
-  reduction.sum(totals);
+  reduction.sum_at(named_.mechanisms().shared().free_bodies, totals);
 }
 
 void NamedImpulses::read_contact_sums() {
@@ -109,7 +115,7 @@ void NamedImpulses::read_contact_sums() {
 void NamedImpulses::add_contact_sums_to(Reduction& reduction) {
   const std::span<const std::uint64_t> words = sums_on_host_.all();
   contact_sums_.assign(words.begin(), words.end());
-  reduction.sum(contact_sums_);
+  reduction.sum_at(named_.mechanisms().shared().bodies, contact_sums_, words_per_sum);
 }
 
 std::vector<Screw> NamedImpulses::by_contacts() const {

@@ -32,7 +32,7 @@ class NamedImpulses {
   void read_totals(Readback<Screw>& totals) const;
   /// On each of this rank's own bodies.
   [[nodiscard]] std::vector<Screw> own_totals(const Readback<Screw>& totals) const;
-  /// Has the reduction turn those into the totals on all bodies.
+  /// Has the reduction turn those into the totals on all bodies that live here.
   void pool(std::vector<Screw>& totals, Reduction& reduction) const;
 
   // What the contacts alone exerted, on every body: these three in turn.

@@ -1,5 +1,7 @@
 #include "src/step/named_pairs.hpp"
 
+#include <algorithm>
+
 #include "kernels/detect/shape_bvh.hpp"
 
 namespace scree {
@@ -19,12 +21,20 @@ std::vector<Pair> find_named_pairs(const Interactions& interactions, const Named
         interactions.meet(body_of(own).group, body_of(other).group))
       pairs.push_back(pair);
   };
+  std::vector<Index> leaves(shared.shapes.size);
   for (Index at = 0; at < shared.tree.size; ++at) {
-    const ShapeNode& leaf = shared.tree[at];
-    if (leaf.shape == no_index || !body_of(leaf.shape).is_free) continue;
-    if (!named.mechanisms().is_at_home(shared.shapes[leaf.shape].body)) continue;
+    if (shared.tree[at].shape != no_index) leaves[shared.tree[at].shape] = at;
+  }
+  // Each rank has a tree of its own, whose order must not show.
+  std::vector<Index> others;
+  for (Index own = 0; own < shared.shapes.size; ++own) {
+    if (!body_of(own).is_free || !named.mechanisms().is_at_home(shared.shapes[own].body)) continue;
+    const ShapeNode& leaf = shared.tree[leaves[own]];
+    others.clear();
     visit_shapes_near(interactions.on_host().periodicity, shared.tree, leaf.centre, leaf.half_size,
-                      [&](Index other) { consider(leaf.shape, other); });
+                      [&](Index other) { others.push_back(other); });
+    std::ranges::sort(others);
+    for (const Index other : others) consider(own, other);
   }
   return pairs;
 }

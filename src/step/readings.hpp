@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "src/scene/formula.hpp"
 #include "src/step/report.hpp"
 
 namespace scree {
@@ -49,6 +50,10 @@ inline void append_readings(std::vector<double>& values, const StepReport& repor
 
 inline std::vector<double> readings_of(const StepReport& report) {
   std::vector<double> values{report.time};
+  values.reserve(step_columns.size() + body_columns.size() * report.named.size() +
+                 sink_columns.size() * report.sinks.size() +
+                 probe_columns.size() * report.probes.size() +
+                 joint_columns.size() * report.joints.size());
   append_readings(values, report);
   for (const BodyReport& body : report.named) append_readings(values, body);
   for (const SinkReport& sink : report.sinks) append_readings(values, sink);

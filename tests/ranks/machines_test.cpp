@@ -50,6 +50,22 @@ TEST(SameBits, OfACartOnGrains) {
                      30);
 }
 
+TEST(Fleet, IsDividedAmongTheRanksAndNotCopied) {
+  Recipe recipe{.tables = floor_at(), .overrides = {"solver.iterations=5"}};
+  for (int k = 0; k < 1000; ++k) {
+    const int row = k / 40;
+    const Vec3d place{10 * r * (k % 40), 10 * r * row, r};
+    recipe.balls.push_back({.position = place, .velocity = {1, 0, 0}, .radius = r});
+  }
+  const auto bytes_on = [&](const Communicator& ranks) {
+    recipe.ranks = ranks;
+    Experiment fleet(recipe);
+    fleet.step(2);
+    return static_cast<double>(fleet.peak_bytes());
+  };
+  EXPECT_LT(bytes_on(Communicator::world()), 1.25 * bytes_on({}));
+}
+
 /// Each knocks against its neighbour.
 TEST(SameBits, OfHundredsOfMechanisms) {
   Dice dice(12);

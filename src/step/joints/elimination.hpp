@@ -20,9 +20,10 @@ struct Subassembly {
 /// The most entries that the fronts of all mechanisms may have.
 inline constexpr std::uint64_t most_front_entries = 1U << 28U;
 
-/// The elimination tree, level by level. The order is that of least degree: it always joins the two
-/// subassemblies that leave the fewest handles. Among equals it takes the lowest in the tree, which
-/// halves a chain with each level. It stops early once it has passed `most_front_entries`.
+/// The elimination tree of one that is `in_scene`, level by level. The order is that of least
+/// degree: it always joins the two subassemblies that leave the fewest handles. Among equals it
+/// takes the lowest in the tree, which halves a chain with each level. It stops early once it has
+/// passed `most_front_entries`.
 std::vector<Subassembly> elimination_tree(const Scene& scene, const Linkage& linkage);
 
 }  // namespace scree

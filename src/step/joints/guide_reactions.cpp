@@ -28,14 +28,14 @@ void take_over_from_guide(Index body, std::span<const NamedBody> bodies,
   for (const Index number : own) {
     const Joint& joint = joints[number];
     if (!joint.is_active()) continue;
-    const Index end = joint.table().bodies[0] == body ? 0 : 1;
+    const Index end = joint.ends()[0] == body ? 0 : 1;
     const JointFrames frames = joint.frames();
     const Vec3d arm = points_of(joint.form(), frames)[1] - guided.pose().position;
     const auto on_body = [&](const Screw& load) {
       return Screw{load.linear, load.angular + cross(arm, load.linear)} * (end == 0 ? -1 : 1);
     };
     by_guide = by_guide + on_body(reactions[number].load) * -1;
-    const Index other = joint.table().bodies[1 - end];
+    const Index other = joint.ends()[1 - end];
     if (other != no_index && is_free(bodies[other].table())) continue;
     const Directions directions = directions_of(joint.form(), frames);
     for (Index i = 0; i < joint.form().held_shifts + joint.form().held_turns; ++i) {

@@ -51,22 +51,29 @@ std::vector<Role> roles_of(const JointTable& table) {
   return roles;
 }
 
-Joint::Joint(const Clock& clock, const JointTable& table, std::span<const NamedBody> bodies,
-             const JointState& state)
-    : table_(table), bodies_(bodies), clock_(clock), roles_(roles_of(table)), state_(state) {
-  for (const Index body : table.bodies) {
+Joint::Joint(const Clock& clock, const JointTable& table, Index number, const Migrant& migrant)
+    : table_(table),
+      number_(number),
+      clock_(clock),
+      roles_(roles_of(table)),
+      state_(migrant.state),
+      plan_(migrant.plan) {}
+
+void Joint::link(std::span<const NamedBody> bodies, std::array<Index, 2> ends) {
+  bodies_ = bodies;
+  ends_ = ends;
+  for (const Index body : ends) {
     if (body != no_index) size_ = min(size_, bodies[body].extent());
   }
-  seats_ = state_.frames;
   if (state_.is_seated) return;
-  const JointFrames in_world = frames_at(form(), table.anchors, table.axes);
-  state_ = {.is_seated = true, .first_distance = length(table.anchors[1] - table.anchors[0])};
-  state_.frames = seats_ = {in_own_axes(0, in_world[0]), in_own_axes(1, in_world[1])};
+  const JointFrames in_world = frames_at(form(), table_.anchors, table_.axes);
+  state_ = {.is_seated = true, .first_distance = length(table_.anchors[1] - table_.anchors[0])};
+  state_.frames = plan_.seats = {in_own_axes(0, in_world[0]), in_own_axes(1, in_world[1])};
   state_.coordinates = fit_of(form(), in_world, {}, {}).coordinates;
 }
 
 Pose Joint::pose_of(Index end) const {
-  return table_.bodies[end] == no_index ? Pose{} : bodies_[table_.bodies[end]].pose();
+  return ends_[end] == no_index ? Pose{} : bodies_[ends_[end]].pose();
 }
 
 Pose Joint::in_own_axes(Index end, const Pose& frame) const {
@@ -75,38 +82,40 @@ Pose Joint::in_own_axes(Index end, const Pose& frame) const {
           normalised(inverse(body.orientation) * frame.orientation)};
 }
 
-JointFrames Joint::frames() const { return {pose_of(0) * seats_[0], pose_of(1) * seats_[1]}; }
+JointFrames Joint::frames() const {
+  return {pose_of(0) * plan_.seats[0], pose_of(1) * plan_.seats[1]};
+}
 
 double Joint::rest(Index coordinate) const {
   return table_.drives[coordinate].length.value_or(form().is_line() ? state_.first_distance : 0);
 }
 
 void Joint::plan(Readings now, Readings next, bool active) {
-  active_ = active;
-  seats_ = state_.frames;
+  plan_.is_active = active;
+  plan_.seats = state_.frames;
   if (!active) return;
   if (!state_.was_active && !form().is_line())
-    seats_[0] = in_own_axes(0, latched(form(), frames()));
-  fit_ = fit_of(form(), frames(), state_.coordinates, {});
+    plan_.seats[0] = in_own_axes(0, latched(form(), frames()));
+  plan_.fit = fit_of(form(), frames(), state_.coordinates, {});
   command_motors(now, next);
 }
 
 void Joint::command_motors(Readings now, Readings next) {
-  if (!active_) return;
+  if (!plan_.is_active) return;
   for (Index i = 0; i < 2; ++i) {
     if (const std::optional<Motor>& motor = table_.drives[i].motor)
-      commands_[i] = command_of(*motor, fit_.coordinates[i], now, next, clock_);
+      plan_.commands[i] = command_of(*motor, plan_.fit.coordinates[i], now, next, clock_);
   }
 }
 
 void Joint::add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) const {
-  if (!active_) return;
+  if (!plan_.is_active) return;
   const JointFrames in_world = frames();
   const std::array<Vec3d, 2> points = points_of(form(), in_world);
   const Vec3d axle =
       form().held_turns == 2 ? rotate(in_world[0].orientation, Vec3d{0, 0, 1}) : Vec3d{};
   for (Index end = 0; end < 2; ++end) {
-    const Index body = table_.bodies[end];
+    const Index body = ends_[end];
     if (body == no_index) continue;
     // Where along its axle a hinge is anchored makes no difference.
     const Vec3d arm = points[end] - bodies_[body].world_centre();
@@ -115,13 +124,13 @@ void Joint::add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) 
 }
 
 Fit Joint::fit_between(const Stride& a, const Stride& b) const {
-  return fit_of(form(), {a.end * seats_[0], b.end * seats_[1]}, state_.coordinates,
+  return fit_of(form(), {a.end * plan_.seats[0], b.end * plan_.seats[1]}, state_.coordinates,
                 (b.velocity.angular - a.velocity.angular) * clock_.step());
 }
 
 Fit Joint::fit_after(std::span<const Stride> strides) const {
   const auto stride_of = [&](Index body) { return body == no_index ? Stride{} : strides[body]; };
-  return fit_between(stride_of(table_.bodies[0]), stride_of(table_.bodies[1]));
+  return fit_between(stride_of(ends_[0]), stride_of(ends_[1]));
 }
 
 double Joint::error_of(const Fit& fit) const {
@@ -136,22 +145,22 @@ double Joint::error_of(const Fit& fit) const {
 }
 
 JointReport Joint::advance(const Reaction& reaction) {
-  state_.was_active = active_;
+  state_.was_active = plan_.is_active;
   state_.force = reaction.lasting_force;
   state_.holds = reaction.holds;
-  state_.frames = seats_;
+  state_.frames = plan_.seats;
   const auto taken_by = [&](Index body) {
     return body == no_index ? Stride{}
                             : Stride{bodies_[body].pose(), bodies_[body].state().velocity};
   };
-  const Fit end = fit_between(taken_by(table_.bodies[0]), taken_by(table_.bodies[1]));
+  const Fit end = fit_between(taken_by(ends_[0]), taken_by(ends_[1]));
   state_.coordinates = end.coordinates;
-  if (!active_) return {};
+  if (!plan_.is_active) return {};
   return {.force = reaction.load.linear,
           .torque = reaction.load.angular,
           .error = max(error_of(end), reaction.miss),
           .position = end.coordinates[0],
-          .speed = (end.coordinates[0] - fit_.coordinates[0]) / clock_.step(),
+          .speed = (end.coordinates[0] - plan_.fit.coordinates[0]) / clock_.step(),
           .effort = reaction.effort};
 }
 

@@ -1,4 +1,4 @@
-// One joint from step to step. Every rank follows it, from the same numbers, and so alike.
+// One joint from step to step. Each rank where it lives follows it alike, from the same numbers.
 #pragma once
 
 #include <span>
@@ -56,11 +56,27 @@ struct Reaction {
   std::uint64_t holds = 0;
 };
 
+/// What a joint means to do in the coming step.
+struct JointPlan {
+  bool is_active = true;
+  JointFrames seats;  ///< as `JointState::frames`
+  Fit fit;
+  std::array<MotorCommand, 2> commands;
+};
+
 class Joint {
  public:
-  /// The clock and the bodies must outlive it.
-  Joint(const Clock& clock, const JointTable& table, std::span<const NamedBody> bodies,
-        const JointState& state);
+  /// All of it that changes.
+  struct Migrant {
+    JointState state;
+    JointPlan plan;
+  };
+
+  /// The clock and the table must outlive it. It needs `link` before anything else.
+  Joint(const Clock& clock, const JointTable& table, Index number, const Migrant& migrant);
+
+  /// Tells it where its bodies are, whenever that changes. It is fitted to them if it has not been.
+  void link(std::span<const NamedBody> bodies, std::array<Index, 2> ends);
 
   /// Evaluates its motors. If it has just become active, it latches where its bodies are.
   void plan(Readings now, Readings next, bool active);
@@ -71,14 +87,19 @@ class Joint {
   /// Ends the step, once the bodies have.
   JointReport advance(const Reaction& reaction);
 
+  /// In the scene.
+  [[nodiscard]] Index number() const { return number_; }
+  /// The places of its bodies on this rank, with `no_index` for the ground.
+  [[nodiscard]] const std::array<Index, 2>& ends() const { return ends_; }
+  [[nodiscard]] Migrant migrant() const { return {state_, plan_}; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
   [[nodiscard]] const JointTable& table() const { return table_; }
   [[nodiscard]] const JointForm& form() const { return form_of(table_.type); }
   [[nodiscard]] const std::vector<Role>& roles() const { return roles_; }
   [[nodiscard]] const JointState& state() const { return state_; }
-  [[nodiscard]] bool is_active() const { return active_; }
+  [[nodiscard]] bool is_active() const { return plan_.is_active; }
   [[nodiscard]] const MotorCommand& command(Index coordinate) const {
-    return commands_[coordinate];
+    return plan_.commands[coordinate];
   }
   /// Where a spring is slack, or a distance is held.
   [[nodiscard]] double rest(Index coordinate) const;
@@ -90,7 +111,7 @@ class Joint {
   [[nodiscard]] double size() const { return size_; }
 
   [[nodiscard]] JointFrames frames() const;
-  [[nodiscard]] const Fit& fit() const { return fit_; }
+  [[nodiscard]] const Fit& fit() const { return plan_.fit; }
   /// With a stride for each named body.
   [[nodiscard]] Fit fit_after(std::span<const Stride> strides) const;
   /// m: the largest by which a fit breaks the joint or its limits.
@@ -102,18 +123,15 @@ class Joint {
   [[nodiscard]] Pose in_own_axes(Index end, const Pose& frame) const;
 
   const JointTable& table_;
+  Index number_;
   std::span<const NamedBody> bodies_;
+  std::array<Index, 2> ends_{};
   const Clock& clock_;
   double size_ = infinity;
   std::vector<Role> roles_;
 
   JointState state_;
-
-  // Its plan for the step.
-  bool active_ = true;
-  JointFrames seats_;  ///< as `JointState::frames`
-  Fit fit_;
-  std::array<MotorCommand, 2> commands_;
+  JointPlan plan_;
 };
 
 }  // namespace scree

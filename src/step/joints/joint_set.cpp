@@ -21,6 +21,7 @@ JointSet::JointSet(const RankContext& context, const Model& model, const NamedBo
 void JointSet::lay_out(const std::vector<Index>& chosen) {
   Device& device = context_.device;
   chosen_ = chosen;
+  moves_ = named_.mechanisms().moves();
   layout_ = RowLayout(model_.scene, named_.mechanisms(), chosen);
 
   const Index rows = layout_.row_count;
@@ -128,10 +129,11 @@ void JointSet::weigh_stiff_springs() {
 }
 
 void JointSet::prepare(const SolverInput& input) {
-  if (joints_.all().empty() || input.pass == Pass::impact) return;
+  if (model_.scene.joints.empty() || input.pass == Pass::impact) return;
   struck_.assign(named_.all().size(), {});
   to_impacts_.assign(joints_.all().size(), {});
-  if (duties_.mechanisms != chosen_) lay_out(duties_.mechanisms);
+  if (duties_.mechanisms != chosen_ || named_.mechanisms().moves() != moves_)
+    lay_out(duties_.mechanisms);
   take_strides([&](Index body) { return named_.all()[body].coasting_velocity(); });
   std::vector<double> errors(count());
   for (const RowLayout::Seat& seat : layout_.seats) {
@@ -156,7 +158,7 @@ void JointSet::prepare(const SolverInput& input) {
 
 void JointSet::follow(const Kinks& /*kinks*/, std::span<const Screw> of_named,
                       std::span<const Screw> named_lags) {
-  if (joints_.all().empty()) return;
+  if (model_.scene.joints.empty()) return;
   for (std::size_t i = 0; i < struck_.size(); ++i) struck_[i] = of_named[i] + named_lags[i];
   for (RowPlan& plan : plans_) {
     const double change =
@@ -181,7 +183,7 @@ void JointSet::warm_start(Pass pass) {
 }
 
 void JointSet::store(Pass pass, std::span<const Screw> on_named) {
-  if (joints_.all().empty()) return;
+  if (model_.scene.joints.empty()) return;
   if (pass == Pass::velocity) store_velocities(on_named);
   if (pass == Pass::alignment || pass == Pass::impact) store_impact();
 }
@@ -243,8 +245,9 @@ std::vector<JointJacobian> JointSet::rows() const {
   const std::vector<RowState> states = states_.download();
   const std::vector<double> impulses = unknowns_.download();
   const auto body_of = [&](Index body) {
-    return JacobianBody{JacobianBody::key_of_named(body),
-                        body == no_index ? Mobility{} : named_.on_host().bodies[body].mobility};
+    if (body == no_index) return JacobianBody{JacobianBody::key_of_named(no_index)};
+    const SharedBody& shared = named_.on_host().bodies[body];
+    return JacobianBody{JacobianBody::key_of_named(shared.group), shared.mobility};
   };
   std::vector<JointJacobian> described;
   for (const RowLayout::Seat& seat : layout_.seats) {
@@ -254,7 +257,7 @@ std::vector<JointJacobian> JointSet::rows() const {
       RowLaw law = laws[i];
       if (linkage.has_loops) law.compliance += states[i].softening;
       if (law.low != 0 || law.high != 0)
-        described.push_back({seat.joint,
+        described.push_back({joints_.all()[seat.joint].number(),
                              {body_of(row.bodies[0]), body_of(row.bodies[1])},
                              {row.on[0], row.on[1]},
                              law,

@@ -12,7 +12,7 @@
 
 namespace scree {
 
-/// It works on the mechanisms that are this rank's duty. Impulses are those on all named bodies.
+/// It works on the mechanisms that are this rank's duty. Impulses are those on its named bodies.
 class JointSet final : public ConstraintSet {
  public:
   /// All of them must outlive it.
@@ -27,7 +27,9 @@ class JointSet final : public ConstraintSet {
   void respond(Array<Screw>& impulses) override;
   void store(Pass pass, std::span<const Screw> on_named) override;
   /// After the velocity pass is stored, each rank knows only the reactions that are at home there.
-  void pool_reactions(Reduction& reduction) { reduction.sum(reactions_); }
+  void pool_reactions(Reduction& reduction) {
+    reduction.sum_at(named_.mechanisms().shared().joints, reactions_);
+  }
 
   /// One for each joint: the sum of the passes that have been stored in this step.
   [[nodiscard]] const std::vector<Reaction>& reactions() const { return reactions_; }
@@ -61,6 +63,7 @@ class JointSet final : public ConstraintSet {
   const Duties& duties_;
 
   std::vector<Index> chosen_;
+  std::uint64_t moves_ = 0;  ///< of the mechanisms between ranks, when those were laid out
   RowLayout layout_;
   std::vector<RowPlan> plans_;
   std::vector<RowOutcome> outcomes_;

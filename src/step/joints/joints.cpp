@@ -8,39 +8,64 @@ namespace scree {
 
 Joints::Joints(const Model& model, const Clock& clock, NamedBodies& named,
                const std::vector<JointState>& states)
-    : named_(named), mass_unit_(model.mass_unit) {
-  joints_.reserve(model.scene.joints.size());
-  for (const JointTable& table : model.scene.joints) {
-    joints_.emplace_back(clock, table, named.all(),
-                         states.empty() ? JointState{} : states[joints_.size()]);
-    for (const Index body : table.bodies) {
-      if (body != no_index && model.scene.bodies[body].motion && is_free(model.scene.bodies[body]))
-        on_guided_[body].push_back(static_cast<Index>(joints_.size() - 1));
+    : model_(model),
+      clock_(clock),
+      named_(named),
+      roster_(named.mechanisms().joints()),
+      coordinates_(model.scene.joints.size()) {
+  joints_.reserve(roster_.numbers().size());
+  for (const Index number : roster_.numbers()) {
+    const JointState state = states.empty() ? JointState{} : states[number];
+    joints_.emplace_back(clock, model.scene.joints[number], number,
+                         Joint::Migrant{state, {.seats = state.frames}});
+  }
+  link();
+  roster_.gather(
+      [&](Index place) { return joints_[place].state().coordinates; },
+      [&](Index number, const auto& coordinates) { coordinates_[number] = coordinates; });
+}
+
+void Joints::link() {
+  const Roster& bodies = named_.mechanisms().bodies();
+  on_guided_.clear();
+  for (Index place = 0; place < joints_.size(); ++place) {
+    Joint& joint = joints_[place];
+    const auto [a, b] = joint.table().bodies;
+    joint.link(named_.all(), {bodies.place_of(a), bodies.place_of(b)});
+    for (const Index body : joint.ends()) {
+      if (body == no_index) continue;
+      const BodyTable& table = named_.all()[body].table();
+      if (table.motion && is_free(table)) on_guided_[body].push_back(place);
     }
   }
-  for (const Linkage& linkage : named.mechanisms().all()) trees_.emplace_back(model.scene, linkage);
+  trees_.clear();
+  for (const Linkage& linkage : named_.mechanisms().all())
+    trees_.emplace_back(linkage, joints_, named_.all());
+}
+
+void Joints::follow_bodies() {
+  roster_.migrate(joints_, [&](Index number, const Joint::Migrant& migrant) {
+    return Joint(clock_, model_.scene.joints[number], number, migrant);
+  });
+  link();
 }
 
 std::vector<JointState> Joints::states() const {
-  std::vector<JointState> states;
-  states.reserve(joints_.size());
-  for (const Joint& joint : joints_) states.push_back(joint.state());
-  return states;
+  return roster_.list_on_root([&](Index place) { return joints_[place].state(); });
 }
 
 std::vector<JointReport> Joints::report_at_start() const {
   std::vector<JointReport> reports;
-  reports.reserve(joints_.size());
-  for (const Joint& joint : joints_) reports.push_back({.position = joint.state().coordinates[0]});
+  reports.reserve(coordinates_.size());
+  for (const auto& coordinates : coordinates_) reports.push_back({.position = coordinates[0]});
   return reports;
 }
 
 void Joints::plan(const Interactions& interactions, Readings now, Readings next) {
-  if (joints_.empty()) return;
+  if (coordinates_.empty()) return;
   std::vector<Tensor> stiffnesses(named_.all().size());
-  for (Index i = 0; i < joints_.size(); ++i) {
-    Joint& joint = joints_[i];
-    joint.plan(now, next, interactions.is_joint_active(i));
+  for (Joint& joint : joints_) {
+    joint.plan(now, next, interactions.is_joint_active(joint.number()));
     joint.add_stiffness(joint.state().force, stiffnesses);
   }
   for (const Linkage& linkage : named_.mechanisms().all()) {
@@ -54,7 +79,7 @@ void Joints::plan(const Interactions& interactions, Readings now, Readings next)
 }
 
 bool Joints::brace(const std::vector<Tensor>& stiffnesses, double most) {
-  const double fastest = most / square(joints_[0].clock().step());
+  const double fastest = most / square(clock_.step());
   const auto is_too_fast = [&](Index body) {
     return named_.all()[body].turning_rate_squared(stiffnesses[body]) > fastest;
   };
@@ -62,7 +87,7 @@ bool Joints::brace(const std::vector<Tensor>& stiffnesses, double most) {
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     const std::vector<Index>& bodies = named_.mechanisms().all()[i].bodies;
     if (std::ranges::none_of(bodies, is_too_fast) ||
-        trees_[i].swings_within(fastest * mass_unit_, joints_, named_.all(), stiffnesses))
+        trees_[i].swings_within(fastest * model_.mass_unit, joints_, named_.all(), stiffnesses))
       continue;
     are_any = true;
     for (const Index body : bodies) {
@@ -74,20 +99,33 @@ bool Joints::brace(const std::vector<Tensor>& stiffnesses, double most) {
 }
 
 bool Joints::brace_anew(const std::vector<Reaction>& reactions) {
-  if (joints_.empty()) return false;
+  if (coordinates_.empty()) return false;
   std::vector<Tensor> stiffnesses(named_.all().size());
   for (std::size_t i = 0; i < joints_.size(); ++i)
     joints_[i].add_stiffness(reactions[i].lasting_force, stiffnesses);
   constexpr double least_unstable = 4;
-  return brace(stiffnesses, least_unstable);
+  return named_.mechanisms().largest(brace(stiffnesses, least_unstable) ? 1 : 0) != 0;
 }
 
 std::vector<JointReport> Joints::advance(std::vector<Reaction> reactions) {
   for (const auto& [body, own] : on_guided_)
     take_over_from_guide(body, named_.all(), joints_, own, reactions);
-  std::vector<JointReport> reports;
-  reports.reserve(joints_.size());
-  for (Joint& joint : joints_) reports.push_back(joint.advance(reactions[reports.size()]));
+  struct Finding {
+    JointReport report;
+    std::array<double, 2> coordinates;
+  };
+  std::vector<JointReport> own;
+  own.reserve(joints_.size());
+  for (Joint& joint : joints_) own.push_back(joint.advance(reactions[own.size()]));
+  std::vector<JointReport> reports(coordinates_.size());
+  roster_.gather(
+      [&](Index place) {
+        return Finding{own[place], joints_[place].state().coordinates};
+      },
+      [&](Index number, const Finding& finding) {
+        reports[number] = finding.report;
+        coordinates_[number] = finding.coordinates;
+      });
   return reports;
 }
 

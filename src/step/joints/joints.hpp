@@ -1,4 +1,4 @@
-// All joints of a scene, on every rank.
+// The joints that live on this rank.
 #pragma once
 
 #include <map>
@@ -12,23 +12,31 @@ namespace scree {
 
 class Joints {
  public:
-  /// `states` has one for each joint, or none. The bodies must outlive it.
+  /// Collective. `states` has one for each joint of the scene, or none. The bodies must outlive it.
   Joints(const Model& model, const Clock& clock, NamedBodies& named,
          const std::vector<JointState>& states);
 
   [[nodiscard]] std::span<const Joint> all() const { return joints_; }
+  // Of all joints of the scene.
+  /// Collective. Only the root gets them.
   [[nodiscard]] std::vector<JointState> states() const;
   [[nodiscard]] std::vector<JointReport> report_at_start() const;
+  [[nodiscard]] const std::array<double, 2>& coordinates(Index number) const {
+    return coordinates_[number];
+  }
+
+  /// Collective. After the bodies have moved between ranks.
+  void follow_bodies();
 
   /// After the bodies' plans, which it braces for the forces of the last step.
   void plan(const Interactions& interactions, Readings now, Readings next);
   void command_motors(Readings now, Readings next) {
     for (Joint& joint : joints_) joint.command_motors(now, next);
   }
-  /// If the bodies are not braced enough for these reactions, braces them, and returns true: the
-  /// step must then be solved again.
+  /// Collective. If the bodies are not braced enough for these reactions, braces them, and returns
+  /// true: the step must then be solved again.
   bool brace_anew(const std::vector<Reaction>& reactions);
-  /// Ends the step, once the bodies have.
+  /// Collective. Ends the step, once the bodies have, and reports all joints of the scene.
   std::vector<JointReport> advance(std::vector<Reaction> reactions);
 
  private:
@@ -36,8 +44,13 @@ class Joints {
   /// any.
   bool brace(const std::vector<Tensor>& stiffnesses, double most);
 
+  void link();
+
+  const Model& model_;
+  const Clock& clock_;
   NamedBodies& named_;
-  double mass_unit_;
+  const Roster& roster_;
+  std::vector<std::array<double, 2>> coordinates_;
   std::vector<Joint> joints_;
   std::vector<SpanningTree> trees_;                ///< of each mechanism
   std::map<Index, std::vector<Index>> on_guided_;  ///< the joints of each partly free body

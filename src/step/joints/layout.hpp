@@ -17,7 +17,7 @@ struct RowLayout {
   RowLayout(const Scene& scene, const Mechanisms& all, const std::vector<Index>& chosen);
 
   struct Seat {
-    Index joint;
+    Index joint;      ///< its place on this rank
     Index mechanism;  ///< in the lists below
     Index first_row;
     Index end_row;
@@ -36,7 +36,7 @@ struct RowLayout {
   Index entry_count = 0;  ///< of all the matrices
 
  private:
-  void add(const Scene& scene, const Linkage& linkage);
+  void add(const Scene& scene, const Mechanisms& all, const Linkage& linkage);
 };
 
 }  // namespace scree

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernels/failure.hpp"
+
 namespace scree {
 namespace {
 
@@ -65,33 +67,167 @@ class LinkageFinder {
   Index walks_ = 0;
 };
 
-std::uint64_t work_of(const Scene& scene, const Linkage& linkage) {
-  std::uint64_t work = linkage.joints.size();
-  for (const Index body : linkage.bodies) work += 1 + scene.bodies[body].shapes.size();
-  return work;
+Tenant tenant_of(const Scene& scene, const Linkage& linkage) {
+  Tenant tenant{linkage.joints.size(), std::ranges::min(linkage.bodies),
+                std::ranges::max(linkage.bodies)};
+  for (const Index body : linkage.bodies) tenant.work += 1 + scene.bodies[body].shapes.size();
+  return tenant;
+}
+
+/// Whether anything, anywhere, may have to know of it.
+bool is_landmark(const BodyTable& body) {
+  return body.motion || !std::ranges::all_of(body.shapes, [](const BodyShape& part) {
+           return is_solid(part.shape);
+         });
+}
+
+/// Neighbours in the scene, such as a truck and its load, mostly get the same home.
+std::vector<int> homes_in_order(const std::vector<Tenant>& tenants, int rank_count) {
+  std::uint64_t total = 0;
+  for (const Tenant& tenant : tenants) total += tenant.work;
+  std::vector<int> homes;
+  std::uint64_t done = 0;
+  for (const Tenant& tenant : tenants) {
+    homes.push_back(static_cast<int>(done * rank_count / total));
+    done += tenant.work;
+  }
+  return homes;
+}
+
+bool holds_box(const Box& outer, const Box& inner) {
+  const Box both = combine(outer, inner);
+  return both.low == outer.low && both.high == outer.high;
 }
 
 }  // namespace
 
-Mechanisms::Mechanisms(const Scene& scene, const Communicator& ranks)
-    : linkages_(LinkageFinder(scene).find_all()), is_at_home_(scene.bodies.size()) {
-  // Neighbours in the scene, such as a truck and its load, mostly get the same home.
-  std::uint64_t total = 0;
-  for (const Linkage& linkage : linkages_) total += work_of(scene, linkage);
-  std::uint64_t done = 0;
-  for (Linkage& linkage : linkages_) {
-    linkage.is_at_home = static_cast<int>(done * ranks.size() / total) == ranks.rank();
-    for (const Index body : linkage.bodies) is_at_home_[body] = linkage.is_at_home;
-    done += work_of(scene, linkage);
+std::vector<Linkage> find_linkages(const Scene& scene) { return LinkageFinder(scene).find_all(); }
+
+Mechanisms::Mechanisms(const Scene& scene, const RankContext& context)
+    : scene_(scene), context_(context), in_scene_(find_linkages(scene)) {
+  const int rank_count = context.ranks.size();
+  std::vector<Whereabouts> at_start;
+  for (Linkage& linkage : in_scene_) {
+    linkage.number = static_cast<Index>(tenants_.size());
+    linkage.is_everywhere =
+        rank_count == 1 || !scene.grains.empty() ||
+        std::ranges::any_of(linkage.bodies, [&](Index i) { return is_landmark(scene.bodies[i]); });
+    is_spread_ = is_spread_ || !linkage.is_everywhere;
+    tenants_.push_back(tenant_of(scene, linkage));
+    at_start.push_back({.place = scene.bodies[linkage.bodies[0]].pose.position});
+  }
+  // No skin holds a shape yet, so the first `follow` finds the guests.
+  skins_.resize(is_spread_ ? in_scene_.size() : 0);
+  homes_ = is_spread_ ? find_homes(tenants_, at_start, scene.periodicity, rank_count)
+                      : Homes{homes_in_order(tenants_, rank_count)};
+  settle(homes_);
+}
+
+void Mechanisms::together(const std::function<void()>& work) const {
+  if (!is_spread_) return work();
+  try {
+    context_.ranks.together(work);
+  } catch (const Failure& failure) {
+    throw RunError(failure.what());
+  }
+}
+
+bool Mechanisms::follow(const std::function<Whereabouts(const Linkage&)>& whereabouts_of) {
+  if (!is_spread_) return false;
+  struct Sighting {
+    Index mechanism;
+    Whereabouts whereabouts;
+  };
+  std::vector<Sighting> own;
+  bool has_left = false;
+  for (const Linkage& linkage : here_) {
+    if (!linkage.is_at_home) continue;
+    own.push_back({linkage.number, whereabouts_of(linkage)});
+    has_left = has_left || !holds_box(skins_[linkage.number], own.back().whereabouts.box);
+  }
+  const Communicator& ranks = context_.ranks;
+  if (largest(has_left ? 1 : 0) == 0) return false;
+
+  std::vector<Whereabouts> all(in_scene_.size());
+  for (const auto& [number, whereabouts] :
+       context_.exchanging([&] { return ranks.concatenate(own); })) {
+    all[number] = whereabouts;
+    skins_[number] = whereabouts.with_skin();
+  }
+  const Homes before =
+      std::exchange(homes_, find_homes(tenants_, all, scene_.periodicity, ranks.size()));
+  if (homes_.ranks == before.ranks && homes_.guests == before.guests) return false;
+  ++moves_;
+  settle(before);
+  return true;
+}
+
+Roster Mechanisms::roster_of(std::vector<Index> Linkage::*members, std::size_t count,
+                             const Homes& before) const {
+  using enum Roster::Standing;
+  const int rank = context_.ranks.rank();
+  std::vector<Roster::Standing> standings(count, everywhere);
+  std::vector<Roster::Departure> departures;
+  for (const Linkage& linkage : in_scene_) {
+    if (linkage.is_everywhere) continue;
+    const Index number = linkage.number;
+    const Roster::Standing standing =
+        homes_.ranks[number] == rank ? at_home : (homes_.is_on(number, rank) ? guest : absent);
+    for (const Index member : linkage.*members) standings[member] = standing;
+    if (before.ranks[number] != rank) continue;
+    const auto send_to = [&](int other) {
+      if (before.is_on(number, other)) return;
+      for (const Index member : linkage.*members) departures.push_back({other, member});
+    };
+    send_to(homes_.ranks[number]);
+    for (const auto& visit : homes_.guests_of(number)) send_to(visit.second);
+  }
+  return {context_, std::move(standings), std::move(departures)};
+}
+
+void Mechanisms::settle(const Homes& before) {
+  bodies_ = roster_of(&Linkage::bodies, scene_.bodies.size(), before);
+  joints_ = roster_of(&Linkage::joints, scene_.joints.size(), before);
+  here_.clear();
+  is_at_home_.assign(bodies_.numbers().size(), false);
+  std::vector<Index> places(in_scene_.size(), no_index);
+  for (const Linkage& linkage : in_scene_) {
+    if (bodies_.place_of(linkage.bodies[0]) == no_index) continue;
+    places[linkage.number] = static_cast<Index>(here_.size());
+    Linkage& own = here_.emplace_back(linkage);
+    own.is_at_home = homes_.ranks[own.number] == context_.ranks.rank();
+    for (Index& body : own.bodies) is_at_home_[body = bodies_.place_of(body)] = own.is_at_home;
+    for (Index& base : own.bases) base = bodies_.place_of(base);
+    for (Index& joint : own.joints) joint = joints_.place_of(joint);
+  }
+  if (context_.ranks.size() > 1) list_shared(places);
+}
+
+void Mechanisms::list_shared(const std::vector<Index>& places) {
+  shared_ = {};
+  shared_numbers_.clear();
+  for (const Linkage& linkage : in_scene_) {
+    if (!linkage.is_everywhere && homes_.guests_of(linkage.number).empty()) continue;
+    shared_numbers_.push_back(linkage.number);
+    shared_.mechanisms.push_back(places[linkage.number]);
+    for (const Index body : linkage.bodies) shared_.free_bodies.push_back(bodies_.place_of(body));
+    for (const Index joint : linkage.joints) shared_.joints.push_back(joints_.place_of(joint));
+  }
+  shared_.bodies = shared_.free_bodies;
+  for (Index place = 0; place < bodies_.numbers().size(); ++place) {
+    if (!is_free(scene_.bodies[bodies_.numbers()[place]])) shared_.bodies.push_back(place);
   }
 }
 
 std::vector<std::uint64_t> Mechanisms::claims(const std::vector<Index>& degrees) const {
+  const auto is_touched = [&](Index body) { return degrees[body] > 0; };
   std::vector<std::uint64_t> claims;
-  claims.reserve(linkages_.size());
-  for (const Linkage& linkage : linkages_) {
-    const auto is_touched = [&](Index body) { return degrees[body] > 0; };
-    claims.push_back(linkage.is_at_home || std::ranges::any_of(linkage.bodies, is_touched) ? 1 : 0);
+  claims.reserve(shared_.mechanisms.size());
+  for (const Index place : shared_.mechanisms) {
+    const bool is_claimed =
+        place != no_index &&
+        (here_[place].is_at_home || std::ranges::any_of(here_[place].bodies, is_touched));
+    claims.push_back(is_claimed ? 1 : 0);
   }
   return claims;
 }
@@ -99,11 +235,15 @@ std::vector<std::uint64_t> Mechanisms::claims(const std::vector<Index>& degrees)
 Duties Mechanisms::duties(const std::vector<std::uint64_t>& own_claims,
                           std::span<const std::uint64_t> all_claims) const {
   Duties duties;
-  for (Index i = 0; i < linkages_.size(); ++i) {
-    const std::vector<Index>& bodies = linkages_[i].bodies;
-    if (own_claims[i] > 0) duties.mechanisms.push_back(i);
-    if (all_claims[i] > 1)
-      duties.shared_bodies.insert(duties.shared_bodies.end(), bodies.begin(), bodies.end());
+  std::vector<bool> is_claimed(here_.size());
+  for (Index i = 0; i < shared_numbers_.size(); ++i) {
+    if (own_claims[i] > 0) is_claimed[shared_.mechanisms[i]] = true;
+    if (all_claims[i] <= 1) continue;
+    for (const Index body : in_scene_[shared_numbers_[i]].bodies)
+      duties.shared_bodies.push_back(bodies_.place_of(body));
+  }
+  for (Index place = 0; place < here_.size(); ++place) {
+    if (here_[place].is_at_home || is_claimed[place]) duties.mechanisms.push_back(place);
   }
   return duties;
 }

@@ -58,7 +58,7 @@ class RowPlanner {
                                             : directions_.held[role.index]};
     double rounding = 0;  // a guided body may be unable to move along the row
     for (Index end = 0; end < 2; ++end) {
-      const Index number = joint_.table().bodies[end];
+      const Index number = joint_.ends()[end];
       if (number == no_index) continue;
       const SharedBody& body = bodies_[number];
       const Vec3d& force = plan.direction.linear;

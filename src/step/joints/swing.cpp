@@ -45,7 +45,7 @@ void hold_by(const Joint& joint, std::span<const NamedBody> bodies, Index body,
   const JointFrames frames = joint.frames();
   const Directions directions = directions_of(joint.form(), frames);
   const std::array<Vec3d, 2> points = points_of(joint.form(), frames);
-  const Index end = joint.table().bodies[0] == body ? 0 : 1;
+  const Index end = joint.ends()[0] == body ? 0 : 1;
   const std::array<Responses, 2> free{own, parent};
   std::vector<std::array<Screw, 2>> ways;
   for (const Role& role : joint.roles()) {
@@ -53,7 +53,7 @@ void hold_by(const Joint& joint, std::span<const NamedBody> bodies, Index body,
     const Screw& along =
         role.is_coordinate() ? directions.coordinates[0] : directions.held[role.index];
     const auto on = [&](Index which) {
-      const Index number = joint.table().bodies[which];
+      const Index number = joint.ends()[which];
       const Vec3d arm =
           number == no_index ? Vec3d{} : points[which] - bodies[number].world_centre();
       return Screw{along.linear, along.angular + cross(arm, along.linear)};
@@ -75,16 +75,17 @@ void hold_by(const Joint& joint, std::span<const NamedBody> bodies, Index body,
 
 }  // namespace
 
-SpanningTree::SpanningTree(const Scene& scene, const Linkage& linkage) {
+SpanningTree::SpanningTree(const Linkage& linkage, std::span<const Joint> joints,
+                           std::span<const NamedBody> bodies) {
   std::set<Index> left(linkage.bodies.begin(), linkage.bodies.end());
   std::multimap<Index, Index> joints_on;  // all that cannot move count as the ground
   for (const Index joint : linkage.joints) {
-    for (const Index body : scene.joints[joint].bodies)
+    for (const Index body : joints[joint].ends())
       joints_on.emplace(left.contains(body) ? body : no_index, joint);
   }
   const auto branch_from = [&](Index body, Index parent) {
     for (auto [on, last] = joints_on.equal_range(body); on != last; ++on) {
-      for (const Index other : scene.joints[on->second].bodies) {
+      for (const Index other : joints[on->second].ends()) {
         if (left.erase(other) > 0) branches_.push_back({other, on->second, parent});
       }
     }
@@ -92,7 +93,7 @@ SpanningTree::SpanningTree(const Scene& scene, const Linkage& linkage) {
   branch_from(no_index, no_index);
   if (branches_.empty()) {
     const Index heaviest =
-        std::ranges::max(left, {}, [&](Index body) { return scene.bodies[body].mass.mass; });
+        std::ranges::max(left, {}, [&](Index body) { return bodies[body].table().mass.mass; });
     left.erase(heaviest);
     branches_.push_back({heaviest, no_index, no_index});
   }

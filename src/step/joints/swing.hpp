@@ -15,7 +15,8 @@ namespace scree {
 
 class SpanningTree {
  public:
-  SpanningTree(const Scene& scene, const Linkage& linkage);
+  SpanningTree(const Linkage& linkage, std::span<const Joint> joints,
+               std::span<const NamedBody> bodies);
 
   /// Whether (rad/s)² × the unit of mass is surely no more than `most`, for all its ways to swing.
   /// `stiffnesses` are by named body.

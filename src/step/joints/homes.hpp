@@ -1,0 +1,46 @@
+// On which ranks the mechanisms live, given where they are.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/math/box.hpp"
+#include "kernels/math/periodicity.hpp"
+
+namespace scree {
+
+/// Of a mechanism.
+struct Whereabouts {
+  Box box;          ///< around all that its shapes can reach in the coming step; may be empty
+  Vec3d place;      ///< of one of its bodies
+  double skin = 0;  ///< by how much the box may grow before homes must be found anew
+
+  [[nodiscard]] Box with_skin() const {
+    const Vec3d corner{skin, skin, skin};
+    return {box.low - corner, box.high + corner};
+  }
+};
+
+/// What does not change of it.
+struct Tenant {
+  std::uint64_t work = 0;
+  Index lowest_body = 0;
+  Index highest_body = 0;
+};
+
+struct Homes {
+  std::vector<int> ranks;  ///< of each mechanism
+  /// Each mechanism, with each further rank that needs it. Sorted.
+  std::vector<std::pair<Index, int>> guests;
+
+  [[nodiscard]] std::span<const std::pair<Index, int>> guests_of(Index mechanism) const;
+  [[nodiscard]] bool is_on(Index mechanism, int rank) const;
+};
+
+/// Recursive coordinate bisection by work, which keeps small groups that touch together. Two
+/// bodies' contacts are found at the home of the earlier one, so the other is a guest there if
+/// their mechanisms' skins meet.
+Homes find_homes(std::span<const Tenant> tenants, std::span<const Whereabouts> whereabouts,
+                 const Periodicity& periodicity, int rank_count);
+
+}  // namespace scree
