@@ -8,7 +8,7 @@ namespace scree {
 
 struct Impact {
   struct End {
-    BodyId id = 0;     ///< a grain's; or a named body's number
+    BodyId id = 0;     ///< a grain's; or a named body's group
     Vec3d centre;      ///< as the step began
     Vec3f arm;         ///< from there to the contact
     float radius = 0;  ///< 0 for a named body

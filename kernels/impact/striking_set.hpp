@@ -53,7 +53,7 @@ struct RecordImpacts {
 
  private:
   [[nodiscard]] SCREE_INLINE Impact::End end_at(Index row, const Vec3f& lever) const {
-    if (!bodies.is_grain(row)) return {row - members.size, bodies.body(row).centre, lever};
+    if (!bodies.is_grain(row)) return {bodies.body(row).group, bodies.body(row).centre, lever};
     const auto radius = static_cast<float>(bodies.radius(row));
     return {members[row].id, bodies.spheres[row].centre, lever * radius, radius};
   }

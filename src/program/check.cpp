@@ -42,8 +42,8 @@ void describe_joints(const Scene& scene) {
   if (scene.joints.empty()) return;
   std::size_t count = 0;
   std::size_t most = 0;
-  const Mechanisms mechanisms(scene, Communicator{});
-  for (const Linkage& linkage : mechanisms.all()) {
+  const std::vector<Linkage> mechanisms = find_linkages(scene);
+  for (const Linkage& linkage : mechanisms) {
     count += linkage.joints.empty() ? 0 : 1;
     most = max(most, linkage.joints.size());
   }

@@ -43,8 +43,9 @@ std::uint64_t checksum_of(std::string_view bytes, std::uint64_t version = checkp
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), version);
 }
 
-/// Collective.
-Head head_of(const Model& model, const Simulation& simulation, const Bookmark& bookmark) {
+/// Collective. It is whole only on the root.
+Head head_of(const Model& model, const Simulation& simulation, const Bookmark& bookmark,
+             bool is_root) {
   const Scene& scene = model.scene;
   Head head{.program = SCREE_VERSION,
             .scene = scene_as_run(scene, model.solver),
@@ -57,6 +58,7 @@ Head head_of(const Model& model, const Simulation& simulation, const Bookmark& b
             .resume_state = simulation.resume_state(),
             .bookmark = bookmark,
             .grain_fields = stored_grain_fields()};
+  if (!is_root) return head;
   for (const GrainsTable& table : scene.grains) head.grain_tables.push_back(table.name);
   for (const BodyTable& body : scene.bodies) {
     head.bodies.push_back(
@@ -219,7 +221,7 @@ void write_checkpoint(const fs::path& folder, const RankContext& context, const 
   SharedFile file(make_room_in(folder, ranks), ranks, SharedFile::Writers::all,
                   SharedFile::Manner::durable);
   file.append_once(bytes_of(Opening{}));
-  Head head = head_of(model, simulation, bookmark);
+  Head head = head_of(model, simulation, bookmark, ranks.is_root());
   const std::vector<Block> own = append_grains(file, context, simulation);
   head.blocks = ranks.concatenate(own);
   const std::string bytes = ranks.is_root() ? encode(head) : "";

@@ -14,15 +14,14 @@ BodyStore::BodyStore(const RankContext& context, const Model& model, const Clock
     : context_(context),
       model_(model),
       grains_(context.device, std::exchange(origin.grains, {})),
-      named_(context, model, clock, starting_readings(model.scene)),
-      on_named_(named_.all().size()) {}
+      named_(context, model, clock, starting_readings(model.scene)) {}
 
 void BodyStore::apply_forces(const Interactions& interactions, Readings now, Readings next,
                              const StepReport& report) {
   const auto first_group = static_cast<Index>(model_.scene.grains.size());
-  for (Index i = 0; i < named_.all().size(); ++i) {
-    named_.all()[i].plan(now, next, interactions.is_active(first_group + i));
-    require_sound(interactions.on_host(), i, report);
+  for (NamedBody& body : named_.all()) {
+    body.plan(now, next, interactions.is_active(first_group + body.number()));
+    if (!body.is_sound(interactions.on_host())) fail_for_named(body.number(), report);
   }
 }
 
@@ -42,6 +41,7 @@ void BodyStore::update_velocities(const Interactions& interactions, const Reboun
   for_each(context_.device, grains_.size(),
            UpdateVelocities{interactions.on_device(), grains_.rows.read(), solved.of_grains,
                             rebounds.kinks.changes, grains_.grains.write()});
+  on_named_.resize(named_.all().size());
   for (std::size_t i = 0; i < on_named_.size(); ++i) on_named_[i].solved = solved.on_named[i];
 }
 
@@ -73,23 +73,18 @@ DriftSums BodyStore::diagnose(const Interactions& interactions, const Drift& dri
              DiagnoseGrains{interactions.on_device(), drift, grains_.grains.read()});
   const Diagnostics grains =
       context_.exchanging([&] { return context_.ranks.reduce(combine(here, of_dormant)); });
-  report.bodies = grains.count + named_.all().size();
+  report.bodies = grains.count + model_.scene.bodies.size();
   report.kinetic_energy = grains.kinetic_energy.value() * model_.mass_unit;
-  report.named.clear();
-  for (const NamedBody& body : named_.all()) {
-    report.kinetic_energy += body.kinetic_energy();
-    report.named.push_back(body.report());
-  }
+  const Index unsound = named_.report(interactions.on_host(), report);
   // The report is whole by now, and can be read after a failure.
-  for (Index i = 0; i < named_.all().size(); ++i) require_sound(interactions.on_host(), i, report);
+  if (unsound != no_index) fail_for_named(unsound, report);
   if (grains.unsound != Diagnostics::nobody) fail_for(grains.unsound, grains.unsound_group, report);
   return grains.drift;
 }
 
-void BodyStore::require_sound(const Rules& rules, Index number, const StepReport& report) const {
-  const NamedBody& body = named_.all()[number];
-  if (!body.is_sound(rules))
-    fail_for(body.report().id, static_cast<Index>(model_.scene.grains.size()) + number, report);
+void BodyStore::fail_for_named(Index number, const StepReport& report) const {
+  fail_for(model_.census.first_body_id + number,
+           static_cast<Index>(model_.scene.grains.size()) + number, report);
 }
 
 void BodyStore::fail_for(BodyId id, Index group, const StepReport& report) const {

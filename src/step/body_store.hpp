@@ -9,7 +9,7 @@
 namespace scree {
 
 /// Grains are divided among the ranks and live on the device. Named bodies follow formulas, so
-/// every rank has all of them, on its host. Each stage here moves both, by the same laws.
+/// they live on its host: see joints/mechanisms.hpp. Each stage here moves both, by the same laws.
 class BodyStore {
  public:
   /// It takes the origin's grains.
@@ -40,7 +40,7 @@ class BodyStore {
 
  private:
   [[noreturn]] void fail_for(BodyId id, Index group, const StepReport& report) const;
-  void require_sound(const Rules& rules, Index number, const StepReport& report) const;
+  [[noreturn]] void fail_for_named(Index number, const StepReport& report) const;
 
   RankContext context_;
   const Model& model_;

@@ -85,6 +85,7 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
   const Colliders colliders{rules, list_.rows().spheres.read(), list_.orientations().read(),
                             named.on_device()};
   const Memories memories{store.extents.read(), store.memories.read()};
+  named_memory_.follow(named, context_);
   pair_extremes_.clear();
   point_extremes_.clear();
   named_degrees_.reset_to_zeros(context_.device, colliders.shared.bodies.size);
@@ -96,10 +97,7 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
   points_ended_.order(context_.device, Stream::urgent, Stream::main);
   active_spheres_.finish(context_.device, contacts_.sphere_pairs.numbers);
   if (!is_before_first_solve_) drop_memories(store);
-  agree(fits, rules, store.size() - list_.unlisted_count(), named.mechanisms());
-  // A tenth of a radian counts as a quarter of a diameter, whether or not anything is near.
-  for (const NamedBody& body : named.all())
-    totals_.max_travel = max(totals_.max_travel, 2.5 * body.turn());
+  agree(fits, rules, store.size() - list_.unlisted_count(), named);
 }
 
 bool ContactFinder::update_points(const Interactions& interactions, const NamedBodies& named,
@@ -242,8 +240,12 @@ ContactTotals ContactFinder::own_totals(const Rules& rules, Index grain_count) {
 }
 
 void ContactFinder::agree(bool fits, const Rules& rules, Index grain_count,
-                          const Mechanisms& mechanisms) {
+                          const NamedBodies& named) {
+  const Mechanisms& mechanisms = named.mechanisms();
   totals_ = fits ? own_totals(rules, grain_count) : ContactTotals{};
+  // A tenth of a radian counts as a quarter of a diameter, whether or not anything is near.
+  for (const NamedBody& body : named.all())
+    totals_.max_travel = max(totals_.max_travel, 2.5 * body.turn());
   std::uint64_t overflows = fits ? 0 : 1;
   auto work = static_cast<std::uint64_t>(totals_.most_work);
   std::vector<Index> degrees(mechanisms.all().empty() ? 0 : named_degrees_.size());
@@ -257,7 +259,7 @@ void ContactFinder::agree(bool fits, const Rules& rules, Index grain_count,
   for (double* each : {&totals_.max_overlap, &totals_.max_travel, &totals_.most_work})
     reduction.max(*each);
   reduction.sum(claims);
-  reduction.sum(all_degrees);
+  reduction.sum_at(mechanisms.shared().free_bodies, all_degrees);
   context_.exchanging([&] { reduction.run(); });
   if (overflows > 0) {
     throw RunError(

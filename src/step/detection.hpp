@@ -81,7 +81,7 @@ class ContactFinder {
   /// As if there were no other rank, and without a mean. It waits for the device.
   ContactTotals own_totals(const Rules& rules, Index grain_count);
   /// Finds the totals, the duties, and each named body's number of constraints on all ranks.
-  void agree(bool fits, const Rules& rules, Index grain_count, const Mechanisms& mechanisms);
+  void agree(bool fits, const Rules& rules, Index grain_count, const NamedBodies& named);
 
   RankContext context_;
   const NeighbourList& list_;

@@ -69,16 +69,14 @@ Fallen find_fallen(const Model& model, const Interactions& interactions, const N
   for (const Grain& grain : own_grains) {
     check(grain.id, grain.group, grain.position, grain.radius, grain.velocity);
   }
-  fallen = ranks.reduce(fallen);
-  auto group = static_cast<Index>(scene.grains.size());
-  for (const NamedBody& body : named.all()) {
+  for (Index place = 0; place < named.all().size(); ++place) {
+    const NamedBody& body = named.all()[place];
+    if (!named.mechanisms().is_at_home(place) || !can_fall(body.table(), down)) continue;
     const BodyReport now = body.report();
-    if (can_fall(body.table(), down)) {
-      check(now.id, group, now.pose.position, body.extent(), now.velocity);
-    }
-    ++group;
+    check(now.id, static_cast<Index>(scene.grains.size()) + body.number(), now.pose.position,
+          body.extent(), now.velocity);
   }
-  return fallen;
+  return ranks.reduce(fallen);
 }
 
 }  // namespace scree

@@ -177,9 +177,16 @@ void Impacts::add_kinks(Pass pass, float share) {
 
 std::vector<float> Impacts::share_named_times() {
   const auto count = static_cast<Index>(named_.all().size());
-  if (named_.mechanisms().all().empty()) return std::vector<float>(count);
+  if (named_.mechanisms().in_scene().empty()) return std::vector<float>(count);
   std::vector<float> remainders = remainders_.download(list_.row_count(), count);
-  context_.exchanging([&] { context_.ranks.max(remainders); });
+  const std::vector<Index>& shared = named_.mechanisms().shared().free_bodies;
+  std::vector<float> of_shared(shared.size());
+  for (Index i = 0; i < shared.size(); ++i)
+    of_shared[i] = shared[i] == no_index ? 0 : remainders[shared[i]];
+  if (!shared.empty()) context_.exchanging([&] { context_.ranks.max(of_shared); });
+  for (Index i = 0; i < shared.size(); ++i) {
+    if (shared[i] != no_index) remainders[shared[i]] = of_shared[i];
+  }
   for (const Linkage& linkage : named_.mechanisms().all()) {
     float most = 0;
     for (const Index body : linkage.bodies) most = max(most, remainders[body]);

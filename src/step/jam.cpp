@@ -75,7 +75,7 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
     const Screw& impulse = solution.increments.on_named[body].by_contacts;
     const double power =
         -dot(impulse, named_.all()[body].prescribed_velocity()) * model_.mass_unit / clock_.kick();
-    if (power > most.power) most = {power, body};
+    most = combine(most, {power, named_.all()[body].number()});
   }
   for (Index number = 0; number < joints_.all().size(); ++number) {
     const Joint& joint = joints_.all()[number];
@@ -85,21 +85,21 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
     if (joint.table().drives[0].motor && command.is_irresistible()) {
       const double speed = command.speed + command.behind / clock_.step();
       const double power = reaction.effort * speed;
-      if (power > most.power) most = {power, no_index, number};
+      most = combine(most, {power, no_index, joint.number()});
     }
     // A prescribed body may also push through a joint.
     for (Index end = 0; end < 2; ++end) {
-      const Index body = joint.table().bodies[end];
+      const Index body = joint.ends()[end];
       if (body == no_index) continue;
       const NamedBody& base = named_.all()[body];
       const Vec3d arm = joint.frames()[1].position - base.world_centre();
       const Screw load{reaction.load.linear,
                        reaction.load.angular + cross(arm, reaction.load.linear)};
       const double power = (end == 0 ? 1 : -1) * dot(load, base.prescribed_velocity());
-      if (power > most.power) most = {power, body};
+      most = combine(most, {power, base.number()});
     }
   }
-  return most;
+  return named_.mechanisms().reduce(most);
 }
 
 std::string JamWatch::message(const TouchingPair& worst) const {

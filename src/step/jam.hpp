@@ -10,6 +10,7 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "src/step/solver.hpp"
 
@@ -50,6 +51,12 @@ class JamWatch {
     double power = 0;  ///< W
     Index body = no_index;
     Index joint = no_index;
+
+    /// The stronger; of equals, bodies come before joints, and then the first in the scene.
+    friend Pusher combine(const Pusher& a, const Pusher& b) {
+      if (!(a.power > 0) || !(b.power > 0)) return a.power > 0 ? a : (b.power > 0 ? b : Pusher{});
+      return std::tuple(-a.power, a.body, a.joint) < std::tuple(-b.power, b.body, b.joint) ? a : b;
+    }
   };
 
   [[nodiscard]] Pusher find_pusher(const Solver& solver, const Solution& solution) const;

@@ -30,9 +30,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   if (origin.resume_state) {
     report_ = origin.resume_state->report;
     tally_ = origin.resume_state->tally;
-    for (std::size_t i = 0; i < bodies_.named().all().size(); ++i) {
-      bodies_.named().all()[i].restore(origin.resume_state->named[i]);
-    }
+    bodies_.named().restore(origin.resume_state->named);
   } else {
     report_.joints = joints_.report_at_start();
     neighbours_.drift_with(interactions_.on_host(), diagnose(), 0);
@@ -136,7 +134,7 @@ void Simulation::find_contacts(bool has_moved) {
   is_list_unchecked_ = false;
   const auto phase = context_.clock.enter(Phase::detect);
   const Rules& rules = interactions_.on_device();
-  bodies_.named().share(interactions_.on_host());
+  if (bodies_.named().share(interactions_.on_host())) joints_.follow_bodies();
   const NeighbourList::Change change =
       neighbours_.follow(rules, has_moved, cuts_, bodies_.grains());
   if (change == rebuild) {
@@ -179,7 +177,7 @@ void Simulation::scale_impulses() {
 
 void Simulation::restore_contacts() {
   const auto phase = context_.clock.enter(Phase::detect);
-  bodies_.named().share(interactions_.on_host());
+  if (bodies_.named().share(interactions_.on_host())) joints_.follow_bodies();
   remember_impulses();
   finder_.forget_list();
   neighbours_.restore(interactions_.on_device(), cuts_, bodies_.grains());
@@ -296,7 +294,7 @@ void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
   std::vector<double> next = now;
   next[0] = clock_.end();
   try {
-    plan(now, next);
+    bodies_.named().mechanisms().together([&] { plan(now, next); });
   } catch (const RunError&) {
     obstacle_ = std::current_exception();
     for (NamedBody& body : bodies_.named().all()) body.plan_to_rest();
@@ -343,7 +341,8 @@ std::optional<std::string> Simulation::jam() {
 
 bool Simulation::is_finished() const {
   return model_.scene.has_ended(report_.step, report_.time) ||
-         (report_.step > 0 && model_.scene.until(readings_of(report_)) != 0);
+         (report_.step > 0 && model_.scene.until.constant() != 0 &&
+          model_.scene.until(readings_of(report_)) != 0);
 }
 
 HostGrains Simulation::own_grains() const {
@@ -436,7 +435,7 @@ ResumeState Simulation::resume_state() const {
                            .jam = jam_watch_.state(),
                            .sleep = sleep_.state()};
   if (model_.scene.formulas_read_probes) resume_state.probes = report_.probes;
-  for (const NamedBody& body : bodies_.named().all()) resume_state.named.push_back(body.state());
+  resume_state.named = bodies_.named().states();
   return resume_state;
 }
 

@@ -34,7 +34,7 @@ class Simulation {
   // The coming step is planned from the scene's formulas. If they have changed, call one of these.
   /// Collective.
   void plan_anew();
-  /// Enough if only motors have changed and it `can_step`, and much quicker.
+  /// Collective. Enough if only motors have changed and it `can_step`, and much quicker.
   void command_motors();
   /// Tells it that a place is due at the end of the coming step, which must then keep its length.
   void promise_step() { is_step_promised_ = model_.scene.step == 0; }
@@ -79,7 +79,7 @@ class Simulation {
   [[nodiscard]] const std::optional<JacobianRows>& own_problem() const { return problem_; }
 
   /// Hands all impulses to the grains. With the next three, another simulation can then go on from
-  /// here. `solver_state` is collective.
+  /// here. The last two are collective, and whole only on the root.
   void remember_impulses();
   /// Gives the system back what only a step needs, such as before a large output.
   void release_solver() { solver_.release(); }

@@ -74,9 +74,7 @@ void StepControl::choose(const ContactTotals& last, const Solution& solved,
     state_.wait = 2 * wait_after_shortening;  // the end of an impact does little work
   }
   if (solved.springs.vibration_share > 0.003) most = min(most, step);
-  if (is_chosen) {
-    for (const NamedBody& body : named.all()) most = min(most, body.step_limit());
-  }
+  if (is_chosen) most = min(most, named.step_limit());
   clock_.fit(min(most, model_.longest_part));
   while (is_chosen && clock_.step() > max(step / 4, model_.longest_step / 1000) &&
          !resolves_formulas(report) && clock_.fit(0.9 * clock_.step())) {

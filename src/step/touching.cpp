@@ -38,8 +38,8 @@ void visit_impacts(const Device& device, const Model& model, const Array<Impact>
     const Vec3d point = impact.a.centre + to_double(impact.a.arm);
     const auto end_of = [&](const Impact::End& end) {
       const bool is_grain = end.radius > 0;
-      return End{end.id + (is_grain ? 0 : model.census.first_body_id), 0, 0, point,
-                 is_grain ? end.centre : point};
+      return End{end.id + (is_grain ? 0 : model.census.first_body_id - model.scene.grains.size()),
+                 0, 0, point, is_grain ? end.centre : point};
     };
     visit(end_of(impact.a), end_of(impact.b), SeparatingPlane{to_double(impact.normal), 0},
           to_double(impact.impulse));
@@ -62,8 +62,9 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
       return {members[row].id, spheres[row].group, spheres[row].radius, surface,
               spheres[row].centre};
     const Shape& named_shape = shared.shapes[shape].shape;
-    return {model.census.first_body_id + (row - count), shared.bodies[row - count].group,
-            is_solid(named_shape) ? named_shape.bound : infinity, surface, surface};
+    return {model.census.first_body_id + named.all()[row - count].number(),
+            shared.bodies[row - count].group, is_solid(named_shape) ? named_shape.bound : infinity,
+            surface, surface};
   };
   constexpr Index at_a_time = 1U << 14U;
   Array<LoadedContact> copies;

@@ -58,7 +58,7 @@ ContactJacobians::ContactJacobians(const std::vector<std::vector<ContactPointRow
   const auto body_at = [&](Index row) -> JacobianBody {
     if (row >= members.size()) {
       const auto body = static_cast<Index>(row - members.size());
-      return {JacobianBody::key_of_named(body), named[body].mobility};
+      return {JacobianBody::key_of_named(named[body].group), named[body].mobility};
     }
     const auto [linear, spin] = masses.of(row);
     return {members[row].id,
