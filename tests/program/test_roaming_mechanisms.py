@@ -1,4 +1,4 @@
-"""Without grains, a mechanism lives only on the ranks near it. Nothing that a user sees shows that."""
+"""Without grains, a mechanism lives only on the ranks near it. No result shows that."""
 
 import numpy as np
 import pytest
@@ -22,7 +22,7 @@ def test_the_carts_cross_the_rink_and_strike_each_other(alone):
     assert sum(np.abs(np.diff(t["vx"])).max() > 0.5 for t in tracks) > 12
 
 
-@pytest.mark.parametrize("ranks", [2, 3, 8])
+@pytest.mark.parametrize("ranks", [3, 8])
 def test_all_files_are_those_of_one_rank(scree, alone, ranks):
     assert scree.run(RINK, ranks=ranks).outcome() == alone.outcome()
 

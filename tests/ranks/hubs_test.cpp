@@ -1,4 +1,5 @@
 // Mechanisms of many joints: hubs, long chains and nets.
+#include "src/step/joints/elimination.hpp"
 #include "tests/ranks/linkwork.hpp"
 
 namespace scree {
@@ -113,6 +114,20 @@ TEST(LongChain, HasAMotorThatBrakesAllOfItsLinksWhereverItIs) {
     const double speed = root(effort * left * count / (cut * (count - cut)));
     EXPECT_NEAR(joint_of(chain, cut - 1).speed, speed, 1e-5 * speed) << cut;
   }
+}
+
+TEST(LongChain, ThatIsClosedIsHalvedWithEachLevelOfItsTree) {
+  constexpr int count = 61;
+  std::string text = "time = { step = 1e-3, end = 1 }\n";
+  for (int k = 0; k < count; ++k) {
+    const std::string name = fmt::format("link{}", k);
+    text += link_table(name, {}) + hinge_table(name, fmt::format("link{}", (k + 1) % count), {});
+  }
+  const Scene scene = parse_scene(text, "ring.toml");
+  const std::vector<Subassembly> tree = elimination_tree(scene, find_linkages(scene).at(0));
+  // 2⁶ is the first power of two above its length, and an odd link out may cost one more.
+  EXPECT_LE(tree.back().level + 1, 7U);
+  for (const Subassembly& part : tree) EXPECT_LE(part.handles.size(), 2U);
 }
 
 /// Knots of 1 kg in the plane y = 0, tied by rods that may slacken. The joints of the top row,
