@@ -36,7 +36,7 @@ orientation = {{ axis = [0, 0, 1], angle = "2 * pi * copy / {count}" }}
 KINDS = {
     "Hinges": "",
     "With limits, which they strike": 'limits = [-1, "0.1 * mod(0.4143 * copy, 1)"]',
-    "With motors, half of them too weak": 'motor = { position = "0.02 * sin(10 * t)", max_effort = 3 }',
+    "With weak motors": 'motor = { position = "0.02 * sin(10 * t)", max_effort = 3 }',
     "With stiff springs": "stiffness = 1e5",
 }
 COUNTS = (100, 1000)

@@ -89,7 +89,10 @@ void bisect_households(std::span<Household> households, int first, int end,
 }  // namespace
 
 std::span<const std::pair<Index, int>> Homes::guests_of(Index mechanism) const {
-  return std::ranges::equal_range(guests, mechanism, {}, &std::pair<Index, int>::first);
+  const auto first_of = [&](Index number) {
+    return std::ranges::lower_bound(guests, std::pair(number, 0));
+  };
+  return {first_of(mechanism), first_of(mechanism + 1)};
 }
 
 bool Homes::is_on(Index mechanism, int rank) const {
