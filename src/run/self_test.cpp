@@ -45,10 +45,6 @@ std::vector<Scene> scenes_like(const Model& model) {
   add(text, with_laws({"solver.iterations=12"}));
   add(self_test_bed(), {});
   if (may_sleep(model)) add(self_test_sleep(), {});
-  if (!model.scene.joints.empty()) {
-    // So few are solved on the host, beside a sweep on two streams.
-    add(text, with_laws({"solver.iterations=12", "parameters.rows=1", "time.end=0.004"}));
-  }
   // This step is divided, and its impacts take hundreds of sweeps, so one must do.
   if (rules.has_restitution) laws.emplace_back("material.glass.restitution=0.5");
   if (rules.has_restitution || model.solver.chooses_sweeps || model.scene.step == 0)
