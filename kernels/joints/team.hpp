@@ -34,9 +34,9 @@ class Team {
     return own;
   }
 #else
-  // Where a host stands in for a GPU, the first thread of a warp does all its work. It goes
+  // Where a host stands in for a GPU, one thread of each warp does all its work. It goes
   // backwards, which shows any item that depends on another.
-  [[nodiscard]] SCREE_INLINE bool takes_part() const { return thread_ % size_ == 0; }
+  [[nodiscard]] SCREE_INLINE bool takes_part() const { return thread_ % size_ == number() % size_; }
 
   template <class Work>
   SCREE_INLINE void each(Index first, Index last, const Work& work) const {
