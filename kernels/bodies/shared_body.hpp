@@ -1,4 +1,4 @@
-// A named body as kernels see it. All ranks hold all of them, so that they widen no halo.
+// A named body as kernels see it. A rank holds all that its grains can meet: they widen no halo.
 #pragma once
 
 #include "kernels/math/tensor.hpp"
