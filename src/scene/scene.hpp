@@ -186,15 +186,18 @@ struct Motor {
   Kind kind = Kind::speed;
   Formula target;
   std::optional<Formula> max_effort;
+  double max_speed = infinity;
 };
 
-/// What acts on one coordinate of a joint. Turns and slides count from the start; distances do not.
+/// What acts on one coordinate of a joint.
 struct Drive {
+  double start = 0;  ///< the value of a turn or a slide as the scene begins
   double low = -infinity;
   double high = infinity;
   std::optional<Motor> motor;
   double stiffness = 0;
   double damping = 0;
+  double friction = 0;  ///< N or N m, whatever the load
   /// Where the spring is slack, or a distance is held. Empty for where the coordinate starts.
   std::optional<double> length;
 };

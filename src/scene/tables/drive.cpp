@@ -34,7 +34,7 @@ void read_limits(const Field& field, Coordinate coordinate, Drive& drive) {
 }
 
 Motor read_motor(const Field& field) {
-  const Table table(field, {"position", "speed", "effort", "max_effort"});
+  const Table table(field, {"position", "speed", "effort", "max_effort", "max_speed"});
   const Words kinds{"position", "speed", "effort"};
   std::optional<Motor> motor;
   for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
@@ -53,6 +53,7 @@ Motor read_motor(const Field& field) {
       most->refuse(fmt::format("must be 0 or more, not {}; it holds both ways", *constant));
     }
   }
+  if (const auto most = table.find("max_speed")) motor->max_speed = most->non_negative();
   return *motor;
 }
 
@@ -65,6 +66,8 @@ Drive read_drive(const Table& table, Coordinate coordinate) {
   const std::optional<Field> stiffness = table.find("stiffness");
   if (stiffness) drive.stiffness = stiffness->within(limits::spring);
   if (const auto damping = table.find("damping")) drive.damping = damping->within(limits::spring);
+  if (const auto friction = table.find("friction"))
+    drive.friction = friction->within(limits::spring);
   if (const auto slack = table.find("length")) {
     if (!stiffness && coordinate != Coordinate::distance) {
       slack->refuse("is where a spring is slack, so it needs \"stiffness\"");

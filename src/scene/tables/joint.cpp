@@ -46,8 +46,11 @@ void refuse_unused_keys(const Table& table, JointType type, const JointKind& kin
   if (kind.axis == Need::none) refuse({"axis", "axis2"}, "which has no axis");
   if (kind.drives < 2) refuse({"second"}, "which has no second coordinate");
   if (kind.drives == 0) {
-    refuse({"motor", "stiffness", "damping", "length"}, "which has no one axis to act along");
+    refuse({"motor", "stiffness", "damping", "friction", "length"},
+           "which has no one axis to act along");
   }
+  if (type != JointType::revolute && type != JointType::prismatic)
+    refuse({"start"}, "but only to a revolute or a prismatic one");
   if (type == JointType::fixed) refuse({"limits"}, "which cannot move");
   if (type == JointType::distance) {
     refuse({"stiffness", "damping"}, R"(which is rigid; use type = "spring")");
@@ -114,7 +117,7 @@ void read_axes(const Table& table, const JointKind& kind, JointTable& joint) {
 /// `start` is the coordinate's value as the scene begins.
 Drive read_drive_from(double start, const Table& table, Coordinate coordinate, Scene& scene) {
   Drive drive = read_drive(table, coordinate);
-  const double rounding = 1e-7 * (1 + start);
+  const double rounding = 1e-7 * (1 + std::fabs(start));
   if (start < drive.low - rounding || start > drive.high + rounding) {
     scene.warnings.push_back(table.find("limits")->remark(fmt::format(
         "do not hold {:.6g}, where the joint starts; it is pushed within them", start)));
@@ -148,10 +151,13 @@ void read_drives(const Table& table, JointTable& joint, Scene& scene) {
     const double start = std::acos(std::clamp(dot(joint.axes[0], joint.axes[1]), -1.0, 1.0));
     joint.drives[0] = read_drive_from(start, table, Coordinate::cone, scene);
   } else {
-    joint.drives[0] = read_drive_from(0, table, Coordinate::turn_or_slide, scene);
+    const std::optional<Field> given = table.find("start");
+    const double start = given ? given->within(limits::component) : 0;
+    joint.drives[0] = read_drive_from(start, table, Coordinate::turn_or_slide, scene);
+    joint.drives[0].start = start;
   }
   if (const auto field = table.find("second")) {
-    const Table second(*field, {"limits", "motor", "stiffness", "damping", "length"});
+    const Table second(*field, {"limits", "motor", "stiffness", "damping", "friction", "length"});
     joint.drives[1] = read_drive_from(0, second, Coordinate::turn_or_slide, scene);
   }
 }
@@ -171,9 +177,9 @@ Index read_body_or_ground(const Field& name) {
 
 JointTable read_joint(const Field& field, std::string name, Scene& scene) {
   JointTable joint{.name = std::move(name), .place = field.place(), .type = read_joint_type(field)};
-  const Table table(field,
-                    {"type", "bodies", "at", "axis", "at2", "axis2", "limits", "motor", "stiffness",
-                     "damping", "length", "second", "collide", "active", "record"});
+  const Table table(
+      field, {"type", "bodies", "at", "axis", "at2", "axis2", "limits", "motor", "stiffness",
+              "damping", "friction", "length", "start", "second", "collide", "active", "record"});
   const JointKind& kind = joint_kinds[static_cast<std::size_t>(joint.type)];
   refuse_unused_keys(table, joint.type, kind);
   read_joined_bodies(table, joint, scene);

@@ -8,14 +8,26 @@ MotorCommand command_of(const Motor& motor, double position, Readings now, Readi
   const double most = motor.max_effort ? max((*motor.max_effort)(now), 0.0) : infinity;
   MotorCommand command{.least_effort = -most, .most_effort = most};
   if (motor.kind == Motor::Kind::effort) {
-    command.least_effort = command.most_effort = clamp(motor.target(now), -most, most);
-  } else if (motor.kind == Motor::Kind::speed) {
+    const double effort = clamp(motor.target(now), -most, most);
+    if (motor.max_speed == infinity) return {.least_effort = effort, .most_effort = effort};
+    // It pushes until it has that speed, and never brakes.
+    return {.speed = std::copysign(motor.max_speed, effort),
+            .least_effort = min(effort, 0.0),
+            .most_effort = max(effort, 0.0)};
+  }
+  if (motor.kind == Motor::Kind::speed) {
     command.speed = motor.target(next);
   } else {
     const double goal = motor.target(now);
     const double way = motor.target(next) - goal;
     command.speed = way / clock.whole_step();
     command.behind = (goal + way * clock.progress() - position) * clock.share_of_rest();
+  }
+  const double fastest = motor.max_speed;
+  const double wanted = command.speed + command.behind / clock.step();
+  if (max(std::fabs(wanted), std::fabs(command.speed)) > fastest) {
+    command.speed = clamp(command.speed, -fastest, fastest);
+    command.behind = (clamp(wanted, -fastest, fastest) - command.speed) * clock.step();
   }
   return command;
 }
@@ -41,6 +53,7 @@ std::vector<Role> roles_of(const JointTable& table) {
     const bool is_signed = !form.is_line() && form.measures[i] != Measure::cone;
     if (drive.motor) roles.push_back({Kind::motor, i});
     if (drive.stiffness > 0 || drive.damping > 0) roles.push_back({Kind::spring, i});
+    if (drive.friction > 0) roles.push_back({Kind::friction, i});
     if (drive.low > (is_signed ? -infinity : 0)) roles.push_back({Kind::low_limit, i});
     if (drive.high < infinity) roles.push_back({Kind::high_limit, i});
   }
@@ -66,10 +79,16 @@ void Joint::link(std::span<const NamedBody> bodies, std::array<Index, 2> ends) {
     if (body != no_index) size_ = min(size_, bodies[body].extent());
   }
   if (state_.is_seated) return;
-  const JointFrames in_world = frames_at(form(), table_.anchors, table_.axes);
+  JointFrames in_world = frames_at(form(), table_.anchors, table_.axes);
+  const double start = table_.drives[0].start;
+  if (start != 0) {
+    // The first frame goes back to where the second would be at a coordinate of 0.
+    const Vec3d back{0, 0, -start};
+    in_world[0] = in_world[0] * (form().is_angle(0) ? Pose{{}, turned({}, back)} : Pose{back});
+  }
   state_ = {.is_seated = true, .first_distance = length(table_.anchors[1] - table_.anchors[0])};
   state_.frames = plan_.seats = {in_own_axes(0, in_world[0]), in_own_axes(1, in_world[1])};
-  state_.coordinates = fit_of(form(), in_world, {}, {}).coordinates;
+  state_.coordinates = fit_of(form(), in_world, {start, 0}, {}).coordinates;
 }
 
 Pose Joint::pose_of(Index end) const {
@@ -87,7 +106,8 @@ JointFrames Joint::frames() const {
 }
 
 double Joint::rest(Index coordinate) const {
-  return table_.drives[coordinate].length.value_or(form().is_line() ? state_.first_distance : 0);
+  const Drive& drive = table_.drives[coordinate];
+  return drive.length.value_or(form().is_line() ? state_.first_distance : drive.start);
 }
 
 void Joint::plan(Readings now, Readings next, bool active) {

@@ -18,6 +18,7 @@ struct Role {
     rod,
     motor,
     spring,
+    friction,
     low_limit,
     high_limit,
   };

@@ -102,6 +102,8 @@ class RowPlanner {
       return damper(model_, joint_.clock(), plan,
                     implicit_damping(model_, joint_.clock(), plan, sway_stiffness()), 0);
     const Drive& drive = joint_.table().drives[role.index];
+    if (role.kind == RoleKind::friction)
+      return bounded_motor({.least_effort = -drive.friction, .most_effort = drive.friction}, speed);
     const double position = joint_.fit().coordinates[role.index];
     const double slowest = min(drive.low - position, 0.0) / step_;
     const double fastest = max(drive.high - position, 0.0) / step_;
@@ -205,6 +207,7 @@ RowLaw law_of_correction(const Joint& joint, const RowPlan& plan, const RowOutco
       return rigid(towards(0));
     case RoleKind::rod:
       return rigid(towards(joint.rest(0)));
+    case RoleKind::friction:
     case RoleKind::motor: {
       if (outcome.state.hold != Hold::held) return {};
       const double goal = value_of(plan, joint.fit()) + (plan.speed + outcome.change) * step;
