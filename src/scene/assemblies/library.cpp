@@ -7,7 +7,9 @@
 #include <set>
 
 #include "src/scene/document/table.hpp"
+#include "src/scene/tables/tables.hpp"
 #include "src/scene/text_file.hpp"
+#include "src/scene/urdf/assembly.hpp"
 
 namespace scree {
 namespace {
@@ -22,6 +24,8 @@ bool is_hollow(const Value& assembly) {
     return kind.is<Value::Table>() && kind.items.empty();
   });
 }
+
+bool is_include(const Field& maker) { return maker.path().starts_with("include."); }
 
 class Librarian {
  public:
@@ -49,12 +53,17 @@ class Librarian {
       if (file->place.starts_with("--set ")) table.erase("assembly");
       if (table.find("assembly") != nullptr)
         maker.entry(*file).refuse("cannot go with \"assembly\"; keep one");
-      file->content = load(maker.entry(*file), folder);
+      const Field path = maker.entry(*file);
+      if (path.text().empty() || path.text().find('\0') != std::string::npos)
+        path.refuse_type("the path of a TOML file or a URDF");
+      file->content =
+          urdf::is_robot_file(path.text()) ? load_robot(maker, path, folder) : load(path, folder);
       file->key = "assembly";
     }
     if (table.find("assembly") == nullptr) return;
     const std::string& name = maker.entry(*table.find("assembly")).text();
     Value& assembly = find_assembly(name, maker);
+    if (is_include(maker)) urdf::refuse_robot_keys(maker, name);
     const bool has_file = files_.contains(name);
     const std::string title = has_file ? files_[name].string() : "assembly." + name;
     if (is_hollow(assembly))
@@ -103,30 +112,51 @@ class Librarian {
 
   /// Returns the NAME of the file's assembly.
   std::string load(const Field& file, const std::filesystem::path& folder) {
-    if (file.text().empty() || file.text().find('\0') != std::string::npos) {
-      file.refuse_type("the path of a TOML file");
-    }
     const std::filesystem::path path = folder / file.text();
     if (is_same_file(path, scene_file_)) refuse_cycle(file, scene_file_.string());
     for (const auto& known : files_) {
       if (is_same_file(path, known.second)) return known.first;
     }
     refuse_pipe(path, file.place());
-    Value tables = parse_included(read_scene_text(path, file.place()), path, file);
+    const std::string text = read_scene_text(path, file.place());
+    Value tables = on_behalf_of(file, [&] { return parse_document(text, path.string()); });
     // A file that is a scene of its own can so be included as it is.
     for (const char* key : {"time", "world", "solver", "start", "output", "parallel"}) {
       tables.erase(key);
     }
+    return add(std::move(tables), path);
+  }
+
+  /// Each include of a URDF has an assembly of its own, as its motors and materials are part of it.
+  std::string load_robot(const Field& maker, const Field& file,
+                         const std::filesystem::path& folder) {
+    if (!is_include(maker)) file.refuse("cannot be a URDF in a chain; only an include takes one");
+    const std::filesystem::path path = folder / file.text();
+    refuse_pipe(path, file.place());
+    const std::string text = read_scene_text(path, file.place());
+    // A robot's posture may use the scene's parameters. An included file's differ between copies.
+    Register names;
+    Scope scope{.all = &names};
+    if (Value* parameters = document_.find("parameters");
+        parameters != nullptr && trail_.size() == 1)
+      read_parameters({*parameters, "parameters", scope}, scope);
+    const Field include(maker.value(), maker.path(), scope);
+    return add(on_behalf_of(file, [&] { return urdf::assembly_of(text, path, include, folder); }),
+               path);
+  }
+
+  std::string add(Value tables, const std::filesystem::path& path) {
     std::string name = new_name(path);
     assemblies().set(name, std::move(tables));
     files_[name] = path;
     return name;
   }
 
-  static Value parse_included(const std::string& text, const std::filesystem::path& path,
-                              const Field& file) {
+  /// An error of `read` gains the place of `file`.
+  template <class Read>
+  static Value on_behalf_of(const Field& file, const Read& read) {
     try {
-      return parse_document(text, path.string());
+      return read();
     } catch (const InputError& error) {
       throw with_more(error, fmt::format(" [from {} at {}]", file.path(), file.place()));
     }
