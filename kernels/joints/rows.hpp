@@ -39,6 +39,7 @@ struct RowLaw {
   /// The speed that would make up, in one step, what a motor is behind. It is yet to be taken from
   /// the bias, as far as the motor could brake again.
   double lag = 0;
+  double most_lag = infinity;  ///< what its top speed leaves for that
   Hold guess = Hold::unknown;
 };
 

@@ -23,12 +23,10 @@ MotorCommand command_of(const Motor& motor, double position, Readings now, Readi
     command.speed = way / clock.whole_step();
     command.behind = (goal + way * clock.progress() - position) * clock.share_of_rest();
   }
-  const double fastest = motor.max_speed;
-  const double wanted = command.speed + command.behind / clock.step();
-  if (max(std::fabs(wanted), std::fabs(command.speed)) > fastest) {
-    command.speed = clamp(command.speed, -fastest, fastest);
-    command.behind = (clamp(wanted, -fastest, fastest) - command.speed) * clock.step();
-  }
+  const double allowed = clamp(command.speed, -motor.max_speed, motor.max_speed);
+  if (motor.kind == Motor::Kind::position && allowed != command.speed)
+    command.behind += (command.speed - allowed) * clock.step();
+  command.speed = allowed;
   return command;
 }
 

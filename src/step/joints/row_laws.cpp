@@ -109,10 +109,15 @@ class RowPlanner {
     const double fastest = max(drive.high - position, 0.0) / step_;
     const MotorCommand& command = joint_.command(role.index);
     if (role.kind == RoleKind::motor) {
-      if (!command.is_irresistible()) return bounded_motor(command, speed);
+      const double top = drive.motor->max_speed;
+      if (!command.is_irresistible()) {
+        RowLaw law = bounded_motor(command, speed);
+        law.most_lag = top - (law.lag < 0 ? -command.speed : command.speed);
+        return law;
+      }
       const double stride = 0.1 * joint_.size() / joint_.arm(role.index);
       const double wanted = command.speed + clamp(command.behind, -stride, stride) / step_;
-      return rigid(speed - clamp(wanted, slowest, fastest));
+      return rigid(speed - clamp(wanted, max(slowest, -top), min(fastest, top)));
     }
     if (drive.motor && command.is_irresistible()) return {};  // it keeps within the limits itself
     return role.kind == RoleKind::low_limit ? RowLaw{.bias = speed - slowest, .high = infinity}
