@@ -16,7 +16,35 @@ std::filesystem::path read_shape_path(const Field& file, Scene& scene, std::stri
   return scene.shape_files.emplace_back(read_path(file, expected));
 }
 
-double read_scale(const Table& table) { return table.get("scale", {1.0}).within(limits::scale); }
+/// The `scale` of a hull or a mesh may have a factor for each axis. A negative one mirrors.
+std::optional<Vec3d> read_stretch(const Table& table) {
+  const std::optional<Field> scale = table.find("scale");
+  const bool is_clump = table.find("type")->text() == "clump";
+  if (!scale || !scale->value().is<Value::List>() || is_clump) return std::nullopt;
+  const Vec3d factors = scale->vector();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!limits::scale.holds(std::fabs(factors[axis]))) scale->refuse("would flatten the shape");
+  }
+  return factors;
+}
+
+void stretch(std::span<Vec3d> points, const Vec3d& factors) {
+  for (Vec3d& point : points)
+    point = {point.x * factors.x, point.y * factors.y, point.z * factors.z};
+}
+
+/// Triangles that faced outward still do.
+void stretch(Soup& triangles, const Vec3d& factors) {
+  for (auto& corners : triangles) {
+    stretch(corners, factors);
+    if (factors.x * factors.y * factors.z < 0) std::swap(corners[1], corners[2]);
+  }
+}
+
+/// 1 if the shape is stretched instead.
+double read_scale(const Table& table) {
+  return read_stretch(table) ? 1 : table.get("scale", {1.0}).within(limits::scale);
+}
 
 /// The scene as run records what the file held, so that no run is resumed with another shape.
 template <class Item>
@@ -61,6 +89,7 @@ Parts read_convex(const Table& table, Scene& scene) {
   } else {
     for (const Field& point : source.list()) points.push_back(point.vector());
   }
+  if (const auto factors = read_stretch(table)) stretch(points, *factors);
   const double factor = read_scale(table);
   for (Vec3d& point : points) point = point * factor;
 
@@ -107,6 +136,7 @@ Parts read_mesh(const Table& table, Scene& scene) {
                     "short",
                     path.string()));
   }
+  if (const auto factors = read_stretch(table)) stretch(triangles, *factors);
   write_checksum(table, triangles);
   rescale(triangles, read_scale(table));
 
