@@ -52,6 +52,14 @@ def test_the_first_scene_of_the_reference(scree, tmp_path):
     assert scree.run(tmp_path / "scene.toml", "time.end=0.01").summary["bodies"] == 5001
 
 
+def test_the_first_scene_of_the_page_on_urdf(scree, tmp_path):
+    assert scree.call("new", "rover", cwd=tmp_path).returncode == 0
+    (tmp_path / "drive.toml").write_text(blocks("urdf.md", "toml")[0])
+    results = scree.run(tmp_path / "drive.toml")
+    # Its wheels, of radius 0.1 m, have turned by t² = 4 rad.
+    assert results.final("rover_chassis")["x"][0] == pytest.approx(0.4, rel=0.01)
+
+
 def test_the_look_of_the_page_on_pictures(scree, tmp_path):
     (tmp_path / "look.toml").write_text(*blocks("pictures.md", "toml"))
     tank = scree.run(REPOSITORY / "configs" / "tank.toml", "time.end=0.01")

@@ -114,7 +114,7 @@ void Expansion::declare_include(const Copy& holder, const Field& field, double r
   const Table table(field, {"assembly", "file", "position", "orientation", "parameters", "grid",
                             "omit", "record"});
   if (!table.find("assembly"))
-    field.refuse(R"(needs "file": the path of the TOML file to include)");
+    field.refuse(R"(needs "file": the path of the TOML file or URDF to include)");
   const Field assembly = *table.find("assembly");
   const Words omitted = read_omitted(table, *document_.find("assembly")->find(assembly.text()));
   const std::optional<Field> grid_field = table.find("grid");

@@ -137,8 +137,12 @@ Limit read_limit_of(const Element& joint) {
   Limit limit{.place = element->place(),
               .effort = element->bound("effort", infinity),
               .velocity = element->bound("velocity", infinity)};
-  if (element->has("lower") || element->has("upper"))
-    limit.range = {element->bound("lower", 0), element->bound("upper", 0)};
+  // Converters from SDF write 1e16 for a side that is open.
+  const auto side = [&](const char* attribute) {
+    const double value = element->bound(attribute, 0);
+    return limits::component.holds(value) ? value : std::copysign(infinity, value);
+  };
+  if (element->has("lower") || element->has("upper")) limit.range = {side("lower"), side("upper")};
   return limit;
 }
 

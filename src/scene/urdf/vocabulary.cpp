@@ -78,9 +78,9 @@ class Screening {
   void conclude() const {
     std::vector<std::string> names;
     for (const Field& entry : skip_) {
-      if (!met_.contains(entry.text())) {
-        entry.refuse(fmt::format("names {}, which the file does not have; {}", cite(entry.text()),
-                                 suggest(entry.text(), {met_.begin(), met_.end()}, "choices")));
+      if (const auto meant = misspelt_by(entry.text())) {
+        entry.refuse(fmt::format("names {}, which the file does not have; did you mean {}?",
+                                 cite(entry.text()), cite(*meant)));
       }
       names.push_back(write_string(entry.text()));
     }
@@ -121,6 +121,16 @@ class Screening {
       if (!meet(in_full))
         note(in_full, "the text " + cite(node->Value()), element, node->GetLineNum(), {});
     }
+  }
+
+  /// One list may serve several files, so a name that this one lacks need not be a mistake.
+  [[nodiscard]] std::optional<std::string_view> misspelt_by(const std::string& skipped) const {
+    if (met_.contains(skipped)) return std::nullopt;
+    Words alike;
+    std::ranges::copy_if(met_, std::back_inserter(alike), [&](const std::string& name) {
+      return name[0] == skipped[0] && name.size() + 1 >= skipped.size();
+    });
+    return nearest_word(skipped, alike);
   }
 
   /// Whether the scene skips it.
