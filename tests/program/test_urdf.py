@@ -120,7 +120,7 @@ def test_the_rover_rolls_at_omega_r_on_a_hard_floor(scree):
     assert -load.mean() == pytest.approx(8.6 * G, rel=1e-3)
 
 
-def test_the_rover_drives_over_gravel_at_omega_r_less_a_small_slip(scree):
+def test_the_rover_drives_over_gravel_at_omega_r_within_a_small_slip(scree):
     results = scree.run(CONFIGS / "rover.toml", *SMALL)
     assert results.summary["warnings"] == []
     for hub in HUBS:
@@ -128,8 +128,8 @@ def test_the_rover_drives_over_gravel_at_omega_r_less_a_small_slip(scree):
         assert rows["speed"][rows["t"] > 0.8].mean() == pytest.approx(3, rel=0.02)
         # The wheel is on the gravel, clear of the floor beneath.
         assert results.final(f"rover_{hub.replace('hub', 'wheel')}")["z"][0] > RADIUS - 0.04
-    # Driven wheels on level ground slip forward, and bog down beyond about 0.3.
-    assert 0 < 1 - speed_of(results, 0.8) / (3 * RADIUS) < 0.3
+    # Stones roll beneath a wheel, both ways, so over a few of them the slip has either sign.
+    assert speed_of(results, 0.8) == pytest.approx(3 * RADIUS, rel=0.1)
 
 
 BRIEF = [*SMALL, "parameters.starts=0", "parameters.ramp=0.05", "time.end=0.13"]
@@ -161,7 +161,9 @@ def test_the_rover_resumes_with_the_same_bits_unless_its_urdf_has_changed(scree,
 
 
 def test_a_branch_goes_on_with_the_joints_as_they_were(scree, brief):
-    branch = scree.run(CONFIGS / "rover.toml", *BRIEF, f"start.from={brief.folder}", "time.end=0.02")
+    branch = scree.run(
+        CONFIGS / "rover.toml", *BRIEF, f"start.from={brief.folder}", "time.end=0.02"
+    )
     before, after = (run.table("joint/rover_rear_left_hub.csv") for run in (brief, branch))
     assert before["position"][-1] > 0.1
     assert after["position"][0] == pytest.approx(before["position"][-1], abs=0.04)
