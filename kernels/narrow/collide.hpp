@@ -1,8 +1,9 @@
-// The contact points of a solid with any shape, one pair at a time on the host.
+// The contact points of a solid or a free mesh with any shape, one pair at a time on the host.
 #pragma once
 
+#include "kernels/narrow/collision_pair.hpp"
+#include "kernels/narrow/meshes/free_mesh.hpp"
 #include "kernels/narrow/pairs/solid_pair.hpp"
-#include "kernels/narrow/walls/solid_and_wall.hpp"
 
 namespace scree {
 
@@ -11,10 +12,12 @@ namespace scree {
 inline void collide(const Periodicity& periodicity, const Geometry& geometry, const Placed& solid,
                     const SharedShape& named, const Vec3d& origin, const Vec3d& travel,
                     double reach, WallQuery& query, ContactPoints& points) {
-  if (is_solid(named.shape)) {
-    const Pose pose{periodicity.shortest(named.pose.position - origin), named.pose.orientation};
-    return collide_solids(geometry, solid, {named.shape, pose}, travel, reach, query.work, points);
-  }
+  const Placed other{named.shape, {offset_of(periodicity, named, origin), named.pose.orientation}};
+  if (solid.shape.is_free || named.shape.is_free)
+    return collide_free_mesh(periodicity, geometry, solid, other, origin, travel, reach, query,
+                             points);
+  if (is_solid(named.shape))
+    return collide_solids(geometry, solid, other, travel, reach, query.work, points);
   using enum ShapeBucket;
   const ShapeBucket bucket = bucket_of(solid.shape.type, named.shape.type);
   const auto routine = bucket == plane_wall      ? collide_passing_wall<plane_wall>

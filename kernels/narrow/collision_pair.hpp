@@ -28,11 +28,11 @@ struct CollisionBody {
   }
 };
 
-/// Where a named shape is, as seen from `origin`. Solids repeat where space does.
+/// Where a named shape is, as seen from `origin`. All but walls repeat where space does.
 SCREE_INLINE Vec3d offset_of(const Periodicity& periodicity, const SharedShape& part,
                              const Vec3d& origin) {
   const Vec3d offset = part.pose.position - origin;
-  return is_solid(part.shape) ? periodicity.shortest(offset) : offset;
+  return is_compact(part.shape) ? periodicity.shortest(offset) : offset;
 }
 
 SCREE_INLINE CollisionBody grain_body(const Colliders& colliders, Index row, const Vec3d& centre) {
@@ -57,7 +57,7 @@ SCREE_INLINE CollisionBody named_body(const Periodicity& periodicity, const Shar
           .middle = middle,
           .velocity = body.velocity,
           .slack = body.slack,
-          .radius = is_solid(part.shape) ? part.shape.bound : infinity,
+          .radius = is_compact(part.shape) ? part.shape.bound : infinity,
           .is_sphere = part.shape.type == ShapeType::sphere};
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/device/primitives.hpp"
 #include "kernels/narrow/contact_kernels.hpp"
 #include "kernels/narrow/ellipsoid_kernel.hpp"
+#include "kernels/narrow/free_mesh_kernel.hpp"
 #include "kernels/narrow/manifold_kernels.hpp"
 #include "kernels/narrow/sphere_kernels.hpp"
 #include "kernels/narrow/wall_kernel.hpp"
@@ -164,6 +165,8 @@ class NarrowPhase::Pipeline {
       case ShapeBucket::faceted_wall:
         return run_in(wall_queries_, count,
                       CollideWithWall<ShapeBucket::faceted_wall>{input, pairs});
+      case ShapeBucket::free_mesh:
+        return run_in(wall_queries_, count, CollideFreeMesh{input, pairs});
     }
   }
 

@@ -34,7 +34,7 @@ class NarrowPhase {
 };
 
 /// The contacts among named bodies, on the host. `shapes` lists the pairs that may meet, each with
-/// a solid first.
+/// no wall first.
 std::vector<ShapeContact> find_named_contacts(const Rules& rules, const SharedBodies& shared,
                                               const std::vector<Pair>& shapes, Index sphere_count);
 

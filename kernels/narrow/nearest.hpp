@@ -37,13 +37,13 @@ SCREE_APART Proximity nearest_on(const Geometry& geometry, const Placed& part, c
   };
   if (part.shape.type == ShapeType::mesh) {
     const Mesh mesh = mesh_of(geometry, part.shape);
-    TriangleSearch search{local, most};
+    TriangleSearch search{local / part.scale, most / part.scale};
     while (const Triangle* triangle = search.next(mesh))
-      consider(nearest_on(mesh, *triangle, local));
+      consider(nearest_on(mesh, *triangle, search.point));
   } else {
     visit_features(part.shape, geometry.profiles, local, consider);
   }
-  return {rotate(part.pose.orientation, best.normal), best.distance, 0};
+  return {rotate(part.pose.orientation, best.normal), best.distance * part.scale, 0};
 }
 
 }  // namespace scree

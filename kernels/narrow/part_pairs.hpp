@@ -64,7 +64,7 @@ SCREE_INLINE bool are_ellipsoids_apart(const PartFrame& a, const PartFrame& b, c
          reach * length(direction);
 }
 
-/// `offset` is from the centre of part a to that of part b, and both are solids.
+/// `offset` is from the centre of part a to that of part b, and neither is a wall.
 SCREE_INLINE bool may_be_in_reach(ShapeBucket bucket, const PartFrame& a, const PartFrame& b,
                                   const Vec3d& offset, double reach) {
   const double most = reach + tie * (a.bound + b.bound);
@@ -102,7 +102,7 @@ SCREE_INLINE void visit_part_pairs(const NarrowInput& input, Pair pair, Visit&& 
   // A body without a finite position touches nothing.
   if (!(dot(centres, centres) < infinity)) return;
   const bool is_named = colliders.is_named(pair.b);
-  if (is_named && !is_solid(colliders.named(pair.b).shape))
+  if (is_named && !is_compact(colliders.named(pair.b).shape))
     return visit_parts_and_wall(input, pair, visit);
   if (!colliders.kind(pair.a).is_shaped()) {
     if (is_named) return visit(true, ShapeBucket::sphere_grain_and_named, 0, 0);
@@ -115,7 +115,8 @@ SCREE_INLINE void visit_part_pairs(const NarrowInput& input, Pair pair, Visit&& 
   const auto visit_pair = [&](Index i, Index j) __attribute__((always_inline)) {
     const PartFrame& a = of_a[i];
     const PartFrame& b = of_b[j];
-    const ShapeBucket bucket = bucket_of(a.type, b.type);
+    const ShapeBucket bucket =
+        b.type == ShapeType::mesh ? ShapeBucket::free_mesh : bucket_of(a.type, b.type);
     visit(may_be_in_reach(bucket, a, b, centres + b.offset - a.offset, reach), bucket, i, j);
   };
   if (of_a.size == 1 && of_b.size == 1) return visit_pair(0, 0);

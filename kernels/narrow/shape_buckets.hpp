@@ -18,13 +18,15 @@ enum class ShapeBucket : std::uint8_t {
   plane_wall,
   revolved_wall,
   faceted_wall,  ///< tanks and meshes
+  free_mesh,     ///< with anything, in either order
 };
 
-inline constexpr Index bucket_count = static_cast<Index>(ShapeBucket::faceted_wall) + 1;
+inline constexpr Index bucket_count = static_cast<Index>(ShapeBucket::free_mesh) + 1;
 
-/// `a` is a solid. The first row that fits counts, so a new solid needs none of its own.
+/// `a` is no wall. The first row that fits counts, so a new solid needs none of its own.
 SCREE_INLINE ShapeBucket bucket_of(ShapeType a, ShapeType b) {
   using enum ShapeType;
+  if (a == mesh) return ShapeBucket::free_mesh;
   if (a == b && b == ellipsoid) return ShapeBucket::ellipsoids;
   if (a == b && b == box) return ShapeBucket::boxes;
   if (a == b && b == sphere) return ShapeBucket::spheres;

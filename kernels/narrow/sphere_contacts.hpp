@@ -60,17 +60,25 @@ SCREE_APART bool find_contact_with_solid(const Rules& rules, const SharedBodies&
   return true;
 }
 
+/// The sphere's centre, or its periodic image that is nearest to a free mesh.
+SCREE_INLINE Vec3d centre_beside(const Periodicity& periodicity, const SharedShape& named,
+                                 const Sphere& sphere) {
+  return named.shape.is_free ? named.pose.position - offset_of(periodicity, named, sphere.centre)
+                             : sphere.centre;
+}
+
 template <class Visit>
 SCREE_INLINE void visit_contacts_with_mesh(const Rules& rules, const SharedBodies& shared,
                                            const SharedShape& wall, const Sphere& sphere,
                                            Visit&& visit) {
   const SharedBody& body = shared.bodies[wall.body];
-  const SphereApproach approach(sphere, body, sphere.centre - body.centre, rules.step);
+  const Vec3d beside = centre_beside(rules.periodicity, wall, sphere);
+  const SphereApproach approach(sphere, body, beside - body.centre, rules.step);
   const Mesh mesh = mesh_of(shared.geometry, wall.shape);
   visit_images(
-      rules.periodicity, sphere.centre, sphere.radius + approach.reach,
-      [&](const Vec3d& shift, Index image) {
-        const Vec3d centre = sphere.centre + shift;
+      wall.shape.is_free ? Periodicity{} : rules.periodicity, beside,
+      sphere.radius + approach.reach, [&](const Vec3d& shift, Index image) {
+        const Vec3d centre = beside + shift;
         visit_sphere_on_mesh(
             mesh, to_local(wall.pose, centre), sphere.radius, approach.reach,
             [&](const SphereMeshContact& found) {
@@ -109,7 +117,8 @@ SCREE_INLINE void collide_sphere_and_named(const Rules& rules, const SharedBodie
                                            ContactPoints& points) {
   const SharedShape& named = shared.shapes[shape];
   const SharedBody& body = shared.bodies[named.body];
-  const Vec3d velocity = to_double(sphere.velocity) - body.velocity_at(sphere.centre - body.centre);
+  const Vec3d arm = centre_beside(rules.periodicity, named, sphere) - body.centre;
+  const Vec3d velocity = to_double(sphere.velocity) - body.velocity_at(arm);
   const Vec3d path = is_thin(named.shape) ? velocity * rules.step : Vec3d{};
   collide_on_arrival(path, sphere.radius, true, points, [&](const Vec3d& moved) SCREE_ALWAYS {
     Sphere there = sphere;

@@ -20,6 +20,9 @@ struct Triangle {
   float slack = 0;  ///< how far rounding may have moved the flat's corners
   /// For each side, bit k: edge k is a rim or a ridge, which a solid can touch.
   std::uint8_t sharp[2] = {};
+  /// Bit k: of the triangles at a sharp edge, or at an end of one, this one stands for it.
+  std::uint8_t own_edges = 0;
+  std::uint8_t own_corners = 0;
 };
 
 /// Nodes are stored depth first, so a search needs no stack.

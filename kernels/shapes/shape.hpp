@@ -25,13 +25,19 @@ enum class ShapeType : std::uint8_t {
 /// Round shapes have z as their axis.
 struct Shape {
   ShapeType type = ShapeType::sphere;
+  /// mesh: it belongs to a grain or a free body, and so is no wall. Its origin is then the middle
+  /// of its box, which has the `size`.
+  bool is_free = false;
+  /// free mesh: that of its thin parts, or 0 if it is open. If closed, its normals point outwards.
+  float thickness = 0;
   double radius = 0;      ///< sphere, cylinder, capsule
   Vec3d normal{0, 0, 1};  ///< plane: a unit vector, pointing out of the solid half of space
   /// Full lengths: tank, box, ellipsoid; and in z, cylinder and capsule, the latter without caps.
   Vec3d size;
   Index first_point = 0;  ///< revolved: in `profiles`; convex and mesh: in `vertices`
   Index point_count = 0;
-  Index first_face = 0;  ///< convex: in `faces`; mesh: in `triangles`
+  /// convex: in `faces`; mesh: in `triangles`, as are the facets of a revolved wall, if it has any.
+  Index first_face = 0;
   Index face_count = 0;
   Index first_node = 0;  ///< mesh: its BVH, in `nodes`
   Index node_count = 0;
@@ -56,14 +62,17 @@ SCREE_INLINE bool is_thin(const Shape& shape) {
          shape.type == ShapeType::mesh;
 }
 
-/// Whether it is convex and bounded, rather than a wall.
+/// Whether it is convex and bounded, rather than a wall or a free mesh.
 SCREE_INLINE bool is_solid(const Shape& shape) {
   return !is_thin(shape) && shape.type != ShapeType::plane;
 }
 
+/// Whether it is a solid or a free mesh. These repeat where space does, and walls do not.
+SCREE_INLINE bool is_compact(const Shape& shape) { return is_solid(shape) || shape.is_free; }
+
 /// Infinite for a wall.
 SCREE_INLINE double Placed::bound() const {
-  return is_solid(shape) ? shape.bound * scale : infinity;
+  return is_compact(shape) ? shape.bound * scale : infinity;
 }
 
 /// Calls `visit(Proximity)` for each feature of a simple shape that a sphere about `point` could

@@ -4,6 +4,7 @@
 
 #include "kernels/detect/simple_contacts.hpp"
 #include "kernels/narrow/distance.hpp"
+#include "src/scene/shapes/mesh_crossings.hpp"
 #include "src/setup/start.hpp"
 
 namespace scree {
@@ -54,10 +55,11 @@ bool Obstacles::overlaps_shape(const Ball& sphere, const BodyShape& part) const 
   const auto is_near = [&](const Vec3d& offset) {
     if (length(offset) >= part.shape.bound + sphere.radius) return false;
     const Vec3d local = rotate(inverse(part.pose.orientation), offset);
-    return distance_within(geometry_, part.shape, local, sphere.radius) < sphere.radius;
+    return distance_within(geometry_, part.shape, local, sphere.radius) < sphere.radius ||
+           (part.shape.thickness > 0 && encloses(mesh_of(geometry_, part.shape), local));
   };
   const Vec3d offset = sphere.centre - part.pose.position;
-  if (is_solid(part.shape) && is_near(periodicity_.shortest(offset))) return true;
+  if (is_compact(part.shape) && is_near(periodicity_.shortest(offset))) return true;
   if (part.shape.type == ShapeType::sphere) return false;
 
   bool found = false;

@@ -115,15 +115,13 @@ TEST(SceneShapes, AHullHasOneFaceForEachPlaneInSpiteOfRounding) {
   EXPECT_FALSE(scene.bodies[0].motion);
 }
 
-TEST(SceneShapes, AMeshIsAWallAndNeverSilentlyConvex) {
+TEST(SceneShapes, AMeshIsAWallUnlessItIsSetFree) {
   const Folder folder;
   const std::string mesh = shape_from("mesh", folder.write("cube.obj", cube_obj));
   EXPECT_FALSE(is_free(scene_with(body_of(mesh)).bodies[0]));
-  EXPECT_THAT(refusal(body_of(mesh) + "fixed = false"), says("s.toml:4", "scree pad"));
+  EXPECT_FALSE(scene_with(body_of(mesh) + "fixed = false").bodies[0].motion);
   EXPECT_THAT(scene_with(body_of(mesh) + "mass = 1").warnings,
-              ElementsAre(says("s.toml:4", "a mesh is a wall")));
-  EXPECT_THAT(refusal("[grains.g]\nmaterial = 'glass'\nshape = " + mesh),
-              says("s.toml:3", "scree pad"));
+              ElementsAre(says("s.toml:4", "fixed = false")));
 }
 
 TEST(SceneShapes, AMeshInMillimetresGetsAHint) {

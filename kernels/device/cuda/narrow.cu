@@ -2,6 +2,7 @@
 #include "kernels/device/cuda/launch.hpp"
 #include "kernels/narrow/contact_kernels.hpp"
 #include "kernels/narrow/ellipsoid_kernel.hpp"
+#include "kernels/narrow/free_mesh_kernel.hpp"
 #include "kernels/narrow/manifold_kernels.hpp"
 #include "kernels/narrow/sphere_kernels.hpp"
 #include "kernels/narrow/wall_kernel.hpp"
@@ -27,6 +28,7 @@ template void for_each(
     Gpu&, Index, const WithWorkspace<CollideWithWall<ShapeBucket::revolved_wall>, WallQuery>&);
 template void for_each(Gpu&, Index,
                        const WithWorkspace<CollideWithWall<ShapeBucket::faceted_wall>, WallQuery>&);
+template void for_each(Gpu&, Index, const WithWorkspace<CollideFreeMesh, WallQuery>&);
 
 template void for_each(Gpu&, Index, const CountShapeContacts&);
 template void for_each(Gpu&, Index, const WriteShapeContacts&);

@@ -109,7 +109,7 @@ struct Pieces {
     const Geometry& geometry = colliders.shared.geometry;
     const Placed solid = colliders.placed(contact.pair.a, contact.shape_a, contact.part_a);
     const Placed piece = colliders.placed(contact.pair.b, contact.shape_b, contact.part_b);
-    if (!is_solid(solid.shape)) return false;
+    if (!is_compact(solid.shape)) return false;
     const Vec3d& up = other.normal;
     const bool touches_once =
         solid.shape.type == ShapeType::sphere || solid.shape.type == ShapeType::ellipsoid;
@@ -131,18 +131,23 @@ struct Pieces {
         length(nearest_on(geometry, piece, top + up * lift, 2 * lift).normal - up) > slight_turn)
       return false;
 
-    if (touches_once) {
-      contact.gap = max(contact.gap, 0.0) + 100 * bound;
-      contact.is_dropped = true;
-      return true;
-    }
+    if (touches_once) return drop(contact, bound);
     // A flat solid could tip over the other's edge, so the two must adjoin.
     const Placed neighbour = colliders.placed(other.pair.b, other.shape_b, other.part_b);
     if (nearest_on(geometry, neighbour, top + to_other, lift).distance > edge_tolerance(bound))
       return false;
+    // A mesh has no face to move to. It may also reach round a piece, to below the plane.
+    if (solid.shape.is_free)
+      return height_of(contact.arm_b) > -edge_tolerance(bound) && drop(contact, bound);
     move_to_plane(solid, top - contact.arm_b + on_b(contact), up, contact);
     contact.swerve = other.swerve;
     contact.is_spread = other.is_spread;
+    return true;
+  }
+
+  SCREE_INLINE static bool drop(ShapeContact& contact, double bound) {
+    contact.gap = max(contact.gap, 0.0) + 100 * bound;
+    contact.is_dropped = true;
     return true;
   }
 

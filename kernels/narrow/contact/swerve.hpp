@@ -35,6 +35,8 @@ SCREE_INLINE Vec3d swerve_of_gap(const Colliders& colliders, const CollisionPair
   const ShapeType type = wall.shape.type;
   const bool has_flats = type == ShapeType::box || type == ShapeType::convex;
   if (is_solid(wall.shape) && (!has_flats || colliders.body(bodies.b.row).is_free)) return {};
+  // Only what is small beside a free mesh follows its surface.
+  if (wall.shape.is_free && 2 * bodies.a.radius > bodies.b.radius) return {};
 
   // So does a revolved wall that turns about its axis.
   const bool is_revolved = type == ShapeType::revolved;

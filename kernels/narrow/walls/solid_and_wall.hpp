@@ -29,17 +29,17 @@ SCREE_INLINE void place_solid(const Geometry& geometry, const Shape& solid, doub
   place_convex(geometry, solid, scale, {{}, inverse(of_wall) * pose.orientation}, query.solid);
 }
 
+SCREE_INLINE double smaller_bound(const Convex& solid, const Shape& wall) {
+  return wall.is_free ? min(solid.bound, wall.bound) : solid.bound;
+}
+
 /// Adds the points of the solid that was placed whose gaps are at most `reach`, but for those that
 /// others make needless. Their number does not depend on the room for them.
 template <ShapeBucket bucket>
 SCREE_INLINE void collide_wall(const Geometry& geometry, const Shape& solid, const Shape& wall,
                                const Vec3d& wall_position, double reach, WallQuery& query,
                                ContactPoints& points) {
-  query.origin = to_local({wall_position, query.frame.orientation}, query.frame.position);
-  query.reach = reach;
-  query.report = &points;
-  query.first_reported = points.count;
-  query.waiting.count = 0;
+  begin_query(wall_position, reach, smaller_bound(query.solid, wall), wall.is_free, points, query);
   if (solid.type == ShapeType::sphere && is_simple(wall))
     return collide_sphere_and_simple(geometry, wall, query);
 
@@ -52,46 +52,45 @@ SCREE_INLINE void collide_wall(const Geometry& geometry, const Shape& solid, con
     static_assert(bucket == ShapeBucket::faceted_wall);
     collide_mesh(query, is_tank ? tank_as_mesh(wall.size, query.tank) : mesh_of(geometry, wall));
   }
-  if (query.waiting.count > 4) query.waiting.thin_out(StoredPosition{}, query.solid.bound);
-  report_points(query);
-  for (Index k = query.first_reported; is_tank && k < points.stored(); ++k)
-    points.room[k].triangle = no_index;
+  end_query(wall, query);
 }
 
-/// The same with positions relative to `origin`, a point of the cell. What a wall has inside the
-/// cell can be reached through a periodic face as well. Points on what it has outside get infinite
-/// gaps.
-template <ShapeBucket bucket>
-SCREE_INLINE void collide_wall_images(const Periodicity& periodicity, const Geometry& geometry,
-                                      const Shape& solid, const SharedShape& wall,
-                                      const Vec3d& origin, double reach, WallQuery& query,
-                                      ContactPoints& points) {
-  const auto collide_image = [&](const Vec3d& shift, Index image) {
+/// What a wall has inside the cell can be reached through a periodic face as well. This calls
+/// `collide(shift)` for each image of a body that reaches `range` from its `position`, which like
+/// the points is relative to `origin`. Points on what the wall has outside get infinite gaps.
+template <class Collide>
+SCREE_INLINE void collide_images(const Periodicity& periodicity, const Vec3d& origin,
+                                 const Vec3d& position, double range, ContactPoints& points,
+                                 const Collide& collide) {
+  visit_images(periodicity, origin + position, range, [&](const Vec3d& shift, Index image) {
     const Index first = points.count;
-    collide_wall<bucket>(geometry, solid, wall.shape, wall.pose.position - origin - shift, reach,
-                         query, points);
+    collide(shift);
     for (Index k = first; image > 0 && k < points.stored(); ++k) {
       ContactPoint& point = points.room[k];
       point.feature = mixed(point.feature, image);
       if (!periodicity.holds(origin + shift + point.point_on_b())) point.gap = infinity;
     }
-  };
-  visit_images(periodicity, origin + query.frame.position, query.solid.bound + reach,
-               collide_image);
+  });
 }
 
-/// The same for a solid that would `travel` past the wall in the step. `points` begins empty.
+/// As `collide_wall`, for a solid that would `travel` past the wall in the step. Positions are
+/// relative to `origin`, a point of the cell. `points` begins empty.
 template <ShapeBucket bucket>
 SCREE_INLINE void collide_passing_wall(const Periodicity& periodicity, const Geometry& geometry,
                                        const Shape& solid, const SharedShape& wall,
                                        const Vec3d& origin, const Vec3d& travel, double reach,
                                        WallQuery& query, ContactPoints& points) {
   const Vec3d path = bucket == ShapeBucket::plane_wall ? Vec3d{} : travel;
-  collide_on_arrival(path, query.solid.bound, solid.type == ShapeType::sphere, points,
-                     [&](const Vec3d& moved) SCREE_ALWAYS {
-                       collide_wall_images<bucket>(periodicity, geometry, solid, wall,
-                                                   origin + moved, reach, query, points);
-                     });
+  const auto collide_at = [&](const Vec3d& moved) SCREE_ALWAYS {
+    const Vec3d there = origin + moved;
+    collide_images(periodicity, there, query.frame.position, query.solid.bound + reach, points,
+                   [&](const Vec3d& shift) {
+                     collide_wall<bucket>(geometry, solid, wall.shape,
+                                          wall.pose.position - there - shift, reach, query, points);
+                   });
+  };
+  collide_on_arrival(path, smaller_bound(query.solid, wall.shape), solid.type == ShapeType::sphere,
+                     points, collide_at);
 }
 
 }  // namespace scree

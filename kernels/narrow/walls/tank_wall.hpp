@@ -34,6 +34,8 @@ SCREE_APART Mesh tank_as_mesh(const Vec3d& size, TankMesh& tank) {
     triangle.offset = tank_offset(size, face);
     triangle.sharp[0] = face > 0 && i % 2 == 1 ? 1 : 0;
     triangle.sharp[1] = 3;
+    triangle.own_edges = 3;
+    triangle.own_corners = 7;
   }
   tank.leaf = {{vertices[0], vertices[7]}, {}, 0, 0, 1, 0, 10};
   return {{vertices, 8}, {tank.triangles, 10}, {&tank.leaf, 1}};

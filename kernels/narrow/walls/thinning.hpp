@@ -14,6 +14,7 @@ struct WallPointBuffer {
   static_assert(capacity <= 32, "sets of points are the bits of a word");
 
   Index count = 0;
+  bool is_of_free_mesh = false;  ///< which may have any number of corners close to a plane
   Point points[capacity];
 
   /// Of two points that act alike, the deeper one stays, with the feature of the first. Returns
@@ -52,6 +53,10 @@ struct WallPointBuffer {
       if (deepest == nullptr) break;
       const std::uint32_t group = bent_slightly_from(deepest->normal) & ~seen;
       seen |= group;
+      if (is_of_free_mesh) {
+        needed |= first_to_touch(group, *deepest, position_of, tolerance);
+        continue;
+      }
       needed |= span_of(group, infinity, *deepest, position_of, tolerance) |
                 span_of(group, deepest->gap + tolerance, *deepest, position_of, tolerance);
     }
@@ -80,6 +85,35 @@ struct WallPointBuffer {
       if (!(dot(turn, turn) > square(slight_bend))) group |= 1U << i;
     }
     return group;
+  }
+
+  /// The points of the group that would be deepest if the body stayed level, or tilted in one of
+  /// twelve directions, a little or by as much as a step allows.
+  template <class Position>
+  [[nodiscard]] SCREE_INLINE std::uint32_t first_to_touch(std::uint32_t group, const Point& deepest,
+                                                          const Position& position_of,
+                                                          double tolerance) const {
+    if ((group & (group - 1)) == 0) return group;
+    const auto lowest_after = [&](const Vec3d& tilt) {
+      std::uint32_t mark = 0;
+      double least = infinity;
+      for (Index i = 0; i < count; ++i) {
+        if ((group >> i & 1U) == 0) continue;
+        // A later point must be clearly lower, or jitter would choose.
+        const double gap = points[i].gap + dot(tilt, position_of(points[i]));
+        if (gap >= least - tolerance) continue;
+        least = gap;
+        mark = 1U << i;
+      }
+      return mark;
+    };
+    std::uint32_t marks = lowest_after({});
+    Vec3d way = across(deepest.normal);
+    for (Index turn = 0; turn < 12; ++turn) {
+      marks |= lowest_after(way * 0.02) | lowest_after(way * 0.1);
+      way = way * root(0.75) + cross(deepest.normal, way) * 0.5;
+    }
+    return marks;
   }
 
   /// Four points that span those of the group whose gaps are at most `most`, `deepest` among them.

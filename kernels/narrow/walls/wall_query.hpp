@@ -21,6 +21,7 @@ struct WallQuery {
   Vec3d origin;  ///< of that frame, in the wall's own coordinates
   Convex solid;
   double reach = 0;
+  double size = 0;  ///< the smaller bounding radius of the two, to which tolerances refer
   ContactPoints* report = nullptr;
   Index first_reported = 0;
   WallPointBuffer<ContactPoint, 32> waiting;  ///< to be thinned out
@@ -51,9 +52,29 @@ SCREE_APART void report_points(WallQuery& query) {
   query.waiting.count = 0;
 }
 
+/// After the query's frame has been set. Points will be added to `report`.
+SCREE_INLINE void begin_query(const Vec3d& wall_position, double reach, double size,
+                              bool has_free_mesh, ContactPoints& report, WallQuery& query) {
+  query.origin = to_local({wall_position, query.frame.orientation}, query.frame.position);
+  query.reach = reach;
+  query.size = size;
+  query.report = &report;
+  query.first_reported = report.count;
+  query.waiting.count = 0;
+  query.waiting.is_of_free_mesh = has_free_mesh;
+}
+
+SCREE_INLINE void end_query(const Shape& wall, WallQuery& query) {
+  if (query.waiting.count > 4) query.waiting.thin_out(StoredPosition{}, query.size);
+  report_points(query);
+  for (Index k = query.first_reported; wall.type != ShapeType::mesh && k < query.report->stored();
+       ++k)
+    query.report->room[k].triangle = no_index;
+}
+
 /// Takes a point if it is within reach.
 SCREE_APART void collect(WallQuery& query, const ContactPoint& point) {
-  if (point.gap <= query.reach && query.waiting.add(point, StoredPosition{}, query.solid.bound))
+  if (point.gap <= query.reach && query.waiting.add(point, StoredPosition{}, query.size))
     report_points(query);
 }
 
@@ -72,7 +93,7 @@ SCREE_APART void collect(WallQuery& query, Span<const ManifoldPoint> points, con
 SCREE_INLINE void collect_manifold(WallQuery& query, const Separation& deepest, Index wall_feature,
                                    Index triangle = no_index) {
   Manifold& manifold = query.work.manifold;
-  reduce_overlap(query.work, deepest, query.reach, query.solid.bound, manifold);
+  reduce_overlap(query.work, deepest, query.reach, query.size, manifold);
   collect(query, {manifold.points, manifold.count}, deepest.normal, wall_feature, triangle);
 }
 

@@ -1,5 +1,7 @@
 #include "src/scene/shapes/chord.hpp"
 
+#include "src/scene/shapes/mesh_crossings.hpp"
+
 // A ShapeType without a case here is an error, whatever the compiler's flags.
 #pragma GCC diagnostic error "-Wswitch"
 
@@ -49,6 +51,21 @@ Chord through_capsule(const Shape& shape, const Vec3d& start, const Vec3d& direc
 }
 
 }  // namespace
+
+std::vector<Chord> chords_through_mesh(const Shape& mesh, const HostGeometry& geometry,
+                                       const Vec3d& start, const Vec3d& direction) {
+  std::vector<Chord> chords;
+  std::size_t ended = 0;
+  for (const Crossing& crossing :
+       crossings_of(mesh_of(view_of(geometry), mesh), start, direction)) {
+    if (crossing.is_entry) {
+      chords.push_back({.enter = crossing.where});
+    } else if (ended < chords.size()) {
+      chords[ended++].leave = crossing.where;
+    }
+  }
+  return chords;
+}
 
 Chord chord_through(const Shape& solid, const HostGeometry& geometry, const Vec3d& start,
                     const Vec3d& direction) {

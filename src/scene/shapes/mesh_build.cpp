@@ -11,25 +11,6 @@
 namespace scree {
 namespace {
 
-/// For each corner of the soup, the number of the first corner that equals it.
-std::vector<Index> weld(const Soup& soup) {
-  std::vector<std::pair<Vec3d, Index>> corners;
-  corners.reserve(3 * soup.size());
-  for (const auto& triangle : soup) {
-    for (const Vec3d& corner : triangle) corners.emplace_back(corner, corners.size());
-  }
-  std::sort(corners.begin(), corners.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.first.x, a.first.y, a.first.z, a.second) <
-           std::tie(b.first.x, b.first.y, b.first.z, b.second);
-  });
-  std::vector<Index> names(corners.size());
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    const bool is_repeat = i > 0 && corners[i].first == corners[i - 1].first;
-    names[corners[i].second] = is_repeat ? names[corners[i - 1].second] : corners[i].second;
-  }
-  return names;
-}
-
 /// For each triangle, whether an earlier one has the same corners.
 std::vector<bool> find_repeats(const std::vector<Index>& names) {
   std::vector<std::array<Index, 4>> keys(names.size() / 3);
@@ -61,13 +42,27 @@ bool is_closed(const std::vector<Index>& names, const std::vector<bool>& repeats
   return true;
 }
 
-/// Whether it is wider than the rounding of doubles.
-bool has_area(const std::array<Vec3d, 3>& corners) {
-  const Vec3d first = corners[1] - corners[0];
-  const Vec3d second = corners[2] - corners[0];
-  const double size = length(first) + length(second);
-  return length(cross(first, second)) >
-         4 * std::numeric_limits<double>::epsilon() * size * (size + length(corners[0]));
+/// Of the triangles at a sharp edge, or at an end of one, the first stands for it.
+void choose_owners(std::vector<Triangle>& triangles, Index first_vertex, std::size_t vertex_count) {
+  std::vector<bool> has_owner(vertex_count);
+  std::vector<std::pair<std::uint64_t, std::size_t>> edges;
+  for (std::size_t t = 0; t < triangles.size(); ++t) {
+    Triangle& triangle = triangles[t];
+    for (Index k = 0; k < 3; ++k) {
+      if (((triangle.sharp[0] | triangle.sharp[1]) >> k & 1U) == 0) continue;
+      edges.emplace_back(edge_key(triangle.corners[k], triangle.corners[next_corner(k)]),
+                         3 * t + k);
+      for (const Index end : {k, next_corner(k)}) {
+        if (!has_owner[triangle.corners[end] - first_vertex]) triangle.own_corners |= 1U << end;
+        has_owner[triangle.corners[end] - first_vertex] = true;
+      }
+    }
+  }
+  std::sort(edges.begin(), edges.end());
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    if (i == 0 || edges[i].first != edges[i - 1].first)
+      triangles[edges[i].second / 3].own_edges |= 1U << edges[i].second % 3;
+  }
 }
 
 /// Mesh files hold about seven digits. A mesh so far from its origin that those would blur it must
@@ -78,7 +73,33 @@ double rounding_of(const Box& box, double bound) {
 
 }  // namespace
 
-BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry) {
+std::vector<Index> weld(const Soup& soup) {
+  std::vector<std::pair<Vec3d, Index>> corners;
+  corners.reserve(3 * soup.size());
+  for (const auto& triangle : soup) {
+    for (const Vec3d& corner : triangle) corners.emplace_back(corner, corners.size());
+  }
+  std::sort(corners.begin(), corners.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.first.x, a.first.y, a.first.z, a.second) <
+           std::tie(b.first.x, b.first.y, b.first.z, b.second);
+  });
+  std::vector<Index> names(corners.size());
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const bool is_repeat = i > 0 && corners[i].first == corners[i - 1].first;
+    names[corners[i].second] = is_repeat ? names[corners[i - 1].second] : corners[i].second;
+  }
+  return names;
+}
+
+bool has_area(const std::array<Vec3d, 3>& corners) {
+  const Vec3d first = corners[1] - corners[0];
+  const Vec3d second = corners[2] - corners[0];
+  const double size = length(first) + length(second);
+  return length(cross(first, second)) >
+         4 * std::numeric_limits<double>::epsilon() * size * (size + length(corners[0]));
+}
+
+BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved) {
   BuiltMesh built;
   Shape& shape = built.shape;
   shape.type = ShapeType::mesh;
@@ -112,9 +133,10 @@ BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry) {
 
   const std::vector<BvhNode> nodes = build_tree(kept, geometry.vertices);
   const Mesh mesh{host_span(geometry.vertices), host_span(kept), host_span(nodes)};
-  find_flats(mesh, host_span(kept), rounding_of(nodes[0].box, shape.bound));
+  find_flats(mesh, host_span(kept), rounding_of(nodes[0].box, shape.bound + moved));
 
   shape.point_count = static_cast<Index>(geometry.vertices.size()) - shape.first_point;
+  choose_owners(kept, shape.first_point, shape.point_count);
   shape.first_face = static_cast<Index>(geometry.triangles.size());
   shape.face_count = static_cast<Index>(kept.size());
   shape.first_node = static_cast<Index>(geometry.nodes.size());

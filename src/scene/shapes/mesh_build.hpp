@@ -18,8 +18,15 @@ struct BuiltMesh {
   bool is_closed = false;        ///< every edge has an even number of triangles
 };
 
+/// For each corner of the soup, the number of the first corner that equals it.
+std::vector<Index> weld(const Soup& soup);
+
+/// Whether it is wider than the rounding of doubles.
+bool has_area(const std::array<Vec3d, 3>& corners);
+
 /// Welds equal vertices and skips triangles that add nothing. The others keep their winding, but
-/// not their order. The coordinates must be finite.
-BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry);
+/// not their order. The coordinates must be finite. If they have been `moved` from those of a
+/// file, they have the rounding errors of that distance.
+BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved = 0);
 
 }  // namespace scree

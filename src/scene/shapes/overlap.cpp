@@ -37,6 +37,7 @@ bool is_beside(const BodyShape& first, const BodyShape& second, const Geometry& 
 
 bool may_overlap(std::span<const BodyShape> solids, const Geometry& geometry) {
   for (std::size_t a = 0; a < solids.size(); ++a) {
+    if (solids[a].shape.is_free) return true;  // a mesh may have shells that do
     for (std::size_t b = 0; b < a; ++b) {
       const double distance = length(solids[a].pose.position - solids[b].pose.position);
       if (distance >= (1 - 1e-9) * (solids[a].shape.bound + solids[b].shape.bound)) continue;
@@ -51,7 +52,9 @@ Target target_of(const BodyShape& part, const Pose& grid, const HostGeometry& ge
   const Pose pose{to_local(grid, part.pose.position),
                   inverse(grid.orientation) * part.pose.orientation};
   const Geometry view = view_of(geometry);
-  const Convex solid = convex_of(view, {part.shape, pose}, Pose{});
+  const Shape outline =
+      part.shape.is_free ? Shape{.type = ShapeType::box, .size = part.shape.size} : part.shape;
+  const Convex solid = convex_of(view, {outline, pose}, Pose{});
   return {{part.shape, pose},
           {{support(solid, {-1, 0, 0}).x, support(solid, {0, -1, 0}).y, 0},
            {support(solid, {1, 0, 0}).x, support(solid, {0, 1, 0}).y, 0}}};
@@ -99,8 +102,14 @@ class Scan {
       const std::int64_t last = line_before(shadow.high.x);
       for (std::int64_t column = line_before(shadow.low.x) + 1; column <= last; ++column) {
         const Vec3d start = to_local(part.pose, {place_of(column), y, 0});
-        const Chord chord = chord_through(part.shape, geometry_, start, direction);
-        if (!chord.is_empty()) hits.push_back({column, chord});
+        const auto hit = [&](const Chord& chord) {
+          if (!chord.is_empty()) hits.push_back({column, chord});
+        };
+        if (part.shape.is_free) {
+          std::ranges::for_each(chords_through_mesh(part.shape, geometry_, start, direction), hit);
+        } else {
+          hit(chord_through(part.shape, geometry_, start, direction));
+        }
       }
     }
     // Stable, so that every library sums in the same order.

@@ -1,5 +1,7 @@
 #include "src/scene/shapes/solid_mass.hpp"
 
+#include <algorithm>
+
 #include "kernels/bodies/grain.hpp"
 #include "src/scene/shapes/overlap.hpp"
 
@@ -27,21 +29,31 @@ Lump capsule_lump(double radius, double height) {
   return {volume, {}, gyration_of_means({across, across, along})};
 }
 
-/// Over tetrahedra from the origin. A twentieth at each corner and the rest at the centroid
+/// That between a triangle and the origin. A twentieth at each corner and the rest at the centroid
 /// integrate any quadratic exactly.
+void add_tetrahedron(const Vec3d& a, const Vec3d& b, const Vec3d& c, Moments& moments) {
+  const double volume = dot(a, cross(b, c)) / 6;
+  for (const Vec3d& point : {Vec3d{}, a, b, c}) moments.add(point, volume / 20);
+  moments.add((a + b + c) / 4.0, volume * 0.8);
+}
+
 Lump hull_lump(const Shape& hull, const HostGeometry& geometry) {
   Moments moments;
   for (const HullFace& face : std::span(geometry.faces).subspan(hull.first_face, hull.face_count)) {
     const auto corner = [&](Index i) {
       return geometry.vertices[geometry.corners[face.first_corner + i]];
     };
-    for (Index i = 2; i < face.corner_count; ++i) {
-      const double volume = dot(corner(0), cross(corner(i - 1), corner(i))) / 6;
-      for (const Vec3d& point : {Vec3d{}, corner(0), corner(i - 1), corner(i)}) {
-        moments.add(point, volume / 20);
-      }
-      moments.add((corner(0) + corner(i - 1) + corner(i)) / 4.0, volume * 0.8);
-    }
+    for (Index i = 2; i < face.corner_count; ++i)
+      add_tetrahedron(corner(0), corner(i - 1), corner(i), moments);
+  }
+  return moments.lump();
+}
+
+Lump mesh_lump(const Shape& mesh, const HostGeometry& geometry) {
+  Moments moments;
+  for (Index i = 0; i < mesh.face_count; ++i) {
+    const auto& [a, b, c] = geometry.triangles[mesh.first_face + i].corners;
+    add_tetrahedron(geometry.vertices[a], geometry.vertices[b], geometry.vertices[c], moments);
   }
   return moments.lump();
 }
@@ -60,11 +72,12 @@ Lump lump_of(const Shape& shape, const HostGeometry& geometry) {
       return capsule_lump(shape.radius, size.z);
     case ShapeType::convex:
       return hull_lump(shape, geometry);
+    case ShapeType::mesh:
+      return mesh_lump(shape, geometry);
     case ShapeType::sphere:
     case ShapeType::plane:
     case ShapeType::tank:
     case ShapeType::revolved:
-    case ShapeType::mesh:
       break;
   }
   const double own = sphere_inertia_factor * disc;
@@ -124,7 +137,8 @@ double furthest_from(const Vec3d& point, const Shape& shape, const HostGeometry&
       return length(Vec3d{length(Vec3d{point.x, point.y, 0}) + shape.radius, 0, corner.z});
     case ShapeType::capsule:
       return length(corner) + shape.radius;
-    case ShapeType::convex: {
+    case ShapeType::convex:
+    case ShapeType::mesh: {
       double furthest = 0;
       for (Index i = 0; i < shape.point_count; ++i) {
         furthest = max(furthest, length(geometry.vertices[shape.first_point + i] - point));
@@ -151,7 +165,10 @@ MassProperties mass_of(std::span<const BodyShape> solids, const HostGeometry& ge
     lumps = {overlap->whole};
   }
   MassProperties total = sum_of(lumps, density);
-  restore_symmetry(total, overlap ? 1e-4 : 1e-12);
+  const bool has_mesh =
+      std::ranges::any_of(solids, [](const BodyShape& part) { return part.shape.is_free; });
+  const double rounding = has_mesh ? 1e-6 : 1e-12;
+  restore_symmetry(total, overlap ? 1e-4 : rounding);
   return total;
 }
 

@@ -1,4 +1,4 @@
-// The mass, centre of mass and inertia of solids, from their geometry.
+// The mass, centre of mass and inertia of solids and closed free meshes, from their geometry.
 #pragma once
 
 #include <span>

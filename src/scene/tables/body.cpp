@@ -38,7 +38,7 @@ std::optional<Motion> read_motion(const Table& table, const BodyTable& body,
   const std::optional<Field> motion = table.find("motion");
   if (const auto mass = table.find("mass");
       mass && has_mesh(body) && !motion && !table.find("fixed")) {
-    warnings.push_back(mass->remark(why_no_mesh_is_free));
+    warnings.push_back(mass->remark("has no effect: a mesh is fixed, unless it has fixed = false"));
   }
   const Field fixed = table.get("fixed", {is_wall && !motion});
   if (fixed.boolean()) {
@@ -46,8 +46,7 @@ std::optional<Motion> read_motion(const Table& table, const BodyTable& body,
     return Motion{};
   }
   if (motion) return read_prescribed_motion(*motion);
-  if (has_mesh(body)) fixed.refuse(fmt::format("= false {}", why_no_mesh_is_free));
-  if (is_wall) {
+  if (has_bare_wall(body)) {
     fixed.refuse(R"(cannot be false for a wall with no motion; write motion = { z = "free" })");
   }
   return std::nullopt;
@@ -125,7 +124,13 @@ void read_ignored(const Table& table, BodyTable& body) {
 
 bool has_wall(const BodyTable& body) {
   return std::ranges::any_of(body.shapes,
-                             [](const BodyShape& part) { return !is_solid(part.shape); });
+                             [](const BodyShape& part) { return !is_compact(part.shape); });
+}
+
+bool has_bare_wall(const BodyTable& body) {
+  return std::ranges::any_of(body.shapes, [](const BodyShape& part) {
+    return !is_solid(part.shape) && part.shape.type != ShapeType::mesh;
+  });
 }
 
 bool turns_freely(const BodyTable& body) { return !body.motion || !body.motion->angle; }
@@ -162,6 +167,11 @@ BodyTable read_body(const Field& field, std::string name, Scene& scene) {
   }
   body.pose = read_pose(table);
   body.motion = read_motion(table, body, scene.warnings);
+  if (!body.motion) {
+    const char* remedy = R"(close it, or give the body "mass", "center_of_mass" and "inertia")";
+    free_meshes(body.shapes, gives_whole_mass(table) ? "" : remedy, *field.scope().all->shapes,
+                scene);
+  }
   body.velocity = read_velocity(table, body.motion);
   body.angular_velocity = read_angular_velocity(table, body.motion);
   body.mass = read_mass(table, body, scene);

@@ -72,9 +72,10 @@ double read_grain_shape(const Table& table, GrainsTable& grains, Scene& scene) {
   if (!field) return 0;
   Parts parts = read_shapes(*field, scene);
   if (parts.empty()) field->refuse_type("a shape, or a list of one or more");
+  free_meshes(parts, R"(close it, or take its hull with type = "convex")",
+              *field->scope().all->shapes, scene);
   for (const BodyShape& part : parts) {
-    if (part.shape.type == ShapeType::mesh) field->refuse(why_no_mesh_is_free);
-    if (!is_solid(part.shape)) field->refuse("must be a solid; a wall is a [body.NAME]");
+    if (!is_compact(part.shape)) field->refuse("must be a solid; a wall is a [body.NAME]");
   }
   if (is_one_sphere(field->value())) return parts[0].shape.radius;
   grains.shape = grain_shape_of(std::move(parts), scene.geometry);

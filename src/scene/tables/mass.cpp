@@ -87,10 +87,21 @@ MassProperties mass_of_solids(const BodyTable& body, const Scene& scene, ShapeMe
 
 }  // namespace
 
-MassProperties read_mass(const Table& table, const BodyTable& body, const Scene& scene) {
+bool gives_whole_mass(const Table& body) {
+  return body.find("mass") && body.find("center_of_mass") && body.find("inertia");
+}
+
+MassProperties read_mass(const Table& table, const BodyTable& body, Scene& scene) {
   MassProperties result;
-  if (!body.shapes.empty() && !has_wall(body)) {
-    const MassProperties solid = mass_of_solids(body, scene, *table.field().scope().all->shapes);
+  const bool has_volume = has_wall(body)
+                              ? !has_bare_wall(body) && is_free(body) && !table.find("mass")
+                              : !body.shapes.empty();
+  if (has_volume && !gives_whole_mass(table)) {
+    ShapeMemory& memory = *table.field().scope().all->shapes;
+    const MassProperties solid =
+        has_wall(body) ? mass_of_closed_walls(body.shapes, scene.materials[body.material].density,
+                                              memory, scene)
+                       : mass_of_solids(body, scene, memory);
     result.centre = solid.centre;
     result.mass = table.get("mass", {solid.mass}).within(limits::mass);
     result.inertia =

@@ -5,6 +5,7 @@
 #include "src/scene/grain_file.hpp"
 #include "src/scene/meshes/triangle_file.hpp"
 #include "src/scene/shapes/hull_build.hpp"
+#include "src/scene/tables/shape_memory.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -138,7 +139,8 @@ Parts read_mesh(const Table& table, Scene& scene) {
   }
   if (const auto factors = read_stretch(table)) stretch(triangles, *factors);
   write_checksum(table, triangles);
-  rescale(triangles, read_scale(table));
+  const double factor = read_scale(table);
+  rescale(triangles, factor);
 
   const BuiltMesh mesh = add_mesh(triangles, scene.geometry);
   if (mesh.shape.face_count == 0) {
@@ -151,6 +153,8 @@ Parts read_mesh(const Table& table, Scene& scene) {
         fmt::format("has {} zero-area and {} duplicate triangles among its {}; they are skipped",
                     mesh.zero_area, mesh.duplicates, triangles.size())));
   }
+  file.scope().all->shapes->meshes[mesh.shape.first_face] = {file.place(), file.path(), path,
+                                                             factor};
   return {{mesh.shape}};
 }
 

@@ -55,6 +55,20 @@ class Memo {
   std::map<const Value*, Entry> entries_;
 };
 
+struct FreedMesh {
+  BodyShape part;
+  std::string flaw;  ///< why it has no inside, as a predicate; empty if it has one
+};
+
+/// A mesh is read as a wall. Its body or grains table may then need it free.
+struct MeshSource {
+  std::string place;
+  std::string key;
+  std::filesystem::path path;
+  double scale = 1;
+  std::optional<FreedMesh> freed;
+};
+
 class ShapeMemory {
  public:
   /// Of one shape's table, before it is placed within its body.
@@ -64,6 +78,7 @@ class ShapeMemory {
   /// By a hash of the solids and their density, so that equal bodies share one wherever they are
   /// written: parts that overlap take milliseconds to integrate.
   std::map<std::pair<std::uint64_t, std::uint64_t>, MassProperties> masses;
+  std::map<Index, MeshSource> meshes;  ///< by the wall's first face
 };
 
 }  // namespace scree

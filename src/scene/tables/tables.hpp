@@ -74,16 +74,23 @@ std::vector<Pose> read_repeat(const Field& field);
 /// Whether a valid `shape` is a sphere, or a list of one.
 bool is_one_sphere(Value& shape);
 
-inline constexpr std::string_view why_no_mesh_is_free =
-    "cannot make a mesh a grain or a free body: a mesh is a wall, and may be concave. Use "
-    "type = \"convex\" for its hull, a list of convex pieces, or a clump from `scree pad`";
+/// Makes the meshes among the parts free. One without an inside is refused with the `remedy`,
+/// unless that is empty.
+void free_meshes(Parts& parts, std::string_view remedy, ShapeMemory& memory, Scene& scene);
+/// Of solids, and of meshes that stay walls but must be closed.
+MassProperties mass_of_closed_walls(Parts parts, double density, const ShapeMemory& memory,
+                                    Scene& scene);
 
 /// The `position` and `orientation` of a body or a shape.
 Pose read_pose(const Table& table);
 /// After the body's shapes and motion.
-MassProperties read_mass(const Table& table, const BodyTable& body, const Scene& scene);
+MassProperties read_mass(const Table& table, const BodyTable& body, Scene& scene);
 
+/// Whether it has a plane, a tank or a revolved wall, which have no volume.
+bool has_bare_wall(const BodyTable& body);
 bool has_wall(const BodyTable& body);
+/// Whether its `mass`, `center_of_mass` and `inertia` are all written.
+bool gives_whole_mass(const Table& body);
 bool turns_freely(const BodyTable& body);
 
 }  // namespace scree

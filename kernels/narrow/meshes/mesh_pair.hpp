@@ -1,0 +1,220 @@
+// The contact points of two meshes: a corner of one over a triangle of the other, or two edges.
+//
+// Most such pairs of features are no contact. One counts if both meshes fall away from its plane,
+// which makes it a local minimum of their distance. Merlhiot's "A robust, efficient and
+// time-stepping compatible collision detection method for non-smooth contact between rigid bodies
+// of arbitrary shape" has the idea.
+#pragma once
+
+#include "kernels/narrow/meshes/placed_mesh.hpp"
+#include "kernels/narrow/walls/wall_query.hpp"
+
+namespace scree {
+
+/// A point on or just beside a triangle of a mesh.
+struct MeshPoint {
+  const PlacedMesh& of;
+  const Triangle& triangle;
+  Vec3d at;
+};
+
+/// Whether the outside of the mesh is towards a unit `direction` at the point, and none of the
+/// triangles there rises through the plane that is `clearance` ahead. `size` scales the tolerances.
+SCREE_APART bool is_turned_towards(const MeshPoint& point, const Vec3d& direction, double clearance,
+                                   double size) {
+  const PlacedMesh& placed = point.of;
+  const Vec3d own = placed.to_own(point.at);
+  const Vec3d way = placed.axes * direction;
+  const Vec3d ahead = own + way * (clearance / placed.scale);
+  const double bound = size / placed.scale;
+  bool is_outside = !placed.is_closed();
+  TriangleSearch search = search_through(point.triangle, own, bound);
+  for (const Triangle* triangle = &point.triangle; triangle != nullptr;
+       triangle = next_through(placed.mesh, search)) {
+    if (rises(placed.mesh, *triangle, ahead, way, slight_bend, bound)) return false;
+    is_outside = is_outside || dot(triangle->normal, way) > slight_bend;
+  }
+  return is_outside;
+}
+
+/// Whether a point that seems to have sunk in by `depth` under `entry`, where the other mesh has
+/// this `normal`, can leave sooner through another face. A box that overhangs a table has its
+/// corners behind the table's side, but rests on its top.
+SCREE_APART bool has_shorter_way_out(const MeshPoint& sunk, const MeshPoint& entry,
+                                     const Vec3d& normal, double depth, double size) {
+  const PlacedMesh& other = entry.of;
+  const double range = 0.9 * depth - depth_tolerance(size);
+  if (range <= 0) return false;
+  TriangleSearch search = other.search(sunk.at, range);
+  while (const Triangle* face = next_through(other.mesh, search)) {
+    if (rises(other.mesh, *face, other.to_own(entry.at), other.axes * normal, slight_bend,
+              size / other.scale))
+      continue;
+    for (Index side = 0; side < other.side_count(); ++side) {
+      if (is_turned_towards(sunk, -other.normal(*face, side), 0, size)) return true;
+    }
+  }
+  return false;
+}
+
+/// Collects the points of mesh `a`, whose origin is that of the query, with mesh `b`.
+class MeshPair {
+ public:
+  SCREE_INLINE MeshPair(WallQuery& query, const PlacedMesh& a, const PlacedMesh& b)
+      : query_(query),
+        a_(a),
+        b_(b),
+        depth_(a.is_closed() || b.is_closed()
+                   ? min((a.thickness + b.thickness) / 2, 0.05 * query.size)
+                   : 0.01 * query.size),
+        range_(1.01 * max(query.reach, depth_) + edge_tolerance(query.size)) {}
+
+  SCREE_APART void collide() const {
+    visit_near(a_, b_, [&](const Triangle& triangle) {
+      collide_corners(a_, triangle, b_);
+      for (Index k = 0; k < 3; ++k) {
+        if (has_bit(a_.edges_of(triangle), k)) collide_edge(triangle, {triangle, k});
+      }
+    });
+    visit_near(b_, a_, [&](const Triangle& triangle) { collide_corners(b_, triangle, a_); });
+  }
+
+ private:
+  /// Visits the triangles of `own` that may be in range of the other mesh.
+  template <class Visit>
+  SCREE_INLINE void visit_near(const PlacedMesh& own, const PlacedMesh& other,
+                               const Visit& visit) const {
+    const auto is_near = [&](const BvhNode& node) {
+      const Vec3d half = (node.box.high - node.box.low) * (own.scale / 2);
+      const Vec3d middle = own.from_own((node.box.low + node.box.high) * 0.5);
+      const auto extent = [&](const Vec3d& axis) { return dot(magnitudes(own.axes * axis), half); };
+      const Vec3d extents{extent(other.axes.x), extent(other.axes.y), extent(other.axes.z)};
+      return search_box(other, middle, length(half), extents).next(other.mesh) != nullptr;
+    };
+    visit_triangles(own.mesh, is_near, visit);
+  }
+
+  /// For the triangles in range of a thing with this `radius`, and these half `extents` along the
+  /// axes of the mesh.
+  [[nodiscard]] SCREE_INLINE TriangleSearch search_box(const PlacedMesh& placed,
+                                                       const Vec3d& middle, double radius,
+                                                       const Vec3d& extents) const {
+    TriangleSearch search = placed.search(middle, radius + range_);
+    const Vec3d half = (extents + Vec3d{range_, range_, range_}) * (1 / placed.scale);
+    search.box = {search.point - half, search.point + half};
+    return search;
+  }
+
+  [[nodiscard]] SCREE_INLINE bool is_in_range(double gap) const {
+    return gap <= query_.reach && gap >= -depth_;
+  }
+
+  SCREE_APART void collide_corners(const PlacedMesh& own, const Triangle& triangle,
+                                   const PlacedMesh& other) const {
+    for (Index k = 0; k < 3; ++k) {
+      if (!has_bit(triangle.own_corners, k)) continue;
+      const MeshPoint corner{own, triangle, own.vertex(triangle.corners[k])};
+      TriangleSearch search = other.search(corner.at, range_);
+      while (const Triangle* face = search.next(other.mesh)) {
+        for (Index side = 0; side < other.side_count(); ++side) {
+          const double gap =
+              height_above(*face, search.point) * (side == 0 ? other.scale : -other.scale);
+          if (!is_in_range(gap) || !is_above(other, *face, side, search.point, gap)) continue;
+          const Vec3d normal = other.normal(*face, side);
+          if (!is_turned_towards(corner, -normal, max(gap, 0.0), query_.size)) continue;
+          const MeshPoint foot{other, *face, corner.at - normal * gap};
+          if (&own == &a_) {
+            add(corner, foot, normal, gap, mixed(triangle.corners[k], face->flat));
+          } else {
+            add(foot, corner, -normal, gap, mixed(~face->flat, triangle.corners[k]));
+          }
+        }
+      }
+    }
+  }
+
+  /// Whether a point, in the mesh's own axes, is over a triangle, or over its plane just beyond a
+  /// concave edge.
+  [[nodiscard]] SCREE_APART bool is_above(const PlacedMesh& placed, const Triangle& face,
+                                          Index side, const Vec3d& point, double gap) const {
+    const Mesh& mesh = placed.mesh;
+    const double seam = seam_of(face, 0) + edge_tolerance(query_.size) / placed.scale;
+    const double sunk = max(-gap, 0.0) / placed.scale;
+    if (distance_beside(mesh, face, point) <= seam + slight_bend * sunk) return true;
+    Vec3d viewpoint = normal_on(face, side) * (2.0 * face.slack);
+    for (const Index corner : face.corners) viewpoint += mesh.vertices[corner] * (1.0 / 3);
+    const double depth = depth_ / placed.scale;
+    const double range = gap < 0 ? depth : sideways_range(gap, query_.reach) / placed.scale;
+    return is_beyond_concave_edge(mesh, face, viewpoint, {point - viewpoint, range, depth}, seam);
+  }
+
+  SCREE_APART void collide_edge(const Triangle& triangle, const MeshEdge& edge) const {
+    const Vec3d start = a_.vertex(edge.first);
+    const Vec3d along = a_.vertex(edge.second) - start;
+    TriangleSearch search =
+        search_box(b_, start + along * 0.5, length(along) / 2, magnitudes(b_.axes * along) * 0.5);
+    while (const Triangle* other = search.next(b_.mesh)) {
+      for (Index k = 0; k < 3; ++k) {
+        if (!has_bit(b_.edges_of(*other), k)) continue;
+        const MeshEdge theirs(*other, k);
+        const Vec3d from = b_.vertex(theirs.first);
+        collide_edges({a_, triangle, start}, along, {b_, *other, from},
+                      b_.vertex(theirs.second) - from, mixed(edge.feature(), theirs.feature()));
+      }
+    }
+  }
+
+  /// The two edges run from their points along `u` and `v`.
+  SCREE_INLINE void collide_edges(MeshPoint on_a, const Vec3d& u, MeshPoint on_b, const Vec3d& v,
+                                  Index feature) const {
+    const Vec3d offset = on_a.at - on_b.at;
+    const Vec3d both = cross(u, v);
+    const bool are_skew = dot(both, both) > 1e-8 * dot(u, u) * dot(v, v);
+    const double on_line_a = are_skew ? dot(cross(v, offset), both) / dot(both, both) : 0;
+    const double on_line_b = dot(offset + u * clamp(on_line_a, 0.0, 1.0), v) / dot(v, v);
+    const Vec3d to_b = v * clamp(on_line_b, 0.0, 1.0);
+    on_a.at += u * clamp(dot(to_b - offset, u) / dot(u, u), 0.0, 1.0);
+    on_b.at += to_b;
+    const Vec3d way = on_a.at - on_b.at;
+    if (dot(way, way) > square(range_)) return;
+
+    // Edges that cross may have passed through each other. Otherwise an end is nearest, which gives
+    // a direction only from some distance.
+    const bool do_cross = on_line_a > 0 && on_line_a < 1 && on_line_b > 0 && on_line_b < 1;
+    if (!do_cross && length(way) <= edge_tolerance(query_.size)) return;
+    Vec3d normal = do_cross ? both / length(both) : way / length(way);
+    for (Index turn = 0; turn < (do_cross ? 2 : 1); ++turn, normal = -normal) {
+      const double gap = dot(way, normal);
+      if (is_in_range(gap) && !has_rising_triangle(on_b, normal) &&
+          is_turned_towards(on_a, -normal, 0, query_.size) &&
+          is_turned_towards(on_b, normal, 0, query_.size))
+        add(on_a, on_b, normal, gap, feature);
+    }
+  }
+
+  /// A quick test that spares most pairs of edges a search.
+  [[nodiscard]] SCREE_INLINE bool has_rising_triangle(const MeshPoint& point,
+                                                      const Vec3d& direction) const {
+    const PlacedMesh& placed = point.of;
+    return rises(placed.mesh, point.triangle, placed.to_own(point.at), placed.axes * direction,
+                 slight_bend, query_.size / placed.scale);
+  }
+
+  SCREE_APART void add(const MeshPoint& on_a, const MeshPoint& on_b, const Vec3d& normal,
+                       double gap, Index feature) const {
+    // Two sheets that touch have nothing else to say which is on which side.
+    if (!a_.is_closed() && !b_.is_closed() && gap < depth_ && dot(on_b.at, normal) > 0) return;
+    if (has_shorter_way_out(on_a, on_b, normal, -gap, query_.size) ||
+        has_shorter_way_out(on_b, on_a, -normal, -gap, query_.size))
+      return;
+    collect(query_, {normal, gap, on_a.at, feature, number_of(b_.mesh, on_b.triangle)});
+  }
+
+  WallQuery& query_;
+  const PlacedMesh& a_;
+  const PlacedMesh& b_;
+  double depth_;  ///< the deepest overlap that counts. Beyond it lies a mesh's far side
+  double range_;  ///< no two features that count are further apart
+};
+
+}  // namespace scree

@@ -1,0 +1,55 @@
+// A mesh that is turned, moved and scaled into a frame near the contact.
+#pragma once
+
+#include "kernels/narrow/walls/mesh_queries.hpp"
+
+namespace scree {
+
+/// Calls `visit(triangle)` for those of each leaf that `admits(node)`, as do all nodes above it.
+template <class Admits, class Visit>
+SCREE_INLINE void visit_triangles(const Mesh& mesh, const Admits& admits, Visit&& visit) {
+  for (Index at = 0; at < mesh.nodes.size;) {
+    const BvhNode& node = mesh.nodes[at];
+    const bool is_admitted = admits(node);
+    for (Index i = 0; is_admitted && i < node.count; ++i) visit(mesh.triangles[node.first + i]);
+    at = is_admitted ? at + 1 : node.next;
+  }
+}
+
+SCREE_INLINE bool has_bit(std::uint8_t bits, Index k) { return (bits >> k & 1U) != 0; }
+
+struct PlacedMesh {
+  Mesh mesh;
+  Vec3d centre;                                  ///< where its origin is
+  Tensor axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};  ///< its own, as rows
+  double scale = 1;
+  double thickness = 0;  ///< scaled. It is 0 if the mesh has no inside, and so two sides
+
+  [[nodiscard]] SCREE_INLINE bool is_closed() const { return thickness > 0; }
+  [[nodiscard]] SCREE_INLINE Index side_count() const { return is_closed() ? 1 : 2; }
+
+  [[nodiscard]] SCREE_INLINE Vec3d to_own(const Vec3d& point) const {
+    return axes * (point - centre) * (1 / scale);
+  }
+  [[nodiscard]] SCREE_INLINE Vec3d from_own(const Vec3d& point) const {
+    return centre + from_axes(axes, point) * scale;
+  }
+  [[nodiscard]] SCREE_INLINE Vec3d vertex(Index number) const {
+    return from_own(mesh.vertices[number]);
+  }
+  [[nodiscard]] SCREE_INLINE Vec3d normal(const Triangle& triangle, Index side) const {
+    return from_axes(axes, normal_on(triangle, side));
+  }
+
+  /// Bit k: the triangle stands for its edge k, which can be touched.
+  [[nodiscard]] SCREE_INLINE std::uint8_t edges_of(const Triangle& triangle) const {
+    return is_closed() ? triangle.own_edges & triangle.sharp[0] : triangle.own_edges;
+  }
+
+  /// For the triangles that may come within `range` of a point.
+  [[nodiscard]] SCREE_INLINE TriangleSearch search(const Vec3d& point, double range) const {
+    return {to_own(point), range / scale};
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,146 @@
+#include "src/scene/shapes/mesh_stitching.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "src/scene/shapes/mesh_crossings.hpp"
+
+namespace scree {
+namespace {
+
+class Stitcher {
+ public:
+  explicit Stitcher(const Soup& triangles) {
+    const std::vector<Index> names = weld(triangles);
+    Box box;
+    for (Index t = 0; t < triangles.size(); ++t) {
+      all_.push_back({names[3 * std::size_t{t}], names[3 * std::size_t{t} + 1],
+                      names[3 * std::size_t{t} + 2]});
+      for (const Vec3d& corner : triangles[t]) {
+        mesh.vertices.push_back(corner);
+        box = combine(box, {corner, corner});
+      }
+    }
+    mesh.tolerance = 1e-4 * length(box.high - box.low) + 2e-7 * length(box.low);
+    if (closes(true)) return;
+    weld_loose_vertices();
+    if (closes(true)) return;
+    split_loose_edges();
+    if (!closes(true) && !closes(false)) closes(true);
+  }
+
+  StitchedMesh mesh;
+
+ private:
+  /// Chooses the facets, and finds their loose edges. One that is there twice is either a slip of
+  /// the exporter's, or lies between two shells.
+  bool closes(bool keeps_repeated) {
+    std::map<Facet, Index> counts;
+    const auto sorted = [](Facet facet) {
+      std::ranges::sort(facet);
+      return facet;
+    };
+    for (const Facet& facet : all_) ++counts[sorted(facet)];
+    mesh.facets.clear();
+    std::vector<Edge> edges;
+    for (const Facet& facet : all_) {
+      const Facet key = sorted(facet);
+      const Index count = std::exchange(counts[key], 0);
+      if (key[0] == key[1] || key[1] == key[2] || count == 0 || (count > 1 && !keeps_repeated))
+        continue;
+      mesh.facets.push_back(facet);
+      for (Index k = 0; k < 3; ++k) edges.push_back(edge_of(facet, k));
+    }
+    std::ranges::sort(edges);
+    std::vector<Edge>& loose = mesh.loose_edges;
+    loose.clear();
+    for (const Edge& edge : edges) {
+      if (!loose.empty() && loose.back() == edge) {
+        loose.pop_back();
+      } else {
+        loose.push_back(edge);
+      }
+    }
+    return loose.empty() && !mesh.facets.empty();
+  }
+
+  [[nodiscard]] double height_of(Index vertex) const { return dot(mesh.vertices[vertex], askew); }
+
+  void list_loose_vertices() {
+    loose_.clear();
+    for (const Edge& edge : mesh.loose_edges) {
+      for (const Index vertex : edge) loose_.emplace_back(height_of(vertex), vertex);
+    }
+    std::ranges::sort(loose_);
+    loose_.erase(std::unique(loose_.begin(), loose_.end()), loose_.end());
+  }
+
+  /// The loose vertices within the tolerance of a segment.
+  [[nodiscard]] std::vector<Index> loose_near(Index from, Index to) const {
+    const double low = min(height_of(from), height_of(to)) - 2 * mesh.tolerance;
+    const double high = max(height_of(from), height_of(to)) + 2 * mesh.tolerance;
+    std::vector<Index> near;
+    for (auto each = std::ranges::lower_bound(loose_, std::pair{low, Index{0}});
+         each != loose_.end() && each->first <= high; ++each) {
+      const Vec3d& point = mesh.vertices[each->second];
+      if (length(nearest_between(mesh.vertices[from] - point, mesh.vertices[to] - point)) <=
+          mesh.tolerance)
+        near.push_back(each->second);
+    }
+    return near;
+  }
+
+  void weld_loose_vertices() {
+    list_loose_vertices();
+    std::vector<Index> names(mesh.vertices.size());
+    std::iota(names.begin(), names.end(), Index{0});
+    for (const auto& [height, vertex] : loose_) {
+      if (names[vertex] != vertex) continue;
+      for (const Index other : loose_near(vertex, vertex)) {
+        if (names[other] == other) names[other] = vertex;
+      }
+    }
+    for (Facet& facet : all_) facet = {names[facet[0]], names[facet[1]], names[facet[2]]};
+  }
+
+  void split_loose_edges() {
+    list_loose_vertices();
+    std::map<Edge, std::vector<Index>> chains;
+    for (const Edge& edge : mesh.loose_edges) {
+      std::vector<Index> chain = loose_near(edge[0], edge[1]);
+      std::erase_if(chain, [&](Index vertex) { return vertex == edge[0] || vertex == edge[1]; });
+      if (chain.empty()) continue;
+      const Vec3d along = mesh.vertices[edge[1]] - mesh.vertices[edge[0]];
+      std::ranges::stable_sort(chain, {}, [&](Index i) { return dot(mesh.vertices[i], along); });
+      chain.insert(chain.begin(), edge[0]);
+      chain.push_back(edge[1]);
+      chains.emplace(edge, std::move(chain));
+    }
+    // Each round makes a fan on one edge of a facet.
+    for (int round = 0; round < 3; ++round) {
+      for (const Facet& facet : std::exchange(all_, {})) {
+        Index k = 0;
+        while (k < 3 && !chains.contains(edge_of(facet, k))) ++k;
+        if (k == 3) {
+          all_.push_back(facet);
+          continue;
+        }
+        std::vector<Index> chain = chains[edge_of(facet, k)];
+        if (chain.front() != facet[k]) std::ranges::reverse(chain);
+        for (std::size_t i = 1; i < chain.size(); ++i)
+          all_.push_back({chain[i - 1], chain[i], facet[(k + 2) % 3]});
+      }
+    }
+  }
+
+  std::vector<Facet> all_;                       ///< with those that are repeated or collapsed
+  std::vector<std::pair<double, Index>> loose_;  ///< vertices, by their height along `askew`
+};
+
+}  // namespace
+
+StitchedMesh stitch(const Soup& triangles) { return Stitcher(triangles).mesh; }
+
+}  // namespace scree

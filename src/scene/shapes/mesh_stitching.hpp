@@ -1,0 +1,26 @@
+// Joins loose triangles into a surface without cracks, as far as they allow.
+#pragma once
+
+#include "src/scene/shapes/mesh_build.hpp"
+
+namespace scree {
+
+using Facet = std::array<Index, 3>;
+using Edge = std::array<Index, 2>;  ///< the lower vertex first
+
+struct StitchedMesh {
+  std::vector<Vec3d> vertices;
+  std::vector<Facet> facets;
+  double tolerance = 0;  ///< cracks up to this wide have been closed
+  /// Those with an odd number of facets, which are the rims of holes.
+  std::vector<Edge> loose_edges;
+};
+
+/// Welds vertices, splits edges at T-junctions, and removes the faces that two shells share.
+StitchedMesh stitch(const Soup& triangles);
+
+inline Edge edge_of(const Facet& facet, Index k) {
+  return {min(facet[k], facet[(k + 1) % 3]), max(facet[k], facet[(k + 1) % 3])};
+}
+
+}  // namespace scree

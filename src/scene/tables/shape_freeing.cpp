@@ -1,0 +1,94 @@
+// Makes the meshes of a grain or a free body free: closed if they can be, and wound outwards.
+#include <fmt/format.h>
+
+#include "kernels/failure.hpp"
+#include "src/scene/meshes/triangle_file.hpp"
+#include "src/scene/shapes/free_mesh.hpp"
+#include "src/scene/shapes/mesh_winding.hpp"
+#include "src/scene/shapes/solid_mass.hpp"
+#include "src/scene/tables/shape_memory.hpp"
+#include "src/scene/tables/tables.hpp"
+
+namespace scree {
+namespace {
+
+std::string point_text(const Vec3d& point) {
+  return fmt::format("[{:.6g}, {:.6g}, {:.6g}]", point.x, point.y, point.z);
+}
+
+FreedMesh free_mesh_of(const MeshSource& source, HostGeometry& geometry,
+                       std::vector<std::string>& warnings) {
+  const auto warn = [&](const std::string& text) {
+    warnings.push_back(fmt::format("{}: {} {}", source.place, source.key, text));
+  };
+  Soup triangles = read_triangle_file(source.path, source.place).triangles;
+  const StitchedMesh stitched = stitch(triangles);
+  FreedMesh freed;
+  if (!stitched.loose_edges.empty()) {
+    const Edge& edge = stitched.loose_edges.front();
+    freed.flaw = fmt::format(
+        "is open: {} edges border a hole, such as that from {} to {} in the file's coordinates",
+        stitched.loose_edges.size(), point_text(stitched.vertices[edge[0]]),
+        point_text(stitched.vertices[edge[1]]));
+  } else if (WoundMesh wound = wind_outwards(stitched); wound.tangle) {
+    freed.flaw = fmt::format("passes through itself near {} in the file's coordinates",
+                             point_text(*wound.tangle));
+  } else if (std::ranges::any_of(wound.triangles, has_area)) {
+    triangles = std::move(wound.triangles);
+    if (wound.doubtful_cavity) {
+      warn(fmt::format(
+          "has a shell within another, at {}, which counts as a cavity although the two are wound "
+          "alike. If it is meant to be solid, remove it",
+          point_text(*wound.doubtful_cavity)));
+    }
+  } else {
+    freed.flaw = "encloses no volume";
+  }
+  rescale(triangles, source.scale);
+  freed.part = add_free_mesh(std::move(triangles), freed.flaw.empty(), geometry);
+  if (freed.flaw.empty() && freed.part.shape.thickness == 0) freed.flaw = "encloses no volume";
+  constexpr double doubtful_size = 10;
+  const double size = longest_side({{}, freed.part.shape.size});
+  if (source.scale == 1 && size >= doubtful_size) {
+    warn(fmt::format(
+        "gives a free mesh {:.4g} m across. If it is in millimetres, add scale = 0.001", size));
+  }
+  return freed;
+}
+
+void take_freed(const MeshSource& source, const FreedMesh& freed, std::string_view remedy,
+                BodyShape& part) {
+  if (!freed.flaw.empty() && !remedy.empty()) {
+    throw InputError(source.place,
+                     fmt::format("{} names \"{}\", which {}. It has no inside, and so no mass; {}",
+                                 source.key, source.path.string(), freed.flaw, remedy));
+  }
+  part = {freed.part.shape, part.pose * freed.part.pose};
+}
+
+}  // namespace
+
+void free_meshes(Parts& parts, std::string_view remedy, ShapeMemory& memory, Scene& scene) {
+  for (BodyShape& part : parts) {
+    if (part.shape.type != ShapeType::mesh) continue;
+    MeshSource& source = memory.meshes.at(part.shape.first_face);
+    if (!source.freed) source.freed = free_mesh_of(source, scene.geometry, scene.warnings);
+    take_freed(source, *source.freed, remedy, part);
+  }
+}
+
+/// The scene's geometry must not grow: the scene as run has the mass, and so does not come here,
+/// but its vertices must have the same numbers.
+MassProperties mass_of_closed_walls(Parts parts, double density, const ShapeMemory& memory,
+                                    Scene& scene) {
+  HostGeometry geometry = scene.geometry;
+  for (BodyShape& part : parts) {
+    if (part.shape.type != ShapeType::mesh) continue;
+    const MeshSource& source = memory.meshes.at(part.shape.first_face);
+    take_freed(source, free_mesh_of(source, geometry, scene.warnings),
+               "close it, or give the body a \"mass\"", part);
+  }
+  return mass_of(parts, geometry, density);
+}
+
+}  // namespace scree
