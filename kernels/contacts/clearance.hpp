@@ -23,7 +23,7 @@ struct Nearness {
 /// through periodic faces too.
 SCREE_INLINE double least_distance(const Periodicity& periodicity, const Geometry& geometry,
                                    const SharedShape& part, const Vec3d& point, double most) {
-  if (is_solid(part.shape)) {
+  if (is_compact(part.shape)) {
     const double from_bound = length(offset_of(periodicity, part, point)) - part.shape.bound;
     if (from_bound >= most || periodicity.repeats()) return from_bound;
   }

@@ -128,9 +128,9 @@ struct IndexPoints {
       }
       const SharedShape& part = shapes[shape];
       const SharedBody& body = bodies[row - spheres.size];
-      if (is_solid(part.shape)) radius = min(radius, part.shape.bound);
+      if (is_compact(part.shape)) radius = min(radius, part.shape.bound);
       const bool is_round = part.shape.type == ShapeType::sphere;
-      may_turn = may_turn || (body.is_free && !is_round && is_solid(part.shape));
+      may_turn = may_turn || (body.is_free && !is_round && is_compact(part.shape));
       return body.velocity_at(is_round ? part.pose.position - body.centre : arm);
     };
     const Vec3d of_a = velocity(point.pair.a, point.shape_a, point.arm_a);

@@ -10,7 +10,8 @@ Vec3d half_size_of(const SharedShape& part) {
   const Shape& shape = part.shape;
   const Vec3d round{shape.bound, shape.bound, shape.bound};
   Vec3d own = round;  // which holds any solid
-  if (shape.type == ShapeType::box || shape.type == ShapeType::ellipsoid) own = shape.size * 0.5;
+  if (shape.type == ShapeType::box || shape.type == ShapeType::ellipsoid || shape.is_free)
+    own = shape.size * 0.5;
   if (shape.type == ShapeType::cylinder) own = {shape.radius, shape.radius, shape.size.z / 2};
   if (shape.type == ShapeType::capsule)
     own = {shape.radius, shape.radius, shape.size.z / 2 + shape.radius};
@@ -92,7 +93,7 @@ class BvhBuilder {
 }  // namespace
 
 Box swept_box(double step, const SharedBody& body, const SharedShape& part) {
-  if (!is_solid(part.shape)) return box_around({}, infinity);
+  if (!is_compact(part.shape)) return box_around({}, infinity);
   const double turning = step * length(body.velocity.angular) * part.shape.bound;
   const double beyond =
       body.slack + (part.shape.type == ShapeType::sphere ? 0 : turning) + 1e-6 * part.shape.bound;

@@ -20,6 +20,13 @@ const char* kind_of(const BodyTable& body) {
 
 void describe_mesh(const Shape& shape, const HostGeometry& geometry) {
   if (shape.type != ShapeType::mesh) return;
+  if (shape.is_free) {
+    fmt::print(
+        "    a mesh of {} triangles, {:.6g} × {:.6g} × {:.6g} m, {}\n", shape.face_count,
+        shape.size.x, shape.size.y, shape.size.z,
+        shape.thickness > 0 ? fmt::format("closed, and {:.3g} m thick", shape.thickness) : "open");
+    return;
+  }
   const auto [low, high] = bounds_of_vertices(shape, geometry);
   fmt::print(
       "    a mesh of {} triangles, from [{:.6g}, {:.6g}, {:.6g}] to [{:.6g}, {:.6g}, {:.6g}] m in "

@@ -27,7 +27,7 @@ double smallest_radius_in(const Scene& scene) {
   for (const BodyTable& body : scene.bodies) {
     if (!is_free(body)) continue;
     for (const BodyShape& part : body.shapes) {
-      if (is_solid(part.shape)) smallest = std::fmin(smallest, part.shape.bound);
+      if (is_compact(part.shape)) smallest = std::fmin(smallest, part.shape.bound);
     }
   }
   return smallest;

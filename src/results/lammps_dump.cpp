@@ -18,11 +18,11 @@ struct Extents {
   Quaternion orientation;
 };
 
-/// A hull, or a grain of several parts, counts as the sphere that holds it.
+/// A hull, a mesh or a grain of several parts, counts as the sphere that holds it.
 Extents extents_of(const GrainsTable& table, const Grain& grain) {
   const double diameter = 2 * grain.radius;
-  const bool is_plain = table.shape && table.shape->parts.size() == 1 &&
-                        table.shape->parts[0].shape.type != ShapeType::convex;
+  const bool is_plain =
+      table.shape && table.shape->parts.size() == 1 && table.shape->parts[0].shape.point_count == 0;
   if (!is_plain) return {{diameter, diameter, diameter}, grain.orientation};
   const auto& [shape, pose] = table.shape->parts[0];
   const double round = 2 * shape.radius;

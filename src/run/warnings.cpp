@@ -71,7 +71,7 @@ void warn_of_pours(const Model& model, const Communicator& ranks,
 void warn_of_free_walls(const Scene& scene, std::vector<std::string>& warnings) {
   const auto is_wall = [](const BodyTable& body) {
     return std::ranges::any_of(body.shapes,
-                               [](const BodyShape& part) { return !is_solid(part.shape); });
+                               [](const BodyShape& part) { return !is_compact(part.shape); });
   };
   if (!scene.grains.empty() || std::ranges::count_if(scene.bodies, is_wall) < 2) return;
   std::vector<std::string> walls;

@@ -12,7 +12,10 @@ namespace {
 /// Less than a thousand, since grains may start in a region that is larger than their vessel.
 constexpr double doubtful_ratio = 300;
 
-bool is_mesh(const BodyShape& part) { return part.shape.type == ShapeType::mesh; }
+/// A free one has a hint of its own.
+bool is_mesh(const BodyShape& part) {
+  return part.shape.type == ShapeType::mesh && !part.shape.is_free;
+}
 
 Box bounds_without_meshes(const Scene& scene) {
   Box box;

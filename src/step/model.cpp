@@ -85,7 +85,7 @@ void require_room_in_period(const Scene& scene, double radius) {
   std::string largest = "the largest grain";
   for (const BodyTable& body : scene.bodies) {
     for (const BodyShape& part : body.shapes) {
-      if (!is_solid(part.shape) || part.shape.bound <= radius) continue;
+      if (!is_compact(part.shape) || part.shape.bound <= radius) continue;
       radius = part.shape.bound;
       largest = "body." + body.name + " (solids repeat; make a floor of a plane or a mesh)";
     }
@@ -135,8 +135,11 @@ Model::Model(const Scene& described, Census counted)
     if (!is_free(body)) continue;
     double radius = 0;
     for (const BodyShape& part : body.shapes) {
-      if (!is_solid(part.shape)) continue;
-      radii.add(part.shape.bound);
+      if (!is_compact(part.shape)) continue;
+      // The overlap that is allowed follows the least radius, and must stay well within a thin
+      // mesh.
+      const double thickness = part.shape.thickness;
+      radii.add(thickness > 0 ? min(part.shape.bound, 20 * thickness) : part.shape.bound);
       radius = max(radius, part.shape.bound);
     }
     named_radius = min(named_radius, radius > 0 ? radius : 1);

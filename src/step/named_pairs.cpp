@@ -16,8 +16,8 @@ std::vector<Pair> find_named_pairs(const Interactions& interactions, const Named
     if (&body_of(own) == &body_of(other) || (other < own && body_of(other).is_free)) return;
     // A free solid is end a, as a grain is.
     Pair pair{own, other};
-    if (!is_solid(shared.shapes[pair.a].shape)) std::swap(pair.a, pair.b);
-    if (is_solid(shared.shapes[pair.a].shape) &&
+    if (!is_compact(shared.shapes[pair.a].shape)) std::swap(pair.a, pair.b);
+    if (is_compact(shared.shapes[pair.a].shape) &&
         interactions.meet(body_of(own).group, body_of(other).group))
       pairs.push_back(pair);
   };

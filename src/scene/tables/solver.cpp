@@ -52,7 +52,8 @@ bool read_sleep(const Table& table, const Scene& scene) {
 bool can_be_stacked(const Scene& scene) {
   const auto is_flat_sided = [](const BodyShape& part) {
     const ShapeType type = part.shape.type;
-    return type == ShapeType::box || type == ShapeType::cylinder || type == ShapeType::convex;
+    return type == ShapeType::box || type == ShapeType::cylinder || type == ShapeType::convex ||
+           part.shape.is_free;
   };
   const auto in_grains = [&](const GrainsTable& table) {
     return table.shape && std::ranges::any_of(table.shape->parts, is_flat_sided);

@@ -1,5 +1,6 @@
 // Reads all the tables of a scene, each after those that it needs.
 #include "src/scene/assemblies/expansion.hpp"
+#include "src/scene/shapes/free_mesh.hpp"
 
 namespace scree {
 namespace {
@@ -29,6 +30,7 @@ void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
   expansion.read_materials();
   for (const Field& table : grains) scene.grains.push_back(read_grains(table, scene));
   expansion.read_bodies();
+  add_facets_to_revolved_walls(scene);
   expansion.read_joints();
   read_solver(top.get("solver"), scene);
   for (const Field& table : sinks) scene.sinks.push_back(read_sink(table, scene));
