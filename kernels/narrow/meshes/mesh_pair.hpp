@@ -16,7 +16,58 @@ struct MeshPoint {
   const PlacedMesh& of;
   const Triangle& triangle;
   Vec3d at;
+
+  [[nodiscard]] SCREE_INLINE MeshPoint moved(const Vec3d& way) const {
+    return {of, triangle, at + way};
+  }
 };
+
+/// A point on the line of an edge.
+struct EdgePoint {
+  MeshPoint start;
+  Vec3d along;   ///< from the edge's start to its end
+  double share;  ///< of that way
+
+  /// How far it is beyond an end.
+  [[nodiscard]] SCREE_INLINE double overhang() const {
+    return share >= 0 && share <= 1 ? 0 : max(-share, share - 1) * length(along);
+  }
+  [[nodiscard]] SCREE_INLINE MeshPoint on_line() const { return start.moved(along * share); }
+  /// Nearby, but clear of the triangles that only meet the edge at an end.
+  [[nodiscard]] SCREE_INLINE MeshPoint on_edge() const {
+    return start.moved(along * clamp(share, 0.05, 0.95));
+  }
+};
+
+/// Whether the point is under the surface of its mesh, by at most `most` along the unit vector
+/// `up`.
+SCREE_APART bool is_buried(const MeshPoint& point, const Vec3d& up, double most) {
+  const PlacedMesh& placed = point.of;
+  const Vec3d own = placed.to_own(point.at);
+  const Vec3d way = placed.axes * up;
+  double nearest = most / placed.scale;
+  bool is_under = false;
+  TriangleSearch search = placed.search(point.at + up * (most / 2), most / 2);
+  while (const Triangle* triangle = search.next(placed.mesh)) {
+    const double rate = dot(triangle->normal, way);
+    const double cover = -height_above(*triangle, own) / rate;
+    if (!(cover >= 0 && cover < nearest) ||
+        distance_beside(placed.mesh, *triangle, own + way * cover) > seam_of(*triangle, 0))
+      continue;
+    nearest = cover;
+    is_under = rate > 0 || !placed.is_closed();
+  }
+  return is_under;
+}
+
+/// Whether a triangle's steepest way `up` from a point is more than slight, and leads into it. Its
+/// corners may all be too far aside to show that.
+SCREE_INLINE bool climbs(const Mesh& mesh, const Triangle& triangle, const Vec3d& point,
+                         const Vec3d& up, double bound) {
+  const Proximity slope = offset_by(flattened(up, triangle.normal), {});
+  const Vec3d uphill = point + slope.normal * (depth_tolerance(bound) + 4 * triangle.slack);
+  return slope.distance > slight_bend && distance_beside(mesh, triangle, uphill) == 0;
+}
 
 /// Whether the outside of the mesh is towards a unit `direction` at the point, and none of the
 /// triangles there rises through the plane that is `clearance` ahead. `size` scales the tolerances.
@@ -31,7 +82,9 @@ SCREE_APART bool is_turned_towards(const MeshPoint& point, const Vec3d& directio
   TriangleSearch search = search_through(point.triangle, own, bound);
   for (const Triangle* triangle = &point.triangle; triangle != nullptr;
        triangle = next_through(placed.mesh, search)) {
-    if (rises(placed.mesh, *triangle, ahead, way, slight_bend, bound)) return false;
+    if (rises(placed.mesh, *triangle, ahead, way, slight_bend, bound) ||
+        (clearance == 0 && climbs(placed.mesh, *triangle, own, way, bound)))
+      return false;
     is_outside = is_outside || dot(triangle->normal, way) > slight_bend;
   }
   return is_outside;
@@ -140,12 +193,15 @@ class MeshPair {
     const Mesh& mesh = placed.mesh;
     const double seam = seam_of(face, 0) + edge_tolerance(query_.size) / placed.scale;
     const double sunk = max(-gap, 0.0) / placed.scale;
-    if (distance_beside(mesh, face, point) <= seam + slight_bend * sunk) return true;
+    const double beside = distance_beside(mesh, face, point);
+    if (beside <= seam) return true;
     Vec3d viewpoint = normal_on(face, side) * (2.0 * face.slack);
     for (const Index corner : face.corners) viewpoint += mesh.vertices[corner] * (1.0 / 3);
-    const double depth = depth_ / placed.scale;
-    const double range = gap < 0 ? depth : sideways_range(gap, query_.reach) / placed.scale;
-    return is_beyond_concave_edge(mesh, face, viewpoint, {point - viewpoint, range, depth}, seam);
+    const LowPoint low{point - viewpoint, range_beyond(gap) / placed.scale, depth_ / placed.scale};
+    const Vec3d normal = placed.normal(face, side);
+    return (beside <= seam + slight_bend * sunk ||
+            is_beyond_concave_edge(mesh, face, viewpoint, low, seam + sunk)) &&
+           is_buried({placed, face, placed.from_own(point) - normal * gap}, normal, range_);
   }
 
   SCREE_APART void collide_edge(const Triangle& triangle, const MeshEdge& edge) const {
@@ -165,31 +221,59 @@ class MeshPair {
   }
 
   /// The two edges run from their points along `u` and `v`.
-  SCREE_INLINE void collide_edges(MeshPoint on_a, const Vec3d& u, MeshPoint on_b, const Vec3d& v,
-                                  Index feature) const {
-    const Vec3d offset = on_a.at - on_b.at;
+  SCREE_INLINE void collide_edges(const MeshPoint& of_a, const Vec3d& u, const MeshPoint& of_b,
+                                  const Vec3d& v, Index feature) const {
+    const Vec3d offset = of_a.at - of_b.at;
     const Vec3d both = cross(u, v);
     const bool are_skew = dot(both, both) > 1e-8 * dot(u, u) * dot(v, v);
-    const double on_line_a = are_skew ? dot(cross(v, offset), both) / dot(both, both) : 0;
-    const double on_line_b = dot(offset + u * clamp(on_line_a, 0.0, 1.0), v) / dot(v, v);
-    const Vec3d to_b = v * clamp(on_line_b, 0.0, 1.0);
-    on_a.at += u * clamp(dot(to_b - offset, u) / dot(u, u), 0.0, 1.0);
-    on_b.at += to_b;
+    const double s = are_skew ? dot(cross(v, offset), both) / dot(both, both) : 0;
+    const auto share_of_b = [&](double share) { return dot(offset + u * share, v) / dot(v, v); };
+    const Vec3d to_b = v * clamp(share_of_b(clamp(s, 0.0, 1.0)), 0.0, 1.0);
+    const MeshPoint on_a = of_a.moved(u * clamp(dot(to_b - offset, u) / dot(u, u), 0.0, 1.0));
+    const MeshPoint on_b = of_b.moved(to_b);
     const Vec3d way = on_a.at - on_b.at;
     if (dot(way, way) > square(range_)) return;
 
-    // Edges that cross may have passed through each other. Otherwise an end is nearest, which gives
-    // a direction only from some distance.
-    const bool do_cross = on_line_a > 0 && on_line_a < 1 && on_line_b > 0 && on_line_b < 1;
-    if (!do_cross && length(way) <= edge_tolerance(query_.size)) return;
-    Vec3d normal = do_cross ? both / length(both) : way / length(way);
-    for (Index turn = 0; turn < (do_cross ? 2 : 1); ++turn, normal = -normal) {
-      const double gap = dot(way, normal);
-      if (is_in_range(gap) && !has_rising_triangle(on_b, normal) &&
-          is_turned_towards(on_a, -normal, 0, query_.size) &&
-          is_turned_towards(on_b, normal, 0, query_.size))
-        add(on_a, on_b, normal, gap, feature);
+    const EdgePoint line_a{of_a, u, s};
+    const EdgePoint line_b{of_b, v, share_of_b(s)};
+    if (are_skew) collide_lines(line_a, line_b, both / length(both), feature);
+    // Otherwise an end is nearest, which gives a direction only from some distance.
+    const double distance = length(way);
+    if ((are_skew && line_a.overhang() + line_b.overhang() == 0) ||
+        distance <= edge_tolerance(query_.size) || distance > query_.reach)
+      return;
+    if (face_each_other(on_a, on_b, way / distance))
+      add(on_a, on_b, way / distance, distance, mixed(feature, 0));
+  }
+
+  /// The points are the nearest of the two edges' lines, which may have passed through each other.
+  /// One edge counts beyond its end where it runs on into its mesh, so that a blade which slides
+  /// into a notch meets both sides.
+  SCREE_INLINE void collide_lines(const EdgePoint& on_a, const EdgePoint& on_b, Vec3d normal,
+                                  Index feature) const {
+    const double margin = edge_tolerance(query_.size);
+    for (Index turn = 0; turn < 2; ++turn, normal = -normal) {
+      const double gap = dot(on_a.start.at - on_b.start.at, normal);
+      if (is_in_range(gap) && max(on_a.overhang(), on_b.overhang()) <= range_beyond(gap) &&
+          min(on_a.overhang(), on_b.overhang()) <= margin &&
+          face_each_other(on_a.on_edge(), on_b.on_edge(), normal) &&
+          (on_a.overhang() <= margin || is_buried(on_a.on_line(), -normal, range_)) &&
+          (on_b.overhang() <= margin || is_buried(on_b.on_line(), normal, range_)))
+        add(on_a.on_line(), on_b.on_line(), normal, gap, feature);
     }
+  }
+
+  /// How far a face or an edge counts beyond its end, where the mesh is concave: as far as a point
+  /// can have sunk in, or can slide while it closes the gap.
+  [[nodiscard]] SCREE_INLINE double range_beyond(double gap) const {
+    return gap < 0 ? max(depth_, query_.reach)
+                   : sideways_range(gap, query_.reach) + edge_tolerance(query_.size);
+  }
+
+  [[nodiscard]] SCREE_INLINE bool face_each_other(const MeshPoint& on_a, const MeshPoint& on_b,
+                                                  const Vec3d& normal) const {
+    return !has_rising_triangle(on_b, normal) && is_turned_towards(on_a, -normal, 0, query_.size) &&
+           is_turned_towards(on_b, normal, 0, query_.size);
   }
 
   /// A quick test that spares most pairs of edges a search.

@@ -5,17 +5,6 @@
 
 namespace scree {
 
-/// Calls `visit(triangle)` for those of each leaf that `admits(node)`, as do all nodes above it.
-template <class Admits, class Visit>
-SCREE_INLINE void visit_triangles(const Mesh& mesh, const Admits& admits, Visit&& visit) {
-  for (Index at = 0; at < mesh.nodes.size;) {
-    const BvhNode& node = mesh.nodes[at];
-    const bool is_admitted = admits(node);
-    for (Index i = 0; is_admitted && i < node.count; ++i) visit(mesh.triangles[node.first + i]);
-    at = is_admitted ? at + 1 : node.next;
-  }
-}
-
 SCREE_INLINE bool has_bit(std::uint8_t bits, Index k) { return (bits >> k & 1U) != 0; }
 
 struct PlacedMesh {

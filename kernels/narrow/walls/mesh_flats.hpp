@@ -70,6 +70,11 @@ SCREE_INLINE bool may_hold(const Mesh& mesh, const WallQuery& query, const Trian
   const double seam = seam_of(triangle, bound);
   for (Index i = 0; i < low.count; ++i) {
     const ManifoldPoint& point = low.points[i];
+    // The corners of a large solid are far behind most planes of a small mesh, and nowhere near it.
+    if (query.waiting.is_of_free_mesh &&
+        squared_distance(mesh.nodes[0], query.origin + point.point) >
+            square(query.reach + 0.1 * query.size))
+      continue;
     // A point that has sunk in counts where it went through.
     const double depth = max(2 * seam - point.gap, 0.0);
     const double shift = depth > 0 ? bound * depth / (height + depth) : 0;

@@ -7,6 +7,17 @@
 
 namespace scree {
 
+/// Calls `visit(triangle)` for those of each leaf that `admits(node)`, as do all nodes above it.
+template <class Admits, class Visit>
+SCREE_INLINE void visit_triangles(const Mesh& mesh, const Admits& admits, Visit&& visit) {
+  for (Index at = 0; at < mesh.nodes.size;) {
+    const BvhNode& node = mesh.nodes[at];
+    const bool is_admitted = admits(node);
+    for (Index i = 0; is_admitted && i < node.count; ++i) visit(mesh.triangles[node.first + i]);
+    at = is_admitted ? at + 1 : node.next;
+  }
+}
+
 SCREE_INLINE Index number_of(const Mesh& mesh, const Triangle& triangle) {
   return static_cast<Index>(&triangle - mesh.triangles.data);
 }

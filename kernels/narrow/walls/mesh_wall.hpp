@@ -42,6 +42,27 @@ SCREE_APART void collect_mesh_edge(WallQuery& query, const Mesh& mesh, const Tri
   exit_normal.collect_in(query, found, feature, number_of(mesh, triangle));
 }
 
+/// False only if a ball about a point, which is seen from the solid's centre, is out of its reach.
+SCREE_APART bool may_reach(const WallQuery& query, const Vec3d& point, double radius) {
+  const Convex& solid = query.solid;
+  const double distance = with_solid(
+      solid.type, [&](auto type) { return type.nearest(solid, solid.axes * point).distance; });
+  return distance <= radius + query.reach + edge_tolerance(query.size);
+}
+
+/// Around the triangles within reach. The box of a large solid that is askew would hold them all.
+SCREE_APART Box box_in_reach(const WallQuery& query, const Mesh& mesh) {
+  Box box;
+  const auto is_near = [&](const BvhNode& node) {
+    const bool is_in_reach = may_reach(query, (node.box.low + node.box.high) * 0.5 - query.origin,
+                                       length(node.box.high - node.box.low) / 2);
+    if (is_in_reach && node.count > 0) box = combine(box, node.box);
+    return is_in_reach;
+  };
+  visit_triangles(mesh, is_near, [](const Triangle& /*triangle*/) {});
+  return box;
+}
+
 SCREE_INLINE void collide_edges(WallQuery& query, const Mesh& mesh, TriangleSearch& search) {
   while (const Triangle* triangle = search.next(mesh)) {
     const Index sharp = triangle->sharp[side_of(*triangle, query.origin)];
@@ -52,6 +73,9 @@ SCREE_INLINE void collide_edges(WallQuery& query, const Mesh& mesh, TriangleSear
       const Vec3d end = mesh.vertices[edge.second] - query.origin;
       if (length(nearest_between(start, end)) > search.radius ||
           query.flats.shield(mesh, edge, query.origin, query.solid.bound))
+        continue;
+      if (query.waiting.is_of_free_mesh &&
+          !may_reach(query, (start + end) * 0.5, length(end - start) / 2))
         continue;
 
       place_edge_near(query, start, end);
@@ -75,6 +99,11 @@ SCREE_INLINE void collide_mesh(WallQuery& query, const Mesh& mesh) {
   if (query.solid.type == ShapeType::sphere) return collide_sphere_and_mesh(query, mesh);
   query.flats.count = 0;
   TriangleSearch search = search_around(query);
+  if (query.waiting.is_of_free_mesh && 4 * query.solid.bound > longest_side(mesh.nodes[0].box)) {
+    const Box near = box_in_reach(query, mesh);
+    if (is_empty(near) || !intersect(near, search.box)) return;
+    search.box = {highest(near.low, search.box.low), lowest(near.high, search.box.high)};
+  }
   if (!collide_flats(query, mesh, search)) return;
   search.rewind();
   collide_edges(query, mesh, search);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/narrow/meshes/placed_mesh.hpp"
+#include "kernels/narrow/walls/mesh_queries.hpp"
 
 namespace scree {
 

@@ -1,0 +1,357 @@
+"""Grains and free bodies from mesh files. With `pytest -s` they print their figures."""
+
+import tomllib
+
+import numpy as np
+import pytest
+from harness import REPOSITORY, columns, sphere_mass, the_error
+from meshes import bowl, box, mass_properties, read_text_stl, ring, rock, turned, write_stl
+
+EXCAVATOR = REPOSITORY / "configs" / "excavator.toml"
+DENSITY = 2000
+GRAVITY = 9.81
+HEAD = f"""
+    output = {{ frame_interval = 0, series_interval = 0.01 }}
+    material.m = {{ density = {DENSITY}, friction = 0.5 }}
+"""
+PLANE = '{ type = "plane" }'
+
+
+def mesh(folder, name, triangles, more=""):
+    write_stl(folder / f"{name}.stl", triangles)
+    return f'{{ type = "mesh", file = "{name}.stl"{more} }}'
+
+
+def body(name, shape, *keys, fixed=False):
+    lines = [f"[body.{name}]", 'material = "m"', f"shape = {shape}", *keys]
+    return "\n".join([*lines, f"fixed = {str(fixed).lower()}", ""])
+
+
+def scene(folder, end, *tables):
+    path = folder / "scene.toml"
+    path.write_text("\n".join([f"time.end = {end}", HEAD, *tables]))
+    return path
+
+
+def turn_matrix(row):
+    w, *v = (row[name] for name in ("qw", "qx", "qy", "qz"))
+    skew = np.cross(np.eye(3), v)
+    return np.eye(3) + 2 * w * skew + 2 * skew @ skew
+
+
+def placed(triangles, row):
+    """The corners of a body's mesh, in the world."""
+    return triangles.reshape(-1, 3) @ turn_matrix(row).T + [row["x"], row["y"], row["z"]]
+
+
+def mass_as_run(results, name):
+    table = tomllib.loads((results.folder / "scene.toml").read_text())["body"][name]
+    inertia = np.array(table["inertia"])
+    return (
+        table["mass"],
+        table["center_of_mass"],
+        np.diag(inertia) if inertia.ndim == 1 else inertia,
+    )
+
+
+def assert_mass(found, expected, tolerance):
+    reach = np.sqrt(np.trace(expected[2]) / expected[0])
+    errors = [
+        abs(found[0] / expected[0] - 1),
+        np.abs(found[1] - expected[1]).max() / reach,
+        np.abs(found[2] - expected[2]).max() / np.diag(expected[2]).min(),
+    ]
+    print("errors of mass, centre and inertia:", *(f"{error:.1e}" for error in errors))
+    assert max(errors) < tolerance
+
+
+def mass_of_blocks(*blocks):
+    """Of boxes (low, high, sign), in closed form."""
+    low, high, sign = (np.array(each, float) for each in zip(*blocks, strict=True))
+    masses, middles = DENSITY * sign * (high - low).prod(axis=1), (low + high) / 2
+    centre = masses @ middles / masses.sum()
+    second = np.diag(masses @ (high - low) ** 2 / 12)
+    second += np.einsum("b,bx,by->xy", masses, middles - centre, middles - centre)
+    return masses.sum(), centre, np.trace(second) * np.eye(3) - second
+
+
+A = ([0, 0, 0], [0.4, 0.3, 0.2])
+WITHIN = ([0.05, 0.1, 0.05], [0.2, 0.25, 0.15])
+APART = ([0.5, 0, 0], [0.6, 0.1, 0.3])
+ABUTTING = ([0.4, 0, 0], [0.5, 0.3, 0.2])
+AT_AN_EDGE = ([0.4, 0.3, 0], [0.5, 0.5, 0.2])
+THROUGH = ([0.1, 0.1, -0.1], [0.2, 0.2, 0.4])
+
+
+def flipped_at_random(triangles):
+    flips = np.random.default_rng(1).random(len(triangles)) < 0.5
+    return np.where(flips[:, None, None], triangles[:, ::-1], triangles)
+
+
+def with_cracks(triangles):
+    return triangles + np.random.default_rng(2).uniform(-1e-7, 1e-7, triangles.shape)
+
+
+def with_t_junction(triangles, sliver):
+    a, b, c = triangles[0]
+    middle = (a + b) / 2
+    parts = [[a, middle, c], [middle, b, c], *([[a, b, middle]] if sliver else [])]
+    return np.vstack([triangles[1:], parts])
+
+
+AS_CAD_SAVES = {
+    "clean": (box(*A), []),
+    "inside out": (box(*A)[:, ::-1], []),
+    "wound at random": (flipped_at_random(box(*A)), []),
+    "cracks": (with_cracks(box(*A)), []),
+    "T-junction": (with_t_junction(box(*A), False), []),
+    "sliver": (with_t_junction(box(*A), True), []),
+    "a triangle twice": (np.vstack([box(*A), box(*A)[:1]]), []),
+    "two-sided": (np.vstack([box(*A), box(*A)[:, ::-1]]), []),
+    "cavity": (np.vstack([box(*A), box(*WITHIN)[:, ::-1]]), [(*WITHIN, -1)]),
+    "cavity at random": (flipped_at_random(np.vstack([box(*WITHIN), box(*A)])), [(*WITHIN, -1)]),
+    "one shell inside out": (np.vstack([box(*A), box(*APART)[:, ::-1]]), [(*APART, 1)]),
+    "a shared face": (np.vstack([box(*A), box(*ABUTTING)]), [(*ABUTTING, 1)]),
+    "a face cut two ways": (
+        np.vstack([box(*A), box(ABUTTING[0], ABUTTING[1]) * [1, -1, 1] + [0, 0.3, 0]]),
+        [(*ABUTTING, 1)],
+    ),
+    "a shared edge": (np.vstack([box(*A), box(*AT_AN_EDGE)]), [(*AT_AN_EDGE, 1)]),
+    "shells that overlap": (
+        np.vstack([box(*A), box(*THROUGH)]),
+        [(*THROUGH, 1), ([0.1, 0.1, 0], [0.2, 0.2, 0.2], -1)],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", AS_CAD_SAVES)
+def test_a_mesh_has_the_mass_of_its_matter_however_it_was_saved(scree, tmp_path, case):
+    triangles, more = AS_CAD_SAVES[case]
+    results = scree.run(scene(tmp_path, 0, body("it", mesh(tmp_path, "it", triangles))))
+    tolerance = 1e-3 if case == "shells that overlap" else 1e-5
+    assert_mass(mass_as_run(results, "it"), mass_of_blocks((*A, 1), *more), tolerance)
+    assert "cavity" not in results.stderr
+
+
+def test_a_mesh_and_a_solid_that_overlap_count_once(scree, tmp_path):
+    bar = '{ type = "box", size = [0.1, 0.1, 0.5], position = [0.15, 0.15, 0.15] }'
+    shapes = f"[{mesh(tmp_path, 'it', box(*A))}, {bar}]"
+    expected = mass_of_blocks((*A, 1), *AS_CAD_SAVES["shells that overlap"][1])
+    assert_mass(
+        mass_as_run(scree.run(scene(tmp_path, 0, body("it", shapes))), "it"), expected, 1e-3
+    )
+
+
+def test_a_mesh_that_is_free_along_an_axis_has_its_mass_too(scree, tmp_path):
+    lid = body("it", mesh(tmp_path, "it", box(*A)), 'motion.z = "free"')
+    assert_mass(
+        mass_as_run(scree.run(scene(tmp_path, 0, lid)), "it"), mass_of_blocks((*A, 1)), 1e-5
+    )
+
+
+def test_doubtful_meshes_get_a_warning(scree, tmp_path):
+    def warnings(triangles):
+        return scree.run(scene(tmp_path, 0, body("it", mesh(tmp_path, "it", triangles)))).stderr
+
+    assert "counts as a cavity" in warnings(np.vstack([box(*A), box(*WITHIN)]))
+    assert "400 m across. If it is in millimetres" in warnings(1000 * box(*A))
+
+
+def test_an_open_mesh_is_refused_with_its_hole_unless_its_mass_is_given(scree, tmp_path):
+    shape = mesh(tmp_path, "it", box(*A)[:-2])
+    message = the_error(scree.call("check", scene(tmp_path, 0, body("it", shape))))
+    assert "4 edges border a hole" in message
+    assert message.count(", 0.2]") == 2
+    assert '"mass", "center_of_mass" and "inertia"' in message
+    grains = f'[grains.g]\nmaterial = "m"\nshape = {shape}'
+    assert "border a hole" in the_error(scree.call("check", scene(tmp_path, 0, grains)))
+
+    mass = ["mass = 1", "center_of_mass = [0.2, 0.15, 0.07]", "inertia = [0.02, 0.02, 0.03]"]
+    floor = body("floor", mesh(tmp_path, "floor", box([-1, -1, -1], [1, 1, 0])[-2:]), fixed=True)
+    results = scree.run(
+        scene(tmp_path, 0.4, body("it", shape, *mass, "position = [0, 0, 0.1]"), floor)
+    )
+    assert results.final("it")["z"][0] == pytest.approx(0, abs=1e-4)
+
+
+def floors(folder):
+    """Each has its top at z = 0."""
+    slab = box([-1, -1, -0.002], [1, 1, 0])
+    return {
+        "plane": PLANE,
+        "tank": '{ type = "tank", size = [2, 2, 1] }',
+        "shallow tank": '{ type = "tank", size = [2, 2, 0.01] }',
+        "revolved": '{ type = "revolved", profile = [[0, 0], [1, 0], [1, 1]] }',
+        "sheet": mesh(folder, "sheet", slab[-2:]),
+        "box": '{ type = "box", size = [20, 20, 1], position = [0, 0, -0.5] }',
+        "cylinder": '{ type = "cylinder", radius = 1, length = 0.1, position = [0, 0, -0.05] }',
+    }
+
+
+@pytest.mark.parametrize("speed", [0, 20])
+@pytest.mark.parametrize(
+    "floor", ["plane", "tank", "shallow tank", "revolved", "sheet", "box", "cylinder"]
+)
+def test_a_thin_bowl_comes_to_rest_on_any_floor(scree, tmp_path, floor, speed):
+    triangles = bowl(wall=0.001, sectors=16, rings=3)
+    start = ["position = [0.1, 0, 0.1]", "orientation = { axis = [1, 2, 0], angle = 0.15 }"]
+    dropped = body("it", mesh(tmp_path, "it", triangles), *start, f"velocity = [0, 0, {-speed}]")
+    path = scene(tmp_path, 0.5, dropped, body("floor", floors(tmp_path)[floor], fixed=True))
+    results = scree.run(path, "material.m.friction=0.5" if speed == 0 else "time.end=0.1")
+    series = results.table("body/it.csv")
+    lowest = [placed(triangles, row)[:, 2].min() for row in series]
+    print(f"sinks in by {-min(lowest):.1e} m")
+    assert min(lowest) > -2e-4
+    if speed == 0:
+        assert series["z"][-1] == pytest.approx(0, abs=2e-5)
+        weight = mass_properties(triangles, DENSITY)[0] * GRAVITY
+        assert series["fz"][-1] == pytest.approx(weight, rel=0.01)
+
+
+def test_a_tower_of_flush_and_overhanging_meshes_stands(scree, tmp_path):
+    cube = mesh(tmp_path, "cube", box([-0.05] * 3, [0.05] * 3))
+    places = [[0, 0, 0.05], [0, 0, 0.15], [0.002, 0, 0.25], [-0.02, 0.01, 0.35], [0, 0, 0.45]]
+    tower = [body(f"b{n}", cube, f"position = {at}") for n, at in enumerate(places)]
+    tower[-1] += "orientation = { axis = [0, 0, 1], angle = 0.7 }"
+    results = scree.run(scene(tmp_path, 1, *tower, body("floor", PLANE, fixed=True)))
+    ends = np.vstack([columns(results.final(f"b{n}"), "x y z") for n in range(5)])
+    np.testing.assert_allclose(ends, places, atol=5e-5)
+
+
+@pytest.mark.parametrize("floor", ["sheet", "tiles"])
+def test_a_mesh_slides_as_far_as_friction_allows(scree, tmp_path, floor):
+    tile = '{ type = "box", size = [0.1, 1, 0.1], position = [-0.1, 0, -0.05], repeat = '
+    tile += "{ count = 8, angle = 0, shift = 0.1, axis = [1, 0, 0] } }"
+    ground = body("floor", tile if floor == "tiles" else floors(tmp_path)[floor], fixed=True)
+    slab = mesh(tmp_path, "it", box([-0.04, -0.04, 0], [0.04, 0.04, 0.02]))
+    results = scree.run(scene(tmp_path, 0.6, body("it", slab, "velocity = [2, 0, 0]"), ground))
+    assert results.final("it")["x"][0] == pytest.approx(2**2 / (2 * 0.5 * GRAVITY), rel=0.01)
+
+
+def test_a_chain_of_rings_hangs_together(scree, tmp_path):
+    radius, tube = 0.05, 0.008
+    triangles = ring(radius, tube)
+    shape = mesh(
+        tmp_path, "ring", triangles, ", orientation = { axis = [1, 0, 0], angle = 1.5708 }"
+    )
+    links = [
+        body(
+            f"r{n}",
+            shape,
+            f"position = [0, 0, {-0.07 * n}]",
+            f"orientation = {{ axis = [0, 0, 1], angle = {1.5 * n} }}",
+            fixed=n == 0,
+        )
+        for n in range(5)
+    ]
+    results = scree.run(scene(tmp_path, 1, *links))
+    pitches = -np.diff([results.final(f"r{n}")["z"][0] for n in range(5)])
+    np.testing.assert_allclose(pitches, 2 * (radius - tube), rtol=0.03)
+    load = -results.table("body/r0.csv")["fz"][-40:].mean()
+    assert load == pytest.approx(4 * mass_properties(triangles, DENSITY)[0] * GRAVITY, rel=0.02)
+
+
+def test_a_plate_rests_on_the_rim_of_a_pipe_and_a_ring_on_a_cone(scree, tmp_path):
+    plate = mesh(tmp_path, "plate", box([-0.1, -0.1, 0], [0.1, 0.1, 0.002]))
+    washer = turned([[0.05, 0], [0.08, 0], [0.08, 0.01], [0.05, 0.01], [0.05, 0]], 24)
+    tables = [
+        body("plate", plate, "position = [0.01, 0, 0.05]"),
+        body("pipe", '{ type = "revolved", profile = [[0.05, -1], [0.05, 0]] }', fixed=True),
+        body("washer", mesh(tmp_path, "washer", washer), "position = [1, 0, 0]"),
+        body(
+            "cone",
+            '{ type = "revolved", profile = [[0, 0], [0.2, -0.2]], position = [1, 0, 0] }',
+            fixed=True,
+        ),
+    ]
+    results = scree.run(scene(tmp_path, 0.4, *tables))
+    assert results.final("plate")["z"][0] == pytest.approx(0, abs=2e-5)
+    assert results.final("washer")["z"][0] == pytest.approx(-0.05 * np.cos(np.pi / 24), abs=5e-5)
+
+
+def test_two_thin_plates_that_collide_keep_their_momentum_and_their_sides(scree, tmp_path):
+    plate = mesh(tmp_path, "plate", box([-0.0005, -0.1, -0.1], [0.0005, 0.1, 0.1]))
+    turn = "orientation = { axis = [1, 0, 0], angle = 0.5 }"
+    tables = [body("a", plate, "position = [0.95, 0, 0]", "velocity = [30, 0, 0]")]
+    tables += [body("b", plate, "position = [0.1, 0, 0]", turn)]
+    world = "[world]\ngravity = [0, 0, 0]\nperiodic.x = [0, 1]"
+    results = scree.run(scene(tmp_path, 0.02, world, *tables))
+    for name in "ab":
+        np.testing.assert_allclose(
+            columns(results.final(name), "vx vy vz"), [[15, 0, 0]], atol=0.05
+        )
+
+
+@pytest.fixture
+def bowl_of_grains(tmp_path):
+    """The file is in millimetres, with the bowl 3 m from its origin."""
+    triangles = bowl()
+    shape = mesh(tmp_path, "bowl", 1000 * triangles + [3000, 0, 0], ", scale = 0.001")
+    region = '{ type = "cylinder", base = [0, 0, 0.15], radius = 0.08, height = 0.05 }'
+    return scene(
+        tmp_path,
+        0.7,
+        body("bowl", shape, "position = [-3, 0, 0.1]"),
+        body("floor", PLANE, fixed=True),
+        f'[grains.g]\nmaterial = "m"\ncount = 250\nradius = [0.005, 0.006]\nregion = {region}',
+    )
+
+
+def test_a_dropped_bowl_holds_its_grains(scree, bowl_of_grains):
+    results = scree.run(bowl_of_grains)
+    assert results.stderr == ""
+    mass, centre, inertia = mass_properties(bowl(), DENSITY)
+    assert_mass(mass_as_run(results, "bowl"), (mass, centre + [3, 0, 0], inertia), 1e-3)
+    grains = results.final("g")
+    assert len(grains) == 250
+    from_middle = np.linalg.norm(columns(grains, "x y z") - [0, 0, 0.1 * np.cos(0.5)], axis=1)
+    assert (from_middle + grains["r"]).max() < 0.0975
+    weight = (mass + sphere_mass(grains["r"], DENSITY).sum()) * GRAVITY
+    assert -results.table("body/floor.csv")["fz"][-10:].mean() == pytest.approx(weight, rel=0.01)
+
+
+@pytest.fixture
+def rubble(tmp_path):
+    """Rocks, boxes and spheres, in a free bowl in a tank."""
+
+    def grains(name, seed, kind):
+        region = '{ type = "cylinder", base = [0, 0, 0], radius = 0.09, height = 0.16 }'
+        return (
+            f'[grains.{name}]\nmaterial = "m"\ncount = 12\nseed = {seed}\nregion = {region}\n{kind}'
+        )
+
+    return scene(
+        tmp_path,
+        0.5,
+        body("bowl", mesh(tmp_path, "bowl", bowl(sectors=12, rings=3)), "position = [0, 0, 0.005]"),
+        body("tank", '{ type = "tank", size = [0.3, 0.3, 0.3] }', fixed=True),
+        grains("rocks", 1, f"shape = {mesh(tmp_path, 'rock', rock(0.02))}\nscale = [0.7, 1]"),
+        grains("dice", 2, 'shape = { type = "box", size = [0.015, 0.015, 0.015] }'),
+        grains("balls", 3, "radius = 0.008"),
+    )
+
+
+def test_rubble_has_one_hash_on_any_ranks_and_across_a_restart(scree, rubble):
+    straight = scree.run(rubble, "time.end=0.2")
+    assert straight.summary["contacts"] > 36
+    half = scree.run(rubble, "time.end=0.13", ranks=3)
+    resumed = scree.run(
+        rubble, "time.end=0.2", "--resume", out=half.folder, ranks=2, device="gpu-schedule"
+    )
+    assert resumed.summary["first_step"] > 0
+    assert resumed.state_hash == straight.state_hash
+
+
+def test_the_excavator_lifts_a_bucketful(scree):
+    results = scree.run(EXCAVATOR, "parameters.grain=0.035", "output.frame_interval=0")
+    assert results.stderr == ""
+    triangles = read_text_stl(EXCAVATOR.parent / "shapes" / "bucket.stl") / 1000
+    assert_mass(mass_as_run(results, "bucket"), mass_properties(triangles, 7800), 1e-9)
+    bed = results.final("bed")
+    lifted = bed[bed["z"] > 0.15]
+    mass = sphere_mass(lifted["r"], 2600).sum()
+    print(f"{len(lifted)} grains are lifted, with {mass:.2f} kg")
+    # The bucket holds 5.3 litres, and a bed of these grains has about 1.4 kg in each.
+    assert 0.5 * 5.3 * 1.4 < mass < 1.3 * 5.3 * 1.4
+    load = -results.table("body/bucket.csv")["fz"][-10:].mean()
+    assert load == pytest.approx(mass * GRAVITY, rel=0.02)
