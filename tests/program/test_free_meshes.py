@@ -228,6 +228,20 @@ def test_a_mesh_slides_as_far_as_friction_allows(scree, tmp_path, floor):
     assert results.final("it")["x"][0] == pytest.approx(2**2 / (2 * 0.5 * GRAVITY), rel=0.01)
 
 
+@pytest.mark.parametrize("floor", ["plane", "sheet", "box"])
+def test_a_wheel_loses_the_speed_that_its_facets_take(scree, tmp_path, floor):
+    sides, radius, bore = 96, 0.1, 0.02
+    profile = [[bore, -0.02], [radius, -0.02], [radius, 0.02], [bore, 0.02], [bore, -0.02]]
+    shape = mesh(tmp_path, "it", turned(profile, sides)[..., [0, 2, 1]])
+    start = ["position = [0, 0, 0.1]", "velocity = [0.6, 0, 0]", "angular_velocity = [0, 6, 0]"]
+    ground = body("floor", floors(tmp_path)[floor], fixed=True)
+    end = scree.run(scene(tmp_path, 0.8, body("it", shape, *start), ground)).final("it")[0]
+    # Each corner that lands keeps the angular momentum about itself.
+    angle, gyration = 2 * np.pi / sides, (1 + (bore / radius) ** 2) / 2
+    kept = (gyration + np.cos(angle)) / (gyration + 1)
+    assert end["wy"] == pytest.approx(6 * kept ** (end["x"] / radius / angle), rel=0.02)
+
+
 def test_a_chain_of_rings_hangs_together(scree, tmp_path):
     radius, tube = 0.05, 0.008
     triangles = ring(radius, tube)
@@ -340,6 +354,40 @@ def test_rubble_has_one_hash_on_any_ranks_and_across_a_restart(scree, rubble):
     )
     assert resumed.summary["first_step"] > 0
     assert resumed.state_hash == straight.state_hash
+
+
+def test_no_fast_grain_of_any_shape_leaves_a_thin_jar_that_tumbles(scree, tmp_path):
+    inner = [[0, 0.001], [0.0695, 0.001], [0.089, 0.05], [0.089, 0.299], [0, 0.299]]
+    jar = turned([[0, 0], [0.07, 0], [0.09, 0.05], [0.09, 0.3], [0, 0.3], *inner[::-1]], 16)
+    start = ["position = [0, 0, 0.02]", "angular_velocity = [3, 2, 0]"]
+    tables = [body("jar", mesh(tmp_path, "jar", jar), *start)]
+    tables += [body("floor", floors(tmp_path)["sheet"], fixed=True)]
+    shapes = [
+        '{ type = "sphere", radius = 0.005 }',
+        '{ type = "box", size = [0.01, 0.012, 0.006] }',
+        '{ type = "capsule", radius = 0.003, length = 0.012 }',
+        '{ type = "ellipsoid", radii = [0.004, 0.006, 0.009] }',
+        '{ type = "cylinder", radius = 0.006, length = 0.008 }',
+        mesh(tmp_path, "rock", rock(0.01)),
+    ]
+    region = '{ type = "cylinder", base = [0, 0, 0.1], radius = 0.06, height = 0.15 }'
+    common = f'material = "m"\ncount = 8\nvelocity = [0, 0, -15]\nregion = {region}'
+    tables += [f"[grains.g{n}]\n{common}\nshape = {shape}" for n, shape in enumerate(shapes)]
+    results = scree.run(scene(tmp_path, 0.15, *tables))
+    assert results.stderr == ""
+    cavity = placed(turned(inner, 16), results.final("jar")[0]).reshape(-1, 3, 3)
+    assert cavity[..., 2].min() > 0
+    outwards = np.cross(cavity[:, 1] - cavity[:, 0], cavity[:, 2] - cavity[:, 0])
+    centres = np.vstack([columns(results.final(f"g{n}"), "x y z") for n in range(6)])
+    assert len(centres) == 48
+    assert np.einsum("gtx,tx->gt", centres[:, None] - cavity[:, 0], outwards).max() < 0
+
+
+def test_no_grain_is_placed_in_the_matter_of_a_mesh(scree, tmp_path):
+    region = '{ type = "box", min = [0, 0, 0], max = [0.4, 0.3, 0.4] }'
+    grains = f'[grains.g]\nmaterial = "m"\ncount = 100\nradius = 0.01\nregion = {region}'
+    results = scree.run(scene(tmp_path, 0, body("it", mesh(tmp_path, "it", box(*A))), grains))
+    assert results.final("g")["z"].min() > 0.2
 
 
 def test_the_excavator_lifts_a_bucketful(scree):

@@ -112,6 +112,7 @@ SCREE_APART void collide_free_mesh(const Periodicity& periodicity, const Geometr
                      collide_mesh_and_surface(geometry, a, b, b.pose.position - moved - shift,
                                               reach, query, points);
                    });
+    if (b.bound() < a.bound()) leave_points_behind(moved, points);
   });
 }
 

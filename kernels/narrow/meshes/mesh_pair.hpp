@@ -207,9 +207,11 @@ class MeshPair {
   SCREE_APART void collide_edge(const Triangle& triangle, const MeshEdge& edge) const {
     const Vec3d start = a_.vertex(edge.first);
     const Vec3d along = a_.vertex(edge.second) - start;
-    TriangleSearch search =
-        search_box(b_, start + along * 0.5, length(along) / 2, magnitudes(b_.axes * along) * 0.5);
+    const Vec3d half = b_.axes * along * 0.5;
+    TriangleSearch search = search_box(b_, start + along * 0.5, length(half), magnitudes(half));
     while (const Triangle* other = search.next(b_.mesh)) {
+      const double height = std::fabs(height_above(*other, search.point)) - other->slack;
+      if (height * b_.scale - std::fabs(dot(other->normal, half)) > range_) continue;
       for (Index k = 0; k < 3; ++k) {
         if (!has_bit(b_.edges_of(*other), k)) continue;
         const MeshEdge theirs(*other, k);
@@ -225,6 +227,7 @@ class MeshPair {
                                   const Vec3d& v, Index feature) const {
     const Vec3d offset = of_a.at - of_b.at;
     const Vec3d both = cross(u, v);
+    if (square(dot(offset, both)) > square(range_) * dot(both, both)) return;
     const bool are_skew = dot(both, both) > 1e-8 * dot(u, u) * dot(v, v);
     const double s = are_skew ? dot(cross(v, offset), both) / dot(both, both) : 0;
     const auto share_of_b = [&](double share) { return dot(offset + u * share, v) / dot(v, v); };

@@ -30,6 +30,13 @@ SCREE_INLINE double share_until_stopped(Span<ContactPoint> points, const Vec3d& 
   return dot(aside, aside) > (is_sphere ? 2e-4 : 1e-6) * square(bound) ? share : 1;
 }
 
+/// For a body that is the larger of the two: makes the points that it has when `moved` stay with
+/// the other, whose lever arms matter more.
+SCREE_INLINE void leave_points_behind(const Vec3d& moved, ContactPoints& points) {
+  for (Index k = 0; k < points.stored(); ++k)
+    points.room[k].point += flattened(moved, points.room[k].normal);
+}
+
 /// `collide_at(moved)` must add the points of the body, which has the radius `bound`, when it is
 /// moved so. Their positions are to be relative to the moved body. `points` begins empty.
 template <class CollideAt>

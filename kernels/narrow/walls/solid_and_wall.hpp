@@ -88,6 +88,8 @@ SCREE_INLINE void collide_passing_wall(const Periodicity& periodicity, const Geo
                      collide_wall<bucket>(geometry, solid, wall.shape,
                                           wall.pose.position - there - shift, reach, query, points);
                    });
+    if (smaller_bound(query.solid, wall.shape) < query.solid.bound)
+      leave_points_behind(moved, points);
   };
   collide_on_arrival(path, smaller_bound(query.solid, wall.shape), solid.type == ShapeType::sphere,
                      points, collide_at);
