@@ -235,7 +235,9 @@ def test_a_wheel_loses_the_speed_that_its_facets_take(scree, tmp_path, floor):
     shape = mesh(tmp_path, "it", turned(profile, sides)[..., [0, 2, 1]])
     start = ["position = [0, 0, 0.1]", "velocity = [0.6, 0, 0]", "angular_velocity = [0, 6, 0]"]
     ground = body("floor", floors(tmp_path)[floor], fixed=True)
-    end = scree.run(scene(tmp_path, 0.8, body("it", shape, *start), ground)).final("it")[0]
+    # A step adds a loss of its own, in proportion to its length, as it does for a hull.
+    path = scene(tmp_path, 0.8, body("it", shape, *start), ground)
+    end = scree.run(path, "time.max_step=2e-4").final("it")[0]
     # Each corner that lands keeps the angular momentum about itself.
     angle, gyration = 2 * np.pi / sides, (1 + (bore / radius) ** 2) / 2
     kept = (gyration + np.cos(angle)) / (gyration + 1)

@@ -1,9 +1,7 @@
 // The contact points of two meshes: a corner of one over a triangle of the other, or two edges.
 //
 // Most such pairs of features are no contact. One counts if both meshes fall away from its plane,
-// which makes it a local minimum of their distance. Merlhiot's "A robust, efficient and
-// time-stepping compatible collision detection method for non-smooth contact between rigid bodies
-// of arbitrary shape" has the idea.
+// which makes it a local minimum of their distance.
 #pragma once
 
 #include "kernels/narrow/meshes/placed_mesh.hpp"
@@ -162,25 +160,30 @@ class MeshPair {
     return gap <= query_.reach && gap >= -depth_;
   }
 
-  SCREE_APART void collide_corners(const PlacedMesh& own, const Triangle& triangle,
-                                   const PlacedMesh& other) const {
+  SCREE_INLINE void collide_corners(const PlacedMesh& own, const Triangle& triangle,
+                                    const PlacedMesh& other) const {
     for (Index k = 0; k < 3; ++k) {
-      if (!has_bit(triangle.own_corners, k)) continue;
-      const MeshPoint corner{own, triangle, own.vertex(triangle.corners[k])};
-      TriangleSearch search = other.search(corner.at, range_);
-      while (const Triangle* face = search.next(other.mesh)) {
-        for (Index side = 0; side < other.side_count(); ++side) {
-          const double gap =
-              height_above(*face, search.point) * (side == 0 ? other.scale : -other.scale);
-          if (!is_in_range(gap) || !is_above(other, *face, side, search.point, gap)) continue;
-          const Vec3d normal = other.normal(*face, side);
-          if (!is_turned_towards(corner, -normal, max(gap, 0.0), query_.size)) continue;
-          const MeshPoint foot{other, *face, corner.at - normal * gap};
-          if (&own == &a_) {
-            add(corner, foot, normal, gap, mixed(triangle.corners[k], face->flat));
-          } else {
-            add(foot, corner, -normal, gap, mixed(~face->flat, triangle.corners[k]));
-          }
+      const Index vertex = triangle.corners[k];
+      if (has_bit(triangle.own_corners, k))
+        collide_corner({own, triangle, own.vertex(vertex)}, vertex, other);
+    }
+  }
+
+  SCREE_APART void collide_corner(const MeshPoint& corner, Index vertex,
+                                  const PlacedMesh& other) const {
+    TriangleSearch search = other.search(corner.at, range_);
+    while (const Triangle* face = search.next(other.mesh)) {
+      for (Index side = 0; side < other.side_count(); ++side) {
+        const double gap =
+            height_above(*face, search.point) * (side == 0 ? other.scale : -other.scale);
+        if (!is_in_range(gap) || !is_above(other, *face, side, search.point, gap)) continue;
+        const Vec3d normal = other.normal(*face, side);
+        if (!is_turned_towards(corner, -normal, max(gap, 0.0), query_.size)) continue;
+        const MeshPoint foot{other, *face, corner.at - normal * gap};
+        if (&other == &b_) {
+          add(corner, foot, normal, gap, mixed(vertex, face->flat));
+        } else {
+          add(foot, corner, -normal, gap, mixed(~face->flat, vertex));
         }
       }
     }
