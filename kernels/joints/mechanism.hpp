@@ -184,7 +184,8 @@ class Mechanism {
   /// No faster than half the motor's effort could stop it again, or it would swing about its goal.
   [[nodiscard]] SCREE_INLINE double catching_up(Index i) const {
     const RowLaw& law = all_.laws[i];
-    const double fastest = min(root(law.high * std::fabs(law.lag) * all_.mobilities[i]), law.most_lag);
+    const double fastest =
+        min(root(law.high * std::fabs(law.lag) * all_.mobilities[i]), law.most_lag);
     return clamp(law.lag, -fastest, fastest);
   }
 

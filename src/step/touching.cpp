@@ -63,8 +63,8 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
               spheres[row].centre};
     const Shape& named_shape = shared.shapes[shape].shape;
     return {model.census.first_body_id + named.all()[row - count].number(),
-            shared.bodies[row - count].group, is_compact(named_shape) ? named_shape.bound : infinity,
-            surface, surface};
+            shared.bodies[row - count].group,
+            is_compact(named_shape) ? named_shape.bound : infinity, surface, surface};
   };
   constexpr Index at_a_time = 1U << 14U;
   Array<LoadedContact> copies;

@@ -77,7 +77,7 @@ Tenant tenant_of(const Scene& scene, const Linkage& linkage) {
 /// Whether anything, anywhere, may have to know of it.
 bool is_landmark(const BodyTable& body) {
   return body.motion || !std::ranges::all_of(body.shapes, [](const BodyShape& part) {
-           return is_solid(part.shape);
+           return is_compact(part.shape);
          });
 }
 
