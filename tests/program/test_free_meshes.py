@@ -133,6 +133,12 @@ def test_a_mesh_has_the_mass_of_its_matter_however_it_was_saved(scree, tmp_path,
     assert "cavity" not in results.stderr
 
 
+def test_a_mesh_that_is_stretched_and_mirrored_has_the_mass_of_its_new_shape(scree, tmp_path):
+    shape = mesh(tmp_path, "it", box(*A), ", scale = [2, -1, 0.5]")
+    found = mass_as_run(scree.run(scene(tmp_path, 0, body("it", shape))), "it")
+    assert_mass(found, mass_of_blocks(([0, -0.3, 0], [0.8, 0, 0.1], 1)), 1e-5)
+
+
 def test_a_mesh_and_a_solid_that_overlap_count_once(scree, tmp_path):
     bar = '{ type = "box", size = [0.1, 0.1, 0.5], position = [0.15, 0.15, 0.15] }'
     shapes = f"[{mesh(tmp_path, 'it', box(*A))}, {bar}]"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 
 #include "src/scene/shapes/mesh_build.hpp"
@@ -20,6 +21,19 @@ TriangleFile read_triangle_file(const std::filesystem::path& path, const std::st
 inline void rescale(Soup& triangles, double factor) {
   for (auto& corners : triangles) {
     for (Vec3d& corner : corners) corner = corner * factor;
+  }
+}
+
+inline void stretch(std::span<Vec3d> points, const Vec3d& factors) {
+  for (Vec3d& point : points)
+    point = {point.x * factors.x, point.y * factors.y, point.z * factors.z};
+}
+
+/// Triangles that faced outward still do.
+inline void stretch(Soup& triangles, const Vec3d& factors) {
+  for (auto& corners : triangles) {
+    stretch(corners, factors);
+    if (factors.x * factors.y * factors.z < 0) std::swap(corners[1], corners[2]);
   }
 }
 

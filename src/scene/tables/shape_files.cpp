@@ -29,19 +29,6 @@ std::optional<Vec3d> read_stretch(const Table& table) {
   return factors;
 }
 
-void stretch(std::span<Vec3d> points, const Vec3d& factors) {
-  for (Vec3d& point : points)
-    point = {point.x * factors.x, point.y * factors.y, point.z * factors.z};
-}
-
-/// Triangles that faced outward still do.
-void stretch(Soup& triangles, const Vec3d& factors) {
-  for (auto& corners : triangles) {
-    stretch(corners, factors);
-    if (factors.x * factors.y * factors.z < 0) std::swap(corners[1], corners[2]);
-  }
-}
-
 /// 1 if the shape is stretched instead.
 double read_scale(const Table& table) {
   return read_stretch(table) ? 1 : table.get("scale", {1.0}).within(limits::scale);
@@ -153,8 +140,8 @@ Parts read_mesh(const Table& table, Scene& scene) {
         fmt::format("has {} zero-area and {} duplicate triangles among its {}; they are skipped",
                     mesh.zero_area, mesh.duplicates, triangles.size())));
   }
-  file.scope().all->shapes->meshes[mesh.shape.first_face] = {file.place(), file.path(), path,
-                                                             factor};
+  file.scope().all->shapes->meshes[mesh.shape.first_face] = {
+      file.place(), file.path(), path, read_stretch(table).value_or(Vec3d{factor, factor, factor})};
   return {{mesh.shape}};
 }
 

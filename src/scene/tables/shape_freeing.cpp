@@ -44,12 +44,12 @@ FreedMesh free_mesh_of(const MeshSource& source, HostGeometry& geometry,
   } else {
     freed.flaw = "encloses no volume";
   }
-  rescale(triangles, source.scale);
+  stretch(triangles, source.scale);
   freed.part = add_free_mesh(std::move(triangles), freed.flaw.empty(), geometry);
   if (freed.flaw.empty() && freed.part.shape.thickness == 0) freed.flaw = "encloses no volume";
   constexpr double doubtful_size = 10;
   const double size = longest_side({{}, freed.part.shape.size});
-  if (source.scale == 1 && size >= doubtful_size) {
+  if (source.scale == Vec3d{1, 1, 1} && size >= doubtful_size) {
     warn(fmt::format(
         "gives a free mesh {:.4g} m across. If it is in millimetres, add scale = 0.001", size));
   }

@@ -65,7 +65,7 @@ struct MeshSource {
   std::string place;
   std::string key;
   std::filesystem::path path;
-  double scale = 1;
+  Vec3d scale{1, 1, 1};  ///< along each axis
   std::optional<FreedMesh> freed;
 };
 
