@@ -135,7 +135,8 @@ struct RememberContacts {
     const Index i = first + k;
     if (i >= contacts.grain_contacts) {
       const auto& [memory, row] = frozen[i - contacts.grain_contacts];
-      return add(contacts.members[row].grain, memory);
+      if (contacts.members[row].is_owned()) add(contacts.members[row].grain, memory);
+      return;
     }
     if (i >= contacts.active.size) return note({contacts.members, contacts.point(i)}, i);
     const Pair pair = contacts.pair(i);

@@ -83,7 +83,7 @@ struct ListFrozenImpulses {
   SCREE_INLINE void operator()(Index i) const {
     Index count = 0;
     for (Index k = extents[i].first; k < extents[i].first + extents[i].count; ++k) {
-      if (!is_frozen_feature(memories[k].feature)) continue;
+      if (!is_frozen_feature(memories[k].feature) || rows[i] == no_index) continue;
       if (frozen.size > 0) frozen[firsts[i] + count] = {memories[k], rows[i]};
       ++count;
     }

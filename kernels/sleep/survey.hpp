@@ -162,7 +162,9 @@ struct CountIntruders {
 struct FollowCells {
   Rules rules;
   SleepGrid grid;
-  double rest_speed;
+  double waking_speed;
+  /// Then an awake grain may have strayed into a sleeping cell, which the next review will wake.
+  bool is_resuming;
   Span<const CellStatus> statuses;
   Span<Grain> grains;
   Span<std::uint8_t> is_dormant;
@@ -170,14 +172,14 @@ struct FollowCells {
   SCREE_INLINE void operator()(Index i) const {
     Grain& grain = grains[i];
     const Index cell = grid.cell_of(rules.periodicity.snapped(grain.position));
-    const bool may_sleep = cell != no_index && (grain.generation != no_index || grain.is_asleep());
-    const CellStatus status = may_sleep ? statuses[cell] : CellStatus::awake;
+    const bool may_sleep = grain.is_asleep() || (!is_resuming && grain.generation != no_index);
+    const CellStatus status = may_sleep && cell != no_index ? statuses[cell] : CellStatus::awake;
     is_dormant[i] = status == CellStatus::dormant ? 1 : 0;
     if (status == CellStatus::awake) return grain.wake();
     grain.skin = Grain::skin_of_sleeper;
     grain.velocity = {};
-    // A loose sphere may spin on the spot for ever, and goes on when it wakes.
-    if (length(grain.angular_velocity) * grain.radius <= rest_speed) grain.angular_velocity = {};
+    // Too fast to be rolling, so it spins on the spot, as a loose sphere may for ever.
+    if (length(grain.angular_velocity) * grain.radius <= waking_speed) grain.angular_velocity = {};
   }
 };
 

@@ -43,7 +43,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   if (!origin.resume_state || origin.resume_state->clock.step == 0) {
     plan(false);
   } else {
-    if (sleep_.is_any()) sleep_.regroup(impulse_kick_);
+    if (sleep_.is_any()) sleep_.regroup(impulse_kick_, true);
     apply_forces();
     restore_contacts();
     is_list_unchecked_ = true;

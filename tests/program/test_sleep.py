@@ -130,6 +130,30 @@ def test_a_slow_load_on_a_lid_reaches_the_floor(go_on, tmp_path):
     assert stresses[0].mean() == pytest.approx(stresses[1].mean(), rel=0.05)
 
 
+def test_a_wall_that_creeps_into_the_bed_feels_its_full_force(go_on):
+    wall = (
+        'body.wall={ material = "gravel", position = [0.3, 0, 0], '
+        'shape = { type = "plane", normal = [-1, 0, 0] }, motion = { x = "-3e-4 * max(t - 0.4, 0)" } }'
+    )
+    forces = []
+    for sleep in ("true", "false"):
+        series = go_on(wall, "time.end=2.5", f"solver.sleep={sleep}").table("body/wall.csv")
+        forces.append(series["fx"][series["t"] > 1.5].mean())
+    assert forces[0] == pytest.approx(forces[1], rel=0.1)
+
+
+def test_a_table_can_be_switched_off_while_it_is_partly_asleep(go_on):
+    ball = BALL.replace("1.0]", "0.26]")
+    results = go_on(ball, "time.end=1.1", 'grains.bed.active="t < 1.0"')
+    assert results.summary["asleep"] == 0
+    assert results.table("body/ball.csv")["vz"][-1] == pytest.approx(-0.981, rel=0.03)
+
+
+def test_the_energy_of_a_sleeping_bed_lets_a_run_end(go_on):
+    results = go_on('time.until="t > 0.2 && kinetic_energy < 1e-6"', "time.end=2")
+    assert results.summary["time"] < 2
+
+
 def test_a_bed_on_a_scale_does_not_hold_itself_up(bed, go_on):
     """Its tank is carried by a force, which is halved once the bed could have fallen asleep."""
     carried = weight_of(bed) + 9.81 * 5

@@ -37,6 +37,33 @@ SleepLimits::SleepLimits(const Model& model)
       calm_time(4 * root(model.max_grain_radius / length(model.scene.gravity))),
       overlap(model.solver.max_overlap * model.min_radius) {}
 
+bool has_slow_tool(const SleepLimits& limits, const NamedBodies& named) {
+  const auto is_slow = [&](std::span<const Index> bodies) {
+    double speed = 0;
+    bool is_loaded = false;
+    bool is_prescribed = false;
+    for (const Index i : bodies) {
+      const NamedBody& body = named.all()[i];
+      const auto speed_of = [&](const Screw& velocity) {
+        return length(velocity.linear) + length(velocity.angular) * body.extent();
+      };
+      speed = max(speed, speed_of(body.state().velocity));
+      is_loaded = is_loaded || !(body.state().load.linear == Vec3d{});
+      is_prescribed = is_prescribed || speed_of(body.prescribed_velocity()) > 0;
+    }
+    // A free body at rest still trembles with the solver's error.
+    const bool moves = is_prescribed || speed > 0.01 * limits.rest_speed;
+    return is_loaded && moves && speed < 100 * limits.rest_speed;
+  };
+  for (const Linkage& mechanism : named.mechanisms().all()) {
+    if (is_slow(mechanism.bodies)) return true;
+  }
+  for (Index i = 0; i < named.all().size(); ++i) {
+    if (!is_free(named.all()[i].table()) && is_slow({&i, 1})) return true;
+  }
+  return false;
+}
+
 SleepGrid grid_around(const Model& model, const Rules& rules, Box box, const SleepGrid& old) {
   const double radius = model.max_grain_radius;
   double width = 3 * (model.min_radius + radius) + 2 * least_slack(rules, radius);

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "kernels/bodies/rules.hpp"
-#include "src/step/model.hpp"
+#include "src/step/named_bodies.hpp"
 #include "src/step/sleep/sleep_state.hpp"
 
 namespace scree {
@@ -34,6 +34,10 @@ struct CellReading {
   float load = 0;
   Vec3f net_force;
 };
+
+/// Whether a body or a mechanism that touches anything moves, but not much faster than a grain may
+/// and still count as at rest.
+bool has_slow_tool(const SleepLimits& limits, const NamedBodies& named);
 
 /// A grid for the grains in the box. On a side where they have outgrown the `old` one, it has room
 /// for more.

@@ -56,7 +56,7 @@ bool Sleep::make_way(double kick) {
   if (!is_any()) return false;
   const Span<const SharedBody> named = bodies_.named().on_host().bodies;
   const auto moves = [&](const SupportLoad& each) { return !is_still(named[each.body]); };
-  if (switches() != state_.switches || std::ranges::any_of(state_.supports, moves))
+  if (!is_on_ || switches() != state_.switches || std::ranges::any_of(state_.supports, moves))
     return wake_everything();
   return gauge_.find_intrusion() && update_cells(kick, std::nullopt);
 }
@@ -87,6 +87,10 @@ bool Sleep::check_loads(int failures, double kick) {
 bool Sleep::update_cells(double kick, std::optional<double> time,
                          std::span<const Index> overloaded) {
   std::vector<CellReading> readings = gauge_.read_all(kick);
+  // Grains that a slow tool shears seem to rest. To sleep and wake in turns would weaken them.
+  if (has_slow_tool(limits_, bodies_.named())) {
+    for (CellReading& reading : readings) reading.creeping = reading.awake;
+  }
   for (const Index cell : overloaded) readings[cell].is_disturbed = true;
   std::vector<CellStatus> before;
   std::vector<bool> occupied;
@@ -137,13 +141,13 @@ std::uint64_t Sleep::switches() const {
   return hash;
 }
 
-void Sleep::regroup(double kick) {
+void Sleep::regroup(double kick, bool is_resuming) {
   Device& device = context_.device;
   GrainStore& store = bodies_.grains();
   dormant_.give_back(device, state_, store);
   Flags is_dormant(device, store.size());
   for_each(device, store.size(),
-           FollowCells{interactions_.on_device(), state_.grid, limits_.rest_speed,
+           FollowCells{interactions_.on_device(), state_.grid, limits_.waking_speed, is_resuming,
                        gauge_.statuses(), store.grains.write(), is_dormant.write()});
   dormant_.take(device, interactions_.on_host(), state_.grid, is_dormant, kick, store);
 }

@@ -32,7 +32,7 @@ class Sleep {
   /// the more attempts have failed so.
   [[nodiscard]] bool check_loads(int failures, double kick);
   /// Makes the grains follow their cells. They must hold all impulses.
-  void regroup(double kick);
+  void regroup(double kick, bool is_resuming = false);
 
   [[nodiscard]] bool is_any() const { return grain_count_ > 0; }
   /// That are asleep, on all ranks.
