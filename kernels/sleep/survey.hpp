@@ -129,7 +129,8 @@ struct NoteDisturbances {
     // Whatever a slow grain can reach is in the cells next to its own, which are listed.
     const Index own = grid.cell_of(sphere.centre);
     if (speed <= waking_speed && reach <= grid.least_width() && own != no_index) {
-      if (speed > rest_speed) atomic_add(sums[own].creeping, 1);
+      if (max(speed, length(to_double(sphere.spin))) > rest_speed)
+        atomic_add(sums[own].creeping, 1);
       return;
     }
     const double ahead = min(steps_ahead * rules.step * speed, 2 * grid.least_width());
@@ -162,7 +163,6 @@ struct CountIntruders {
 struct FollowCells {
   Rules rules;
   SleepGrid grid;
-  double waking_speed;
   /// Then an awake grain may have strayed into a sleeping cell, which the next review will wake.
   bool is_resuming;
   Span<const CellStatus> statuses;
@@ -177,9 +177,7 @@ struct FollowCells {
     is_dormant[i] = status == CellStatus::dormant ? 1 : 0;
     if (status == CellStatus::awake) return grain.wake();
     grain.skin = Grain::skin_of_sleeper;
-    grain.velocity = {};
-    // Too fast to be rolling, so it spins on the spot, as a loose sphere may for ever.
-    if (length(grain.angular_velocity) * grain.radius <= waking_speed) grain.angular_velocity = {};
+    grain.velocity = grain.angular_velocity = {};
   }
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "kernels/failure.hpp"
+#include "kernels/integrate/diagnostics.hpp"
 #include "kernels/integrate/motion.hpp"
 #include "kernels/solve/straying.hpp"
 #include "src/setup/start.hpp"
@@ -67,12 +68,12 @@ void BodyStore::integrate(const Interactions& interactions, const Rebounds& rebo
 }
 
 DriftSums BodyStore::diagnose(const Interactions& interactions, const Drift& drift,
-                              const Diagnostics& of_dormant, StepReport& report) const {
+                              std::uint64_t dormant, StepReport& report) const {
   const Diagnostics here =
       reduce(context_.device, grains_.size(),
              DiagnoseGrains{interactions.on_device(), drift, grains_.grains.read()});
-  const Diagnostics grains =
-      context_.exchanging([&] { return context_.ranks.reduce(combine(here, of_dormant)); });
+  const Diagnostics grains = context_.exchanging(
+      [&] { return context_.ranks.reduce(combine(here, Diagnostics{dormant})); });
   report.bodies = grains.count + model_.scene.bodies.size();
   report.kinetic_energy = grains.kinetic_energy.value() * model_.mass_unit;
   const Index unsound = named_.report(interactions.on_host(), report);

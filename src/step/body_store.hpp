@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/bodies/grain_store.hpp"
-#include "kernels/integrate/diagnostics.hpp"
 #include "src/step/increments.hpp"
 #include "src/step/named_bodies.hpp"
 
@@ -34,9 +33,9 @@ class BodyStore {
   void integrate(const Interactions& interactions, const Rebounds& rebounds,
                  const Corrections& corrections, Span<float> clearances);
   /// Collective. Fills in the report's bodies and energy, and returns what the grains add to the
-  /// drift. Throws a RunError if any body's motion is not sound.
-  DriftSums diagnose(const Interactions& interactions, const Drift& drift,
-                     const Diagnostics& of_dormant, StepReport& report) const;
+  /// drift. Throws a RunError if any body's motion is not sound. `dormant` grains are only counted.
+  DriftSums diagnose(const Interactions& interactions, const Drift& drift, std::uint64_t dormant,
+                     StepReport& report) const;
 
  private:
   [[noreturn]] void fail_for(BodyId id, Index group, const StepReport& report) const;

@@ -285,7 +285,7 @@ void Simulation::advance_joints() {
 }
 
 DriftSums Simulation::diagnose() {
-  return bodies_.diagnose(interactions_, neighbours_.state().drift, sleep_.dormant().diagnostics(),
+  return bodies_.diagnose(interactions_, neighbours_.state().drift, sleep_.dormant().count(),
                           report_);
 }
 
@@ -348,7 +348,7 @@ bool Simulation::is_finished() const {
 HostGrains Simulation::own_grains() const {
   if (!sleep_.is_any()) return {context_.device, bodies_.grains()};
   std::vector<Grain> grains = bodies_.grains().grains.download();
-  grains.reserve(grains.size() + sleep_.dormant().diagnostics().count);
+  grains.reserve(grains.size() + sleep_.dormant().count());
   for (const auto& [cell, dormant] : sleep_.dormant().by_cell())
     grains.insert(grains.end(), dormant.grains.begin(), dormant.grains.end());
   return HostGrains(std::move(grains));

@@ -200,6 +200,35 @@ def test_a_ball_dropped_on_a_sleeping_bed_gives_one_hash(scree, bed, go_on, tmp_
     assert parts.files()["body/floor.csv"] == whole.files()["body/floor.csv"]
 
 
+ROLLING = """
+material.glass = { density = 2500, friction = 0.5 }
+body.floor = { material = "glass", shape = { type = "plane" } }
+output = { frame_interval = 0, series_interval = 0.1 }
+
+[grains.layer]
+material = "glass"
+radius = 0.01
+layout = { origin = [0, 0, 0.01], spacing = [0.05, 0.05, 0.05], counts = [35, 35, 1] }
+
+[grains.roller]
+material = "glass"
+radius = 0.01
+layout = { origin = [0.522, 0.525, 0.01], spacing = [1, 1, 1], counts = [1, 1, 1] }
+velocity = [0.018, 0, 0]
+"""
+
+
+def test_a_grain_that_rolls_into_a_sleeping_cell_goes_on_across_restarts(scree, tmp_path):
+    scene = tmp_path / "rolling.toml"
+    scene.write_text("time.end = 3\n" + ROLLING)
+    whole = scree.run(scene)
+    assert whole.summary["asleep"] > 1000
+    assert whole.final("roller")["vx"][0] == pytest.approx(5 / 7 * 0.018, rel=0.01)
+    for end in [*np.arange(0.3, 3, 0.025), 3]:
+        parts = scree.run(scene, f"time.end={end}", "--resume", out=tmp_path / "out")
+    assert parts.state_hash == whole.state_hash
+
+
 def test_elastic_grains_cannot_sleep(scree, tmp_path):
     done = scree.attempt(
         SCENE, tmp_path / "out", "solver.sleep=true", "material.gravel.youngs_modulus=1e9"

@@ -147,9 +147,9 @@ void Sleep::regroup(double kick, bool is_resuming) {
   dormant_.give_back(device, state_, store);
   Flags is_dormant(device, store.size());
   for_each(device, store.size(),
-           FollowCells{interactions_.on_device(), state_.grid, limits_.waking_speed, is_resuming,
-                       gauge_.statuses(), store.grains.write(), is_dormant.write()});
-  dormant_.take(device, interactions_.on_host(), state_.grid, is_dormant, kick, store);
+           FollowCells{interactions_.on_device(), state_.grid, is_resuming, gauge_.statuses(),
+                       store.grains.write(), is_dormant.write()});
+  dormant_.take(device, model_.scene.periodicity, state_.grid, is_dormant, kick, store);
 }
 
 void Sleep::add_impulses(double kick, std::vector<Exerted>& on_named) const {
