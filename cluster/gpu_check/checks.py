@@ -38,6 +38,7 @@ CASES = (
     Case("all shapes and laws", "jumble.toml"),
     Case("all shapes, relaxed", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=relaxed")),
     Case("all shapes, frictionless", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=none")),
+    Case("free meshes", "buckets.toml"),
     Case("a jointed cart", "machines.toml", must_count="max_joint_error"),
     Case("hundreds of mechanisms", "machines.toml", MANY_MECHANISMS, "max_joint_error"),
 )

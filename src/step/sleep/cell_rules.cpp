@@ -1,5 +1,7 @@
 #include "src/step/sleep/cell_rules.hpp"
 
+#include <algorithm>
+
 #include "kernels/detect/envelope.hpp"
 
 namespace scree {
@@ -29,6 +31,11 @@ double imbalance_around(const SleepState& state, Index centre) {
   return max(length(force) / load, 0.2 * length(own.imbalance) / own.load);
 }
 
+bool is_pushed(const BodyTable& body) {
+  const auto acts = [](const Formula& formula) { return formula.constant() != 0.0; };
+  return std::ranges::any_of(body.force, acts) || std::ranges::any_of(body.torque, acts);
+}
+
 }  // namespace
 
 SleepLimits::SleepLimits(const Model& model)
@@ -38,7 +45,7 @@ SleepLimits::SleepLimits(const Model& model)
       overlap(model.solver.max_overlap * model.min_radius) {}
 
 bool has_slow_tool(const SleepLimits& limits, const NamedBodies& named) {
-  const auto is_slow = [&](std::span<const Index> bodies) {
+  const auto is_slow = [&](std::span<const Index> bodies, bool is_driven) {
     double speed = 0;
     bool is_loaded = false;
     bool is_prescribed = false;
@@ -50,16 +57,17 @@ bool has_slow_tool(const SleepLimits& limits, const NamedBodies& named) {
       speed = max(speed, speed_of(body.state().velocity));
       is_loaded = is_loaded || !(body.state().load.linear == Vec3d{});
       is_prescribed = is_prescribed || speed_of(body.prescribed_velocity()) > 0;
+      is_driven = is_driven || is_pushed(body.table());
     }
     // A free body at rest still trembles with the solver's error.
-    const bool moves = is_prescribed || speed > 0.01 * limits.rest_speed;
+    const bool moves = is_prescribed || (is_driven && speed > 0.01 * limits.rest_speed);
     return is_loaded && moves && speed < 100 * limits.rest_speed;
   };
   for (const Linkage& mechanism : named.mechanisms().all()) {
-    if (is_slow(mechanism.bodies)) return true;
+    if (is_slow(mechanism.bodies, !mechanism.joints.empty())) return true;
   }
   for (Index i = 0; i < named.all().size(); ++i) {
-    if (!is_free(named.all()[i].table()) && is_slow({&i, 1})) return true;
+    if (!is_free(named.all()[i].table()) && is_slow({&i, 1}, false)) return true;
   }
   return false;
 }
