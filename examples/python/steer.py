@@ -42,14 +42,15 @@ def drive(seconds: float, out: str | None) -> None:
     path = lane_change()
     worst = 0.0
     with scree.Simulation(scene, out) as simulation:
-        simulation.step(round(STANDS_UNTIL / simulation.time_step))
+        while simulation.time < STANDS_UNTIL and not simulation.is_finished:
+            simulation.step()
         while not simulation.is_finished:
             angle, distance = pursue(path, simulation.body("vehicle_chassis"))
             worst = max(worst, distance)
             for side, sign in (("left", -1), ("right", 1)):
                 speed = (SPEED + sign * GAIN * angle) / SPROCKET_RADIUS
                 simulation.set_motor(f"vehicle_{side}_drive", speed=speed, max_effort=TORQUE)
-            simulation.step(4)
+            simulation.step(10)
         x, y, _ = simulation.body("vehicle_chassis").position
         if simulation.rank == 0:
             print(

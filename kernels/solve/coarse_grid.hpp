@@ -58,6 +58,7 @@ SCREE_INLINE CoarseExtent combine(const CoarseExtent& a, const CoarseExtent& b) 
 }
 
 struct CoarseRows {
+  Rules rules;
   Span<const Member> members;
   Span<const Sphere> spheres;
   Span<const float> inverse_masses;
@@ -65,6 +66,13 @@ struct CoarseRows {
 
   [[nodiscard]] SCREE_INLINE bool is_loaded(Index row) const {
     return members[row].is_owned() && !(sums.stresses[row].linear == Vec3f{});
+  }
+  /// A sleeper counts as if it could move. Otherwise nothing would oppose a scaling of the stress
+  /// that is locked in between sleepers.
+  [[nodiscard]] SCREE_INLINE float inverse_mass(Index row) const {
+    const Sphere& sphere = spheres[row];
+    return sphere.is_asleep ? static_cast<float>(1 / rules.mass(sphere.group, sphere.radius))
+                            : inverse_masses[row];
   }
 };
 
@@ -81,7 +89,7 @@ struct FindCoarseExtent {
         taxicab_length(force.linear) +
         (taxicab_length(stress.linear) + 2 * taxicab_length(stress.spin)) / least_width;
     return {1, box_around(rows.spheres[row].centre, 0),
-            square(felt) * rows.inverse_masses[row] + force.spin.y, std::fabs(force.spin.x)};
+            square(felt) * rows.inverse_mass(row) + force.spin.y, std::fabs(force.spin.x)};
   }
 };
 
@@ -101,7 +109,7 @@ struct AssembleCoarse {
     const Vec3<Vec3f> stress{{squares.x, across.x, across.z},
                              {across.x, squares.y, across.y},
                              {across.z, across.y, squares.z}};
-    const auto of_grain = static_cast<float>(root(rows.inverse_masses[row] * per_entry_quantum));
+    const auto of_grain = static_cast<float>(root(rows.inverse_mass(row) * per_entry_quantum));
     const auto of_named = static_cast<float>(root(max(force.spin.y, 0.0F) * per_entry_quantum));
     const auto side = static_cast<float>(force.spin.x * per_side_quantum);
     const Vec3f per_width = to_float(grid.per_width);

@@ -93,7 +93,7 @@ SmoothField solve_field(const std::vector<int>& nodes, const std::vector<std::ui
 double CoarseCorrection::find(const SolverInput& input, const CoarseSums& sums) {
   Device& device = context_.device;
   const Index count = list_.row_count();
-  const CoarseRows rows{list_.rows().members.read(), input.bodies.spheres,
+  const CoarseRows rows{input.rules, list_.rows().members.read(), input.bodies.spheres,
                         input.bodies.masses.inverse_masses, sums};
   const double least_width = 8 * (model_.min_radius + model_.max_grain_radius);
   const CoarseExtent here = reduce(device, count, FindCoarseExtent{rows, least_width});

@@ -192,8 +192,9 @@ void Solver::find_inverse_inertias(const Rules& rules) {
 
 Solution Solver::solve_by_sweeps() {
   // One scale for all costs the other bodies their warm start, which a large scene cannot afford.
+  // It would also scale the stress that sleepers lock in.
   if (model_.solver.chooses_sweeps && rule_->is_small() && finder_.totals().count > 0 &&
-      !input_.rules.has_elasticity)
+      !input_.rules.has_elasticity && !input_.has_sleepers)
     restrain_warm_start();
   Solution solution = iterate(true);
   while (solution.ending == Ending::diverged) {

@@ -133,7 +133,8 @@ def test_a_slow_load_on_a_lid_reaches_the_floor(go_on, tmp_path):
 def test_a_wall_that_creeps_into_the_bed_feels_its_full_force(go_on):
     wall = (
         'body.wall={ material = "gravel", position = [0.3, 0, 0], '
-        'shape = { type = "plane", normal = [-1, 0, 0] }, motion = { x = "-3e-4 * max(t - 0.4, 0)" } }'
+        'shape = { type = "plane", normal = [-1, 0, 0] }, '
+        'motion = { x = "-3e-4 * max(t - 0.4, 0)" } }'
     )
     forces = []
     for sleep in ("true", "false"):
