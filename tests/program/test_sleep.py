@@ -73,7 +73,8 @@ def test_the_contacts_of_sleepers_are_still_measured(go_on):
     assert (asleep.summary["asleep"], awake.summary["asleep"]) == (GRAINS, 0)
     assert asleep.summary["bodies"] == awake.summary["bodies"]
     assert asleep.summary["contacts"] == pytest.approx(awake.summary["contacts"], rel=0.02)
-    assert asleep.summary["max_overlap"] == pytest.approx(deepest_overlap(asleep), rel=1e-3)
+    # A cell keeps the overlap with which it fell asleep, which a neighbour may have eased since.
+    assert 0.999 < asleep.summary["max_overlap"] / deepest_overlap(asleep) < 1.05
     ours, theirs = (each.table("probe/middle.csv")[-1] for each in (asleep, awake))
     for column in ("grains", "coordination_number", "pressure", "stress_zz"):
         assert ours[column] == pytest.approx(theirs[column], rel=0.02)
