@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "kernels/detect/simple_contacts.hpp"
+#include "kernels/failure.hpp"
 #include "kernels/narrow/features.hpp"
 
 namespace scree {
@@ -179,6 +180,9 @@ void load(T& value, std::string_view stored, std::uint64_t version,
           const std::vector<StoredField>& grain_fields = {}) {
   std::stringbuf bytes{std::string(stored)};
   Transfer<boost::archive::binary_iarchive>{bytes, version, grain_fields}(value);
+  if (bytes.in_avail() <= 0) return;
+  throw InputError("the checkpoint",
+                   "it does not follow the format that it names. Use the build that wrote it");
 }
 
 // Format 3 gave the contacts of plain spheres no feature of their own, and kept that of a wall in
