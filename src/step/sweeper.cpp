@@ -79,7 +79,8 @@ SweepMeasures Sweeper::iterate(const Sweep& kind, Momentum& momentum, int count,
 }
 
 void Sweeper::settle() {
-  if (planned_.back().momentum > 0) apply(planned_.back().model);
+  const Sweep& last = planned_.back();
+  if (last.momentum > 0) run(std::array{Sweep{.model = last.model, .is_bare = last.is_bare}});
 }
 
 ImpulseWork Sweeper::work() {

@@ -66,6 +66,24 @@ TEST(RollingResistance, ALongCylinderRollsOnItsOwnRadius) {
   EXPECT_NEAR(roll.body("rod").velocity.x, 0.2 - 2.0 / 3 * 0.1 * g * 0.1, 1e-3);
 }
 
+// The torque of the velocity pass must stay out of the position correction.
+TEST(RollingResistance, DoesNotTurnABodyWhileOverlapsAreRemoved) {
+  // A deep heap of overlapping grains keeps the correction at work.
+  Experiment roll({.grains = lattice_of(3, r, 1.2 * r, {0, 1, r}),
+                   .tables = floor_at() +
+                             body_table("rod", "type = 'cylinder', radius = 0.005, length = 0.02") +
+                             "position = [0, 0, 0.005]\norientation = [1, 1, 0, 0]\nvelocity = "
+                             "[0.2, 0, 0]\nangular_velocity = [0, 40, 0]\n",
+                   .overrides = {glass_has("rolling_friction", 0.5)}});
+  roll.step();
+  const Pose start = roll.body("rod").pose;
+  roll.step(5);
+  ASSERT_GT(roll.report().max_overlap, 0.01 * r);
+  const Pose end = roll.body("rod").pose;
+  const double turn = 2 * std::asin((end.orientation * inverse(start.orientation)).v.y);
+  EXPECT_NEAR(turn * 0.005 / (end.position.x - start.position.x), 1, 0.005);
+}
+
 TEST_P(Laws, UnequalSpheresPartAsNewtonSaid) {
   for (const double e : {0.3, 1.0}) {
     Experiment hit(as(GetParam(), {.grains = {{.velocity = {1, 0, 0}, .radius = r},
