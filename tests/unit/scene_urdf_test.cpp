@@ -222,15 +222,19 @@ TEST_F(SceneUrdf, MeshesAreFoundByPathOrPackageAndStretched) {
        std::vector<std::string>{"parts/cube.obj", cube, "file://" + cube, above,
                                 "package://parts/cube.obj", "package://kit/parts/cube.obj"}) {
     const Scene wall = robot(meshed(name), package + "link.a.fixed = true");
-    const Shape& shape = wall.bodies[0].shapes[0].shape;
+    const auto& [shape, pose] = wall.bodies[0].shapes[0];
     EXPECT_EQ(shape.type, ShapeType::mesh) << name;
     const auto [low, high] = bounds_of_vertices(shape, wall.geometry);
-    EXPECT_THAT(low, is_at({0, -3, 0})) << name;
-    EXPECT_THAT(high, is_at({2, 0, 1})) << name;
+    EXPECT_GT(shape.thickness, 0) << name;
+    EXPECT_THAT(low + pose.position, is_at({0, -3, 0})) << name;
+    EXPECT_THAT(high + pose.position, is_at({2, 0, 1})) << name;
   }
   const Scene hull = robot(meshed(cube), "convex_meshes = true\nmaterial = 'glass'");
   EXPECT_THAT(hull.bodies[0].mass.centre, is_at({1, -1.5, 0.5}));
   EXPECT_THAT(refused(meshed("package://kit/cube.obj")), on_line(2, "packages = { kit ="));
+  EXPECT_THAT(refused(meshed("package://parts/gone.obj")), on_line(2, "/parts/gone.obj"));
+  std::ignore = folder().write("cube.obj", cube_obj);
+  EXPECT_EQ(robot(meshed("package://cube.obj"), "material = 'glass'").bodies[0].shapes.size(), 1);
   EXPECT_THAT(refused(meshed("cube.dae")), on_line(2, "neither STL nor OBJ"));
   EXPECT_THAT(refused(meshed("model://kit/cube.obj")), on_line(2, "must be a path"));
   EXPECT_THAT(refused(meshed("gone.stl"), "link.a.fixed = true"), on_line(2, "gone.stl"));
@@ -310,9 +314,42 @@ TEST_F(SceneUrdf, AMimicNeedsALeaderThatIsDriven) {
   const std::string driven = "joint.to_b = { start = 1, motor.speed = 1 }\n";
   EXPECT_EQ(robot(hand, driven).joints[1].drives[0].start, -1.5);
   EXPECT_THAT(refused(hand), on_line(6, "its leader is not driven"));
+  EXPECT_THAT(refused(hand, "joint.to_b.motor.effort = 1"), on_line(6, "to a position or a speed"));
   EXPECT_THAT(refused(hand, driven + "joint.to_c.motor.speed = 1"), on_line(6, "together with"));
   EXPECT_FALSE(robot(hand, "skip = 'mimic'").joints[1].drives[0].motor);
   EXPECT_THAT(refused(urdf_pair("continuous", "<mimic joint='to_b'/>")), on_line(4, "in a circle"));
+}
+
+TEST_F(SceneUrdf, WhatIsFixedToALinkFollowsItWhenTheSceneMovesIt) {
+  const std::string mounted = urdf_link("world", "") + urdf_link("a") + urdf_link("b") +
+                              urdf_joint("fixed", "world", "a") + urdf_joint("fixed", "a", "b");
+  EXPECT_THAT(robot(mounted, "link.b = {}").joints, IsEmpty());
+  for (const std::string keys : {"link.a.motion.x = 't'", "link.a.fixed = false"}) {
+    const Scene scene = robot(mounted, "link.b = {}\n" + keys);
+    ASSERT_EQ(scene.joints.size(), 1) << keys;
+    EXPECT_EQ(scene.joints[0].name, "r_to_b");
+    EXPECT_TRUE(is_free(scene.bodies.back()));
+  }
+}
+
+TEST_F(SceneUrdf, AShapeOfTheSceneReplacesOnlyThoseOfItsOwnLink) {
+  const std::string ball = urdf_inertial(1) + urdf_collision("<sphere radius='1'/>");
+  const Scene scene =
+      robot(urdf_link("a", ball) + urdf_link("b", ball) + urdf_joint("fixed", "a", "b"),
+            "link.a.shape = { type = 'sphere', radius = 2 }");
+  ASSERT_EQ(scene.bodies[0].shapes.size(), 2);
+  EXPECT_EQ(scene.bodies[0].shapes[0].shape.radius, 2);
+  EXPECT_EQ(scene.bodies[0].shapes[1].shape.radius, 1);
+}
+
+TEST_F(SceneUrdf, LimitsThatLeaveAMotorNoRoomAreRefusedUnlessTheSceneReplacesThem) {
+  const std::string locked =
+      urdf_pair("revolute", "<limit lower='0' upper='0' effort='1' velocity='1'/>");
+  const std::string motor = "joint.to_b.motor.speed = 1\n";
+  EXPECT_THAT(refused(locked, motor), on_line(4, "as both lower and upper"));
+  const Scene scene = robot(locked, motor + "joint.to_b.limits = [1, inf]");
+  EXPECT_EQ(scene.joints[0].drives[0].start, 1);
+  EXPECT_THAT(scene.warnings, IsEmpty());
 }
 
 TEST_F(SceneUrdf, TheFileMayBeSavedAsEditorsSaveIt) {

@@ -155,8 +155,8 @@ bool read_record(const Table& table) {
 BodyTable read_body(const Field& field, std::string name, Scene& scene) {
   const Table table(
       field, {"material", "shape", "position", "orientation", "velocity", "angular_velocity",
-              "mass", "center_of_mass", "inertia", "fixed", "motion", "force", "torque", "ignore",
-              "collision_group", "active", "record"});
+              "mass", "center_of_mass", "inertia", "fixed", "solid", "motion", "force", "torque",
+              "ignore", "collision_group", "active", "record"});
   BodyTable body{.name = std::move(name), .place = field.place()};
   if (const auto shape = table.find("shape")) {
     body.shapes =
@@ -171,6 +171,8 @@ BodyTable read_body(const Field& field, std::string name, Scene& scene) {
     const char* remedy = R"(close it, or give the body "mass", "center_of_mass" and "inertia")";
     free_meshes(body.shapes, gives_whole_mass(table) ? "" : remedy, *field.scope().all->shapes,
                 scene);
+  } else if (const auto solid = table.find("solid"); solid && solid->flag()) {
+    fill_closed_meshes(body.shapes, *field.scope().all->shapes, scene);
   }
   body.velocity = read_velocity(table, body.motion);
   body.angular_velocity = read_angular_velocity(table, body.motion);

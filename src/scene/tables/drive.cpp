@@ -20,19 +20,6 @@ double read_limit(const Field& field, double open, Coordinate coordinate) {
   return open;
 }
 
-void read_limits(const Field& field, Coordinate coordinate, Drive& drive) {
-  const std::vector<Field> ends = field.list(2, "[low, high]");
-  drive.low = read_limit(ends[0], -infinity, coordinate);
-  drive.high = read_limit(ends[1], infinity, coordinate);
-  if (drive.low > drive.high) {
-    field.refuse(fmt::format("are the wrong way round; write [{}, {}]", drive.high, drive.low));
-  }
-  if (coordinate == Coordinate::turn_or_slide) return;
-  if (drive.high == 0) ends[1].refuse("must be positive");
-  // A distance with no limit at all would be held.
-  if (coordinate == Coordinate::distance) drive.low = max(drive.low, 0.0);
-}
-
 Motor read_motor(const Field& field) {
   const Table table(field, {"position", "speed", "effort", "max_effort", "max_speed"});
   const Words kinds{"position", "speed", "effort"};
@@ -58,6 +45,19 @@ Motor read_motor(const Field& field) {
 }
 
 }  // namespace
+
+void read_limits(const Field& field, Coordinate coordinate, Drive& drive) {
+  const std::vector<Field> ends = field.list(2, "[low, high]");
+  drive.low = read_limit(ends[0], -infinity, coordinate);
+  drive.high = read_limit(ends[1], infinity, coordinate);
+  if (drive.low > drive.high) {
+    field.refuse(fmt::format("are the wrong way round; write [{}, {}]", drive.high, drive.low));
+  }
+  if (coordinate == Coordinate::turn_or_slide) return;
+  if (drive.high == 0) ends[1].refuse("must be positive");
+  // A distance with no limit at all would be held.
+  if (coordinate == Coordinate::distance) drive.low = max(drive.low, 0.0);
+}
 
 Drive read_drive(const Table& table, Coordinate coordinate) {
   Drive drive;

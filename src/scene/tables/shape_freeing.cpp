@@ -77,13 +77,21 @@ void free_meshes(Parts& parts, std::string_view remedy, ShapeMemory& memory, Sce
   }
 }
 
+void fill_closed_meshes(Parts& parts, ShapeMemory& memory, Scene& scene) {
+  for (BodyShape& part : parts) {
+    Parts freed{part};
+    free_meshes(freed, "", memory, scene);
+    if (freed[0].shape.thickness > 0) part = freed[0];
+  }
+}
+
 /// The scene's geometry must not grow: the scene as run has the mass, and so does not come here,
 /// but its vertices must have the same numbers.
 MassProperties mass_of_closed_walls(Parts parts, double density, const ShapeMemory& memory,
                                     Scene& scene) {
   HostGeometry geometry = scene.geometry;
   for (BodyShape& part : parts) {
-    if (part.shape.type != ShapeType::mesh) continue;
+    if (part.shape.type != ShapeType::mesh || part.shape.is_free) continue;
     const MeshSource& source = memory.meshes.at(part.shape.first_face);
     take_freed(source, free_mesh_of(source, geometry, scene.warnings),
                "close it, or give the body a \"mass\"", part);

@@ -61,6 +61,7 @@ Index read_body_or_ground(const Field& name);
 /// What a joint's coordinate is, which decides the values that it can have.
 enum class Coordinate : std::uint8_t { turn_or_slide, cone, distance };
 /// The `limits`, `motor`, `stiffness`, `damping` and `length` of a table.
+void read_limits(const Field& field, Coordinate coordinate, Drive& drive);
 Drive read_drive(const Table& table, Coordinate coordinate);
 
 using Parts = std::vector<BodyShape>;
@@ -77,6 +78,8 @@ bool is_one_sphere(Value& shape);
 /// Makes the meshes among the parts free. One without an inside is refused with the `remedy`,
 /// unless that is empty.
 void free_meshes(Parts& parts, std::string_view remedy, ShapeMemory& memory, Scene& scene);
+/// The same for those that are closed. The others stay walls.
+void fill_closed_meshes(Parts& parts, ShapeMemory& memory, Scene& scene);
 /// Of solids, and of meshes that stay walls but must be closed.
 MassProperties mass_of_closed_walls(Parts parts, double density, const ShapeMemory& memory,
                                     Scene& scene);

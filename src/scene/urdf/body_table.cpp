@@ -1,6 +1,8 @@
 // Links that are welded together, as one [body.NAME].
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "src/scene/shapes/moments.hpp"
 #include "src/scene/urdf/mesh_path.hpp"
 #include "src/scene/urdf/tables.hpp"
@@ -26,10 +28,26 @@ void write_pose(const Pose& pose, Value& table) {
     table.set("orientation", written_at(table.place, list_of({{q.w}, {q.v.x}, {q.v.y}, {q.v.z}})));
 }
 
+/// The paths in a shape that the scene gives are relative to the scene, not to the robot.
+void anchor_paths(Value& shape, const Settings& settings) {
+  for (Value& item : shape.items) anchor_paths(item, settings);
+  if (shape.key != "file" || !shape.is<std::string>()) return;
+  shape.content =
+      std::filesystem::absolute(settings.scene_folder / std::get<std::string>(shape.content))
+          .string();
+}
+
+/// A `shape` that the scene gives stands for the collisions of its own link alone.
 Value collision_shapes(const Weldment& body, const Robot& robot, const Posture& posture,
                        const Settings& settings) {
   Value shapes{.content = Value::List{}, .place = robot.links[body.main].place};
+  const std::optional<Field> given = find_setting(settings.links[body.main], "shape");
+  if (given) {
+    for (const Field& each : given->one_or_more())
+      anchor_paths(shapes.items.emplace_back(each.value()), settings);
+  }
   for (const Index link : body.links) {
+    if (given && link == body.main) continue;
     for (const Collision& collision : robot.links[link].collisions) {
       Value& shape = shapes.items.emplace_back(collision.shape);
       if (Value* file = shape.find("file")) {
@@ -41,15 +59,6 @@ Value collision_shapes(const Weldment& body, const Robot& robot, const Posture& 
     }
   }
   return shapes;
-}
-
-/// The paths in a shape that the scene gives are relative to the scene, not to the robot.
-void anchor_paths(Value& shape, const Settings& settings) {
-  for (Value& item : shape.items) anchor_paths(item, settings);
-  if (shape.key != "file" || !shape.is<std::string>()) return;
-  shape.content =
-      std::filesystem::absolute(settings.scene_folder / std::get<std::string>(shape.content))
-          .string();
 }
 
 /// Of all its links, by the parallel axis theorem. A link without <inertial> weighs nothing.
@@ -137,14 +146,14 @@ Value body_table(const Weldment& body, const Robot& robot, const Posture& postur
   Value table{.place = link.place};
   write_pose(posture.poses[body.main], table);
   if (settings.material) table.set("material", settings.material->value());
-  if (!find_setting(own, "shape")) {
-    Value shapes = collision_shapes(body, robot, posture, settings);
-    if (!shapes.items.empty()) table.set("shape", std::move(shapes));
-  }
   // Said even if false, as a body with a mesh might otherwise pass for a wall.
   if (!find_setting(own, "motion")) table.set("fixed", written_at(link.place, {body.is_fixed}));
   overlay(own, table);
-  if (find_setting(own, "shape")) anchor_paths(*table.find("shape"), settings);
+  Value shapes = collision_shapes(body, robot, posture, settings);
+  const bool has_mesh =
+      std::ranges::any_of(shapes.items, [](Value& shape) { return shape.find("file") != nullptr; });
+  if (!shapes.items.empty()) table.set("shape", std::move(shapes));
+  if (has_mesh) table.set("solid", written_at(link.place, {true}));
 
   if (!is_held_still(table)) {
     const Inertial total = total_inertial(body, robot, posture);

@@ -24,6 +24,13 @@ void write_coordinate(Index number, const Robot& robot, const Posture& posture,
                     cite(joint.name), settings.path, joint.name));
   }
   const auto [lower, upper] = *joint.limit.range;
+  if (lower == upper && (joint.mimic || find_setting(settings.joints[number], "motor"))) {
+    throw InputError(
+        joint.limit.place,
+        fmt::format("<limit> has {} as both lower and upper, which would not let the motor of {} "
+                    "move. Correct it, or give {}.joint.{} limits, which may be [-inf, inf]",
+                    lower, cite(joint.name), settings.path, joint.name));
+  }
   if (lower > -infinity || upper < infinity)
     table.set("limits", written_at(joint.limit.place, list_of({{lower}, {upper}})));
 }

@@ -8,22 +8,28 @@ namespace {
 constexpr std::string_view package_scheme = "package://";
 constexpr std::string_view file_scheme = "file://";
 
-/// A package that the scene does not place is a folder of its name, in the robot's or one above.
+/// A package that the scene does not place is a folder of its name, in the robot's or one above. A
+/// name without a package is of a file beside the robot's.
 std::filesystem::path path_in_package(const std::string& filename, const std::string& place,
                                       const Settings& settings) {
   const std::string path = filename.substr(package_scheme.size());
+  if (path.find('/') == std::string::npos) return settings.robot_folder / path;
   const std::string package = path.substr(0, path.find('/'));
   const std::filesystem::path within =
       std::filesystem::path(path.substr(package.size())).relative_path();
   if (settings.packages.contains(package)) return settings.packages.at(package) / within;
   std::error_code is_missing;
+  std::optional<std::filesystem::path> nearest;  // where its reader will report it missing
   for (auto folder = std::filesystem::weakly_canonical(
            std::filesystem::absolute(settings.robot_folder / "."), is_missing);
        ; folder = folder.parent_path()) {
     if (std::filesystem::exists(folder / package / within, is_missing))
       return folder / package / within;
+    if (!nearest && std::filesystem::is_directory(folder / package, is_missing))
+      nearest = folder / package / within;
     if (!folder.has_relative_path()) break;
   }
+  if (nearest) return *nearest;
   throw InputError(place, fmt::format("the mesh \"{}\" is in no folder {} in or above the URDF's; "
                                       "give {} the key packages = {{ {} = \"FOLDER\" }}",
                                       filename, cite(package), settings.path, excerpt(package)));

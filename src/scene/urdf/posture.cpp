@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "src/scene/tables/tables.hpp"
+
 namespace scree::urdf {
 namespace {
 
@@ -9,13 +11,17 @@ namespace {
 double own_start(Index number, const Robot& robot, const Settings& settings) {
   const std::optional<Field>& table = settings.joints[number];
   if (const auto start = find_setting(table, "start")) return start->within(limits::component);
+  if (const auto ends = find_setting(table, "limits")) {
+    Drive drive;
+    read_limits(*ends, Coordinate::turn_or_slide, drive);
+    return min(max(0.0, drive.low), drive.high);
+  }
   const auto& range = robot.joints[number].limit.range;
-  if (!range || find_setting(table, "limits")) return 0;
-  return min(max(0.0, range->first), range->second);
+  return range ? min(max(0.0, range->first), range->second) : 0;
 }
 
 /// A follower is driven by a motor of its own, which puts no load on its leader. That is right only
-/// if the leader is driven too.
+/// if the leader's own motor sets its position or its speed.
 double start_of(Index number, const Robot& robot, const Settings& settings) {
   const std::optional<Mimic>& mimic = robot.joints[number].mimic;
   if (!mimic) return own_start(number, robot, settings);
@@ -40,9 +46,11 @@ double start_of(Index number, const Robot& robot, const Settings& settings) {
   const Joint& leader = robot.joints[number];
   if (!leader.has_coordinate())
     refuse(fmt::format("as {} neither turns nor slides; name another", cite(leader.name)));
-  if (!find_setting(settings.joints[number], "motor")) {
-    refuse(fmt::format("while its leader is not driven; give {}.joint.{} a motor", settings.path,
-                       leader.name));
+  const std::optional<Field> motor = find_setting(settings.joints[number], "motor");
+  if (!motor || find_setting(motor, "effort")) {
+    refuse(fmt::format(
+        "while its leader is not driven to a position or a speed; give {}.joint.{} such a motor",
+        settings.path, leader.name));
   }
   return multiplier * own_start(number, robot, settings) + offset;
 }
@@ -59,6 +67,12 @@ bool has_substance(const Link& link) {
   return !link.collisions.empty() || (link.inertial && link.inertial->mass > 0);
 }
 
+/// Whether the scene lets a link move that the file fixes to the world.
+bool is_released(const std::optional<Field>& keys) {
+  const std::optional<Field> fixed = find_setting(keys, "fixed");
+  return find_setting(keys, "motion") || (fixed && !fixed->flag());
+}
+
 /// Finds the body of a link that is not the root, once its parent has one.
 Index body_for(Index link, const Robot& robot, const Settings& settings, Posture& posture) {
   const Index number = robot.links[link].joint;
@@ -67,7 +81,8 @@ Index body_for(Index link, const Robot& robot, const Settings& settings, Posture
   const bool is_welded = joint.type == Joint::Type::fixed && !settings.joints[number];
   const bool needs_own_name = settings.links[link] && parent.main != no_index;
   if (is_welded && !parent.is_world && !needs_own_name) return posture.body_of[joint.parent];
-  const bool is_fixed = is_welded && parent.is_fixed;
+  const bool is_fixed = is_welded && parent.is_fixed &&
+                        !(parent.main != no_index && is_released(settings.links[parent.main]));
   posture.bodies.push_back({.is_fixed = is_fixed});
   return static_cast<Index>(posture.bodies.size() - 1);
 }
