@@ -1,36 +1,15 @@
 """Grains and free bodies from mesh files. With `pytest -s` they print their figures."""
 
-import tomllib
-
 import numpy as np
 import pytest
 from harness import REPOSITORY, columns, sphere_mass, the_error
-from meshes import bowl, box, mass_properties, read_text_stl, ring, rock, turned, write_stl
+from mesh_scenes import DENSITY, assert_mass, body, mass_as_run, mesh, scene
+from meshes import bowl, box, mass_properties, read_text_stl, ring, rock, turned
 
 EXCAVATOR = REPOSITORY / "configs" / "excavator.toml"
-DENSITY = 2000
 GRAVITY = 9.81
-HEAD = f"""
-    output = {{ frame_interval = 0, series_interval = 0.01 }}
-    material.m = {{ density = {DENSITY}, friction = 0.5 }}
-"""
 PLANE = '{ type = "plane" }'
-
-
-def mesh(folder, name, triangles, more=""):
-    write_stl(folder / f"{name}.stl", triangles)
-    return f'{{ type = "mesh", file = "{name}.stl"{more} }}'
-
-
-def body(name, shape, *keys, fixed=False):
-    lines = [f"[body.{name}]", 'material = "m"', f"shape = {shape}", *keys]
-    return "\n".join([*lines, f"fixed = {str(fixed).lower()}", ""])
-
-
-def scene(folder, end, *tables):
-    path = folder / "scene.toml"
-    path.write_text("\n".join([f"time.end = {end}", HEAD, *tables]))
-    return path
+A = ([0, 0, 0], [0.4, 0.3, 0.2])
 
 
 def turn_matrix(row):
@@ -42,125 +21,6 @@ def turn_matrix(row):
 def placed(triangles, row):
     """The corners of a body's mesh, in the world."""
     return triangles.reshape(-1, 3) @ turn_matrix(row).T + [row["x"], row["y"], row["z"]]
-
-
-def mass_as_run(results, name):
-    table = tomllib.loads((results.folder / "scene.toml").read_text())["body"][name]
-    inertia = np.array(table["inertia"])
-    return (
-        table["mass"],
-        table["center_of_mass"],
-        np.diag(inertia) if inertia.ndim == 1 else inertia,
-    )
-
-
-def assert_mass(found, expected, tolerance):
-    reach = np.sqrt(np.trace(expected[2]) / expected[0])
-    errors = [
-        abs(found[0] / expected[0] - 1),
-        np.abs(found[1] - expected[1]).max() / reach,
-        np.abs(found[2] - expected[2]).max() / np.diag(expected[2]).min(),
-    ]
-    print("errors of mass, centre and inertia:", *(f"{error:.1e}" for error in errors))
-    assert max(errors) < tolerance
-
-
-def mass_of_blocks(*blocks):
-    """Of boxes (low, high, sign), in closed form."""
-    low, high, sign = (np.array(each, float) for each in zip(*blocks, strict=True))
-    masses, middles = DENSITY * sign * (high - low).prod(axis=1), (low + high) / 2
-    centre = masses @ middles / masses.sum()
-    second = np.diag(masses @ (high - low) ** 2 / 12)
-    second += np.einsum("b,bx,by->xy", masses, middles - centre, middles - centre)
-    return masses.sum(), centre, np.trace(second) * np.eye(3) - second
-
-
-A = ([0, 0, 0], [0.4, 0.3, 0.2])
-WITHIN = ([0.05, 0.1, 0.05], [0.2, 0.25, 0.15])
-APART = ([0.5, 0, 0], [0.6, 0.1, 0.3])
-ABUTTING = ([0.4, 0, 0], [0.5, 0.3, 0.2])
-AT_AN_EDGE = ([0.4, 0.3, 0], [0.5, 0.5, 0.2])
-THROUGH = ([0.1, 0.1, -0.1], [0.2, 0.2, 0.4])
-
-
-def flipped_at_random(triangles):
-    flips = np.random.default_rng(1).random(len(triangles)) < 0.5
-    return np.where(flips[:, None, None], triangles[:, ::-1], triangles)
-
-
-def with_cracks(triangles):
-    return triangles + np.random.default_rng(2).uniform(-1e-7, 1e-7, triangles.shape)
-
-
-def with_t_junction(triangles, sliver):
-    a, b, c = triangles[0]
-    middle = (a + b) / 2
-    parts = [[a, middle, c], [middle, b, c], *([[a, b, middle]] if sliver else [])]
-    return np.vstack([triangles[1:], parts])
-
-
-AS_CAD_SAVES = {
-    "clean": (box(*A), []),
-    "inside out": (box(*A)[:, ::-1], []),
-    "wound at random": (flipped_at_random(box(*A)), []),
-    "cracks": (with_cracks(box(*A)), []),
-    "T-junction": (with_t_junction(box(*A), False), []),
-    "sliver": (with_t_junction(box(*A), True), []),
-    "a triangle twice": (np.vstack([box(*A), box(*A)[:1]]), []),
-    "two-sided": (np.vstack([box(*A), box(*A)[:, ::-1]]), []),
-    "cavity": (np.vstack([box(*A), box(*WITHIN)[:, ::-1]]), [(*WITHIN, -1)]),
-    "cavity at random": (flipped_at_random(np.vstack([box(*WITHIN), box(*A)])), [(*WITHIN, -1)]),
-    "one shell inside out": (np.vstack([box(*A), box(*APART)[:, ::-1]]), [(*APART, 1)]),
-    "a shared face": (np.vstack([box(*A), box(*ABUTTING)]), [(*ABUTTING, 1)]),
-    "a face cut two ways": (
-        np.vstack([box(*A), box(ABUTTING[0], ABUTTING[1]) * [1, -1, 1] + [0, 0.3, 0]]),
-        [(*ABUTTING, 1)],
-    ),
-    "a shared edge": (np.vstack([box(*A), box(*AT_AN_EDGE)]), [(*AT_AN_EDGE, 1)]),
-    "shells that overlap": (
-        np.vstack([box(*A), box(*THROUGH)]),
-        [(*THROUGH, 1), ([0.1, 0.1, 0], [0.2, 0.2, 0.2], -1)],
-    ),
-}
-
-
-@pytest.mark.parametrize("case", AS_CAD_SAVES)
-def test_a_mesh_has_the_mass_of_its_matter_however_it_was_saved(scree, tmp_path, case):
-    triangles, more = AS_CAD_SAVES[case]
-    results = scree.run(scene(tmp_path, 0, body("it", mesh(tmp_path, "it", triangles))))
-    tolerance = 1e-3 if case == "shells that overlap" else 1e-5
-    assert_mass(mass_as_run(results, "it"), mass_of_blocks((*A, 1), *more), tolerance)
-    assert "cavity" not in results.stderr
-
-
-def test_a_mesh_that_is_stretched_and_mirrored_has_the_mass_of_its_new_shape(scree, tmp_path):
-    shape = mesh(tmp_path, "it", box(*A), ", scale = [2, -1, 0.5]")
-    found = mass_as_run(scree.run(scene(tmp_path, 0, body("it", shape))), "it")
-    assert_mass(found, mass_of_blocks(([0, -0.3, 0], [0.8, 0, 0.1], 1)), 1e-5)
-
-
-def test_a_mesh_and_a_solid_that_overlap_count_once(scree, tmp_path):
-    bar = '{ type = "box", size = [0.1, 0.1, 0.5], position = [0.15, 0.15, 0.15] }'
-    shapes = f"[{mesh(tmp_path, 'it', box(*A))}, {bar}]"
-    expected = mass_of_blocks((*A, 1), *AS_CAD_SAVES["shells that overlap"][1])
-    assert_mass(
-        mass_as_run(scree.run(scene(tmp_path, 0, body("it", shapes))), "it"), expected, 1e-3
-    )
-
-
-def test_a_mesh_that_is_free_along_an_axis_has_its_mass_too(scree, tmp_path):
-    lid = body("it", mesh(tmp_path, "it", box(*A)), 'motion.z = "free"')
-    assert_mass(
-        mass_as_run(scree.run(scene(tmp_path, 0, lid)), "it"), mass_of_blocks((*A, 1)), 1e-5
-    )
-
-
-def test_doubtful_meshes_get_a_warning(scree, tmp_path):
-    def warnings(triangles):
-        return scree.run(scene(tmp_path, 0, body("it", mesh(tmp_path, "it", triangles)))).stderr
-
-    assert "counts as a cavity" in warnings(np.vstack([box(*A), box(*WITHIN)]))
-    assert "400 m across. If it is in millimetres" in warnings(1000 * box(*A))
 
 
 def test_an_open_mesh_is_refused_with_its_hole_unless_its_mass_is_given(scree, tmp_path):
@@ -178,6 +38,85 @@ def test_an_open_mesh_is_refused_with_its_hole_unless_its_mass_is_given(scree, t
         scene(tmp_path, 0.4, body("it", shape, *mass, "position = [0, 0, 0.1]"), floor)
     )
     assert results.final("it")["z"][0] == pytest.approx(0, abs=1e-4)
+
+
+def sheet(folder, name, triangles, *keys):
+    middle = triangles.mean(axis=(0, 1)).tolist()
+    mass = ["mass = 1", f"center_of_mass = {middle}", "inertia = [0.003, 0.003, 0.003]"]
+    return body(name, mesh(folder, name, triangles), *mass, *keys)
+
+
+BLOCK = box([-0.1, -0.1, -0.1], [0.1, 0.1, 0])
+FLAT = BLOCK[(BLOCK[..., 2] == 0).all(axis=1)]
+SHEETS = {"a cap": BLOCK[(BLOCK[..., 2] == 0).any(axis=1)], "a flat sheet": FLAT}
+
+
+@pytest.mark.parametrize("case", SHEETS)
+def test_an_open_mesh_rests_with_its_inner_side_on_a_mesh(scree, tmp_path, case):
+    post = body(
+        "post", mesh(tmp_path, "post", box([-0.05, -0.05, -1], [0.05, 0.05, 0])), fixed=True
+    )
+    results = scree.run(
+        scene(tmp_path, 0.4, post, sheet(tmp_path, "it", SHEETS[case], "position = [0, 0, 0.02]"))
+    )
+    assert results.final("it")["z"][0] == pytest.approx(0, abs=1e-4)
+
+
+def test_a_flat_sheet_rests_on_a_larger_one(scree, tmp_path):
+    start = ["position = [0, 0, 0.05]", "orientation = { axis = [1, 2, 0], angle = 0.2 }"]
+    floor = body("floor", floors(tmp_path)["sheet"], fixed=True)
+    results = scree.run(scene(tmp_path, 0.6, floor, sheet(tmp_path, "it", FLAT, *start)))
+    assert 0 < results.final("it")["z"][0] < 0.005 * 0.1 * np.sqrt(2) + 1e-5
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_open_cup_rests_in_an_open_tray(scree, tmp_path, order):
+    tray = sheet(tmp_path, "tray", box([-0.2, -0.2, 0], [0.2, 0.2, 0.1])[:-2])
+    cup = sheet(
+        tmp_path,
+        "cup",
+        box([-0.05, -0.05, 0], [0.05, 0.05, 0.1])[:-2],
+        "position = [0.02, 0, 0.02]",
+    )
+    # The floor is clear of the cup, which only the tray can then hold.
+    rails = '{ type = "box", size = [0.05, 1, 0.1], position = [0.15, 0, -0.05], '
+    rails += "repeat = { count = 2 } }"
+    results = scree.run(
+        scene(tmp_path, 0.4, body("rails", rails, fixed=True), *[tray, cup][::order])
+    )
+    assert results.final("cup")["z"][0] == pytest.approx(0, abs=1e-4)
+
+
+def test_a_body_that_begins_too_deep_in_a_mesh_gets_a_warning(scree, tmp_path):
+    block = mesh(tmp_path, "block", box([-0.1, -0.1, 0], [0.1, 0.1, 0.2]))
+    floor = body("floor", floors(tmp_path)["sheet"], fixed=True)
+    ball = '{ type = "sphere", radius = 0.01 }'
+
+    def warnings(height, *more):
+        return scree.run(
+            scene(tmp_path, 0, floor, body("block", block, f"position = [0, 0, {height}]"), *more)
+        ).stderr
+
+    assert warnings(0) == warnings(-1e-4) == ""
+    assert "block begins too deep in the mesh of floor" in warnings(-0.02)
+    assert "ball begins too deep in the mesh of block" in warnings(
+        0, body("ball", ball, "position = [0, 0, 0.1]")
+    )
+    (tmp_path / "g.csv").write_text("x,y,z,r\n0,0,0.1,0.01\n0,0.05,0.1,0.01\n1,0,0.1,0.01\n")
+    assert "(one of 2 such pairs)" in warnings(0, '[grains.g]\nmaterial = "m"\nfile = "g.csv"')
+
+
+def test_grains_are_placed_outside_a_solid_mesh_that_is_fixed_and_rest_on_it(scree, tmp_path):
+    block = body(
+        "block",
+        mesh(tmp_path, "block", box([0, 0, 0], [0.4, 0.4, 0.2])),
+        "solid = true",
+        fixed=True,
+    )
+    region = '{ type = "box", min = [0.1, 0.1, 0], max = [0.3, 0.3, 0.23] }'
+    grains = f'[grains.g]\nmaterial = "m"\ncount = 20\nradius = 0.01\nregion = {region}'
+    results = scree.run(scene(tmp_path, 0.2, block, grains))
+    np.testing.assert_allclose(results.final("g")["z"], 0.21, atol=1e-4)
 
 
 def floors(folder):

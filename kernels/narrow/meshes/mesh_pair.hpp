@@ -108,6 +108,23 @@ SCREE_APART bool has_shorter_way_out(const MeshPoint& sunk, const MeshPoint& ent
   return false;
 }
 
+/// Whether the point is on an edge that has a triangle on one side only.
+SCREE_APART bool is_on_rim(const MeshPoint& point, double size) {
+  const PlacedMesh& placed = point.of;
+  TriangleSearch search = placed.search(point.at, 2 * edge_tolerance(size));
+  while (const Triangle* triangle = search.next(placed.mesh)) {
+    const auto corner = [&](Index k) {
+      return placed.mesh.vertices[triangle->corners[k]] - search.point;
+    };
+    for (Index k = 0; k < 3; ++k) {
+      if (has_bit(triangle->sharp[0] & triangle->sharp[1], k) &&
+          length(nearest_between(corner(k), corner(next_corner(k)))) <= search.radius)
+        return true;
+    }
+  }
+  return false;
+}
+
 /// Collects the points of mesh `a`, whose origin is that of the query, with mesh `b`.
 class MeshPair {
  public:
@@ -115,10 +132,12 @@ class MeshPair {
       : query_(query),
         a_(a),
         b_(b),
-        depth_(a.is_closed() || b.is_closed()
-                   ? min((a.thickness + b.thickness) / 2, 0.05 * query.size)
-                   : 0.01 * query.size),
-        range_(1.01 * max(query.reach, depth_) + edge_tolerance(query.size)) {}
+        are_sheets_(!a.is_closed() && !b.is_closed()),
+        depth_(are_sheets_ ? 0.01 * query.size
+                           : min((a.thickness + b.thickness) / 2, 0.05 * query.size)),
+        rim_margin_(are_sheets_ ? depth_ / 2 : 0),
+        reach_(query.reach + rim_margin_),
+        range_(1.01 * max(reach_, depth_) + edge_tolerance(query.size)) {}
 
   SCREE_APART void collide() const {
     visit_near(a_, b_, [&](const Triangle& triangle) {
@@ -157,7 +176,7 @@ class MeshPair {
   }
 
   [[nodiscard]] SCREE_INLINE bool is_in_range(double gap) const {
-    return gap <= query_.reach && gap >= -depth_;
+    return gap <= reach_ && gap >= -depth_;
   }
 
   SCREE_INLINE void collide_corners(const PlacedMesh& own, const Triangle& triangle,
@@ -246,7 +265,7 @@ class MeshPair {
     // Otherwise an end is nearest, which gives a direction only from some distance.
     const double distance = length(way);
     if ((are_skew && line_a.overhang() + line_b.overhang() == 0) ||
-        distance <= edge_tolerance(query_.size) || distance > query_.reach)
+        distance <= edge_tolerance(query_.size) || distance > reach_)
       return;
     if (face_each_other(on_a, on_b, way / distance))
       add(on_a, on_b, way / distance, distance, mixed(feature, 0));
@@ -272,8 +291,8 @@ class MeshPair {
   /// How far a face or an edge counts beyond its end, where the mesh is concave: as far as a point
   /// can have sunk in, or can slide while it closes the gap.
   [[nodiscard]] SCREE_INLINE double range_beyond(double gap) const {
-    return gap < 0 ? max(depth_, query_.reach)
-                   : sideways_range(gap, query_.reach) + edge_tolerance(query_.size);
+    return gap < 0 ? max(depth_, reach_)
+                   : sideways_range(gap, reach_) + edge_tolerance(query_.size);
   }
 
   [[nodiscard]] SCREE_INLINE bool face_each_other(const MeshPoint& on_a, const MeshPoint& on_b,
@@ -292,18 +311,36 @@ class MeshPair {
 
   SCREE_APART void add(const MeshPoint& on_a, const MeshPoint& on_b, const Vec3d& normal,
                        double gap, Index feature) const {
-    // Two sheets that touch have nothing else to say which is on which side.
-    if (!a_.is_closed() && !b_.is_closed() && gap < depth_ && dot(on_b.at, normal) > 0) return;
+    const bool has_rim =
+        are_sheets_ && (is_on_rim(on_a, query_.size) || is_on_rim(on_b, query_.size));
+    if (are_sheets_ && gap < depth_ && is_on_far_side(on_a, on_b, normal, gap, has_rim)) return;
     if (has_shorter_way_out(on_a, on_b, normal, -gap, query_.size) ||
         has_shorter_way_out(on_b, on_a, -normal, -gap, query_.size))
       return;
-    collect(query_, {normal, gap, on_a.at, feature, number_of(b_.mesh, on_b.triangle)});
+    const double margin = has_rim ? rim_margin_ : 0;
+    collect(query_, {normal, gap - margin, on_a.at, feature, number_of(b_.mesh, on_b.triangle)});
+  }
+
+  /// Where two sheets lie flat on each other, each seems to face the other with both sides. Rims
+  /// are kept apart by a margin, so the sign of their gap tells. Elsewhere `a` is gently curved,
+  /// and is taken to be curved about its middle.
+  [[nodiscard]] SCREE_INLINE bool is_on_far_side(const MeshPoint& on_a, const MeshPoint& on_b,
+                                                 const Vec3d& normal, double gap,
+                                                 bool has_rim) const {
+    if (has_rim && gap < -rim_margin_) return true;
+    if (!is_turned_towards(on_a, normal, 0, query_.size) ||
+        !is_turned_towards(on_b, -normal, 0, query_.size))
+      return false;
+    return has_rim ? gap <= 1e-6 * rim_margin_ : dot(on_b.at, normal) > 0;
   }
 
   WallQuery& query_;
   const PlacedMesh& a_;
   const PlacedMesh& b_;
-  double depth_;  ///< the deepest overlap that counts. Beyond it lies a mesh's far side
+  bool are_sheets_;  ///< whether neither has an inside
+  double depth_;     ///< the deepest overlap that counts. Beyond it lies a mesh's far side
+  double rim_margin_;
+  double reach_;
   double range_;  ///< no two features that count are further apart
 };
 

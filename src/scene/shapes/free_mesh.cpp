@@ -67,7 +67,7 @@ BodyShape add_free_mesh(Soup triangles, bool is_closed, HostGeometry& geometry) 
   for (auto& corners : triangles) {
     for (Vec3d& corner : corners) corner = corner - middle;
   }
-  Shape shape = add_mesh(triangles, geometry, length(middle)).shape;
+  Shape shape = add_mesh(triangles, geometry, length(middle), is_closed).shape;
   shape.is_free = true;
   shape.size = box.high - box.low;
   if (is_closed) {

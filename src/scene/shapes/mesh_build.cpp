@@ -99,7 +99,8 @@ bool has_area(const std::array<Vec3d, 3>& corners) {
          4 * std::numeric_limits<double>::epsilon() * size * (size + length(corners[0]));
 }
 
-BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved) {
+BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved,
+                   bool keeps_repeats) {
   BuiltMesh built;
   Shape& shape = built.shape;
   shape.type = ShapeType::mesh;
@@ -113,7 +114,7 @@ BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved) 
   for (std::size_t t = 0; t < triangles.size(); ++t) {
     if (!has_area(triangles[t])) {
       ++built.zero_area;
-    } else if (repeats[t]) {
+    } else if (repeats[t] && !keeps_repeats) {
       ++built.duplicates;
     } else {
       Triangle& triangle = kept.emplace_back();

@@ -26,7 +26,9 @@ bool has_area(const std::array<Vec3d, 3>& corners);
 
 /// Welds equal vertices and skips triangles that add nothing. The others keep their winding, but
 /// not their order. The coordinates must be finite. If they have been `moved` from those of a
-/// file, they have the rounding errors of that distance.
-BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved = 0);
+/// file, they have the rounding errors of that distance. Shells that overlap need their
+/// repeated triangles, to be closed.
+BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved = 0,
+                   bool keeps_repeats = false);
 
 }  // namespace scree

@@ -24,24 +24,55 @@ class Stitcher {
       }
     }
     mesh.tolerance = 1e-4 * length(box.high - box.low) + 2e-7 * length(box.low);
-    if (closes(true)) return;
+    if (closes_as_wound() || closes(true)) return;
     weld_loose_vertices();
-    if (closes(true)) return;
+    if (closes_as_wound() || closes(true)) return;
     split_loose_edges();
-    if (!closes(true) && !closes(false)) closes(true);
+    if (!closes_as_wound() && !closes(true) && !closes(false)) closes(true);
   }
 
   StitchedMesh mesh;
 
  private:
-  /// Chooses the facets, and finds their loose edges. One that is there twice is either a slip of
-  /// the exporter's, or lies between two shells.
+  static Facet sorted(Facet facet) {
+    std::ranges::sort(facet);
+    return facet;
+  }
+  /// 1 if it is wound as its `sorted` corners are, -1 if against them, and 0 if it has collapsed.
+  static int sense_of(const Facet& facet) {
+    return way_of(facet, 0) + way_of(facet, 1) + way_of(facet, 2);
+  }
+
+  /// Chooses the facets, if each edge is run along as often one way as the other. Two that
+  /// lie back to back are between shells, and cancel. Two that are alike belong to shells that
+  /// overlap.
+  bool closes_as_wound() {
+    std::map<Facet, int> net;
+    std::map<Edge, int> flows;
+    for (const Facet& facet : all_) {
+      net[sorted(facet)] += sense_of(facet);
+      for (Index k = 0; k < 3; ++k) flows[edge_of(facet, k)] += way_of(facet, k);
+    }
+    // Without a lone facet, the whole surface is there twice.
+    mesh.is_wound =
+        std::ranges::all_of(flows, [](const auto& each) { return each.second == 0; }) &&
+        std::ranges::any_of(net, [](const auto& each) { return std::abs(each.second) == 1; });
+    if (!mesh.is_wound) return false;
+    mesh.loose_edges.clear();
+    mesh.facets.clear();
+    for (const Facet& facet : all_) {
+      int& left = net[sorted(facet)];
+      if (left * sense_of(facet) <= 0) continue;
+      left -= sense_of(facet);
+      mesh.facets.push_back(facet);
+    }
+    return true;
+  }
+
+  /// Chooses the facets whatever their winding, and finds their loose edges. One that is there
+  /// twice is either a slip of the exporter's, or lies between two shells.
   bool closes(bool keeps_repeated) {
     std::map<Facet, Index> counts;
-    const auto sorted = [](Facet facet) {
-      std::ranges::sort(facet);
-      return facet;
-    };
     for (const Facet& facet : all_) ++counts[sorted(facet)];
     mesh.facets.clear();
     std::vector<Edge> edges;

@@ -20,8 +20,7 @@ class Winder {
       : mesh_(mesh), signs_(mesh.facets.size()), shell_of_(mesh.facets.size(), no_index) {
     for (Index f = 0; f < mesh.facets.size(); ++f) {
       const Facet& facet = mesh.facets[f];
-      for (Index k = 0; k < 3; ++k)
-        uses_[edge_of(facet, k)].push_back({f, facet[k] < facet[(k + 1) % 3] ? 1 : -1});
+      for (Index k = 0; k < 3; ++k) uses_[edge_of(facet, k)].push_back({f, way_of(facet, k)});
       if (has_area(corners_of(f))) leaves_.push_back({{facet[0], facet[1], facet[2]}, f});
     }
     nodes_ = build_tree(leaves_, mesh.vertices);
@@ -57,7 +56,7 @@ class Winder {
 
   struct Use {
     Index facet;
-    int way;  ///< 1 if it runs along the edge from the lower vertex, or -1
+    int way;  ///< see `way_of`
   };
 
   [[nodiscard]] std::array<Vec3d, 3> corners_of(Index f) const {
@@ -111,6 +110,12 @@ class Winder {
     for (const Index f : shell) {
       if (signs_[f] == 0) patches.push_back(gather_patch(f));
     }
+    // Solids that overlap, and have edges in common, cannot be told apart. Only their winding says
+    // that what they share is matter.
+    if (const int sign = mesh_.is_wound ? sign_of_windings(patches) : 0; sign != 0) {
+      for (const Index f : shell) signs_[f] = sign;
+      return;
+    }
     for (const Members& patch : patches) {
       // A patch with matter on both sides, or on neither, is dropped.
       const auto is_within = [&](double side) {
@@ -119,6 +124,25 @@ class Winder {
       const int sign = patches.size() == 1 ? sign_of_volume(patch) : is_within(-1) - is_within(1);
       for (const Index f : patch) signs_[f] *= sign;
     }
+  }
+
+  /// Of the file's winding numbers beside the patches of one shell; 0 if they have both signs.
+  [[nodiscard]] int sign_of_windings(const std::vector<Members>& patches) const {
+    if (patches.size() == 1) return sign_of_volume(patches[0]);
+    int least = 0;
+    int most = 0;
+    for (const Members& patch : patches) {
+      for (const double side : {-1.0, 1.0}) {
+        int winding = 0;
+        for (const Crossing& crossing : crossings(beside(patch, side), askew)) {
+          if (crossing.where < 0 && shell_of_[crossing.triangle->flat] == shell_of_[patch[0]])
+            winding += crossing.is_entry ? 1 : -1;
+        }
+        least = min(least, winding);
+        most = max(most, winding);
+      }
+    }
+    return (most > 0 ? 1 : 0) - (least < 0 ? 1 : 0);
   }
 
   [[nodiscard]] int sign_of_volume(const Members& patch) const {

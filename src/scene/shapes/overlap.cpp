@@ -62,7 +62,8 @@ Target target_of(const BodyShape& part, const Pose& grid, const HostGeometry& ge
 
 class Scan {
  public:
-  Scan(std::vector<Target> targets, const HostGeometry& geometry)
+  /// With `density` times the usual number of lines.
+  Scan(std::vector<Target> targets, const HostGeometry& geometry, double density)
       : targets_(std::move(targets)), geometry_(geometry) {
     double area = 0;
     double reach = 0;
@@ -70,7 +71,7 @@ class Scan {
       area += (shadow.high.x - shadow.low.x) * (shadow.high.y - shadow.low.y);
       reach = max(reach, length(part.pose.position) + part.shape.bound);
     }
-    const double lines = 1e5 + 2e3 * static_cast<double>(targets_.size());
+    const double lines = density * (1e5 + 2e3 * static_cast<double>(targets_.size()));
     spacing_ = max(root(area / lines), 1e-15 * reach);
 
     std::set<std::int64_t> rows;
@@ -85,6 +86,7 @@ class Scan {
 
   Moments whole;
   Moments excess;
+  double hits = 0;
 
  private:
   [[nodiscard]] std::int64_t line_before(double place) const {
@@ -95,7 +97,7 @@ class Scan {
   }
 
   [[nodiscard]] std::vector<Hit> hits_in_row(double y) const {
-    std::vector<Hit> hits;
+    std::vector<Hit> found;
     for (const auto& [part, shadow] : targets_) {
       if (y < shadow.low.y || y > shadow.high.y) continue;
       const Vec3d direction = rotate(inverse(part.pose.orientation), Vec3d{0, 0, 1});
@@ -103,7 +105,7 @@ class Scan {
       for (std::int64_t column = line_before(shadow.low.x) + 1; column <= last; ++column) {
         const Vec3d start = to_local(part.pose, {place_of(column), y, 0});
         const auto hit = [&](const Chord& chord) {
-          if (!chord.is_empty()) hits.push_back({column, chord});
+          if (!chord.is_empty()) found.push_back({column, chord});
         };
         if (part.shape.is_free) {
           std::ranges::for_each(chords_through_mesh(part.shape, geometry_, start, direction), hit);
@@ -113,10 +115,10 @@ class Scan {
       }
     }
     // Stable, so that every library sums in the same order.
-    std::stable_sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) {
+    std::stable_sort(found.begin(), found.end(), [](const Hit& a, const Hit& b) {
       return a.column != b.column ? a.column < b.column : a.chord.enter < b.chord.enter;
     });
-    return hits;
+    return found;
   }
 
   void scan_row(double y) {
@@ -125,6 +127,7 @@ class Scan {
     for (const Hit& hit : hits_in_row(y)) {
       if (column != hit.column) covered = -infinity;
       column = hit.column;
+      ++hits;
       const double x = place_of(hit.column);
       add(excess, x, y, {hit.chord.enter, min(covered, hit.chord.leave)});
       add(whole, x, y, {max(covered, hit.chord.enter), hit.chord.leave});
@@ -155,13 +158,17 @@ std::optional<Overlap> measure_overlap(std::span<const BodyShape> solids,
   const Pose grid{solids[0].pose.position, normalised({0.83, {0.37, -0.29, 0.19}})};
   std::vector<Target> targets;
   for (const BodyShape& part : solids) targets.push_back(target_of(part, grid, geometry));
-  const Scan scan(std::move(targets), geometry);
-  if (scan.excess.volume() <= 1e-9 * scan.whole.volume()) return std::nullopt;
+  std::optional<Scan> scan(std::in_place, targets, geometry, 1);
+  if (scan->excess.volume() <= 1e-9 * scan->whole.volume()) return std::nullopt;
+  // Most lines miss a slender frame.
+  constexpr double enough_hits = 1e4;
+  if (const double hits = scan->hits; hits < enough_hits)
+    scan.emplace(targets, geometry, min(3 * enough_hits / hits, 100.0));
 
   const auto in_body = [&](const Lump& lump) {
     return Lump{lump.volume, to_world(grid, lump.centre), rotate(grid.orientation, lump.gyration)};
   };
-  return Overlap{in_body(scan.whole.lump()), in_body(scan.excess.lump())};
+  return Overlap{in_body(scan->whole.lump()), in_body(scan->excess.lump())};
 }
 
 }  // namespace scree
