@@ -7,6 +7,7 @@
 
 #include "kernels/detect/member.hpp"
 #include "kernels/detect/shape_bvh.hpp"
+#include "kernels/device/shell_sort.hpp"
 #include "kernels/narrow/collision_pair.hpp"
 #include "kernels/narrow/distance.hpp"
 
@@ -114,7 +115,13 @@ struct ListNamedCandidates {
             candidates[firsts[i] + count] = {{near[i], spheres.size + shape}, no_index};
           ++count;
         });
-    if (candidates.size == 0) firsts[i] = count;
+    if (candidates.size == 0) {
+      firsts[i] = count;
+      return;
+    }
+    // Each rank has a tree of its own, whose order must not show.
+    shell_sort(candidates.part(firsts[i], count),
+               [](const Candidate& p, const Candidate& q) { return p.pair.b < q.pair.b; });
   }
 };
 

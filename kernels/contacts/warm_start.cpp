@@ -2,8 +2,9 @@
 
 namespace scree {
 
-void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs leaving,
-                       Span<const FrozenImpulse> frozen, Array<Index>& offsets, GrainStore& store) {
+void remember_impulses(Device& device, const ContactView& contacts, Span<const Index> shape_numbers,
+                       LeavingPairs leaving, Span<const FrozenImpulse> frozen,
+                       Array<Index>& offsets, GrainStore& store) {
   const Index first = leaving == LeavingPairs::none ? contacts.active.size : 0;
   const Index count =
       contacts.grain_contacts - first + (leaving == LeavingPairs::all ? frozen.size : 0);
@@ -15,8 +16,8 @@ void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs
   Array<std::uint8_t> vacant(device,
                              leaving == LeavingPairs::of_vacant_rows ? contacts.spheres.size : 0);
   for_each(device, vacant.size(), FlagVacantRows{contacts.spheres, vacant.write()});
-  RememberContacts remember{contacts,      frozen,          first,
-                            vacant.read(), offsets.write(), store.extents.write()};
+  RememberContacts remember{contacts,        shape_numbers,        frozen, first, vacant.read(),
+                            offsets.write(), store.extents.write()};
   for_each(device, count, remember);
   // A step that keeps its list has few, of an impulse and a torque for each end.
   store.memories.reset(device, leaving == LeavingPairs::none

@@ -14,10 +14,12 @@ enum class LeavingPairs : std::uint8_t { none, of_vacant_rows, all };
 
 /// Replaces all that the grains remember. The `frozen` ones return to them if all pairs leave.
 /// `offsets` is scratch.
-void remember_impulses(Device& device, const ContactView& contacts, LeavingPairs leaving,
-                       Span<const FrozenImpulse> frozen, Array<Index>& offsets, GrainStore& store);
+void remember_impulses(Device& device, const ContactView& contacts, Span<const Index> shape_numbers,
+                       LeavingPairs leaving, Span<const FrozenImpulse> frozen,
+                       Array<Index>& offsets, GrainStore& store);
 
-/// A contact's ends, as memories know them.
+/// A contact's ends, as memories know them. A rank has only some of the scene's named shapes, and
+/// `shape_numbers` says which.
 struct ContactKey {
   struct End {
     BodyId key;
@@ -28,14 +30,15 @@ struct ContactKey {
   End b;
   Index feature;  ///< 0 if it is not remembered
 
-  SCREE_INLINE ContactKey(Span<const Member> members, Pair pair, Index shape_b, Index of_impulse)
-      : a(end_of(members[pair.a])),
-        b(pair.b < members.size ? end_of(members[pair.b]) : End{feature_key(shape_b, 0), no_index}),
-        feature(of_impulse) {}
   SCREE_INLINE ContactKey(Span<const Member> members, Pair spheres)
-      : ContactKey(members, spheres, 0, impulse_feature(0)) {}
-  SCREE_INLINE ContactKey(Span<const Member> members, const ShapeContact& point)
-      : ContactKey(members, point.pair, point.shape_b, point.feature) {}
+      : a(end_of(members[spheres.a])), b(end_of(members[spheres.b])), feature(impulse_feature(0)) {}
+  SCREE_INLINE ContactKey(Span<const Member> members, Span<const Index> shape_numbers,
+                          const ShapeContact& point)
+      : a(end_of(members[point.pair.a])),
+        b(point.pair.b < members.size
+              ? end_of(members[point.pair.b])
+              : End{feature_key(shape_numbers[point.shape_b], 0), no_index}),
+        feature(point.feature) {}
 
  private:
   SCREE_INLINE static End end_of(const Member& member) {
@@ -98,11 +101,12 @@ struct RecallPairs {
 struct RecallPoints {
   Memories memories;
   Span<const Member> members;
+  Span<const Index> shape_numbers;
   Span<const ShapeContact> points;
   Wrenches<Vec3f> wrenches;
 
   SCREE_INLINE void operator()(Index i) const {
-    memories.recall({members, points[i]}, wrenches, i);
+    memories.recall({members, shape_numbers, points[i]}, wrenches, i);
   }
 };
 
@@ -124,6 +128,7 @@ struct FlagVacantRows {
 /// memories, into `counts`, while `memories` is empty.
 struct RememberContacts {
   ContactView contacts;
+  Span<const Index> shape_numbers;
   Span<const FrozenImpulse> frozen;
   Index first;                          ///< of the contacts
   Span<const std::uint8_t> is_leaving;  ///< for each row; empty if all are
@@ -138,7 +143,8 @@ struct RememberContacts {
       if (contacts.members[row].is_owned()) add(contacts.members[row].grain, memory);
       return;
     }
-    if (i >= contacts.active.size) return note({contacts.members, contacts.point(i)}, i);
+    if (i >= contacts.active.size)
+      return note({contacts.members, shape_numbers, contacts.point(i)}, i);
     const Pair pair = contacts.pair(i);
     if (is_leaving.size == 0 || (is_leaving[pair.a] | is_leaving[pair.b]) != 0)
       note({contacts.members, pair}, i);

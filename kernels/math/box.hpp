@@ -24,13 +24,18 @@ SCREE_INLINE double longest_side(const Box& box) {
   return max(size.x, max(size.y, size.z));
 }
 
-SCREE_INLINE Box box_around(const Vec3d& centre, double reach) {
-  const Vec3d corner{reach, reach, reach};
-  return {centre - corner, centre + corner};
-}
-
 SCREE_INLINE Box operator+(const Box& box, const Vec3d& shift) {
   return {box.low + shift, box.high + shift};
+}
+
+/// On every side.
+SCREE_INLINE Box widened(const Box& box, double margin) {
+  const Vec3d corner{margin, margin, margin};
+  return {box.low - corner, box.high + corner};
+}
+
+SCREE_INLINE Box box_around(const Vec3d& centre, double reach) {
+  return widened({centre, centre}, reach);
 }
 
 /// The smallest box that holds both.

@@ -42,6 +42,17 @@ void warn_of_overlaps(const Model& model, const Simulation& simulation, const Co
       worst.b, scene.group_name(worst.group_b), 100 * depth_of(worst)));
 }
 
+void warn_of_tangles(const Scene& scene, const Tangles& tangles,
+                     std::vector<std::string>& warnings) {
+  if (tangles.count == 0) return;
+  warnings.push_back(
+      fmt::format("{}: {} begins too deep in the mesh of {} to be parted from it{}, and will pass "
+                  "through its surface or stay within. Move them apart",
+                  scene.bodies[tangles.mesh - scene.grains.size()].place,
+                  scene.group_name(tangles.other), scene.group_name(tangles.mesh),
+                  tangles.count > 1 ? fmt::format(" (one of {} such pairs)", tangles.count) : ""));
+}
+
 void warn_of_step(const Model& model, std::vector<std::string>& warnings) {
   if (is_empty(model.census.bounds) || model.solver.chooses_sweeps) return;
   // A grain can gain the speed of a fall through the whole scene.
@@ -146,6 +157,7 @@ void Watchman::warn(const std::string& warning) {
 void Watchman::look_at_start(const Simulation& simulation) {
   std::vector<std::string> warnings = model_.scene.warnings;
   warn_of_overlaps(model_, simulation, ranks_, warnings);
+  warn_of_tangles(model_.scene, simulation.measure_tangles(), warnings);
   warn_of_step(model_, warnings);
   warn_of_pours(model_, ranks_, warnings);
   warn_of_free_walls(model_.scene, warnings);

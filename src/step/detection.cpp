@@ -29,7 +29,8 @@ ContactFinder::ContactFinder(const RankContext& context, const NeighbourList& li
 void ContactFinder::remember(LeavingPairs leaving, GrainStore& store) {
   if (remembers_all_) return;
   named_memory_.read(context_.device, among_named_, contacts_.shapes.wrenches);
-  remember_impulses(context_.device, view(), leaving, frozen(), offsets_, store);
+  remember_impulses(context_.device, view(), shape_numbers_.read(), leaving, frozen(), offsets_,
+                    store);
   named_memory_.remember(among_named_);
   remembers_all_ = leaving == LeavingPairs::all;
 }
@@ -38,7 +39,8 @@ Migrants ContactFinder::copy_out(const GrainStore& store) const {
   Device& device = context_.device;
   GrainStore copy(device, {store.grains.download()});
   Array<Index> offsets;
-  remember_impulses(device, view(), LeavingPairs::all, frozen(), offsets, copy);
+  remember_impulses(device, view(), shape_numbers_.read(), LeavingPairs::all, frozen(), offsets,
+                    copy);
   return copy.copy_out(device);
 }
 
@@ -85,7 +87,7 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
   const Colliders colliders{rules, list_.rows().spheres.read(), list_.orientations().read(),
                             named.on_device()};
   const Memories memories{store.extents.read(), store.memories.read()};
-  named_memory_.follow(named, context_);
+  follow_named(named);
   pair_extremes_.clear();
   point_extremes_.clear();
   named_degrees_.reset_to_zeros(context_.device, colliders.shared.bodies.size);
@@ -98,6 +100,13 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
   active_spheres_.finish(context_.device, contacts_.sphere_pairs.numbers);
   if (!is_before_first_solve_) drop_memories(store);
   agree(fits, rules, store.size() - list_.unlisted_count(), named);
+}
+
+void ContactFinder::follow_named(const NamedBodies& named) {
+  if (std::exchange(named_moves_, named.mechanisms().moves()) == named.mechanisms().moves()) return;
+  named_memory_.follow(named, context_);
+  shape_numbers_.assign(context_.device, named.shape_numbers());
+  clearances_.clear();  // they knew nothing of the shapes that have arrived
 }
 
 bool ContactFinder::update_points(const Interactions& interactions, const NamedBodies& named,
@@ -214,8 +223,8 @@ void ContactFinder::index(const Colliders& colliders, const Memories& memories, 
                   colliders.shared.shapes, list.points.read(), list.pairs.write(),
                   list.manifold_sizes.write(), named_degrees_.write(), point_extremes_.write()});
   for_each(device, of_grains,
-           RecallPoints{memories, list_.rows().members.read(), list.points.read(),
-                        list.wrenches.write()});
+           RecallPoints{memories, list_.rows().members.read(), shape_numbers_.read(),
+                        list.points.read(), list.wrenches.write()});
 }
 
 ContactTotals ContactFinder::own_totals(const Rules& rules, Index grain_count) {

@@ -64,6 +64,8 @@ class ContactFinder {
  private:
   /// Frees the memories of all pairs, if the grains hold them.
   void drop_memories(GrainStore& store);
+  /// Collective. Notes which named shapes are here, if that has changed.
+  void follow_named(const NamedBodies& named);
   void flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
                    Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes);
   void update_sphere_pairs(const Rules& rules, const Memories& memories);
@@ -92,6 +94,8 @@ class ContactFinder {
   Array<Index> named_degrees_;
   std::vector<ShapeContact> among_named_;
   ImpulseMemory named_memory_;
+  std::optional<std::uint64_t> named_moves_;  ///< `Mechanisms::moves` at the last update
+  Array<Index> shape_numbers_;                ///< `NamedBodies::shape_numbers` then
   /// Whether the grains hold all impulses as they stand, as they do when a run begins.
   bool remembers_all_ = true;
   /// Until the first solve the grains keep them, since a script may yet bring back contacts that

@@ -28,9 +28,8 @@ struct Recycled {
 std::vector<BodyShape> shapes_in_the_way(const Rules& rules, const NamedBodies& named,
                                          Index group) {
   std::vector<BodyShape> shapes;
-  Index other = rules.kinds.size;
   for (const NamedBody& body : named.all()) {
-    if (!rules.meet(group, other++)) continue;
+    if (!rules.meet(group, rules.kinds.size + body.number())) continue;
     for (const BodyShape& part : body.table().shapes) {
       shapes.push_back({part.shape, body.pose() * part.pose});
     }

@@ -32,6 +32,8 @@ class GhostDemands {
   [[nodiscard]] bool have_changed() const { return have_changed_; }
   /// On this rank, in the order of the ranks that make them.
   [[nodiscard]] const std::vector<GhostDemand>& all() const { return demands_; }
+  /// Around the boxes of each rank.
+  [[nodiscard]] const std::vector<Box>& hulls() const { return hulls_; }
   /// The ranks on which this one makes demands, ascending.
   [[nodiscard]] const std::vector<int>& suppliers() const { return suppliers_; }
 

@@ -61,6 +61,7 @@ class GhostExchange {
   void exchange(const Rules& rules, const ListedGrains& older, SphereRows& entrants,
                 SphereRows& late_ghosts);
 
+  [[nodiscard]] const GhostDemands& demands() const { return demands_; }
   // The plans of that exchange. The late ghosts' positions are in the store.
   [[nodiscard]] const Halo& of_entrants() const { return of_entrants_.halo(); }
   [[nodiscard]] const Halo& of_late_ghosts() const { return of_older_.halo(); }

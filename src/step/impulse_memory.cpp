@@ -25,11 +25,9 @@ ImpulseMemory::ImpulseMemory(std::vector<NamedImpulse> between_named)
     : between_named_(sorted_by_key(std::move(between_named))) {}
 
 void ImpulseMemory::follow(const NamedBodies& named, const RankContext& context) {
-  const bool has_moved = moves_ != named.mechanisms().moves();
-  moves_ = named.mechanisms().moves();
-  if (has_moved && !std::exchange(has_all_, true))
+  if (!std::exchange(has_all_, true))
     between_named_ = context.exchanging([&] { return between_named(context.ranks); });
-  if (has_moved || shape_numbers_.empty()) shape_numbers_ = named.shape_numbers();
+  shape_numbers_ = named.shape_numbers();
 }
 
 std::pair<BodyId, BodyId> ImpulseMemory::key_for(const ShapeContact& contact,

@@ -14,7 +14,7 @@ class ImpulseMemory {
  public:
   explicit ImpulseMemory(std::vector<NamedImpulse> between_named);
 
-  /// Collective. If mechanisms have moved between ranks, so do their impulses.
+  /// Collective. At the start, and when mechanisms have moved between ranks: so do their impulses.
   void follow(const NamedBodies& named, const RankContext& context);
   void recall(const std::vector<ShapeContact>& contacts, WrenchArray& wrenches) const;
   /// These two in turn, with other work for a GPU between them.
@@ -36,7 +36,6 @@ class ImpulseMemory {
   bool has_all_ = true;                      ///< those of all ranks
   /// Of the shapes by which the last contacts were found. Keys go by those, and not by places.
   std::vector<Index> shape_numbers_;
-  std::uint64_t moves_ = 0;
   Readback<Vec3f> impulses_;
   Readback<Vec3f> torques_;
 };

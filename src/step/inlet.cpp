@@ -142,16 +142,24 @@ std::vector<Vec3d> Inlet::find_room(std::uint64_t step, std::uint64_t tries,
                                     const Obstacles& obstacles, const GrainStore& store) const {
   std::vector<Vec3d> places = draw_sites(*lattice_, radius_, sizes_.seed, group_, step, tries);
   const double rounding = lattice_->volume().rounding();
-  std::erase_if(places, [&](const Vec3d& at) {
-    return obstacles.overlap({at, radius_ - rounding});
-  });
-  for (Vec3d& place : places) place = model_.scene.periodicity.wrapped(place);
-  return clear_of_grains(places, store);
+  std::vector<std::uint64_t> taken;
+  for (Vec3d& place : places) {
+    taken.push_back(obstacles.overlap({place, radius_ - rounding}) ? 1 : 0);
+    place = model_.scene.periodicity.wrapped(place);
+  }
+  if (places.empty()) return {};
+  note_grains(places, store, taken);
+  context_.exchanging([&] { context_.ranks.sum(taken); });
+
+  std::vector<Vec3d> clear;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (taken[i] == 0) clear.push_back(places[i]);
+  }
+  return clear;
 }
 
-std::vector<Vec3d> Inlet::clear_of_grains(const std::vector<Vec3d>& places,
-                                          const GrainStore& store) const {
-  if (places.empty()) return {};
+void Inlet::note_grains(const std::vector<Vec3d>& places, const GrainStore& store,
+                        std::vector<std::uint64_t>& taken) const {
   const Periodicity& periodicity = model_.scene.periodicity;
   std::vector<InsertionSite> sites;
   Box bounds;
@@ -171,15 +179,7 @@ std::vector<Vec3d> Inlet::clear_of_grains(const std::vector<Vec3d>& places,
   for_each(
       device, store.size(),
       FlagTakenSites{sorted.read(), axis, radius_, bounds, store.grains.read(), flags.write()});
-  const std::vector<Index> taken_here = flags.download();
-  std::vector<std::uint64_t> taken(taken_here.begin(), taken_here.end());
-  context_.exchanging([&] { context_.ranks.sum(taken); });
-
-  std::vector<Vec3d> clear;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    if (taken[i] == 0) clear.push_back(places[i]);
-  }
-  return clear;
+  std::ranges::transform(taken, flags.download(), taken.begin(), std::plus{});
 }
 
 }  // namespace scree

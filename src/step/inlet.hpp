@@ -23,6 +23,7 @@ class Inlet {
   [[nodiscard]] std::uint64_t due() const;
 
   /// Collective. As many of the grains that are due as there is room for. They have no ids yet.
+  /// The `obstacles` are those that this rank knows of.
   [[nodiscard]] std::vector<Grain> pour(std::uint64_t step, const Obstacles& obstacles,
                                         const GrainStore& store);
 
@@ -40,8 +41,9 @@ class Inlet {
   [[nodiscard]] std::vector<Vec3d> find_room(std::uint64_t step, std::uint64_t tries,
                                              const Obstacles& obstacles,
                                              const GrainStore& store) const;
-  [[nodiscard]] std::vector<Vec3d> clear_of_grains(const std::vector<Vec3d>& places,
-                                                   const GrainStore& store) const;
+  /// Counts as `taken` the places that this rank's grains are in.
+  void note_grains(const std::vector<Vec3d>& places, const GrainStore& store,
+                   std::vector<std::uint64_t>& taken) const;
 
   RankContext context_;
   const Model& model_;

@@ -54,10 +54,11 @@ void NamedBodies::settle() {
   leaves_.reserve(shape_numbers_.size());
 }
 
-bool NamedBodies::share(const Rules& rules) {
+bool NamedBodies::share(const Rules& rules, std::span<const Box> territories) {
   describe(rules);
   const bool has_moved = mechanisms_.follow(
-      [&](const Linkage& linkage) { return whereabouts_of(linkage, rules.step); });
+      [&](const Linkage& linkage) { return whereabouts_of(linkage, rules.step); }, territories,
+      4 * model_.max_grain_radius);
   if (has_moved) {
     mechanisms_.bodies().migrate(bodies_, [&](Index number, const NamedBody::Migrant& migrant) {
       return NamedBody(model_, clock_, number, migrant);
@@ -100,8 +101,7 @@ Whereabouts NamedBodies::whereabouts_of(const Linkage& linkage, double step) con
       whereabouts.box = combine(whereabouts.box, leaves_[shape].box);
   }
   // A little more than the BVH's own boxes, which are rounded otherwise.
-  const double rounding = 1e-6 * whereabouts.skin;
-  whereabouts.box = Whereabouts{.box = whereabouts.box, .skin = rounding}.with_skin();
+  whereabouts.box = widened(whereabouts.box, 1e-6 * whereabouts.skin);
   return whereabouts;
 }
 
@@ -139,8 +139,7 @@ void NamedBodies::restore(const std::vector<NamedState>& states) {
 double NamedBodies::step_limit() const {
   double limit = infinity;
   for (const NamedBody& body : bodies_) limit = min(limit, body.step_limit());
-  // Numbers that are not negative are in the order of their bits.
-  return bits_as<double>(~mechanisms_.largest(~bits_as<std::uint64_t>(limit)));
+  return mechanisms_.least(limit);
 }
 
 void NamedBodies::advance(const Interactions& interactions, std::span<StepImpulses> impulses) {

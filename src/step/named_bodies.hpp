@@ -25,9 +25,9 @@ class NamedBodies {
   [[nodiscard]] const Mechanisms& mechanisms() const { return mechanisms_; }
 
   /// Collective. Hands their plans to the kernels, after it has brought here all that may touch
-  /// what is at home here. Returns whether any mechanism has moved between ranks, on all of them:
-  /// its joints must then follow.
-  bool share(const Rules& rules);
+  /// what is at home here, or the grains in this rank's territory. Returns whether any mechanism
+  /// has moved between ranks, on all of them: its joints must then follow.
+  bool share(const Rules& rules, std::span<const Box> territories);
   /// Of each shape here, among all of the scene.
   [[nodiscard]] const std::vector<Index>& shape_numbers() const { return shape_numbers_; }
   [[nodiscard]] SharedBodies on_device() const {

@@ -155,6 +155,15 @@ void NeighbourList::list_in_place(const Rules& rules, GrainStore& store) {
   refresh_ghosts(rules);
 }
 
+std::vector<Box> NeighbourList::territories(double step) const {
+  // A grain looks for named shapes in a ball as wide as its travel, and so beyond its skin: by what
+  // it travels within that, which is under four radii, and by what the frame does.
+  const double beyond = 4 * model_.max_grain_radius + step * length(state_.drift.velocity);
+  std::vector<Box> boxes = ghosts_.demands().hulls();
+  for (Box& box : boxes) box = widened(box + state_.drift.offset, beyond);
+  return boxes;
+}
+
 Index NeighbourList::migrate(const Cuts& cuts, const Array<Index>& chosen, GrainStore& store) {
   const Index before = store.size();
   context_.exchanging([&] { migration_.migrate(cuts, chosen, store); });

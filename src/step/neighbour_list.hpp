@@ -57,6 +57,9 @@ class NeighbourList {
   [[nodiscard]] const ListedPairs& pairs() const { return pairs_; }
   [[nodiscard]] Halo& halo() { return halo_; }
   [[nodiscard]] const Halo& halo() const { return halo_; }
+  /// For each rank, a box around all that its grains may reach in a step of this length. All ranks
+  /// know the same.
+  [[nodiscard]] std::vector<Box> territories(double step) const;
   /// This rank's grains that have no row, since they are not active.
   [[nodiscard]] Index unlisted_count() const { return unlisted_; }
   /// The most contacts that this rank could hold, and whether its pairs were within that.

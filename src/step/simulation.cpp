@@ -2,7 +2,6 @@
 
 #include "kernels/failure.hpp"
 #include "src/step/readings.hpp"
-#include "src/step/sleep/near_cells.hpp"
 #include "src/step/touching.hpp"
 
 namespace scree {
@@ -134,7 +133,6 @@ void Simulation::find_contacts(bool has_moved) {
   is_list_unchecked_ = false;
   const auto phase = context_.clock.enter(Phase::detect);
   const Rules& rules = interactions_.on_device();
-  if (bodies_.named().share(interactions_.on_host())) joints_.follow_bodies();
   const NeighbourList::Change change =
       neighbours_.follow(rules, has_moved, cuts_, bodies_.grains());
   if (change == rebuild) {
@@ -153,6 +151,8 @@ void Simulation::find_contacts(bool has_moved) {
 
 void Simulation::update_contacts(bool is_list_new) {
   all_contacts_.reset();
+  if (bodies_.named().share(interactions_.on_host(), neighbours_.territories(clock_.step())))
+    joints_.follow_bodies();
   if (is_list_new && sleep_.is_any()) finder_.set_frozen_aside(bodies_.grains());
   finder_.update(interactions_, bodies_.named(), bodies_.grains());
 }
@@ -177,7 +177,6 @@ void Simulation::scale_impulses() {
 
 void Simulation::restore_contacts() {
   const auto phase = context_.clock.enter(Phase::detect);
-  if (bodies_.named().share(interactions_.on_host())) joints_.follow_bodies();
   remember_impulses();
   finder_.forget_list();
   neighbours_.restore(interactions_.on_device(), cuts_, bodies_.grains());
@@ -343,79 +342,6 @@ bool Simulation::is_finished() const {
   return model_.scene.has_ended(report_.step, report_.time) ||
          (report_.step > 0 && model_.scene.until.constant() != 0 &&
           model_.scene.until(readings_of(report_)) != 0);
-}
-
-HostGrains Simulation::own_grains() const {
-  if (!sleep_.is_any()) return {context_.device, bodies_.grains()};
-  std::vector<Grain> grains = bodies_.grains().grains.download();
-  grains.reserve(grains.size() + sleep_.dormant().count());
-  for (const auto& [cell, dormant] : sleep_.dormant().by_cell())
-    grains.insert(grains.end(), dormant.grains.begin(), dormant.grains.end());
-  return HostGrains(std::move(grains));
-}
-
-std::unique_ptr<AllContacts> Simulation::find_all_contacts(
-    const std::function<bool(Index)>& is_wanted) const {
-  Migrants grains;
-  finder_.copy_out(bodies_.grains()).visit_each([&](const Grain& grain, auto memories) {
-    const Index cell = sleep_.state().grid.cell_of(grain.position);
-    if (cell == no_index || is_wanted(cell)) grains.add(grain, memories);
-  });
-  for (const auto& [cell, dormant] : sleep_.dormant().by_cell()) {
-    if (is_wanted(cell)) grains.add(dormant);
-  }
-  return std::make_unique<AllContacts>(context_, model_, interactions_, bodies_.named(), finder_,
-                                       std::move(grains), impulse_kick_);
-}
-
-ContactState Simulation::all_contacts() const {
-  if (!sleep_.is_any()) return {bodies_.grains(), neighbours_, finder_};
-  if (!all_contacts_) all_contacts_ = find_all_contacts([](Index /*cell*/) { return true; });
-  return all_contacts_->state();
-}
-
-std::vector<TouchingPair> Simulation::own_touching_pairs() const {
-  const ContactState all = all_contacts();
-  return touching_pairs(context_.device, model_, bodies_.named(), all.list.rows(),
-                        all.finder.view());
-}
-
-std::vector<ForceLink> Simulation::own_force_links() const {
-  const ContactState all = all_contacts();
-  return force_links(context_.device, model_, bodies_.named(), all.list.rows(), all.finder.view(),
-                     solver_.impacts().list(), to_newtons());
-}
-
-std::vector<LoadedPair> Simulation::own_loaded_pairs() const {
-  const ContactState all = all_contacts();
-  return loaded_pairs(context_.device, model_, bodies_.named(), all.list.rows(), all.finder.view(),
-                      solver_.impacts().list(), to_newtons());
-}
-
-std::vector<float> Simulation::own_normal_forces() const {
-  const ContactState all = all_contacts();
-  return normal_forces(context_, to_newtons(), all.store.size(), all.finder);
-}
-
-Averages Simulation::averages_of(const ContactState& contacts) const {
-  return {context_,       to_newtons(),    interactions_.on_device(),
-          contacts.store, contacts.finder, solver_.impacts().list().read()};
-}
-
-Averages Simulation::measure() const { return averages_of(all_contacts()); }
-
-void Simulation::measure_probes() {
-  if (report_.probes.empty()) return;
-  // Probes are read often, and so list only the sleepers around them.
-  std::unique_ptr<AllContacts> near;
-  if (sleep_.is_any()) {
-    const std::vector<bool> is_near = cells_near_probes(model_, sleep_.state().grid);
-    near = find_all_contacts([&](Index cell) { return is_near[cell]; });
-  }
-  const Averages averages = near ? averages_of(near->state()) : measure();
-  for (std::size_t i = 0; i < report_.probes.size(); ++i) {
-    report_.probes[i] = averages.in(model_.scene.probes[i].region);
-  }
 }
 
 SolverState Simulation::solver_state() const {

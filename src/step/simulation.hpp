@@ -17,6 +17,7 @@
 #include "src/step/sleep/sleep.hpp"
 #include "src/step/solver.hpp"
 #include "src/step/step_control.hpp"
+#include "src/step/tangles.hpp"
 
 namespace scree {
 
@@ -57,6 +58,7 @@ class Simulation {
   /// Brings the report's probes up to date.
   void measure_probes();
   [[nodiscard]] Averages measure() const;
+  [[nodiscard]] Tangles measure_tangles() const;
   [[nodiscard]] Fallen measure_fallen(const HostGrains& own) const {
     return find_fallen(model_, interactions_, bodies_.named(), own.all(), context_.ranks);
   }

@@ -1,4 +1,4 @@
-"""Without grains, a mechanism lives only on the ranks near it. No result shows that."""
+"""A mechanism lives only on the ranks near it. No result shows that."""
 
 import numpy as np
 import pytest
@@ -6,6 +6,7 @@ from harness import SCENES, the_failure
 from numpy.testing import assert_allclose
 
 RINK = SCENES / "rink.toml"
+GRITTY = SCENES / "gritty_rink.toml"
 CHOSEN_STEPS = ("time={ end = 0.1 }", "solver={}")
 
 
@@ -58,3 +59,29 @@ def test_a_formula_that_fails_on_one_rank_ends_the_run_on_all(scree, tmp_path):
     )
     assert "body.follower.force" in alone
     assert spread == alone
+
+
+@pytest.fixture(scope="module")
+def gritty(scree):
+    return scree.run(GRITTY)
+
+
+def test_the_carts_scatter_the_grit(gritty):
+    # Only a cart can give a grain that speed along the floor.
+    assert (np.abs(gritty.final("grit")["vx"]) > 0.5).sum() > 50
+    assert len(gritty.final("chips")) == 100
+
+
+@pytest.mark.parametrize("ranks", [2, 5, 8])
+def test_among_grains_all_files_are_those_of_one_rank(scree, gritty, ranks):
+    assert scree.run(GRITTY, ranks=ranks).outcome() == gritty.outcome()
+
+
+def test_among_grains_a_restart_keeps_the_bits(scree, gritty):
+    first = scree.run(GRITTY, "time.end=0.2", ranks=3)
+    assert scree.run(GRITTY, "--resume", out=first.folder, ranks=4).outcome() == gritty.outcome()
+
+
+def test_among_grains_chosen_steps_on_gpus_keep_the_bits(scree, stand_in):
+    expected = scree.run(GRITTY, *CHOSEN_STEPS).state_hash
+    assert stand_in.on_gpus(GRITTY, *CHOSEN_STEPS, ranks=3)[0].state_hash == expected

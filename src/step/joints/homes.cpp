@@ -16,25 +16,53 @@ struct Household {
   Index head;  ///< its first mechanism
 };
 
-std::vector<Pair> pairs_within_skins(std::span<const Whereabouts> all,
-                                     const Periodicity& periodicity) {
-  std::vector<BvhLeaf> leaves;
-  std::vector<Index> numbers;
-  for (Index i = 0; i < all.size(); ++i) {
-    if (is_empty(all[i].box)) continue;
-    leaves.push_back({all[i].with_skin(), i});
-    numbers.push_back(i);
+/// Finds mechanisms by their skins.
+class SkinTree {
+ public:
+  SkinTree(std::span<const Whereabouts> all, const Periodicity& periodicity)
+      : periodicity_(periodicity) {
+    std::vector<BvhLeaf> leaves;
+    for (Index i = 0; i < all.size(); ++i) {
+      if (is_empty(all[i].box)) continue;
+      leaves.push_back({all[i].with_skin(), i});
+      numbers_.push_back(i);
+    }
+    tree_ = build_bvh(leaves);
   }
-  const std::vector<ShapeNode> tree = build_bvh(leaves);
-  std::vector<Pair> pairs;
-  for (const ShapeNode& node : tree) {
-    if (node.shape == no_index) continue;
-    visit_shapes_near(periodicity, host_span(tree), node.centre, node.half_size, [&](Index other) {
-      if (node.shape < other) pairs.push_back({numbers[node.shape], numbers[other]});
-    });
+
+  /// Those whose skins meet.
+  [[nodiscard]] std::vector<Pair> pairs() const {
+    std::vector<Pair> pairs;
+    for (const ShapeNode& node : tree_) {
+      if (node.shape == no_index) continue;
+      visit_shapes_near(periodicity_, host_span(tree_), node.centre, node.half_size,
+                        [&](Index other) {
+                          if (node.shape < other)
+                            pairs.push_back({numbers_[node.shape], numbers_[other]});
+                        });
+    }
+    return pairs;
   }
-  return pairs;
-}
+
+  /// Each mechanism, with each rank whose territory it meets. Sorted.
+  [[nodiscard]] std::vector<std::pair<Index, int>> among(std::span<const Box> territories) const {
+    std::vector<std::pair<Index, int>> found;
+    for (int rank = 0; rank < std::ssize(territories); ++rank) {
+      const Box& box = territories[rank];
+      if (is_empty(box)) continue;
+      visit_shapes_near(periodicity_, host_span(tree_), (box.low + box.high) / 2.0,
+                        (box.high - box.low) / 2.0,
+                        [&](Index leaf) { found.emplace_back(numbers_[leaf], rank); });
+    }
+    std::ranges::sort(found);
+    return found;
+  }
+
+ private:
+  Periodicity periodicity_;
+  std::vector<Index> numbers_;  ///< of the leaves' mechanisms
+  std::vector<ShapeNode> tree_;
+};
 
 /// For each mechanism, the first of its household. Those whose boxes meet are joined, up to a
 /// household of the `most` work.
@@ -100,9 +128,11 @@ bool Homes::is_on(Index mechanism, int rank) const {
 }
 
 Homes find_homes(std::span<const Tenant> tenants, std::span<const Whereabouts> whereabouts,
-                 const Periodicity& periodicity, int rank_count) {
+                 std::span<const Box> territories, const Periodicity& periodicity) {
   constexpr std::uint64_t fewest_households_a_rank = 16;
-  const std::vector<Pair> pairs = pairs_within_skins(whereabouts, periodicity);
+  const auto rank_count = static_cast<int>(territories.size());
+  const SkinTree skins(whereabouts, periodicity);
+  const std::vector<Pair> pairs = skins.pairs();
   std::uint64_t total = 0;
   for (const Tenant& tenant : tenants) total += tenant.work;
   const std::vector<Index> heads =
@@ -114,9 +144,18 @@ Homes find_homes(std::span<const Tenant> tenants, std::span<const Whereabouts> w
   for (Index i = 0; i < heads.size(); ++i) households[heads[i]].work += tenants[i].work;
   std::erase_if(households, [&](const Household& each) { return heads[each.head] != each.head; });
 
-  Homes homes{.ranks = std::vector<int>(heads.size())};
+  Homes homes{std::vector<int>(heads.size()), skins.among(territories)};
   bisect_households(households, 0, rank_count, homes.ranks);
   for (Index i = 0; i < heads.size(); ++i) homes.ranks[i] = homes.ranks[heads[i]];
+
+  // Any other home would have to solve it too, and trade its impulses in every sweep.
+  for (Index i = 0; i < heads.size(); ++i) {
+    const auto hosts = homes.guests_of(i);
+    if (!hosts.empty() && std::ranges::count(hosts, std::pair(i, homes.ranks[i])) == 0)
+      homes.ranks[i] = hosts[i % hosts.size()].second;
+  }
+  std::erase_if(homes.guests,
+                [&](const auto& each) { return homes.ranks[each.first] == each.second; });
 
   const auto invite = [&](Index host, Index guest) {
     if (homes.ranks[host] != homes.ranks[guest] &&

@@ -15,10 +15,7 @@ struct Whereabouts {
   Vec3d place;      ///< of one of its bodies
   double skin = 0;  ///< by how much the box may grow before homes must be found anew
 
-  [[nodiscard]] Box with_skin() const {
-    const Vec3d corner{skin, skin, skin};
-    return {box.low - corner, box.high + corner};
-  }
+  [[nodiscard]] Box with_skin() const { return widened(box, skin); }
 };
 
 /// What does not change of it.
@@ -40,7 +37,10 @@ struct Homes {
 /// Recursive coordinate bisection by work, which keeps small groups that touch together. Two
 /// bodies' contacts are found at the home of the earlier one, so the other is a guest there if
 /// their mechanisms' skins meet.
+///
+/// `territories` has a box around the reach of each rank's grains. A mechanism lives on all ranks
+/// whose territory its skin meets, and is at home on one of those.
 Homes find_homes(std::span<const Tenant> tenants, std::span<const Whereabouts> whereabouts,
-                 const Periodicity& periodicity, int rank_count);
+                 std::span<const Box> territories, const Periodicity& periodicity);
 
 }  // namespace scree

@@ -104,21 +104,24 @@ bool holds_box(const Box& outer, const Box& inner) {
 std::vector<Linkage> find_linkages(const Scene& scene) { return LinkageFinder(scene).find_all(); }
 
 Mechanisms::Mechanisms(const Scene& scene, const RankContext& context)
-    : scene_(scene), context_(context), in_scene_(find_linkages(scene)) {
+    : scene_(scene),
+      context_(context),
+      in_scene_(find_linkages(scene)),
+      territories_(context.ranks.size()) {
   const int rank_count = context.ranks.size();
   std::vector<Whereabouts> at_start;
   for (Linkage& linkage : in_scene_) {
     linkage.number = static_cast<Index>(tenants_.size());
-    linkage.is_everywhere =
-        rank_count == 1 || !scene.grains.empty() ||
-        std::ranges::any_of(linkage.bodies, [&](Index i) { return is_landmark(scene.bodies[i]); });
+    linkage.is_everywhere = rank_count == 1 || std::ranges::any_of(linkage.bodies, [&](Index i) {
+                              return is_landmark(scene.bodies[i]);
+                            });
     is_spread_ = is_spread_ || !linkage.is_everywhere;
     tenants_.push_back(tenant_of(scene, linkage));
     at_start.push_back({.place = scene.bodies[linkage.bodies[0]].pose.position});
   }
   // No skin holds a shape yet, so the first `follow` finds the guests.
   skins_.resize(is_spread_ ? in_scene_.size() : 0);
-  homes_ = is_spread_ ? find_homes(tenants_, at_start, scene.periodicity, rank_count)
+  homes_ = is_spread_ ? find_homes(tenants_, at_start, territories_, scene.periodicity)
                       : Homes{homes_in_order(tenants_, rank_count)};
   settle(homes_);
 }
@@ -132,7 +135,8 @@ void Mechanisms::together(const std::function<void()>& work) const {
   }
 }
 
-bool Mechanisms::follow(const std::function<Whereabouts(const Linkage&)>& whereabouts_of) {
+bool Mechanisms::follow(const std::function<Whereabouts(const Linkage&)>& whereabouts_of,
+                        std::span<const Box> territories, double territory_skin) {
   if (!is_spread_) return false;
   struct Sighting {
     Index mechanism;
@@ -146,7 +150,8 @@ bool Mechanisms::follow(const std::function<Whereabouts(const Linkage&)>& wherea
     has_left = has_left || !holds_box(skins_[linkage.number], own.back().whereabouts.box);
   }
   const Communicator& ranks = context_.ranks;
-  if (largest(has_left ? 1 : 0) == 0) return false;
+  if (std::ranges::equal(territories_, territories, holds_box) && largest(has_left ? 1 : 0) == 0)
+    return false;
 
   std::vector<Whereabouts> all(in_scene_.size());
   for (const auto& [number, whereabouts] :
@@ -154,8 +159,10 @@ bool Mechanisms::follow(const std::function<Whereabouts(const Linkage&)>& wherea
     all[number] = whereabouts;
     skins_[number] = whereabouts.with_skin();
   }
+  std::ranges::transform(territories, territories_.begin(),
+                         [&](const Box& box) { return widened(box, territory_skin); });
   const Homes before =
-      std::exchange(homes_, find_homes(tenants_, all, scene_.periodicity, ranks.size()));
+      std::exchange(homes_, find_homes(tenants_, all, territories_, scene_.periodicity));
   if (homes_.ranks == before.ranks && homes_.guests == before.guests) return false;
   ++moves_;
   settle(before);

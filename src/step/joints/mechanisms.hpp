@@ -2,7 +2,7 @@
 //
 // A mechanism lives on its *home* rank, and as a *guest* on those where something may touch it. All
 // of these follow it alike. Bodies that are not free live on all ranks, and so do mechanisms with a
-// `motion` or a wall among their bodies, and all mechanisms of a scene with grains.
+// `motion` or a wall among their bodies.
 #pragma once
 
 #include <functional>
@@ -73,14 +73,20 @@ class Mechanisms {
   [[nodiscard]] std::uint64_t largest(std::uint64_t own) const {
     return is_spread_ ? context_.exchanging([&] { return context_.ranks.max(own); }) : own;
   }
+  /// Of numbers that are not negative, which are in the order of their bits.
+  [[nodiscard]] double least(double own) const {
+    return bits_as<double>(~largest(~bits_as<std::uint64_t>(own)));
+  }
   /// Counts how often any mechanism has changed its home or its guests.
   [[nodiscard]] std::uint64_t moves() const { return moves_; }
 
   /// Collective. Runs `work`, which must not communicate. Its RunError is thrown on all ranks.
   void together(const std::function<void()>& work) const;
-  /// Collective. Finds new homes if any mechanism has left its skin. Returns whether that has
-  /// changed anything: bodies and joints must then migrate by their rosters.
-  bool follow(const std::function<Whereabouts(const Linkage&)>& whereabouts_of);
+  /// Collective. Finds new homes if any mechanism has left its skin, or any rank's grains theirs:
+  /// see `find_homes`. Returns whether that has changed anything: bodies and joints must then
+  /// migrate by their rosters.
+  bool follow(const std::function<Whereabouts(const Linkage&)>& whereabouts_of,
+              std::span<const Box> territories, double territory_skin);
 
   /// For each shared mechanism, 1 if this rank has to solve it, given each body's contacts here.
   [[nodiscard]] std::vector<std::uint64_t> claims(const std::vector<Index>& degrees) const;
@@ -101,7 +107,8 @@ class Mechanisms {
   std::vector<Tenant> tenants_;
   bool is_spread_ = false;  ///< whether any mechanism may be absent from a rank
   Homes homes_;
-  std::vector<Box> skins_;  ///< of the scene's mechanisms, as their homes were found
+  std::vector<Box> skins_;        ///< of the scene's mechanisms, as their homes were found
+  std::vector<Box> territories_;  ///< of the ranks, with their skins, likewise
   std::uint64_t moves_ = 0;
 
   Roster bodies_;

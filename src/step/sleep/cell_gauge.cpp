@@ -7,14 +7,15 @@ namespace scree {
 
 CellGauge::CellGauge(const RankContext& context, const Model& model,
                      const Interactions& interactions, const BodyStore& bodies,
-                     const ContactFinder& finder, const SleepState& state)
+                     const ContactFinder& finder, const SleepLimits& limits,
+                     const SleepState& state)
     : context_(context),
       model_(model),
       interactions_(interactions),
       bodies_(bodies),
       finder_(finder),
       state_(state),
-      limits_(model),
+      limits_(limits),
       quantum_{0x1p-40 * (model.moving_mass + model.poured_mass) / model.mass_unit *
                length(model.scene.gravity)} {}
 
@@ -58,11 +59,11 @@ std::vector<CellReading> CellGauge::read_all(double kick) {
   Array<float> own_overlaps = Array<float>::zeros(device, grid.size());
   sums_.reset_to_zeros(device, grid.size());
   add_forces(kick, {}, own_overlaps.write());
-  for_each(
-      device, rows.spheres.size,
-      NoteDisturbances{interactions_.on_device(), grid, limits_.rest_speed, limits_.waking_speed,
-                       model_.max_grain_radius, SleepLimits::solves_between_reviews, rows.spheres,
-                       rows.members, bodies_.grains().grains.read(), sums_.write()});
+  for_each(device, rows.spheres.size,
+           NoteDisturbances{
+               interactions_.on_device(), grid, creeping_speed(limits_, bodies_.named()),
+               limits_.waking_speed, model_.max_grain_radius, SleepLimits::solves_between_reviews,
+               rows.spheres, rows.members, bodies_.grains().grains.read(), sums_.write()});
   std::vector<CellReading> readings = sum_over_ranks();
 
   // A rank may know of a body that others do not, and tells them by an endless overlap.

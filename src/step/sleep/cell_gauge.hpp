@@ -12,7 +12,8 @@ class CellGauge {
  public:
   /// All of them must outlive it.
   CellGauge(const RankContext& context, const Model& model, const Interactions& interactions,
-            const BodyStore& bodies, const ContactFinder& finder, const SleepState& state);
+            const BodyStore& bodies, const ContactFinder& finder, const SleepLimits& limits,
+            const SleepState& state);
 
   /// Takes up the cells' statuses.
   void follow_state();
@@ -37,7 +38,7 @@ class CellGauge {
   const BodyStore& bodies_;
   const ContactFinder& finder_;
   const SleepState& state_;
-  SleepLimits limits_;
+  const SleepLimits& limits_;
   ForceQuantum quantum_;
 
   std::vector<Index> listed_cells_;

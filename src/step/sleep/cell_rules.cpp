@@ -44,8 +44,10 @@ SleepLimits::SleepLimits(const Model& model)
       calm_time(4 * root(model.max_grain_radius / length(model.scene.gravity))),
       overlap(model.solver.max_overlap * model.min_radius) {}
 
-bool has_slow_tool(const SleepLimits& limits, const NamedBodies& named) {
-  const auto is_slow = [&](std::span<const Index> bodies, bool is_driven) {
+double creeping_speed(const SleepLimits& limits, const NamedBodies& named) {
+  constexpr double share_of_tool = 0.01;
+  double least = limits.rest_speed;
+  const auto note = [&](std::span<const Index> bodies, bool is_driven) {
     double speed = 0;
     bool is_loaded = false;
     bool is_prescribed = false;
@@ -61,15 +63,14 @@ bool has_slow_tool(const SleepLimits& limits, const NamedBodies& named) {
     }
     // A free body at rest still trembles with the solver's error.
     const bool moves = is_prescribed || (is_driven && speed > 0.01 * limits.rest_speed);
-    return is_loaded && moves && speed < 100 * limits.rest_speed;
+    if (is_loaded && moves) least = min(least, share_of_tool * speed);
   };
-  for (const Linkage& mechanism : named.mechanisms().all()) {
-    if (is_slow(mechanism.bodies, !mechanism.joints.empty())) return true;
-  }
+  for (const Linkage& mechanism : named.mechanisms().all())
+    note(mechanism.bodies, !mechanism.joints.empty());
   for (Index i = 0; i < named.all().size(); ++i) {
-    if (!is_free(named.all()[i].table()) && is_slow({&i, 1}, false)) return true;
+    if (!is_free(named.all()[i].table())) note({&i, 1}, false);
   }
-  return false;
+  return named.mechanisms().least(least);
 }
 
 SleepGrid grid_around(const Model& model, const Rules& rules, Box box, const SleepGrid& old) {

@@ -18,7 +18,7 @@ struct SleepLimits {
 
   explicit SleepLimits(const Model& model);
 
-  double rest_speed;    ///< m/s: a faster grain creeps
+  double rest_speed;    ///< m/s: see `creeping_speed`
   double waking_speed;  ///< m/s: a faster one wakes all that it comes near
   double calm_time;     ///< s
   double overlap;       ///< m: a deeper one has yet to be removed
@@ -35,9 +35,10 @@ struct CellReading {
   Vec3f net_force;
 };
 
-/// Whether a body or a mechanism that touches anything moves, but not much faster than a grain may
-/// and still count as at rest.
-bool has_slow_tool(const SleepLimits& limits, const NamedBodies& named);
+/// Collective. m/s: a faster grain keeps its cell awake. Grains that a slow tool shears would seem
+/// to rest, and to sleep and wake in turns would weaken them. So it stays far below any tool's
+/// speed.
+double creeping_speed(const SleepLimits& limits, const NamedBodies& named);
 
 /// A grid for the grains in the box. On a side where they have outgrown the `old` one, it has room
 /// for more.

@@ -6,14 +6,6 @@
 #include "kernels/shapes/volume.hpp"
 
 namespace scree {
-namespace {
-
-Box widened(const Region& region, double margin) {
-  const Box box = Volume(region).bounds();
-  return combine(box_around(box.low, margin), box_around(box.high, margin));
-}
-
-}  // namespace
 
 std::vector<Index> cells_near_moving_bodies(const Model& model, const Interactions& interactions,
                                             const NamedBodies& named, const SleepGrid& grid,
@@ -52,7 +44,7 @@ std::vector<Index> cells_near_inlets(const Model& model, const SleepGrid& grid) 
   const bool recycles = std::ranges::any_of(model.scene.sinks, &SinkTable::recycles);
   for (const GrainsTable& table : model.scene.grains) {
     if (!table.inlet || (table.pour() == nullptr && !recycles)) continue;
-    grid.visit_in(widened(*table.inlet, 2 * model.max_grain_radius),
+    grid.visit_in(widened(Volume(*table.inlet).bounds(), 2 * model.max_grain_radius),
                   [&](Index cell) { cells.push_back(cell); });
   }
   return cells;
@@ -61,8 +53,9 @@ std::vector<Index> cells_near_inlets(const Model& model, const SleepGrid& grid) 
 std::vector<bool> cells_near_probes(const Model& model, const SleepGrid& grid) {
   std::vector<bool> is_near(grid.size());
   for (const auto& probe : model.scene.probes) {
-    grid.visit_in(widened(probe.region, model.max_grain_radius + grid.least_width()),
-                  [&](Index cell) { is_near[cell] = true; });
+    grid.visit_in(
+        widened(Volume(probe.region).bounds(), model.max_grain_radius + grid.least_width()),
+        [&](Index cell) { is_near[cell] = true; });
   }
   return is_near;
 }

@@ -29,7 +29,7 @@ Sleep::Sleep(const RankContext& context, const Model& model, const Interactions&
       is_on_(may_sleep(model)),
       limits_(model),
       state_(std::move(state)),
-      gauge_(context, model, interactions, bodies, finder, state_) {
+      gauge_(context, model, interactions, bodies, finder, limits_, state_) {
   follow_state();
 }
 
@@ -54,8 +54,10 @@ bool Sleep::fit_grid() {
 
 bool Sleep::make_way(double kick) {
   if (!is_any()) return false;
-  const Span<const SharedBody> named = bodies_.named().on_host().bodies;
-  const auto moves = [&](const SupportLoad& each) { return !is_still(named[each.body]); };
+  const NamedBodies& named = bodies_.named();
+  const auto moves = [&](const SupportLoad& each) {
+    return !is_still(named.on_host().bodies[named.mechanisms().bodies().place_of(each.body)]);
+  };
   if (!is_on_ || switches() != state_.switches || std::ranges::any_of(state_.supports, moves))
     return wake_everything();
   return gauge_.find_intrusion() && update_cells(kick, std::nullopt);
@@ -70,28 +72,22 @@ bool Sleep::check_loads(int failures, double kick) {
   }
   state_.contacts = frozen_ends / 2;
 
-  std::vector<Index> cells = overloaded_cells(state_, gauge_.listed_cells());
-  if (cells.empty()) return false;
+  const std::vector<Index> overloaded = overloaded_cells(state_, gauge_.listed_cells());
+  if (overloaded.empty()) return false;
   constexpr int most_failures = 4;
   if (failures == most_failures) return wake_everything();
-  std::vector<bool> is_taken(state_.cells.size());
-  for (const Index centre : std::exchange(cells, {})) {
-    state_.grid.visit_around(centre, 1 << failures, [&](Index cell) {
-      if (!is_taken[cell] && state_.cells[cell].is_asleep()) cells.push_back(cell);
-      is_taken[cell] = true;
-    });
+  std::vector<bool> must_wake(state_.cells.size());
+  for (const Index centre : overloaded) {
+    state_.grid.visit_around(centre, 1 << failures,
+                             [&](Index cell) { must_wake[cell] = state_.cells[cell].is_asleep(); });
   }
-  return update_cells(kick, std::nullopt, cells);
+  return update_cells(kick, std::nullopt, must_wake);
 }
 
 bool Sleep::update_cells(double kick, std::optional<double> time,
-                         std::span<const Index> overloaded) {
+                         const std::vector<bool>& must_wake) {
   std::vector<CellReading> readings = gauge_.read_all(kick);
-  // Grains that a slow tool shears seem to rest. To sleep and wake in turns would weaken them.
-  if (has_slow_tool(limits_, bodies_.named())) {
-    for (CellReading& reading : readings) reading.creeping = reading.awake;
-  }
-  for (const Index cell : overloaded) readings[cell].is_disturbed = true;
+  for (Index i = 0; i < must_wake.size(); ++i) readings[i].is_disturbed |= must_wake[i];
   std::vector<CellStatus> before;
   std::vector<bool> occupied;
   for (const SleepCell& cell : state_.cells) {
@@ -101,8 +97,8 @@ bool Sleep::update_cells(double kick, std::optional<double> time,
 
   const std::vector<bool> fallen_asleep = judge_cells(limits_, readings, time, state_);
   if (std::ranges::count(fallen_asleep, true) > 0) {
-    add_support_loads(context_, list_, finder_.contacts(), gauge_.quantum(), kick, fallen_asleep,
-                      state_);
+    add_support_loads(context_, list_, bodies_.named(), finder_.contacts(), gauge_.quantum(), kick,
+                      fallen_asleep, state_);
   }
   assign_supports(model_.scene.gravity, state_);
   choose_listed_cells(occupied, state_);
@@ -154,7 +150,7 @@ void Sleep::regroup(double kick, bool is_resuming) {
 
 void Sleep::add_impulses(double kick, std::vector<Exerted>& on_named) const {
   if (!is_any()) return;
-  const std::vector<Screw> loads = loads_on_supports(state_, bodies_.named().on_host().bodies);
+  const std::vector<Screw> loads = loads_on_supports(state_, bodies_.named());
   for (std::size_t i = 0; i < loads.size(); ++i)
     on_named[i].by_contacts = on_named[i].by_contacts + loads[i] * kick;
 }

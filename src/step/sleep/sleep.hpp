@@ -46,9 +46,9 @@ class Sleep {
  private:
   /// Lays a grid over the grains at rest, unless the present one holds nearly all of them.
   bool fit_grid();
-  /// Judges all cells, and wakes the `overloaded` ones in any case.
+  /// Judges all cells, and wakes those that are flagged in any case.
   bool update_cells(double kick, std::optional<double> time,
-                    std::span<const Index> overloaded = {});
+                    const std::vector<bool>& must_wake = {});
   bool wake_everything();
   /// Derives what the steps need of the cells.
   void follow_state();

@@ -19,7 +19,7 @@ struct SleepCell {
   Vec3f imbalance;  ///< the net force on its grains, which has not been passed on
   float overlap = 0;
   Index contact_ends = 0;
-  Index support = no_index;  ///< the named body that bears the imbalance
+  Index support = no_index;  ///< the number of the named body that bears the imbalance
   Index grains = 0;
 
   [[nodiscard]] bool is_asleep() const { return status != CellStatus::awake; }
@@ -28,7 +28,7 @@ struct SleepCell {
 /// What the frozen contacts of one cell exert on one named body, with the moment about its centre.
 struct SupportLoad {
   Index cell = 0;
-  Index body = 0;
+  Index body = 0;  ///< its number
   Screw load;
 };
 

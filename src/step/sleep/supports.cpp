@@ -34,8 +34,8 @@ class SupportSums {
 }  // namespace
 
 void add_support_loads(const RankContext& context, const NeighbourList& list,
-                       const Contacts& contacts, ForceQuantum quantum, double kick,
-                       const std::vector<bool>& fallen_asleep, SleepState& state) {
+                       const NamedBodies& named, const Contacts& contacts, ForceQuantum quantum,
+                       double kick, const std::vector<bool>& fallen_asleep, SleepState& state) {
   const OnHost spheres(context.device, list.rows().spheres);
   const double arm_unit = 1024 * state.grid.least_width();
   SupportSums own;
@@ -53,7 +53,8 @@ void add_support_loads(const RankContext& context, const NeighbourList& list,
       Vec3d moment = cross(point.arm_b, force);
       if (!torques.all().empty())
         moment += to_double(torques.all()[i]) * (point.reduced_radius / -kick);
-      own.add({cell, b - list.row_count(), quantum.count(force), quantum.count(moment / arm_unit)});
+      own.add({cell, named.all()[b - list.row_count()].number(), quantum.count(force),
+               quantum.count(moment / arm_unit)});
     }
   }
 
@@ -94,15 +95,20 @@ void assign_supports(const Vec3d& gravity, SleepState& state) {
                 [&](const SupportLoad& each) { return !cells[each.cell].is_asleep(); });
 }
 
-std::vector<Screw> loads_on_supports(const SleepState& state, Span<const SharedBody> bodies) {
-  std::vector<Screw> loads(bodies.size);
-  for (const auto& [cell, body, load] : state.supports) loads[body] = loads[body] + load;
+std::vector<Screw> loads_on_supports(const SleepState& state, const NamedBodies& named) {
+  const Roster& roster = named.mechanisms().bodies();
+  std::vector<Screw> loads(named.all().size());
+  for (const SupportLoad& each : state.supports) {
+    Screw& sum = loads[roster.place_of(each.body)];
+    sum = sum + each.load;
+  }
   for (Index i = 0; i < state.cells.size(); ++i) {
     const SleepCell& cell = state.cells[i];
     if (!cell.is_asleep()) continue;
+    const Index place = roster.place_of(cell.support);
     const Vec3d force = to_double(cell.imbalance);
-    const Vec3d arm = state.grid.centre_of(i) - bodies[cell.support].centre;
-    loads[cell.support] = loads[cell.support] + Screw{force, cross(arm, force)};
+    const Vec3d arm = state.grid.centre_of(i) - named.on_host().bodies[place].centre;
+    loads[place] = loads[place] + Screw{force, cross(arm, force)};
   }
   return loads;
 }

@@ -12,14 +12,14 @@ namespace scree {
 
 /// Collective. Adds the loads of the cells that have `fallen_asleep`, from their last contacts.
 void add_support_loads(const RankContext& context, const NeighbourList& list,
-                       const Contacts& contacts, ForceQuantum quantum, double kick,
-                       const std::vector<bool>& fallen_asleep, SleepState& state);
+                       const NamedBodies& named, const Contacts& contacts, ForceQuantum quantum,
+                       double kick, const std::vector<bool>& fallen_asleep, SleepState& state);
 
 /// Gives each sleeping cell the nearest support that sleeping cells join it to, and prefers one
 /// that pushes upwards. A cell without any would hang in the air, and is woken.
 void assign_supports(const Vec3d& gravity, SleepState& state);
 
-/// On each of the `bodies`.
-std::vector<Screw> loads_on_supports(const SleepState& state, Span<const SharedBody> bodies);
+/// On each named body that lives here. Supports do not move, and so live on all ranks.
+std::vector<Screw> loads_on_supports(const SleepState& state, const NamedBodies& named);
 
 }  // namespace scree

@@ -1,0 +1,25 @@
+// Bodies that are too deep in a mesh to have a contact with it, and so will never be parted.
+#pragma once
+
+#include <span>
+
+#include "src/step/named_bodies.hpp"
+#include "src/step/report.hpp"
+
+namespace scree {
+
+struct Tangles {
+  std::uint64_t count = 0;
+  // The groups of one of them, which is the same on any number of ranks.
+  Index mesh = no_index;
+  Index other = no_index;
+};
+
+Tangles combine(const Tangles& a, const Tangles& b);
+
+/// This rank's: grains and solids whose centre is in the matter of a named body's mesh, and meshes
+/// that cut through each other. Named bodies that are `touching` are left out.
+Tangles find_tangles(const Model& model, const Interactions& interactions, const NamedBodies& named,
+                     std::span<const Grain> grains, std::span<const TouchingPair> touching);
+
+}  // namespace scree
