@@ -106,7 +106,9 @@ void ContactFinder::follow_named(const NamedBodies& named) {
   if (std::exchange(named_moves_, named.mechanisms().moves()) == named.mechanisms().moves()) return;
   named_memory_.follow(named, context_);
   shape_numbers_.assign(context_.device, named.shape_numbers());
-  clearances_.clear();  // they knew nothing of the shapes that have arrived
+  // They knew nothing of the shapes that have arrived.
+  clearances_ = {};
+  nearness_ = {};
 }
 
 bool ContactFinder::update_points(const Interactions& interactions, const NamedBodies& named,

@@ -32,8 +32,8 @@ class GhostDemands {
   [[nodiscard]] bool have_changed() const { return have_changed_; }
   /// On this rank, in the order of the ranks that make them.
   [[nodiscard]] const std::vector<GhostDemand>& all() const { return demands_; }
-  /// Around the boxes of each rank.
-  [[nodiscard]] const std::vector<Box>& hulls() const { return hulls_; }
+  /// By level.
+  [[nodiscard]] std::span<const Box> boxes_of(int rank) const;
   /// The ranks on which this one makes demands, ascending.
   [[nodiscard]] const std::vector<int>& suppliers() const { return suppliers_; }
 
@@ -44,7 +44,6 @@ class GhostDemands {
     Box box;
   };
 
-  [[nodiscard]] std::span<const Box> boxes_of(int rank) const;
   [[nodiscard]] std::vector<LevelBox> widened_by(const LevelBounds& own, double room) const;
   [[nodiscard]] Vec3d longest_shift(const Periodicity& periodicity) const;
   [[nodiscard]] std::vector<GhostDemand> between(int supplier, int rank,

@@ -28,10 +28,11 @@ double tolerance_for(const Scene& scene) {
 }  // namespace
 
 Impacts::Impacts(const RankContext& context, const Model& model, const NamedBodies& named,
-                 NeighbourList& list, ConstraintSet& joints, std::span<ContactSet* const> contacts)
+                 NeighbourList& list, JointSet& joints, std::span<ContactSet* const> contacts)
     : context_(context),
       named_(named),
       list_(list),
+      joints_(joints),
       model_(model),
       friction_(model.solver.friction_model == FrictionModel::none ? FrictionModel::none
                                                                    : FrictionModel::coulomb),
@@ -167,6 +168,7 @@ void Impacts::add_kinks(Pass pass, float share) {
   for_each(device, rows,
            AddKinks{share, sweeper_.rows(), remainders_.read(), changes_.write(), lags_.write()});
   const std::vector<Exerted> exerted = sweeper_.store(pass).on_named;
+  joints_.store_impact(share);
   for (std::size_t i = 0; i < exerted.size(); ++i) {
     Rebound& sum = rebounds_.on_named[i];
     sum = {{sum.exerted.by_contacts + exerted[i].by_contacts * share,

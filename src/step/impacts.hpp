@@ -10,6 +10,7 @@
 #include <deque>
 
 #include "kernels/impact/striking_set.hpp"
+#include "src/step/joints/joint_set.hpp"
 #include "src/step/sweeper.hpp"
 
 namespace scree {
@@ -18,7 +19,7 @@ class Impacts {
  public:
   /// All of them must outlive it.
   Impacts(const RankContext& context, const Model& model, const NamedBodies& named,
-          NeighbourList& list, ConstraintSet& joints, std::span<ContactSet* const> contacts);
+          NeighbourList& list, JointSet& joints, std::span<ContactSet* const> contacts);
 
   /// Collective. The contacts must be prepared for the velocity pass, with this input. It forgets
   /// the impacts of any earlier call.
@@ -55,6 +56,7 @@ class Impacts {
   RankContext context_;
   const NamedBodies& named_;
   NeighbourList& list_;
+  JointSet& joints_;
   const Model& model_;
   FrictionModel friction_;
   double relative_tolerance_;

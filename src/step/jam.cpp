@@ -77,9 +77,9 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
         -dot(impulse, named_.all()[body].prescribed_velocity()) * model_.mass_unit / clock_.kick();
     most = combine(most, {power, named_.all()[body].number()});
   }
-  for (Index number = 0; number < joints_.all().size(); ++number) {
-    const Joint& joint = joints_.all()[number];
-    const Reaction& reaction = solver.reactions()[number];
+  for (Index place = 0; place < joints_.all().size(); ++place) {
+    const Joint& joint = joints_.all()[place];
+    const Reaction& reaction = solver.reactions()[place];
     if (!joint.is_active()) continue;
     const MotorCommand& command = joint.command(0);
     if (joint.table().drives[0].motor && command.is_irresistible()) {

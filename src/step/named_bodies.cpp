@@ -170,7 +170,9 @@ void NamedBodies::advance(const Interactions& interactions, std::span<StepImpuls
   }
   for (std::size_t i = 0; i < bodies_.size(); ++i) bodies_[i].advance(impulses[i]);
 
-  const std::vector<WallPath> paths = thin_wall_paths();
+  // A free mesh may be absent from some of a sphere's ranks, whose copies of it would then part.
+  std::vector<WallPath> paths = thin_wall_paths();
+  std::erase_if(paths, [](const WallPath& path) { return path.shape.is_free; });
   if (paths.empty()) return;
   const ThinWalls walls{host_span(paths), view_of(scene_.geometry)};
   auto before = shared_shapes_.begin();

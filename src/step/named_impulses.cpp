@@ -12,8 +12,8 @@ static_assert(no_index == Reduction::absent);
 
 std::vector<Index> bodies_of(const Mechanisms& mechanisms, const Duties& duties) {
   std::vector<Index> bodies;
-  for (const Index number : duties.mechanisms) {
-    const std::vector<Index>& more = mechanisms.all()[number].bodies;
+  for (const Index place : duties.mechanisms) {
+    const std::vector<Index>& more = mechanisms.all()[place].bodies;
     bodies.insert(bodies.end(), more.begin(), more.end());
   }
   return bodies;

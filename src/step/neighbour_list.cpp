@@ -156,11 +156,18 @@ void NeighbourList::list_in_place(const Rules& rules, GrainStore& store) {
 }
 
 std::vector<Box> NeighbourList::territories(double step) const {
-  // A grain looks for named shapes in a ball as wide as its travel, and so beyond its skin: by what
-  // it travels within that, which is under four radii, and by what the frame does.
-  const double beyond = 4 * model_.max_grain_radius + step * length(state_.drift.velocity);
-  std::vector<Box> boxes = ghosts_.demands().hulls();
-  for (Box& box : boxes) box = widened(box + state_.drift.offset, beyond);
+  // A grain looks for named shapes in a ball as wide as its travel. That passes its skin by the way
+  // that it may go within it, from one side to the other, and by the way that the frame goes.
+  const LevelScale scale{step, model_.min_radius, state_.level_shift};
+  std::vector<Box> boxes(context_.ranks.size());
+  for (int rank = 0; rank < context_.ranks.size(); ++rank) {
+    const std::span<const Box> levels = ghosts_.demands().boxes_of(rank);
+    for (Index level = 0; level < levels.size(); ++level) {
+      if (is_empty(levels[level])) continue;
+      const double beyond = 2 * scale.max_reach(level) + step * length(state_.drift.velocity);
+      boxes[rank] = combine(boxes[rank], widened(levels[level] + state_.drift.offset, beyond));
+    }
+  }
   return boxes;
 }
 

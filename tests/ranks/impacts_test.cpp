@@ -1,5 +1,5 @@
 // Impacts obey their restitution at any step, travel from body to body, and never add energy.
-#include "tests/ranks/experiment.hpp"
+#include "tests/ranks/linkwork.hpp"
 
 namespace scree {
 namespace {
@@ -151,6 +151,28 @@ TEST(Impacts, AMotorHoldsAPadAgainstABlowAsFarAsItsEffortGoes) {
   };
   EXPECT_NEAR(after_blow(1e3), 0.9, 2e-3);
   EXPECT_NEAR(after_blow(1e-3), 1.9 * 0.01 / (0.01 + mass_of(ball)) - 1, 2e-3);
+}
+
+TEST(Impacts, AJointReportsTheImpulseThatItsBodyGets) {
+  Dice dice(13);
+  for (int trial = 0; trial < 20; ++trial) {
+    // A plate, with a weight welded to its middle, slides flat into the floor.
+    const Vec3d centre{0, 0, 0.0055};
+    const Vec3d before{dice.between(-3, 3), dice.between(-3, 3), -1};
+    const std::string moving =
+        "velocity = " + toml(before) + "\nangular_velocity = " + toml(dice.vector(20)) + '\n';
+    Experiment rig({.tables = floor_at() +
+                              body_table("plate", "type = 'box', size = [0.1, 0.02, 0.01]") +
+                              moving + "mass = 1\nposition = " + toml(centre) + '\n' +
+                              link_table("weight", centre, 1, 1e-5) + moving +
+                              joint_table("fixed", "plate", "weight", centre),
+                    .overrides = lively(1, dice.between(0.3, 1.2)),
+                    .ranks = Communicator{}});
+    rig.step();
+    const Vec3d gained = rig.body("weight").velocity - before;
+    ASSERT_GT(gained.z, 0.01) << trial;
+    EXPECT_TRUE(is_near(joint_of(rig).force * time_step, gained, 1e-3 * length(gained))) << trial;
+  }
 }
 
 TEST(Impacts, ASlowBlowRunsDownItsRowBesideAFastOneElsewhere) {

@@ -232,7 +232,8 @@ TEST_F(SceneUrdf, MeshesAreFoundByPathOrPackageAndStretched) {
   const Scene hull = robot(meshed(cube), "convex_meshes = true\nmaterial = 'glass'");
   EXPECT_THAT(hull.bodies[0].mass.centre, is_at({1, -1.5, 0.5}));
   EXPECT_THAT(refused(meshed("package://kit/cube.obj")), on_line(2, "packages = { kit ="));
-  EXPECT_THAT(refused(meshed("package://parts/gone.obj")), on_line(2, "/parts/gone.obj"));
+  EXPECT_THAT(refused(meshed("package://parts/gone.obj"), "link.a.fixed = true"),
+              on_line(2, "/parts/gone.obj"));
   std::ignore = folder().write("cube.obj", cube_obj);
   EXPECT_EQ(robot(meshed("package://cube.obj"), "material = 'glass'").bodies[0].shapes.size(), 1);
   EXPECT_THAT(refused(meshed("cube.dae")), on_line(2, "neither STL nor OBJ"));

@@ -29,7 +29,6 @@ void JointSet::lay_out(const std::vector<Index>& chosen) {
   plans_.resize(rows);
   outcomes_.resize(rows);
   strides_.resize(bodies);
-  changes_.resize(bodies);
   mechanisms_.assign(device, layout_.mechanisms);
   members_.assign(device, layout_.members);
   levels_.assign(device, layout_.levels);
@@ -131,6 +130,7 @@ void JointSet::weigh_stiff_springs() {
 void JointSet::prepare(const SolverInput& input) {
   if (model_.scene.joints.empty() || input.pass == Pass::impact) return;
   struck_.assign(named_.all().size(), {});
+  changes_.assign(named_.all().size(), {});
   to_impacts_.assign(joints_.all().size(), {});
   if (duties_.mechanisms != chosen_ || named_.mechanisms().moves() != moves_)
     lay_out(duties_.mechanisms);
@@ -183,9 +183,7 @@ void JointSet::warm_start(Pass pass) {
 }
 
 void JointSet::store(Pass pass, std::span<const Screw> on_named) {
-  if (model_.scene.joints.empty()) return;
-  if (pass == Pass::velocity) store_velocities(on_named);
-  if (pass == Pass::alignment || pass == Pass::impact) store_impact();
+  if (pass == Pass::velocity && !model_.scene.joints.empty()) store_velocities(on_named);
 }
 
 void JointSet::respond(Array<Screw>& impulses) { run<SolveMechanisms>(impulses.write()); }
@@ -267,9 +265,13 @@ std::vector<JointJacobian> JointSet::rows() const {
   return described;
 }
 
-void JointSet::store_impact() {
-  const std::vector<RowState> states = find_reactions();
-  for (std::size_t i = 0; i < states.size(); ++i) plans_[i].struck += states[i].impulse;
+void JointSet::store_impact(double share) {
+  if (model_.scene.joints.empty()) return;
+  std::vector<RowState> states = find_reactions();
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    states[i].impulse *= share;
+    plans_[i].struck += states[i].impulse;
+  }
   for (const RowLayout::Seat& seat : layout_.seats) {
     const Reaction more = reaction_at(seat, states);
     to_impacts_[seat.joint].load = to_impacts_[seat.joint].load + more.load;

@@ -26,6 +26,8 @@ class JointSet final : public ConstraintSet {
   void warm_start(Pass pass) override;
   void respond(Array<Screw>& impulses) override;
   void store(Pass pass, std::span<const Screw> on_named) override;
+  /// After a round of impacts, of whose impulses the bodies get this `share`.
+  void store_impact(double share);
   /// After the velocity pass is stored, each rank knows only the reactions that are at home there.
   void pool_reactions(Reduction& reduction) {
     reduction.sum_at(named_.mechanisms().shared().joints, reactions_);
@@ -40,7 +42,6 @@ class JointSet final : public ConstraintSet {
   void factor_as(RowLaw (*law_of)(const RowPlan&));
   void begin_correction();
   void store_velocities(std::span<const Screw> on_named);
-  void store_impact();
   void lay_out(const std::vector<Index>& chosen);
   /// `errors` holds, for each mechanism, the largest of a joint ÷ its size.
   void set_least_pivots(const std::vector<double>& errors, double (*least_pivot)(double));

@@ -31,8 +31,8 @@ void require_factorable(const Scene& scene, const Mechanisms& all) {
 }
 
 RowLayout::RowLayout(const Scene& scene, const Mechanisms& all, const std::vector<Index>& chosen) {
-  for (const Index number : chosen) {
-    if (!all.all()[number].joints.empty()) add(scene, all, all.all()[number]);
+  for (const Index place : chosen) {
+    if (!all.all()[place].joints.empty()) add(scene, all, all.all()[place]);
   }
   levels.push_back(end_of(fronts));
 }

@@ -58,17 +58,17 @@ class RowPlanner {
                                             : directions_.held[role.index]};
     double rounding = 0;  // a guided body may be unable to move along the row
     for (Index end = 0; end < 2; ++end) {
-      const Index number = joint_.ends()[end];
-      if (number == no_index) continue;
-      const SharedBody& body = bodies_[number];
+      const Index place = joint_.ends()[end];
+      if (place == no_index) continue;
+      const SharedBody& body = bodies_[place];
       const Vec3d& force = plan.direction.linear;
       const Vec3d moment = plan.direction.angular + cross(points_[end] - body.centre, force);
       const Screw on = Screw{force, moment} * (end == 0 ? -1 : 1);
       plan.speed += dot(on, body.velocity);
-      plan.coasting_speed += dot(on, coasting_[number].velocity);
+      plan.coasting_speed += dot(on, coasting_[place].velocity);
       if (!body.is_free) continue;
       plan.row.on[end] = on;
-      plan.row.bodies[end] = number;
+      plan.row.bodies[end] = place;
       plan.mobility += dot(on, body.mobility.response(on));
       rounding += rounding_of(body.mobility, on);
     }

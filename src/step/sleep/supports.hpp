@@ -19,7 +19,8 @@ void add_support_loads(const RankContext& context, const NeighbourList& list,
 /// that pushes upwards. A cell without any would hang in the air, and is woken.
 void assign_supports(const Vec3d& gravity, SleepState& state);
 
-/// On each named body that lives here. Supports do not move, and so live on all ranks.
+/// On each named body that lives here. No cell sleeps beside a free one, so supports live on all
+/// ranks.
 std::vector<Screw> loads_on_supports(const SleepState& state, const NamedBodies& named);
 
 }  // namespace scree
