@@ -5,6 +5,7 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
+#include <algorithm>
 #include <memory>
 #include <mutex>
 #include <scree/scree.hpp>
@@ -91,6 +92,18 @@ py::dict grains_by_field(Guarded& self, Share share) {
   return arrays;
 }
 
+template <class Item>
+using Packed = py::array_t<Item, py::array::c_style | py::array::forcecast>;
+
+/// The forces have three columns.
+void set_grain_forces(Guarded& self, const Packed<std::uint64_t>& ids, const Packed<double>& forces,
+                      Share share) {
+  std::vector<Vector> rows(forces.size() / 3);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    std::copy_n(forces.data() + 3 * i, 3, rows[i].begin());
+  guarded (&Simulation::set_grain_forces)(self, {ids.data(), ids.data() + ids.size()}, rows, share);
+}
+
 /// A message may quote bytes of a file that are not UTF-8.
 py::str to_text(const std::string& bytes) {
   return py::bytes(bytes).attr("decode")("utf-8", "replace");
@@ -114,9 +127,10 @@ void declare_records() {
   PYBIND11_NUMPY_DTYPE(StepState, steps, time, bodies, contacts, iterations, residual, max_overlap,
                        kinetic_energy, unconverged_steps, step);
   PYBIND11_NUMPY_DTYPE(BodyState, id, position, orientation, velocity, angular_velocity, force,
-                       torque);
+                       torque, wear_volume);
   PYBIND11_NUMPY_DTYPE(JointState, force, torque, error, position, speed, effort);
   PYBIND11_NUMPY_DTYPE(SinkState, count, mass);
+  PYBIND11_NUMPY_DTYPE(Amount, count, mass);
   PYBIND11_NUMPY_DTYPE(ProbeState, grains, solid_fraction, coordination_number, velocity, pressure,
                        stress);
   PYBIND11_NUMPY_DTYPE(ContactState, a, b, gap, normal, point, force);
@@ -159,9 +173,14 @@ void declare_simulation(py::module_& module) {
       .def("body", as_records(&Simulation::body))
       .def("joint", as_records(&Simulation::joint))
       .def("sink", as_records(&Simulation::sink))
+      .def("meter", as_records(&Simulation::meter))
       .def("probe", as_records(&Simulation::probe))
+      .def("by_table", as_records(&Simulation::by_table))
+      .def("field", as_records(&Simulation::field))
       .def("set_force", guarded(&Simulation::set_force))
       .def("set_torque", guarded(&Simulation::set_torque))
+      .def("set_surface_velocity", guarded(&Simulation::set_surface_velocity))
+      .def("set_grain_forces", set_grain_forces)
       .def("set_motor", guarded(&Simulation::set_motor))
       .def("set_motion", guarded(&Simulation::set_motion))
       .def("set_active", guarded(&Simulation::set_active));

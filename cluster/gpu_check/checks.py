@@ -35,6 +35,7 @@ CASES = (
     Case("a bed at rest, with chosen steps", "bed.toml"),
     Case("a bed that sleeps", "sleep.toml", must_count="asleep"),
     Case("periodic cascade", "cascade.toml", ("parallel.max_imbalance=1.02",), "removed"),
+    Case("belt, fluid, meter and wear", "plant.toml", must_count="inserted"),
     Case("all shapes and laws", "jumble.toml"),
     Case("all shapes, relaxed", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=relaxed")),
     Case("all shapes, frictionless", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=none")),
@@ -52,6 +53,7 @@ SANITIZER_SCENES = {
     "bed.toml": ("material.glass.youngs_modulus=7e10", "time.end=0.004"),
     "sleep.toml": (),
     "cascade.toml": ("grains.stream.velocity=[5, 3, -40]", "time.end=0.01"),
+    "plant.toml": ("time.end=0.01",),
     "jumble.toml": ("time.step=0.01", "time.end=0.04"),
     "machines.toml": (MANY_MECHANISMS[0], "time.end=0.008"),
 }

@@ -48,7 +48,8 @@ enum class Share : std::uint8_t {
 };
 
 /// On several ranks, each must make the same calls in the same order, except for those that read
-/// `last_step`, bodies, joints, sinks, names or its `Share::own`. It is for one thread at a time.
+/// `last_step`, bodies, joints, sinks, meters, names or its `Share::own`. It is for one thread at a
+/// time.
 class SCREE_API Simulation {
  public:
   explicit Simulation(const Scene& scene, const Settings& settings = {});
@@ -86,15 +87,26 @@ class SCREE_API Simulation {
   [[nodiscard]] BodyState body(const std::string& name) const;
   [[nodiscard]] JointState joint(const std::string& name) const;
   [[nodiscard]] SinkState sink(const std::string& name) const;
+  [[nodiscard]] Amount meter(const std::string& name) const;
   [[nodiscard]] ProbeState probe(const std::string& name) const;
+  /// What "sink.NAME" has taken, or "probe.NAME" holds, of each grains table.
+  [[nodiscard]] std::vector<Amount> by_table(const std::string& key) const;
+  /// The averages in each of the equal cells of a box, with x running fastest.
+  [[nodiscard]] std::vector<ProbeState> field(const Vector& min, const Vector& max,
+                                              const std::array<int, 3>& cells) const;
 
   // Each takes the place of a formula of the scene, from the next step on.
   void set_force(const std::string& body, const Vector& force);
   void set_torque(const std::string& body, const Vector& torque);
+  void set_surface_velocity(const std::string& body, const Vector& velocity);
   void set_motor(const std::string& joint, const MotorSetting& setting);
   void set_motion(const std::string& body, const MotionSetting& setting);
   /// `key` is such as "body.gate", "grains.bed", "joint.latch" or "sink.exit".
   void set_active(const std::string& key, bool active);
+  /// Puts a force on the centre of each of these grains, and on no other, until the next call. An
+  /// id that no grain has is passed over. With `Share::own`, each rank gives some of them.
+  void set_grain_forces(const std::vector<std::uint64_t>& ids, const std::vector<Vector>& forces,
+                        Share share = Share::all);
 
  private:
   struct Engine;

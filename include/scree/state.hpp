@@ -52,8 +52,9 @@ struct BodyState {
   Quaternion orientation{};
   Vector velocity{};
   Vector angular_velocity{};
-  Vector force{};   ///< of its contacts in the last step
-  Vector torque{};  ///< likewise, about its origin
+  Vector force{};          ///< of its contacts in the last step
+  Vector torque{};         ///< likewise, about its origin
+  double wear_volume = 0;  ///< m³, so far
 };
 
 struct JointState {
@@ -67,6 +68,12 @@ struct JointState {
 
 struct SinkState {
   std::uint64_t count = 0;  ///< so far
+  double mass = 0;
+};
+
+/// Of some grains. In a probe each counts by its share, and at a meter with its sign.
+struct Amount {
+  double count = 0;
   double mass = 0;
 };
 

@@ -10,6 +10,22 @@
 
 namespace scree {
 
+struct Fluid;
+
+/// A force that a program has put on one grain.
+struct GrainForce {
+  BodyId id = 0;
+  Vec3d force;
+};
+
+/// What acts on grains besides gravity and their contacts.
+struct ExternalForces {
+  Span<const Fluid> fluid;       ///< one, or none
+  Span<const GrainForce> by_id;  ///< sorted
+
+  [[nodiscard]] SCREE_INLINE bool are_any() const { return fluid.size + by_id.size > 0; }
+};
+
 /// What the grains of one table share. Its lengths are in units of a grain's radius.
 struct GrainKind {
   double density = 0;  ///< of the sphere that holds it, in the solver's unit of mass per m³
@@ -17,6 +33,7 @@ struct GrainKind {
   Index first_part = 0;  ///< in `Rules::parts`
   Index part_count = 0;  ///< none for a sphere
   double fullness = 1;   ///< its volume ÷ that of the sphere
+  double girth = 1;      ///< the radius of the sphere of its volume
   double core = 1;       ///< the radius of a sphere about its centre that lies inside it, or 0
   Tensor inertia = isotropic(sphere_inertia_factor);  ///< ÷ its mass
 
@@ -43,15 +60,18 @@ struct Rules {
   Span<const Index> materials;        ///< of each group
   Span<const SurfaceLaw> laws;        ///< of each two materials, with forces in the solver's unit
   Span<const Placed> parts;           ///< of shaped grains of radius 1
+  ExternalForces forces;              ///< only on the device
   // Of any two groups that can meet.
   bool has_turning_resistance = false;
   bool has_cohesion = false;
+  bool has_liquid = false;  ///< which is a kind of cohesion
   bool has_restitution = false;
   bool has_elasticity = false;
   bool has_rigidity = false;
   bool has_one_grain_material = false;
   bool has_cylinders = false;
   bool has_warm_start = true;
+  bool has_friction = true;  ///< whether the friction model has any
 
   /// The speed that gravity adds in a step.
   [[nodiscard]] SCREE_INLINE double fall_speed() const { return length(gravity) * step; }

@@ -38,6 +38,7 @@ struct SharedBody {
   Vec3d centre;        ///< what it turns about
   Screw velocity;      ///< with which it would cross this step if nothing touched it
   Screw acceleration;  ///< by external forces, which that velocity has in it
+  Screw surface;       ///< with which its surface slides over it, as a belt's does
   Mobility mobility;
   double radius = infinity;  ///< of a sphere about its centre that holds it
   double slack = 0;

@@ -8,6 +8,15 @@ namespace scree {
 /// Of the smaller body's radius.
 inline constexpr float usual_cohesion_range = 0.01F;
 
+/// Of a liquid with the surface tension γ and the contact angle θ. All is 0 between dry surfaces.
+struct LiquidBridge {
+  double tension = 0;           ///< N/m: 2π γ cos θ
+  double per_volume = 0;        ///< 1 ÷ its volume V
+  double rupture_distance = 0;  ///< m: Lian's (1 + θ / 2) ∛V
+
+  bool operator==(const LiquidBridge&) const = default;
+};
+
 struct SurfaceLaw {
   double friction = 0;
   double restitution = 0;
@@ -19,6 +28,7 @@ struct SurfaceLaw {
   double modulus = 0;        ///< Pa: E*, or 0 if both surfaces are rigid
   double shear_ratio = 0;    ///< 4 G* / E*
   double damping_ratio = 0;  ///< ζ, which gives the restitution
+  LiquidBridge bridge;
 
   [[nodiscard]] SCREE_INLINE bool resists_turning() const {
     return rolling_friction > 0 || spinning_friction > 0;

@@ -29,6 +29,22 @@ struct Span {
   }
 };
 
+/// The first index below `count` for which `holds` is false, or `count`. Those for which it is true
+/// must all come before.
+template <class Holds>
+SCREE_INLINE Index first_not(Index count, const Holds& holds) {
+  Index first = 0;
+  while (first < count) {
+    const Index middle = first + (count - first) / 2;
+    if (holds(middle)) {
+      first = middle + 1;
+    } else {
+      count = middle;
+    }
+  }
+  return first;
+}
+
 /// A view of a std::vector or std::array, for kernel functions that are called on the host.
 template <class Container>
 auto host_span(Container& container) {

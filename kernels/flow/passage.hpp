@@ -1,11 +1,24 @@
-// What grains need of the device to leave through a sink, and to come in through an inlet.
+// What grains need of the device to leave through a sink, pass a meter, and come in through an
+// inlet.
 #pragma once
 
 #include "kernels/bodies/rules.hpp"
 #include "kernels/device/atomic.hpp"
+#include "kernels/flow/meter.hpp"
+#include "kernels/math/fixed_point.hpp"
 #include "kernels/shapes/volume.hpp"
 
 namespace scree {
+
+/// Where to look for the periodic images of a way. What is longer than the period does not repeat.
+SCREE_INLINE Box target_within(const Periodicity& periodicity, Box bounds) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (bounds.high[axis] - bounds.low[axis] <= 1.001 * periodicity.period()[axis]) continue;
+    bounds.low[axis] = periodicity.cell().low[axis];
+    bounds.high[axis] = periodicity.cell().high[axis];
+  }
+  return bounds;
+}
 
 /// The first of the sinks that a grain's centre has entered in the last step, or `no_index`. The
 /// whole way counts, so a fast grain cannot jump over a thin sink.
@@ -17,13 +30,7 @@ SCREE_INLINE Index sink_taking(const Rules& rules, Span<const Volume> sinks, con
   const Vec3d nearby =
       lowest(highest(start, end - periodicity.period()), end + periodicity.period());
   for (Index i = 0; i < sinks.size; ++i) {
-    // A sink that is longer than the period does not repeat.
-    Box target = sinks[i].bounds();
-    for (int axis = 0; axis < 3; ++axis) {
-      if (target.high[axis] - target.low[axis] <= 1.001 * periodicity.period()[axis]) continue;
-      target.low[axis] = periodicity.cell().low[axis];
-      target.high[axis] = periodicity.cell().high[axis];
-    }
+    const Box target = target_within(periodicity, sinks[i].bounds());
     bool crossed = false;
     periodicity.visit_shifts({lowest(nearby, end), highest(nearby, end)}, target,
                              [&](const Vec3d& shift) {
@@ -48,6 +55,50 @@ struct FlagSunkGrains {
   }
 };
 
+struct NotePositions {
+  Span<const Grain> grains;
+  Span<Vec3d> positions;
+
+  SCREE_INLINE void operator()(Index i) const { positions[i] = grains[i].position; }
+};
+
+/// Adds to two words for each meter: the grains that have crossed it, and their mass in quanta.
+/// It takes their true ways, with the position correction, so that crossings to and fro cancel.
+struct CountCrossings {
+  Rules rules;
+  double mass_quantum;
+  Span<const Meter> meters;
+  Span<const Vec3d> starts;
+  Span<const Grain> grains;
+  Span<std::uint64_t> sums;
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Periodicity& periodicity = rules.periodicity;
+    const Grain& grain = grains[i];
+    const Vec3d start = starts[i];
+    if (start == grain.position || !is_finite(grain.position)) return;
+    // The periods by which it has been taken back into the cell.
+    const Vec3d expected = start + grain.velocity * rules.step;
+    const Vec3d periods =
+        periodicity.whole_periods_in(expected - grain.position + periodicity.period() * 0.5);
+    const Vec3d jump =
+        scale(periodicity.period(), lowest(highest(periods, {-1, -1, -1}), {1, 1, 1}));
+    const Box way{lowest(start, grain.position + jump), highest(start, grain.position + jump)};
+    for (Index k = 0; k < meters.size; ++k) {
+      int sign = 0;
+      periodicity.visit_shifts(
+          way, target_within(periodicity, meters[k].bounds()), [&](const Vec3d& shift) {
+            if (sign == 0)
+              sign = meters[k].crossing(start + shift, grain.position + (jump + shift));
+          });
+      if (sign == 0) continue;
+      atomic_add(sums[2 * k], to_fixed(sign));
+      atomic_add(sums[2 * k + 1],
+                 to_fixed(sign * rules.mass(grain.group, grain.radius) / mass_quantum));
+    }
+  }
+};
+
 /// A place where a grain might be put, or a periodic image of one.
 struct InsertionSite {
   Vec3d centre;
@@ -66,15 +117,8 @@ struct FlagTakenSites {
     const Vec3d position = grains[i].position;
     if (!intersect(bounds, box_around(position, grains[i].radius))) return;
     const double reach = radius + grains[i].radius;
-    Index first = 0;
-    for (Index end = sites.size; first < end;) {
-      const Index middle = first + (end - first) / 2;
-      if (sites[middle].centre[axis] < position[axis] - reach) {
-        first = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
+    const Index first = first_not(
+        sites.size, [&](Index k) { return sites[k].centre[axis] < position[axis] - reach; });
     for (Index k = first; k < sites.size && sites[k].centre[axis] <= position[axis] + reach; ++k) {
       const Vec3d offset = sites[k].centre - position;
       if (dot(offset, offset) < reach * reach) atomic_max(taken[sites[k].number], 1);

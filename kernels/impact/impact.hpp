@@ -6,6 +6,25 @@
 
 namespace scree {
 
+/// What an impulse does to the two surfaces between which it acts.
+struct Rubbing {
+  float slip_speed = 0;
+  float sliding = 0;        ///< normal force × sliding distance, of which Archard's law makes wear
+  float impact_energy = 0;  ///< the kinetic energy that it takes from their approach
+
+  /// `velocity` is the mean of those before and after it, so that their product is its work. Where
+  /// the slip stops, friction stays under its bound, and tells how much of the impulse came before.
+  SCREE_INLINE static Rubbing of(const Vec3d& normal, const Vec3d& impulse, const Vec3d& velocity,
+                                 double friction) {
+    const double pressing = max(dot(impulse, normal), 0.0);
+    const double in_slip =
+        friction > 0 ? min(length(flattened(impulse, normal)) / friction, pressing) : pressing;
+    const double slip_speed = length(flattened(velocity, normal));
+    return {static_cast<float>(slip_speed), static_cast<float>(in_slip * slip_speed),
+            static_cast<float>(pressing * max(-dot(velocity, normal), 0.0))};
+  }
+};
+
 struct Impact {
   struct End {
     BodyId id = 0;     ///< a grain's; or a named body's group
@@ -18,6 +37,8 @@ struct Impact {
   End b;
   Vec3f normal;   ///< from b towards a
   Vec3f impulse;  ///< on a
+  Rubbing rubbing;
+  float unused = 0;  ///< padding would be copied without ever being written
 };
 
 }  // namespace scree

@@ -30,16 +30,17 @@ void StrikingSet::expand() {
   for_each(device(), slot_count() * arrays().points, ExpandImpulses{arrays()});
 }
 
-void StrikingSet::end_round(const SolverInput& input, Span<const Member> members, float share,
-                            Span<float> remainders, Array<Impact>& impacts) {
+void StrikingSet::end_round(const SolverInput& input, Span<const Member> members,
+                            Span<const Row> rows, float share, Span<float> remainders,
+                            Array<Impact>& impacts) {
   for_each(device(), slot_count(), NoteImpactTimes{arrays(), remainders});
   for_each(device(), chosen_.size(), CountHits{chosen_.read(), hits_.write()});
   const Index first = impacts.size();
   const Index count = slot_count() * arrays().points;
   impacts.resize(device(), first + count);
-  for_each(
-      device(), slot_count(),
-      RecordImpacts{arrays(), input.bodies, members, share, impacts.write().part(first, count)});
+  for_each(device(), slot_count(),
+           RecordImpacts{arrays(), input.bodies, members, rows, input.rules.has_friction, share,
+                         impacts.write().part(first, count)});
 }
 
 }  // namespace scree

@@ -22,9 +22,9 @@ class StrikingSet final : public ContactSet {
 
   void expand();
   /// Notes the times of its impulses, and appends a share of each to the `impacts`. Some of those
-  /// only fill up, and have no impulse.
-  void end_round(const SolverInput& input, Span<const Member> members, float share,
-                 Span<float> remainders, Array<Impact>& impacts);
+  /// only fill up, and have no impulse. The `rows` are what the whole impulses do.
+  void end_round(const SolverInput& input, Span<const Member> members, Span<const Row> rows,
+                 float share, Span<float> remainders, Array<Impact>& impacts);
 
  private:
   const ContactSet& all_;
@@ -37,6 +37,8 @@ struct RecordImpacts {
   ContactArrays arrays;
   SolverBodies bodies;
   Span<const Member> members;
+  Span<const Row> rows;
+  bool has_friction;
   float share;
   Span<Impact> impacts;
 
@@ -46,12 +48,27 @@ struct RecordImpacts {
     for (Index k = 0; k < arrays.points; ++k) {
       const Index i = arrays.point(slot, k);
       const Levers<float> levers = arrays.levers_of(i);
+      const Vec3f impulse = arrays.impulses.get(i).impulse * counted;
       impacts[i] = {end_at(pair.a, levers.a), end_at(pair.b, levers.b),
-                    arrays.constraints.get(i).normal, arrays.impulses.get(i).impulse * counted};
+                    arrays.constraints.get(i).normal, impulse, rubbing_at(slot, i, impulse)};
     }
   }
 
  private:
+  /// Only the compression takes energy from the approach. It has 1 ÷ (1 + e) of the impulse.
+  [[nodiscard]] SCREE_INLINE Rubbing rubbing_at(Index slot, Index i, const Vec3f& impulse) const {
+    if (impulse == Vec3f{}) return {};
+    const Constraint<float> contact = arrays.constraints.get(i);
+    const Vec3f change =
+        arrays.velocity(i, contact.normal, RowAccess<float>::both(rows, arrays.slots, slot));
+    const Vec3d normal = to_double(contact.normal);
+    const double approach =
+        dot(contact.bias, contact.normal) / (2 * (1 + arrays.restitutions.get(i).value));
+    const Vec3d slip = flattened(to_double(contact.bias + change * (share / 2)), normal);
+    return Rubbing::of(normal, to_double(impulse), slip + normal * approach,
+                       has_friction ? contact.friction : 0);
+  }
+
   [[nodiscard]] SCREE_INLINE Impact::End end_at(Index row, const Vec3f& lever) const {
     if (!bodies.is_grain(row)) return {bodies.body(row).group, bodies.body(row).centre, lever};
     const auto radius = static_cast<float>(bodies.radius(row));

@@ -4,11 +4,38 @@
 #pragma once
 
 #include "kernels/bodies/rules.hpp"
+#include "kernels/fluid/fluid.hpp"
 
 namespace scree {
 
-SCREE_INLINE Vec3d external_acceleration(const Rules& rules, const Grain& /*grain*/) {
-  return rules.gravity;
+SCREE_INLINE FluidAction fluid_action(const Fluid& fluid, const GrainKind& kind, const Grain& grain,
+                                      const Vec3d& gravity) {
+  Immersion immersion = fluid.immersion(grain.position, grain.velocity, kind.girth * grain.radius,
+                                        kind.density / kind.fullness);
+  if (!(immersion.wet_share > 0)) return {};
+  immersion.voidage =
+      fluid.voidage_at(grain.position, immersion.wet_share * sphere_volume(immersion.radius));
+  return fluid_action(immersion, fluid.viscosity, gravity);
+}
+
+SCREE_INLINE Vec3d given_force(Span<const GrainForce> by_id, BodyId id) {
+  const Index place = first_not(by_id.size, [&](Index i) { return by_id[i].id < id; });
+  return place < by_id.size && by_id[place].id == id ? by_id[place].force : Vec3d{};
+}
+
+/// Apart, and with values, so that kernels carry little of it in a scene that has no such forces.
+SCREE_APART Vec3d acceleration_with(ExternalForces forces, const GrainKind& kind,
+                                    const Grain& grain, Vec3d gravity, double kick) {
+  const double mass = kind.density * sphere_volume(grain.radius);
+  const Vec3d dry = gravity + given_force(forces.by_id, grain.id) / mass;
+  if (forces.fluid.size == 0) return dry;
+  return fluid_action(forces.fluid[0], kind, grain, gravity).together_with(dry, kick);
+}
+
+SCREE_INLINE Vec3d external_acceleration(const Rules& rules, const Grain& grain) {
+  if (!rules.forces.are_any()) return rules.gravity;
+  return acceleration_with(rules.forces, rules.kinds[grain.group], grain, rules.gravity,
+                           rules.kick);
 }
 
 /// The velocity with which an active grain would cross this step if nothing touched it.

@@ -90,6 +90,11 @@ SCREE_INLINE Vec3<T> highest(const Vec3<T>& a, const Vec3<T>& b) {
   return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
 }
 
+/// What is left of a vector without its part along a unit normal.
+SCREE_INLINE Vec3d flattened(const Vec3d& a, const Vec3d& normal) {
+  return a - normal * dot(a, normal);
+}
+
 SCREE_INLINE Vec3f to_float(const Vec3d& a) {
   return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
 }

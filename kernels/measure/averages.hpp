@@ -128,6 +128,7 @@ struct Contributions {
   Span<const Grain> grains;
   Span<const std::uint64_t> loads;
   Span<const Impact> impacts;
+  Index only_group = no_index;  ///< leaves out the grains of other tables
 
   [[nodiscard]] SCREE_INLINE Index size() const { return grains.size + 2 * impacts.size; }
 
@@ -160,7 +161,7 @@ struct Contributions {
   /// Calls `visit(centre)` for the images of an active grain that reach into a box.
   template <class Visit>
   SCREE_INLINE void visit_images(Index i, const Box& box, Visit&& visit) const {
-    if (i < grains.size ? !rules.kinds[grains[i].group].active : radius(i) == 0) return;
+    if (i < grains.size ? !counts(grains[i].group) : radius(i) == 0) return;
     const Vec3d centre = i < grains.size ? grains[i].position : end(i).centre;
     const Box around = box_around(centre, radius(i));
     rules.periodicity.visit_shifts(around, box, [&](const Vec3d& shift) {
@@ -169,6 +170,9 @@ struct Contributions {
   }
 
  private:
+  [[nodiscard]] SCREE_INLINE bool counts(Index group) const {
+    return rules.kinds[group].active && (only_group == no_index || only_group == group);
+  }
   [[nodiscard]] SCREE_INLINE bool is_end_a(Index i) const { return (i - grains.size) % 2 == 0; }
   [[nodiscard]] SCREE_INLINE const Impact::End& end(Index i) const {
     const Impact& impact = impacts[(i - grains.size) / 2];

@@ -69,11 +69,6 @@ SCREE_INLINE double height_above(const Triangle& triangle, const Vec3d& point) {
   return dot(triangle.normal, point) - triangle.offset;
 }
 
-/// What is left of a vector without its part along a unit normal.
-SCREE_INLINE Vec3d flattened(const Vec3d& a, const Vec3d& normal) {
-  return a - normal * dot(a, normal);
-}
-
 /// The point of a segment that is nearest to the origin.
 SCREE_INLINE Vec3d nearest_between(const Vec3d& start, const Vec3d& end) {
   const Vec3d along = end - start;
@@ -108,9 +103,15 @@ SCREE_INLINE double distance_within(const Mesh& mesh, const Triangle& triangle, 
   return root(square(height) + square(distance_beside(mesh, triangle, point)));
 }
 
-/// The same for the whole mesh.
-SCREE_APART double distance_within(const Mesh& mesh, const Vec3d& point, double most) {
-  if (mesh.nodes.size == 0 || squared_distance(mesh.nodes[0], point) > square(most)) return most;
+struct NearestTriangle {
+  const Triangle* triangle;  ///< null if none is nearer than was asked
+  double distance;
+};
+
+/// Of those that are nearer than `most`.
+SCREE_APART NearestTriangle nearest_triangle(const Mesh& mesh, const Vec3d& point, double most) {
+  if (mesh.nodes.size == 0 || squared_distance(mesh.nodes[0], point) > square(most))
+    return {nullptr, most};
   // The search has a fixed order. A good guess keeps it from closing in leaf by leaf.
   Index guess = 0;
   while (mesh.nodes[guess].count == 0) {
@@ -119,10 +120,20 @@ SCREE_APART double distance_within(const Mesh& mesh, const Vec3d& point, double 
       guess = second;
   }
   TriangleSearch search{point, most};
+  const Triangle* nearest = nullptr;
   for (const Triangle* triangle = &mesh.triangles[mesh.nodes[guess].first]; triangle != nullptr;
-       triangle = search.next(mesh))
-    search.radius = min(distance_within(mesh, *triangle, point, search.radius), search.radius);
-  return search.radius;
+       triangle = search.next(mesh)) {
+    const double distance = distance_within(mesh, *triangle, point, search.radius);
+    if (!(distance < search.radius)) continue;
+    search.radius = distance;
+    nearest = triangle;
+  }
+  return {nearest, search.radius};
+}
+
+/// The distance from a point to a mesh, or `most` if it is that far.
+SCREE_INLINE double distance_within(const Mesh& mesh, const Vec3d& point, double most) {
+  return nearest_triangle(mesh, point, most).distance;
 }
 
 }  // namespace scree

@@ -4,6 +4,7 @@
 #include "kernels/contacts/contacts.hpp"
 #include "kernels/solve/contact_arrays.hpp"
 #include "kernels/solve/patch.hpp"
+#include "kernels/solve/point_motion.hpp"
 #include "kernels/solve/step_lengths.hpp"
 
 namespace scree {
@@ -20,6 +21,15 @@ struct Coefficients {
   Real modulus;  ///< 4/3 E*, in the units of Spring
   Real shear;
   Real damping_ratio;
+  Real tension;  ///< of a liquid bridge: see LiquidBridge
+  Real per_volume;
+  Real rupture_distance;
+};
+
+template <class Real>
+struct ContactRadii {
+  Real smaller;  ///< of the two bodies
+  Real reduced;  ///< of their surfaces
 };
 
 /// A contact point before any impulse acts.
@@ -49,7 +59,10 @@ struct Preparation {
             static_cast<float>(law.cohesion_range),
             static_cast<float>(law.modulus * (4.0 / 3 * rules.kick * rules.step * rules.step)),
             static_cast<float>(law.shear_ratio),
-            static_cast<float>(law.damping_ratio)};
+            static_cast<float>(law.damping_ratio),
+            static_cast<float>(law.bridge.tension),
+            static_cast<float>(law.bridge.per_volume),
+            static_cast<float>(law.bridge.rupture_distance)};
   }
 
   template <class Real>
@@ -62,24 +75,32 @@ struct Preparation {
       arrays.restitutions.set(i, Single<Real>{contact.law.restitution});
   }
 
-  /// For the k-th point of a slot. `radius` is the smaller body's, and `velocity` that of the last
-  /// step.
+  /// For the k-th point of a slot. `velocity` is that of the last step.
   template <class Real>
   SCREE_INLINE void write_cohesion(Index slot, Index k, const FreeContact<Real>& contact,
-                                   Real radius, Real inverse_mass,
+                                   const ContactRadii<Real>& radii, Real inverse_mass,
                                    const Vec3<Real>& velocity) const {
     const auto was_loaded = [&](Index lane) SCREE_ALWAYS {
       const bool may_have =
           !rules.has_warm_start || !(loads[arrays.number(slot + lane, k)] == Vec3f{});
       return Single<float>{may_have ? 1.0F : 0.0F};
     };
-    arrays.cohesions.set(
-        arrays.point(slot, k),
-        Cohesion<Real>::of(
-            contact.law.cohesion, cohesion_range_of(contact.law.cohesion_range, radius),
-            contact.gap * static_cast<float>(rules.step), dot(contact.normal, velocity),
-            inverse_mass, Lanes<Real>::template collect<Single>(was_loaded).value > 0,
-            static_cast<float>(rules.kick)));
+    const Coefficients<Real>& law = contact.law;
+    const auto was_joined = Lanes<Real>::template collect<Single>(was_loaded).value > 0;
+    const Real gap = contact.gap * static_cast<float>(rules.step);
+    const Real parting = dot(contact.normal, velocity);
+    const auto kick = static_cast<float>(rules.kick);
+    Cohesion<Real> cohesion =
+        Cohesion<Real>::of(law.cohesion, cohesion_range_of(law.cohesion_range, radii.smaller), gap,
+                           parting, inverse_mass, was_joined, kick);
+    if (rules.has_liquid) {
+      const Real radius = 2 * radii.reduced;
+      const WillettForce<Real> force{law.tension * radius, root(radius * law.per_volume)};
+      const Cohesion<Real> wet =
+          Cohesion<Real>::of_bridge(force, law.rupture_distance, gap, parting, was_joined, kick);
+      cohesion = {cohesion.pull + wet.pull, cohesion.work + wet.work};
+    }
+    arrays.cohesions.set(arrays.point(slot, k), cohesion);
   }
 
   /// `radius` is the reduced one, and `velocity` that of the last step.
@@ -136,12 +157,12 @@ struct PrepareSpherePairs : Preparation {
         return Single<float>{inverses[ends.a[lane]] + inverses[ends.b[lane]]};
       };
       const Real inverse_mass = Each::template collect<Single>(of_lane).value;
-      // Unless one is asleep both fall alike, so their relative velocity is that of the last step.
-      if (!arrays.springs.empty())
-        write_spring(slot, law, of_a * of_b / (of_a + of_b), inverse_mass, velocity);
+      const Vec3<Real> last = velocity - gain_of_a<Real>(ends);
+      const Real reduced = of_a * of_b / (of_a + of_b);
+      if (!arrays.springs.empty()) write_spring(slot, law, reduced, inverse_mass, last);
       if (!arrays.cohesions.empty()) {
         write_cohesion(slot, 0, FreeContact<Real>{start.normal, start.gap, velocity, law},
-                       min(of_a, of_b), inverse_mass, velocity - fall_of_a<Real>(ends));
+                       {min(of_a, of_b), reduced}, inverse_mass, last);
       }
     }
     if (arrays.turnings.empty()) return;
@@ -151,13 +172,14 @@ struct PrepareSpherePairs : Preparation {
   }
 
  private:
-  /// What gravity has added to its velocity against b.
+  /// What external forces have added to its velocity against b. Most grains fall alike.
   template <class Real>
-  [[nodiscard]] SCREE_INLINE Vec3<Real> fall_of_a(const EndLanes<Real>& ends) const {
-    if (!has_sleepers) return {};
+  [[nodiscard]] SCREE_INLINE Vec3<Real> gain_of_a(const EndLanes<Real>& ends) const {
+    if (!has_sleepers && bodies.accelerations.size == 0) return {};
     return Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_ALWAYS {
-      const int sign = bodies.is_asleep(ends.b[lane]) - bodies.is_asleep(ends.a[lane]);
-      return to_float(rules.gravity * (sign * rules.kick));
+      return to_float(
+          (bodies.acceleration(rules, ends.a[lane]) - bodies.acceleration(rules, ends.b[lane])) *
+          rules.kick);
     });
   }
 
@@ -165,7 +187,8 @@ struct PrepareSpherePairs : Preparation {
   SCREE_INLINE static Coefficients<Real> alike(const Coefficients<float>& one) {
     return {Real{} + one.friction, Real{} + one.restitution, Real{} + one.rolling,
             Real{} + one.spinning, Real{} + one.cohesion,    Real{} + one.cohesion_range,
-            Real{} + one.modulus,  Real{} + one.shear,       Real{} + one.damping_ratio};
+            Real{} + one.modulus,  Real{} + one.shear,       Real{} + one.damping_ratio,
+            Real{} + one.tension,  Real{} + one.per_volume,  Real{} + one.rupture_distance};
   }
 };
 
@@ -176,12 +199,12 @@ struct PrepareManifolds : Preparation {
   SCREE_INLINE void operator()(Index slot) const {
     const Pair pair = arrays.slots.pair(slot);
     const Coefficients<float> law = coefficients(pair.a, pair.b);
-    const Screw a = bodies.free_velocity(pair.a);
-    const Screw b = bodies.free_velocity(pair.b);
+    const Vec3d spin_a = spin_of_surface(pair.a);
+    const Vec3d spin_b = spin_of_surface(pair.b);
     const double per_radius_a = 1 / bodies.radius(pair.a);
     const double per_radius_b = 1 / bodies.radius(pair.b);
     const double per_step = 1 / rules.step;
-    const Vec3d turning = a.angular * per_radius_a - b.angular * per_radius_b;
+    const Vec3d turning = spin_a * per_radius_a - spin_b * per_radius_b;
     const double radius = min(bodies.extent(pair.a), bodies.extent(pair.b));
     const double noise = 0.1 * rules.fall_speed() + 1e-4 * radius * per_step;
     const bool may_spin = dot(turning, turning) * square(radius) > square(noise);
@@ -193,8 +216,9 @@ struct PrepareManifolds : Preparation {
         continue;
       }
       const ShapeContact& contact = contacts[number];
-      const Levers<double> levers{contact.arm_a * per_radius_a, contact.arm_b * per_radius_b};
-      const Vec3d velocity = levers.velocity({{a.linear, a.angular}, {b.linear, b.angular}});
+      const PointMotion motion(bodies, contact);
+      const Levers<double>& levers = motion.levers();
+      const Vec3d velocity = motion.free_velocity();
       const Vec3d swerve = to_double(contact.swerve) * (swerves ? per_step : 0);
       FreeContact<float> free{to_float(contact.normal), static_cast<float>(contact.gap * per_step),
                               to_float(velocity + swerve), law};
@@ -215,24 +239,27 @@ struct PrepareManifolds : Preparation {
       }
       // The last step swerved too, the other way as seen from its end.
       if (!arrays.springs.empty() || !arrays.cohesions.empty())
-        write_spring_and_cohesion(slot, k, free, levers, velocity - swerve);
+        write_spring_and_cohesion(slot, k, free, levers, velocity - swerve - motion.gain(rules));
       if (arrays.turnings.empty()) continue;
       write_turning(i, law, static_cast<float>(contact.reduced_radius * per_radius_a),
                     static_cast<float>(contact.reduced_radius * per_radius_b),
-                    {{{}, to_float(a.angular)}, {{}, to_float(b.angular)}});
+                    {{{}, to_float(spin_a)}, {{}, to_float(spin_b)}});
     }
   }
 
  private:
-  /// `velocity` is that of the last step, plus what external forces have added since.
+  [[nodiscard]] SCREE_INLINE Vec3d spin_of_surface(Index row) const {
+    return bodies.free_velocity(row).angular + bodies.surface_velocity(row).angular;
+  }
+
+  /// `velocity` is that of the last step.
   SCREE_APART void write_spring_and_cohesion(Index slot, Index k, FreeContact<float> free,
                                              const Levers<double>& levers,
                                              const Vec3d& velocity) const {
     const Index number = arrays.number(slot, k);
     const Patch patch(bodies, contacts, number);
     const Pair pair = contacts[number].pair;
-    const Vec3d gained = acceleration(pair.a, levers.a) - acceleration(pair.b, levers.b);
-    const Vec3f last = to_float(velocity - gained * rules.kick);
+    const Vec3f last = to_float(velocity);
     const auto inverse_mass = [&](const Vec3d& shift) {
       return mobility(pair.a, levers.a + shift / bodies.radius(pair.a), free.normal) +
              mobility(pair.b, levers.b + shift / bodies.radius(pair.b), free.normal);
@@ -247,15 +274,10 @@ struct PrepareManifolds : Preparation {
     if (arrays.cohesions.empty()) return;
     const auto radius = static_cast<float>(patch.radius());
     free.law.cohesion *= patch.cohesion_share(cohesion_range_of(free.law.cohesion_range, radius));
-    write_cohesion(slot, k, free, radius, inverse_mass({}), last);
+    if (rules.has_liquid) free.law.tension *= patch.cohesion_share(free.law.rupture_distance);
+    write_cohesion(slot, k, free, {radius, contacts[number].hertz_radius}, inverse_mass({}), last);
   }
 
-  /// Of a point, by external forces.
-  [[nodiscard]] SCREE_INLINE Vec3d acceleration(Index row, const Vec3d& lever) const {
-    if (bodies.is_grain(row)) return bodies.is_asleep(row) ? Vec3d{} : rules.gravity;
-    const Screw& of_centre = bodies.body(row).acceleration;
-    return of_centre.linear + cross(of_centre.angular, lever);
-  }
   /// The speed that a unit impulse along the normal gives a point.
   [[nodiscard]] SCREE_INLINE float mobility(Index row, const Vec3d& lever,
                                             const Vec3f& normal) const {
@@ -266,7 +288,7 @@ struct PrepareManifolds : Preparation {
   [[nodiscard]] SCREE_INLINE Forcing<float> forcing(Index row, const Vec3d& normal,
                                                     const Vec3d& lever) const {
     const bool flies = bodies.is_grain(row) || bodies.body(row).is_flying;
-    const double along = dot(normal, acceleration(row, lever));
+    const double along = dot(normal, bodies.acceleration(rules, row, lever));
     return {static_cast<float>(along * (flies ? rules.step / 2 : rules.kick)),
             static_cast<float>(flies ? along * rules.step : 0)};
   }

@@ -51,6 +51,7 @@ struct SolverBodies {
   Span<const float> splitting_factors;
   Span<const SharedBody> named;
   Span<const Index> named_degrees;  ///< their constraints on all ranks
+  Span<const Row> accelerations;    ///< of the grains by external forces; empty if that is gravity
 
   [[nodiscard]] SCREE_INLINE bool is_grain(Index row) const { return row < spheres.size; }
   [[nodiscard]] SCREE_INLINE const SharedBody& body(Index row) const {
@@ -73,6 +74,20 @@ struct SolverBodies {
   [[nodiscard]] SCREE_INLINE Screw free_velocity(Index row) const {
     if (!is_grain(row)) return body(row).velocity;
     return {to_double(spheres[row].velocity), to_double(spheres[row].spin)};
+  }
+  /// That with which its surface slides over it.
+  [[nodiscard]] SCREE_INLINE Screw surface_velocity(Index row) const {
+    return is_grain(row) ? Screw{} : body(row).surface;
+  }
+  /// Of one of its points, by external forces.
+  [[nodiscard]] SCREE_INLINE Vec3d acceleration(const Rules& rules, Index row,
+                                                const Vec3d& lever = {}) const {
+    if (!is_grain(row)) {
+      const Screw& of_centre = body(row).acceleration;
+      return of_centre.linear + cross(of_centre.angular, lever);
+    }
+    if (accelerations.size > 0) return to_double(accelerations[row].linear);
+    return spheres[row].is_asleep ? Vec3d{} : rules.gravity;
   }
   [[nodiscard]] SCREE_INLINE InverseMass<float> inverse_mass(Index row) const {
     if (is_grain(row)) return masses.of(row);

@@ -18,14 +18,16 @@ from scree.results import Results
 from scree.scene import Scene
 from scree.simulation import Simulation
 from scree.snapshots import Snapshot, Snapshots
-from scree.state import Body, Contacts, Grains, Joint, Probe, Sink, Step
+from scree.state import Amount, Body, Contacts, Field, Grains, Joint, Probe, Sink, Step
 
 __version__ = _core.version()
 
 __all__ = [
+    "Amount",
     "Body",
     "Contacts",
     "Error",
+    "Field",
     "Grains",
     "InputError",
     "Joint",

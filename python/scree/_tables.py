@@ -19,7 +19,7 @@ WHOLE_COLUMNS = ("bodies", "contacts", "iterations", "count")
 COLUMNS = re.compile(
     "t|[vwft]?[xyz]|q[wxyz]|stress_[xyz]{2}|residual|max_overlap|kinetic_energy|error|"
     "step|position|speed|effort|mass|grains|solid_fraction|coordination_number|pressure|"
-    + "|".join([*WHOLE_COLUMNS, *_core.final_header().split(",")])
+    "wear_volume|" + "|".join([*WHOLE_COLUMNS, *_core.final_header().split(",")])
 )
 
 
@@ -33,11 +33,24 @@ def text_of(file: Path) -> str:
         return data.decode("cp1252", "replace")
 
 
+def _column_name(cell: str) -> str:
+    """In lower case, but for the NAME of a grains table."""
+    kind, bar, rest = cell.strip(' "').partition("_")
+    return kind.lower() + bar + (rest if kind.lower() in ("count", "mass") else rest.lower())
+
+
+def _is_ours(name: str, names: list[str]) -> bool:
+    """A grains table has both a count and a mass, which tells them from columns that users add."""
+    kind, _, table = name.partition("_")
+    is_of_table = kind in ("count", "mass") and {f"count_{table}", f"mass_{table}"} <= set(names)
+    return is_of_table or bool(COLUMNS.fullmatch(name))
+
+
 def _header_of(file: Path, lines: list[str]) -> tuple[int, str, list[str]]:
     """Its place among the lines, the delimiter and the names."""
     for place, line in enumerate(lines[:1000]):
         delimiter = max(",;\t", key=line.count)
-        names = [cell.strip(' "').lower() for cell in line.split(delimiter)]
+        names = [_column_name(cell) for cell in line.split(delimiter)]
         if {"t", "id"} & set(names) and sum(bool(COLUMNS.fullmatch(n)) for n in names) > 2:
             return place, delimiter, names
     raise InputError(f"{file}:1: the file is damaged: it has no header")
@@ -54,7 +67,7 @@ def read_table(file: Path, is_growing: bool) -> Table:
     rows = [
         lines[place] if delimiter == "," else lines[place].replace(",", ".") for place in places
     ]
-    used = {name: names.index(name) for name in names if COLUMNS.fullmatch(name)}
+    used = {name: names.index(name) for name in names if _is_ours(name, names)}
     dtype = np.dtype([(n, {"id": np.uint64, "group": object}.get(n, float)) for n in used])
 
     def parsed(rows: list[str]) -> NDArray[np.void]:

@@ -63,6 +63,10 @@ class Results:
         """The `count` and `mass` that a sink has taken."""
         return self._table(self._named("sink", name, ".csv"))
 
+    def meter(self, name: str) -> Table:
+        """The `count` and `mass` that have crossed a meter."""
+        return self._table(self._named("meter", name, ".csv"))
+
     def probe(self, name: str) -> Table:
         """A probe's averages."""
         return self._table(self._named("probe", name, ".csv"))
@@ -78,6 +82,10 @@ class Results:
     def field(self, name: str) -> Snapshots:
         """A field's averages, each indexed by its cell's [x, y, z]; `points` are their centres."""
         return Snapshots(self._named("field", name, ".pvd"))
+
+    def wall(self, name: str) -> Snapshots:
+        """The map of a body: `pressure`, `wear` and so on, for each of its `triangles`."""
+        return Snapshots(self._named("wall", name, ".pvd"))
 
     def _table(self, file: Path) -> Table:
         return read_table(file, is_growing=self.summary().get("status") == "running")

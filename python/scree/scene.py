@@ -105,6 +105,10 @@ class Scene:
         """Sets `[sink.NAME]`, whose `region` removes grains."""
         self._add("sink", name, keys)
 
+    def add_meter(self, name: str, **keys: object) -> None:
+        """Sets `[meter.NAME]`: `center`, `normal`, and a `radius` or a `size`."""
+        self._add("meter", name, keys)
+
     def add_probe(self, name: str, **keys: object) -> None:
         """Sets `[probe.NAME]`, over whose `region` averages are taken."""
         self._add("probe", name, keys)

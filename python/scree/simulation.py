@@ -3,6 +3,7 @@
 import operator
 import os
 import warnings
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self
@@ -13,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from scree import _core
 from scree.errors import InputError, RunWarning
 from scree.scene import Scene
-from scree.state import Body, Contacts, Grains, Joint, Probe, Sink, Step
+from scree.state import Amount, Body, Contacts, Field, Grains, Joint, Probe, Sink, Step
 
 
 class Communicator(Protocol):
@@ -26,7 +27,8 @@ class Simulation:
     """Steps a scene, with the same bits as `scree run`.
 
     Under mpirun each rank must make the same calls in the same order, with the same values. Only
-    these need no other rank: the properties, `body`, `joint`, `sink`, and reading with `own=True`.
+    these need no other rank: the properties, `body`, `joint`, `sink`, `meter`, and reading with
+    `own=True`.
     """
 
     def __init__(
@@ -167,6 +169,20 @@ class Simulation:
         """What `[sink.NAME]` has taken."""
         return Sink(**_fields(self._core.sink(name)))
 
+    def meter(self, name: str) -> Amount:
+        """What has crossed `[meter.NAME]`."""
+        return Amount(**_fields(self._core.meter(name)))
+
+    def by_table(self, key: str) -> dict[str, Amount]:
+        """What "sink.NAME" has taken, or "probe.NAME" holds, of each grains table."""
+        amounts = (Amount(*each) for each in self._core.by_table(key).tolist())
+        return dict(zip(self.groups, amounts, strict=False))
+
+    def field(self, low: ArrayLike, high: ArrayLike, cells: Sequence[int]) -> Field:
+        """Measures the solid fraction and the like on a grid, in the box with these corners."""
+        records = self._core.field(_vector(low, "low"), _vector(high, "high"), cells)
+        return Field(**_columns(records.reshape(tuple(cells)[::-1]).T))
+
     def probe(self, name: str) -> Probe:
         """Measures `[probe.NAME]`."""
         return Probe(**_fields(self._core.probe(name)))
@@ -178,6 +194,26 @@ class Simulation:
     def set_torque(self, body: str, torque: ArrayLike) -> None:
         """Replaces a body's `torque`, until it is set again."""
         self._core.set_torque(body, _vector(torque, f"body.{body}.torque"))
+
+    def set_surface_velocity(self, body: str, velocity: ArrayLike) -> None:
+        """Replaces a belt's `surface_velocity`, in its own axes, until it is set again."""
+        self._core.set_surface_velocity(body, _vector(velocity, f"body.{body}.surface_velocity"))
+
+    def set_grain_forces(self, ids: ArrayLike, forces: ArrayLike, *, own: bool = False) -> None:
+        """Puts a row of `forces` on each of these grains, and none on others, until the next call.
+
+        An id that no grain has is passed over. With `own`, each rank gives some of them.
+        """
+        advice = "the grains' forces: give a list of ids, and three numbers for each"
+        try:
+            grains, rows = np.asarray(ids), np.asarray(forces)
+        except ValueError:
+            raise InputError(advice) from None
+        are_ids = grains.ndim == 1 and grains.dtype.kind in "iu" and bool(np.all(grains >= 0))
+        are_forces = rows.shape == (grains.size, 3) and rows.dtype.kind in "iuf"
+        if grains.size + rows.size > 0 and not (are_ids and are_forces):
+            raise InputError(advice)
+        self._core.set_grain_forces(grains, rows, _share(own))
 
     def set_motor(
         self,

@@ -1,4 +1,4 @@
-"""Reads the frames, networks and fields of a run with NumPy alone.
+"""Reads the frames, networks, fields and maps of a run with NumPy alone.
 
 They are the few kinds of VTK file that Scree writes. For others, use VTK or PyVista.
 """
@@ -97,6 +97,8 @@ def _parse(data: bytes, time: float) -> Snapshot:
     }
     if (image := root.find("ImageData")) is not None:
         return _on_grid(image.attrib, arrays, time)
+    if (corners := root.find(".//Polys/DataArray[@Name='connectivity']")) is not None:
+        arrays["triangles"] = read(corners).reshape(-1, 3)
     codes = root.findtext(".//Array[@Name='group_name']", "")
     groups = bytes(int(code) for code in codes.split()).decode().split("\0")[:-1]
     return Snapshot(time, read(root.findall(".//Points/DataArray")[0]), arrays, groups)

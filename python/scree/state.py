@@ -79,6 +79,7 @@ class Body:
     angular_velocity: Floats
     force: Floats
     torque: Floats
+    wear_volume: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +100,26 @@ class Sink:
 
     count: int
     mass: float
+
+
+@dataclass(frozen=True)
+class Amount:
+    """Of some grains. In a probe each counts by its share, and at a meter with its sign."""
+
+    count: float
+    mass: float
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """What a `Probe` has, for each cell of a grid. The first three indices are x, y and z."""
+
+    grains: Floats
+    solid_fraction: Floats
+    coordination_number: Floats
+    velocity: Floats
+    pressure: Floats
+    stress: Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,6 +49,37 @@ void Controls::set_load(const std::string& body, const char* key,
   for (int axis = 0; axis < 3; ++axis) replace((table.*load)[axis], values[axis], place);
 }
 
+void Controls::set_surface_velocity(const std::string& body, const api::Vector& velocity) {
+  BodyTable& table = scene_.bodies[place_of(body, scene_.bodies, "body")];
+  const std::string place = fmt::format("body.{}.surface_velocity", body);
+  for (const double value : velocity) require_finite(place, value);
+  for (int axis = 0; axis < 3; ++axis) replace(table.surface.velocity[axis], velocity[axis], place);
+}
+
+void Controls::set_grain_forces(const std::vector<std::uint64_t>& ids,
+                                const std::vector<api::Vector>& forces,
+                                const Communicator& sharers) {
+  const std::string place = "the grains' forces";
+  std::vector<GrainForce> all;
+  sharers.together([&] {
+    if (ids.size() != forces.size())
+      throw InputError(place, fmt::format("there are {}, for {} ids", forces.size(), ids.size()));
+    all.reserve(ids.size());
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      all.push_back({ids[i], {forces[i][0], forces[i][1], forces[i][2]}});
+      if (!is_finite(all.back().force))
+        throw InputError(place, fmt::format("that on grain {} is not finite", ids[i]));
+    }
+  });
+  all = sharers.concatenate(all);
+  std::ranges::sort(all, {}, &GrainForce::id);
+  if (const auto twice = std::ranges::adjacent_find(all, {}, &GrainForce::id); twice != all.end())
+    throw InputError(place, fmt::format("grain {} has more than one", twice->id));
+  digest_ = XXH3_64bits_withSeed(all.data(), all.size() * sizeof(GrainForce), digest_);
+  simulation_.set_grain_forces(all);
+  plans_have_changed_ = true;
+}
+
 void Controls::set_motor(const std::string& joint, const api::MotorSetting& setting) {
   const std::size_t number = place_of(joint, scene_.joints, "joint");
   const Index coordinate = setting.second ? 1 : 0;

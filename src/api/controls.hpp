@@ -15,9 +15,13 @@ class Controls {
 
   void set_force(const std::string& body, const api::Vector& force);
   void set_torque(const std::string& body, const api::Vector& torque);
+  void set_surface_velocity(const std::string& body, const api::Vector& velocity);
   void set_motor(const std::string& joint, const api::MotorSetting& setting);
   void set_motion(const std::string& body, const api::MotionSetting& setting);
   void set_active(const std::string& key, bool active);
+  /// Collective over the `sharers`, each of which gives a part.
+  void set_grain_forces(const std::vector<std::uint64_t>& ids,
+                        const std::vector<api::Vector>& forces, const Communicator& sharers);
 
   /// Collective. Plans the coming step anew. Throws RunError if the ranks' settings differ.
   void apply(const Communicator& ranks);

@@ -10,8 +10,8 @@
 #include "src/api/states.hpp"
 #include "src/results/grain_columns.hpp"
 #include "src/results/state_hash.hpp"
-#include "src/results/surface.hpp"
 #include "src/run/run.hpp"
+#include "src/scene/shapes/surface.hpp"
 
 namespace scree::api {
 
@@ -174,7 +174,10 @@ std::vector<ContactState> Simulation::contacts(Share share) const {
 BodyState Simulation::body(const std::string& name) const {
   const std::size_t number =
       with_public_errors([&] { return place_of(name, engine().scene.bodies, "body"); });
-  return state_of(engine().simulation.report().named.at(number));
+  const StepReport& report = engine().simulation.report();
+  BodyState state = state_of(report.named.at(number));
+  if (!report.wear_volumes.empty()) state.wear_volume = report.wear_volumes[number];
+  return state;
 }
 
 JointState Simulation::joint(const std::string& name) const {
@@ -188,6 +191,37 @@ SinkState Simulation::sink(const std::string& name) const {
       with_public_errors([&] { return place_of(name, engine().scene.sinks, "sink"); });
   const SinkReport& sink = engine().simulation.report().sinks.at(number);
   return {sink.count, sink.mass};
+}
+
+Amount Simulation::meter(const std::string& name) const {
+  const std::size_t number =
+      with_public_errors([&] { return place_of(name, engine().scene.meters, "meter"); });
+  const scree::Amount& passed = engine().simulation.report().meters.at(number);
+  return {passed.count, passed.mass};
+}
+
+std::vector<Amount> Simulation::by_table(const std::string& key) const {
+  const scree::Scene& scene = engine().scene;
+  const std::vector<scree::Amount> amounts = on_all_ranks(engine().ranks, [&] {
+    const std::string name = key.substr(key.find('.') + 1);
+    if (key.starts_with("sink."))
+      return engine().simulation.report().sinks[place_of(name, scene.sinks, "sink")].by_table;
+    if (!key.starts_with("probe."))
+      throw scree::InputError(cite(key), "write sink.NAME or probe.NAME");
+    const Region& region = scene.probes[place_of(name, scene.probes, "probe")].region;
+    return engine().whole().measure().in(region).by_table;
+  });
+  std::vector<Amount> plain;
+  plain.reserve(amounts.size());
+  for (const scree::Amount& amount : amounts) plain.push_back({amount.count, amount.mass});
+  return plain;
+}
+
+std::vector<ProbeState> Simulation::field(const Vector& min, const Vector& max,
+                                          const std::array<int, 3>& cells) const {
+  return on_all_ranks(engine().ranks, [&] {
+    return field_of(engine().whole(), engine().scene.periodicity, min, max, cells);
+  });
 }
 
 ProbeState Simulation::probe(const std::string& name) const {
@@ -204,6 +238,16 @@ void Simulation::set_force(const std::string& body, const Vector& force) {
 
 void Simulation::set_torque(const std::string& body, const Vector& torque) {
   with_public_errors([&] { engine().controls.set_torque(body, torque); });
+}
+
+void Simulation::set_surface_velocity(const std::string& body, const Vector& velocity) {
+  with_public_errors([&] { engine().controls.set_surface_velocity(body, velocity); });
+}
+
+void Simulation::set_grain_forces(const std::vector<std::uint64_t>& ids,
+                                  const std::vector<Vector>& forces, Share share) {
+  const Communicator sharers = share == Share::own ? engine().ranks : Communicator{};
+  on_all_ranks(sharers, [&] { engine().controls.set_grain_forces(ids, forces, sharers); });
 }
 
 void Simulation::set_motor(const std::string& joint, const MotorSetting& setting) {

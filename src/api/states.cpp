@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "kernels/failure.hpp"
 #include "src/results/grain_columns.hpp"
+#include "src/scene/limits.hpp"
 
 namespace scree {
 namespace {
@@ -60,6 +62,31 @@ api::ProbeState state_of(const Means& means) {
   return {
       means.grains,          means.solid_fraction, means.coordination_number,
       plain(means.velocity), means.pressure(),     {{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}}}};
+}
+
+std::vector<api::ProbeState> field_of(const Simulation& simulation, const Periodicity& periodicity,
+                                      const api::Vector& low, const api::Vector& high,
+                                      const std::array<int, 3>& cells) {
+  FieldTable field;
+  double total = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double most =
+        periodicity.repeats(axis) ? periodicity.period()[axis] * (1 + 1e-9) : infinity;
+    if (!limits::extent.holds(high[axis] - low[axis]) || high[axis] - low[axis] > most)
+      throw InputError("the field",
+                       "max must be above min on every axis, by no more than a period");
+    field.box.low[axis] = low[axis];
+    field.box.high[axis] = high[axis];
+    field.cells[axis] = cells[axis];
+    total *= max(cells[axis], 0);
+  }
+  if (total < 1 || total > limits::cells_of_a_field) {
+    throw InputError("the field", "it must have from 1 to " +
+                                      std::to_string(limits::cells_of_a_field) + " cells");
+  }
+  std::vector<api::ProbeState> states;
+  for (const Means& cell : simulation.measure().on(field)) states.push_back(state_of(cell));
+  return states;
 }
 
 std::vector<api::GrainState> grains_of(const Simulation& simulation, const Communicator& ranks) {

@@ -45,6 +45,24 @@ void describe_bodies(const Scene& scene) {
   if (listed < scene.bodies.size()) fmt::print("  and {} more\n", scene.bodies.size() - listed);
 }
 
+void describe_pour(const GrainFill& pour) {
+  const Feed& feed = *pour.feed;
+  const std::optional<double> rate = feed.rate.constant();
+  if (!rate) {
+    fmt::print("    and {} to pour, at a rate that changes\n",
+               feed.is_endless ? "more" : std::to_string(pour.count));
+    return;
+  }
+  const double each_second = *rate / (feed.is_by_mass ? pour.mean_mass : 1);
+  if (feed.is_endless) {
+    fmt::print("    and {:.6g} more each second, or {:.6g} kg\n", each_second,
+               each_second * pour.mean_mass);
+  } else {
+    fmt::print("    and {} to pour, over {:.6g} s\n", pour.count,
+               static_cast<double>(pour.count) / each_second);
+  }
+}
+
 void describe_joints(const Scene& scene) {
   if (scene.joints.empty()) return;
   std::size_t count = 0;
@@ -64,6 +82,8 @@ std::string describe_law(const SurfaceLaw& law) {
                   law.friction, law.restitution, law.rolling_friction, law.spinning_friction);
   if (law.cohesion_force > 0) text += fmt::format(", cohesion_force {:g} N", law.cohesion_force);
   if (law.cohesion_range > 0) text += fmt::format(", cohesion_range {:g} m", law.cohesion_range);
+  if (law.bridge.per_volume > 0)
+    text += fmt::format(", liquid bridges up to {:.3g} m long", law.bridge.rupture_distance);
   return text + (law.modulus > 0 ? fmt::format(", elastic with E* = {:.3g} Pa", law.modulus) : "");
 }
 
@@ -89,10 +109,7 @@ void describe(const Model& model, const StepReport& start) {
       fmt::print("    each of {} part{}, and {:.4g}% of the sphere of its radius\n",
                  shape->parts.size(), shape->parts.size() == 1 ? "" : "s", 100 * shape->fullness);
     }
-    if (const GrainFill* pour = scene.grains[i].pour()) {
-      fmt::print("    and {} to pour, over {:.6g} s\n", pour->count,
-                 static_cast<double>(pour->count) / pour->rate);
-    }
+    if (const GrainFill* pour = scene.grains[i].pour()) describe_pour(*pour);
   }
   describe_bodies(scene);
   fmt::print("  bodies: {}, of which those that can move weigh {:.6g} kg\n", model.body_count(),

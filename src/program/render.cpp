@@ -47,7 +47,9 @@ void add_look_options(CLI::App& command, std::vector<render::Setting>& settings)
   add("--size", "image.size", "WxH", "In pixels; by default 1920x1080", size_as_list);
   add("--samples", "image.samples", "N", "Rays for each pixel; by default 8", as_it_is);
   add("--colour,--color", "colour.by", "WHAT",
-      "group (the default), speed, force, spin, radius, height or layer", in_quotes);
+      "group (the default), speed, force, spin, radius, height or layer; for walls pressure, "
+      "shear, impact_energy or wear",
+      in_quotes);
   add("--cut", "cut", "PART", "Takes away the near half or quarter of the grains", in_quotes);
   add("--follow", "camera.follow", "BODY", "The camera travels with it", in_quotes);
 }

@@ -68,8 +68,10 @@ class Studio {
     std::vector<Shot> own;
     ranks_.together([&] {
       for (std::size_t i = start_of(ranks_.rank()); i < start_of(ranks_.rank() + 1); ++i) {
-        const std::uint64_t stamp =
-            XXH3_64bits_withSeed(&digest, sizeof digest, footage_.frame(frames[i]).digest());
+        const std::uint64_t of_walls =
+            plan.walls() != nullptr ? plan.walls()->digest(footage_.frames[frames[i]].time) : 0;
+        const std::uint64_t stamp = XXH3_64bits_withSeed(
+            &digest, sizeof digest, footage_.frame(frames[i]).digest() ^ of_walls);
         const fs::path file = folder_ / name_of(frames[i]);
         require_room(file, is_own_picture);
         own.push_back({frames[i], stamp, stamp_of(file) == stamp});

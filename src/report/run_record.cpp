@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/report/mixing.hpp"
 #include "src/report/result_text.hpp"
 #include "src/report/series_choice.hpp"
 #include "src/report/series_file.hpp"
 #include "src/results/file_names.hpp"
+#include "src/scene/formula.hpp"
 
 namespace scree {
 namespace {
@@ -15,10 +17,16 @@ namespace {
 constexpr std::size_t most_points_of_a_curve = 1202;
 constexpr std::size_t fewest_points_of_a_curve = 42;
 
-ThinSeries read_thinly(const std::filesystem::path& path, const Words& columns, bool is_whole,
+/// It may lack the `optional` columns.
+ThinSeries read_thinly(const std::filesystem::path& path, const Words& required,
+                       const std::vector<std::string>& optional, bool is_whole,
                        std::size_t points) {
-  ThinSeries series{.name = path.stem()};
-  SeriesFile file(path, columns, is_whole);
+  ThinSeries series{.name = path.stem(), .columns = {required.begin(), required.end()}};
+  std::vector<std::string>& columns = series.columns;
+  SeriesFile file(path, required, is_whole);
+  for (const std::string& column : optional) {
+    if (file.add_column_if_there(column)) columns.push_back(column);
+  }
   std::vector<CurveThinner> thinners(columns.size(), CurveThinner(points));
   std::vector<double> sums(columns.size());
   for (; file.next(); ++series.rows) {
@@ -34,6 +42,34 @@ ThinSeries read_thinly(const std::filesystem::path& path, const Words& columns, 
     series.means.emplace(columns[i], sums[i] / static_cast<double>(series.rows));
   }
   return series;
+}
+
+/// Those of the first few tables, if there are several.
+std::vector<std::string> optional_columns(const SceneOutline& scene) {
+  constexpr std::size_t most_tables = 8;
+  Words tables(scene.grains_tables.begin(), scene.grains_tables.end());
+  tables.resize(tables.size() > 1 ? std::min(tables.size(), most_tables) : 0);
+  std::vector<std::string> columns = table_columns(tables);
+  columns.emplace_back(wear_column);
+  return columns;
+}
+
+ThinFamily read_mixing(const RunRecord& run, std::size_t most_series) {
+  constexpr const char* column = "mixing_index";
+  ThinFamily family;
+  for (const std::string& name : run.scene.fields) {
+    if (family.series.size() == most_series) break;
+    const Curve curve = mixing_curve(run.folder, name, run.scene.grains_tables);
+    if (curve.empty()) continue;
+    double sum = 0;
+    for (const CurvePoint& point : curve) sum += point.value;
+    family.series.push_back({.name = name,
+                             .columns = {column},
+                             .rows = curve.size(),
+                             .curves = {{column, curve}},
+                             .means = {{column, sum / static_cast<double>(curve.size())}}});
+  }
+  return family;
 }
 
 }  // namespace
@@ -60,7 +96,7 @@ RunRecord read_run_record(const std::filesystem::path& folder, const ReportBudge
   // Everyone looks at the steps, so they keep more of their detail where there are many bodies.
   const bool is_whole = run.summary.is_done();
   if (is_there(folder / file_names::steps)) {
-    run.steps = read_thinly(folder / file_names::steps, steps, is_whole,
+    run.steps = read_thinly(folder / file_names::steps, steps, {}, is_whole,
                             share(std::min(curves, 4 * steps.size())));
   }
   for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -69,9 +105,10 @@ RunRecord read_run_record(const std::filesystem::path& folder, const ReportBudge
     read.left_out = chosen[i].left_out;
     for (const std::string& name : chosen[i].names) {
       read.series.push_back(read_thinly(folder / family.folder / (name + ".csv"), family.columns,
-                                        is_whole, share(curves)));
+                                        optional_columns(run.scene), is_whole, share(curves)));
     }
   }
+  run.families[file_names::field_reels] = read_mixing(run, budget.series_of_a_family);
   return run;
 }
 

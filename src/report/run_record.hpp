@@ -14,6 +14,7 @@ namespace scree {
 
 struct ThinSeries {
   std::string name;
+  std::vector<std::string> columns;
   std::uint64_t rows = 0;
   bool is_thinned = false;
   bool is_finite = true;

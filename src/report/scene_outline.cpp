@@ -47,6 +47,10 @@ void take_names(const Scene& scene, SceneOutline& outline) {
   }
   for (const SinkTable& sink : scene.sinks)
     outline.names[file_names::sink_series].push_back(sink.name);
+  for (const MeterTable& meter : scene.meters)
+    outline.names[file_names::meter_series].push_back(meter.name);
+  for (const GrainsTable& table : scene.grains) outline.grains_tables.push_back(table.name);
+  for (const FieldTable& field : scene.fields) outline.fields.push_back(field.name);
   for (const ProbeTable& probe : scene.probes)
     outline.names[file_names::probe_series].push_back(probe.name);
 }

@@ -25,6 +25,14 @@ SeriesFile::SeriesFile(const std::filesystem::path& path, const Words& columns, 
   for (const std::string_view column : columns) value_cells_.push_back(cell_of(column));
 }
 
+bool SeriesFile::add_column_if_there(std::string_view column) {
+  const std::string title = lower_case(column);
+  if (std::ranges::count(titles_, title) != 1) return false;
+  value_cells_.push_back(cell_of(title));
+  values_.push_back(0);
+  return true;
+}
+
 void SeriesFile::find_header() {
   while (const std::optional<std::string_view> line = file_.read_line()) {
     for (const char separator : {',', ';', '\t', '|'}) {

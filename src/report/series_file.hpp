@@ -19,6 +19,9 @@ class SeriesFile {
   /// end of its line is still being written, or never will be, and is left out.
   SeriesFile(const std::filesystem::path& path, const Words& columns, bool is_whole);
 
+  /// Before the first row. Adds one more to the columns, if the header has it just once.
+  bool add_column_if_there(std::string_view column);
+
   /// Moves to the next row. False at the end of the file.
   bool next();
 

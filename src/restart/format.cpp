@@ -54,15 +54,20 @@ void fields(auto& io, BodyReport& v) {
 void fields(auto& io, JointReport& v) {
   io(v.force, v.torque, v.error, v.position, v.speed, v.effort);
 }
-void fields(auto& io, SinkReport& v) { io(v.count, v.mass); }
+void fields(auto& io, Amount& v) { io(v.count, v.mass); }
+void fields(auto& io, SinkReport& v) {
+  io(v.count, v.mass);
+  if (io.version() >= 4) io(v.by_table);
+}
 void fields(auto& io, Means& v) {
   io(v.grains, v.solid_fraction, v.coordination_number, v.velocity, v.normal_stress,
      v.shear_stress);
+  if (io.version() >= 4) io(v.by_table);
 }
 void fields(auto& io, StepReport& v) {
   io(v.step, v.time, v.bodies, v.contacts, v.iterations, v.residual, v.max_overlap,
      v.kinetic_energy, v.inserted, v.removed, v.waiting, v.named, v.sinks, v.probes, v.joints);
-  if (io.version() >= 4) io(v.time_before, v.length);
+  if (io.version() >= 4) io(v.time_before, v.length, v.meters);
 }
 void fields(auto& io, Tally& v) {
   io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries,
@@ -93,9 +98,10 @@ void fields(auto& io, SleepState& v) {
   io(v.grid.low, v.grid.width, v.grid.counts, v.grid.wraps, v.cells, v.supports, v.switches,
      v.contacts);
 }
+void fields(auto& io, WallMapState& v) { io(v.body, v.seconds, v.words); }
 void fields(auto& io, ResumeState& v) {
   io(v.report, v.tally, v.named);
-  if (io.version() >= 4) io(v.list, v.clock, v.control, v.jam, v.probes, v.sleep);
+  if (io.version() >= 4) io(v.list, v.clock, v.control, v.jam, v.probes, v.sleep, v.wall_maps);
 }
 void fields(auto& io, Mark& v) { io(v.name, v.count); }
 void fields(auto& io, JointSums& v) { io(v.force, v.torque, v.effort, v.max_error); }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "src/results/shape_surface.hpp"
 #include "src/scene/scene.hpp"
+#include "src/scene/shapes/shape_surface.hpp"
 
 namespace scree {
 

@@ -9,6 +9,6 @@ namespace scree {
 
 /// For one process.
 void write_field(SharedFile& file, double time, const FieldTable& field,
-                 const std::vector<Means>& cells);
+                 const std::vector<std::string>& columns_by_table, const std::vector<Means>& cells);
 
 }  // namespace scree

@@ -27,12 +27,16 @@ inline constexpr const char* problem_suffix = ".hdf5";
 inline constexpr const char* body_series = "body";
 inline constexpr const char* joint_series = "joint";
 inline constexpr const char* sink_series = "sink";
+inline constexpr const char* meter_series = "meter";
 inline constexpr const char* probe_series = "probe";
 
 // A reel is a folder of numbered files, and a collection beside it with the same name.
 inline constexpr const char* frames_reel = "frames";
 inline constexpr const char* contacts_reel = "contacts";
-inline constexpr const char* field_reels = "field";  ///< the folder of those named NAME
+// The folders of those named NAME.
+inline constexpr const char* field_reels = "field";
+inline constexpr const char* wall_reels = "wall";
+inline constexpr std::array named_reels{field_reels, wall_reels};
 inline constexpr const char* collection_suffix = ".pvd";
 
 // The named bodies are numbered with the frames, and lie among them.

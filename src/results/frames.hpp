@@ -8,9 +8,9 @@
 
 #include "comm/communicator.hpp"
 #include "src/results/reel.hpp"
-#include "src/results/surface.hpp"
 #include "src/results/vtk.hpp"
 #include "src/scene/scene.hpp"
+#include "src/scene/shapes/surface.hpp"
 #include "src/step/report.hpp"
 
 namespace scree {

@@ -4,8 +4,8 @@
 
 #include "src/results/file_names.hpp"
 #include "src/results/folder.hpp"
-#include "src/results/surface.hpp"
 #include "src/results/vtk.hpp"
+#include "src/scene/shapes/surface.hpp"
 
 namespace scree {
 namespace {

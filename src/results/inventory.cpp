@@ -35,10 +35,14 @@ std::optional<std::uint64_t> frame_number(const fs::path& name) {
   return is_frame ? std::optional(number) : std::nullopt;
 }
 
-std::set<std::string> field_reels_of(const Scene& scene) {
+std::set<std::string> named_reels_of(const Scene& scene) {
   std::set<std::string> reels;
   for (const FieldTable& field : scene.fields)
     reels.insert(std::string(file_names::field_reels) + '/' + field.name);
+  for (const BodyTable& body : scene.bodies) {
+    if (scene.wall_interval > 0 && scene.is_mapped(body))
+      reels.insert(std::string(file_names::wall_reels) + '/' + body.name);
+  }
   return reels;
 }
 
@@ -62,29 +66,31 @@ bool begins_with(const fs::path& file, std::string_view text) {
 }
 
 Inventory::Inventory(const fs::path& folder, const Scene& scene, const Bookmark& bookmark) {
-  add_all_but_fields(folder, scene, false);
-  std::set<std::string> reels = field_reels_of(scene);
+  add_all_but_named_reels(folder, scene, false);
+  std::set<std::string> reels = named_reels_of(scene);
   for (const Mark& reel : bookmark.reels) {
-    if (fs::path(reel.name).parent_path() == file_names::field_reels) reels.insert(reel.name);
+    const std::string kind = fs::path(reel.name).parent_path();
+    if (std::ranges::count(file_names::named_reels, kind) > 0) reels.insert(reel.name);
   }
   for (const std::string& reel : reels) add_reel(folder, reel);
 }
 
 Inventory Inventory::of_any_run(const fs::path& folder, const Scene& scene) {
   Inventory inventory;
-  inventory.add_all_but_fields(folder, scene, true);
-  std::set<std::string> reels = field_reels_of(scene);
-  for (const fs::path& reel : files_in(folder / file_names::field_reels)) {
-    if (std::ranges::any_of(files_in(reel),
-                            [](const fs::path& file) { return frame_number(file).has_value(); })) {
-      reels.insert(file_names::field_reels / reel.filename());
+  inventory.add_all_but_named_reels(folder, scene, true);
+  std::set<std::string> reels = named_reels_of(scene);
+  const auto is_frame = [](const fs::path& file) { return frame_number(file).has_value(); };
+  for (const char* kind : file_names::named_reels) {
+    for (const fs::path& reel : files_in(folder / kind)) {
+      if (std::ranges::any_of(files_in(reel), is_frame)) reels.insert(kind / reel.filename());
     }
   }
   for (const std::string& reel : reels) inventory.add_reel(folder, reel);
   return inventory;
 }
 
-void Inventory::add_all_but_fields(const fs::path& folder, const Scene& scene, bool of_any_run) {
+void Inventory::add_all_but_named_reels(const fs::path& folder, const Scene& scene,
+                                        bool of_any_run) {
   using namespace file_names;
   for (const char* name : {checkpoint, file_names::scene, summary, final_state, cast}) {
     add_if_there(wholes, folder / name);
@@ -98,7 +104,7 @@ void Inventory::add_all_but_fields(const fs::path& folder, const Scene& scene, b
     for (const SeriesKind::Source& source : kind.sources) names.insert(source.name);
     for (const fs::path& file : files_in(folder / kind.folder)) {
       if (file.extension() != ".csv") continue;
-      if (names.contains(file.stem()) || (of_any_run && begins_with(file, kind.header)))
+      if (names.contains(file.stem()) || (of_any_run && kind.is_header_of(file)))
         series.push_back(file);
     }
   }

@@ -40,7 +40,8 @@ struct Inventory {
  private:
   Inventory() = default;
 
-  void add_all_but_fields(const std::filesystem::path& folder, const Scene& scene, bool of_any_run);
+  void add_all_but_named_reels(const std::filesystem::path& folder, const Scene& scene,
+                               bool of_any_run);
   void add_grain_shapes(const std::filesystem::path& folder, const Scene& scene, bool of_any_run);
   void add_reel(const std::filesystem::path& folder, const std::string& reel);
 };

@@ -15,7 +15,7 @@ void write_batch(vtk::DataSet& lines, std::uint64_t first, std::span<ForceLink> 
   std::ranges::sort(links, {}, [](const ForceLink& link) {
     const Vec3d way = link.to - link.from;
     return std::tuple(link.a, link.b, way.x, way.y, way.z, link.from.x, link.from.y, link.from.z,
-                      link.force.x, link.force.y, link.force.z, link.normal_force);
+                      link.force.x, link.force.y, link.force.z, link.normal_force, link.slip_speed);
   });
   const auto write = [&](std::string_view array, auto value_of) {
     lines.write(array, first, vtk::column(links, value_of));
@@ -24,6 +24,7 @@ void write_batch(vtk::DataSet& lines, std::uint64_t first, std::span<ForceLink> 
   write("b", [](const ForceLink& link) { return link.b; });
   write("force", [](const ForceLink& link) { return link.force; });
   write("normal_force", [](const ForceLink& link) { return link.normal_force; });
+  write("slip_speed", [](const ForceLink& link) { return link.slip_speed; });
 
   std::vector<Vec3d> points;
   std::vector<std::array<std::uint64_t, 2>> ends;
@@ -51,7 +52,8 @@ void write_network(SharedFile& file, double time, std::span<const ForceLink> own
                                    .cell_data = {{"a", vtk::uint64},
                                                  {"b", vtk::uint64},
                                                  {"force", vtk::float32, 3},
-                                                 {"normal_force", vtk::float32}}},
+                                                 {"normal_force", vtk::float32},
+                                                 {"slip_speed", vtk::float32}}},
                      ranks);
   std::uint64_t next = ordering.count_before();
   ordering.stream([&](std::size_t i) { return own_links[i]; }, &ForceLink::a,

@@ -54,7 +54,7 @@ bool has_signature(const fs::path& file, std::string_view start) {
            start.find(signature.text) != std::string_view::npos;
   };
   const auto is_series = [&](const SeriesKind& kind) {
-    return file.parent_path().filename() == kind.folder && start.starts_with(kind.header);
+    return file.parent_path().filename() == kind.folder && kind.is_header_of(file);
   };
   return std::ranges::any_of(signatures, is_signed) ||
          std::ranges::any_of(series_kinds(Scene{}), is_series);

@@ -7,6 +7,7 @@
 #include "src/results/final_state.hpp"
 #include "src/results/network.hpp"
 #include "src/results/summary.hpp"
+#include "src/results/wall_snapshot.hpp"
 
 namespace scree {
 namespace {
@@ -36,6 +37,10 @@ Recorder::Recorder(const Scene& scene, const std::string& scene_text, ResultsFol
   for (const FieldTable& field : scene.fields) {
     add_reel(std::string(file_names::field_reels) + '/' + field.name, scene.field_interval);
   }
+  for (const BodyTable& body : scene.bodies) {
+    if (scene.wall_interval > 0 && scene.is_mapped(body))
+      add_reel(std::string(file_names::wall_reels) + '/' + body.name, scene.wall_interval);
+  }
   blame_input([&] {
     replace_file(folder_.path() / file_names::scene, scene_text, ranks);
     series_.flush();
@@ -57,7 +62,18 @@ void Recorder::write_field(const StepReport& report, std::size_t field,
   const double time = tidy_time(report.time);
   SharedFile& file =
       reels_[first_field_reel + field].begin(time, ".vti", SharedFile::Writers::root);
-  if (ranks_.is_root()) scree::write_field(file, time, scene_.fields[field], cells);
+  if (ranks_.is_root())
+    scree::write_field(file, time, scene_.fields[field], scene_.columns_by_table(), cells);
+}
+
+void Recorder::write_walls(const StepReport& report, const std::vector<WallMap>& maps) {
+  const double time = tidy_time(report.time);
+  for (std::size_t i = 0; i < maps.size(); ++i) {
+    SharedFile& file = reels_[first_wall_reel() + i].begin(time, ".vtp", SharedFile::Writers::root);
+    if (ranks_.is_root()) write_wall_snapshot(file, time, maps[i], report.named[maps[i].body].pose);
+    // Each file that is open has a thread, and there may be thousands of bodies.
+    if (maps.size() > 16) reels_[first_wall_reel() + i].settle();
+  }
 }
 
 Bookmark Recorder::settle(const StepReport& report) {

@@ -12,6 +12,7 @@
 #include "src/results/series.hpp"
 #include "src/scene/scene.hpp"
 #include "src/step/report.hpp"
+#include "src/step/wall_map.hpp"
 
 namespace scree {
 
@@ -41,9 +42,13 @@ class Recorder {
   [[nodiscard]] bool fields_are_due(const StepReport& report, bool last) const {
     return !scene_.fields.empty() && reels_[first_field_reel].is_due(report, last);
   }
+  [[nodiscard]] bool walls_are_due(const StepReport& report, bool last) const {
+    return first_wall_reel() < reels_.size() && reels_.back().is_due(report, last);
+  }
   void write_frame(const StepReport& report, const FrameContents& contents);
   void write_network(const StepReport& report, std::span<const ForceLink> own_links);
   void write_field(const StepReport& report, std::size_t field, const std::vector<Means>& cells);
+  void write_walls(const StepReport& report, const std::vector<WallMap>& maps);
 
   /// Makes all that was recorded whole, and says how far that is.
   Bookmark settle(const StepReport& report);
@@ -55,6 +60,10 @@ class Recorder {
 
  private:
   enum : std::uint8_t { frames_reel, network_reel, first_field_reel };
+
+  [[nodiscard]] std::size_t first_wall_reel() const {
+    return first_field_reel + scene_.fields.size();
+  }
 
   const Scene& scene_;
   Communicator ranks_;

@@ -25,22 +25,26 @@ std::size_t rows_between_flushes(const Scene& scene) {
   return std::clamp<std::size_t>(most_rows_in_memory / tables, 1, 1024);
 }
 
-/// A run that release 0.1.0 began goes on with the columns that it has.
-bool lacks_lengths(const std::filesystem::path& steps) {
-  std::ifstream file(steps);
-  std::string header;
-  return std::getline(file, header) && header.find(step_length_column) == std::string::npos;
+/// Empty unless it is a regular file: reading a pipe might never end.
+std::string first_line_of(const std::filesystem::path& path) {
+  std::string line;
+  std::error_code unknown;
+  if (!std::filesystem::is_regular_file(path, unknown)) return line;
+  std::ifstream file(path);
+  std::getline(file, line);
+  return line;
 }
 
-void read_step(const StepReport& report, const RowSums& /*sums*/, Index with_length,
+void read_step(const StepReport& report, const RowSums& /*sums*/, Index /*index*/,
                std::vector<double>& values) {
   append_readings(values, report);
-  if (with_length != 0) values.push_back(report.length);
+  values.push_back(report.length);
 }
 
 void read_body(const StepReport& report, const RowSums& sums, Index index,
                std::vector<double>& values) {
   append_readings(values, sums.body(report, index));
+  if (!report.wear_volumes.empty()) values.push_back(report.wear_volumes[index]);
 }
 
 void read_joint(const StepReport& report, const RowSums& sums, Index index,
@@ -56,13 +60,18 @@ void read_listed(const StepReport& report, const RowSums& /*sums*/, Index index,
 
 template <class Table>
 SeriesKind kind_of(const char* folder, std::span<const std::string_view> columns,
-                   SeriesKind::Read read, const std::vector<Table>& tables) {
-  SeriesKind kind{folder, fmt::format("t,{}\n", fmt::join(columns, ",")), read};
+                   SeriesKind::Read read, const std::vector<Table>& tables,
+                   const std::string& more_columns = "") {
+  SeriesKind kind{folder, fmt::format("t,{}", fmt::join(columns, ",")), read};
   for (Index index = 0; index < tables.size(); ++index) {
     if constexpr (requires { tables[index].is_recorded; }) {
       if (!tables[index].is_recorded) continue;
     }
-    kind.sources.push_back({tables[index].name, index});
+    kind.sources.push_back({tables[index].name, index, more_columns});
+    if constexpr (requires { tables[index].wear_rate; }) {
+      if (tables[index].wear_rate)
+        kind.sources.back().more_columns = ',' + std::string(wear_column);
+    }
   }
   return kind;
 }
@@ -78,21 +87,39 @@ void synchronize_file_system(const std::filesystem::path& folder) {
 
 }  // namespace
 
+bool SeriesKind::is_header_of(const std::filesystem::path& file) const {
+  const std::string line = first_line_of(file);
+  return line == header || line.starts_with(header + ",count_") ||
+         line == header + ',' + std::string(wear_column);
+}
+
 std::vector<SeriesKind> series_kinds(const Scene& scene) {
   using namespace file_names;
+  std::string by_table;
+  for (const std::string& column : scene.columns_by_table()) by_table += ',' + column;
   return {kind_of(body_series, body_columns, read_body, scene.bodies),
           kind_of(joint_series, joint_columns, read_joint, scene.joints),
-          kind_of(sink_series, sink_columns, read_listed<&StepReport::sinks>, scene.sinks),
-          kind_of(probe_series, probe_columns, read_listed<&StepReport::probes>, scene.probes)};
+          kind_of(sink_series, sink_columns, read_listed<&StepReport::sinks>, scene.sinks,
+                  scene.grains.size() > 1 ? by_table : ""),
+          kind_of(meter_series, meter_columns, read_listed<&StepReport::meters>, scene.meters),
+          kind_of(probe_series, probe_columns, read_listed<&StepReport::probes>, scene.probes,
+                  by_table)};
 }
 
 Series::Table::Table(const std::filesystem::path& folder, std::string file,
                      const std::string& header, SeriesKind::Read reader, Index source)
-    : name(std::move(file)), path(folder / name), read(reader), index(source) {
+    : name(std::move(file)),
+      path(folder / name),
+      read(reader),
+      index(source),
+      width(std::ranges::count(header, ',')) {
   std::error_code missing;
   const std::uint64_t size = std::filesystem::file_size(path, missing);
   written = missing ? 0 : size;
-  if (written == 0) pending = header;
+  if (written == 0) pending = header + '\n';
+  // One that an earlier release began goes on with the columns that it has.
+  const std::string begun = written > 0 ? first_line_of(path) : header;
+  if (header.starts_with(begun + ',')) width = std::ranges::count(begun, ',');
 }
 
 void Series::Table::flush(bool durably) {
@@ -118,13 +145,12 @@ Series::Series(const Scene& scene, const std::filesystem::path& folder, const Bo
     if (!ranks.is_root() || !schedule_.is_on()) return;
     const std::string header =
         fmt::format("{},{}", fmt::join(step_columns, ","), step_length_column);
-    tables_.emplace_back(folder, file_names::steps, header + '\n', read_step,
-                         lacks_lengths(folder / file_names::steps) ? 0 : 1);
+    tables_.emplace_back(folder, file_names::steps, header, read_step, 0);
     for (const SeriesKind& kind : series_kinds(scene)) {
       if (!kind.sources.empty()) create_folder(folder / kind.folder);
-      for (const auto& [name, index] : kind.sources) {
-        tables_.emplace_back(folder, kind.folder + '/' + name + ".csv", kind.header, kind.read,
-                             index);
+      for (const auto& [name, index, more_columns] : kind.sources) {
+        tables_.emplace_back(folder, kind.folder + '/' + name + ".csv", kind.header + more_columns,
+                             kind.read, index);
       }
     }
   });
@@ -149,6 +175,7 @@ void Series::add_rows(const StepReport& report) {
   for (Table& table : tables_) {
     values.clear();
     table.read(report, sums_, table.index, values);
+    values.resize(table.width);
     table.pending += time;
     for (const double value : values) append_field(table.pending, value);
     table.pending += '\n';

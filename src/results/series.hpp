@@ -1,5 +1,5 @@
-// steps.csv, and the series of named bodies, joints, sinks and probes, which grow by a row at a
-// time.
+// steps.csv, and the series of named bodies, joints, sinks, meters and probes, which grow by a row
+// at a time.
 #pragma once
 
 #include <cstdint>
@@ -22,13 +22,17 @@ struct SeriesKind {
 
   struct Source {
     std::string name;
-    Index index;  ///< among the scene's tables of its kind
+    Index index;               ///< among the scene's tables of its kind
+    std::string more_columns;  ///< that only some have, each after a comma
   };
 
   std::string folder;
-  std::string header;  ///< the first line
+  std::string header;  ///< the columns that all have
   Read read;
   std::vector<Source> sources;  ///< those that are recorded
+
+  /// Whether a file begins as one of this kind does, in any scene.
+  [[nodiscard]] bool is_header_of(const std::filesystem::path& file) const;
 };
 
 std::vector<SeriesKind> series_kinds(const Scene& scene);
@@ -58,6 +62,7 @@ class Series {
     std::filesystem::path path;
     SeriesKind::Read read;
     Index index;
+    std::size_t width;  ///< its columns after `t`
     std::string pending;
     std::uint64_t written = 0;
   };

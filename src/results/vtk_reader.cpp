@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <optional>
+#include <sstream>
 
 #include "kernels/failure.hpp"
 #include "src/scene/text_file.hpp"
@@ -42,9 +43,18 @@ StoredDataSet::StoredDataSet(std::filesystem::path path) : path_(std::move(path)
   if (!all.ends_with("</VTKFile>\n")) refuse("it is cut short");
   head_ = all.substr(0, head_size);
   data_ = all.substr(head_size + opening.size());
+  if (head_.find("<ImageData ") != nowhere) return;
   const auto points = number_in<std::size_t>(head_, "NumberOfPoints");
   if (!points || *points > data_.size()) refuse("its NumberOfPoints is wrong");
   points_ = *points;
+}
+
+std::size_t StoredDataSet::cells() const {
+  std::size_t count = number_in<std::size_t>(head_, "NumberOfPolys").value_or(1);
+  std::istringstream extent{std::string(attribute_in(head_, "WholeExtent"))};
+  for (std::size_t first = 0, last = 0; extent >> first >> last;) count *= last - first;
+  if (count > data_.size()) refuse("its number of cells is wrong");
+  return count;
 }
 
 bool StoredDataSet::has_array(std::string_view name) const {

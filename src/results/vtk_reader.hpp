@@ -33,6 +33,8 @@ class StoredDataSet {
   explicit StoredDataSet(std::filesystem::path path);
 
   [[nodiscard]] std::size_t points() const { return points_; }
+  /// Of an image, or the triangles of a surface.
+  [[nodiscard]] std::size_t cells() const;
   [[nodiscard]] std::string_view bytes() const { return file_.bytes(); }
 
   [[nodiscard]] bool has_array(std::string_view name) const;

@@ -9,7 +9,8 @@
 #include "src/results/frames.hpp"
 #include "src/results/lammps_dump.hpp"
 #include "src/results/series.hpp"
-#include "src/results/surface.hpp"
+#include "src/scene/shapes/surface.hpp"
+#include "src/step/wall_maps.hpp"
 
 namespace scree {
 namespace {
@@ -39,10 +40,7 @@ class Outlook {
   /// Sinks are taken to hold a pour to the `expected_grains`, and to remove no others.
   [[nodiscard]] double grains_at(double time) const {
     auto count = static_cast<double>(model_.census.grain_count());
-    for (const GrainsTable& table : scene_.grains) {
-      if (const GrainFill* pour = table.pour())
-        count += min(pour->rate * time, static_cast<double>(pour->count));
-    }
+    for (const GrainsTable& table : scene_.grains) count += expected_pour(scene_, table, time);
     if (scene_.sinks.empty()) return count;
     return min(count, static_cast<double>(expected_grains(scene_, model_.census)));
   }
@@ -88,24 +86,37 @@ double body_frame_bytes(const Model& model) {
 }
 
 double field_snapshot_bytes(const Scene& scene) {
-  constexpr double per_cell = 12 * sizeof(double);
+  const auto per_cell = static_cast<double>((12 + 2 * scene.grains.size()) * sizeof(double));
   double bytes = 0;
   for (const FieldTable& field : scene.fields)
     bytes += vtk_head_bytes + per_cell * field.cells.x * field.cells.y * field.cells.z;
   return bytes;
 }
 
+double wall_snapshot_bytes(const Model& model) {
+  constexpr std::size_t per_point = 24;
+  constexpr std::size_t per_triangle = 96;
+  double bytes = 0;
+  for (const auto& [body, surface] : map_surfaces(model)) {
+    bytes += vtk_head_bytes + static_cast<double>(per_point * surface.points.size() +
+                                                  per_triangle * surface.triangles.size());
+  }
+  return bytes;
+}
+
 double series_row_bytes(const Scene& scene) {
   std::size_t numbers = step_columns.size() + 1;
-  for (const SeriesKind& kind : series_kinds(scene))
-    numbers += kind.sources.size() * (std::ranges::count(kind.header, ',') + 1);
+  for (const SeriesKind& kind : series_kinds(scene)) {
+    for (const SeriesKind::Source& source : kind.sources)
+      numbers += std::ranges::count(kind.header + source.more_columns, ',') + 1;
+  }
   return text_number_bytes * static_cast<double>(numbers);
 }
 
 }  // namespace
 
 std::vector<DiskUse> estimate_disk(const Model& model, double from) {
-  constexpr double link_bytes = 104;
+  constexpr double link_bytes = 108;
   constexpr double final_row_bytes = 14 * text_number_bytes + 30;  // with its id and group
   // Both grains of a contact remember its impulse.
   constexpr double stored_grain_bytes = 160 + 24 * 2 * contacts_per_grain;
@@ -126,6 +137,7 @@ std::vector<DiskUse> estimate_disk(const Model& model, double from) {
       {"dumps", scene.writes_dumps ? frames * dump_bytes : 0},
       {"contact networks", run.snapshots(scene.contact_interval) * network_bytes},
       {"fields", run.snapshots(scene.field_interval) * field_snapshot_bytes(scene)},
+      {"maps of walls", run.snapshots(scene.wall_interval) * wall_snapshot_bytes(model)},
       {"series", run.snapshots(scene.series_interval) * series_row_bytes(scene)},
       {"checkpoints", scene.checkpoint_interval > 0 ? 2 * bodies * stored_grain_bytes : 0},
       {"final.csv", bodies * final_row_bytes}};

@@ -30,6 +30,8 @@ void RunOutput::record(bool last) {
   }
   if (recorder_.network_is_due(report(), last))
     recorder_.write_network(report(), simulation_.own_force_links());
+  if (recorder_.walls_are_due(report(), last))
+    recorder_.write_walls(report(), simulation_.take_wall_maps());
   if (!recorder_.fields_are_due(report(), last)) return;
   const Averages averages = simulation_.measure();
   for (std::size_t i = 0; i < model_.scene.fields.size(); ++i) {

@@ -8,6 +8,7 @@
 #include "kernels/failure.hpp"
 #include "src/restart/beginning.hpp"
 #include "src/results/state_hash.hpp"
+#include "src/step/readings.hpp"
 
 namespace scree {
 
@@ -15,6 +16,7 @@ namespace scree {
 std::string_view self_test_flow();
 std::string_view self_test_shapes();
 std::string_view self_test_joints();
+std::string_view self_test_plant();
 std::string_view self_test_bed();
 std::string_view self_test_sleep();
 
@@ -27,6 +29,8 @@ std::vector<Scene> scenes_like(const Model& model) {
   std::vector<std::string> laws;
   if (rules.has_turning_resistance) laws.emplace_back("material.glass.rolling_friction=0.1");
   if (rules.has_cohesion) laws.emplace_back("material.glass.cohesion_force=0.01");
+  if (rules.has_liquid)
+    laws.emplace_back("material.glass.liquid={ volume = 1e-9, surface_tension = 1 }");
   if (rules.has_elasticity) laws.emplace_back("material.glass.youngs_modulus=1e8");
 
   std::vector<Scene> scenes;
@@ -38,6 +42,11 @@ std::vector<Scene> scenes_like(const Model& model) {
   const auto is_shaped = [](const GrainsTable& table) { return table.shape.has_value(); };
   if (std::ranges::any_of(model.scene.grains, is_shaped)) text += self_test_shapes();
   if (!model.scene.joints.empty()) text += self_test_joints();
+  const auto is_mapped = [&](const BodyTable& body) { return model.scene.is_mapped(body); };
+  const bool has_maps = std::ranges::any_of(model.scene.bodies, is_mapped);
+  const bool is_plant = has_maps || model.scene.fluid || !model.scene.meters.empty();
+  const std::string plant(is_plant ? self_test_plant() : "");
+  text += plant;
   const auto with_laws = [&](std::vector<std::string> settings) {
     settings.insert(settings.end(), laws.begin(), laws.end());
     return settings;
@@ -46,9 +55,10 @@ std::vector<Scene> scenes_like(const Model& model) {
   add(self_test_bed(), {});
   if (may_sleep(model)) add(self_test_sleep(), {});
   // This step is divided, and its impacts take hundreds of sweeps, so one must do.
-  if (rules.has_restitution) laws.emplace_back("material.glass.restitution=0.5");
-  if (rules.has_restitution || model.solver.chooses_sweeps || model.scene.step == 0)
-    add(self_test_flow(), with_laws({"time.end=0.002"}));
+  const bool has_impacts = rules.has_restitution || has_maps;
+  if (has_impacts) laws.emplace_back("material.glass.restitution=0.5");
+  if (has_impacts || model.solver.chooses_sweeps || model.scene.step == 0)
+    add(std::string(self_test_flow()) + plant, with_laws({"time.end=0.002"}));
   return scenes;
 }
 
@@ -76,11 +86,12 @@ std::uint64_t digest_of_run(Scene scene, const RankContext& context) {
   const Migrants stored = simulation.own_store().copy_out(context.device);
   digest += ranks.sum(digest_of(stored.memories));
   simulation.measure_probes();
-  digest += digest_of(simulation.report().probes);
+  std::vector<double> measures = readings_of(simulation.report());
   for (const FieldTable& field : scene.fields) {
-    const std::vector<Means> cells = simulation.measure().on(field);
-    digest += ranks.sum(ranks.is_root() ? digest_of(cells) : 0);
+    for (const Means& cell : simulation.measure().on(field)) append_readings(measures, cell);
   }
+  digest += digest_of(measures);
+  for (const WallMap& map : simulation.take_wall_maps()) digest += digest_of(map.loads);
   return digest + state_hash(simulation.own_grains().all(), simulation.report(), ranks);
 }
 

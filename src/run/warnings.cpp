@@ -136,12 +136,8 @@ std::uint64_t most_grains(const Model& model) {
   const Scene& scene = model.scene;
   if (!scene.sinks.empty()) return expected_grains(scene, model.census);
   std::uint64_t count = model.census.grain_count();
-  for (const GrainsTable& table : scene.grains) {
-    const GrainFill* pour = table.pour();
-    if (pour == nullptr) continue;
-    const double by_the_end = pour->rate * scene.end;
-    count += static_cast<std::uint64_t>(min(by_the_end, static_cast<double>(pour->count)));
-  }
+  for (const GrainsTable& table : scene.grains)
+    count += static_cast<std::uint64_t>(expected_pour(scene, table, scene.end));
   return count;
 }
 

@@ -2,6 +2,8 @@
 #include "src/scene/as_run.hpp"
 
 #include <limits>
+#include <span>
+#include <utility>
 
 #include "src/scene/tables/material.hpp"
 #include "src/scene/tables/tables.hpp"
@@ -46,25 +48,53 @@ void find_shapes_from_files(Value& value, std::vector<Value*>& shapes) {
   for (Value& item : value.items) find_shapes_from_files(item, shapes);
 }
 
+/// A count stands in for a mass or a solid fraction, which need the grains' true shape, and still
+/// fluid for the file of a flow. Returns each replaced value with its original.
+std::vector<std::pair<Value*, Value>> stand_in_for_amounts_and_flow(Value& document) {
+  std::vector<std::pair<Value*, Value>> originals;
+  const auto stand_in = [&](Value* value, const char* key, Value other) {
+    other.key = key;
+    originals.emplace_back(value, std::exchange(*value, std::move(other)));
+  };
+  for (Value* table : tables_everywhere(document, "grains")) {
+    for (const char* key : {"mass", "solid_fraction"}) {
+      if (Value* amount = table->find(key)) stand_in(amount, "count", {std::int64_t{1}});
+    }
+  }
+  Value* fluid = document.find("fluid");
+  Value* flow = fluid != nullptr ? fluid->find("velocity") : nullptr;
+  if (flow != nullptr && flow->is<std::string>()) {
+    forget_folder(flow);
+    stand_in(flow, "velocity", list_of(Vec3d{}));
+  }
+  return originals;
+}
+
+bool has_value(Value& table, const char* key, std::string_view text) {
+  const Value* value = table.find(key);
+  return value != nullptr && write_inline(*value) == text;
+}
+
 /// Reads a scene as run for the defaults that it lacks. Simple shapes stand in for those of its
-/// files meanwhile.
+/// files meanwhile: a plane for a mesh that is a wall, and else a box.
 Scene read_without_files(Value& document) {
   std::vector<Value*> shapes;
+  std::vector<std::list<Value>> keys;
   for (const auto& tables : {tables_everywhere(document, "grains"), bodies_everywhere(document)}) {
     for (Value* table : tables) {
       if (Value* shape = table->find("shape")) find_shapes_from_files(*shape, shapes);
+      const bool is_held = has_value(*table, "fixed", "true") || table->find("motion") != nullptr;
+      for (Value* shape : std::span(shapes).subspan(keys.size())) {
+        const bool is_wall = is_held && has_value(*shape, "type", R"("mesh")");
+        const char* stand_in = is_wall ? "type = 'plane'" : "type = 'box'\nsize = [1, 1, 1]";
+        keys.push_back(std::exchange(shape->items, parse_as_run(stand_in).items));
+      }
     }
   }
-  std::vector<std::list<Value>> keys;
-  for (Value* shape : shapes) {
-    const Value* type = shape->find("type");
-    const bool is_mesh = type != nullptr && write_inline(*type) == R"("mesh")";
-    keys.push_back(std::move(shape->items));
-    shape->items =
-        parse_as_run(is_mesh ? "type = 'plane'" : "type = 'box'\nsize = [1, 1, 1]").items;
-  }
+  std::vector<std::pair<Value*, Value>> originals = stand_in_for_amounts_and_flow(document);
   Scene scene{.file = "scene.toml"};
   read_tables(document, {}, scene);
+  for (auto& [value, original] : originals) *value = std::move(original);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     shapes[i]->items = std::move(keys[i]);
     forget_folder(shapes[i]->find("file"));

@@ -5,7 +5,9 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace scree {
 
@@ -20,17 +22,30 @@ inline constexpr std::array<std::string_view, 19> body_columns{
     "x",  "y",  "z",  "qw", "qx", "qy", "qz", "vx", "vy", "vz",
     "wx", "wy", "wz", "fx", "fy", "fz", "tx", "ty", "tz"};
 
-/// Likewise those of joint/NAME.csv, sink/NAME.csv and probe/NAME.csv.
+/// One more, for a body that wears.
+inline constexpr std::string_view wear_column = "wear_volume";
+
+/// Likewise those of joint/NAME.csv, sink/NAME.csv, meter/NAME.csv and probe/NAME.csv.
 inline constexpr std::array<std::string_view, 10> joint_columns{
     "fx", "fy", "fz", "tx", "ty", "tz", "error", "position", "speed", "effort"};
 inline constexpr std::array<std::string_view, 2> sink_columns{"count", "mass"};
+inline constexpr std::array<std::string_view, 2> meter_columns = sink_columns;
 inline constexpr std::array<std::string_view, 13> probe_columns{
     "grains",   "solid_fraction", "coordination_number", "vx",        "vy",        "vz",
     "pressure", "stress_xx",      "stress_yy",           "stress_zz", "stress_xy", "stress_xz",
     "stress_yz"};
 
-/// The values of `step_columns`; then those of each named body, each sink, each probe and each
-/// joint, in the scene's order.
+/// Those that follow for a sink or a probe: count_NAME and mass_NAME of each grains table.
+inline std::vector<std::string> table_columns(std::span<const std::string_view> tables) {
+  std::vector<std::string> columns;
+  for (const std::string_view table : tables) {
+    for (const char* prefix : {"count_", "mass_"}) columns.push_back(prefix + std::string(table));
+  }
+  return columns;
+}
+
+/// The values of `step_columns`; then those of each named body, each sink, each probe, each joint
+/// and each meter, in the scene's order.
 using Readings = std::span<const double>;
 
 class Formula {

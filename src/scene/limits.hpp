@@ -30,6 +30,8 @@ inline constexpr Range scale{1e-9, 1e9, ""};
 inline constexpr double least_fullness = 1e-7;
 inline constexpr Range step{1e-12, 1e6, " s"};
 inline constexpr Range rate{1e-9, 1e18, " grains a second"};
+inline constexpr Range mass_rate{1e-30, 1e18, " kg/s"};
+inline constexpr Range viscosity{1e-9, 1e9, " Pa s"};
 inline constexpr Range friction{0, 100, ""};
 inline constexpr Range youngs_modulus{1e2, 1e13, " Pa"};
 inline constexpr Range spring{0, 1e18, ""};  ///< stiffness and damping
@@ -51,7 +53,7 @@ inline constexpr std::size_t corners_of_copies = 20'000'000;
 inline constexpr std::size_t parts_of_a_scene = 4'000'000;
 inline constexpr std::int64_t links = 100'000;
 inline constexpr std::size_t wheels = 256;
-inline constexpr std::size_t regions = 1024;  ///< sinks, probes or fields
+inline constexpr std::size_t regions = 1024;  ///< sinks, meters, probes or fields
 inline constexpr std::int64_t cells_of_a_field = 1 << 21;
 inline constexpr std::size_t shapes_of_a_body = 256;
 inline constexpr std::size_t parts_of_a_shape = 4096;  ///< with each sphere of a clump
@@ -60,6 +62,9 @@ inline constexpr std::size_t quick_hull_points = 1000;  ///< more get a warning
 inline constexpr std::size_t profile_points = 1024;
 inline constexpr std::int64_t sweeps = 10'000'000;
 inline constexpr std::int64_t grains_of_a_table = 100'000'000'000;
+/// With a `solid_fraction`. Every rank packs them all.
+inline constexpr std::int64_t packed_grains = 4'000'000;
+inline constexpr std::int64_t nodes_of_a_flow = 1 << 26;
 inline constexpr double steps = 1e12;
 
 inline constexpr std::size_t row_bytes = 1 << 16;

@@ -109,7 +109,14 @@ std::vector<std::filesystem::path> Scene::input_files() const {
   }
   inputs.insert(inputs.end(), shape_files.begin(), shape_files.end());
   inputs.insert(inputs.end(), included_files.begin(), included_files.end());
+  if (fluid && fluid->field) inputs.push_back(fluid->file);
   return inputs;
+}
+
+std::vector<std::string> Scene::columns_by_table() const {
+  Words names;
+  for (const GrainsTable& table : grains) names.emplace_back(table.name);
+  return table_columns(names);
 }
 
 Scene parse_scene(std::string_view text, const std::filesystem::path& file,

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "kernels/bodies/surface_law.hpp"
+#include "kernels/flow/meter.hpp"
 #include "kernels/joints/joint_type.hpp"
 #include "kernels/math/periodicity.hpp"
 #include "kernels/math/tensor.hpp"
@@ -57,13 +58,25 @@ struct GrainLayout {
   }
 };
 
+/// How a table's grains are poured.
+struct Feed {
+  Formula rate;  ///< grains a second, or kg/s
+  bool is_by_mass = false;
+  bool is_endless = false;
+};
+
 struct GrainFill {
+  /// With a `mass` or a `solid_fraction`, as many as that takes of the mean grain. An endless pour
+  /// draws its sizes for so many at a time.
   std::uint64_t count = 0;
   Region region;
   std::uint64_t seed = 0;
   double min_radius = 0;
   double max_radius = 0;
-  double rate = 0;                    ///< grains a second; 0 places them all at the start
+  double mean_mass = 0;               ///< kg
+  double mass = 0;                    ///< kg, or 0 if it is not given
+  double solid_fraction = 0;          ///< likewise
+  std::optional<Feed> feed;           ///< empty if all are placed at the start
   std::vector<SievePoint> sieve;      ///< rising; empty if radii are uniform by number
   std::optional<GrainLayout> layout;  ///< empty for random places; else `region` is around it
 };
@@ -102,10 +115,10 @@ struct GrainsTable {
   /// A grain's volume ÷ that of the sphere of its radius.
   [[nodiscard]] double fullness() const { return shape ? shape->fullness : 1; }
 
-  /// Null unless it has a `rate`.
+  /// Null unless it has a `rate` or a `mass_rate`.
   [[nodiscard]] const GrainFill* pour() const {
     const auto* fill = std::get_if<GrainFill>(&source);
-    return fill != nullptr && fill->rate > 0 ? fill : nullptr;
+    return fill != nullptr && fill->feed ? fill : nullptr;
   }
 };
 
@@ -115,6 +128,32 @@ struct SinkTable {
   Region region;
   bool recycles = false;
   Formula active{1.0};
+};
+
+/// A `[meter.NAME]` table.
+struct MeterTable {
+  std::string name;
+  Meter meter;
+};
+
+/// Velocities at the nodes of a regular grid, with x running fastest.
+struct FlowField {
+  Vec3d origin;
+  Vec3d spacing;
+  Vec3<int> counts;
+  std::vector<Vec3d> velocities;
+};
+
+/// The `[fluid]` table.
+struct FluidTable {
+  double density = 0;
+  double viscosity = 0;  ///< Pa s
+  Region region;         ///< vast, if it is not given
+  /// Their Readings end with three more: x, y and z.
+  std::array<Formula, 3> velocity;
+  bool varies_in_space = false;
+  std::filesystem::path file;  ///< empty unless the `field` takes the place of the formulas
+  std::shared_ptr<const FlowField> field;
 };
 
 /// A `[probe.NAME]` table.
@@ -159,6 +198,14 @@ struct MassProperties {
   std::array<Vec3d, 3> inertia;  ///< rows of the tensor about `centre`, in the body's axes
 };
 
+/// How a body's surface slides over the body, in its own axes: a belt, or a pulley.
+struct SurfaceMotion {
+  std::array<Formula, 3> velocity;
+  Vec3d axis{0, 0, 1};
+  Vec3d at;
+  Formula speed;  ///< rad/s
+};
+
 /// A `[body.NAME]` table.
 struct BodyTable {
   std::string name;
@@ -173,6 +220,9 @@ struct BodyTable {
   std::optional<Motion> motion;  ///< empty for a free body; all zero for a fixed one
   std::array<Formula, 3> force;  ///< acts at the centre of mass
   std::array<Formula, 3> torque;
+  SurfaceMotion surface;
+  /// 1/Pa: Archard's coefficient ÷ the hardness, a volume for each N m of normal force × sliding.
+  std::optional<double> wear_rate;
   std::vector<Index> ignored_groups;
   Index collision_group = no_index;  ///< a number that the bodies of one such group share
   std::vector<Index> ignored_collision_groups;
@@ -233,6 +283,7 @@ struct Scene {
   Vec3d gravity{0, 0, -9.81};
   Periodicity periodicity;
   std::string periodicity_place;
+  std::optional<FluidTable> fluid;
   std::optional<EarlierRun> start_from;
 
   /// Its `tolerance` and `margin` are unset: their defaults depend on the grains' sizes.
@@ -252,6 +303,7 @@ struct Scene {
   std::vector<std::filesystem::path> shape_files;
   std::vector<std::filesystem::path> included_files;
   std::vector<SinkTable> sinks;
+  std::vector<MeterTable> meters;
   std::vector<ProbeTable> probes;
   std::vector<FieldTable> fields;
   bool formulas_read_probes = false;
@@ -262,6 +314,7 @@ struct Scene {
   double checkpoint_interval = 0;
   double contact_interval = 0;
   double field_interval = 0;
+  double wall_interval = 0;
   FrameSelection frame_selection;
   bool writes_dumps = false;              ///< of the frames, in LAMMPS's format
   std::set<std::uint64_t> problem_steps;  ///< whose contact problems are exported
@@ -283,7 +336,13 @@ struct Scene {
   [[nodiscard]] Index group_count() const {
     return static_cast<Index>(grains.size() + bodies.size());
   }
-  /// The scene's own file, and those of its grains, shapes and includes.
+  /// Whether the loads on its surface are added up, for a map or for its wear.
+  [[nodiscard]] bool is_mapped(const BodyTable& body) const {
+    return body.wear_rate || (wall_interval > 0 && body.is_recorded && !body.shapes.empty());
+  }
+  /// The columns that tell its grains tables apart: see `table_columns`.
+  [[nodiscard]] std::vector<std::string> columns_by_table() const;
+  /// The scene's own file, and those of its grains, shapes, includes and flow.
   [[nodiscard]] std::vector<std::filesystem::path> input_files() const;
   [[nodiscard]] const std::string& group_name(Index group) const {
     return group < grains.size() ? grains[group].name : bodies[group - grains.size()].name;

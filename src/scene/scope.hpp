@@ -42,11 +42,13 @@ struct Register {
   Names bodies;
   Names joints;
   Names sinks;
+  Names meters;
   Names probes;
   Names materials;
   Names collision_groups;
   /// Set by compiling a formula that does. Probes are otherwise measured only for their series.
   bool has_read_probes = false;
+  bool has_read_position = false;  ///< likewise: see `Scope::has_position`
   /// The parameters of the scene's own file that a copy has read.
   std::set<std::string> read_by_copies;
   std::unordered_map<std::string, std::shared_ptr<FormulaProgram>> programs;  ///< by their text
@@ -66,6 +68,8 @@ struct Scope {
   bool is_recorded = true;
   /// Whether defaults are written into its tables, which so become those of the scene as run.
   bool keeps_defaults = false;
+  /// Whether formulas may use x, y and z, which then follow all other Readings.
+  bool has_position = false;
 
   // These look here first, and then outward.
   [[nodiscard]] std::optional<double> parameter(std::string_view name) const;

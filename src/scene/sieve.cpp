@@ -2,21 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/math/exponential.hpp"
+
 namespace scree {
-namespace {
-
-/// log(1 + x) for x ≥ 0. That of libm differs between machines in the last bit.
-double log_of_one_plus(double x) {
-  double factor = 2;
-  for (; x > 0.125; factor *= 2) x /= 1 + root(1 + x);
-  // The series of artanh.
-  const double ratio = x / (2 + x);
-  double sum = 0;
-  for (int n = 13; n > 0; n -= 2) sum = 1.0 / n + square(ratio) * sum;
-  return factor * ratio * sum;
-}
-
-}  // namespace
 
 double cube_root(double value) {
   double guess = 1;

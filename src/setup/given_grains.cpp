@@ -2,16 +2,14 @@
 
 #include <algorithm>
 
-#include "src/setup/mixture.hpp"
-
 namespace scree {
 namespace {
 
-std::vector<Ball> balls_in_regions(const Scene& scene, std::span<const Grain> own,
-                                   std::span<const Grain> more) {
-  std::vector<Box> regions;
-  for (const Mixture& mixture : plan_mixtures(scene))
-    regions.push_back(Volume(mixture.region).bounds());
+std::vector<Ball> balls_in_regions(const Scene& scene, const std::vector<Region>& regions,
+                                   std::span<const Grain> own, std::span<const Grain> more) {
+  std::vector<Box> boxes;
+  boxes.reserve(regions.size());
+  for (const Region& region : regions) boxes.push_back(Volume(region).bounds());
   std::vector<Ball> balls;
   for (const std::span<const Grain> grains : {own, more}) {
     for (const Grain& grain : grains) {
@@ -21,8 +19,7 @@ std::vector<Ball> balls_in_regions(const Scene& scene, std::span<const Grain> ow
         const Vec3d gap = highest(offset, -offset) - (box.high - box.low) / 2.0;
         return max(gap.x, max(gap.y, gap.z)) < grain.radius;
       };
-      if (std::ranges::any_of(regions, reaches_into))
-        balls.push_back({grain.position, grain.radius});
+      if (std::ranges::any_of(boxes, reaches_into)) balls.push_back({grain.position, grain.radius});
     }
   }
   return balls;
@@ -30,10 +27,11 @@ std::vector<Ball> balls_in_regions(const Scene& scene, std::span<const Grain> ow
 
 }  // namespace
 
-GivenGrains::GivenGrains(const Scene& scene, std::span<const Grain> own,
-                         std::span<const Grain> more, const Communicator& ranks)
+GivenGrains::GivenGrains(const Scene& scene, const std::vector<Region>& regions,
+                         std::span<const Grain> own, std::span<const Grain> more,
+                         const Communicator& ranks)
     : periodicity_(scene.periodicity),
-      balls_(ranks.concatenate(balls_in_regions(scene, own, more))),
+      balls_(ranks.concatenate(balls_in_regions(scene, regions, own, more))),
       tree_(balls_, periodicity_) {}
 
 bool GivenGrains::overlap(const Ball& sphere) const {

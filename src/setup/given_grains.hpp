@@ -1,4 +1,4 @@
-// The grains of files, layouts and an earlier run, of which those of a region must keep clear.
+// The grains that are there already, of which those of a region must keep clear.
 #pragma once
 
 #include <span>
@@ -12,10 +12,11 @@ namespace scree {
 class GivenGrains {
  public:
   /// Collective. Each rank brings its share in two lists, and learns of all that reach into the box
-  /// around a region.
-  GivenGrains(const Scene& scene, std::span<const Grain> own, std::span<const Grain> more,
-              const Communicator& ranks);
+  /// around one of the `regions`.
+  GivenGrains(const Scene& scene, const std::vector<Region>& regions, std::span<const Grain> own,
+              std::span<const Grain> more, const Communicator& ranks);
 
+  [[nodiscard]] const std::vector<Ball>& balls() const { return balls_; }
   [[nodiscard]] bool overlap(const Ball& sphere) const;
 
  private:

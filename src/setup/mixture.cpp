@@ -11,7 +11,7 @@ std::vector<GrainBatch> batches_by_falling_radius(const Scene& scene) {
   std::vector<GrainBatch> batches;
   for (Index group = 0; group < scene.grains.size(); ++group) {
     const auto* fill = std::get_if<GrainFill>(&scene.grains[group].source);
-    if (fill == nullptr || fill->layout) continue;
+    if (fill == nullptr || fill->layout || fill->solid_fraction > 0) continue;
     for (const GrainBatch& batch : batches_of(*fill, group)) batches.push_back(batch);
   }
   std::stable_sort(batches.begin(), batches.end(), [](const GrainBatch& a, const GrainBatch& b) {

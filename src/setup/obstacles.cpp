@@ -4,6 +4,7 @@
 
 #include "kernels/detect/simple_contacts.hpp"
 #include "kernels/narrow/distance.hpp"
+#include "kernels/narrow/nearest.hpp"
 #include "src/scene/shapes/mesh_crossings.hpp"
 #include "src/setup/start.hpp"
 
@@ -73,6 +74,32 @@ bool Obstacles::overlaps_shape(const Ball& sphere, const BodyShape& part) const 
         [&](const Vec3d& shift) { found = found || is_near(offset + shift); });
   }
   return found;
+}
+
+Vec3d Obstacles::pushed_out(Ball sphere) const {
+  const auto push = [&](const Proximity& near) {
+    if (near.distance < sphere.radius)
+      sphere.centre += near.normal * (sphere.radius - near.distance);
+  };
+  const auto push_by = [&](Index shape) {
+    const Shape& form = shapes_[shape].shape;
+    const Pose& pose = shapes_[shape].pose;
+    const Vec3d centre = periodicity_.wrapped(sphere.centre);
+    if (is_compact(form)) {
+      const Vec3d beside = pose.position + periodicity_.shortest(centre - pose.position);
+      push(nearest_on(geometry_, {form, pose}, beside, sphere.radius));
+    } else if (is_simple(form)) {
+      visit_wall(periodicity_, form, pose, geometry_.profiles, centre, sphere.radius, push);
+    } else {
+      periodicity_.visit_shifts(
+          box_around(centre, sphere.radius), periodicity_.cell(), [&](const Vec3d& shift) {
+            push(nearest_on(geometry_, {form, pose}, centre + shift, sphere.radius));
+          });
+    }
+    return false;
+  };
+  static_cast<void>(tree_.any_near(Ball{sphere}, push_by));
+  return sphere.centre;
 }
 
 bool Obstacles::overlap(const Ball& sphere) const {

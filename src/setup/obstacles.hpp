@@ -23,6 +23,8 @@ class Obstacles {
             std::span<const SlotFilling> earlier = {}, const GivenGrains* given = nullptr);
 
   [[nodiscard]] bool overlap(const Ball& sphere) const;
+  /// Where a sphere is once each shape in turn has pushed it out.
+  [[nodiscard]] Vec3d pushed_out(Ball sphere) const;
 
  private:
   [[nodiscard]] bool overlaps_shape(const Ball& sphere, const BodyShape& part) const;

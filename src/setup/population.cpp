@@ -5,6 +5,7 @@
 #include "src/setup/deal.hpp"
 #include "src/setup/file_grains.hpp"
 #include "src/setup/layout_grains.hpp"
+#include "src/setup/packed_grains.hpp"
 #include "src/setup/region_grains.hpp"
 
 namespace scree {
@@ -68,6 +69,7 @@ Population populate(const Scene& scene, const Communicator& ranks, const Inherit
   std::vector<Grain> grains;
   FileFacts files = add_file_grains(placing, ranks, budget, grains);
   add_layout_grains(placing, ranks, grains);
+  add_packed_grains(placing, ranks, inheritance.grains, grains);
   add_region_grains(placing, ranks, inheritance.grains, grains);
   for (Grain& grain : grains) {
     grain.position = scene.periodicity.wrapped(grain.position);

@@ -47,11 +47,15 @@ SlotFilling place_batch(const GrainBatch& batch, const GrainsTable& table,
 
 void add_region_grains(const Scene& scene, const Communicator& ranks,
                        std::span<const Grain> inherited, std::vector<Grain>& grains) {
-  const GivenGrains given(scene, grains, inherited, ranks);
-  std::vector<SlotFilling> placed;
   const std::vector<Mixture> mixtures = plan_mixtures(scene);
+  std::vector<Region> regions;
   std::size_t batches = 0;
-  for (const Mixture& mixture : mixtures) batches += mixture.batches.size();
+  for (const Mixture& mixture : mixtures) {
+    regions.push_back(mixture.region);
+    batches += mixture.batches.size();
+  }
+  const GivenGrains given(scene, regions, grains, inherited, ranks);
+  std::vector<SlotFilling> placed;
   placed.reserve(batches);  // obstacles refer to its elements while it grows
   for (const Mixture& mixture : mixtures) {
     const Obstacles obstacles(scene, starting_shapes(scene, mixture.bodies), placed, &given);

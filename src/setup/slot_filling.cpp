@@ -12,7 +12,8 @@ enum class Purpose : std::uint64_t {
   site,
   site_order,
   orientation,
-  poured_orientation
+  poured_orientation,
+  packed_place
 };
 
 /// The group is part of the key, so that tables with the same seed are independent.
@@ -60,12 +61,18 @@ double poured_radius(const GrainBatch& table, std::uint64_t number) {
   }
   // Each size comes once, so that the whole pour is on the curve.
   const Shuffle order(table.count, draw(table.seed, table.group, Purpose::poured_radius, 0));
-  return clamp(table.sieve->radius(order(number)), table.min_radius, table.max_radius);
+  return clamp(table.sieve->radius(order(number % table.count)), table.min_radius,
+               table.max_radius);
 }
 
 Quaternion poured_orientation(std::uint64_t seed, Index group, std::uint64_t step,
                               std::uint64_t number) {
   return draw_orientation(draw(seed, group, Purpose::poured_orientation, number, step));
+}
+
+Vec3d draw_in_unit_cube(std::uint64_t seed, Index group, std::uint64_t number) {
+  const Bits bits = draw(seed, group, Purpose::packed_place, number);
+  return {fraction(bits[0]), fraction(bits[1]), fraction(bits[2])};
 }
 
 std::vector<Vec3d> draw_sites(const Lattice& lattice, double radius, std::uint64_t seed,

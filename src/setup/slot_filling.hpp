@@ -20,6 +20,9 @@ double poured_radius(const GrainBatch& table, std::uint64_t number);
 Quaternion poured_orientation(std::uint64_t seed, Index group, std::uint64_t step,
                               std::uint64_t number);
 
+/// The n-th of a table's random points, with coordinates from 0 to 1.
+Vec3d draw_in_unit_cube(std::uint64_t seed, Index group, std::uint64_t number);
+
 /// Where a table may pour grains of up to `radius` in one step: at most `tries` places that are
 /// drawn from the lattice, lie within its volume, and keep clear of each other.
 std::vector<Vec3d> draw_sites(const Lattice& lattice, double radius, std::uint64_t seed,

@@ -15,9 +15,11 @@ std::vector<double> starting_readings(const Scene& scene) {
     append(body.angular_velocity);
     readings.resize(end);
   }
-  readings.resize(readings.size() + scene.sinks.size() * sink_columns.size() +
-                  scene.probes.size() * probe_columns.size() +
-                  scene.joints.size() * joint_columns.size());
+  const std::size_t by_table = scene.columns_by_table().size();
+  readings.resize(readings.size() + scene.sinks.size() * (sink_columns.size() + by_table) +
+                  scene.probes.size() * (probe_columns.size() + by_table) +
+                  scene.joints.size() * joint_columns.size() +
+                  scene.meters.size() * meter_columns.size());
   return readings;
 }
 

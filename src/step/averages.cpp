@@ -38,9 +38,11 @@ std::vector<float> normal_forces(const RankContext& context, double to_newtons, 
   return forces;
 }
 
-Averages::Averages(const RankContext& context, double to_newtons, const Rules& rules,
-                   const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts)
+Averages::Averages(const RankContext& context, double mass_unit, double to_newtons,
+                   const Rules& rules, const GrainStore& store, const ContactFinder& finder,
+                   Span<const Impact> impacts)
     : context_(context),
+      mass_unit_(mass_unit),
       to_newtons_(to_newtons),
       loads_(Array<std::uint64_t>::zeros(context.device, store.size() * Sums::load_words)) {
   Device& device = context.device;
@@ -57,24 +59,51 @@ Averages::Averages(const RankContext& context, double to_newtons, const Rules& r
 
 Means Averages::in(const Region& region) const {
   const Volume volume(region);
-  Sums sums = reduce(context_.device, contributions_.size(), SumRegion{contributions_, volume});
-  context_.ranks.sum(sums.words);
-  return means_of(sums, volume.capacity());
+  const auto sum = [&](const Contributions& terms) {
+    Sums sums = reduce(context_.device, terms.size(), SumRegion{terms, volume});
+    context_.ranks.sum(sums.words);
+    return std::vector{sums};
+  };
+  return means_of(sum, volume.capacity()).front();
 }
 
 std::vector<Means> Averages::on(const FieldTable& field) const {
   const auto count = static_cast<Index>(field.cells.x * field.cells.y * field.cells.z);
-  Array<Sums> on_device = Array<Sums>::zeros(context_.device, count);
-  for_each(context_.device, contributions_.size(),
-           SumCells{contributions_, field.box, field.cells, on_device.write()});
-  std::vector<Sums> cells = on_device.download();
-  context_.ranks.sum(
-      {reinterpret_cast<std::uint64_t*>(cells.data()), cells.size() * Sums::word_count});
-
+  const auto sum = [&](const Contributions& terms) {
+    Array<Sums> on_device = Array<Sums>::zeros(context_.device, count);
+    for_each(context_.device, terms.size(),
+             SumCells{terms, field.box, field.cells, on_device.write()});
+    std::vector<Sums> cells = on_device.download();
+    context_.ranks.sum(
+        {reinterpret_cast<std::uint64_t*>(cells.data()), cells.size() * Sums::word_count});
+    return cells;
+  };
   const Vec3d size = field.box.high - field.box.low;
+  return means_of(sum, size.x * size.y * size.z / count);
+}
+
+std::vector<Means> Averages::means_of(
+    const std::function<std::vector<Sums>(const Contributions&)>& sum, double volume) const {
+  std::vector<Sums> rest = sum(contributions_);
   std::vector<Means> means;
-  means.reserve(count);
-  for (const Sums& sums : cells) means.push_back(means_of(sums, size.x * size.y * size.z / count));
+  means.reserve(rest.size());
+  for (const Sums& sums : rest) means.push_back(means_of(sums, volume));
+
+  // The last table has what the others leave.
+  const Index tables = contributions_.rules.kinds.size;
+  Contributions of_table = contributions_;
+  of_table.impacts = {};
+  for (of_table.only_group = 0; of_table.only_group < tables; ++of_table.only_group) {
+    const std::vector<Sums> own = of_table.only_group + 1 < tables ? sum(of_table) : rest;
+    for (std::size_t cell = 0; cell < own.size(); ++cell) {
+      const auto take = [&](Index word) {
+        rest[cell].words[word] -= own[cell].words[word];
+        return from_fixed(own[cell].words[word]);
+      };
+      means[cell].by_table.push_back({take(Sums::grains) * of_table.quanta.count,
+                                      take(Sums::mass) * of_table.quanta.mass * mass_unit_});
+    }
+  }
   return means;
 }
 

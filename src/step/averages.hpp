@@ -1,6 +1,8 @@
 // Measures solid fraction, velocity, coordination number and stress, in regions and on grids.
 #pragma once
 
+#include <functional>
+
 #include "kernels/bodies/grain_store.hpp"
 #include "kernels/measure/averages.hpp"
 #include "src/step/detection.hpp"
@@ -16,7 +18,7 @@ std::vector<float> normal_forces(const RankContext& context, double to_newtons, 
 class Averages {
  public:
   /// The contacts and the impacts have the impulses of the last step.
-  Averages(const RankContext& context, double to_newtons, const Rules& rules,
+  Averages(const RankContext& context, double mass_unit, double to_newtons, const Rules& rules,
            const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts);
 
   [[nodiscard]] Means in(const Region& region) const;
@@ -24,9 +26,13 @@ class Averages {
   [[nodiscard]] std::vector<Means> on(const FieldTable& field) const;
 
  private:
+  /// Of cells with this volume each. `sum` gives their Sums over all ranks.
+  [[nodiscard]] std::vector<Means> means_of(
+      const std::function<std::vector<Sums>(const Contributions&)>& sum, double volume) const;
   [[nodiscard]] Means means_of(const Sums& sums, double volume) const;
 
   RankContext context_;
+  double mass_unit_;
   double to_newtons_;  ///< from an impulse of the last step
   Array<std::uint64_t> loads_;
   Contributions contributions_;

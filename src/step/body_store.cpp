@@ -18,10 +18,12 @@ BodyStore::BodyStore(const RankContext& context, const Model& model, const Clock
       named_(context, model, clock, starting_readings(model.scene)) {}
 
 void BodyStore::apply_forces(const Interactions& interactions, Readings now, Readings next,
-                             const StepReport& report) {
+                             std::span<const Vec3d> by_fluid, const StepReport& report) {
   const auto first_group = static_cast<Index>(model_.scene.grains.size());
-  for (NamedBody& body : named_.all()) {
-    body.plan(now, next, interactions.is_active(first_group + body.number()));
+  for (std::size_t place = 0; place < named_.all().size(); ++place) {
+    NamedBody& body = named_.all()[place];
+    body.plan(now, next, interactions.is_active(first_group + body.number()),
+              by_fluid.empty() ? Vec3d{} : by_fluid[place]);
     if (!body.is_sound(interactions.on_host())) fail_for_named(body.number(), report);
   }
 }

@@ -21,8 +21,9 @@ class BodyStore {
 
   /// Finds how the named bodies would cross the coming step untouched. The forces on a grain need
   /// no plan: see kernels/integrate/forces.hpp. Throws a RunError if a formula fails.
+  /// `by_fluid` has a force for each body here, or none.
   void apply_forces(const Interactions& interactions, Readings now, Readings next,
-                    const StepReport& report);
+                    std::span<const Vec3d> by_fluid, const StepReport& report);
   /// Makes room for where the velocity pass sends the bodies, for another attempt at the step.
   void widen_envelopes(const Interactions& interactions, Span<const Sphere> spheres,
                        const Rebounds& rebounds, const Increments& solved);

@@ -49,11 +49,11 @@ Flow::Flow(const RankContext& context, const Model& model, const SolverState& so
   }
 }
 
-void Flow::plan(Readings readings) {
-  for (Inlet& inlet : inlets_) inlet.plan(readings);
+void Flow::plan(Readings now, Readings next) {
+  for (Inlet& inlet : inlets_) inlet.plan(now, next);
   open_sinks_.clear();
   for (Index sink = 0; sink < model_.scene.sinks.size(); ++sink) {
-    if (model_.scene.sinks[sink].active(readings) != 0) open_sinks_.push_back(sink);
+    if (model_.scene.sinks[sink].active(now) != 0) open_sinks_.push_back(sink);
   }
 }
 
@@ -73,27 +73,33 @@ void Flow::drain(const Interactions& interactions, GrainStore& store, StepReport
   store.remove(device, sunk_);
 
   const Rules rules = interactions.on_host();
-  std::vector<Catch> catches(open_sinks_.size());
+  const std::size_t tables = model_.scene.grains.size();
+  std::vector<Catch> catches(open_sinks_.size() * tables);
   std::vector<Recycled> recycled;
   for (const Grain& grain : taken) {
     const Index open = sink_taking(rules, host_span(volumes), grain);
-    catches[open] = combine(catches[open], {1, ExactSum(rules.mass(grain.group, grain.radius))});
+    Catch& own = catches[open * tables + grain.group];
+    own = combine(own, {1, ExactSum(rules.mass(grain.group, grain.radius))});
     if (model_.scene.sinks[open_sinks_[open]].recycles) {
       recycled.push_back({grain.id, grain.radius, grain.group});
     }
   }
 
   const auto phase = context_.clock.enter(Phase::exchange);
-  std::vector<std::uint64_t> counts;  // for each open sink, and then of the recycled
+  std::vector<std::uint64_t> counts;  // for each catch, and then of the recycled
   counts.reserve(catches.size() + 1);
   for (const Catch& each : catches) counts.push_back(each.count);
   counts.push_back(recycled.size());
   ranks.sum(counts);
-  for (std::size_t open = 0; open < catches.size(); ++open) {
-    if (counts[open] == 0) continue;
-    const Catch all = ranks.reduce(catches[open]);
-    report.sinks[open_sinks_[open]].count += all.count;
-    report.sinks[open_sinks_[open]].mass += all.mass.value() * model_.mass_unit;
+  for (std::size_t i = 0; i < catches.size(); ++i) {
+    if (counts[i] == 0) continue;
+    const Catch all = ranks.reduce(catches[i]);
+    const double mass = all.mass.value() * model_.mass_unit;
+    SinkReport& sink = report.sinks[open_sinks_[i / tables]];
+    sink.count += all.count;
+    sink.mass += mass;
+    sink.by_table[i % tables].count += static_cast<double>(all.count);
+    sink.by_table[i % tables].mass += mass;
     report.removed += all.count;
   }
   recycled = gather_few(ranks, recycled, counts.back());

@@ -12,8 +12,8 @@ class Flow {
  public:
   Flow(const RankContext& context, const Model& model, const SolverState& solver_state);
 
-  /// Evaluates which sinks are open in the coming step.
-  void plan(Readings readings);
+  /// Evaluates which sinks are open in the coming step, and how fast the inlets pour.
+  void plan(Readings now, Readings next);
 
   // Both are collective, and keep the report's counts.
   void drain(const Interactions& interactions, GrainStore& store, StepReport& report);

@@ -151,7 +151,8 @@ double Impacts::converge(const Sweep& kind, double tolerance) {
 void Impacts::end_round(const SolverInput& input) {
   const auto share = static_cast<float>(sweeper_.work().safe_share());
   for (StrikingSet& set : sets_)
-    set.end_round(input, list_.rows().members.read(), share, remainders_.write(), records_);
+    set.end_round(input, list_.rows().members.read(), sweeper_.rows(), share, remainders_.write(),
+                  records_);
   context_.exchanging([&] { list_.halo().exchange(remainders_); });
   add_kinks(Pass::impact, share);
 }

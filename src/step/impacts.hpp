@@ -28,6 +28,8 @@ class Impacts {
   [[nodiscard]] const Rebounds& rebounds() const { return rebounds_; }
   /// J: the kinetic energy that their compression took, where the contacts are elastic.
   [[nodiscard]] double elastic_energy() const { return elastic_energy_; }
+  /// This rank's share of them, among others that have no impulse.
+  [[nodiscard]] Span<const Impact> records() const { return records_.read(); }
   /// Adds them to the list, once their step is taken.
   void keep();
 

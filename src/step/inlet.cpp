@@ -32,6 +32,7 @@ Inlet::Inlet(const RankContext& context, const Model& model, Index group, InletS
       sizes_(sizes_of(table_, group)),
       radius_(model.census.groups[group].max_radius),
       state_(std::move(state)) {
+  if (const GrainFill* fill = table_.pour()) total_ = find_total(*fill);
   const std::vector<SinkTable>& sinks = model.scene.sinks;
   const bool is_used = table_.pour() != nullptr || !state_.recycled.empty() ||
                        std::ranges::any_of(sinks, &SinkTable::recycles);
@@ -51,12 +52,56 @@ Inlet::Inlet(const RankContext& context, const Model& model, Index group, InletS
   lattice_ = Lattice::loosest(volume, most_slots, pitch * 2 * radius_);
 }
 
+double Inlet::mass_of(std::uint64_t number) const {
+  return model_.scene.materials[table_.material].density * table_.fullness() *
+         sphere_volume(poured_radius(sizes_, number));
+}
+
+double Inlet::find_total(const GrainFill& fill) const {
+  if (fill.feed->is_endless) return infinity;
+  // Chance moves the mass of more grains than that by less than 0.1%, and that of a sieve not at
+  // all.
+  constexpr std::uint64_t many = 10'000'000;
+  if (fill.mass == 0 || sizes_.sieve || fill.count > many) return static_cast<double>(fill.count);
+  std::uint64_t count = 0;
+  for (double left = fill.mass; left > mass_of(count) / 2; ++count) left -= mass_of(count);
+  return static_cast<double>(count);
+}
+
+void Inlet::plan(Readings now, Readings next) {
+  is_pouring_ = table_.active(now) != 0;
+  const GrainFill* fill = table_.pour();
+  if (fill == nullptr || !is_pouring_) return;
+  // In the middle of the step, so that a rate which switches at a round time is followed exactly.
+  std::vector<double> middle(now.begin(), now.end());
+  middle[0] = (now[0] + next[0]) / 2;
+  rate_ = max(fill->feed->rate(middle), 0.0);
+}
+
+// The fraction of what it owes is a share of the next grain's mass.
+double Inlet::owed_with(double mass, double most) const {
+  double owed = state_.owed;
+  while (owed < most) {
+    const double whole = std::floor(max(owed, 0.0));
+    const double next = mass_of(state_.poured + static_cast<std::uint64_t>(whole));
+    if (mass < (whole + 1 - owed) * next) return owed + mass / next;
+    mass -= (whole + 1 - owed) * next;
+    owed = whole + 1;
+  }
+  return most;
+}
+
 void Inlet::accrue(double time) {
   const GrainFill* fill = table_.pour();
   if (fill == nullptr) return;
-  const auto left = static_cast<double>(fill->count - min(state_.poured, fill->count));
-  state_.owed = is_pouring_ ? min(state_.owed + fill->rate * time, left)
-                            : std::fmod(state_.owed + 1e-9, 1.0) - 1e-9;
+  const double left = clamp(total_ - static_cast<double>(state_.poured), 0.0, most_slots);
+  if (!is_pouring_) {
+    state_.owed = std::fmod(state_.owed + 1e-9, 1.0) - 1e-9;
+  } else if (fill->feed->is_by_mass) {
+    state_.owed = owed_with(rate_ * time, min(left, state_.owed + most_tries));
+  } else {
+    state_.owed = min(state_.owed + rate_ * time, left);
+  }
   if (due() == 0) state_.short_steps = 0;
 }
 

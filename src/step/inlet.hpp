@@ -14,8 +14,8 @@ class Inlet {
   /// Throws InputError if the table has grains to pour that its inlet cannot hold.
   Inlet(const RankContext& context, const Model& model, Index group, InletState state);
 
-  /// Evaluates the table's `active` for the coming step.
-  void plan(Readings readings) { is_pouring_ = table_.active(readings) != 0; }
+  /// Evaluates the table's `active` and its rate for the coming step, which has these two ends.
+  void plan(Readings now, Readings next);
   /// Adds what the table's rate asks for in so many seconds. A pour that is stopped owes no whole
   /// grain.
   void accrue(double time);
@@ -32,6 +32,12 @@ class Inlet {
   [[nodiscard]] const InletState& state() const { return state_; }
 
  private:
+  /// kg: of the n-th grain that it pours.
+  [[nodiscard]] double mass_of(std::uint64_t number) const;
+  /// How many it pours in all.
+  [[nodiscard]] double find_total(const GrainFill& fill) const;
+  /// What it owes once it has been asked for so many more kg.
+  [[nodiscard]] double owed_with(double mass, double most) const;
   /// The new grains that stand before the recycled ones in the queue. The others stand behind.
   [[nodiscard]] std::uint64_t new_at_head() const;
   /// Of the n-th grain in the queue.
@@ -53,6 +59,8 @@ class Inlet {
   double radius_;     ///< of the places. Grains come in in turn, so no size is favoured
   std::optional<Lattice> lattice_;
   InletState state_;
+  double total_ = 0;
+  double rate_ = 0;  ///< in the coming step
   bool is_pouring_ = true;
 };
 

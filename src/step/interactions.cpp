@@ -5,6 +5,7 @@
 #include <set>
 
 #include "kernels/narrow/distance.hpp"
+#include "src/scene/sieve.hpp"
 
 namespace scree {
 namespace {
@@ -18,6 +19,7 @@ GrainKind kind_of(const Model& model, const GrainsTable& table, std::vector<Plac
   kind.first_part = static_cast<Index>(parts.size());
   kind.part_count = static_cast<Index>(shape.parts.size());
   kind.fullness = shape.fullness;
+  kind.girth = cube_root(shape.fullness);
   kind.inertia = shape.inertia;
   kind.core = 0;
   for (const BodyShape& part : shape.parts) {
@@ -60,6 +62,7 @@ Interactions::Interactions(Device& device, const Model& model)
   for (SurfaceLaw& law : laws_.host) {
     law.cohesion_force /= model.mass_unit;
     law.modulus /= model.mass_unit;
+    law.bridge.tension /= model.mass_unit;
   }
 
   on_host_ = {.step = model.longest_step,
@@ -73,7 +76,8 @@ Interactions::Interactions(Device& device, const Model& model)
               .group_count = scene.group_count(),
               .material_count = static_cast<Index>(scene.materials.size()),
               .has_cylinders = has_cylinders(scene),
-              .has_warm_start = model.solver.warm_start};
+              .has_warm_start = model.solver.warm_start,
+              .has_friction = model.solver.friction_model != FrictionModel::none};
   note_laws_in_use();
   on_device_ = on_host_;
   publish(parts_, &Rules::parts);
@@ -183,8 +187,10 @@ void Interactions::note_laws_in_use() {
       if (material == other && bodies == 1) continue;
       const SurfaceLaw& law = model_.scene.laws[material * rules.material_count + other];
       rules.has_turning_resistance |= law.resists_turning();
-      rules.has_cohesion |= law.cohesion_force != 0;
-      rules.cohesion_range = max(rules.cohesion_range, law.cohesion_range);
+      rules.has_liquid |= law.bridge.tension > 0;
+      rules.has_cohesion |= law.cohesion_force != 0 || rules.has_liquid;
+      rules.cohesion_range =
+          max(rules.cohesion_range, max(law.cohesion_range, law.bridge.rupture_distance));
       rules.has_restitution |= law.restitution > 0;
       rules.has_elasticity |= law.modulus > 0;
       rules.has_rigidity |= law.modulus == 0 && movable.contains(material);

@@ -14,6 +14,8 @@ class Interactions {
   Interactions(Device& device, const Model& model);
 
   void set_step(double step, double kick);
+  /// They must last until the next call.
+  void set_forces(const ExternalForces& forces) { on_device_.forces = forces; }
   /// Evaluates each table's `active`. That of a pour stops only the pour.
   void update(Readings readings);
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "kernels/failure.hpp"
+#include "src/setup/start.hpp"
 #include "src/step/joints/fit.hpp"
 
 namespace scree {
@@ -103,6 +104,27 @@ void require_room_in_period(const Scene& scene, double radius) {
 }
 
 }  // namespace
+
+double expected_pour(const Scene& scene, const GrainsTable& table, double time) {
+  const GrainFill* pour = table.pour();
+  if (pour == nullptr) return 0;
+  const Feed& feed = *pour->feed;
+  double mean_rate = feed.rate.constant().value_or(0);
+  if (!feed.rate.constant()) {
+    constexpr int moments = 50;
+    std::vector<double> readings = starting_readings(scene);
+    try {
+      for (int i = 0; i < moments; ++i) {
+        readings[0] = time * (i + 0.5) / moments;
+        mean_rate += max(feed.rate(readings), 0.0) / moments;
+      }
+    } catch (const RunError&) {
+      // It may need what only the run can tell it.
+    }
+  }
+  const double count = mean_rate * time / (feed.is_by_mass ? pour->mean_mass : 1);
+  return min(count, feed.is_endless ? 1e15 : static_cast<double>(pour->count));
+}
 
 std::uint64_t expected_grains(const Scene& scene, const Census& census) {
   std::uint64_t count = census.grain_count();

@@ -40,6 +40,9 @@ struct Model {
   }
 };
 
+/// About how many grains a table pours by then, if nothing holds it up.
+double expected_pour(const Scene& scene, const GrainsTable& table, double time);
+
 /// How many grains there may be at a time. A pour may be endless, with a sink to take its grains
 /// away, so it counts for a million at most.
 std::uint64_t expected_grains(const Scene& scene, const Census& census);

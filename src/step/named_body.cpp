@@ -73,13 +73,23 @@ Tensor NamedBody::own_inertia() const {
 
 void NamedBody::plan_to_rest() {
   plan_.velocity = {};
+  plan_.surface = {};
   plan_.mobility = {};
 }
 
-void NamedBody::plan(Readings now, Readings next, bool active) {
+Screw NamedBody::surface_velocity(Readings now) const {
+  const SurfaceMotion& surface = table_.surface;
+  const Vec3d spin = surface.axis * surface.speed(now);
+  const Vec3d of_centre = evaluate(surface.velocity, now) + cross(spin, centre_ - surface.at);
+  return {rotate(state_.pose.orientation, of_centre), rotate(state_.pose.orientation, spin)};
+}
+
+void NamedBody::plan(Readings now, Readings next, bool active, const Vec3d& by_fluid) {
   plan_.is_active = active;
   plan_to_rest();
-  const Vec3d force = evaluate(table_.force, now) + model_.scene.gravity * table_.mass.mass;
+  plan_.surface = surface_velocity(now);
+  const Vec3d force =
+      evaluate(table_.force, now) + model_.scene.gravity * table_.mass.mass + by_fluid;
   plan_.external = {force, evaluate(table_.torque, now)};
   // A new force does not reach far back into a longer step.
   const double behind = max(clock_.kick() - clock_.step(), 0.0);
@@ -183,6 +193,7 @@ SharedBody NamedBody::shared(const Rules& rules) const {
   return {.centre = world_centre(),
           .velocity = plan_.velocity,
           .acceleration = plan_.mobility.response(plan_.applied) * (1 / rules.kick),
+          .surface = plan_.surface,
           .mobility = plan_.mobility,
           .radius = std::ranges::any_of(table_.shapes, is_plane) ? infinity : extent_,
           .slack = slack(rules),
@@ -333,7 +344,7 @@ bool NamedBody::is_sound(const Rules& rules) const {
     return scree::is_sound(rules, state_.pose.position, velocity.linear,
                            velocity.angular * extent_);
   };
-  return sound_at(state_.velocity) && sound_at(plan_.velocity);
+  return sound_at(state_.velocity) && sound_at(plan_.velocity) && sound_at(plan_.surface);
 }
 
 }  // namespace scree

@@ -26,6 +26,7 @@ struct BodyPlan {
   Screw applied;       ///< their impulse
   Tensor new_inertia;  ///< in world axes: what bracing adds in this step
   Screw velocity;
+  Screw surface;  ///< see SharedBody
   Mobility mobility;
   Vec3d position;  ///< of the origin, along the axes that are prescribed
   double angle = 0;
@@ -49,8 +50,8 @@ class NamedBody {
   NamedBody(const Model& model, const Clock& clock, Index number, const Migrant& migrant);
 
   /// Works out how it would cross the coming step untouched. `now` and `next` differ only in t:
-  /// they are the two ends of the whole step.
-  void plan(Readings now, Readings next, bool active);
+  /// they are the two ends of the whole step. `by_fluid` is a force on its centre of mass.
+  void plan(Readings now, Readings next, bool active, const Vec3d& by_fluid);
   /// Plans to stay where it is.
   void plan_to_rest();
   /// The plan as kernels need it.
@@ -104,6 +105,7 @@ class NamedBody {
   /// m: the terms in h³ of its path through a step with this impulse, which its joints do not
   /// foresee.
   [[nodiscard]] double curl(const Screw& impulse) const;
+  [[nodiscard]] const Screw& surface_velocity() const { return plan_.surface; }
   /// The part of its plan that its `motion` prescribes.
   [[nodiscard]] Screw prescribed_velocity() const;
   /// Of a jointed body with a `motion`: what its joints and that motion together exerted on it in
@@ -125,6 +127,7 @@ class NamedBody {
   [[nodiscard]] double slack(const Rules& rules) const;
   [[nodiscard]] Tensor lasting_inertia() const;
   [[nodiscard]] Screw unbalanced_force(const Screw& before, const Screw& load) const;
+  [[nodiscard]] Screw surface_velocity(Readings now) const;
   void plan_free_motion();
   void plan_guided_motion(const Motion& motion, Readings next);
 

@@ -28,8 +28,13 @@ inline void append_readings(std::vector<double>& values, const JointReport& join
   values.insert(values.end(), {joint.error, joint.position, joint.speed, joint.effort});
 }
 
+inline void append_readings(std::vector<double>& values, const Amount& amount) {
+  values.insert(values.end(), {amount.count, amount.mass});
+}
+
 inline void append_readings(std::vector<double>& values, const SinkReport& sink) {
   values.insert(values.end(), {static_cast<double>(sink.count), sink.mass});
+  for (const Amount& amount : sink.by_table) append_readings(values, amount);
 }
 
 inline void append_readings(std::vector<double>& values, const Means& probe) {
@@ -38,6 +43,7 @@ inline void append_readings(std::vector<double>& values, const Means& probe) {
   values.push_back(probe.pressure());
   append_readings(values, probe.normal_stress);
   append_readings(values, probe.shear_stress);
+  for (const Amount& amount : probe.by_table) append_readings(values, amount);
 }
 
 /// The columns of steps.csv after `t`.
@@ -59,6 +65,7 @@ inline std::vector<double> readings_of(const StepReport& report) {
   for (const SinkReport& sink : report.sinks) append_readings(values, sink);
   for (const Means& probe : report.probes) append_readings(values, probe);
   for (const JointReport& joint : report.joints) append_readings(values, joint);
+  for (const Amount& meter : report.meters) append_readings(values, meter);
   return values;
 }
 

@@ -31,10 +31,17 @@ struct JointReport {
   double effort = 0;  ///< of the motor and the spring, as a mean over the step
 };
 
+/// Of some grains. In a probe each counts by its share, and at a meter with its sign.
+struct Amount {
+  double count = 0;
+  double mass = 0;  ///< kg
+};
+
 /// What a sink has taken so far.
 struct SinkReport {
   std::uint64_t count = 0;
   double mass = 0;
+  std::vector<Amount> by_table;
 };
 
 /// Averages over the grains in a probe, or in a cell of a field.
@@ -45,6 +52,7 @@ struct Means {
   Vec3d velocity;
   Vec3d normal_stress;  ///< xx, yy, zz; compression is positive
   Vec3d shear_stress;   ///< xy, xz, yz
+  std::vector<Amount> by_table;
 
   [[nodiscard]] double pressure() const {
     return (normal_stress.x + normal_stress.y + normal_stress.z) / 3;
@@ -72,6 +80,8 @@ struct StepReport {
   std::vector<SinkReport> sinks;
   std::vector<Means> probes;  ///< as last measured
   std::vector<JointReport> joints;
+  std::vector<Amount> meters;
+  std::vector<double> wear_volumes;  ///< m³, of each named body; empty if none wears
 };
 
 /// Wall-clock seconds.
@@ -154,6 +164,7 @@ struct ForceLink {
   Vec3d to;
   Vec3f force;  ///< N, on b
   float normal_force = 0;
+  float slip_speed = 0;
 };
 
 }  // namespace scree

@@ -16,7 +16,9 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
       bodies_(context, model, clock_, origin),
       joints_(model, clock_, bodies_.named(), origin.solver_state.joints),
       flow_(context, model, origin.solver_state),
+      meters_(context, model),
       interactions_(context.device, model),
+      surroundings_(context, model, interactions_, bodies_),
       neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
       finder_(context, neighbours_, origin.solver_state.named_impulses),
       impulse_kick_(clock_.last_kick()),
@@ -24,7 +26,10 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
              origin.resume_state ? std::move(origin.resume_state->sleep) : SleepState{}),
       solver_(context, model, bodies_.named(), joints_, neighbours_, finder_),
       jam_watch_(model, clock_, bodies_.named(), joints_,
-                 origin.resume_state ? origin.resume_state->jam : JamState{}) {
+                 origin.resume_state ? origin.resume_state->jam : JamState{}),
+      wall_maps_(
+          context, model, bodies_.named(),
+          origin.resume_state ? origin.resume_state->wall_maps : std::vector<WallMapState>{}) {
   interactions_.set_step(clock_.step(), clock_.kick());
   if (origin.resume_state) {
     report_ = origin.resume_state->report;
@@ -34,8 +39,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
     report_.joints = joints_.report_at_start();
     neighbours_.drift_with(interactions_.on_host(), diagnose(), 0);
   }
-  report_.sinks.resize(model.scene.sinks.size());
-  report_.probes.resize(model.scene.probes.size());
+  fit_report();
   parts_.loads.resize(model.scene.bodies.size());
   parts_.joints.resize(model.scene.joints.size());
   planned_from_ = report_;
@@ -55,6 +59,16 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   if (report_.step == 0) report_.contacts = finder_.totals().count;
 }
 
+void Simulation::fit_report() {
+  const Scene& scene = model_.scene;
+  report_.sinks.resize(scene.sinks.size());
+  report_.meters.resize(scene.meters.size());
+  report_.probes.resize(scene.probes.size());
+  for (SinkReport& sink : report_.sinks) sink.by_table.resize(scene.grains.size());
+  for (Means& probe : report_.probes) probe.by_table.resize(scene.grains.size());
+  report_.wear_volumes = wall_maps_.wear_volumes();
+}
+
 void Simulation::step(const std::function<void()>& when_moved) {
   if (obstacle_) std::rethrow_exception(obstacle_);
   all_contacts_.reset();
@@ -67,6 +81,7 @@ void Simulation::step(const std::function<void()>& when_moved) {
   for (bool is_whole = false; !is_whole;) {
     Solution solution = solve_velocities();
     sleep_.add_impulses(clock_.kick(), solution.increments.on_named);
+    if (wall_maps_.is_on()) map_walls(solution);
     const double length = clock_.whole_step();
     const double step = clock_.step();
     is_whole = clock_.share_of_rest() == 1;
@@ -88,8 +103,10 @@ void Simulation::step(const std::function<void()>& when_moved) {
 
 void Simulation::move(const Solution& solution) {
   bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);
+  meters_.note_starts(bodies_.grains());
   bodies_.integrate(interactions_, solver_.impacts().rebounds(), solver_.correct_positions(),
                     finder_.clearances().write());
+  meters_.count(interactions_, bodies_.grains(), report_);
   advance_joints();
   solver_.impacts().keep();
   flow_.drain(interactions_, bodies_.grains(), report_);
@@ -107,6 +124,7 @@ void Simulation::end_whole_step(double length) {
   // step.
   solver_.impacts().scale_list(clock_.last_kick() / length);
   flow_.pour(interactions_, cuts_, length, bodies_, report_);
+  report_.wear_volumes = wall_maps_.wear_volumes();
 }
 
 void Simulation::take_means() {
@@ -118,6 +136,7 @@ void Simulation::take_means() {
 
 void Simulation::plan(bool has_moved) {
   apply_forces();
+  if (control_.shorten_to(surroundings_.step_limit())) apply_forces();
   find_contacts(has_moved);
   // A prescribed jump is no shorter in a shorter step.
   for (double travel = infinity; finder_.totals().max_travel < 0.95 * travel;) {
@@ -163,6 +182,7 @@ void Simulation::regroup() {
   remember_impulses();
   finder_.forget_list();
   sleep_.regroup(impulse_kick_);
+  are_sleepers_mapped_ = false;
   if (sleep_.is_any()) neighbours_.stop_drift();
   neighbours_.rebuild(interactions_.on_device(), cuts_, bodies_.grains());
   freeze_and_thaw(context_.device, neighbours_.rows(), neighbours_.pairs(), impulse_kick_,
@@ -222,7 +242,8 @@ Solution Simulation::solve_velocities() {
                          report_.kinetic_energy,
                          clock_.last_step(),
                          jam_watch_.may_want_load(tally_.solves),
-                         sleep_.is_any()};
+                         sleep_.is_any(),
+                         surroundings_.accelerations(neighbours_)};
   };
   if (rules.has_rigidity && !obstacle_) jam_watch_.try_loads(solver_, rules, circumstances());
   Solution solution;
@@ -304,18 +325,27 @@ void Simulation::apply_forces() {
   interactions_.set_step(clock_.step(), clock_.kick());
   try_to([&](Readings now, Readings next) {
     interactions_.update(now);
-    flow_.plan(now);
-    bodies_.apply_forces(interactions_, now, next, report_);
+    flow_.plan(now, next);
+    surroundings_.update(now);
+    bodies_.apply_forces(interactions_, now, next, surroundings_.forces_on_named(), report_);
     joints_.plan(interactions_, now, next);
   });
 }
 
 void Simulation::plan_anew() {
   obstacle_ = nullptr;
-  if (model_.scene.step > 0) return plan(false);
+  // A grain that is listed by its path has another under a new force.
+  const bool are_paths_new = std::exchange(has_new_grain_forces_, false);
+  if (model_.scene.step > 0) return plan(are_paths_new);
   // A script has made its plans for the step that it was told.
   apply_forces();
-  find_contacts(false);
+  find_contacts(are_paths_new);
+}
+
+void Simulation::set_grain_forces(const std::vector<GrainForce>& forces) {
+  surroundings_.set_grain_forces(forces);
+  has_new_grain_forces_ = true;
+  if (!forces.empty()) sleep_.forbid();
 }
 
 void Simulation::command_motors() {
@@ -359,7 +389,8 @@ ResumeState Simulation::resume_state() const {
                            .clock = clock_.state(),
                            .control = control_.state(),
                            .jam = jam_watch_.state(),
-                           .sleep = sleep_.state()};
+                           .sleep = sleep_.state(),
+                           .wall_maps = wall_maps_.state()};
   if (model_.scene.formulas_read_probes) resume_state.probes = report_.probes;
   resume_state.named = bodies_.named().states();
   return resume_state;

@@ -11,13 +11,16 @@
 #include "src/step/fallen.hpp"
 #include "src/step/flow.hpp"
 #include "src/step/jam.hpp"
+#include "src/step/meters.hpp"
 #include "src/step/report.hpp"
 #include "src/step/row_sums.hpp"
 #include "src/step/sleep/all_contacts.hpp"
 #include "src/step/sleep/sleep.hpp"
 #include "src/step/solver.hpp"
 #include "src/step/step_control.hpp"
+#include "src/step/surroundings.hpp"
 #include "src/step/tangles.hpp"
+#include "src/step/wall_maps.hpp"
 
 namespace scree {
 
@@ -37,6 +40,8 @@ class Simulation {
   void plan_anew();
   /// Collective. Enough if only motors have changed and it `can_step`, and much quicker.
   void command_motors();
+  /// In N, and sorted by id. `plan_anew` must follow. Grains no longer sleep.
+  void set_grain_forces(const std::vector<GrainForce>& forces);
   /// Tells it that a place is due at the end of the coming step, which must then keep its length.
   void promise_step() { is_step_promised_ = model_.scene.step == 0; }
   [[nodiscard]] bool can_step() const { return !obstacle_; }
@@ -59,6 +64,8 @@ class Simulation {
   void measure_probes();
   [[nodiscard]] Averages measure() const;
   [[nodiscard]] Tangles measure_tangles() const;
+  /// Their means are over the time since the last call.
+  [[nodiscard]] std::vector<WallMap> take_wall_maps() { return wall_maps_.take_snapshots(); }
   [[nodiscard]] Fallen measure_fallen(const HostGrains& own) const {
     return find_fallen(model_, interactions_, bodies_.named(), own.all(), context_.ranks);
   }
@@ -97,6 +104,8 @@ class Simulation {
   bool try_again(const Solution& solution, int& retries_left);
   /// The same if it has overloaded grains that are asleep.
   bool wake_for_loads(int& failures);
+  /// Adds the loads of the step that has been solved to the maps.
+  void map_walls(const Solution& solution);
   void move(const Solution& solution);
   /// Gives the report the mean loads of the parts of a divided step so far.
   void take_means();
@@ -109,6 +118,8 @@ class Simulation {
   DriftSums diagnose();
   /// Calls `plan(now, next)`, whose error becomes the obstacle.
   void try_to(const std::function<void(Readings, Readings)>& plan);
+  /// Sizes the report for the scene.
+  void fit_report();
   void apply_forces();
   /// `has_moved` is false if the bodies are where the last contacts were found.
   void find_contacts(bool has_moved);
@@ -118,9 +129,10 @@ class Simulation {
   void scale_impulses();
   /// Of all grains, asleep or not.
   [[nodiscard]] ContactState all_contacts() const;
-  /// Of those in the cells for which `is_wanted` holds, and outside the grid.
+  /// Of those in the cells for which `is_wanted` holds. With `of_sleepers` no others count, and the
+  /// impulses are forces; without it, those outside the grid count too.
   [[nodiscard]] std::unique_ptr<AllContacts> find_all_contacts(
-      const std::function<bool(Index)>& is_wanted) const;
+      const std::function<bool(Index)>& is_wanted, bool of_sleepers = false) const;
   [[nodiscard]] Averages averages_of(const ContactState& contacts) const;
   /// Makes the list from the anchors, for the present cuts.
   void restore_contacts();
@@ -139,7 +151,9 @@ class Simulation {
   BodyStore bodies_;
   Joints joints_;
   Flow flow_;
+  Meters meters_;
   Interactions interactions_;
+  Surroundings surroundings_;
   NeighbourList neighbours_;
   ContactFinder finder_;
   /// s: the time for which the contacts' impulses act.
@@ -148,6 +162,7 @@ class Simulation {
   mutable std::unique_ptr<AllContacts> all_contacts_;  ///< once a result has asked for them
   Solver solver_;
   JamWatch jam_watch_;
+  WallMaps wall_maps_;
   std::optional<JacobianRows> problem_;
 
   StepReport report_;
@@ -159,6 +174,8 @@ class Simulation {
   /// A restored list has the grains that were active then, which a script may have chosen.
   bool is_list_unchecked_ = false;
   bool is_step_promised_ = false;
+  bool has_new_grain_forces_ = false;
+  bool are_sleepers_mapped_ = false;
 };
 
 }  // namespace scree

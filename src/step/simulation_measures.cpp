@@ -15,17 +15,34 @@ HostGrains Simulation::own_grains() const {
 }
 
 std::unique_ptr<AllContacts> Simulation::find_all_contacts(
-    const std::function<bool(Index)>& is_wanted) const {
+    const std::function<bool(Index)>& is_wanted, bool of_sleepers) const {
   Migrants grains;
   finder_.copy_out(bodies_.grains()).visit_each([&](const Grain& grain, auto memories) {
     const Index cell = sleep_.state().grid.cell_of(grain.position);
+    if (of_sleepers && !grain.is_asleep()) return;
     if (cell == no_index || is_wanted(cell)) grains.add(grain, memories);
   });
   for (const auto& [cell, dormant] : sleep_.dormant().by_cell()) {
     if (is_wanted(cell)) grains.add(dormant);
   }
   return std::make_unique<AllContacts>(context_, model_, interactions_, bodies_.named(), finder_,
-                                       std::move(grains), impulse_kick_);
+                                       std::move(grains), of_sleepers ? 1 : impulse_kick_);
+}
+
+void Simulation::map_walls(const Solution& solution) {
+  if (!std::exchange(are_sleepers_mapped_, true)) {
+    std::unique_ptr<AllContacts> supported;
+    if (sleep_.is_any()) {
+      std::vector<bool> has_support(sleep_.state().cells.size());
+      for (const SupportLoad& each : sleep_.state().supports) has_support[each.cell] = true;
+      // A resumed run finds them in another step, whose length must not move their points.
+      interactions_.set_step(model_.longest_step, model_.longest_step);
+      supported = find_all_contacts([&](Index cell) { return has_support[cell]; }, true);
+      interactions_.set_step(clock_.step(), clock_.kick());
+    }
+    wall_maps_.set_sleepers(supported.get());
+  }
+  wall_maps_.add_step(interactions_.on_device(), solver_, finder_.view(), solution.increments);
 }
 
 ContactState Simulation::all_contacts() const {
@@ -42,8 +59,8 @@ std::vector<TouchingPair> Simulation::own_touching_pairs() const {
 
 std::vector<ForceLink> Simulation::own_force_links() const {
   const ContactState all = all_contacts();
-  return force_links(context_.device, model_, bodies_.named(), all.list.rows(), all.finder.view(),
-                     solver_.impacts().list(), to_newtons());
+  return force_links(context_.device, model_, interactions_.on_host(), bodies_.named(),
+                     all.list.rows(), all.finder.view(), solver_.impacts().list(), to_newtons());
 }
 
 std::vector<LoadedPair> Simulation::own_loaded_pairs() const {
@@ -58,8 +75,13 @@ std::vector<float> Simulation::own_normal_forces() const {
 }
 
 Averages Simulation::averages_of(const ContactState& contacts) const {
-  return {context_,       to_newtons(),    interactions_.on_device(),
-          contacts.store, contacts.finder, solver_.impacts().list().read()};
+  return {context_,
+          model_.mass_unit,
+          to_newtons(),
+          interactions_.on_device(),
+          contacts.store,
+          contacts.finder,
+          solver_.impacts().list().read()};
 }
 
 Averages Simulation::measure() const { return averages_of(all_contacts()); }

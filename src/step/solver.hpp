@@ -54,6 +54,8 @@ class Solver {
 
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
   [[nodiscard]] Impacts& impacts() { return impacts_; }
+  /// As the last velocity pass saw them.
+  [[nodiscard]] const SolverBodies& bodies() const { return input_.bodies; }
   /// What each joint has exerted in the step so far.
   [[nodiscard]] const std::vector<Reaction>& reactions() const { return joints_.reactions(); }
   /// This rank's share of the last pass's problem.

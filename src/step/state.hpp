@@ -101,6 +101,13 @@ struct JamState {
   double first_overlap = 0;
 };
 
+/// See src/step/wall_maps.hpp. It is summed over the ranks.
+struct WallMapState {
+  Index body = 0;
+  double seconds = 0;                ///< for which its impulses have acted
+  std::vector<std::uint64_t> words;  ///< of the body's own sum, and then of its triangles'
+};
+
 /// What only a resumed run takes over as well.
 struct ResumeState {
   StepReport report;  ///< from which the next step was planned: its overlap and probes lag a step
@@ -112,6 +119,7 @@ struct ResumeState {
   JamState jam;
   std::vector<Means> probes;  ///< as formulas will next read them; none if they must be measured
   SleepState sleep;
+  std::vector<WallMapState> wall_maps;
 };
 
 /// All that a simulation begins with.

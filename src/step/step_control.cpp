@@ -92,6 +92,7 @@ bool StepControl::resolves_formulas(const StepReport& report) const {
   };
   const auto of_body = [&](const BodyTable& body) {
     return std::ranges::all_of(body.force, of_load) && std::ranges::all_of(body.torque, of_load) &&
+           std::ranges::all_of(body.surface.velocity, of_load) && of_load(body.surface.speed) &&
            (!body.motion ||
             (std::ranges::all_of(body.motion->offset, of_place) && of_place(body.motion->angle)));
   };
@@ -107,15 +108,20 @@ bool StepControl::resolves_formulas(const StepReport& report) const {
 }
 
 bool StepControl::shorten_for(const ContactTotals& coming) {
-  if (!is_on_ || !(coming.max_travel > most_travel())) return false;
-  state_.wait = wait_after_shortening;
-  return clock_.fit(clock_.step() * most_travel() / coming.max_travel);
+  return coming.max_travel > most_travel() &&
+         shorten_to(clock_.step() * most_travel() / coming.max_travel);
 }
 
 bool StepControl::shorten_for(const Solution& solved) {
-  if (!is_on_ || !(solved.springs.unresolved_share > 1.5 * most_unresolved)) return false;
+  const double share = solved.springs.unresolved_share;
+  return share > 1.5 * most_unresolved &&
+         shorten_to(clock_.step() * max(most_unresolved / share, 0.25));
+}
+
+bool StepControl::shorten_to(double most) {
+  if (!is_on_ || !(most < clock_.step())) return false;
   state_.wait = wait_after_shortening;
-  return clock_.fit(clock_.step() * max(most_unresolved / solved.springs.unresolved_share, 0.25));
+  return clock_.fit(most);
 }
 
 void StepControl::note_solve(const Solution& solved, bool may_be_jammed) {

@@ -23,6 +23,8 @@ class StepControl {
   bool shorten_for(const ContactTotals& coming);
   /// Likewise if its solution shows it to be too long for an elastic impact or wave.
   bool shorten_for(const Solution& solved);
+  /// Likewise if it is longer than this.
+  bool shorten_to(double most);
   /// `may_be_jammed` says that more effort would most likely be in vain.
   void note_solve(const Solution& solved, bool may_be_jammed);
   /// To be told the largest overlap with which each step begins. Returns whether it has grown.

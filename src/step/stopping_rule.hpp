@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/bodies/rules.hpp"
+#include "kernels/solve/contact_law.hpp"
 #include "src/step/model.hpp"
 #include "src/step/state.hpp"
 
@@ -14,7 +15,8 @@ struct Circumstances {
   double kinetic_energy = 0;  ///< J
   double last_step = 0;       ///< s
   bool wants_load = false;
-  bool has_sleepers = false;  ///< in the Solution
+  bool has_sleepers = false;      ///< in the Solution
+  Span<const Row> accelerations;  ///< of this rank: see SolverBodies
 };
 
 /// For one solve. It decides alike on every rank.

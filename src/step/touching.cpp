@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "kernels/device/on_host.hpp"
+#include "kernels/solve/point_motion.hpp"
 
 namespace scree {
 namespace {
@@ -29,7 +30,8 @@ TouchingPair lower_id_first(const End& a, const End& b, const SeparatingPlane& s
           .point = (a.surface + b.surface) * 0.5};
 }
 
-/// Calls `visit(a, b, separation, impulse on a)` for each. An End has no group or radius here.
+/// Calls `visit(a, b, separation, impulse on a, impact)` for each. An End has no group or radius
+/// here.
 template <class Visit>
 void visit_impacts(const Device& device, const Model& model, const Array<Impact>& impacts,
                    const Visit& visit) {
@@ -42,11 +44,11 @@ void visit_impacts(const Device& device, const Model& model, const Array<Impact>
                  0, 0, point, is_grain ? end.centre : point};
     };
     visit(end_of(impact.a), end_of(impact.b), SeparatingPlane{to_double(impact.normal), 0},
-          to_double(impact.impulse));
+          to_double(impact.impulse), impact);
   }
 }
 
-/// The same for the first copy of each contact.
+/// The same for the first copy of each contact, with its PointMotion.
 template <class Visit>
 void visit_contacts(Device& device, const Model& model, const NamedBodies& named,
                     const SphereRows& rows, const ContactView& contacts, const Visit& visit) {
@@ -56,6 +58,7 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
   const Span<const Member> members{host_members.all().data(), rows.members.size()};
   const SharedBodies shared = named.on_host();
   const Index count = members.size;
+  const SolverBodies bodies{.spheres = {spheres.data(), count}, .named = shared.bodies};
 
   const auto end_at = [&](Index row, Index shape, const Vec3d& surface) -> End {
     if (row < count)
@@ -79,9 +82,18 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
           (a < count ? spheres[a].centre : shared.bodies[a - count].centre) + contact.arm_a;
       visit(end_at(a, contact.shape_a, on_a),
             end_at(b, contact.shape_b, on_a - contact.normal * contact.gap),
-            SeparatingPlane{contact.normal, contact.gap}, to_double(wrench.impulse));
+            SeparatingPlane{contact.normal, contact.gap}, to_double(wrench.impulse),
+            PointMotion(bodies, contact));
     }
   }
+}
+
+float slip_speed_of(const PointMotion& motion, const Rules& rules, const Vec3d& normal) {
+  return static_cast<float>(length(flattened(motion.free_velocity() - motion.gain(rules), normal)));
+}
+
+float slip_speed_of(const Impact& impact, const Rules& /*rules*/, const Vec3d& /*normal*/) {
+  return impact.rubbing.slip_speed;
 }
 
 struct Worst {
@@ -118,20 +130,21 @@ std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
                                          const ContactView& contacts) {
   std::vector<TouchingPair> touching;
   touching.reserve(contacts.size());
-  visit_contacts(
-      device, model, named, rows, contacts,
-      [&](const End& a, const End& b, const SeparatingPlane& separation, const Vec3d& /*impulse*/) {
-        if (separation.gap <= 0) touching.push_back(lower_id_first(a, b, separation));
-      });
+  visit_contacts(device, model, named, rows, contacts,
+                 [&](const End& a, const End& b, const SeparatingPlane& separation,
+                     const Vec3d& /*impulse*/, const PointMotion& /*motion*/) {
+                   if (separation.gap <= 0) touching.push_back(lower_id_first(a, b, separation));
+                 });
   return touching;
 }
 
-std::vector<ForceLink> force_links(Device& device, const Model& model, const NamedBodies& named,
-                                   const SphereRows& rows, const ContactView& contacts,
-                                   const Array<Impact>& impacts, double to_newtons) {
+std::vector<ForceLink> force_links(Device& device, const Model& model, const Rules& rules,
+                                   const NamedBodies& named, const SphereRows& rows,
+                                   const ContactView& contacts, const Array<Impact>& impacts,
+                                   double to_newtons) {
   std::vector<ForceLink> links;
   const auto add = [&](const End& a, const End& b, const SeparatingPlane& separation,
-                       const Vec3d& impulse) {
+                       const Vec3d& impulse, const auto& source) {
     const Vec3d force = impulse * to_newtons;
     if (force == Vec3d{}) return;
     const auto normal_force = static_cast<float>(dot(force, separation.normal));
@@ -139,6 +152,7 @@ std::vector<ForceLink> force_links(Device& device, const Model& model, const Nam
         a.id < b.id
             ? ForceLink{a.id, b.id, a.node, b.node, to_float(Vec3d{} - force), normal_force}
             : ForceLink{b.id, a.id, b.node, a.node, to_float(Vec3d{} + force), normal_force});
+    links.back().slip_speed = slip_speed_of(source, rules, separation.normal);
   };
   visit_contacts(device, model, named, rows, contacts, add);
   visit_impacts(device, model, impacts, add);
@@ -150,7 +164,7 @@ std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const N
                                      const Array<Impact>& impacts, double to_newtons) {
   std::vector<LoadedPair> pairs;
   const auto add = [&](const End& a, const End& b, const SeparatingPlane& separation,
-                       const Vec3d& impulse) {
+                       const Vec3d& impulse, const auto& /*source*/) {
     const Vec3d force = impulse * to_newtons;
     if (force == Vec3d{} && separation.gap > 0) return;
     pairs.push_back(

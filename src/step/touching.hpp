@@ -16,9 +16,10 @@ std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
                                          const ContactView& contacts);
 
 /// Those with an impulse, and the impacts.
-std::vector<ForceLink> force_links(Device& device, const Model& model, const NamedBodies& named,
-                                   const SphereRows& rows, const ContactView& contacts,
-                                   const Array<Impact>& impacts, double to_newtons);
+std::vector<ForceLink> force_links(Device& device, const Model& model, const Rules& rules,
+                                   const NamedBodies& named, const SphereRows& rows,
+                                   const ContactView& contacts, const Array<Impact>& impacts,
+                                   double to_newtons);
 
 /// Those of either kind.
 std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const NamedBodies& named,

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "src/report/series_choice.hpp"
+#include "src/results/file_names.hpp"
 
 namespace scree {
 namespace {
@@ -51,9 +52,14 @@ void SweepTable::add(int number, const CaseOutcome& outcome, const RunRecord* ru
 
   put_last_row("last.", run != nullptr ? run->steps : ThinSeries{}, {"kinetic_energy"});
   if (run == nullptr) return;
-  for (const SeriesFamily& family : series_families()) {
-    for (const ThinSeries& series : run->families.at(family.folder).series)
-      put_last_row(fmt::format("last.{}.{}.", family.folder, series.name), series, family.columns);
+  std::vector<std::string> folders;
+  for (const SeriesFamily& family : series_families()) folders.push_back(family.folder);
+  folders.emplace_back(file_names::field_reels);
+  for (const std::string& folder : folders) {
+    for (const ThinSeries& series : run->families.at(folder).series) {
+      put_last_row(fmt::format("last.{}.{}.", folder, series.name), series,
+                   {series.columns.begin(), series.columns.end()});
+    }
   }
 }
 

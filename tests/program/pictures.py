@@ -20,7 +20,7 @@ material.m = { density = 1000, friction = 0.3 }
 SILHOUETTE = [
     "sky.strength=0",
     "light=[]",
-    "labels={ legend = false, time = false }",
+    "labels={ legend = false, time = false, scale = false }",
     'group.*={ opacity = 1, colour = "black" }',
     "image.samples=16",
 ]

@@ -303,6 +303,18 @@ def test_rubble_has_one_hash_on_any_ranks_and_across_a_restart(scree, rubble):
     assert resumed.state_hash == straight.state_hash
 
 
+def test_rubble_resumes_after_its_files_have_moved(scree, rubble, tmp_path):
+    straight = scree.run(rubble, "time.end=0.02")
+    half = scree.run(rubble, "time.end=0.01")
+    (tmp_path / "moved").mkdir()
+    for file in [rubble, *tmp_path.glob("*.stl")]:
+        file.rename(tmp_path / "moved" / file.name)
+    moved = tmp_path / "moved" / rubble.name
+    resumed = scree.run(moved, "time.end=0.02", "--resume", out=half.folder)
+    assert resumed.summary["first_step"] > 0
+    assert resumed.state_hash == straight.state_hash
+
+
 def test_no_fast_grain_of_any_shape_leaves_a_thin_jar_that_tumbles(scree, tmp_path):
     inner = [[0, 0.001], [0.0695, 0.001], [0.089, 0.05], [0.089, 0.299], [0, 0.299]]
     jar = turned([[0, 0], [0.07, 0], [0.09, 0.05], [0.09, 0.3], [0, 0.3], *inner[::-1]], 16)

@@ -33,7 +33,7 @@ def test_the_pack_is_under_60_mebibytes(pack):
 def test_the_pack_passes_its_rehearsal(pack):
     done = execute([pack / "cluster" / "gpu-check", "--rehearse", "--skip-sanitizer"], cwd="/")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert Counter(verdicts(done).values()) == {"passed": 16, "skipped": 4}
+    assert Counter(verdicts(done).values()) == {"passed": 17, "skipped": 4}
     assert re.search(r"ms a step: detect .*\n.* contact-sweeps a second", done.stdout)
 
 
@@ -73,7 +73,7 @@ if words[1] == "run":
     detect, solve = 0.004 * steps, 0.016 * steps - 1
     summary = dict(
         status="done", device=device, ranks=ranks, steps=steps, bodies=10, contacts=30, removed=1,
-        max_joint_error=1e-9, asleep=1, transport=words[words.index("--transport") + 1],
+        inserted=1, max_joint_error=1e-9, asleep=1, transport=words[words.index("--transport") + 1],
         state_hash="00", envelope_retries=1, contact_iterations=3e8 * steps, peak_gpu_bytes=5000,
         seconds=dict(total=detect + solve + 9, setup=7, output=2, detect=detect, solve=solve),
     )
@@ -110,7 +110,7 @@ def check_made_up_node(folder, when="False", fault="", faulty_tool="", complaint
 def test_a_sound_node_passes_and_gets_the_speed_of_its_dense_steps(tmp_path):
     done = check_made_up_node(tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert list(verdicts(done).values()) == ["passed"] * 23
+    assert list(verdicts(done).values()) == ["passed"] * 24
     assert "20.00 ms a step: detect 4.00 ms" in done.stdout
     assert "1.5e+10 in whole steps" in done.stdout
 

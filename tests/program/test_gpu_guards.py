@@ -157,6 +157,8 @@ def test_one_rank_out_of_memory_ends_all_with_a_message(stand_in, tmp_path, is_e
         ("bed.toml", "ExpandImpulses", 1),
         ("jumble.toml", "CollideBoxes", 1),
         ("machines.toml", "SolveMechanisms", 1),
+        ("plant.toml", "MapContacts", 1),
+        ("plant.toml", "SumSolidFractions", 1),
         ("tank.toml", "Gather<Row,GhostRow>", 2),
     ],
 )
@@ -178,6 +180,7 @@ def test_a_gpu_that_computes_wrongly_is_refused_before_anything_is_written(
         ("impacts.toml", ["material.glass.youngs_modulus=1e8", "time.end=0.006"]),
         ("jumble.toml", ["time.end=0.03"]),
         ("cascade.toml", []),
+        ("plant.toml", ["time.end=0.02"]),
         ("machines.toml", ["time.end=0.006"]),
         ("machines.toml", ["parameters.rows=26", "time.end=0.006"]),
     ],

@@ -19,7 +19,7 @@ from pictures import (
 from PIL import Image
 
 SPHERES = STILL_LIFE + 'grains.bed = { material = "m", file = "spheres.csv" }\n'
-NO_LABELS = "labels={ legend = false, time = false }"
+NO_LABELS = "labels={ legend = false, time = false, scale = false }"
 WHITE_FLOOR = ["scenery.ground.shape.type=plane", "floor={ colour = 'white', grid = 0 }", NO_LABELS]
 FROM_AFAR = Camera((0, -200, 0), (0, 0, 0), 0.02)  # 4 m high, and nearly without perspective
 
@@ -51,13 +51,21 @@ def test_a_spheres_outline_is_its_tangent_cone_with_soft_edges(scree, ball):
     assert dark.sum() == pytest.approx(np.pi * radius**2, rel=2e-3)
 
 
+def test_the_scale_bar_is_as_long_as_it_says(scree, ball):
+    bar = ["labels.scale=true", "--size=640x480"]
+    dark = darkness(picture(scree, ball, *SILHOUETTE, *FROM_AFAR.settings, *bar))
+    below_the_ball = dark[240:]
+    # A metre is 120 pixels, and the bar is the first round length from a twelfth of the width on.
+    assert (below_the_ball > 0.9).sum(axis=1).max() == pytest.approx(0.5 * 120, abs=1)
+
+
 @pytest.mark.parametrize(("size", "away"), [(1e-5, 0), (1e-2, 1e5), (1e3, 0)])
 def test_neither_scale_nor_distance_from_the_origin_changes_a_picture(scree, ball, size, away):
     other = run_text(scree, SPHERES, spheres=["x,y,z,r", f"{away},0,{2 * size},{size}"])
 
     def seen(folder, size, x):
         camera = Camera((x + 3 * size, -4 * size, 3 * size), (x, 0, 2 * size), 0.6)
-        return picture(scree, folder, *camera.settings)
+        return picture(scree, folder, "labels.scale=false", *camera.settings)
 
     assert abs(seen(other, size, away) - seen(ball, 1, 0)).max() < 0.05
 
@@ -146,6 +154,7 @@ def test_a_matt_sphere_follows_lamberts_law(scree, ball):
         f"light={{ direction = {lamp.tolist()}, size = 0, strength = 1 }}",
         "sky.strength=0",
         'group.bed={ colour = "white", roughness = 1, variation = 0 }',
+        "labels.scale=false",
         *camera.settings,
     )
     for normal in map(unit, ([0, -1, 0], [1, -1, 0], [-1, -2, 0], [-1, -1, -1])):
@@ -302,7 +311,8 @@ def test_one_grain_that_flies_off_does_not_shrink_the_others(scree):
 def test_the_legend_has_each_groups_colour_and_room_of_its_own(scree, flight):
     def pixels(*words):
         colours = ["group.bed.colour=#123456", "group.ball.colour=#fedc21"]
-        render(scree, flight, "--frames=4", "labels.time=false", *colours, *words)
+        labels = "labels={ time = false, scale = false }"
+        render(scree, flight, "--frames=4", labels, *colours, *words)
         return np.asarray(Image.open(flight / "images" / "000004.png"))
 
     legend = pixels()

@@ -1,7 +1,7 @@
 // Grains that are not spheres, or whose sizes follow a sieve curve: placing and drawing them.
 #include <algorithm>
 
-#include "src/results/surface.hpp"
+#include "src/scene/shapes/surface.hpp"
 #include "src/setup/population.hpp"
 #include "src/setup/slot_filling.hpp"
 #include "tests/unit/scene_fixture.hpp"

@@ -8,10 +8,12 @@
 #include "kernels/detect/pair_totals.hpp"
 #include "kernels/device/cuda/launch.hpp"
 #include "kernels/flow/passage.hpp"
+#include "kernels/fluid/survey.hpp"
 #include "kernels/integrate/diagnostics.hpp"
 #include "kernels/integrate/motion.hpp"
 #include "kernels/joints/mechanism.hpp"
 #include "kernels/measure/normal_forces.hpp"
+#include "kernels/measure/wall_loads.hpp"
 #include "kernels/partition/histograms.hpp"
 #include "kernels/partition/migrants.hpp"
 #include "kernels/sleep/survey.hpp"
@@ -120,7 +122,15 @@ template void for_each(Gpu&, Index, const FlagLiveMemories&);
 template void for_each(Gpu&, Index, const FreezeMemories&);
 template void for_each(Gpu&, Index, const ListFrozenImpulses&);
 
-// Sinks and inlets
+// A fluid
+template const WetBodies* reduce(Gpu&, Index, const FindWetGrains&);
+template void for_each(Gpu&, Index, const SumSolidFractions&);
+template const StepLimit* reduce(Gpu&, Index, const LimitStepForDrag&);
+template void for_each(Gpu&, Index, const FindAccelerations&);
+
+// Sinks, meters and inlets
+template void for_each(Gpu&, Index, const NotePositions&);
+template void for_each(Gpu&, Index, const CountCrossings&);
 template void for_each(Gpu&, Index, const FlagSunkGrains&);
 template void for_each(Gpu&, Index, const FlagTakenSites&);
 
@@ -131,6 +141,10 @@ template const Scales* reduce(Gpu&, Index, const ScaleGrains&);
 template void for_each(Gpu&, Index, const SumLoads&);
 template const Sums* reduce(Gpu&, Index, const SumRegion&);
 template void for_each(Gpu&, Index, const SumCells&);
+
+// Maps of walls
+template void for_each(Gpu&, Index, const MapContacts&);
+template void for_each(Gpu&, Index, const MapImpacts&);
 
 // Frames
 template const Scales* reduce(Gpu&, Index, const ScaleImpulses&);

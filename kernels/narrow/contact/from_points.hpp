@@ -36,7 +36,7 @@ struct TouchingParts {
     Span<ShapeContact> contacts{room, points.size};
     for (Index k = 0; k < points.size; ++k) contacts[k] = contact_at(points[k]);
     if (may_have_rim(rules, points.size)) contacts.size += write_rim(room + points.size);
-    if (rules.has_elasticity || rules.has_turning_resistance)
+    if (rules.has_elasticity || rules.has_turning_resistance || rules.has_liquid)
       set_radii(placed(bodies.a, part_a), placed(bodies.b, part_b), contacts);
     if (colliders.is_named(bodies.b.row)) set_swerves(colliders, bodies, contacts);
     return contacts.size;

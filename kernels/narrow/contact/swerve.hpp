@@ -59,8 +59,8 @@ SCREE_INLINE Vec3d swerve_of_gap(const Colliders& colliders, const CollisionPair
 /// For the contacts of a body with a named shape.
 SCREE_INLINE void set_swerves(const Colliders& colliders, const CollisionPair& bodies,
                               Span<ShapeContact> contacts) {
-  const Vec3d& turning = bodies.b.velocity.angular;
-  if (turning == Vec3d{} &&
+  const Vec3d turning = bodies.b.velocity.angular + colliders.body(bodies.b.row).surface.angular;
+  if (turning == Vec3d{} && bodies.b.velocity.angular == Vec3d{} &&
       colliders.shared.shapes[bodies.b.shape].shape.type != ShapeType::revolved)
     return;
   const Vec3d coasting =

@@ -72,11 +72,10 @@ ColourLook read_colouring(const Field& field) {
   const Table table(field, {"by", "map", "range", "log", "time", "layers"});
   ColourLook colour;
   colour.by = static_cast<ColourLook::By>(
-      table.get("by", word("group"))
-          .choice({"group", "speed", "force", "spin", "radius", "height", "layer"}));
+      table.get("by", word("group")).choice({ColourLook::words.begin(), ColourLook::words.end()}));
   colour.map = read_colour_map(table.get("map", word("viridis")));
   colour.is_logarithmic = table.get("log", {false}).flag();
-  if (colour.is_logarithmic && colour.by >= ColourLook::By::height)
+  if (colour.is_logarithmic && colour.by >= ColourLook::By::height && !colour.is_of_walls())
     table.get("log").refuse("does not suit heights, which may be 0 or less");
   if (const auto range = table.find("range")) {
     const std::vector<Field> ends = range->list(2, "[lowest, highest]");
@@ -92,9 +91,10 @@ ColourLook read_colouring(const Field& field) {
 }
 
 LabelLook read_labels(const Field& field) {
-  const Table table(field, {"legend", "time", "title", "size"});
+  const Table table(field, {"legend", "time", "scale", "title", "size"});
   return {table.get("legend", {true}).flag(), table.get("time", {true}).flag(),
-          table.get("title", word("")).text(), table.get("size", {1.0}).within({0.25, 4, ""})};
+          table.get("scale", {true}).flag(), table.get("title", word("")).text(),
+          table.get("size", {1.0}).within({0.25, 4, ""})};
 }
 
 CutLook read_cut(const Field& field) {

@@ -30,7 +30,25 @@ struct CameraLook {
 };
 
 struct ColourLook {
-  enum class By : std::uint8_t { group, speed, force, spin, radius, height, layer };
+  /// The last four are arrays of the walls' maps.
+  enum class By : std::uint8_t {
+    group,
+    speed,
+    force,
+    spin,
+    radius,
+    height,
+    layer,
+    pressure,
+    shear,
+    impact_energy,
+    wear
+  };
+  static constexpr std::array<std::string_view, 11> words{
+      "group", "speed",    "force", "spin",          "radius", "height",
+      "layer", "pressure", "shear", "impact_energy", "wear"};
+
+  [[nodiscard]] bool is_of_walls() const { return by >= By::pressure; }
 
   By by = By::group;
   ColourMap map;
@@ -43,6 +61,7 @@ struct ColourLook {
 struct LabelLook {
   bool has_legend = true;
   bool has_time = true;
+  bool has_scale = true;
   std::string title;
   double size = 1;
 };

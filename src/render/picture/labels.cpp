@@ -50,7 +50,9 @@ class Pen {
     canvas_.fill(area(-0.4, -0.3, width + 0.8, height + 0.6), paper_, 0.8F);
   }
   void fill(const Rectangle& where, const Rgb& colour) { canvas_.fill(where, colour); }
-  void dash(double x, double y) { fill(area(x, y - 0.025, 0.25, 0.05), ink_); }
+  void rule(double x, double y, double width, double height) {
+    fill(area(x, y - height / 2, width, height), ink_);
+  }
   void write(std::string_view text, double x, double middle) {
     canvas_.write(text, left_ + x * size_, top_ + middle * size_, size_, ink_);
   }
@@ -90,7 +92,7 @@ void draw_bar(const ColourScale& scale, double height, Pen& pen) {
   }
   for (const double tick : scale.ticks()) {
     const double y = top + length * (1 - scale.place_of(tick));
-    pen.dash(0.9, y);
+    pen.rule(0.9, y, 0.25, 0.05);
     pen.write(tick_label(tick), label_indent, y);
   }
 }
@@ -119,6 +121,21 @@ void draw_legend(const Plan& plan, Canvas& canvas) {
   }
 }
 
+/// It holds for what is as far away as the camera's target.
+void draw_scale_bar(const Plan& plan, Canvas& canvas) {
+  const double size = letter_size(plan.look);
+  const double pixel = 2 * plan.rig.half_height / canvas.height;
+  const double metres = round_step(pixel * canvas.width / 12);
+  const std::string label = metres >= 0.999      ? fmt::format("{:g} m", metres)
+                            : metres >= 0.999e-3 ? fmt::format("{:g} mm", 1e3 * metres)
+                                                 : fmt::format("{:g} µm", 1e6 * metres);
+  const double width = metres / pixel / size;
+  Pen pen(canvas, plan.look, edge_gap * size, canvas.height - 2.4 * size);
+  pen.clear(max(width, text_width(label, 1)), 1.6);
+  pen.write(label, 0, 0.5);
+  pen.rule(0, 1.45, width, 0.15);
+}
+
 }  // namespace
 
 double legend_width(const Plan& plan) {
@@ -135,6 +152,7 @@ double title_height(const Plan& plan) {
 void draw_labels(const Plan& plan, double time, Canvas& canvas) {
   if (legend_width(plan) > 0) draw_legend(plan, canvas);
   const LabelLook& labels = plan.look.labels;
+  if (labels.has_scale) draw_scale_bar(plan, canvas);
   const double size = letter_size(plan.look);
   double top = 0.8 * size;
   for (const std::string& line :

@@ -1,4 +1,4 @@
-// The legend, the title and the time.
+// The legend, the title, the time and the scale bar.
 #pragma once
 
 #include "src/render/picture/canvas.hpp"

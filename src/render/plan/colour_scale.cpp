@@ -18,6 +18,14 @@ ColourScale::ColourScale(const ColourLook& look, const Overview& overview, const
     layering_ = footage.frame(static_cast<std::size_t>(nearest - footage.frames.begin()));
     require_column_for(look, *layering_);
     for (const Posed& grain : sample_of(*layering_)) values.push_back(value_of(grain));
+  } else if (look.is_of_walls()) {
+    walls_.emplace(footage, std::string(ColourLook::words.at(static_cast<std::size_t>(look.by))));
+    for (const Glimpse& glimpse : overview.glimpses) {
+      for (const Index group : walls_->groups()) {
+        std::ranges::copy_if(walls_->at(group, glimpse.time).values, std::back_inserter(values),
+                             [](double value) { return value > 0; });
+      }
+    }
   } else {
     for (const Glimpse& glimpse : overview.glimpses) {
       for (const Posed& grain : glimpse.grains) values.push_back(value_of(grain));
@@ -42,7 +50,7 @@ void ColourScale::choose_range(std::vector<double> values) {
   }
   if (values.empty()) return;
   // A few impacts or flying grains would leave one colour for all the others.
-  const bool is_magnitude = look_.by <= By::spin;
+  const bool is_magnitude = look_.by <= By::spin || look_.is_of_walls();
   low_ = is_magnitude ? 0 : quantile(values, 0);
   high_ = quantile(values, is_magnitude ? 0.99 : 1);
   if (high_ - low_ <= 1e-9 * std::fabs(high_) + 1e-30) {
@@ -99,8 +107,9 @@ std::vector<double> ColourScale::ticks() const {
 }
 
 std::string_view ColourScale::title() const {
-  constexpr std::array<std::string_view, 7> titles{
-      "", "speed (m/s)", "force (N)", "spin (rad/s)", "radius (m)", "height (m)", "layer (m)"};
+  constexpr std::array<std::string_view, ColourLook::words.size()> titles{
+      "",          "speed (m/s)",   "force (N)",  "spin (rad/s)",   "radius (m)", "height (m)",
+      "layer (m)", "pressure (Pa)", "shear (Pa)", "impacts (J/m²)", "wear (m)"};
   return titles.at(static_cast<std::size_t>(look_.by));
 }
 

@@ -1,16 +1,20 @@
-// Turns a grain's speed, force or the like into a colour.
+// Turns a grain's speed, a wall's wear or the like into a colour.
 #pragma once
 
 #include "src/render/look/look.hpp"
 #include "src/render/plan/overview.hpp"
+#include "src/render/wall_footage.hpp"
 
 namespace scree::render {
 
 class ColourScale {
  public:
   /// Without a range in the look, it takes a round one that holds nearly all grains of the
-  /// overview.
+  /// overview, or nearly all triangles that bear any load.
   ColourScale(const ColourLook& look, const Overview& overview, const Footage& footage);
+
+  /// Null unless it colours those, and not the grains.
+  [[nodiscard]] const WallFootage* walls() const { return walls_ ? &*walls_ : nullptr; }
 
   [[nodiscard]] Rgb colour_of(const Posed& grain) const;
   /// From 0 at the low end to 1 at the high one.
@@ -30,6 +34,7 @@ class ColourScale {
   ColourLook look_;
   Vec3d up_;
   std::optional<Frame> layering_;  ///< where each grain's height decides its layer
+  std::optional<WallFootage> walls_;
   double low_ = 0;
   double high_ = 1;
 };

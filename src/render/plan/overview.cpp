@@ -77,7 +77,8 @@ Overview overview_of(const Footage& footage, std::span<const std::size_t> frames
     if (i % stride != 0 && i + 1 < frames.size()) continue;
     const Frame frame = footage.frame(frames[i]);
     overview.glimpses.push_back({sample_of(frame), frame.bodies(),
-                                 follow == no_index ? Vec3d{} : frame.pose_of(follow).position});
+                                 follow == no_index ? Vec3d{} : frame.pose_of(follow).position,
+                                 footage.frames[frames[i]].time});
   }
   drop_strays(overview.glimpses);
   for (const Form& form : cast.forms) overview.outlines.push_back(outline_of(form));

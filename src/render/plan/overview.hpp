@@ -11,6 +11,7 @@ struct Glimpse {
   std::vector<Posed> grains;  ///< some of them, without those that strayed far from all others
   std::vector<Posed> bodies;  ///< the active ones
   Vec3d followed;             ///< where that body is, if there is one
+  double time = 0;
 };
 
 struct Overview {

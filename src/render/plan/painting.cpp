@@ -39,7 +39,9 @@ bool is_container(const Actor& actor, const Form& form, double share_hidden) {
     return std::ranges::any_of(form, [&](const Figure& each) { return each.shape.type == type; });
   };
   const bool is_vessel = has(ShapeType::tank) || has(ShapeType::revolved);
-  const bool hides_much = share_hidden > 0.15;
+  // Few of a plant's grains are in any one chute, but those are what is to be seen.
+  const bool is_chute = has(ShapeType::mesh) && actor.kind == Actor::Kind::fixed;
+  const bool hides_much = share_hidden > (is_chute ? 0.02 : 0.15);
   return actor.kind == Actor::Kind::free ? is_vessel && hides_much : is_vessel || hides_much;
 }
 
@@ -98,7 +100,12 @@ void choose_finishes(const Overview& overview, const Vec3d& view, Plan& plan) {
   Palette palette;
   for (Index group = 0; group < cast.actors.size(); ++group) {
     const Actor& actor = cast.actors[group];
-    const FinishLook& wish = plan.look.finishes[group];
+    FinishLook wish = plan.look.finishes[group];
+    if (const WallFootage* walls = plan.walls()) {
+      // Only the maps have colour.
+      wish.colour = wish.colour.value_or(from_hex(0xd0d3d8));
+      if (walls->has(group)) wish.opacity = wish.opacity.value_or(1);
+    }
     const bool is_grains = actor.kind == Actor::Kind::grains;
     const bool is_own = group < own_groups;
     Finish& finish = plan.finishes.emplace_back(finish_for(

@@ -12,7 +12,7 @@ namespace scree::render {
 namespace {
 
 /// Raise it when the same plan gives other pixels, so that older pictures are not taken as done.
-constexpr int drawing_version = 1;
+constexpr int drawing_version = 2;
 
 /// From above and to the right of the scene's longer side. The flatter it is, the higher.
 Vec3d view_of(const Overview& overview, const CameraLook& camera) {
@@ -98,9 +98,9 @@ Plan plan_for(const Footage& footage, std::span<const std::size_t> frames, Look 
   const ImageLook& image = plan.look.image;
   const Vec3d view = view_of(overview, plan.look.camera);
   plan.floor = floor_of(ground, overview, plan.look);
-  choose_finishes(overview, view, plan);
   if (plan.look.colour.by != ColourLook::By::group)
     plan.scale.emplace(plan.look.colour, overview, footage);
+  choose_finishes(overview, view, plan);
   plan.cut = cut_of(plan.look.cut, overview, view);
   const RigRequest request{view, plan.up, 1.0 * image.width / image.height,
                            legend_width(plan) / image.width, title_height(plan) / image.height};

@@ -55,6 +55,8 @@ struct Plan {
   double reach = 0;  ///< from the middle, to beyond all else
   int time_decimals = 0;
 
+  /// Null unless walls are coloured by their maps.
+  [[nodiscard]] const WallFootage* walls() const { return scale ? scale->walls() : nullptr; }
   /// Equal for plans that draw equal frames alike.
   [[nodiscard]] std::uint64_t digest() const;
 };

@@ -42,7 +42,18 @@ void Crowd::add(const Posed& posed, const Rgb& colour, bool has_rims) {
   }
 }
 
+void Crowd::add(const Posed& posed, const Surface& surface, const std::vector<Rgb>& colours) {
+  for (std::size_t i = 0; i < colours.size(); ++i) {
+    Facet& facet = facets_.emplace_back();
+    for (int k = 0; k < 3; ++k)
+      facet.corners[k] =
+          space_.point(to_world(posed.pose, surface.points[surface.triangles[i][k]]));
+    facet_paints_.push_back({posed.group, colours[i]});
+  }
+}
+
 void Crowd::finish() {
+  if (!facets_.empty()) facet_list_ = scene_.add_facets(std::exchange(facets_, {}));
   if (!spheres_.empty()) scene_.add_spheres(std::exchange(spheres_, {}));
   scene_.finish();
 }
@@ -52,7 +63,8 @@ std::optional<Sighting> Crowd::first_hit(const Ray& ray) const {
   if (!hit) return std::nullopt;
   if (hit->copy == no_index) {
     const Vec3f normal = facing(hit->normal, -ray.direction);
-    return Sighting{hit->distance, normal, normal, sphere_paints_[hit->item]};
+    const std::vector<Paint>& paints = hit->list == facet_list_ ? facet_paints_ : sphere_paints_;
+    return Sighting{hit->distance, normal, normal, paints[hit->item]};
   }
 
   const Casting& casting = castings_[hit->copy];

@@ -43,6 +43,8 @@ class Crowd {
   Crowd(Moulds& moulds, const RaySpace& space) : moulds_(moulds), space_(space) {}
 
   void add(const Posed& posed, const Rgb& colour, bool has_rims = false);
+  /// A named body as a surface in its own axes, with a colour for each triangle.
+  void add(const Posed& posed, const Surface& surface, const std::vector<Rgb>& colours);
   /// After the last `add`, and before the first ray.
   void finish();
 
@@ -63,6 +65,9 @@ class Crowd {
   std::vector<Casting> castings_;  ///< by their number in the scene
   std::vector<Globe> spheres_;
   std::vector<Paint> sphere_paints_;
+  std::vector<Facet> facets_;
+  std::vector<Paint> facet_paints_;
+  Index facet_list_ = no_index;
 };
 
 }  // namespace scree::render

@@ -43,8 +43,8 @@ Stage::Stage(const Plan& plan, Moulds& moulds, const Frame& frame, double time)
   back_ = to_float(axes.back);
 
   add_grains(frame);
-  for (const Posed& body : frame.bodies()) add_body(body);
-  for (const Prop& prop : plan.look.scenery) add_body({prop.group, prop.pose});
+  for (const Posed& body : frame.bodies()) add_body(body, time);
+  for (const Prop& prop : plan.look.scenery) add_body({prop.group, prop.pose}, time);
   solids_.finish();
   veils_.finish();
 }
@@ -58,17 +58,26 @@ void Stage::add_grains(const Frame& frame) {
     if (!finish.is_visible || (finish.is_cut && plan_.cut.removes(grain.pose.position))) continue;
     has_veils_ = has_veils_ || finish.opacity < 1;
     (finish.opacity < 1 ? veils_ : solids_)
-        .add(grain, plan_.scale ? plan_.scale->colour_of(grain) : varied(finish, grain.id));
+        .add(grain, plan_.scale && plan_.walls() == nullptr ? plan_.scale->colour_of(grain)
+                                                            : varied(finish, grain.id));
   }
 }
 
-void Stage::add_body(const Posed& body) {
+void Stage::add_body(const Posed& body, double time) {
   const Finish& finish = plan_.finishes[body.group];
   if (!finish.is_visible) return;
   const bool is_veil = finish.opacity < 1;
   has_veils_ = has_veils_ || is_veil;
   has_cut_bodies_ = has_cut_bodies_ || (finish.is_cut && !plan_.cut.normals.empty());
-  (is_veil ? veils_ : solids_).add(body, varied(finish, body.group), is_veil && finish.has_edges);
+  Crowd& crowd = is_veil ? veils_ : solids_;
+  if (plan_.walls() == nullptr || !plan_.walls()->has(body.group))
+    return crowd.add(body, varied(finish, body.group), is_veil && finish.has_edges);
+  const WallValues wall = plan_.walls()->at(body.group, time);
+  std::vector<Rgb> colours;
+  colours.reserve(wall.values.size());
+  for (const double value : wall.values)
+    colours.push_back(plan_.scale->colour_at(plan_.scale->place_of(value)));
+  crowd.add(body, wall.surface, colours);
 }
 
 Ray Stage::camera_ray(float x, float y, Sampler& sampler) const {

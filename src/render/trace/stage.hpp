@@ -31,7 +31,7 @@ class Stage {
 
  private:
   void add_grains(const Frame& frame);
-  void add_body(const Posed& body);
+  void add_body(const Posed& body, double time);
   [[nodiscard]] std::optional<Sighting> first_uncut(const Crowd& crowd, Ray ray) const;
 
   const Plan& plan_;

@@ -54,41 +54,60 @@ function jointQuantities({ turns }) {
   ];
 }
 
+/** A quantity of the columns that only some series have; none if this one has no such. */
+function ifThere({ curves }, prefix, quantity) {
+  const columns = Object.keys(curves).filter((column) => column.startsWith(prefix));
+  return columns.length > 0 ? [{ ...quantity, columns }] : [];
+}
+
 const families = [
   {
     folder: "body",
     title: "Bodies",
-    quantities: () => [
+    quantities: (series) => [
       { title: "Position", unit: "m", columns: axes("") },
       { title: "Velocity", unit: "m/s", columns: axes("v") },
       { title: "Contact force", unit: "N", columns: axes("f") },
       { title: "Orientation", unit: "quaternion", columns: ["qw", ...axes("q")] },
       { title: "Angular velocity", unit: "rad/s", columns: axes("w") },
       { title: "Contact torque", unit: "N m", columns: axes("t") },
+      ...ifThere(series, "wear_volume", { title: "Volume worn away", unit: "m³" }),
     ],
   },
   { folder: "joint", title: "Joints", quantities: jointQuantities },
   {
     folder: "sink",
     title: "Discharge",
-    quantities: () => [
+    quantities: (series) => [
       { title: "Mass taken", unit: "kg", columns: ["mass"] },
       { title: "Rate of discharge", unit: "kg/s", columns: ["mass"], values: rateOf, isDerived: true },
       { title: "Grains taken", columns: ["count"] },
+      ...ifThere(series, "mass_", { title: "Mass taken of each table", unit: "kg" }),
+    ],
+  },
+  {
+    folder: "meter",
+    title: "Meters",
+    quantities: () => [
+      { title: "Mass passed", unit: "kg", columns: ["mass"] },
+      { title: "Mass flow", unit: "kg/s", columns: ["mass"], values: rateOf, isDerived: true },
+      { title: "Grains passed", columns: ["count"] },
     ],
   },
   {
     folder: "probe",
     title: "Probes",
-    quantities: () => [
+    quantities: (series) => [
       { title: "Solid fraction", columns: ["solid_fraction"] },
       { title: "Coordination number", columns: ["coordination_number"] },
       { title: "Velocity", unit: "m/s", columns: axes("v") },
       { title: "Normal stress", unit: "Pa", columns: ["pressure", "stress_xx", "stress_yy", "stress_zz"] },
       { title: "Shear stress", unit: "Pa", columns: ["stress_xy", "stress_xz", "stress_yz"] },
       { title: "Grains", columns: ["grains"] },
+      ...ifThere(series, "mass_", { title: "Mass of each table", unit: "kg" }),
     ],
   },
+  { folder: "field", title: "Mixing", quantities: () => [{ title: "Lacey's mixing index", columns: ["mixing_index"] }] },
 ];
 
 /** Of a column, as the quantity draws it. Null if the series has no points for it. */

@@ -26,7 +26,7 @@ void Expansion::open_assembly(Copy& copy, const Field& assembly) {
   enter(copy);
   const Table table(Field(*copy.tables, "assembly." + assembly.text(), copy.scope),
                     {"parameters", "material", "pair", "body", "joint", "include", "chain",
-                     "grains", "sink", "probe", "field"});
+                     "grains", "sink", "meter", "probe", "field"});
   for (const char* kind : {"parameters", "material"}) {
     if (const auto entries = copy.find(kind)) values_ += entries->value().items.size();
   }
@@ -57,7 +57,7 @@ void Expansion::declare_members(Copy& copy, const Words& omitted) {
     declare_name(joint, copy.joints.back().name, all_.joints);
   }
   if (!copy.maker) return;
-  for (const char* kind : {"grains", "sink", "probe", "field"}) {
+  for (const char* kind : {"grains", "sink", "meter", "probe", "field"}) {
     for (const Field& table : tables_of(copy, kind, omitted)) {
       table.refuse(
           fmt::format("cannot be included; move it to the scene, or include the rest with "

@@ -121,7 +121,7 @@ class Librarian {
     const std::string text = read_scene_text(path, file.place());
     Value tables = on_behalf_of(file, [&] { return parse_document(text, path.string()); });
     // A file that is a scene of its own can so be included as it is.
-    for (const char* key : {"time", "world", "solver", "start", "output", "parallel"}) {
+    for (const char* key : {"time", "world", "fluid", "solver", "start", "output", "parallel"}) {
       tables.erase(key);
     }
     return add(std::move(tables), path);

@@ -22,20 +22,46 @@ struct SeriesKind {
   std::string_view word;
   std::string_view plural;
   const Names& names;
-  std::span<const std::string_view> columns;
+  std::vector<std::string> columns;
+
+  [[nodiscard]] std::size_t reading_count() const { return names.size() * columns.size(); }
 };
+
+/// In the order of the Readings.
+std::array<SeriesKind, 5> kinds_in(const Register& all) {
+  const std::vector<std::string> by_table = table_columns(all.grains.in_order());
+  const auto listed = [](std::span<const std::string_view> columns,
+                         const std::vector<std::string>& more = {}) {
+    std::vector<std::string> both(columns.begin(), columns.end());
+    both.insert(both.end(), more.begin(), more.end());
+    return both;
+  };
+  return {{{"body", "bodies", all.bodies, listed(body_columns)},
+           {"sink", "sinks", all.sinks, listed(sink_columns, by_table)},
+           {"probe", "probes", all.probes, listed(probe_columns, by_table)},
+           {"joint", "joints", all.joints, listed(joint_columns)},
+           {"meter", "meters", all.meters, listed(meter_columns)}}};
+}
+
+/// Of x, y or z.
+std::size_t find_position_reading(std::string_view name, const FormulaText& source,
+                                  const Scope& scope) {
+  if (scope.parameter(name))
+    source.refuse(fmt::format("{} is a coordinate here, but also a parameter; rename that", name));
+  scope.all->has_read_position = true;
+  std::size_t first = step_columns.size();
+  for (const SeriesKind& kind : kinds_in(*scope.all)) first += kind.reading_count();
+  return first + (name.front() - 'x');
+}
 
 /// `name` has a `series_prefix_of`.
 std::size_t find_series_reading(std::string_view name, const FormulaText& source,
                                 const Scope& scope) {
   Register& all = *scope.all;
-  const std::array<SeriesKind, 4> kinds{{{"body", "bodies", all.bodies, body_columns},
-                                         {"sink", "sinks", all.sinks, sink_columns},
-                                         {"probe", "probes", all.probes, probe_columns},
-                                         {"joint", "joints", all.joints, joint_columns}}};
+  const auto kinds = kinds_in(all);
   std::size_t first = step_columns.size();
   const SeriesKind* kind = kinds.data();
-  for (; !name.starts_with(kind->word); ++kind) first += kind->names.size() * kind->columns.size();
+  for (; !name.starts_with(kind->word); ++kind) first += kind->reading_count();
   if (&kind->names == &all.probes) all.has_read_probes = true;
 
   const std::size_t first_dot = name.find('.');
@@ -85,13 +111,15 @@ std::size_t find_series_reading(std::string_view name, const FormulaText& source
 Meaning meaning_of(std::string_view name, const FormulaText& source, const Scope& scope,
                    bool may_vary) {
   if (name == "pi") return pi;
+  if (scope.has_position && (name == "x" || name == "y" || name == "z"))
+    return find_position_reading(name, source, scope);
   if (const auto parameter = scope.parameter(name)) return *parameter;
   const auto column = position_in(step_columns, name);
   if (!column && series_prefix_of(name).empty()) refuse_name(name, source, scope, may_vary);
   if (!may_vary) {
     source.refuse(
         fmt::format("this key is fixed before the run, so it cannot use {}; only motion, force, "
-                    "torque, motor, active and until can",
+                    "torque, motor, active, until, and the rates of pours, belts and a fluid can",
                     cite(name)));
   }
   return column ? *column : find_series_reading(name, source, scope);

@@ -153,10 +153,27 @@ bool read_record(const Table& table) {
 }
 
 BodyTable read_body(const Field& field, std::string name, Scene& scene) {
-  const Table table(
-      field, {"material", "shape", "position", "orientation", "velocity", "angular_velocity",
-              "mass", "center_of_mass", "inertia", "fixed", "solid", "motion", "force", "torque",
-              "ignore", "collision_group", "active", "record"});
+  const Table table(field, {"material",
+                            "shape",
+                            "position",
+                            "orientation",
+                            "velocity",
+                            "angular_velocity",
+                            "mass",
+                            "center_of_mass",
+                            "inertia",
+                            "fixed",
+                            "solid",
+                            "motion",
+                            "force",
+                            "torque",
+                            "surface_velocity",
+                            "surface_spin",
+                            "wear",
+                            "ignore",
+                            "collision_group",
+                            "active",
+                            "record"});
   BodyTable body{.name = std::move(name), .place = field.place()};
   if (const auto shape = table.find("shape")) {
     body.shapes =
@@ -179,6 +196,7 @@ BodyTable read_body(const Field& field, std::string name, Scene& scene) {
   body.mass = read_mass(table, body, scene);
   body.force = read_load(table, "force", is_free(body), scene.warnings);
   body.torque = read_load(table, "torque", is_free(body), scene.warnings);
+  read_surface(table, body);
   if (const auto group = table.find("collision_group")) {
     body.collision_group = group->one_of(field.scope().all->collision_groups, "group", "groups");
   }

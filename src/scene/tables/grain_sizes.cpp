@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kernels/bodies/grain.hpp"
 #include "src/scene/shapes/solid_mass.hpp"
 #include "src/scene/sieve.hpp"
 #include "src/scene/tables/tables.hpp"
@@ -45,17 +46,20 @@ std::vector<SievePoint> read_sieve_points(const Field& field) {
   return curve;
 }
 
-void read_sieve(const Field& field, double fullness, GrainFill& fill, Scene& scene) {
+void read_sieve(const Field& field, double fullness,
+                const std::function<std::uint64_t(double)>& count_for, GrainFill& fill,
+                Scene& scene) {
   fill.sieve = read_sieve_points(field);
   for (SievePoint& point : fill.sieve) point.radius /= 2 * cube_root(fullness);
+  fill.count = count_for(fullness * sphere_volume(SieveSizes(fill.sieve, 1).radius(0)));
   const SieveSizes sizes(fill.sieve, fill.count);
   fill.max_radius = sizes.radius(0);
   fill.min_radius = sizes.radius(max<std::uint64_t>(fill.count, 1) - 1);
   if (fill.count > 0 && sizes.share_of_largest() > 0.05) {
-    scene.warnings.push_back(field.remark(
-        fmt::format("is followed only roughly: one grain has {:.0f}% of the mass. Raise \"count\", "
-                    "or leave out the finest sizes",
-                    100 * sizes.share_of_largest())));
+    scene.warnings.push_back(field.remark(fmt::format(
+        "is followed only roughly: one grain has {:.0f}% of the mass. Take more grains, "
+        "or leave out the finest sizes",
+        100 * sizes.share_of_largest())));
   }
 }
 
@@ -87,13 +91,15 @@ double read_grain_shape(const Table& table, GrainsTable& grains, Scene& scene) {
   return grains.shape->radius;
 }
 
-void read_grain_sizes(const Table& table, double shape_radius, double fullness, GrainFill& fill,
+void read_grain_sizes(const Table& table, double shape_radius, double fullness,
+                      const std::function<std::uint64_t(double)>& count_for, GrainFill& fill,
                       Scene& scene) {
   if (const auto sieve = table.find("sieve")) {
     table.refuse_keys({"radius", "scale"}, "cannot go with \"sieve\", which gives the sizes");
-    read_sieve(*sieve, fullness, fill, scene);
-    require_radius(*sieve, fill.max_radius);
-  } else if (const auto shape = table.find("shape")) {
+    read_sieve(*sieve, fullness, count_for, fill, scene);
+    return require_radius(*sieve, fill.max_radius);
+  }
+  if (const auto shape = table.find("shape")) {
     table.refuse_keys({"radius"}, R"(cannot go with "shape", which has a size; use "scale")");
     const std::optional<Field> factor = table.find("scale");
     const auto [low, high] = factor ? read_range(*factor, limits::scale) : std::pair{1.0, 1.0};
@@ -107,6 +113,10 @@ void read_grain_sizes(const Table& table, double shape_radius, double fullness, 
         table.require("radius", R"(a number of metres, or [min, max]; or a "shape" or "sieve")");
     std::tie(fill.min_radius, fill.max_radius) = read_range(radius, limits::radius);
   }
+  const double low = fill.min_radius;
+  const double high = fill.max_radius;
+  const double mean_cube = (low + high) * (square(low) + square(high)) / 4;
+  fill.count = count_for(fullness * sphere_volume(1) * mean_cube);
 }
 
 }  // namespace scree

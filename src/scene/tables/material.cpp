@@ -6,6 +6,7 @@
 #include <set>
 
 #include "src/scene/elastic_law.hpp"
+#include "src/scene/sieve.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -30,6 +31,7 @@ constexpr std::array<LawKey, 6> law_keys{
 
 Table open_contact_table(const Field& field, Words keys) {
   for (const LawKey& key : law_keys) keys.push_back(key.name);
+  keys.emplace_back("liquid");
   return {field, keys};
 }
 
@@ -65,9 +67,37 @@ SurfaceLaw smaller_of_each(SurfaceLaw a, SurfaceLaw b) {
   return a;
 }
 
+Liquid read_liquid(const Table& contact, const Liquid& fallback) {
+  const std::optional<Field> field = contact.find("liquid");
+  if (!field) return fallback;
+  const Table table(*field, {"volume", "surface_tension", "contact_angle"});
+  const Field volume = table.require("volume", "of one bridge, in m³");
+  if (volume.number() == 0) return {};
+  return {volume.within({1e-27, 1e3, " m³"}),
+          table.require("surface_tension", "in N/m; water has 0.072").within({1e-9, 1e6, " N/m"}),
+          table.get("contact_angle", {0.0}).within({0, pi / 2, " rad"})};
+}
+
+/// One wet surface is enough for a bridge.
+Liquid liquid_between(const Liquid& a, const Liquid& b) {
+  if (a.volume == 0 || b.volume == 0) return a.volume == 0 ? b : a;
+  return {min(a.volume, b.volume), min(a.surface_tension, b.surface_tension),
+          min(a.contact_angle, b.contact_angle)};
+}
+
+/// The rupture distance is that of Lian, Thornton and Adams, "A Theoretical Study of the Liquid
+/// Bridge Forces between Two Rigid Spherical Bodies".
+SurfaceLaw with_bridge(SurfaceLaw law, const Liquid& liquid) {
+  if (liquid.volume == 0) return law;
+  law.bridge = {2 * pi * liquid.surface_tension * sine_cosine(liquid.contact_angle).cosine,
+                1 / liquid.volume, (1 + liquid.contact_angle / 2) * cube_root(liquid.volume)};
+  return law;
+}
+
 bool is_same_law(const SurfaceLaw& a, const SurfaceLaw& b) {
-  return std::ranges::all_of(law_keys,
-                             [&](const LawKey& key) { return a.*key.value == b.*key.value; });
+  return a.bridge == b.bridge && std::ranges::all_of(law_keys, [&](const LawKey& key) {
+           return a.*key.value == b.*key.value;
+         });
 }
 
 /// All but its name.
@@ -106,7 +136,7 @@ void name_material(const Field& field, const std::string& name, Index material) 
 }  // namespace
 
 Index MaterialReader::add(const Field& field, const std::string& name, const Material& bulk,
-                          const SurfaceLaw& law) {
+                          const SurfaceLaw& law, const Liquid& liquid) {
   if (own_laws_.size() == limits::materials) {
     field.refuse(fmt::format("is one too many: the limit is {}", limits::materials));
   }
@@ -114,6 +144,7 @@ Index MaterialReader::add(const Field& field, const std::string& name, const Mat
   name_material(field, name, number);
   scene_.materials.emplace_back(bulk).name = name;
   own_laws_.push_back(law);
+  liquids_.push_back(liquid);
   tables_.push_back(&field.value());
   return number;
 }
@@ -130,15 +161,17 @@ void MaterialReader::read(const Field& materials, const std::string& family) {
                          .spinning_friction = omitted,
                          .cohesion_force = table.get("cohesion_force", {0.0}).number(),
                          .cohesion_range = omitted});
+    const Liquid liquid = read_liquid(table, {});
 
     std::optional<Index> shared = field.scope().all->materials.find(family + field.key());
     if (!shared || tables_[*shared] != &field.value())
-      shared = add(field, family + field.key(), bulk, law);
+      shared = add(field, family + field.key(), bulk, law, liquid);
     const std::string name = field.scope().prefix + field.key();
-    if (is_same_bulk(scene_.materials[*shared], bulk) && is_same_law(own_laws_[*shared], law)) {
+    if (is_same_bulk(scene_.materials[*shared], bulk) && is_same_law(own_laws_[*shared], law) &&
+        liquids_[*shared] == liquid) {
       name_material(field, name, *shared);
     } else {
-      add(field, name, bulk, law);
+      add(field, name, bulk, law, liquid);
     }
   }
 }
@@ -146,7 +179,8 @@ void MaterialReader::read(const Field& materials, const std::string& family) {
 void MaterialReader::combine() {
   for (std::size_t a = 0; a < own_laws_.size(); ++a) {
     for (std::size_t b = 0; b < own_laws_.size(); ++b) {
-      const SurfaceLaw law = with_defaults(smaller_of_each(own_laws_[a], own_laws_[b]));
+      const SurfaceLaw law = with_bridge(with_defaults(smaller_of_each(own_laws_[a], own_laws_[b])),
+                                         liquid_between(liquids_[a], liquids_[b]));
       scene_.laws.push_back(with_elasticity(law, scene_.materials[a], scene_.materials[b]));
     }
   }
@@ -154,8 +188,10 @@ void MaterialReader::combine() {
 
 void MaterialReader::read_pair(const Field& pair, Index a, Index b) {
   const std::size_t count = own_laws_.size();
-  const SurfaceLaw law = with_defaults(
-      read_law(open_contact_table(pair, {}), smaller_of_each(own_laws_[a], own_laws_[b])));
+  const Table table = open_contact_table(pair, {});
+  const SurfaceLaw law =
+      with_bridge(with_defaults(read_law(table, smaller_of_each(own_laws_[a], own_laws_[b]))),
+                  read_liquid(table, liquid_between(liquids_[a], liquids_[b])));
   const SurfaceLaw& of_first_copy = pairs_.try_emplace({&pair.value(), a, b}, law).first->second;
   if (!is_same_law(law, of_first_copy))
     pair.refuse("differs between copies that share its materials");

@@ -9,6 +9,15 @@
 
 namespace scree {
 
+/// The `liquid` of a material or a pair.
+struct Liquid {
+  double volume = 0;  ///< 0 if it is dry
+  double surface_tension = 0;
+  double contact_angle = 0;
+
+  bool operator==(const Liquid&) const = default;
+};
+
 /// Its calls come in the order in which they stand here.
 class MaterialReader {
  public:
@@ -23,11 +32,12 @@ class MaterialReader {
 
  private:
   Index add(const Field& field, const std::string& name, const Material& bulk,
-            const SurfaceLaw& law);
+            const SurfaceLaw& law, const Liquid& liquid);
   void read_pair(const Field& pair, Index a, Index b);
 
   Scene& scene_;
   std::vector<SurfaceLaw> own_laws_;
+  std::vector<Liquid> liquids_;
   std::vector<const Value*> tables_;
   std::map<std::tuple<const Value*, Index, Index>, SurfaceLaw> pairs_;
 };

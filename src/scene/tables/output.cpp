@@ -60,9 +60,10 @@ FrameSelection read_frame_selection(const Table& table) {
 }  // namespace
 
 void read_output(const Field& field, Scene& scene) {
-  const Table table(field, {"frame_interval", "frame_columns", "frame_region", "frame_sample",
-                            "series_interval", "checkpoint_interval", "contact_interval",
-                            "field_interval", "lammps_dumps", "problem_steps", "problem_form"});
+  const Table table(
+      field, {"frame_interval", "frame_columns", "frame_region", "frame_sample", "series_interval",
+              "checkpoint_interval", "contact_interval", "field_interval", "wall_interval",
+              "lammps_dumps", "problem_steps", "problem_form"});
   const auto interval = [&](std::string_view key, Pace pace) {
     return table.get(key, {pace.interval(scene)}).non_negative();
   };
@@ -73,6 +74,7 @@ void read_output(const Field& field, Scene& scene) {
   scene.checkpoint_interval = interval("checkpoint_interval", of_checkpoints);
   scene.contact_interval = table.get("contact_interval", {0.0}).non_negative();
   scene.field_interval = interval("field_interval", of_frames);
+  scene.wall_interval = table.get("wall_interval", {0.0}).non_negative();
   scene.writes_dumps = table.get("lammps_dumps", {false}).boolean();
   for (const Field& step : table.get("problem_steps", {Value::List{}}).one_or_more())
     scene.problem_steps.insert(step.whole(1, std::numeric_limits<std::int64_t>::max()));

@@ -38,6 +38,7 @@ bool read_sleep(const Table& table, const Scene& scene) {
   const SolverSettings& solver = scene.solver;
   const char* const obstacle =
       is_elastic(scene)          ? "rigid materials, but one has a youngs_modulus"
+      : scene.fluid              ? "a scene without a [fluid], whose flow may change at any time"
       : !solver.is_for_kernels() ? "the method accelerated or pgj, with a friction model of theirs"
       : !solver.warm_start       ? "warm_start, since sleepers keep their impulses"
                                  : nullptr;

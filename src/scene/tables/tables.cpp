@@ -6,10 +6,10 @@ namespace scree {
 namespace {
 
 void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
-  const Table top(
-      Field(document, "", expansion.scope()),
-      {"parameters", "time", "world", "solver", "material", "pair", "body", "joint", "include",
-       "chain", "assembly", "grains", "sink", "probe", "field", "start", "output", "parallel"});
+  const Table top(Field(document, "", expansion.scope()),
+                  {"parameters", "time",    "world", "solver",   "material", "pair",    "body",
+                   "joint",      "include", "chain", "assembly", "grains",   "sink",    "meter",
+                   "probe",      "field",   "fluid", "start",    "output",   "parallel"});
 
   // Any formula may refer to a series, so the names come first.
   Register& all = expansion.names();
@@ -20,6 +20,8 @@ void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
   };
   const std::vector<Field> grains = declare("grains", limits::grains_tables, all.grains);
   const std::vector<Field> sinks = declare("sink", limits::regions, all.sinks);
+  const std::vector<Field> meters =
+      top.find("meter") ? declare("meter", limits::regions, all.meters) : std::vector<Field>{};
   const std::vector<Field> probes = declare("probe", limits::regions, all.probes);
   Table::named_entries_of(top.get("assembly"), limits::assemblies);
   expansion.declare();
@@ -32,8 +34,10 @@ void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
   expansion.read_bodies();
   add_facets_to_revolved_walls(scene);
   expansion.read_joints();
+  if (const auto fluid = top.find("fluid")) scene.fluid = read_fluid(*fluid, scene.periodicity);
   read_solver(top.get("solver"), scene);
   for (const Field& table : sinks) scene.sinks.push_back(read_sink(table, scene));
+  for (const Field& table : meters) scene.meters.push_back(read_meter(table));
   for (const Field& table : probes) scene.probes.push_back(read_probe(table, scene));
   for (const Field& table : Table::named_entries_of(top.get("field"), limits::regions)) {
     scene.fields.push_back(read_field(table, scene));

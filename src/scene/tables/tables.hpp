@@ -1,6 +1,8 @@
 // The readers of a scene's tables. Each has a file in this folder, and throws InputError.
 #pragma once
 
+#include <functional>
+
 #include "src/scene/assemblies/library.hpp"
 #include "src/scene/document/table.hpp"
 #include "src/scene/scene.hpp"
@@ -16,7 +18,9 @@ void read_parameters(const Field& field, Scope& scope);
 
 void read_time(const Field& field, Scene& scene);
 void read_world(const Field& field, Scene& scene);
-/// After the grains and the bodies.
+/// After `read_world`.
+FluidTable read_fluid(const Field& field, const Periodicity& periodicity);
+/// After the grains, the bodies and the fluid.
 void read_solver(const Field& field, Scene& scene);
 void read_start(const Field& field, Scene& scene);
 void read_parallel(const Field& field, Scene& scene);
@@ -29,8 +33,9 @@ Index read_material_of(const Table& table);
 GrainsTable read_grains(const Field& field, Scene& scene);
 /// Returns the radius of the table's `shape`, or 0 if it has none.
 double read_grain_shape(const Table& table, GrainsTable& grains, Scene& scene);
-/// After the count.
-void read_grain_sizes(const Table& table, double shape_radius, double fullness, GrainFill& fill,
+/// Also sets the count, to `count_for(the mean volume of a grain)`.
+void read_grain_sizes(const Table& table, double shape_radius, double fullness,
+                      const std::function<std::uint64_t(double)>& count_for, GrainFill& fill,
                       Scene& scene);
 Region read_region(const Field& field);
 /// Refuses one that is longer than a period, and so would lie on top of itself.
@@ -41,11 +46,14 @@ std::filesystem::path read_path(const Field& field, std::string_view expected);
 
 /// After the grains.
 SinkTable read_sink(const Field& field, const Scene& scene);
+MeterTable read_meter(const Field& field);
 ProbeTable read_probe(const Field& field, const Scene& scene);
 FieldTable read_field(const Field& field, const Scene& scene);
 
 /// Adds to the scene's geometry.
 BodyTable read_body(const Field& field, std::string name, Scene& scene);
+/// `surface_velocity`, `surface_spin` and `wear`.
+void read_surface(const Table& table, BodyTable& body);
 /// From the axes of its file into the world's.
 void place_body(const Table& table, BodyTable& body);
 /// Enters the collision group of a body into the register, before any `ignore` is read.

@@ -56,9 +56,10 @@ double creeping_speed(const SleepLimits& limits, const NamedBodies& named) {
       const auto speed_of = [&](const Screw& velocity) {
         return length(velocity.linear) + length(velocity.angular) * body.extent();
       };
-      speed = max(speed, speed_of(body.state().velocity));
+      const double of_belt = speed_of(body.surface_velocity());
+      speed = max(speed, speed_of(body.state().velocity) + of_belt);
       is_loaded = is_loaded || !(body.state().load.linear == Vec3d{});
-      is_prescribed = is_prescribed || speed_of(body.prescribed_velocity()) > 0;
+      is_prescribed = is_prescribed || speed_of(body.prescribed_velocity()) + of_belt > 0;
       is_driven = is_driven || is_pushed(body.table());
     }
     // A free body at rest still trembles with the solver's error.

@@ -12,7 +12,7 @@ namespace scree {
 
 /// Whether sleepers may lie on it in the coming step.
 inline bool is_still(const SharedBody& body) {
-  return !body.is_free && body.velocity.linear == Vec3d{} && body.velocity.angular == Vec3d{};
+  return !body.is_free && dot(body.velocity, body.velocity) + dot(body.surface, body.surface) == 0;
 }
 
 /// Of the cells that `is_wanted` holds for, those with a place at which a grain could touch a body

@@ -31,6 +31,8 @@ class Sleep {
   /// After each attempt at a step: wakes the cells that it has overloaded, and the more around them
   /// the more attempts have failed so.
   [[nodiscard]] bool check_loads(int failures, double kick);
+  /// From now on. The next `make_way` wakes all.
+  void forbid() { is_on_ = false; }
   /// Makes the grains follow their cells. They must hold all impulses.
   void regroup(double kick, bool is_resuming = false);
 

@@ -1,4 +1,4 @@
-#include "src/results/shape_surface.hpp"
+#include "src/scene/shapes/shape_surface.hpp"
 
 #include <span>
 

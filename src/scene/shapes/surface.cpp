@@ -1,4 +1,4 @@
-#include "src/results/surface.hpp"
+#include "src/scene/shapes/surface.hpp"
 
 #include <cmath>
 
@@ -18,6 +18,14 @@ Surface plane_surface(const Vec3d& normal, const Pose& pose, const Box& view) {
   return surface;
 }
 
+Surface body_surface(const Scene& scene, const BodyTable& body, const Box& view) {
+  Surface whole;
+  for (const BodyShape& part : body.shapes) append(whole, part_surface(scene, body, part, view));
+  return whole;
+}
+
+}  // namespace
+
 void append(Surface& whole, const Surface& part, const Pose& pose) {
   const std::int64_t first = std::ssize(whole.points);
   for (const Vec3d& point : part.points) whole.points.push_back(to_world(pose, point));
@@ -26,22 +34,18 @@ void append(Surface& whole, const Surface& part, const Pose& pose) {
   }
 }
 
-/// Planes are left out if `view` is empty.
-Surface body_surface(const Scene& scene, const BodyTable& body, const Box& view) {
+Surface part_surface(const Scene& scene, const BodyTable& body, const BodyShape& part,
+                     const Box& view) {
   // Each frame holds all the spheres of a large clump, and all the wheels of a fleet.
   const std::int64_t sectors = body.shapes.size() > 256 || scene.bodies.size() > 1024 ? 12 : 32;
-  Surface whole;
-  for (const auto& [shape, pose] : body.shapes) {
-    const bool is_plane = shape.type == ShapeType::plane && !is_empty(view);
-    append(whole,
-           is_plane ? plane_surface(shape.normal, body.pose * pose, view)
-                    : surface_of(shape, scene.geometry, sectors),
-           pose);
-  }
-  return whole;
+  const bool is_plane = part.shape.type == ShapeType::plane && !is_empty(view);
+  Surface surface = is_plane ? plane_surface(part.shape.normal, body.pose * part.pose, view)
+                             : surface_of(part.shape, scene.geometry, sectors);
+  for (Vec3d& point : surface.points) point = to_world(part.pose, point);
+  return surface;
 }
 
-Box view_of(const Scene& scene, const Box& grain_bounds) {
+Box scene_bounds(const Scene& scene, const Box& grain_bounds) {
   Box view = grain_bounds;
   for (const BodyTable& body : scene.bodies) {
     for (const Vec3d& point : body_surface(scene, body, Box{}).points) {
@@ -51,10 +55,8 @@ Box view_of(const Scene& scene, const Box& grain_bounds) {
   return is_empty(view) ? box_around({}, 1) : view;
 }
 
-}  // namespace
-
 std::vector<Surface> surfaces_of(const Scene& scene, const Box& grain_bounds) {
-  const Box view = view_of(scene, grain_bounds);
+  const Box view = scene_bounds(scene, grain_bounds);
   std::vector<Surface> surfaces;
   surfaces.reserve(scene.bodies.size());
   for (const BodyTable& body : scene.bodies) surfaces.push_back(body_surface(scene, body, view));

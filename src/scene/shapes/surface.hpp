@@ -1,10 +1,21 @@
 // Triangles that show a named body or a grain in a picture.
 #pragma once
 
-#include "src/results/shape_surface.hpp"
 #include "src/scene/scene.hpp"
+#include "src/scene/shapes/shape_surface.hpp"
 
 namespace scree {
+
+/// The box around `grain_bounds` and the bodies as they lie at the start, but for their planes.
+Box scene_bounds(const Scene& scene, const Box& grain_bounds);
+
+/// Of one of a body's shapes, in the body's own axes. A plane is a square that reaches past `view`,
+/// and is left out if that is empty.
+Surface part_surface(const Scene& scene, const BodyTable& body, const BodyShape& part,
+                     const Box& view);
+
+/// Adds the triangles of a part that has this pose.
+void append(Surface& whole, const Surface& part, const Pose& pose = {});
 
 /// One for each of the scene's bodies, in the body's own axes. A plane is drawn as a square that
 /// reaches past `grain_bounds` and past the other bodies, as they lie at the start.

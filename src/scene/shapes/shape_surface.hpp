@@ -1,4 +1,4 @@
-// Triangles that show one shape in a picture. The simulation does not use them.
+// Triangles that show one shape in a picture or a map. Contacts do not use them.
 #pragma once
 
 #include <array>

@@ -1,0 +1,133 @@
+// Adds up what contacts do to each triangle of a named body's surface. The sums are in fixed point,
+// so that they have the same bits on any number of ranks.
+#pragma once
+
+#include "kernels/contacts/contacts.hpp"
+#include "kernels/impact/impact.hpp"
+#include "kernels/math/fixed_point.hpp"
+#include "kernels/narrow/mesh_search.hpp"
+#include "kernels/solve/point_motion.hpp"
+
+namespace scree {
+
+/// A sum of quanta that grows through a whole run. The high and low digits of its terms are summed
+/// apart, so that neither word overflows.
+struct LongSum {
+  std::uint64_t high = 0;
+  std::uint64_t low = 0;
+
+  SCREE_INLINE void add(double quanta) {
+    if (!(std::fabs(quanta) < 0x1p80) || quanta == 0) return;
+    const double many = std::floor(quanta / radix + 0.5);
+    atomic_add(high, to_fixed(many));
+    atomic_add(low, to_fixed(quanta - many * radix));
+  }
+  [[nodiscard]] double value() const { return from_fixed(high) * radix + from_fixed(low); }
+
+ private:
+  static constexpr double radix = 0x1p24;
+};
+
+struct TriangleSums {
+  // Impulses, since the last snapshot.
+  Vec3<LongSum> whole;
+  LongSum normal;
+  LongSum tangential;
+  // Energies, since the start: see Rubbing.
+  LongSum impact_energy;
+  LongSum sliding;
+};
+
+/// A named body as the step begins. Its surface is a mesh in its own axes, and may have no faces.
+struct MappedBody {
+  Pose pose;
+  Vec3d centre;  ///< from which its contacts' arms lead
+  Index first_face = 0;
+  Index face_count = 0;
+  Index first_node = 0;
+  Index node_count = 0;
+  bool is_wall = false;  ///< of which only the part in a periodic cell counts
+};
+
+struct WallLedger {
+  Rules rules;
+  double impulse_quantum;
+  double energy_quantum;
+  Mesh surfaces;
+  Span<const MappedBody> bodies;  ///< by their numbers in the scene
+  Span<TriangleSums> triangles;
+  Span<LongSum> slidings;  ///< of each body as a whole
+
+  /// To the triangle that is nearest. The normal points into the body on which the impulse acts.
+  SCREE_APART void add(Index group, const Vec3d& arm, const Vec3d& normal, const Vec3d& impulse,
+                       const Rubbing& rubbing) const {
+    const Index number = group - rules.kinds.size;
+    const MappedBody& body = bodies[number];
+    const Mesh mesh{surfaces.vertices, surfaces.triangles.part(body.first_face, body.face_count),
+                    surfaces.nodes.part(body.first_node, body.node_count)};
+    const Vec3d point = body.centre + arm;
+    const Vec3d local =
+        to_local(body.pose, body.is_wall ? rules.periodicity.wrapped(point) : point);
+    const Triangle* nearest = nearest_triangle(mesh, local, infinity).triangle;
+    if (nearest == nullptr) return;
+
+    TriangleSums& sums = triangles[static_cast<Index>(nearest - surfaces.triangles.data)];
+    const Vec3d quanta = impulse / impulse_quantum;
+    for (int axis = 0; axis < 3; ++axis) sums.whole[axis].add(quanta[axis]);
+    sums.normal.add(dot(quanta, normal));
+    sums.tangential.add(length(flattened(quanta, normal)));
+    sums.impact_energy.add(rubbing.impact_energy / energy_quantum);
+    sums.sliding.add(rubbing.sliding / energy_quantum);
+    slidings[number].add(rubbing.sliding / energy_quantum);
+  }
+};
+
+/// For the contacts that are not pairs of spheres, once the velocity pass is solved.
+struct MapContacts {
+  WallLedger ledger;
+  SolverBodies bodies;
+  ContactView contacts;
+  Span<const Row> by_impacts;  ///< or none
+  Span<const Row> increments;
+
+  SCREE_INLINE void operator()(Index k) const {
+    const Index i = contacts.active.size + k;
+    const ShapeContact& contact = contacts.point(i);
+    const auto [a, b] = contact.pair;
+    const Vec3d impulse = to_double(contacts.wrench(i).impulse);
+    if (bodies.is_grain(b) || impulse == Vec3d{}) return;
+
+    const Rules& rules = ledger.rules;
+    const PointMotion motion(bodies, contact);
+    const Vec3d mean_velocity = motion.free_velocity() + motion.change(by_impacts) +
+                                (motion.change(increments) - motion.gain(rules)) * 0.5;
+    const double friction = rules.law(bodies.group(a), bodies.group(b)).friction;
+    const Rubbing rubbing =
+        Rubbing::of(contact.normal, impulse, mean_velocity, rules.has_friction ? friction : 0);
+    ledger.add(bodies.group(b), contact.arm_b, -contact.normal, -impulse, rubbing);
+    if (!bodies.is_grain(a))
+      ledger.add(bodies.group(a), contact.arm_a, contact.normal, impulse, rubbing);
+  }
+};
+
+struct MapImpacts {
+  WallLedger ledger;
+  Span<const Impact> impacts;
+  double factor;  ///< of their impulses
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Impact& impact = impacts[i];
+    if (impact.impulse == Vec3f{}) return;
+    add(impact, impact.a, 1);
+    add(impact, impact.b, -1);
+  }
+
+ private:
+  SCREE_INLINE void add(const Impact& impact, const Impact::End& end, double sign) const {
+    if (end.radius > 0) return;
+    ledger.add(static_cast<Index>(end.id), to_double(end.arm), to_double(impact.normal) * sign,
+               to_double(impact.impulse) * (sign * factor), impact.rubbing);
+  }
+};
+
+}  // namespace scree

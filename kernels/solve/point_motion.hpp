@@ -1,0 +1,54 @@
+// How the surface of a contact's end a moves against that of its end b.
+#pragma once
+
+#include "kernels/narrow/shape_contact.hpp"
+#include "kernels/solve/solver_bodies.hpp"
+
+namespace scree {
+
+class PointMotion {
+ public:
+  SCREE_INLINE PointMotion(const SolverBodies& bodies, const ShapeContact& contact)
+      : bodies_(bodies),
+        contact_(contact),
+        levers_{contact.arm_a * (1 / bodies.radius(contact.pair.a)),
+                contact.arm_b * (1 / bodies.radius(contact.pair.b))} {}
+
+  [[nodiscard]] SCREE_INLINE const Levers<double>& levers() const { return levers_; }
+
+  /// In the coming step, if nothing touched them.
+  [[nodiscard]] SCREE_INLINE Vec3d free_velocity() const {
+    const auto [a, b] = contact_.pair;
+    const Vec3d of_bodies = between(bodies_.free_velocity(a), bodies_.free_velocity(b));
+    if (bodies_.is_grain(b)) return of_bodies;
+    const Vec3d of_belts = between(bodies_.surface_velocity(a), bodies_.surface_velocity(b));
+    return of_bodies + flattened(of_belts, contact_.normal);
+  }
+
+  /// What external forces have added to that since the last step.
+  [[nodiscard]] SCREE_INLINE Vec3d gain(const Rules& rules) const {
+    return (bodies_.acceleration(rules, contact_.pair.a, levers_.a) -
+            bodies_.acceleration(rules, contact_.pair.b, levers_.b)) *
+           rules.kick;
+  }
+
+  /// What the increments of a pass add to it. There may be none.
+  [[nodiscard]] SCREE_INLINE Vec3d change(Span<const Row> rows) const {
+    if (rows.size == 0) return {};
+    const Row& a = rows[contact_.pair.a];
+    const Row& b = rows[contact_.pair.b];
+    return between({to_double(a.linear), to_double(a.spin)},
+                   {to_double(b.linear), to_double(b.spin)});
+  }
+
+ private:
+  [[nodiscard]] SCREE_INLINE Vec3d between(const Screw& a, const Screw& b) const {
+    return levers_.velocity({{a.linear, a.angular}, {b.linear, b.angular}});
+  }
+
+  const SolverBodies& bodies_;
+  const ShapeContact& contact_;
+  Levers<double> levers_;
+};
+
+}  // namespace scree

@@ -1,0 +1,34 @@
+// The maps of a run's walls, read from its folder.
+#pragma once
+
+#include <map>
+
+#include "src/render/footage.hpp"
+
+namespace scree::render {
+
+struct WallValues {
+  Surface surface;             ///< in the body's own axes
+  std::vector<double> values;  ///< of each triangle
+};
+
+/// Of one of the maps' arrays. Its members throw InputError.
+class WallFootage {
+ public:
+  WallFootage(const Footage& footage, std::string array);
+
+  /// The groups that have a map.
+  [[nodiscard]] std::vector<Index> groups() const;
+  [[nodiscard]] bool has(Index group) const { return snapshots_.contains(group); }
+  /// From the snapshot that is nearest in time.
+  [[nodiscard]] WallValues at(Index group, double time) const;
+  /// A hash of all that it shows at that time.
+  [[nodiscard]] std::uint64_t digest(double time) const;
+
+ private:
+  std::filesystem::path folder_;
+  std::string array_;
+  std::map<Index, std::vector<vtk::Listed>> snapshots_;
+};
+
+}  // namespace scree::render

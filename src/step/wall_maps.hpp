@@ -1,0 +1,69 @@
+// Adds up, step by step, what contacts do to each triangle of the named bodies that are mapped.
+#pragma once
+
+#include "kernels/measure/wall_loads.hpp"
+#include "src/scene/shapes/map_surface.hpp"
+#include "src/step/sleep/all_contacts.hpp"
+#include "src/step/solver.hpp"
+#include "src/step/wall_map.hpp"
+
+namespace scree {
+
+/// Of each body for which `Scene::is_mapped` holds, with its number.
+std::vector<std::pair<Index, Surface>> map_surfaces(const Model& model);
+
+/// Each rank sums its own contacts, and the ranks' sums meet only when they are read.
+class WallMaps {
+ public:
+  /// The model and the bodies must outlive it. A map that is not among the `saved` begins at zero.
+  WallMaps(const RankContext& context, const Model& model, const NamedBodies& named,
+           const std::vector<WallMapState>& saved);
+
+  [[nodiscard]] bool is_on() const { return !maps_.empty(); }
+
+  /// Sleepers are in no solve. Their forces, which these contacts have as impulses, count in every
+  /// step until the next call.
+  void set_sleepers(const AllContacts* contacts);
+  /// Once the velocities of a step are solved, and before anything moves.
+  void add_step(const Rules& rules, const Solver& solver, const ContactView& contacts,
+                const Increments& solved);
+
+  // These are collective.
+  /// For `StepReport::wear_volumes`.
+  [[nodiscard]] std::vector<double> wear_volumes() const;
+  /// In the scene's order. Their means are over the time since the last call.
+  [[nodiscard]] std::vector<WallMap> take_snapshots();
+  [[nodiscard]] std::vector<WallMapState> state() const;
+
+ private:
+  struct Map {
+    Index body;
+    Surface surface;  ///< with its triangles in the order of their sums
+    double seconds = 0;
+  };
+
+  void add_map(Index body, Surface surface, HostGeometry& geometry);
+  void restore(const std::vector<WallMapState>& saved);
+  template <class Sum>
+  [[nodiscard]] std::vector<Sum> over_all_ranks(const Array<Sum>& own) const;
+  [[nodiscard]] double worn_by(Index body, const LongSum& sliding) const;
+
+  RankContext context_;
+  const Model& model_;
+  const NamedBodies& named_;
+  double impulse_quantum_;
+  double energy_quantum_;
+  bool has_wear_ = false;
+  std::vector<Map> maps_;
+  std::vector<MappedBody> bodies_;  ///< all of the scene's
+
+  Array<Vec3d> vertices_;
+  Array<Triangle> triangles_;
+  Array<BvhNode> nodes_;
+  Array<MappedBody> device_bodies_;
+  Array<TriangleSums> sums_;
+  Array<LongSum> slidings_;
+  Array<Impact> of_sleepers_;
+};
+
+}  // namespace scree
