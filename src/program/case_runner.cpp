@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <condition_variable>
 #include <csignal>
@@ -11,6 +12,7 @@
 #include "comm/traffic.hpp"
 #include "kernels/failure.hpp"
 #include "src/results/folder.hpp"
+#include "src/results/handful.hpp"
 #include "src/run/device_choice.hpp"
 #include "src/sweep/dispatch.hpp"
 #include "src/sweep/diversion.hpp"
@@ -51,9 +53,60 @@ void repeat_warnings(const CaseFolder& folder, std::uintmax_t start) {
 }  // namespace
 
 CaseRunner::CaseRunner(const Options& options, const SweepRequest& request,
-                       const Communicator& ranks)
-    : options_(options), request_(request), ranks_(ranks), stop_watch_(options.wall_time) {
+                       std::optional<int> ranks_per_case, const Communicator& ranks)
+    : options_(options),
+      request_(request),
+      ranks_per_case_(ranks_per_case),
+      ranks_(ranks),
+      stop_watch_(options.wall_time) {
+  if (const int each = ranks_per_case.value_or(1); ranks.size() % each != 0) {
+    throw InputError(fmt::format("--ranks-per-case {}", each),
+                     fmt::format("the number of ranks, {}, is no multiple of that", ranks.size()));
+  }
   require_device(options.wish(), ranks);
+}
+
+bool CaseRunner::work_through(const Agenda& agenda) {
+  int groups = 0;
+  ranks_.together([&] {
+    if (!ranks_.is_root()) return;
+    groups = count_groups(agenda);
+    announce(agenda, groups);
+    // The measures may be others than they were.
+    for (const int number : agenda.finished) measure(number);
+  });
+  return run_all(ranks_.concatenate(ranks_.is_root() ? agenda.to_run : std::vector<int>{}),
+                 static_cast<int>(ranks_.max(groups)));
+}
+
+/// Cases share nothing, so they go fastest on as few ranks each as leaves none idle.
+int CaseRunner::count_groups(const Agenda& agenda) const {
+  if (ranks_per_case_) return ranks_.size() / *ranks_per_case_;
+  if (agenda.needs_single_ranks) return ranks_.size();
+  return std::clamp(static_cast<int>(agenda.to_run.size()), 1, ranks_.size());
+}
+
+void CaseRunner::announce(const Agenda& agenda, int groups) const {
+  for (const std::string& refusal : a_handful_of(agenda.refusals))
+    fmt::print(stderr, "scree: warning: {}\n", refusal);
+  if (options_.quiet) return;
+  const std::size_t finished = agenda.finished.size();
+  fmt::print("Cases to run: {}{}{}\n", agenda.to_run.size(),
+             groups > 1 ? fmt::format(", {} at a time", groups) : "",
+             finished > 0 ? fmt::format(". Done before: {}", finished) : "");
+  std::fflush(stdout);
+}
+
+void CaseRunner::measure(int number) const {
+  const std::string name = request_.grid.name_of(number);
+  std::vector<std::string> errors;
+  try {
+    errors = CaseFolder(options_.out / name).take_measures(request_.measures);
+  } catch (const Failure& failure) {
+    errors = {failure.what()};
+  }
+  for (const std::string& error : errors)
+    fmt::print(stderr, "scree: warning: {}: {}\n", name, error);
 }
 
 double CaseRunner::seconds() const {
@@ -101,6 +154,7 @@ bool CaseRunner::run(int number, const Communicator& group) {
   if (!group.is_root()) return has_ended;
   repeat_warnings(folder, old_log_bytes);
   cause.empty() ? tell_of_end(number, folder) : tell_of_failure(number, folder, cause);
+  if (has_ended && cause.empty()) measure(number);
   return has_ended;
 }
 

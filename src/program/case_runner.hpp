@@ -7,20 +7,26 @@
 #include "src/program/commands.hpp"
 #include "src/program/stopping.hpp"
 #include "src/sweep/case_folder.hpp"
-#include "src/sweep/plan.hpp"
+#include "src/sweep/sweep_folder.hpp"
 
 namespace scree {
 
 class CaseRunner {
  public:
   /// Collective. The `options` are those of the whole sweep, whose wall time counts from now.
-  CaseRunner(const Options& options, const SweepRequest& request, const Communicator& ranks);
+  /// Throws InputError.
+  CaseRunner(const Options& options, const SweepRequest& request, std::optional<int> ranks_per_case,
+             const Communicator& ranks);
 
-  /// Collective. False if a signal or the wall time has left any of the `cases` unfinished. One
-  /// that fails is noted in its folder, and stops no other.
-  bool run_all(const std::vector<int>& cases, int groups);
+  /// Collective; only the root's `agenda` counts. False if a signal or the wall time has left any
+  /// of its cases unfinished. One that fails is noted in its folder, and stops no other.
+  bool work_through(const Agenda& agenda);
 
  private:
+  [[nodiscard]] int count_groups(const Agenda& agenda) const;
+  void announce(const Agenda& agenda, int groups) const;
+  bool run_all(const std::vector<int>& cases, int groups);
+  void measure(int number) const;
   [[nodiscard]] double seconds() const;
   /// Collective over the group, as is the next. False if it was stopped.
   bool run(int number, const Communicator& group);
@@ -31,6 +37,7 @@ class CaseRunner {
 
   const Options& options_;
   const SweepRequest& request_;
+  std::optional<int> ranks_per_case_;
   Communicator ranks_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   StopWatch stop_watch_;  ///< whose steps are the set-ups of cases

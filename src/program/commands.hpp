@@ -53,6 +53,7 @@ struct Stopped {
 using Action = std::function<void(const Communicator&)>;
 
 // These add their own options to `command`.
+Action declare_calibrate(CLI::App& command);
 Action declare_new(CLI::App& command);
 Action declare_render(CLI::App& command);
 Action declare_report(CLI::App& command);

@@ -77,6 +77,7 @@ Action parse(int argc, char** argv, Options& options, bool speak) {
   declare("render", "Makes pictures and a film of a run", declare_render);
   declare("report", "Writes a page that shows a run or a sweep", declare_report);
   declare("sweep", "Runs a scene for several values of its keys", declare_sweep);
+  declare("calibrate", "Fits keys of a scene to measured targets", declare_calibrate);
 
   CLI::App& contacts = add("contacts", "Lists what touches at the start", list_contacts);
   add_scene_options(contacts, options);
@@ -109,9 +110,9 @@ Action parse(int argc, char** argv, Options& options, bool speak) {
     throw InputError("command line", fmt::format("{} (see scree --help)", error.what()));
   }
   if (chosen == nullptr) {
-    throw InputError(
-        "command line",
-        "give a command: new, run, check, render, report, sweep, contacts, solve, pad or doctor");
+    throw InputError("command line",
+                     "give a command: new, run, check, render, report, sweep, calibrate, contacts, "
+                     "solve, pad or doctor");
   }
   return chosen;
 }

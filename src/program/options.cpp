@@ -43,6 +43,14 @@ void add_run_options(CLI::App& command, Options& options) {
   command.add_flag("--quiet", options.quiet, "Shows no progress");
 }
 
+void add_group_option(CLI::App& command, std::optional<int>& ranks_per_case) {
+  command
+      .add_option_function<int>(
+          "--ranks-per-case", [&](int ranks) { ranks_per_case = ranks; },
+          "By default, as few as leave no rank idle")
+      ->check(CLI::Range(1, 1'000'000));
+}
+
 void add_picture_option(CLI::App& command, ReportChoices& choices) {
   command
       .add_option_function<int>(

@@ -15,6 +15,9 @@ void add_device_options(CLI::App& command, Options& options);
 /// --resume, --overwrite, --wall-time and --quiet.
 void add_run_options(CLI::App& command, Options& options);
 
+/// --ranks-per-case.
+void add_group_option(CLI::App& command, std::optional<int>& ranks_per_case);
+
 /// --pictures.
 void add_picture_option(CLI::App& command, ReportChoices& choices);
 

@@ -8,7 +8,6 @@
 #include "src/program/case_runner.hpp"
 #include "src/program/options.hpp"
 #include "src/results/file_names.hpp"
-#include "src/results/handful.hpp"
 #include "src/sweep/case_folder.hpp"
 #include "src/sweep/overview.hpp"
 #include "src/sweep/sweep_folder.hpp"
@@ -19,13 +18,14 @@ namespace {
 struct SweepOptions {
   Options run;  ///< whose `out` is the folder of the whole sweep
   std::vector<std::string> varied;
+  std::vector<std::string> measures;
   std::optional<int> only_case;
   std::optional<int> ranks_per_case;
   bool lists = false;
   ReportChoices report;
 };
 
-SweepRequest request_of(const SweepOptions& options, const Communicator& ranks) {
+SweepRequest request_of(const SweepOptions& options) {
   std::vector<VariedKey> keys(options.varied.size());
   std::ranges::transform(options.varied, keys.begin(), parse_varied_key);
   const CaseGrid grid(std::move(keys));
@@ -34,29 +34,9 @@ SweepRequest request_of(const SweepOptions& options, const Communicator& ranks) 
     throw InputError(fmt::format("--case {}", number),
                      fmt::format("the cases are numbered from 1 to {}", grid.size()));
   }
-  if (const int each = options.ranks_per_case.value_or(1); ranks.size() % each != 0) {
-    throw InputError(fmt::format("--ranks-per-case {}", each),
-                     fmt::format("the number of ranks, {}, is no multiple of that", ranks.size()));
-  }
-  return {options.run.scene, options.run.overrides, grid};
-}
-
-/// Cases share nothing, so they go fastest on as few ranks each as leaves none idle.
-int count_groups(const SweepOptions& options, const Agenda& agenda, int ranks) {
-  if (options.only_case) return 1;
-  if (options.ranks_per_case) return ranks / *options.ranks_per_case;
-  if (agenda.needs_single_ranks) return ranks;
-  return std::clamp(static_cast<int>(agenda.to_run.size()), 1, ranks);
-}
-
-void announce(const SweepOptions& options, const Agenda& agenda, int groups) {
-  for (const std::string& refusal : a_handful_of(agenda.refusals))
-    fmt::print(stderr, "scree: warning: {}\n", refusal);
-  if (options.run.quiet) return;
-  fmt::print("Cases to run: {}{}{}\n", agenda.to_run.size(),
-             groups > 1 ? fmt::format(", {} at a time", groups) : "",
-             agenda.finished > 0 ? fmt::format(". Done before: {}", agenda.finished) : "");
-  std::fflush(stdout);
+  SweepRequest request{options.run.scene, options.run.overrides, grid};
+  for (const std::string& text : options.measures) request.measures.emplace_back(text, "--measure");
+  return request;
 }
 
 void sum_up(const SweepOptions& options, const CaseGrid& grid) {
@@ -107,31 +87,37 @@ void require_all_done(const SweepOptions& options, const CaseGrid& grid) {
                  (cause.empty() ? "" : ": " + cause));
 }
 
+void require_all_measured(const SweepOptions& options, const SweepRequest& request) {
+  const CaseGrid& grid = request.grid;
+  for (const int number : options.only_case ? std::vector{*options.only_case} : grid.numbers()) {
+    const CaseFolder folder(options.run.out / grid.name_of(number));
+    const std::vector<std::string> errors = folder.kept_measures(request.measures).errors;
+    if (!errors.empty()) throw RunError(grid.name_of(number) + " lacks a measure: " + errors[0]);
+  }
+}
+
 void run_sweep(const SweepOptions& options, const Communicator& ranks) {
-  const SweepRequest request = request_of(options, ranks);
+  const SweepRequest request = request_of(options);
   if (options.lists) {
     for (const int number : request.grid.numbers()) {
       if (ranks.is_root()) fmt::print("{}\n", request.grid.label_of(number));
     }
     return;
   }
-  CaseRunner runner(options.run, request, ranks);
+  CaseRunner runner(options.run, request, options.only_case ? ranks.size() : options.ranks_per_case,
+                    ranks);
   std::optional<SweepFolder> folder;
-  Agenda agenda;
-  int groups = 0;
   ranks.together([&] {
-    if (!ranks.is_root()) return;
     const SweepEntry entry{options.run.resume, options.run.overwrite, options.only_case};
-    agenda = folder.emplace(options.run.out, request, entry).agenda();
-    groups = count_groups(options, agenda, ranks.size());
-    announce(options, agenda, groups);
+    if (ranks.is_root()) folder.emplace(options.run.out, request, entry);
   });
-  const bool was_stopped =
-      !runner.run_all(ranks.concatenate(agenda.to_run), static_cast<int>(ranks.max(groups)));
+  const bool was_stopped = !runner.work_through(folder ? folder->agenda() : Agenda{});
   ranks.together([&] {
     if (!ranks.is_root()) return;
     sum_up(options, request.grid);
-    if (!was_stopped) require_all_done(options, request.grid);
+    if (was_stopped) return;
+    require_all_done(options, request.grid);
+    require_all_measured(options, request);
   });
   if (was_stopped) throw Stopped{};
 }
@@ -146,19 +132,21 @@ Action declare_sweep(CLI::App& command) {
       ->allow_extra_args(false)
       ->required();
   command
+      .add_option("--measure", options->measures,
+                  "A number to take from each case, such as mean.body.lid.fz")
+      ->type_name("MEASURE")
+      ->allow_extra_args(false);
+  command
       .add_option("--out", options->run.out, "The folder for the cases, the table and the report")
       ->required();
   add_device_options(command, options->run);
   add_run_options(command, options->run);
-  CLI::Option* only_case = command.add_option_function<int>(
-      "--case", [options](int number) { options->only_case = number; },
-      "Runs only this one, from 1, beside other tasks of a job array");
+  add_group_option(command, options->ranks_per_case);
   command
       .add_option_function<int>(
-          "--ranks-per-case", [options](int ranks) { options->ranks_per_case = ranks; },
-          "By default, as few as leave no rank idle")
-      ->check(CLI::Range(1, 1'000'000))
-      ->excludes(only_case);
+          "--case", [options](int number) { options->only_case = number; },
+          "Runs only this one, from 1, beside other tasks of a job array")
+      ->excludes("--ranks-per-case");
   command.add_flag("--list", options->lists, "Prints the cases, and runs none");
   add_picture_option(command, options->report);
   return [options](const Communicator& ranks) { run_sweep(*options, ranks); };

@@ -1,16 +1,10 @@
 #include "src/render/film.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <fstream>
 
 #include "comm/shared_file.hpp"
 #include "src/render/picture/encoding.hpp"
+#include "src/results/child_process.hpp"
 #include "src/results/mapped_file.hpp"
 
 namespace scree::render {
@@ -19,33 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* film_list = "film-list.partial";
-constexpr const char* film_log = "film-log.partial";
 constexpr const char* unfinished_film = "film.mp4.partial";
-
-/// Whether it succeeded; empty if there is no such program. It runs within the folder, so that it
-/// never reads that folder's name as a pattern, a protocol or an option.
-std::optional<bool> run_ffmpeg(const fs::path& folder, std::vector<std::string> words) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, film_log, O_WRONLY | O_CREAT | O_TRUNC,
-                                   0666);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, "ffmpeg", &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error == ENOENT) return std::nullopt;
-  if (error != 0)
-    throw RunError("ffmpeg cannot be started: " + std::generic_category().message(error));
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
-}
 
 std::vector<std::string> ffmpeg_words(double rate, const std::string& comment, bool has_x264) {
   // Players want even sides, and must be told how the colours were converted.
@@ -69,23 +37,13 @@ std::vector<std::string> ffmpeg_words(double rate, const std::string& comment, b
   return words;
 }
 
-std::string last_line_of(const fs::path& log) {
-  std::ifstream file(log);
-  std::string last = "it gave no reason";
-  for (std::string line; std::getline(file, line);) {
-    if (!line.empty()) last = line;
-  }
-  return last;
-}
-
 /// Removes the files that ffmpeg works with, however it ends.
 struct FilmScraps {
   const fs::path& folder;
 
   ~FilmScraps() {
     std::error_code ignored;
-    for (const char* name : {film_list, film_log, unfinished_film})
-      fs::remove(folder / name, ignored);
+    for (const char* name : {film_list, unfinished_film}) fs::remove(folder / name, ignored);
   }
 };
 
@@ -112,17 +70,18 @@ FilmOutcome make_film(const FilmOrder& order) {
   std::string list;
   for (const std::string& picture : order.pictures) list += "file " + picture + '\n';
   OpenFile(order.folder / film_list, OpenFile::Mode::create).write_at(0, list);
+  std::optional<ChildOutcome> ffmpeg;
   for (const bool has_x264 : {true, false}) {
-    const auto has_succeeded =
-        run_ffmpeg(order.folder, ffmpeg_words(order.rate, comment, has_x264));
-    if (!has_succeeded.has_value()) return FilmOutcome::no_ffmpeg;
-    if (!*has_succeeded) continue;
+    // Within the folder, it never reads that folder's name as a pattern, a protocol or an option.
+    ffmpeg = run_child(ffmpeg_words(order.rate, comment, has_x264), order.folder);
+    if (!ffmpeg) return FilmOutcome::no_ffmpeg;
+    if (!ffmpeg->has_succeeded) continue;
     fs::rename(order.folder / unfinished_film, film, error);
     if (error) throw RunError(film.string() + ": cannot be written: " + error.message());
     return FilmOutcome::made;
   }
   throw RunError(fmt::format("{}: the pictures are done, but ffmpeg could not join them: {}",
-                             film.string(), last_line_of(order.folder / film_log)));
+                             film.string(), ffmpeg->last_line));
 }
 
 }  // namespace scree::render

@@ -68,6 +68,12 @@ void take_scene(const Scene& scene, SceneOutline& outline) {
 
 }  // namespace
 
+SceneOutline outline_of(const Scene& scene) {
+  SceneOutline outline;
+  take_scene(scene, outline);
+  return outline;
+}
+
 SceneOutline read_scene_outline(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / file_names::scene;
   SceneOutline outline;

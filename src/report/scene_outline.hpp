@@ -31,6 +31,11 @@ struct SceneOutline {
   std::map<std::string, bool> joint_turns;  ///< whether its first coordinate is an angle
 };
 
+struct Scene;
+
+/// Without its `text` and `tolerance`.
+SceneOutline outline_of(const Scene& scene);
+
 /// Of the run in `folder`. It never throws: a report can do without it.
 SceneOutline read_scene_outline(const std::filesystem::path& folder);
 

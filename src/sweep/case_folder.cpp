@@ -2,14 +2,13 @@
 
 #include "comm/shared_file.hpp"
 #include "kernels/failure.hpp"
-#include "src/report/result_text.hpp"
+#include "src/report/json_file.hpp"
 #include "src/results/file_lock.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/folder.hpp"
 #include "src/results/inventory.hpp"
 #include "src/results/rewind.hpp"
 #include "src/scene/as_run.hpp"
-#include "src/sweep/plan.hpp"
 
 namespace scree {
 namespace {
@@ -83,6 +82,43 @@ bool CaseFolder::has_finished(const Scene& scene) const {
   }
 }
 
+std::vector<std::string> CaseFolder::take_measures(const std::vector<Measure>& measures) const {
+  if (measures.empty()) return {};
+  JsonTree json{{"state_hash", read_run_summary(path_).state_hash}};
+  std::vector<std::string> errors;
+  for (const Measure& measure : measures) {
+    JsonTree& kept = json["measures"][measure.text()];
+    try {
+      kept = measure.of(path_);
+    } catch (const Failure& failure) {
+      kept = errors.emplace_back(failure.what());
+    }
+  }
+  const std::string text = json.dump(2, ' ', false, JsonTree::error_handler_t::replace) + '\n';
+  replace_file(measures_file(), text, Communicator{});
+  return errors;
+}
+
+CaseMeasures CaseFolder::kept_measures(const std::vector<Measure>& measures) const {
+  CaseMeasures kept{MeasuredValues(measures.size(), not_known), {}};
+  if (measures.empty() || !is_there(measures_file())) return kept;
+  const CaseOutcome last = outcome();
+  if (last.status != "done") return kept;
+  try {
+    read_json_file(measures_file(), "the measures of a case", [&](const JsonTree& json) {
+      if (json.at("state_hash") != last.summary->state_hash) return;
+      for (std::size_t i = 0; i < measures.size(); ++i) {
+        const JsonTree value = json.at("measures").value(measures[i].text(), JsonTree{});
+        if (value.is_number()) kept.values[i] = value;
+        if (value.is_string()) kept.errors.push_back(value);
+      }
+    });
+  } catch (const Failure& damage) {
+    kept.errors.emplace_back(damage.what());
+  }
+  return kept;
+}
+
 void CaseFolder::note_failure(const std::string& cause) const {
   create_folder(path_);
   replace_file(failure(), cause + '\n', Communicator{});
@@ -93,9 +129,20 @@ void CaseFolder::forget_failure() const { remove_result(failure()); }
 void CaseFolder::clear() const {
   if (!is_there(path_)) return;
   ResultsFolder(path_, Communicator{}).prepare(Scene{}, "", true, std::nullopt);
-  for (const std::filesystem::path& file : {log(), failure(), path_ / file_names::lock})
+  for (const std::filesystem::path& file :
+       {log(), failure(), measures_file(), path_ / file_names::lock})
     remove_result(file);
   remove_if_empty(path_);
+}
+
+std::vector<MeasuredValues> kept_measures_of(const SweepRequest& request,
+                                             const std::filesystem::path& folder) {
+  std::vector<MeasuredValues> measured;
+  for (const int number : request.grid.numbers()) {
+    const CaseFolder each(folder / request.grid.name_of(number));
+    measured.push_back(each.kept_measures(request.measures).values);
+  }
+  return measured;
 }
 
 }  // namespace scree

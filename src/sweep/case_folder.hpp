@@ -7,6 +7,7 @@
 
 #include "src/report/run_summary.hpp"
 #include "src/scene/scene.hpp"
+#include "src/sweep/plan.hpp"
 
 namespace scree {
 
@@ -17,6 +18,11 @@ struct CaseOutcome {
 
   /// Its status is still "failed" if a later attempt was refused before it touched the results.
   [[nodiscard]] bool is_run_done() const { return summary && summary->is_done(); }
+};
+
+struct CaseMeasures {
+  MeasuredValues values;
+  std::vector<std::string> errors;  ///< of those that could not be taken
 };
 
 /// What changes the folder throws a Failure.
@@ -37,6 +43,11 @@ class CaseFolder {
   /// Whether it is done, and `scene` would end no later.
   [[nodiscard]] bool has_finished(const Scene& scene) const;
 
+  /// Takes them from its finished run, and keeps them. Returns the errors of any that fail.
+  std::vector<std::string> take_measures(const std::vector<Measure>& measures) const;
+  /// As they were kept for the run that it now has. This calls no function of the user's.
+  [[nodiscard]] CaseMeasures kept_measures(const std::vector<Measure>& measures) const;
+
   void note_failure(const std::string& cause) const;
   void forget_failure() const;
   /// Removes what runs and sweeps have written, and the folder if nothing else is in it.
@@ -44,8 +55,13 @@ class CaseFolder {
 
  private:
   [[nodiscard]] std::filesystem::path failure() const { return path_ / "error.txt"; }
+  [[nodiscard]] std::filesystem::path measures_file() const { return path_ / "measures.json"; }
 
   std::filesystem::path path_;
 };
+
+/// For each case of the sweep in `folder`.
+std::vector<MeasuredValues> kept_measures_of(const SweepRequest& request,
+                                             const std::filesystem::path& folder);
 
 }  // namespace scree

@@ -84,15 +84,20 @@ VariedKey parse_varied_key(const std::string& option) {
   return varied;
 }
 
-CaseGrid::CaseGrid(std::vector<VariedKey> keys) : keys_(std::move(keys)) {
+CaseGrid::CaseGrid(std::vector<VariedKey> keys, Kind kind) : keys_(std::move(keys)), kind_(kind) {
   for (auto varied = keys_.begin(); varied != keys_.end(); ++varied) {
-    const std::string place = "--vary " + excerpt(varied->key);
+    const std::string place = fmt::format("{} {}", option(), excerpt(varied->key));
     for (auto earlier = keys_.begin(); earlier != varied; ++earlier) {
       if (!undoes(varied->key, earlier->key)) continue;
-      throw InputError(
-          place, fmt::format("this would undo the --vary of {} before it", excerpt(earlier->key)));
+      throw InputError(place, fmt::format("this would undo the {} of {} before it", option(),
+                                          excerpt(earlier->key)));
     }
     if (varied->values.empty()) throw InputError(place, "there are no values");
+    if (kind_ == Kind::trials) {
+      if (varied->values.size() != keys_.front().values.size())
+        throw InputError(place, "there is not one value for each trial");
+      size_ = 1;
+    }
     if (size_ * varied->values.size() > most_cases)
       throw InputError(place, fmt::format("a sweep may have at most {} cases", most_cases));
     size_ *= static_cast<int>(varied->values.size());
@@ -109,7 +114,7 @@ std::vector<std::string> CaseGrid::values_of(int number) const {
   std::vector<std::string> values;
   std::size_t stride = size_;
   for (const VariedKey& varied : keys_) {
-    stride /= varied.values.size();
+    stride = kind_ == Kind::trials ? 1 : stride / varied.values.size();
     values.push_back(varied.values[(number - 1) / stride % varied.values.size()]);
   }
   return values;
@@ -122,7 +127,8 @@ std::vector<std::string> CaseGrid::settings_of(int number) const {
 }
 
 std::string CaseGrid::name_of(int number) const {
-  return fmt::format("case-{:0{}}", number, std::to_string(size_).size());
+  const int last = kind_ == Kind::trials ? most_cases - 1 : size_;
+  return fmt::format("case-{:0{}}", number, std::to_string(last).size());
 }
 
 std::string CaseGrid::label_of(int number) const {
@@ -144,7 +150,7 @@ void CaseGrid::require_apart_from(const std::vector<std::string>& settings) cons
     for (const VariedKey& varied : keys_) {
       if (!undoes(varied.key, trimmed(setting.substr(0, setting.find('='))))) continue;
       throw InputError("--set " + excerpt(setting),
-                       fmt::format("the --vary of {} would undo this", excerpt(varied.key)));
+                       fmt::format("the {} of {} would undo this", option(), excerpt(varied.key)));
     }
   }
 }

@@ -1,4 +1,4 @@
-// The cases of a sweep: every combination of the values that its keys take.
+// The cases of a sweep or a calibration, and the values that their keys take.
 #pragma once
 
 #include <string>
@@ -16,15 +16,22 @@ struct VariedKey {
 /// From "KEY=V1,V2", which is split at the commas outside brackets and quotes. Throws InputError.
 VariedKey parse_varied_key(const std::string& option);
 
-/// Cases are numbered from 1, and the last key changes fastest.
+/// Cases are numbered from 1.
 class CaseGrid {
  public:
   static constexpr int most_cases = 10'000;
 
+  enum class Kind {
+    combinations,  ///< all of them; the last key changes fastest
+    trials         ///< each key has one value for each case, and more may follow
+  };
+
   /// Throws InputError if there are no cases or too many, or if a key is there twice.
-  explicit CaseGrid(std::vector<VariedKey> keys);
+  explicit CaseGrid(std::vector<VariedKey> keys, Kind kind = Kind::combinations);
 
   [[nodiscard]] const std::vector<VariedKey>& keys() const { return keys_; }
+  /// The one that gives a key.
+  [[nodiscard]] const char* option() const { return kind_ == Kind::trials ? "--fit" : "--vary"; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] std::vector<int> numbers() const;
 
@@ -44,6 +51,7 @@ class CaseGrid {
 
  private:
   std::vector<VariedKey> keys_;
+  Kind kind_;
   int size_ = 1;
 };
 

@@ -29,6 +29,20 @@ Finding finding_of(const CaseOutcome& outcome) {
           "If the sweep is no longer running, give the same command again, with --resume."};
 }
 
+Finding finding_of_measure(const std::string& error) {
+  return {Finding::Weight::error, "A measure could not be taken", error,
+          "With --resume, the measures of finished cases are taken again."};
+}
+
+JsonTree page_data_of_calibration(const SweepRequest& request,
+                                  const std::filesystem::path& folder) {
+  const Calibration& calibration = *request.calibration;
+  JsonTree data{{"round_size", calibration.round_size},
+                {"best", calibration.best_of(kept_measures_of(request, folder)).value_or(0)}};
+  for (const MeasuredTarget& target : calibration.targets) data["targets"].push_back(target.value);
+  return data;
+}
+
 /// A case whose series cannot be read has only its summary, and is noted as failed.
 std::optional<RunRecord> read_case(const CaseFolder& folder, const ReportBudget& budget,
                                    CaseOutcome& outcome) {
@@ -61,20 +75,28 @@ void write_sweep_overview(const std::filesystem::path& folder, const ReportChoic
                             points_of_a_sweep / std::min(grid.size(), most_cases_with_curves),
                             choices.patterns};
   const int pictures = choices.pictures.value_or(most_cases_with_pictures);
-  SweepTable table(grid);
+  SweepTable table(request);
   JsonTree data{{"scene_file", request.scene.string()}, {"settings", request.settings}};
   for (const VariedKey& varied : grid.keys())
     data["keys"].push_back({{"key", varied.key}, {"values", varied.values}});
+  data["measures"] = JsonTree::array();
+  for (const Measure& measure : request.measures) data["measures"].push_back(measure.text());
+  if (request.calibration) data["calibration"] = page_data_of_calibration(request, folder);
   for (const int number : grid.numbers()) {
     const CaseFolder results(runs[number - 1]);
     CaseOutcome outcome = results.outcome();
     const std::optional<RunRecord> run = read_case(results, budget, outcome);
-    table.add(number, outcome, run ? &*run : nullptr);
+    const CaseMeasures measured = results.kept_measures(request.measures);
+    table.add(number, outcome, measured.values, run ? &*run : nullptr);
 
     const PageDetail detail{{is_among(pictures, number, grid) ? 1 : 0, 560, 420, choices.threads},
                             is_among(most_cases_with_curves, number, grid)};
     JsonTree entry = run ? page_data_of(*run, detail) : JsonTree::object();
     if (!run) entry["findings"].push_back(page_data_of(finding_of(outcome)));
+    for (const std::string& error : measured.errors)
+      entry["findings"].push_back(page_data_of(finding_of_measure(error)));
+    entry["measured"] = measured.values;
+    if (request.calibration) entry["miss"] = request.calibration->miss_of(measured.values);
     entry["number"] = number;
     entry["values"] = grid.values_of(number);
     entry["status"] = outcome.status;

@@ -7,6 +7,59 @@
 #include "src/scene/wording.hpp"
 
 namespace scree {
+namespace {
+
+Calibration calibration_in(const JsonTree& json) {
+  Calibration calibration{{}, {}, json.at("trials_per_round")};
+  for (const JsonTree& range : json.at("fit"))
+    calibration.fitted.push_back({range.at("key"), range.at("low"), range.at("high")});
+  for (const JsonTree& target : json.at("target"))
+    calibration.targets.push_back({target.at("measure"), target.at("value")});
+  return calibration;
+}
+
+JsonTree json_of_calibration(const Calibration& calibration) {
+  JsonTree json{{"trials_per_round", calibration.round_size}};
+  for (const auto& [key, low, high] : calibration.fitted)
+    json["fit"].push_back({{"key", key}, {"low", low}, {"high", high}});
+  for (const auto& [measure, value] : calibration.targets)
+    json["target"].push_back({{"measure", measure}, {"value", value}});
+  return json;
+}
+
+SweepRequest request_in(const JsonTree& json) {
+  std::vector<VariedKey> keys;
+  for (const JsonTree& varied : json.at("vary"))
+    keys.push_back({varied.at("key"), varied.at("values")});
+  const bool calibrates = json.contains("calibration");
+  SweepRequest request{
+      json.at("scene").get<std::string>(), json.at("set"),
+      CaseGrid(keys, calibrates ? CaseGrid::Kind::trials : CaseGrid::Kind::combinations)};
+  if (calibrates) {
+    request.measures =
+        measures_of(request.calibration.emplace(calibration_in(json["calibration"])));
+  } else {
+    for (const JsonTree& measure : json.value("measure", JsonTree::array()))
+      request.measures.emplace_back(measure.get<std::string>(), "--measure");
+  }
+  return request;
+}
+
+bool has_whole_rounds(const SweepRequest& request) {
+  const Calibration& calibration = *request.calibration;
+  return calibration.round_size > 0 && request.grid.size() % calibration.round_size == 0 &&
+         request.grid.keys().size() == calibration.fitted.size();
+}
+
+}  // namespace
+
+std::vector<Measure> measures_of(const Calibration& calibration) {
+  std::vector<Measure> measures;
+  measures.reserve(calibration.targets.size());
+  for (const MeasuredTarget& target : calibration.targets)
+    measures.emplace_back(target.measure, "--target");
+  return measures;
+}
 
 std::vector<std::string> SweepRequest::settings_of(int number) const {
   std::vector<std::string> all = grid.settings_of(number);
@@ -23,7 +76,7 @@ Scene SweepRequest::scene_of(int number) const {
     for (const std::string& setting : grid.settings_of(number)) {
       const std::string place = "--set " + excerpt(setting) + ": ";
       if (message.starts_with(place))
-        throw InputError("--vary " + excerpt(setting), message.substr(place.size()));
+        throw InputError(grid.option() + (' ' + excerpt(setting)), message.substr(place.size()));
     }
     throw;
   }
@@ -60,15 +113,12 @@ SweepPlan read_sweep_plan(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / sweep_plan_file;
   std::optional<SweepPlan> plan;
   read_json_file(file, "the plan of a sweep", [&](const JsonTree& json) {
-    std::vector<VariedKey> keys;
-    for (const JsonTree& varied : json.at("vary"))
-      keys.push_back({varied.at("key"), varied.at("values")});
-    plan = {{json.at("scene").get<std::string>(), json.at("set"), CaseGrid(std::move(keys))},
-            json.at("sample_case"),
-            json.at("sample_scene")};
+    plan = {request_in(json), json.at("sample_case"), json.at("sample_scene")};
   });
   if (plan->sample < 1 || plan->sample > plan->request.grid.size())
     throw InputError(file.string(), "this is damaged: its sample_case is none of its cases");
+  if (plan->request.calibration && !has_whole_rounds(plan->request))
+    throw InputError(file.string(), "this is damaged: its trials are not whole rounds");
   return *plan;
 }
 
@@ -80,6 +130,11 @@ void write_sweep_plan(const std::filesystem::path& folder, const SweepPlan& plan
                 {"sample_scene", plan.sample_scene}};
   for (const VariedKey& varied : plan.request.grid.keys())
     json["vary"].push_back({{"key", varied.key}, {"values", varied.values}});
+  if (plan.request.calibration) {
+    json["calibration"] = json_of_calibration(*plan.request.calibration);
+  } else {
+    for (const Measure& measure : plan.request.measures) json["measure"].push_back(measure.text());
+  }
   // A path need not be UTF-8.
   const std::string text = json.dump(2, ' ', false, JsonTree::error_handler_t::replace) + '\n';
   blame_input([&] { replace_file(folder / sweep_plan_file, text, Communicator{}); });
@@ -92,8 +147,10 @@ void require_same_sweep(const std::filesystem::path& folder, const SweepRequest&
                                           ". Replace all of it with --overwrite and no --case, or "
                                           "choose another folder with --out");
   };
-  if (plan.request.grid.keys() != request.grid.keys())
-    refuse("it has " + plan.request.grid.as_options());
+  const SweepRequest& held = plan.request;
+  if (held.calibration != request.calibration || held.grid.keys() != request.grid.keys())
+    refuse("it has " +
+           (held.calibration ? held.calibration->as_options() : held.grid.as_options()));
   if (const auto difference =
           difference_from_plan(plan.sample_scene, request.scene_of(plan.sample)))
     refuse(*difference);

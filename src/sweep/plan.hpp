@@ -6,24 +6,32 @@
 #include <vector>
 
 #include "src/scene/scene.hpp"
+#include "src/sweep/calibration/calibration.hpp"
 #include "src/sweep/grid.hpp"
+#include "src/sweep/measures/measure.hpp"
 
 namespace scree {
 
 inline constexpr const char* sweep_plan_file = "sweep.json";
 inline constexpr const char* sweep_table_file = "sweep.csv";
+inline constexpr const char* best_scene_file = "best.toml";
 
 /// What the user asks for.
 struct SweepRequest {
   std::filesystem::path scene;
   std::vector<std::string> settings;  ///< of all cases
   CaseGrid grid;
+  std::vector<Measure> measures;  ///< those of the targets, in a calibration
+  std::optional<Calibration> calibration;
 
   /// Those of all cases, and then its own.
   [[nodiscard]] std::vector<std::string> settings_of(int number) const;
   /// Throws InputError.
   [[nodiscard]] Scene scene_of(int number) const;
 };
+
+/// Those of its targets. Throws InputError.
+std::vector<Measure> measures_of(const Calibration& calibration);
 
 struct SweepPlan {
   SweepRequest request;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "comm/shared_file.hpp"
 #include "kernels/failure.hpp"
 #include "src/report/page.hpp"
 #include "src/report/result_text.hpp"
@@ -17,6 +18,8 @@ namespace scree {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* best_scene_opening = "# The best trial of a calibration by Scree: ";
 
 std::vector<fs::path> case_folders_in(const fs::path& folder) {
   std::vector<fs::path> cases = files_in(folder);
@@ -33,6 +36,16 @@ bool lies_in(const fs::path& file, const fs::path& folder) {
   std::error_code unknown;
   const fs::path way = fs::relative(file, folder, unknown);
   return !way.empty() && *way.begin() != "..";
+}
+
+void require_unread(const std::set<fs::path>& inputs, const std::vector<fs::path>& replaced) {
+  for (const fs::path& input : inputs) {
+    if (std::ranges::none_of(replaced, [&](const fs::path& old) { return lies_in(input, old); }))
+      continue;
+    throw InputError(input.string(),
+                     "the sweep reads this, and would replace it. Choose another "
+                     "folder with --out");
+  }
 }
 
 /// Refuses a file that lacks the mark.
@@ -66,6 +79,11 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
   if (is_there(path_ / file_names::summary))
     refuse("the folder holds a single run. Choose another with --out");
   require_room_for_page(path_);
+  if (request_.calibration) require_room_for_best(found);
+  if (!request_.measures.empty()) {
+    const Scene sample = request_.scene_of(found.plan->sample);
+    for (const Measure& measure : request_.measures) measure.require_in(sample);
+  }
 
   create_folder(path_);
   lock(entry.only_case ? FileLock::Manner::shared : FileLock::Manner::alone);
@@ -75,17 +93,39 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
   if (entry.resumes && found.conflict)
     refuse(*found.conflict + ". Replace it with --overwrite, or choose another folder with --out");
   write_sweep_plan(path_, *found.plan);
+  draw_up_agenda(found, entry.resumes);
+}
 
+void SweepFolder::extend(const CaseGrid& grid) {
+  std::vector<int> added = grid.numbers();
+  added.erase(added.begin(), added.begin() + request_.grid.size());
+  request_.grid = grid;
+  SweepPlan plan = read_sweep_plan(path_);
+  plan.request = request_;
+  write_sweep_plan(path_, plan);
+  draw_up_agenda(review(added), false);
+}
+
+void SweepFolder::keep_as_best(int number) const {
+  const std::string scene = read_result(path_ / request_.grid.name_of(number) / file_names::scene);
+  replace_file(path_ / best_scene_file,
+               best_scene_opening + request_.grid.label_of(number) + "\n\n" + scene,
+               Communicator{});
+}
+
+void SweepFolder::draw_up_agenda(const Review& found, bool resumes) {
+  const CaseGrid& grid = request_.grid;
+  agenda_ = {};
   for (const auto& [number, mistake] : found.mistakes) {
     CaseFolder(path_ / grid.name_of(number)).note_failure(mistake);
     agenda_.refusals.push_back(grid.name_of(number) + " cannot be run: " + mistake);
   }
   agenda_.to_run = found.valid;
-  if (entry.resumes) {
+  if (resumes) {
     for (const int number : found.finished)
       CaseFolder(path_ / grid.name_of(number)).forget_failure();
-    agenda_.finished = static_cast<int>(
-        std::erase_if(agenda_.to_run, [&](int number) { return found.finished.contains(number); }));
+    agenda_.finished.assign(found.finished.begin(), found.finished.end());
+    std::erase_if(agenda_.to_run, [&](int number) { return found.finished.contains(number); });
   }
   // One that fails again and again must not use up every turn of a job.
   std::stable_partition(agenda_.to_run.begin(), agenda_.to_run.end(), [&](int number) {
@@ -151,21 +191,21 @@ void SweepFolder::require_no_strays() const {
          ". Replace the whole sweep with --overwrite, or choose another folder with --out");
 }
 
+void SweepFolder::require_room_for_best(const Review& review) const {
+  require_from_a_sweep(path_ / best_scene_file, best_scene_opening);
+  require_unread(review.inputs, {path_ / best_scene_file});
+}
+
 void SweepFolder::clear(const Review& review) const {
   const bool was_sweep = holds_sweep(path_);
   const std::vector<fs::path> cases = case_folders_in(path_);
-  for (const fs::path& input : review.inputs) {
-    if (std::ranges::none_of(cases, [&](const fs::path& old) { return lies_in(input, old); }))
-      continue;
-    throw InputError(input.string(),
-                     "the sweep reads this, and would replace it. Choose another "
-                     "folder with --out");
-  }
+  require_unread(review.inputs, cases);
   require_from_a_sweep(path_ / sweep_plan_file, "\"sample_case\"");
   require_room_for_table(path_);
   // The plan goes first, so that old cases are never taken for new ones if this is cut short.
   for (const char* file : {sweep_plan_file, sweep_table_file, file_names::report})
     remove_result(path_ / file);
+  if (request_.calibration) remove_result(path_ / best_scene_file);
   for (const fs::path& old : cases) {
     // Without a plan or a run beside it, a log may be the user's own.
     if (was_sweep || is_there(old / file_names::summary)) CaseFolder(old).clear();

@@ -22,7 +22,7 @@ struct SweepEntry {
 struct Agenda {
   std::vector<int> to_run;
   std::vector<std::string> refusals;  ///< of the cases whose scenes are not valid
-  int finished = 0;
+  std::vector<int> finished;
   bool needs_single_ranks = false;  ///< for a method that cannot be spread over more
 };
 
@@ -35,14 +35,21 @@ class SweepFolder {
 
   [[nodiscard]] const Agenda& agenda() const { return agenda_; }
 
+  /// Adds the trials that `grid` has beyond the earlier ones. They alone are then on the agenda.
+  void extend(const CaseGrid& grid);
+  /// Copies the scene of this trial to best.toml.
+  void keep_as_best(int number) const;
+
  private:
   struct Review;
 
   [[nodiscard]] Review review(const std::vector<int>& numbers) const;
+  void draw_up_agenda(const Review& found, bool resumes);
   void lock(FileLock::Manner manner);
   void admit_whole(const SweepEntry& entry, const Review& review) const;
   void admit_one(const SweepEntry& entry) const;
   void require_no_strays() const;
+  void require_room_for_best(const Review& review) const;
   void clear(const Review& review) const;
   [[noreturn]] void refuse(const std::string& cause) const;
 

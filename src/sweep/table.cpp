@@ -29,16 +29,20 @@ std::string text_cell(std::string_view text) {
   return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
 }
 
-void SweepTable::add(int number, const CaseOutcome& outcome, const RunRecord* run) {
+void SweepTable::add(int number, const CaseOutcome& outcome, const MeasuredValues& measured,
+                     const RunRecord* run) {
+  const CaseGrid& grid = request_.grid;
   rows_.emplace_back();
   put("case", number);
-  const std::vector<std::string> values = grid_.values_of(number);
+  const std::vector<std::string> values = grid.values_of(number);
   for (std::size_t i = 0; i < values.size(); ++i) {
     // The table [time] must not take the place of the column.
-    const std::string& key = grid_.keys()[i].key;
+    const std::string& key = grid.keys()[i].key;
     put(key == "time" ? "[time]" : key, text_cell(values[i]));
   }
-  put("folder", grid_.name_of(number));
+  for (std::size_t i = 0; i < measured.size(); ++i) put(request_.measures[i].text(), measured[i]);
+  if (request_.calibration) put("miss", request_.calibration->miss_of(measured));
+  put("folder", grid.name_of(number));
   put("status", outcome.status);
   put("error", text_cell(outcome.error));
 

@@ -8,7 +8,7 @@
 #include "src/report/run_record.hpp"
 #include "src/scene/wording.hpp"
 #include "src/sweep/case_folder.hpp"
-#include "src/sweep/grid.hpp"
+#include "src/sweep/plan.hpp"
 
 namespace scree {
 
@@ -17,10 +17,11 @@ std::string text_cell(std::string_view text);
 
 class SweepTable {
  public:
-  explicit SweepTable(CaseGrid grid) : grid_(std::move(grid)) {}
+  explicit SweepTable(SweepRequest request) : request_(std::move(request)) {}
 
   /// `run` is null if the case has no results that can be read.
-  void add(int number, const CaseOutcome& outcome, const RunRecord* run);
+  void add(int number, const CaseOutcome& outcome, const MeasuredValues& measured,
+           const RunRecord* run);
 
   [[nodiscard]] std::string csv() const;
 
@@ -29,7 +30,7 @@ class SweepTable {
   void put(const std::string& column, double number);
   void put_last_row(const std::string& prefix, const ThinSeries& series, const Words& columns);
 
-  CaseGrid grid_;
+  SweepRequest request_;
   /// The cases need not have the same bodies, so a column may first appear in any row.
   std::vector<std::string> columns_;
   std::map<std::string, std::size_t> places_;

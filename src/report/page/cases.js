@@ -1,6 +1,6 @@
 // The cases of a sweep: their table, and a measure of each against a varied key.
 
-const { cases, keys } = report;
+const { cases, keys, calibration } = report;
 
 /** A few cases get colours of their own; many get a scale, in their order. */
 for (const [i, each] of cases.entries()) {
@@ -15,6 +15,12 @@ const swatch = ({ colour }) => Object.assign(element("span.swatch"), { style: `b
 
 const namesIn = (family) => [...new Set(runs.flatMap((run) => run.families[family.folder].series.map((series) => series.name)))];
 const seriesOf = (run, family, name) => run.families?.[family.folder].series.find((series) => series.name === name);
+
+/** Those that the user has asked for have one value for each case, and so no statistics. */
+function ownMeasures() {
+  const own = report.measures.map((label, i) => ({ label, target: calibration?.targets[i], ofCase: (each) => each.measured[i] }));
+  return calibration ? [...own, { label: "miss", ofCase: (each) => each.miss }] : own;
+}
 
 /** Every column of every series, as {label, unit, curveOf}. */
 function allMeasures() {
@@ -31,10 +37,13 @@ function allMeasures() {
 }
 
 const statistics = [["last", "last"], ["mean", "mean"], ["low", "lowest"], ["high", "highest"]];
-const measures = allMeasures();
-const response = { measure: firstMeasure(), statistic: 0, key: 0 };
-const responseOf = (each) => measures[response.measure].curveOf(each)?.[statistics[response.statistic][0]];
-const responseTitle = () => `${measures[response.measure].label}, ${statistics[response.statistic][1]}`;
+const own = ownMeasures();
+const measures = [...own, ...allMeasures()];
+const response = { measure: own.length > 0 ? 0 : firstMeasure(), statistic: 0, key: 0 };
+const isOwnResponse = () => response.measure < own.length;
+const responseOf = (each) =>
+  isOwnResponse() ? own[response.measure].ofCase(each) : measures[response.measure].curveOf(each)?.[statistics[response.statistic][0]];
+const responseTitle = () => measures[response.measure].label + (isOwnResponse() ? "" : `, ${statistics[response.statistic][1]}`);
 
 /** What a study is most often after, if it differs between the cases. */
 function firstMeasure() {
@@ -44,20 +53,20 @@ function firstMeasure() {
   return found.find((index) => index >= 0) ?? 0;
 }
 
-/** One line for each combination of the other keys. Values that are not all numbers are spaced evenly. */
+/** One line for each combination of the other keys, or points for each round of trials. Values that are not all numbers are spaced evenly. */
 function responsePlot() {
   const { key, values } = keys[response.key];
   const isNumeric = values.every((value) => isKnown(Number(value)));
   const lines = new Map();
   for (const each of cases.filter((one) => one.status === "done" && isKnown(responseOf(one)))) {
-    const label = settingsOf(each, response.key);
+    const label = calibration ? `round ${Math.ceil(each.number / calibration.round_size)}` : settingsOf(each, response.key);
     const value = each.values[response.key];
     if (!lines.has(label)) lines.set(label, []);
     lines.get(label).push({ x: isNumeric ? Number(value) : values.indexOf(value), y: responseOf(each), each });
   }
   const datasets = [...lines].map(([label, data], i) => {
     const colour = palette[i % palette.length];
-    return { label, data: data.sort((a, b) => a.x - b.x), borderColor: colour, backgroundColor: colour, borderWidth: 1.7, pointRadius: 4, clip: false };
+    return { label, data: data.sort((a, b) => a.x - b.x), borderColor: colour, backgroundColor: colour, borderWidth: 1.7, pointRadius: 4, showLine: !calibration, clip: false };
   });
   const labels = values.map((value) => (value.length > 28 ? `…${value.slice(-27)}` : value));
   const x = bottomAxis(key, isNumeric ? { grace: "3%" } : { type: "category", offset: true, ticks: {} });
@@ -65,29 +74,35 @@ function responsePlot() {
     title: ([{ raw }]) => `Case ${raw.each.number}: ${settingsOf(raw.each)}`,
     label: ({ raw }) => ` ${number(raw.y, 6)}`,
   };
+  const { target } = measures[response.measure];
   const options = {
     parsing: false,
     interaction: { mode: "nearest", intersect: false },
-    scales: { x, y: { ...valueAxis(), grace: "3%" } },
-    plugins: { legend: { display: keys.length > 1 && lines.size <= palette.length }, tooltip: { callbacks: tooltip } },
+    scales: { x, y: { ...valueAxis(), grace: "3%", suggestedMin: target, suggestedMax: target } },
+    plugins: { legend: { display: (keys.length > 1 || Boolean(calibration)) && lines.size <= palette.length }, tooltip: { callbacks: tooltip } },
   };
-  return plot(responseTitle(), { type: "line", data: { labels: isNumeric ? [] : labels, datasets }, options }, "div.plot.tall");
+  const plugins = isKnown(target) ? [markPlugin({ label: "target", value: target })] : [];
+  return plot(responseTitle(), { type: "line", data: { labels: isNumeric ? [] : labels, datasets }, options, plugins }, "div.plot.tall");
 }
 
 function responseSection(onChange) {
   if (!canDraw || !cases.some((each) => each.status === "done")) return false;
   const place = element("div");
-  const draw = () => fill(place, [chartCard({ title: responseTitle(), unit: measures[response.measure].unit }, false, responsePlot())]);
+  const draw = () => {
+    statistic.style.display = isOwnResponse() ? "none" : "";
+    fill(place, [chartCard({ title: responseTitle(), unit: measures[response.measure].unit }, false, responsePlot())]);
+  };
   const chooser = (part, labels, mostButtons) =>
     choice(labels, response[part], (index) => {
       response[part] = index;
       draw();
       onChange();
     }, mostButtons);
+  const statistic = chooser("statistic", statistics.map(([, label]) => label));
   draw();
   const controls = [
     chooser("measure", measures.map((measure) => measure.label), 0),
-    chooser("statistic", statistics.map(([, label]) => label)),
+    statistic,
     keys.length > 1 && [element("span.faint", "against"), chooser("key", keys.map(({ key }) => shortKey(key)))],
   ];
   return section("Response", element("div.controls", controls), place, remark(cases.some((each) => each.status !== "done") && "Only cases that are done have a point."));
@@ -106,9 +121,10 @@ function tableColumns(onToggle) {
   const figure = (title, value, show) => ({ title, value, show, isNumber: true });
   return [
     { title: "Case", value: (each) => each.number, show: caseCell },
-    ...keys.map(({ key, values }, i) => ({ title: key, value: (each) => values.indexOf(each.values[i]), show: (at) => values[at] })),
+    ...keys.map(({ key, values }, i) => ({ title: key, value: (each) => (calibration ? Number(each.values[i]) : values.indexOf(each.values[i])), show: (_, each) => each.values[i] })),
     { title: "Status", value: (each) => each.status, show: (status) => statusBadge(status) },
-    figure(responseTitle(), responseOf, (value) => number(value, 5)),
+    ...own.map(({ label, ofCase }) => figure(label, ofCase, (value) => number(value, 5))),
+    ...(isOwnResponse() ? [] : [figure(responseTitle(), responseOf, (value) => number(value, 5))]),
     figure("Simulated, s", (each) => each.summary?.time, (time) => number(time, 6)),
     figure("Largest overlap", (each) => each.steps?.curves.max_overlap?.high / each.min_radius, percent),
     figure("Unconverged steps", (each) => each.summary?.unconverged_steps, whole),

@@ -60,13 +60,24 @@ function sharedFindings() {
   return cards.sort((a, b) => weights.indexOf(a.weight) - weights.indexOf(b.weight));
 }
 
+function bestTrialSection() {
+  const best = cases[calibration?.best - 1];
+  if (!best) return false;
+  const tiles = [
+    ...keys.map(({ key }, i) => tile(shortKey(key), best.values[i], "fitted")),
+    ...report.measures.map((label, i) => tile(label, number(best.measured[i], 5), `for a target of ${number(calibration.targets[i], 5)}`)),
+  ];
+  return section("Best trial", remark(`Case ${best.number} misses by ${percent(best.miss)}.`), element("div.tiles", tiles));
+}
+
 function showSweep() {
   const countOf = (status) => cases.filter((each) => each.status === status).length;
   const statuses = ["done", "failed", "stopped", "running", "waiting"].filter(countOf);
   const unfinished = cases.length - countOf("done") - countOf("failed");
   const rankSeconds = runs.reduce((sum, { summary }) => sum + summary.ranks * summary.seconds.total, 0);
+  const sizes = keys.length > 1 ? keys.map(({ values }) => values.length).join(" × ") : "of one key";
   const tiles = [
-    tile("Cases", whole(cases.length), keys.length > 1 ? keys.map(({ values }) => values.length).join(" × ") : "of one key"),
+    tile("Cases", whole(cases.length), calibration ? `in ${counted(cases.length / calibration.round_size, "round")}` : sizes),
     tile("Done", whole(countOf("done")), "ran to their end"),
     tile("Failed", whole(countOf("failed")), countOf("failed") > 0 && "see the findings", countOf("failed") > 0 && "error"),
     tile("Unfinished", whole(unfinished), unfinished > 0 && "--resume goes on", unfinished > 0 && "warning"),
@@ -76,11 +87,11 @@ function showSweep() {
   const table = casesSection(() => curves.forEach((each) => each.redraw()));
   const pictures = runs.flatMap((run) => run.pictures.map(({ jpeg, time }) => ({ jpeg, caption: [caseLabel(run), element("span.faint", ` at ${number(time, 6)} s`)] })));
   showPage(
-    "sweep",
+    calibration ? "calibration" : "sweep",
     statuses.map((status) => [statusBadge(status, `${whole(countOf(status))} ${status}`), " "]),
     [element("code", report.scene_file), report.settings.length > 0 && [" with ", element("code", report.settings.join(", "))]],
     tiles,
-    [findingsSection(sharedFindings()), table, responseSection(table.redraw), picturesSection(pictures), ...curves],
+    [bestTrialSection(), findingsSection(sharedFindings()), table, responseSection(table.redraw), picturesSection(pictures), ...curves],
   );
 }
 

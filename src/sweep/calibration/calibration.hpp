@@ -1,0 +1,60 @@
+// What a calibration fits, and to what. Its trials are the cases of a sweep that grows.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "src/sweep/calibration/search.hpp"
+#include "src/sweep/grid.hpp"
+
+namespace scree {
+
+struct FittedKey {
+  std::string key;
+  double low = 0;
+  double high = 0;
+
+  bool operator==(const FittedKey&) const = default;
+};
+
+struct MeasuredTarget {
+  std::string measure;
+  double value = 0;
+
+  bool operator==(const MeasuredTarget&) const = default;
+};
+
+/// From "KEY=LOW:HIGH" and "MEASURE=VALUE". Both throw InputError.
+FittedKey parse_fitted_key(std::string_view option);
+MeasuredTarget parse_target(std::string_view option);
+
+/// What a case has given for each measure; NaN where it has not.
+using MeasuredValues = std::vector<double>;
+
+struct Calibration {
+  std::vector<FittedKey> fitted;
+  std::vector<MeasuredTarget> targets;
+  int round_size = 0;
+
+  bool operator==(const Calibration&) const = default;
+
+  [[nodiscard]] std::string as_options() const;
+
+  // The `values` of trials are those of each key of the first, then of the second, and so on.
+  [[nodiscard]] CaseGrid grid_of(std::span<const double> values) const;
+  /// Throws InputError.
+  [[nodiscard]] std::vector<double> values_in(const CaseGrid& grid) const;
+  /// The `values`, and then those of one more round.
+  [[nodiscard]] std::vector<double> with_next_round(
+      std::vector<double> values, const std::vector<MeasuredValues>& measured) const;
+
+  /// The root mean square over the targets of each one's miss, as a share of its value unless that
+  /// is 0. NaN for a trial that lacks a measure.
+  [[nodiscard]] double miss_of(const MeasuredValues& measured) const;
+  /// The number, from 1, of the trial that misses least. Empty if all have failed.
+  [[nodiscard]] std::optional<int> best_of(const std::vector<MeasuredValues>& measured) const;
+};
+
+}  // namespace scree

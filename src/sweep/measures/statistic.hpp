@@ -1,0 +1,39 @@
+// One number from a column of a series, such as mean.probe.core.pressure[2:4].
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "src/scene/scene.hpp"
+
+namespace scree {
+
+/// What is wrong is thrown as an InputError with the `place` that it was given.
+class ColumnStatistic {
+ public:
+  /// Whether `text` begins with one.
+  static bool begins(std::string_view text);
+
+  /// Takes it off the front of `text`.
+  ColumnStatistic(std::string_view& text, std::string place);
+
+  /// Refuses a column that a run of `scene` would not have.
+  void require_in(const Scene& scene) const;
+
+  /// Of the finished run in `folder`.
+  [[nodiscard]] double of(const std::filesystem::path& folder) const;
+
+ private:
+  void take_times(std::string_view& text);
+
+  std::string place_;
+  std::string kind_;    ///< "mean" and so on
+  std::string family_;  ///< "body" and so on; empty for steps.csv
+  std::string name_;
+  std::string column_;
+  double from_ = 0;
+  double to_ = infinity;
+};
+
+}  // namespace scree
