@@ -314,7 +314,7 @@ void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
   std::vector<double> next = now;
   next[0] = clock_.end();
   try {
-    bodies_.named().mechanisms().together([&] { plan(now, next); });
+    plan(now, next);
   } catch (const RunError&) {
     obstacle_ = std::current_exception();
     for (NamedBody& body : bodies_.named().all()) body.plan_to_rest();
@@ -327,8 +327,10 @@ void Simulation::apply_forces() {
     interactions_.update(now);
     flow_.plan(now, next);
     surroundings_.update(now);
-    bodies_.apply_forces(interactions_, now, next, surroundings_.forces_on_named(), report_);
-    joints_.plan(interactions_, now, next);
+    bodies_.named().mechanisms().together([&] {
+      bodies_.apply_forces(interactions_, now, next, surroundings_.forces_on_named(), report_);
+      joints_.plan(interactions_, now, next);
+    });
   });
 }
 
@@ -349,7 +351,9 @@ void Simulation::set_grain_forces(const std::vector<GrainForce>& forces) {
 }
 
 void Simulation::command_motors() {
-  try_to([&](Readings now, Readings next) { joints_.command_motors(now, next); });
+  try_to([&](Readings now, Readings next) {
+    bodies_.named().mechanisms().together([&] { joints_.command_motors(now, next); });
+  });
 }
 
 std::optional<std::string> Simulation::jam() {

@@ -198,6 +198,6 @@ def test_no_other_calibration_or_file_is_replaced_unasked(scree, slide, tmp_path
 def test_rolling_friction_steepens_a_heap(scree, tmp_path):
     words = ["--vary=material.gravel.rolling_friction=0,0.1", "--measure=repose_degrees"]
     words += ["--set=parameters.radius=0.007", "--set=parameters.lift=0.12", "--set=time.end=1.5"]
-    rows = finish(scree, "sweep", REPOSITORY / "configs" / "heap.toml", tmp_path, *words, ranks=2)
+    rows = finish(scree, "sweep", REPOSITORY / "configs" / "repose.toml", tmp_path, *words, ranks=2)
     smooth, rough = (float(row["repose_degrees"]) for row in rows)
     assert 10 < smooth < rough - 3 < 45
