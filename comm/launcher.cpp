@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <string>
+#include <string_view>
 
 #include "comm/communicator.hpp"
 #include "kernels/failure.hpp"
@@ -55,6 +56,19 @@ bool was_launched() {
   // Set by Open MPI's mpirun, by srun with PMIx, and by srun or Hydra with PMI.
   const std::array names{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"};
   return std::ranges::any_of(names, is_in_environment);
+}
+
+std::vector<char*> environment_without_launcher() {
+  const std::array prefixes{"OMPI_", "ORTE_", "PMIX_", "PMI_", "MV2_COMM", "SLURM_STEP"};
+  std::vector<char*> kept;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const auto begins_it = [&](const char* prefix) {
+      return std::string_view(*entry).starts_with(prefix);
+    };
+    if (std::ranges::none_of(prefixes, begins_it)) kept.push_back(*entry);
+  }
+  kept.push_back(nullptr);
+  return kept;
 }
 
 MpiLifetime::MpiLifetime() {

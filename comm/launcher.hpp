@@ -1,10 +1,16 @@
 // How this process was started: alone, or by a launcher such as mpirun or srun.
 #pragma once
 
+#include <vector>
+
 namespace scree {
 
 /// Whether a launcher that offers to start MPI started this process.
 bool was_launched();
+
+/// This process's environment, ending with a null, for a child that must not take itself for a
+/// rank.
+std::vector<char*> environment_without_launcher();
 
 /// Starts MPI if a launcher started this process, and ends it. Without a launcher MPI is never
 /// touched, so the program starts at once.

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import fields
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self
 
@@ -180,6 +181,8 @@ class Simulation:
 
     def field(self, low: ArrayLike, high: ArrayLike, cells: Sequence[int]) -> Field:
         """Measures the solid fraction and the like on a grid, in the box with these corners."""
+        if len(cells) != 3 or not all(isinstance(count, Integral) for count in cells):
+            raise InputError(f"cells: give three whole numbers, not {cells!r}")
         records = self._core.field(_vector(low, "low"), _vector(high, "high"), cells)
         return Field(**_columns(records.reshape(tuple(cells)[::-1]).T))
 

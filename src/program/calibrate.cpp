@@ -15,6 +15,7 @@ namespace scree {
 namespace {
 
 constexpr std::size_t most_fitted_keys = 12;
+constexpr double doubtful_miss = 0.05;
 
 struct CalibrateOptions {
   Options run;  ///< whose `out` is the folder of the whole calibration
@@ -66,7 +67,7 @@ class Calibrator {
     if (!best) return false;
     const int round = request_.grid.size() / calibration().round_size;
     const double miss = calibration().miss_of(measured[*best - 1]);
-    say(fmt::format("After round {}, the best is {}, which misses by {:.2g}%", round,
+    say(fmt::format("After round {}, the best is {}, which misses by {:.2f}%", round,
                     request_.grid.label_of(*best), 100 * miss));
     if (round >= options_.rounds || miss <= options_.tolerance) return false;
     request_.grid = calibration().grid_of(calibration().with_next_round(values(), measured));
@@ -86,6 +87,7 @@ class Calibrator {
     if (!best) throw RunError("no trial has given its measures; " + first_failure());
     for (std::size_t target = 0; target < calibration().targets.size(); ++target)
       tell_of_target(target, measured, *best);
+    warn_of_doubts(calibration().miss_of(measured[*best - 1]));
     say(fmt::format("Its scene is {}, the table {}, and the report {}",
                     (out / best_scene_file).string(), (out / sweep_table_file).string(),
                     (out / file_names::report).string()));
@@ -120,6 +122,15 @@ class Calibrator {
                measure, wanted, lowest, highest);
   }
 
+  void warn_of_doubts(double miss) const {
+    if (miss > std::max(doubtful_miss, options_.tolerance))
+      fmt::print(stderr, "scree: warning: the best trial misses by {:.0f}%\n", 100 * miss);
+    if (calibration().fitted.size() <= calibration().targets.size()) return;
+    fmt::print(
+        stderr,
+        "scree: warning: there are more keys than targets, so other values may fit as well\n");
+  }
+
   [[nodiscard]] std::string first_failure() const {
     const std::string name = request_.grid.name_of(1);
     const CaseFolder first(options_.run.out / name);
@@ -150,6 +161,8 @@ void calibrate(const CalibrateOptions& options, const Communicator& ranks) {
   for (std::vector<double> all; !(all = ranks.concatenate(values)).empty();) {
     request.grid = request.calibration->grid_of(all);
     was_stopped = !runner.work_through(calibrator ? calibrator->agenda() : Agenda{});
+    // A signal may have cut a measure short, and no round must be planned without it.
+    was_stopped = ranks.max(was_stopped || has_been_signalled() ? 1 : 0) != 0;
     values.clear();
     ranks.together([&] {
       if (calibrator && !was_stopped && calibrator->plan_next_round())

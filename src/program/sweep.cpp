@@ -36,6 +36,8 @@ SweepRequest request_of(const SweepOptions& options) {
   }
   SweepRequest request{options.run.scene, options.run.overrides, grid};
   for (const std::string& text : options.measures) request.measures.emplace_back(text, "--measure");
+  if (request.measures.empty() && options.run.resume && holds_sweep(options.run.out))
+    request.measures = read_sweep_plan(options.run.out).request.measures;
   return request;
 }
 

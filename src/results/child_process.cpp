@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 
+#include "comm/launcher.hpp"
 #include "kernels/failure.hpp"
 
 namespace scree {
@@ -44,8 +45,8 @@ std::optional<ChildOutcome> run_child(std::vector<std::string> words,
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, arguments.front(), &actions, nullptr, arguments.data(), environ);
+  const int error = posix_spawnp(&child, arguments.front(), &actions, nullptr, arguments.data(),
+                                 environment_without_launcher().data());
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   std::string last_line = last_line_from(ends[0]);

@@ -1,5 +1,7 @@
 #include "src/sweep/case_folder.hpp"
 
+#include <cmath>
+
 #include "comm/shared_file.hpp"
 #include "kernels/failure.hpp"
 #include "src/report/json_file.hpp"
@@ -82,14 +84,16 @@ bool CaseFolder::has_finished(const Scene& scene) const {
   }
 }
 
-std::vector<std::string> CaseFolder::take_measures(const std::vector<Measure>& measures) const {
+std::vector<std::string> CaseFolder::take_measures(const std::vector<RunMeasure>& measures) const {
   if (measures.empty()) return {};
   JsonTree json{{"state_hash", read_run_summary(path_).state_hash}};
   std::vector<std::string> errors;
-  for (const Measure& measure : measures) {
+  for (const RunMeasure& measure : measures) {
     JsonTree& kept = json["measures"][measure.text()];
     try {
-      kept = measure.of(path_);
+      const double earlier = kept_measures({measure}).values.front();
+      const bool is_stale = std::isnan(earlier) || measure.is_newer_than(measures_file());
+      kept = is_stale ? measure.of(path_) : earlier;
     } catch (const Failure& failure) {
       kept = errors.emplace_back(failure.what());
     }
@@ -99,7 +103,7 @@ std::vector<std::string> CaseFolder::take_measures(const std::vector<Measure>& m
   return errors;
 }
 
-CaseMeasures CaseFolder::kept_measures(const std::vector<Measure>& measures) const {
+CaseMeasures CaseFolder::kept_measures(const std::vector<RunMeasure>& measures) const {
   CaseMeasures kept{MeasuredValues(measures.size(), not_known), {}};
   if (measures.empty() || !is_there(measures_file())) return kept;
   const CaseOutcome last = outcome();

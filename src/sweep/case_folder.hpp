@@ -43,10 +43,10 @@ class CaseFolder {
   /// Whether it is done, and `scene` would end no later.
   [[nodiscard]] bool has_finished(const Scene& scene) const;
 
-  /// Takes them from its finished run, and keeps them. Returns the errors of any that fail.
-  std::vector<std::string> take_measures(const std::vector<Measure>& measures) const;
+  /// Takes those that it lacks from its finished run, and keeps them. Returns any errors.
+  std::vector<std::string> take_measures(const std::vector<RunMeasure>& measures) const;
   /// As they were kept for the run that it now has. This calls no function of the user's.
-  [[nodiscard]] CaseMeasures kept_measures(const std::vector<Measure>& measures) const;
+  [[nodiscard]] CaseMeasures kept_measures(const std::vector<RunMeasure>& measures) const;
 
   void note_failure(const std::string& cause) const;
   void forget_failure() const;

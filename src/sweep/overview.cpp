@@ -80,7 +80,7 @@ void write_sweep_overview(const std::filesystem::path& folder, const ReportChoic
   for (const VariedKey& varied : grid.keys())
     data["keys"].push_back({{"key", varied.key}, {"values", varied.values}});
   data["measures"] = JsonTree::array();
-  for (const Measure& measure : request.measures) data["measures"].push_back(measure.text());
+  for (const RunMeasure& measure : request.measures) data["measures"].push_back(measure.text());
   if (request.calibration) data["calibration"] = page_data_of_calibration(request, folder);
   for (const int number : grid.numbers()) {
     const CaseFolder results(runs[number - 1]);

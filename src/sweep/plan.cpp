@@ -53,8 +53,8 @@ bool has_whole_rounds(const SweepRequest& request) {
 
 }  // namespace
 
-std::vector<Measure> measures_of(const Calibration& calibration) {
-  std::vector<Measure> measures;
+std::vector<RunMeasure> measures_of(const Calibration& calibration) {
+  std::vector<RunMeasure> measures;
   measures.reserve(calibration.targets.size());
   for (const MeasuredTarget& target : calibration.targets)
     measures.emplace_back(target.measure, "--target");
@@ -133,7 +133,8 @@ void write_sweep_plan(const std::filesystem::path& folder, const SweepPlan& plan
   if (plan.request.calibration) {
     json["calibration"] = json_of_calibration(*plan.request.calibration);
   } else {
-    for (const Measure& measure : plan.request.measures) json["measure"].push_back(measure.text());
+    for (const RunMeasure& measure : plan.request.measures)
+      json["measure"].push_back(measure.text());
   }
   // A path need not be UTF-8.
   const std::string text = json.dump(2, ' ', false, JsonTree::error_handler_t::replace) + '\n';
@@ -144,8 +145,9 @@ void require_same_sweep(const std::filesystem::path& folder, const SweepRequest&
   const SweepPlan plan = read_sweep_plan(folder);
   const auto refuse = [&](const std::string& difference) {
     throw InputError(folder.string(), "the folder holds another sweep: " + difference +
-                                          ". Replace all of it with --overwrite and no --case, or "
-                                          "choose another folder with --out");
+                                          ". Replace all of it with --overwrite" +
+                                          (request.calibration ? "" : " and no --case") +
+                                          ", or choose another folder with --out");
   };
   const SweepRequest& held = plan.request;
   if (held.calibration != request.calibration || held.grid.keys() != request.grid.keys())

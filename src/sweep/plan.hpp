@@ -21,7 +21,7 @@ struct SweepRequest {
   std::filesystem::path scene;
   std::vector<std::string> settings;  ///< of all cases
   CaseGrid grid;
-  std::vector<Measure> measures;  ///< those of the targets, in a calibration
+  std::vector<RunMeasure> measures;  ///< those of the targets, in a calibration
   std::optional<Calibration> calibration;
 
   /// Those of all cases, and then its own.
@@ -31,7 +31,7 @@ struct SweepRequest {
 };
 
 /// Those of its targets. Throws InputError.
-std::vector<Measure> measures_of(const Calibration& calibration);
+std::vector<RunMeasure> measures_of(const Calibration& calibration);
 
 struct SweepPlan {
   SweepRequest request;

@@ -56,6 +56,18 @@ void require_from_a_sweep(const fs::path& file, std::string_view mark) {
   throw InputError(file.string(), "no sweep wrote this, and it would be replaced. Move it away");
 }
 
+/// Whether the folder's best.toml is still the copy of a trial's scene.
+bool holds_unedited_best(const fs::path& folder) {
+  if (!is_there(folder / best_scene_file)) return false;
+  const std::string best = read_result(folder / best_scene_file);
+  const std::size_t gap = best.find("\n\n");
+  if (!best.starts_with(best_scene_opening) || gap != best.find('\n')) return false;
+  return std::ranges::any_of(case_folders_in(folder), [&](const fs::path& trial) {
+    const fs::path scene = trial / file_names::scene;
+    return is_there(scene) && read_result(scene) == best.substr(gap + 2);
+  });
+}
+
 }  // namespace
 
 /// What the cases' scenes say.
@@ -82,7 +94,7 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
   if (request_.calibration) require_room_for_best(found);
   if (!request_.measures.empty()) {
     const Scene sample = request_.scene_of(found.plan->sample);
-    for (const Measure& measure : request_.measures) measure.require_in(sample);
+    for (const RunMeasure& measure : request_.measures) measure.require_in(sample);
   }
 
   create_folder(path_);
@@ -192,8 +204,11 @@ void SweepFolder::require_no_strays() const {
 }
 
 void SweepFolder::require_room_for_best(const Review& review) const {
-  require_from_a_sweep(path_ / best_scene_file, best_scene_opening);
-  require_unread(review.inputs, {path_ / best_scene_file});
+  const fs::path best = path_ / best_scene_file;
+  require_unread(review.inputs, {best});
+  if (!is_there(best) || holds_unedited_best(path_)) return;
+  throw InputError(best.string(),
+                   "this is not the scene of a trial, and it would be replaced. Move it away");
 }
 
 void SweepFolder::clear(const Review& review) const {
@@ -205,7 +220,10 @@ void SweepFolder::clear(const Review& review) const {
   // The plan goes first, so that old cases are never taken for new ones if this is cut short.
   for (const char* file : {sweep_plan_file, sweep_table_file, file_names::report})
     remove_result(path_ / file);
-  if (request_.calibration) remove_result(path_ / best_scene_file);
+  const fs::path best = path_ / best_scene_file;
+  const auto is_best = [&](const fs::path& input) { return lies_in(input, best); };
+  if (holds_unedited_best(path_) && std::ranges::none_of(review.inputs, is_best))
+    remove_result(best);
   for (const fs::path& old : cases) {
     // Without a plan or a run beside it, a log may be the user's own.
     if (was_sweep || is_there(old / file_names::summary)) CaseFolder(old).clear();

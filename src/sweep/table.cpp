@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -70,9 +71,11 @@ void SweepTable::add(int number, const CaseOutcome& outcome, const MeasuredValue
 void SweepTable::put_last_row(const std::string& prefix, const ThinSeries& series,
                               const Words& columns) {
   for (const std::string_view column : columns) {
+    const std::string name = prefix + std::string(column);
+    if (std::ranges::count(request_.measures, name, &RunMeasure::text) > 0) continue;
     const auto curve = series.curves.find(column);
     const bool is_known = curve != series.curves.end() && !curve->second.empty();
-    put(prefix + std::string(column), is_known ? curve->second.back().value : not_known);
+    put(name, is_known ? curve->second.back().value : not_known);
   }
 }
 

@@ -59,6 +59,7 @@ def test_a_sweep_takes_the_statistics_of_a_thrown_ball(scree, tmp_path):
         "mean.body.ball.x[0.1:]": 1 + 0.1505 * speed,
         "slope.body.ball.vz": [-G, -G],
         "lowest.body.ball.vz[0.05:0.1]": [-0.1 * G] * 2,
+        "highest.body.ball.vz[0.05:0.1]": [-0.05 * G] * 2,
         "highest.body.ball.x - lowest.body.ball.x": 0.199 * speed,
         "max(last.t, 0.1) * last.body.ball.vx ^ 2": 0.2 * speed**2,
         "last.body.pendule à gauche.y + last.step": [1e-3, 1e-3],
@@ -86,6 +87,39 @@ def test_a_finished_sweep_gains_a_function_that_its_report_never_calls(scree, br
     assert rows_of(out) == rows
     with browser.report_of(out) as page:
         assert page.lines("response", measure) == {"": [[0.1, 100], [0.2, 200]]}
+
+
+def test_a_resumed_sweep_keeps_its_measures_until_their_file_changes(scree, tmp_path):
+    script, out = tmp_path / "m.py", tmp_path / "out"
+    counts = (
+        "def calls(folder):\n"
+        "    with (folder / 'calls').open('a') as file:\n"
+        "        file.write('.')\n"
+        "        return file.tell()\n"
+    )
+    script.write_text(counts)
+
+    def calls(*words):
+        rows = finish(scree, "sweep", THROWN, out, "--vary=parameters.speed=1,2", *words)
+        return [row[f"{script}:calls"] for row in rows]
+
+    assert calls(f"--measure={script}:calls") == ["1", "1"]
+    assert calls("--resume") == ["1", "1"]
+    script.write_text(counts + "\n")
+    assert calls("--resume") == ["2", "2"]
+
+
+def test_a_function_may_run_scree_under_a_launcher(scree, tmp_path):
+    script = tmp_path / "m.py"
+    script.write_text(
+        "import subprocess\n"
+        "def status(folder):\n"
+        f"    words = [{str(scree.program)!r}, 'check', folder / 'scene.toml']\n"
+        "    return subprocess.run(words, capture_output=True, timeout=60).returncode\n"
+    )
+    words = ["--vary=parameters.speed=1,2", f"--measure={script}:status"]
+    rows = finish(scree, "sweep", THROWN, tmp_path / "out", *words, ranks=2)
+    assert [row[f"{script}:status"] for row in rows] == ["0", "0"]
 
 
 def test_a_function_that_fails_is_told_of_with_its_line(scree, tmp_path):
@@ -151,10 +185,21 @@ def test_values_that_a_scene_refuses_are_passed_over(scree, slide, tmp_path):
 
 
 def test_a_target_out_of_reach_is_warned_of(scree, slide, tmp_path):
-    words = [FRICTION, "--target=last.body.my-block.x=5", "--rounds=2"]
+    words = [FRICTION, "--target=last.body.my-block.x=5", "--rounds=3"]
     done = call(scree, "calibrate", slide, tmp_path / "out", *words)
     assert "no trial reaches last.body.my-block.x = 5" in done.stderr
-    assert best_of(rows_of(tmp_path / "out"))["material.wood.friction"] == "0.1"
+    rows = rows_of(tmp_path / "out")
+    assert best_of(rows)["material.wood.friction"] == "0.1"
+    assert [row["material.wood.friction"] for row in rows].count("0.1") == 1
+
+
+def test_targets_in_conflict_and_spare_keys_are_warned_of(scree, slide, tmp_path):
+    both = ["--target=last.body.my-block.x=0.1", "--target=highest.body.my-block.x=0.2"]
+    done = call(scree, "calibrate", slide, tmp_path / "a", FRICTION, *both, "--rounds=2")
+    assert "warning: the best trial misses by" in done.stderr
+    keys = [FRICTION, "--fit=parameters.speed=0.5:1.4"]
+    done = call(scree, "calibrate", slide, tmp_path / "b", *keys, STOPS, "--rounds=1")
+    assert "more keys than targets" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -171,6 +216,9 @@ def test_a_target_out_of_reach_is_warned_of(scree, slide, tmp_path):
         ("parameters.speed=1:2", "mean.body.floor=1", "write a column"),
         ("parameters.speed=1:2", "mean.contacts[2]=1", "write the times as"),
         ("parameters.speed=1:2", "mean.contacts *=1", "it ends too soon"),
+        ("parameters.speed=1:2", "last.t=0", "cannot be 0"),
+        ("parameters.speed=1:2", "mean.contacts[2:]=1", "ends at t = 1.5 s"),
+        ("parameters.speed=1:2", "last.body.floor.wear_volume=1", 'no column "wear_volume"'),
         ("parameters.speed=1:2", "3=1", "reads nothing from a run"),
         ("parameters.speed=1:2", "repose_degrees=30", "has no grains"),
         ("parameters.speed=1:2", "absent.py:f=1", "FileNotFoundError"),
@@ -190,9 +238,11 @@ def test_no_other_calibration_or_file_is_replaced_unasked(scree, slide, tmp_path
     assert "it has --fit material.wood.friction=0.1:0.9" in the_error(other)
     again = call(scree, "calibrate", out / "best.toml", out, *words, "--overwrite")
     assert "reads this, and would replace it" in the_error(again)
-    (out / "best.toml").write_text("mine")
-    assert "Move it away" in the_error(call(scree, "calibrate", slide, out, *words, "--overwrite"))
-    assert (out / "best.toml").read_text() == "mine"
+    edited = (out / "best.toml").read_text() + "# mine\n"
+    (out / "best.toml").write_text(edited)
+    for flag in "--resume", "--overwrite":
+        assert "Move it away" in the_error(call(scree, "calibrate", slide, out, *words, flag))
+    assert (out / "best.toml").read_text() == edited
 
 
 def test_rolling_friction_steepens_a_heap(scree, tmp_path):

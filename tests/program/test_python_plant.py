@@ -42,6 +42,8 @@ def test_a_field_has_the_grains_volume_in_the_right_cells():
     assert not field.solid_fraction[:, :, 1:].any()
     with pytest.raises(InputError, match="period"):
         simulation.field([0, 0, 0], [1, 1, 1], [1, 1, 1])
+    with pytest.raises(InputError, match="three whole numbers"):
+        simulation.field([0, 0, 0], [0.1, 0.1, 0.1], [1, 1])
 
 
 def test_a_force_on_a_grain_acts_until_it_is_replaced():

@@ -37,7 +37,7 @@ std::vector<double> signed_misses(const std::vector<MeasuredTarget>& targets,
                                   MeasuredValues measured) {
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const double wanted = targets[i].value;
-    measured[i] = (measured[i] - wanted) / (wanted == 0 ? 1 : std::fabs(wanted));
+    measured[i] = (measured[i] - wanted) / std::fabs(wanted);
   }
   return measured;
 }
@@ -62,8 +62,13 @@ MeasuredTarget parse_target(std::string_view option) {
   const std::size_t equals = option.rfind('=');
   if (equals == std::string_view::npos)
     throw InputError(place, "write MEASURE=VALUE, such as repose_degrees=31");
-  return {std::string(trimmed(option.substr(0, equals))),
-          evaluate_arithmetic(option.substr(equals + 1), place)};
+  const double value = evaluate_arithmetic(option.substr(equals + 1), place);
+  if (value == 0) {
+    throw InputError(place,
+                     "a miss is a share of its target, so that cannot be 0. Add a typical size to "
+                     "both sides, as in \"last.body.lid.z + 0.1=0.1\"");
+  }
+  return {std::string(trimmed(option.substr(0, equals))), value};
 }
 
 std::string Calibration::as_options() const {

@@ -50,8 +50,8 @@ struct Calibration {
   [[nodiscard]] std::vector<double> with_next_round(
       std::vector<double> values, const std::vector<MeasuredValues>& measured) const;
 
-  /// The root mean square over the targets of each one's miss, as a share of its value unless that
-  /// is 0. NaN for a trial that lacks a measure.
+  /// The root mean square over the targets of each one's miss, as a share of its value.
+  /// NaN for a trial that lacks a measure.
   [[nodiscard]] double miss_of(const MeasuredValues& measured) const;
   /// The number, from 1, of the trial that misses least. Empty if all have failed.
   [[nodiscard]] std::optional<int> best_of(const std::vector<MeasuredValues>& measured) const;

@@ -107,6 +107,15 @@ ArrayXd optimum_in(const SearchWindow& window, std::vector<Trial> trials) {
   return window.global(u.array().cos());
 }
 
+/// Not if it has had one, or if the nearest has failed.
+bool is_worth_a_trial(const ArrayXd& point, const std::vector<Trial>& earlier) {
+  const auto distance = [&](const Trial& trial) {
+    return (as_array(trial.point) - point).abs().maxCoeff();
+  };
+  const Trial nearest = std::ranges::min(earlier, {}, distance);
+  return !nearest.misses.empty() && distance(nearest) > 1e-6;
+}
+
 /// A Latin hypercube from -1 to 1, in the order of Sobol's points from the `first` on.
 std::vector<ArrayXd> latin_hypercube(int keys, int count, std::size_t first) {
   boost::random::sobol sobol(keys);
@@ -138,7 +147,7 @@ std::vector<TrialPoint> next_round(const std::vector<Trial>& earlier, int keys, 
   }
   std::vector<ArrayXd> round = latin_hypercube(keys, round_size, earlier.size());
   for (ArrayXd& point : round) point = window.global(point);
-  if (!earlier.empty()) {
+  if (!earlier.empty() && is_worth_a_trial(optimum, earlier)) {
     const auto distance = [&](const ArrayXd& point) {
       return ((point - optimum) / window.reach).square().sum();
     };

@@ -32,7 +32,7 @@ constexpr std::string_view repose_name = "repose_degrees";
 }  // namespace
 
 template <class Write>
-std::string Measure::written_with(const Write& write) const {
+std::string RunMeasure::written_with(const Write& write) const {
   std::string formula;
   for (const Term& term : terms_) {
     const auto* arithmetic = std::get_if<std::string>(&term);
@@ -41,7 +41,7 @@ std::string Measure::written_with(const Write& write) const {
   return formula;
 }
 
-Measure::Measure(std::string_view text, std::string_view option)
+RunMeasure::RunMeasure(std::string_view text, std::string_view option)
     : text_(trimmed(text)), place_(fmt::format("{} {}", option, excerpt(text_))) {
   constexpr std::string_view suffix = ".py";
   if (const std::size_t at = text_.rfind(".py:"); at != std::string::npos) {
@@ -54,7 +54,7 @@ Measure::Measure(std::string_view text, std::string_view option)
   if (terms_.size() == 1) throw InputError(place_, "this reads nothing from a run");
 }
 
-void Measure::split_formula() {
+void RunMeasure::split_formula() {
   std::string_view rest = text_;
   std::string arithmetic;
   for (Words names = names_in(rest); !names.empty(); names = names_in(rest)) {
@@ -79,7 +79,7 @@ void Measure::split_formula() {
   terms_.emplace_back(arithmetic + std::string(rest));
 }
 
-void Measure::require_in(const Scene& scene) const {
+void RunMeasure::require_in(const Scene& scene) const {
   for (const Term& term : terms_) {
     if (const auto* statistic = std::get_if<ColumnStatistic>(&term)) statistic->require_in(scene);
     if (const auto* function = std::get_if<PythonFunction>(&term)) call(*function);
@@ -90,7 +90,14 @@ void Measure::require_in(const Scene& scene) const {
   }
 }
 
-double Measure::call(const PythonFunction& function, const std::filesystem::path& folder) const {
+bool RunMeasure::is_newer_than(const std::filesystem::path& file) const {
+  const auto* function = std::get_if<PythonFunction>(&terms_.front());
+  std::error_code missing;
+  return function != nullptr && std::filesystem::last_write_time(function->file, missing) >=
+                                    std::filesystem::last_write_time(file, missing);
+}
+
+double RunMeasure::call(const PythonFunction& function, const std::filesystem::path& folder) const {
   std::vector<std::string> words{"python3",     "-B",         "-c", std::string(call_function_py()),
                                  function.file, function.name};
   if (!folder.empty()) words.push_back(folder.string());
@@ -103,7 +110,7 @@ double Measure::call(const PythonFunction& function, const std::filesystem::path
   return value;
 }
 
-double Measure::value_of(const Term& term, const std::filesystem::path& folder) const {
+double RunMeasure::value_of(const Term& term, const std::filesystem::path& folder) const {
   double value = 0;
   if (const auto* statistic = std::get_if<ColumnStatistic>(&term)) {
     value = statistic->of(folder);
@@ -117,7 +124,7 @@ double Measure::value_of(const Term& term, const std::filesystem::path& folder) 
   return value;
 }
 
-double Measure::of(const std::filesystem::path& folder) const {
+double RunMeasure::of(const std::filesystem::path& folder) const {
   const auto value = [&](const Term& term) { return value_of(term, folder); };
   return terms_.size() == 1 ? value(terms_[0]) : evaluate_arithmetic(written_with(value), place_);
 }

@@ -12,15 +12,18 @@ namespace scree {
 
 /// A formula of the statistics of columns and of `repose_degrees`; or else FILE.py:FUNCTION.
 /// All members throw a Failure.
-class Measure {
+class RunMeasure {
  public:
   /// `option` is the one that gave the `text`.
-  Measure(std::string_view text, std::string_view option);
+  RunMeasure(std::string_view text, std::string_view option);
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
   /// Refuses what no run of `scene` could give.
   void require_in(const Scene& scene) const;
+
+  /// Whether its Python file may have changed since `file` was written.
+  [[nodiscard]] bool is_newer_than(const std::filesystem::path& file) const;
 
   /// Of the finished run in `folder`. It is finite.
   [[nodiscard]] double of(const std::filesystem::path& folder) const;

@@ -16,10 +16,13 @@ namespace {
 /// Each row weighs as much as the time since the one before, over which a force is already a mean.
 class RowSums {
  public:
-  void add(double time, double value, double weight) {
+  void note(double value) {
     last_ = value;
     lowest_ = std::min(lowest_, value);
     highest_ = std::max(highest_, value);
+  }
+
+  void add(double time, double value, double weight) {
     // West, "Updating Mean and Variance Estimates: An Improved Method".
     const double later = time - mean_time_;
     weight_ += weight;
@@ -102,6 +105,10 @@ void ColumnStatistic::take_times(std::string_view& text) {
 }
 
 void ColumnStatistic::require_in(const Scene& scene) const {
+  if (scene.series_interval == 0)
+    throw InputError(place_, "the scene writes no series, as its output.series_interval is 0");
+  if (from_ >= scene.end)
+    throw InputError(place_, fmt::format("the run ends at t = {:g} s, before that", scene.end));
   Words columns(step_columns.begin(), step_columns.end());
   columns.push_back(step_length_column);
   const std::vector<std::string> by_table = scene.columns_by_table();
@@ -109,7 +116,9 @@ void ColumnStatistic::require_in(const Scene& scene) const {
     const std::vector<std::string> names = outline_of(scene).names[family_];
     require_among({names.begin(), names.end()}, name_, family_, "names", place_);
     columns = std::ranges::find(series_families(), family_, &SeriesFamily::folder)->columns;
-    if (family_ == file_names::body_series) columns.push_back(wear_column);
+    const auto wears = [&](const BodyTable& body) { return body.name == name_ && body.wear_rate; };
+    if (family_ == file_names::body_series && std::ranges::any_of(scene.bodies, wears))
+      columns.push_back(wear_column);
     if (family_ == file_names::sink_series || family_ == file_names::probe_series)
       columns.insert(columns.end(), by_table.begin(), by_table.end());
   }
@@ -123,6 +132,7 @@ double ColumnStatistic::of(const std::filesystem::path& folder) const {
   constexpr double rounding = 1 + 1e-12;
   RowSums sums;
   for (double before = from_; file.next() && file.time() <= to_ * rounding;) {
+    if (file.time() * rounding >= from_) sums.note(file.values()[0]);
     if (file.time() <= before * rounding) continue;
     sums.add(file.time(), file.values()[0], file.time() - before);
     before = file.time();
