@@ -114,7 +114,7 @@ def test_a_function_may_run_scree_under_a_launcher(scree, tmp_path):
     script.write_text(
         "import subprocess\n"
         "def status(folder):\n"
-        f"    words = [{str(scree.program)!r}, 'check', folder / 'scene.toml']\n"
+        f"    words = [{str(scree.path)!r}, 'check', folder / 'scene.toml']\n"
         "    return subprocess.run(words, capture_output=True, timeout=60).returncode\n"
     )
     words = ["--vary=parameters.speed=1,2", f"--measure={script}:status"]

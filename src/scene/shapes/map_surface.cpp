@@ -19,7 +19,7 @@ std::optional<Surface> refined(Surface surface, double longest, std::size_t most
       continue;
     }
     if (surface.triangles.size() >= most) return std::nullopt;
-    std::ranges::rotate(corners, corners.begin() + first);
+    std::rotate(corners.begin(), corners.begin() + first, corners.end());
     const auto [a, b, c] = corners;
     const std::int64_t middle = std::ssize(surface.points);
     surface.points.push_back((surface.points[a] + surface.points[b]) / 2.0);

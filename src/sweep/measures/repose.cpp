@@ -127,9 +127,9 @@ std::optional<double> angle_of_repose(std::span<const Grain> grains) {
 
   const Summits middle = middle_by([](const Vec3d& summit) { return summit.z; });
   using Form = Flank::Form;
-  Flank flank = std::ranges::min({Flank(Form::cone, middle), Flank(Form::ridge_along_x, middle),
-                                  Flank(Form::ridge_along_y, middle), Flank(Form::plane, middle)},
-                                 {}, &Flank::misfit);
+  const std::array flanks{Flank(Form::cone, middle), Flank(Form::ridge_along_x, middle),
+                          Flank(Form::ridge_along_y, middle), Flank(Form::plane, middle)};
+  Flank flank = std::ranges::min(flanks, {}, &Flank::misfit);
   // To choose points by their own rough heights flattens the slope. The fitted ones have no bias.
   for (int pass = 0; pass < 2; ++pass)
     flank = {flank.form(), middle_by([&](const Vec3d& summit) { return flank.height_at(summit); })};

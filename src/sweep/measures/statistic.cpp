@@ -14,7 +14,7 @@ namespace scree {
 namespace {
 
 /// Each row weighs as much as the time since the one before, over which a force is already a mean.
-class RowSums {
+class ColumnSums {
  public:
   void note(double value) {
     last_ = value;
@@ -130,7 +130,7 @@ double ColumnStatistic::of(const std::filesystem::path& folder) const {
       family_.empty() ? folder / file_names::steps : folder / family_ / (name_ + ".csv");
   SeriesFile file(path, {lower_case(column_)}, true);
   constexpr double rounding = 1 + 1e-12;
-  RowSums sums;
+  ColumnSums sums;
   for (double before = from_; file.next() && file.time() <= to_ * rounding;) {
     if (file.time() * rounding >= from_) sums.note(file.values()[0]);
     if (file.time() <= before * rounding) continue;
