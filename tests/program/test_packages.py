@@ -4,6 +4,7 @@ The wheels are compiled anew, which ccache makes quick once build/ is there.
 """
 
 import platform
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -81,11 +82,14 @@ def test_a_cxx_program_finds_an_installation_and_embeds_it(tmp_path):
 
 
 def pip(folder, *arguments):
-    """In a new environment, with the flags of build/, so that ccache knows the objects."""
+    """In a new environment, with the compiler and flags of build/, so that ccache knows the objects."""
     if not (folder / "venv").exists():
         output_of(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-    strict = "SCREE_WERROR:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
-    flags = {"SKBUILD_CMAKE_DEFINE": f"SCREE_WERROR={'ON' if strict else 'OFF'}"}
+    cached = dict(re.findall(r"^(\w+):\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
+    flags = {
+        "CXX": cached["CMAKE_CXX_COMPILER"],
+        "SKBUILD_CMAKE_DEFINE": f"SCREE_WERROR={cached['SCREE_WERROR']}",
+    }
     python = folder / "venv" / "bin" / "python"
     output_of(sys.executable, "-m", "pip", "--python", python, *arguments, env=flags, cwd=folder)
 

@@ -109,12 +109,15 @@ Mechanisms::Mechanisms(const Scene& scene, const RankContext& context)
       in_scene_(find_linkages(scene)),
       territories_(context.ranks.size()) {
   const int rank_count = context.ranks.size();
+  // To follow mechanisms that roam takes reductions in every step, which a few tools do not repay.
+  constexpr std::size_t few = 8;
+  const bool may_roam = rank_count > 1 && (scene.grains.empty() || in_scene_.size() > few);
   std::vector<Whereabouts> at_start;
   for (Linkage& linkage : in_scene_) {
     linkage.number = static_cast<Index>(tenants_.size());
-    linkage.is_everywhere = rank_count == 1 || std::ranges::any_of(linkage.bodies, [&](Index i) {
-                              return is_landmark(scene.bodies[i]);
-                            });
+    linkage.is_everywhere = !may_roam || std::ranges::any_of(linkage.bodies, [&](Index i) {
+      return is_landmark(scene.bodies[i]);
+    });
     is_spread_ = is_spread_ || !linkage.is_everywhere;
     tenants_.push_back(tenant_of(scene, linkage));
     at_start.push_back({.place = scene.bodies[linkage.bodies[0]].pose.position});
