@@ -233,9 +233,12 @@ def test_a_change_of_the_users_is_not_taken_for_a_default(scree, loaded, old, ne
 
 def test_a_released_run_keeps_the_zero_of_a_value_that_a_material_left_out(scree, loaded):
     scene = loaded.folder / "input" / "loaded.toml"
-    before = tomllib.loads((LOADED.folder / "scene.toml").read_text())["material"]
+    # The scene as it was run names its mesh by the folder in which that was.
+    as_run, released = loaded.folder / "scene.toml", scene.with_name("released.toml")
+    released.write_text(as_run.read_text().replace("/tmp/scree/input/", ""))
+    before = tomllib.loads(released.read_text())["material"]
     scree.run(scene, "--resume", "time.end=0.302", out=loaded.folder)
-    laws = [scree.call("check", run.folder / "scene.toml").stdout for run in (LOADED, loaded)]
+    laws = [scree.call("check", each).stdout for each in (released, as_run)]
     pairs = [[line for line in said.splitlines() if "pair." in line] for said in laws]
     assert len(pairs[0]) == len(before) * (len(before) + 1) // 2
     assert pairs[0] == pairs[1]
