@@ -82,7 +82,7 @@ def test_a_cxx_program_finds_an_installation_and_embeds_it(tmp_path):
 
 
 def pip(folder, *arguments):
-    """In a new environment, with the compiler and flags of build/, so that ccache knows the objects."""
+    """In a new environment, set up as build/ is, so that ccache knows the objects."""
     if not (folder / "venv").exists():
         output_of(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
     cached = dict(re.findall(r"^(\w+):\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
