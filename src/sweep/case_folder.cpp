@@ -87,13 +87,14 @@ bool CaseFolder::has_finished(const Scene& scene) const {
 std::vector<std::string> CaseFolder::take_measures(const std::vector<RunMeasure>& measures) const {
   if (measures.empty()) return {};
   JsonTree json{{"state_hash", read_run_summary(path_).state_hash}};
+  const MeasuredValues earlier = kept_measures(measures).values;
   std::vector<std::string> errors;
-  for (const RunMeasure& measure : measures) {
+  for (std::size_t i = 0; i < measures.size(); ++i) {
+    const RunMeasure& measure = measures[i];
     JsonTree& kept = json["measures"][measure.text()];
     try {
-      const double earlier = kept_measures({measure}).values.front();
-      const bool is_stale = std::isnan(earlier) || measure.is_newer_than(measures_file());
-      kept = is_stale ? measure.of(path_) : earlier;
+      const bool is_stale = std::isnan(earlier[i]) || measure.is_newer_than(measures_file());
+      kept = is_stale ? measure.of(path_) : earlier[i];
     } catch (const Failure& failure) {
       kept = errors.emplace_back(failure.what());
     }
