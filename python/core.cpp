@@ -133,6 +133,9 @@ void declare_records() {
   PYBIND11_NUMPY_DTYPE(Amount, count, mass);
   PYBIND11_NUMPY_DTYPE(ProbeState, grains, solid_fraction, coordination_number, velocity, pressure,
                        stress);
+  PYBIND11_NUMPY_DTYPE(CellState, center, edges, velocity_gradient, solid_fraction,
+                       coordination_number, pressure, stress);
+  PYBIND11_NUMPY_DTYPE(BondState, intact, broken);
   PYBIND11_NUMPY_DTYPE(ContactState, a, b, gap, normal, point, force);
 }
 
@@ -174,6 +177,8 @@ void declare_simulation(py::module_& module) {
       .def("joint", as_records(&Simulation::joint))
       .def("sink", as_records(&Simulation::sink))
       .def("meter", as_records(&Simulation::meter))
+      .def("bond", as_records(&Simulation::bond))
+      .def("cell", as_records(&Simulation::cell))
       .def("probe", as_records(&Simulation::probe))
       .def("by_table", as_records(&Simulation::by_table))
       .def("field", as_records(&Simulation::field))

@@ -48,8 +48,8 @@ enum class Share : std::uint8_t {
 };
 
 /// On several ranks, each must make the same calls in the same order, except for those that read
-/// `last_step`, bodies, joints, sinks, meters, names or its `Share::own`. It is for one thread at a
-/// time.
+/// `last_step`, bodies, joints, sinks, meters, bonds, the cell, names or its `Share::own`. It is
+/// for one thread at a time.
 class SCREE_API Simulation {
  public:
   explicit Simulation(const Scene& scene, const Settings& settings = {});
@@ -88,6 +88,8 @@ class SCREE_API Simulation {
   [[nodiscard]] JointState joint(const std::string& name) const;
   [[nodiscard]] SinkState sink(const std::string& name) const;
   [[nodiscard]] Amount meter(const std::string& name) const;
+  [[nodiscard]] BondState bond(const std::string& name) const;
+  [[nodiscard]] CellState cell() const;
   [[nodiscard]] ProbeState probe(const std::string& name) const;
   /// What "sink.NAME" has taken, or "probe.NAME" holds, of each grains table.
   [[nodiscard]] std::vector<Amount> by_table(const std::string& key) const;

@@ -86,6 +86,23 @@ struct ProbeState {
   std::array<Vector, 3> stress{};  ///< compression is positive
 };
 
+/// A `[cell]`, with the means of the last step. Matrices are lists of rows.
+struct CellState {
+  Vector center{};
+  std::array<Vector, 3> edges{};  ///< in its columns; the periods are on the diagonal
+  std::array<Vector, 3> velocity_gradient{};
+  double solid_fraction = 0;
+  double coordination_number = 0;
+  double pressure = 0;
+  std::array<Vector, 3> stress{};  ///< compression is positive
+};
+
+/// The bonds of a `[bond.NAME]`.
+struct BondState {
+  std::uint64_t intact = 0;
+  std::uint64_t broken = 0;
+};
+
 /// Two bodies that touch, or that carried a force in the last step.
 struct ContactState {
   std::uint64_t a = 0;  ///< the lower id

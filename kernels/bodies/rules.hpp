@@ -1,6 +1,8 @@
 // What every kernel may need to know about the scene.
 #pragma once
 
+#include "kernels/bodies/cell_flow.hpp"
+#include "kernels/bodies/cement.hpp"
 #include "kernels/bodies/grain.hpp"
 #include "kernels/bodies/surface_law.hpp"
 #include "kernels/device/span.hpp"
@@ -49,6 +51,7 @@ struct Rules {
   double kick = 0;
   Vec3d gravity;
   Periodicity periodicity;
+  CellFlow cell;
   double margin = 0;
   double cohesion_range = 0;  ///< m: the largest that a law gives
   double leeway = 0;          ///< m: by how much a body may leave its envelope
@@ -60,6 +63,8 @@ struct Rules {
   Span<const Index> materials;        ///< of each group
   Span<const SurfaceLaw> laws;        ///< of each two materials, with forces in the solver's unit
   Span<const Placed> parts;           ///< of shaped grains of radius 1
+  Span<const Cement> cements;         ///< of each bond table
+  Span<const Index> bond_tables;      ///< of each two grains tables, if there are any
   ExternalForces forces;              ///< only on the device
   // Of any two groups that can meet.
   bool has_turning_resistance = false;
@@ -73,6 +78,13 @@ struct Rules {
   bool has_warm_start = true;
   bool has_friction = true;  ///< whether the friction model has any
 
+  [[nodiscard]] SCREE_INLINE bool has_bonds() const { return cements.size > 0; }
+  /// Whether the last step's impulses are a history, which a solve that is tried again needs.
+  [[nodiscard]] SCREE_INLINE bool has_springs() const { return has_elasticity || has_bonds(); }
+  /// Of two groups of grains; `no_index` if none cements them.
+  [[nodiscard]] SCREE_INLINE Index bond_table(Index group_a, Index group_b) const {
+    return bond_tables[group_a * kinds.size + group_b];
+  }
   /// The speed that gravity adds in a step.
   [[nodiscard]] SCREE_INLINE double fall_speed() const { return length(gravity) * step; }
   /// The first group is one of grains.

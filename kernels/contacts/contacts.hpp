@@ -36,10 +36,27 @@ struct WrenchArray {
 
   void resize(Device& device, const Rules& rules, Index size) {
     impulses.resize(device, size);
-    torques.resize(device, rules.has_turning_resistance ? size : 0);
+    torques.resize(device, rules.has_turning_resistance || rules.has_bonds() ? size : 0);
   }
   [[nodiscard]] Wrenches<const Vec3f> read() const { return {impulses.read(), torques.read()}; }
   [[nodiscard]] Wrenches<Vec3f> write() { return {impulses.write(), torques.write()}; }
+};
+
+/// What a listed pair keeps of its bond, besides the wrench: see kernels/bonds/bond_springs.hpp.
+struct Bond {
+  static constexpr float unset = HUGE_VALF;
+
+  Index table = no_index;  ///< `no_index` if the pair has none
+  float rest_gap = unset;  ///< m: without a force. Its first solve sets it
+  float lag = 0;           ///< s: the last step, less its lead
+
+  [[nodiscard]] SCREE_INLINE bool is_intact() const { return table != no_index; }
+  /// As grains remember it. They negate and scale what they hold, which the last number undoes.
+  [[nodiscard]] SCREE_INLINE Vec3f memory() const { return {rest_gap, lag, 1}; }
+  SCREE_INLINE static Bond from(const Vec3f& memory, Index table) {
+    return memory.z == 0 ? Bond{}
+                         : Bond{table, memory.x / memory.z + 0.0F, memory.y / memory.z + 0.0F};
+  }
 };
 
 /// The listed pairs whose envelopes meet in this step.
@@ -49,6 +66,7 @@ struct ActivePairs {
   /// others begin each solve cold.
   static constexpr std::uint8_t cold = 1;
   static constexpr std::uint8_t warm = 2;
+  static constexpr std::uint8_t bonded = 3;
 
   Flags flags;           ///< one of those for each listed pair
   Array<Index> numbers;  ///< of the pairs that are not idle
@@ -68,6 +86,10 @@ struct Contacts {
   /// A pair of spheres keeps its impulse in its slot of the neighbour list, while it is active.
   ActivePairs sphere_pairs;
   WrenchArray sphere_wrenches;
+  // These are empty in a scene without bonds.
+  Array<Bond> bonds;      ///< of each listed pair of spheres
+  Array<Index> bonded;    ///< the numbers of the active pairs that have one
+  Array<Index> unbonded;  ///< and of the others
 
   PointContacts walls;           ///< of spheres with named bodies
   PointContacts shapes;          ///< of shaped grains, and then those between two named bodies
@@ -88,6 +110,7 @@ struct ContactView {
   Span<const Member> members;
   Span<const Pair> listed;
   Span<const Index> active;
+  Span<const Bond> bonds;
   Span<const ShapeContact> walls;
   Span<const ShapeContact> shapes;
   Wrenches<const Vec3f> of_listed;
@@ -100,6 +123,7 @@ struct ContactView {
         members(rows.members.read()),
         listed(pairs.of_spheres.read()),
         active(contacts.sphere_pairs.numbers.read()),
+        bonds(contacts.bonds.read()),
         walls(contacts.walls.points.read()),
         shapes(contacts.shapes.points.read()),
         of_listed(contacts.sphere_wrenches.read()),

@@ -17,7 +17,7 @@ struct Extremes {
 };
 
 /// Flags the listed pairs whose envelopes meet. The others cannot close in this step; they stay out
-/// of the solve, and lose their impulses.
+/// of the solve, and lose their impulses. A bonded pair stays in it, and its overlap is no error.
 struct FlagActivePairs {
   Span<const Pair> pairs;
   Span<const Sphere> spheres;
@@ -26,6 +26,9 @@ struct FlagActivePairs {
   Span<std::uint8_t> flags;
   Wrenches<Vec3f> wrenches;      ///< or none
   Span<std::uint32_t> extremes;  ///< of floats, with the overlap ÷ the step; or none
+  bool has_flow;
+  Triangular<float> strain;  ///< of the cell in this step
+  Span<const Bond> bonds;    ///< or none
 
   template <class Real = float>
   SCREE_INLINE void operator()(Index first) const {
@@ -37,27 +40,40 @@ struct FlagActivePairs {
       ends.a[lane] = pair.a;
       ends.b[lane] = pair.b;
     }
-    const SpherePair<Real> pair = SphereAccess<Real>::gather(spheres, ends, per_step);
+    SpherePair<Real> pair = SphereAccess<Real>::gather(spheres, ends, per_step);
+    if (has_flow) pair.velocity += pair.flow(strain);
     const Real gap = pair.at_start().gap;
     const Real touching = pair.geometry.touching;
     const Real slack = pair.slack * static_cast<float>(per_step) + 1e-12F * touching;
     const auto is_active = gap <= slack || (dot(pair.geometry.offset, pair.velocity) < 0 &&
                                             pair.path().passes_within(touching + slack));
+    const auto is_bonded = bonded_lanes<Real>(first) > 0 && touching > 0;
     if (extremes.size > 0) {
-      Each::raise(extremes[Extremes::overlap], gap < 0 ? -gap : Real{});
+      Each::raise(extremes[Extremes::overlap], gap < 0 && !is_bonded ? -gap : Real{});
       const Real travel = dot(pair.velocity, pair.velocity) / square(touching);
-      Each::raise(extremes[Extremes::travel], is_active ? travel : Real{});
+      Each::raise(extremes[Extremes::travel], is_active || is_bonded ? travel : Real{});
     }
 
     const auto is_warm = is_active && is_within(pair.geometry.offset, nearest);
-    const Real flag = (is_active ? Real{} + 1 : Real{}) + (is_warm ? Real{} + 1 : Real{});
+    const Real of_contact = (is_active ? Real{} + 1 : Real{}) + (is_warm ? Real{} + 1 : Real{});
+    const Real flag = is_bonded ? Real{} + float{ActivePairs::bonded} : of_contact;
     const Index count = min(Index{Each::count}, pairs.size - first);
     const Real before = Each::exchange(flags.part(first, count), flag);
-    const auto forgets = before > 0 && !is_warm;
+    const auto forgets = before > 0 && flag < float{ActivePairs::warm};
     if (wrenches.impulses.size == 0 || !any_lane(forgets)) return;
     for (Index lane = 0; lane < count; ++lane) {
       if (Each::is_set(forgets, lane)) wrenches.set(first + lane, {});
     }
+  }
+
+ private:
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Real bonded_lanes(Index first) const {
+    if (bonds.size == 0) return Real{};
+    const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+      return Single<float>{bonds[min(first + lane, bonds.size - 1)].is_intact() ? 1.0F : 0.0F};
+    };
+    return Lanes<Real>::template collect<Single>(of_lane).value;
   }
 };
 

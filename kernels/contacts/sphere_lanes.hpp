@@ -31,6 +31,10 @@ struct SpherePair {
   Vec3<Real> spin;      ///< their sum
   Real slack;           ///< their sum, in m
 
+  /// What a cell adds to their velocity, if it deforms by this `strain` in the step.
+  [[nodiscard]] SCREE_INLINE Vec3<Real> flow(const Triangular<float>& strain) const {
+    return strain * geometry.offset;
+  }
   [[nodiscard]] SCREE_INLINE RelativePath<Real> path() const {
     return {geometry.offset, velocity, geometry.touching};
   }

@@ -55,7 +55,6 @@ struct Memories {
     if (wrenches.torques.size > 0) wrenches.torques[i] = find(key, torque_feature(key.feature));
   }
 
- private:
   /// What end a received. Both ends remember it, so the one with the shorter list is asked. A list
   /// is in no fixed order, so two matches that differ count as none.
   [[nodiscard]] SCREE_INLINE Vec3f find(const ContactKey& key, Index feature) const {
@@ -93,7 +92,7 @@ struct RecallPairs {
 
   SCREE_INLINE void operator()(Index k) const {
     const Index i = first + k;
-    if (flags[i] != ActivePairs::warm) return wrenches.set(i, {});
+    if (flags[i] < ActivePairs::warm) return wrenches.set(i, {});
     memories.recall({members, pairs[i]}, wrenches, i);
   }
 };
@@ -146,8 +145,11 @@ struct RememberContacts {
     if (i >= contacts.active.size)
       return note({contacts.members, shape_numbers, contacts.point(i)}, i);
     const Pair pair = contacts.pair(i);
-    if (is_leaving.size == 0 || (is_leaving[pair.a] | is_leaving[pair.b]) != 0)
-      note({contacts.members, pair}, i);
+    if (is_leaving.size > 0 && (is_leaving[pair.a] | is_leaving[pair.b]) == 0) return;
+    note({contacts.members, pair}, i);
+    if (contacts.bonds.size == 0) return;
+    const Bond& bond = contacts.bonds[contacts.active[i]];
+    if (bond.is_intact()) note({contacts.members, pair}, bond_feature(), bond.memory());
   }
 
  private:

@@ -61,7 +61,8 @@ SCREE_INLINE Sphere sphere_of(const Rules& rules, const Grain& grain) {
   const bool is_asleep = grain.is_asleep();
   const Vec3d velocity = is_asleep ? Vec3d{} : free_velocity(rules, grain);
   const Vec3d spin = is_asleep ? Vec3d{} : grain.angular_velocity * grain.radius;
-  const double speed = rules.outline_speed(grain.group, velocity, spin);
+  const double speed =
+      rules.outline_speed(grain.group, velocity, spin) + rules.cell.leeway * grain.radius;
   return {.centre = rules.periodicity.snapped(grain.position),
           .radius = grain.radius,
           .velocity = to_float(velocity),

@@ -15,12 +15,12 @@ struct alignas(4) Image {
   std::int8_t unused = 0;
 
   static Image at(const Periodicity& periodicity, const Vec3d& shift) {
-    const Vec3d periods = periodicity.whole_periods_in(shift + periodicity.period() * 0.5);
+    const Vec3d periods = periodicity.edges_in(shift);
     return {static_cast<std::int8_t>(periods.x), static_cast<std::int8_t>(periods.y),
             static_cast<std::int8_t>(periods.z)};
   }
   [[nodiscard]] SCREE_INLINE Vec3d shift(const Periodicity& periodicity) const {
-    return scale(periodicity.period(), {1.0 * x, 1.0 * y, 1.0 * z});
+    return periodicity.edges() * Vec3d{1.0 * x, 1.0 * y, 1.0 * z};
   }
   /// Tells images apart, and is 0 for the grain itself.
   [[nodiscard]] SCREE_INLINE int number() const { return (x * 256 + y) * 256 + z; }

@@ -1,9 +1,9 @@
 // How long a grain's place in the neighbour list holds.
 //
-// A grain is listed at an anchor, with a skin around it; both are fixed in the frame of the Drift.
-// Two grains are listed as a pair if their skins meet. So the list holds every contact for as long
-// as each grain's envelope stays within its skin. A grain whose envelope leaves it vacates its row
-// and is listed again.
+// A grain is listed at an anchor, with a skin around it; both are fixed in a frame that moves with
+// the Drift, and deforms with the periodic cell. Two grains are listed as a pair if their skins
+// meet. So the list holds every contact for as long as each grain's envelope stays within its skin.
+// A grain whose envelope leaves it vacates its row and is listed again.
 //
 // A grain that is very fast would need a skin full of bystanders. It is listed by its envelope
 // alone, for one step. A negative `Grain::skin` marks that, and its size is the envelope's slack.
@@ -16,17 +16,35 @@
 
 namespace scree {
 
+/// Takes a cell that deforms back to the shape that it had when the list was made.
+struct Unstraining {
+  Vec3d centre;
+  Triangular3d change;  ///< the inverse of its deformation gradient, less the identity
+  double allowed = 0;   ///< the list holds while the norm of that is less; 0 without such a cell
+
+  /// Of a velocity; or, with the centre as its `origin`, of a position.
+  [[nodiscard]] SCREE_INLINE Vec3d of(const Vec3d& vector, const Vec3d& origin = {}) const {
+    return allowed > 0 ? vector + change * (vector - origin) : vector;
+  }
+};
+
+/// Where grains are in the frame of the list.
+struct ListFrame {
+  Drift drift;
+  Unstraining cell;
+
+  [[nodiscard]] SCREE_INLINE Vec3d place_of(const Grain& grain) const {
+    return cell.of(grain.position, cell.centre) - drift.offset;
+  }
+};
+
 /// The rules, and the frame in which grains are listed.
 struct Skins {
   Rules rules;
-  Drift drift;
+  ListFrame frame;
 
   [[nodiscard]] SCREE_INLINE Vec3d relative_velocity(const Sphere& sphere) const {
-    return to_double(sphere.velocity) - drift.velocity;
-  }
-
-  [[nodiscard]] SCREE_INLINE static Vec3d anchor_at(const Grain& grain, const Drift& frame) {
-    return grain.position - frame.offset;
+    return frame.cell.of(to_double(sphere.velocity)) - frame.drift.velocity;
   }
 
   /// Anchors a grain where it is. A wider skin lasts longer, but every step looks at its pairs.
@@ -37,7 +55,7 @@ struct Skins {
     const double travel = rules.step * length(relative_velocity(sphere));
     const double wanted = min(0.1 * grain.radius + steps_wanted * travel, 0.6 * grain.radius);
     const double skin = sphere.slack + max(wanted, steps_at_least * travel);
-    grain.anchor = anchor_at(grain, drift);
+    grain.anchor = frame.place_of(grain);
     grain.generation = generation;
     if (grain.is_asleep()) return;
     grain.skin = travel > 0.75 * grain.radius ? -sphere.slack : static_cast<float>(skin);
@@ -47,7 +65,7 @@ struct Skins {
   [[nodiscard]] SCREE_INLINE bool holds(const Grain& grain, const Sphere& sphere,
                                         bool has_moved) const {
     if (grain.skin <= 0) return !has_moved && sphere.slack <= -grain.skin;
-    const Vec3d start = grain.position - drift.offset - grain.anchor;
+    const Vec3d start = frame.place_of(grain) - grain.anchor;
     const Vec3d end = start + relative_velocity(sphere) * rules.step;
     const double room = grain.skin - sphere.slack;
     return room >= 0 && max(dot(start, start), dot(end, end)) <= square(room);
@@ -58,11 +76,12 @@ struct Skins {
     const auto beyond_rounding = static_cast<float>(1e-4 * grain.radius);
     const float skin = grain.is_asleep() ? static_cast<float>(least_slack(rules, grain.radius))
                                          : std::fabs(grain.skin);
+    const auto for_strain = static_cast<float>(frame.cell.allowed * (grain.radius + skin));
     return {
         .centre = grain.anchor,
         .radius = grain.radius,
         .velocity = grain.skin > 0 ? Vec3f{} : to_float(relative_velocity(sphere_of(rules, grain))),
-        .slack = skin + beyond_rounding,
+        .slack = skin + beyond_rounding + for_strain,
         .group = grain.group,
         .is_asleep = grain.is_asleep()};
   }
@@ -126,14 +145,14 @@ struct FollowGrains {
 
 struct CountTurnover {
   using Result = Turnover;
-  Drift drift;
+  ListFrame frame;
   Box own_box;
   Span<const std::uint8_t> listings;
   Span<const Grain> grains;
 
   SCREE_INLINE Turnover operator()(Index i) const {
     if (listings[i] != Listing::new_row) return {listings[i] == Listing::own_row ? 1U : 0U};
-    return {0, 1, contains(own_box, Skins::anchor_at(grains[i], drift)) ? 0U : 1U};
+    return {0, 1, contains(own_box, frame.place_of(grains[i])) ? 0U : 1U};
   }
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/device/device.hpp"
+#include "kernels/device/span.hpp"
 
 namespace scree {
 
@@ -69,6 +70,20 @@ typename Kernel::Result reduce(Device& device, Index count, const Kernel& kernel
   Result total{};
   for (const Result& result : partial) total = combine(total, result);
   return total;
+}
+
+/// The same, with the result left on the device, so that a GPU need not be waited for.
+template <class Kernel>
+void reduce_into(Device& device, Index count, const Kernel& kernel,
+                 Span<typename Kernel::Result> result) {
+  using Result = typename Kernel::Result;
+  if (!device.is_gpu()) {
+    result[0] = reduce(device, count, kernel);
+  } else if (count > 0) {
+    device.copy_within(result.data, cuda::reduce(device.gpu(), count, kernel), sizeof(Result));
+  } else {
+    device.clear(result.data, sizeof(Result));
+  }
 }
 
 }  // namespace scree

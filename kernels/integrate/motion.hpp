@@ -38,6 +38,7 @@ struct MoveGrains {
   Span<const Row> lags;  ///< of the impacts, or none
   ThinWalls walls;
   double named_travel;
+  CellStrain cell;
   Span<float> clearances;  ///< none if there are no named shapes
   Span<Grain> grains;
 
@@ -50,9 +51,13 @@ struct MoveGrains {
     const Row& pushed = corrections[row];
     Screw correction = velocity_of(pushed, per_radius) * share_of(pushed, grain);
     if (lags.size > 0) correction = correction + velocity_of(lags[row], per_radius);
-    const RigidState end =
+    RigidState end =
         integrated({grain.position, grain.orientation, {grain.velocity, grain.angular_velocity}},
                    kind.inertia, !kind.is_shaped(), rules.step, correction);
+    if (cell.is_on) {
+      end.centre += cell.displacement_at(grain.position);
+      end.velocity.linear = cell.peculiar_after(end.velocity.linear);
+    }
 
     const bool is_clear = clearances.size == 0 || spend(clearances[row], grain, end.centre);
     grain.position = is_clear ? rules.periodicity.wrapped(end.centre) : stopped(grain, end.centre);

@@ -2,10 +2,23 @@
 #pragma once
 
 #include "kernels/math/box.hpp"
+#include "kernels/math/triangular.hpp"
 
 namespace scree {
 
-/// Grains live in one cell, and meet each other's images in the cells around it.
+/// Of a cell that repeats along all axes.
+struct CellShape {
+  Vec3d centre;
+  Triangular3d edges;  ///< its columns: the periods on the diagonal, and the tilts above it
+
+  [[nodiscard]] double volume() const {
+    return edges.diagonal.x * edges.diagonal.y * edges.diagonal.z;
+  }
+};
+
+/// Grains live in one cell, and meet each other's images in the cells around it. It is an upright
+/// box even when it is sheared: the layers of cells then slide over each other by the tilts, as in
+/// Lees and Edwards, "The computer study of transport processes under extreme conditions".
 ///
 /// A contact across a face exists twice, once for each of its grains, and the two copies must be
 /// exact opposites. So collision detection sees coordinates that are snapped to a grid so coarse
@@ -16,6 +29,19 @@ class Periodicity {
   static constexpr int furthest_image = 16;
   /// Spheres touch only their nearest images, if the period is more than this many diameters.
   static constexpr double least_diameters = 2.01;
+
+  Periodicity() = default;
+  /// No tilt is longer than its period.
+  explicit Periodicity(const CellShape& shape) {
+    const Vec3d half = shape.edges.diagonal / 2.0;
+    for (int axis = 0; axis < 3; ++axis)
+      repeat(axis, shape.centre[axis] - half[axis], shape.centre[axis] + half[axis]);
+    const auto [xy, xz, yz] = shape.edges.above;
+    const auto on_grid = [&](double x, int axis) {
+      return std::floor(x / grid_[axis]) * grid_[axis];
+    };
+    tilts_ = {on_grid(xy, 0), on_grid(xz, 0), on_grid(yz, 1)};
+  }
 
   void repeat(int axis, double low, double high) {
     const double extent =
@@ -33,6 +59,8 @@ class Periodicity {
   [[nodiscard]] SCREE_INLINE const Vec3d& low() const { return low_; }
   /// It is flat along an axis that does not repeat.
   [[nodiscard]] SCREE_INLINE Box cell() const { return {low_, low_ + period_}; }
+  [[nodiscard]] SCREE_INLINE Triangular3d edges() const { return {period_, tilts_}; }
+  [[nodiscard]] CellShape shape() const { return {low_ + period_ / 2.0, edges()}; }
 
   [[nodiscard]] SCREE_INLINE bool holds(const Vec3d& point) const {
     return is_within(point.x, 0) && is_within(point.y, 1) && is_within(point.z, 2);
@@ -40,7 +68,8 @@ class Periodicity {
 
   /// The point's image in the cell. A NaN survives.
   [[nodiscard]] SCREE_INLINE Vec3d wrapped(const Vec3d& point) const {
-    return on_each_axis(point, [&](double x, int axis) {
+    const bool slides = is_tilted() && !holds(point);
+    return on_each_axis(slides ? slid(point, low_) : point, [&](double x, int axis) {
       if (is_within(x, axis)) return x;
       x -= std::floor((x - low_[axis]) / period_[axis]) * period_[axis];
       return is_within(x, axis) ? x : low_[axis];
@@ -55,9 +84,10 @@ class Periodicity {
 
   /// The shortest offset between any images of two points that are `offset` apart.
   [[nodiscard]] SCREE_INLINE Vec3d shortest(const Vec3d& offset) const {
-    return on_each_axis(offset, [&](double x, int axis) {
-      return x - std::floor(x / period_[axis] + 0.5) * period_[axis];
-    });
+    return on_each_axis(is_tilted() ? slid(offset, period_ * -0.5) : offset,
+                        [&](double x, int axis) {
+                          return x - std::floor(x / period_[axis] + 0.5) * period_[axis];
+                        });
   }
 
   /// Two points that are nearer than this along each axis are each other's nearest images, beyond
@@ -78,25 +108,48 @@ class Periodicity {
   /// meet `target`. Along the axes that repeat, both boxes are finite.
   template <class Visit>
   SCREE_INLINE void visit_shifts(const Box& moved, const Box& target, Visit&& visit) const {
-    const Vec3d first = -whole_periods_in(moved.high - target.low);
-    const Vec3d last = whole_periods_in(target.high - moved.low);
-    for (auto x = static_cast<std::int64_t>(first.x); x <= last.x; ++x) {
-      for (auto y = static_cast<std::int64_t>(first.y); y <= last.y; ++y) {
-        for (auto z = static_cast<std::int64_t>(first.z); z <= last.z; ++z) {
-          visit(Vec3d{x * period_.x, y * period_.y, z * period_.z});
-        }
-      }
-    }
+    const Vec3d least = target.low - moved.high;
+    const Vec3d most = target.high - moved.low;
+    // `slide` is what the axes before have shifted along this one.
+    const auto along = [&](int axis, double slide, const auto& then) SCREE_ALWAYS {
+      const double last = periods_in(most[axis] - slide, axis);
+      for (auto n = static_cast<std::int64_t>(-periods_in(slide - least[axis], axis)); n <= last;
+           ++n)
+        then(static_cast<double>(n));
+    };
+    along(2, 0, [&](double z) SCREE_ALWAYS {
+      along(1, z * tilts_.z, [&](double y) SCREE_ALWAYS {
+        along(0, y * tilts_.x + z * tilts_.y, [&](double x) SCREE_ALWAYS {
+          visit(edges() * Vec3d{x, y, z});
+        });
+      });
+    });
   }
 
   [[nodiscard]] SCREE_INLINE Vec3d whole_periods_in(const Vec3d& way) const {
-    const auto count = [&](int axis) {
-      return repeats(axis) ? std::floor(way[axis] / period_[axis]) : 0.0;
-    };
-    return {count(0), count(1), count(2)};
+    return {periods_in(way.x, 0), periods_in(way.y, 1), periods_in(way.z, 2)};
+  }
+
+  /// How many of each edge make up one of those shifts.
+  [[nodiscard]] Vec3d edges_in(const Vec3d& shift) const {
+    const double z = periods_in(shift.z + period_.z / 2, 2);
+    const double y = periods_in(shift.y - z * tilts_.z + period_.y / 2, 1);
+    return {periods_in(shift.x - y * tilts_.x - z * tilts_.y + period_.x / 2, 0), y, z};
   }
 
  private:
+  [[nodiscard]] SCREE_INLINE bool is_tilted() const { return !(tilts_ == Vec3d{}); }
+  [[nodiscard]] SCREE_INLINE double periods_in(double way, int axis) const {
+    return repeats(axis) ? std::floor(way / period_[axis]) : 0.0;
+  }
+
+  /// Takes from a point the tilts of the layers between it and the cell that begins at `low`.
+  [[nodiscard]] SCREE_INLINE Vec3d slid(const Vec3d& point, const Vec3d& low) const {
+    const double z = periods_in(point.z - low.z, 2);
+    const double y = periods_in(point.y - z * tilts_.z - low.y, 1);
+    return point - Triangular3d{{}, tilts_} * Vec3d{0, y, z};
+  }
+
   [[nodiscard]] SCREE_INLINE bool is_within(double x, int axis) const {
     return !repeats(axis) || !(x < low_[axis] || x >= low_[axis] + period_[axis]);
   }
@@ -110,6 +163,7 @@ class Periodicity {
   Vec3d low_;
   Vec3d period_;
   Vec3d grid_;
+  Vec3d tilts_;  ///< xy, xz and yz
 };
 
 }  // namespace scree

@@ -99,7 +99,7 @@ struct MapContacts {
 
     const Rules& rules = ledger.rules;
     const PointMotion motion(bodies, contact);
-    const Vec3d mean_velocity = motion.free_velocity() + motion.change(by_impacts) +
+    const Vec3d mean_velocity = motion.free_velocity(rules) + motion.change(by_impacts) +
                                 (motion.change(increments) - motion.gain(rules)) * 0.5;
     const double friction = rules.law(bodies.group(a), bodies.group(b)).friction;
     const Rubbing rubbing =

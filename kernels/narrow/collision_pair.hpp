@@ -37,10 +37,13 @@ SCREE_INLINE Vec3d offset_of(const Periodicity& periodicity, const SharedShape& 
 
 SCREE_INLINE CollisionBody grain_body(const Colliders& colliders, Index row, const Vec3d& centre) {
   const Sphere& sphere = colliders.spheres[row];
+  const CellFlow& cell = colliders.rules.cell;
+  Vec3d velocity = to_double(sphere.velocity);
+  if (cell.is_on) velocity += cell.rate * centre;
   return {.row = row,
           .centre = centre,
           .middle = centre,
-          .velocity = {to_double(sphere.velocity), to_double(sphere.spin) * (1 / sphere.radius)},
+          .velocity = {velocity, to_double(sphere.spin) * (1 / sphere.radius)},
           .slack = sphere.slack,
           .radius = sphere.radius,
           .is_sphere = !colliders.kind(row).is_shaped()};

@@ -7,6 +7,7 @@
 #include "kernels/solve/springs.hpp"
 #include "kernels/solve/step_lengths.hpp"
 #include "kernels/solve/sweep_kernels.hpp"
+#include "kernels/solve/virial.hpp"
 
 namespace scree {
 namespace {
@@ -125,6 +126,11 @@ SCREE_INLINE Floats improve(const ContactSweep<model, has_levers, has_extras>& w
   return improve_and_scatter<Known::nothing>(work, rows, scatter, first, end);
 }
 
+SCREE_INLINE Floats improve(const BondSweep& work, Span<const Row> rows, const LoadScatter& scatter,
+                            Index first, Index end) {
+  return improve_and_scatter<Known::nothing>(work, rows, scatter, first, end);
+}
+
 SCREE_INLINE void run_on(const SweepSlots& kernel, Index first, Index end) {
   const SweepRows& rows = kernel.set.rows;
   const LoadScatter scatter(rows.after, kernel.first_waste_row);
@@ -165,5 +171,6 @@ SCREE_IN_SIMD(FindLargestLoad);
 SCREE_IN_SIMD(AimCorrection);
 SCREE_IN_SIMD(FindImpacts);
 SCREE_IN_SIMD(FollowKinks);
+SCREE_IN_SIMD(FollowCell);
 
 }  // namespace scree

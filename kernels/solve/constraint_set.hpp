@@ -16,6 +16,7 @@ namespace scree {
 struct SolverInput {
   Pass pass = Pass::velocity;  ///< or `impact`, for a round of those
   Rules rules;
+  double last_step = 0;  ///< s
   SolverBodies bodies;
   Method method = Method::accelerated;
   float omega = 1;
@@ -81,6 +82,10 @@ class ConstraintSet {
   }
   /// Adds its exact answer to the impulses on the named bodies.
   virtual void respond(Array<Screw>& /*impulses*/) {}
+  /// Whether it joins every contact to every other. Each sweep must then end everywhere, with
+  /// `end_sweep`, before the next begins.
+  [[nodiscard]] virtual bool joins_all() const { return false; }
+  virtual void end_sweep() {}
 
   /// Notes what a pass has found. `on_named` is the impulse of all sets on each free named body
   /// that this rank solves.

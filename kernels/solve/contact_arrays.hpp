@@ -5,6 +5,7 @@
 // impulse.
 #pragma once
 
+#include "kernels/bonds/beam.hpp"
 #include "kernels/contacts/sphere_lanes.hpp"
 #include "kernels/detect/member.hpp"
 #include "kernels/solve/cohesion.hpp"
@@ -80,6 +81,7 @@ struct ContactArrays {
   Packed<Forcing> forcings;  ///< with restitution and levers; all grains fall alike
   Packed<Spring> springs;
   Packed<Compliance> compliances;  ///< only in the velocity pass
+  Packed<Beam> beams;              ///< with them, the slots are bonds
 
   /// Of a's surface against b's.
   template <class Real>

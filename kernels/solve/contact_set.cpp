@@ -25,30 +25,42 @@ void ContactSet::prepare(const SolverInput& input) {
   } else {
     layout.lay_out(device_, ends_, input.layers);
   }
-  const Rules& rules = input.rules;
+  const Extras extras = extras_for(input);
   const Index count = slot_count() * ends_.points;
   const auto count_if = [&](bool is_needed) { return is_needed ? count : 0; };
-  arrays_ = {.slots = layout.slots(),
-             .points = ends_.points,
-             .manifold_sizes = manifold_sizes_,
-             .constraints = memory_.constraints.reset(device_, count),
-             .impulses = memory_.impulses.reset(device_, count),
-             .gaps = memory_.gaps.reset(device_, count),
-             .levers = memory_.levers.reset(device_, count_if(ends_.has_named)),
-             .turnings = memory_.turnings.reset(device_, count_if(rules.has_turning_resistance)),
-             .torques = memory_.torques.reset(device_, count_if(rules.has_turning_resistance)),
-             .cohesions = memory_.cohesions.reset(device_, count_if(rules.has_cohesion)),
-             .restitutions = memory_.restitutions.reset(device_, count_if(rules.has_restitution)),
-             .forcings = memory_.forcings.reset(device_,
-                                                count_if(rules.has_restitution && ends_.has_named)),
-             .springs = memory_.springs.reset(device_, count_if(rules.has_elasticity)),
-             .compliances = memory_.compliances.reset(
-                 device_, count_if(rules.has_elasticity && input.pass == Pass::velocity))};
+  arrays_ = {
+      .slots = layout.slots(),
+      .points = ends_.points,
+      .manifold_sizes = manifold_sizes_,
+      .constraints = memory_.constraints.reset(device_, count),
+      .impulses = memory_.impulses.reset(device_, count),
+      .gaps = memory_.gaps.reset(device_, count),
+      .levers = memory_.levers.reset(device_, count_if(ends_.has_named)),
+      .turnings = memory_.turnings.reset(device_, count_if(extras.turnings)),
+      .torques = memory_.torques.reset(device_, count_if(extras.turnings)),
+      .cohesions = memory_.cohesions.reset(device_, count_if(extras.cohesions)),
+      .restitutions = memory_.restitutions.reset(device_, count_if(extras.restitutions)),
+      .forcings = memory_.forcings.reset(device_, count_if(extras.restitutions && ends_.has_named)),
+      .springs = memory_.springs.reset(device_, count_if(extras.springs)),
+      .compliances = memory_.compliances.reset(
+          device_, count_if(extras.springs && input.pass == Pass::velocity)),
+      .beams = memory_.beams.reset(device_, count_if(extras.beams))};
   fill(input, arrays_);
 
   spheres_ = input.bodies.spheres;
   named_ = input.bodies.named;
   list_slots(input);
+}
+
+ContactSet::Extras ContactSet::extras_for(const SolverInput& input) {
+  const Rules& rules = input.rules;
+  return {rules.has_turning_resistance, rules.has_cohesion, rules.has_restitution,
+          rules.has_elasticity};
+}
+
+Preparation ContactSet::preparation(const SolverInput& input, const ContactArrays& arrays) const {
+  return {input.rules, input.passes.stabilisation, input.bodies,
+          arrays,      wrenches().impulses,        input.has_sleepers};
 }
 
 void ContactSet::list_slots(const SolverInput& input) {
@@ -116,16 +128,16 @@ void ContactSet::scale_impulses(Span<const float> changes) {
 }
 
 void ContactSet::raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const {
-  for_each_lane(device_, slot_count(), FindStiffestSpring{settings, arrays_, largest});
+  for_each_lane(device_, elastic_slots(), FindStiffestSpring{settings, arrays_, largest});
 }
 
 void ContactSet::find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess) {
-  for_each_lane(device_, slot_count(), FindCompliances{settings, arrays_, excess});
+  for_each_lane(device_, elastic_slots(), FindCompliances{settings, arrays_, excess});
 }
 
 SpringWork ContactSet::spring_work(Span<const Member> members, Span<const Row> rows,
                                    double quantum) const {
-  return reduce(device_, slot_count(), SumSpringWork{arrays_, members, rows, 1 / quantum});
+  return reduce(device_, elastic_slots(), SumSpringWork{arrays_, members, rows, 1 / quantum});
 }
 
 ContactArrays ContactSet::arrays_for(const Sweep& sweep) const {
@@ -208,14 +220,14 @@ void ContactSet::assign(std::span<const Wrench> impulses) {
 }
 
 ContactEnds SpherePairSet::choose() {
-  return adopt({.pairs = listed_.read(), .chosen = active_.numbers.read(), .is_sorted = true});
+  const Array<Index>& chosen =
+      contacts_.bonds.empty() ? contacts_.sphere_pairs.numbers : contacts_.unbonded;
+  return adopt({.pairs = listed_.read(), .chosen = chosen.read(), .is_sorted = true});
 }
 
 void SpherePairSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
   for_each_lane(device(), arrays.slots.sources.size,
-                PrepareSpherePairs{{input.rules, input.passes.stabilisation, input.bodies, arrays,
-                                    wrenches().impulses},
-                                   input.has_sleepers});
+                PrepareSpherePairs{preparation(input, arrays)});
 }
 
 ContactEnds ManifoldSet::choose() {
@@ -232,10 +244,8 @@ ContactEnds ManifoldSet::choose() {
 
 void ManifoldSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
   for_each(device(), arrays.slots.sources.size,
-           PrepareManifolds{
-               {input.rules, input.passes.stabilisation, input.bodies, arrays, wrenches().impulses},
-               contacts_.points.read(),
-               input.pass != Pass::impact});
+           PrepareManifolds{preparation(input, arrays), contacts_.points.read(),
+                            input.pass != Pass::impact});
 }
 
 }  // namespace scree

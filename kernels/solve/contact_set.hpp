@@ -11,6 +11,7 @@
 
 namespace scree {
 
+struct Preparation;
 struct SetSweep;
 
 /// One contact point of a pass, complete in itself.
@@ -30,9 +31,9 @@ class ContactSet : public ConstraintSet {
   void prepare(const SolverInput& input) final;
   void find_step_lengths(const SolverInput& input) final;
   void follow(const Kinks& kinks, std::span<const Screw> of_named,
-              std::span<const Screw> named_lags) final;
+              std::span<const Screw> named_lags) override;
   void aim_correction(const SolverInput& input, Span<const Row> rows,
-                      Span<std::uint32_t> is_needed) final;
+                      Span<std::uint32_t> is_needed) override;
   void warm_start(Pass pass) final;
   void sweep_tiles(const SweepRows& rows, Share tiles, int thread) final;
   void improve(const SweepRows& rows, Zone zone) final;
@@ -41,16 +42,16 @@ class ContactSet : public ConstraintSet {
   void sum_on_named(const Sweep& sweep, bool on_all, Span<std::uint64_t> sums) final;
 
   /// Leaves the velocity pass's impulses with the contacts, for the results and the next solve.
-  void keep_impulses();
+  virtual void keep_impulses();
   /// Of the present pass only.
   void clear_impulses();
   // For the coarse correction: see coarse_sums.hpp.
   void seed_impulses(const Vec3f& fall);
   void scale_impulses(Span<const float> changes);
 
-  // For a scene with elastic contacts. The first two follow the warm start; see springs.hpp.
-  void raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const;
-  void find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess);
+  // For a scene with springs. The first two follow the warm start; see springs.hpp.
+  virtual void raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const;
+  virtual void find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess);
   [[nodiscard]] SpringWork spring_work(Span<const Member> members, Span<const Row> rows,
                                        double quantum) const;
 
@@ -73,6 +74,15 @@ class ContactSet : public ConstraintSet {
   [[nodiscard]] Wrenches<const Vec3f> wrenches() const { return wrenches_.read(); }
 
  protected:
+  /// Which of the optional ContactArrays its slots have.
+  struct Extras {
+    bool turnings = false;
+    bool cohesions = false;
+    bool restitutions = false;
+    bool springs = false;
+    bool beams = false;
+  };
+
   /// `is_central` says that the normals pass through the centres of the grains.
   ContactSet(Device& device, WrenchArray& wrenches, bool is_central)
       : device_(device), wrenches_(wrenches), is_central_(is_central) {}
@@ -81,6 +91,10 @@ class ContactSet : public ConstraintSet {
       : ContactSet(device, whole.wrenches_, whole.is_central_) {}
 
   [[nodiscard]] Device& device() const { return device_; }
+  /// Once its slots are laid out.
+  [[nodiscard]] virtual Extras extras_for(const SolverInput& input);
+  [[nodiscard]] Preparation preparation(const SolverInput& input,
+                                        const ContactArrays& arrays) const;
   /// Takes these as the step's contacts, and returns them.
   ContactEnds adopt(const ContactEnds& ends, Span<const std::uint8_t> manifold_sizes = {}) {
     manifold_sizes_ = manifold_sizes;
@@ -101,6 +115,7 @@ class ContactSet : public ConstraintSet {
     PackedArray<Forcing> forcings;
     PackedArray<Spring> springs;
     PackedArray<Compliance> compliances;
+    PackedArray<Beam> beams;
     Flags named_flags;
     Array<Index> named_slots;
     Array<Index> free_slots;
@@ -108,6 +123,7 @@ class ContactSet : public ConstraintSet {
     Array<Index> border_slots;
   };
 
+  [[nodiscard]] Index elastic_slots() const { return arrays_.springs.empty() ? 0 : slot_count(); }
   void list_slots(const SolverInput& input);
   [[nodiscard]] ContactArrays arrays_for(const Sweep& sweep) const;
   [[nodiscard]] SetSweep sweep_of(const SweepRows& rows) const;
@@ -130,21 +146,19 @@ class ContactSet : public ConstraintSet {
   Span<const SharedBody> named_;
 };
 
-/// Grains that are spheres, against each other.
+/// Grains that are spheres, against each other, unless they are bonded.
 class SpherePairSet final : public ContactSet {
  public:
   /// They must outlive it.
   SpherePairSet(Device& device, const Array<Pair>& listed, Contacts& contacts)
-      : ContactSet(device, contacts.sphere_wrenches, true),
-        listed_(listed),
-        active_(contacts.sphere_pairs) {}
+      : ContactSet(device, contacts.sphere_wrenches, true), listed_(listed), contacts_(contacts) {}
 
   ContactEnds choose() override;
   void fill(const SolverInput& input, const ContactArrays& arrays) const override;
 
  private:
   const Array<Pair>& listed_;
-  const ActivePairs& active_;
+  const Contacts& contacts_;
 };
 
 /// The manifolds of a list that fit slots of so many `points`, and no smaller ones.

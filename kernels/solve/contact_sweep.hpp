@@ -114,6 +114,15 @@ struct ContactSweep {
     }
   }
 
+  template <class Real>
+  SCREE_INLINE void add_torque(Index i, RowPair<Real>& loads) const {
+    if (!turns()) return;
+    const Turning<Real> turning = arrays.turnings.template get<Real>(i);
+    const Vec3<Real> torque = arrays.torques.template get<Real>(i).trial;
+    loads.a.spin += torque * turning.ratio_a;
+    loads.b.spin = loads.b.spin - torque * turning.ratio_b;
+  }
+
  private:
   [[nodiscard]] SCREE_INLINE bool turns() const { return has_extras && !arrays.turnings.empty(); }
 
@@ -156,15 +165,6 @@ struct ContactSweep {
     }
     advance(iterate, torque, sweep);
     arrays.torques.set(i, iterate);
-  }
-
-  template <class Real>
-  SCREE_INLINE void add_torque(Index i, RowPair<Real>& loads) const {
-    if (!turns()) return;
-    const Turning<Real> turning = arrays.turnings.template get<Real>(i);
-    const Vec3<Real> torque = arrays.torques.template get<Real>(i).trial;
-    loads.a.spin += torque * turning.ratio_a;
-    loads.b.spin = loads.b.spin - torque * turning.ratio_b;
   }
 };
 

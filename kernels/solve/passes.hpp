@@ -81,7 +81,8 @@ struct FindLargestLoad {
       const Constraint<Real> contact = arrays.constraints.template get<Real>(i);
       const Real load =
           dot(arrays.impulses.template get<Real>(i).impulse, contact.normal) / contact.step;
-      Lanes<Real>::raise(largest[0], load > 0 ? load : Real{});
+      const Real size = arrays.beams.empty() ? load : magnitude(load);
+      Lanes<Real>::raise(largest[0], size > 0 ? size : Real{});
     }
   }
 };

@@ -17,9 +17,10 @@ class PointMotion {
   [[nodiscard]] SCREE_INLINE const Levers<double>& levers() const { return levers_; }
 
   /// In the coming step, if nothing touched them.
-  [[nodiscard]] SCREE_INLINE Vec3d free_velocity() const {
+  [[nodiscard]] SCREE_INLINE Vec3d free_velocity(const Rules& rules) const {
     const auto [a, b] = contact_.pair;
     const Vec3d of_bodies = between(bodies_.free_velocity(a), bodies_.free_velocity(b));
+    if (rules.cell.is_on) return of_bodies + rules.cell.rate * branch();
     if (bodies_.is_grain(b)) return of_bodies;
     const Vec3d of_belts = between(bodies_.surface_velocity(a), bodies_.surface_velocity(b));
     return of_bodies + flattened(of_belts, contact_.normal);
@@ -27,9 +28,10 @@ class PointMotion {
 
   /// What external forces have added to that since the last step.
   [[nodiscard]] SCREE_INLINE Vec3d gain(const Rules& rules) const {
-    return (bodies_.acceleration(rules, contact_.pair.a, levers_.a) -
-            bodies_.acceleration(rules, contact_.pair.b, levers_.b)) *
-           rules.kick;
+    const Vec3d gain = (bodies_.acceleration(rules, contact_.pair.a, levers_.a) -
+                        bodies_.acceleration(rules, contact_.pair.b, levers_.b)) *
+                       rules.kick;
+    return rules.cell.is_on ? gain + rules.cell.gain * branch() : gain;
   }
 
   /// What the increments of a pass add to it. There may be none.
@@ -42,6 +44,9 @@ class PointMotion {
   }
 
  private:
+  [[nodiscard]] SCREE_INLINE Vec3d branch() const {
+    return bodies_.spheres[contact_.pair.a].centre - bodies_.spheres[contact_.pair.b].centre;
+  }
   [[nodiscard]] SCREE_INLINE Vec3d between(const Screw& a, const Screw& b) const {
     return levers_.velocity({{a.linear, a.angular}, {b.linear, b.angular}});
   }

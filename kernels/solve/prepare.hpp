@@ -47,6 +47,30 @@ struct Preparation {
   SolverBodies bodies;
   ContactArrays arrays;
   Span<const Vec3f> loads;  ///< the impulses of the last step
+  bool has_sleepers;
+
+  /// With the flow of the cell.
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE SpherePair<Real> sphere_pair(const EndLanes<Real>& ends) const {
+    SpherePair<Real> pair = SphereAccess<Real>::gather(bodies.spheres, ends, 1 / rules.step);
+    if (rules.cell.is_on) pair.velocity += pair.flow(to_float(scaled(rules.cell.rate, rules.step)));
+    return pair;
+  }
+
+  /// What external forces and the cell have added to the velocity of the sphere a against b, since
+  /// the last step. Most grains fall alike.
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Vec3<Real> gain_of_a(const EndLanes<Real>& ends,
+                                                  const SpherePair<Real>& pair) const {
+    Vec3<Real> gain;
+    if (rules.cell.is_on) gain = pair.flow(to_float(scaled(rules.cell.gain, rules.step)));
+    if (!has_sleepers && bodies.accelerations.size == 0) return gain;
+    return gain + Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_ALWAYS {
+             return to_float((bodies.acceleration(rules, ends.a[lane]) -
+                              bodies.acceleration(rules, ends.b[lane])) *
+                             rules.kick);
+           });
+  }
 
   /// Nothing rebounds from a grain that is asleep. A blow wakes it, and the step is solved again.
   [[nodiscard]] SCREE_INLINE Coefficients<float> coefficients(Index a, Index b) const {
@@ -127,14 +151,11 @@ struct Preparation {
 };
 
 struct PrepareSpherePairs : Preparation {
-  bool has_sleepers;
-
   template <class Real = float>
   SCREE_INLINE void operator()(Index slot) const {
     using Each = Lanes<Real>;
-    const double per_step = 1 / rules.step;
     const EndLanes<Real> ends = RowAccess<Real>::ends(arrays.slots, slot);
-    const SpherePair<Real> pair = SphereAccess<Real>::gather(bodies.spheres, ends, per_step);
+    const SpherePair<Real> pair = sphere_pair<Real>(ends);
     const PlaneBetween<Real> start = pair.at_start();
     const PlaneBetween<Real> plane = pair.path().separation(start);
 
@@ -157,7 +178,7 @@ struct PrepareSpherePairs : Preparation {
         return Single<float>{inverses[ends.a[lane]] + inverses[ends.b[lane]]};
       };
       const Real inverse_mass = Each::template collect<Single>(of_lane).value;
-      const Vec3<Real> last = velocity - gain_of_a<Real>(ends);
+      const Vec3<Real> last = velocity - gain_of_a<Real>(ends, pair);
       const Real reduced = of_a * of_b / (of_a + of_b);
       if (!arrays.springs.empty()) write_spring(slot, law, reduced, inverse_mass, last);
       if (!arrays.cohesions.empty()) {
@@ -172,17 +193,6 @@ struct PrepareSpherePairs : Preparation {
   }
 
  private:
-  /// What external forces have added to its velocity against b. Most grains fall alike.
-  template <class Real>
-  [[nodiscard]] SCREE_INLINE Vec3<Real> gain_of_a(const EndLanes<Real>& ends) const {
-    if (!has_sleepers && bodies.accelerations.size == 0) return {};
-    return Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_ALWAYS {
-      return to_float(
-          (bodies.acceleration(rules, ends.a[lane]) - bodies.acceleration(rules, ends.b[lane])) *
-          rules.kick);
-    });
-  }
-
   template <class Real>
   SCREE_INLINE static Coefficients<Real> alike(const Coefficients<float>& one) {
     return {Real{} + one.friction, Real{} + one.restitution, Real{} + one.rolling,
@@ -218,7 +228,7 @@ struct PrepareManifolds : Preparation {
       const ShapeContact& contact = contacts[number];
       const PointMotion motion(bodies, contact);
       const Levers<double>& levers = motion.levers();
-      const Vec3d velocity = motion.free_velocity();
+      const Vec3d velocity = motion.free_velocity(rules);
       const Vec3d swerve = to_double(contact.swerve) * (swerves ? per_step : 0);
       FreeContact<float> free{to_float(contact.normal), static_cast<float>(contact.gap * per_step),
                               to_float(velocity + swerve), law};

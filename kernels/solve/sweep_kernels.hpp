@@ -3,6 +3,7 @@
 // in the order of the contacts, so they give the same bits.
 #pragma once
 
+#include "kernels/bonds/bond_sweep.hpp"
 #include "kernels/solve/coarse_sums.hpp"
 #include "kernels/solve/constraint_set.hpp"
 #include "kernels/solve/contact_sweep.hpp"
@@ -17,12 +18,14 @@ struct SetSweep {
   Span<const Sphere> spheres;
   SweepRows rows;
 
-  /// Calls `work` with what does it at each slot: a ContactSweep, or one that only adds up.
+  /// Calls `work` with what does it at each slot: a ContactSweep, a BondSweep, or one that only
+  /// adds up.
   template <class Work>
   void visit(const Work& work) const {
     const Sweep& sweep = rows.sweep;
     if (sweep.is_coarse()) return work(CoarseSweep{arrays, sweep, spheres, rows.before});
     if (!sweep.has_impulses()) return work(NormalSweep{arrays, sweep, is_central});
+    if (!arrays.beams.empty()) return work(BondSweep{arrays, sweep});
     const bool has_extras = !(arrays.turnings.empty() && arrays.cohesions.empty());
     with_model(sweep.model, [&](auto constant) {
       constexpr FrictionModel model = decltype(constant)::value;

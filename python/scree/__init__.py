@@ -18,13 +18,15 @@ from scree.results import Results
 from scree.scene import Scene
 from scree.simulation import Simulation
 from scree.snapshots import Snapshot, Snapshots
-from scree.state import Amount, Body, Contacts, Field, Grains, Joint, Probe, Sink, Step
+from scree.state import Amount, Body, Bonds, Cell, Contacts, Field, Grains, Joint, Probe, Sink, Step
 
 __version__ = _core.version()
 
 __all__ = [
     "Amount",
     "Body",
+    "Bonds",
+    "Cell",
     "Contacts",
     "Error",
     "Field",

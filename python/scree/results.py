@@ -67,6 +67,14 @@ class Results:
         """The `count` and `mass` that have crossed a meter."""
         return self._table(self._named("meter", name, ".csv"))
 
+    def bond(self, name: str) -> Table:
+        """How many of a table's bonds are `intact`, and how many `broken`."""
+        return self._table(self._named("bond", name, ".csv"))
+
+    def cell(self) -> Table:
+        """cell.csv: the lengths, the solid fraction and the stress of a cell that deforms."""
+        return self._table(self.folder / "cell.csv")
+
     def probe(self, name: str) -> Table:
         """A probe's averages."""
         return self._table(self._named("probe", name, ".csv"))

@@ -109,6 +109,10 @@ class Scene:
         """Sets `[meter.NAME]`: `center`, `normal`, and a `radius` or a `size`."""
         self._add("meter", name, keys)
 
+    def add_bond(self, name: str, **keys: object) -> None:
+        """Sets `[bond.NAME]`, which cements the `grains` that touch at the start."""
+        self._add("bond", name, keys)
+
     def add_probe(self, name: str, **keys: object) -> None:
         """Sets `[probe.NAME]`, over whose `region` averages are taken."""
         self._add("probe", name, keys)

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from scree import _core
 from scree.errors import InputError, RunWarning
 from scree.scene import Scene
-from scree.state import Amount, Body, Contacts, Field, Grains, Joint, Probe, Sink, Step
+from scree.state import Amount, Body, Bonds, Cell, Contacts, Field, Grains, Joint, Probe, Sink, Step
 
 
 class Communicator(Protocol):
@@ -28,8 +28,8 @@ class Simulation:
     """Steps a scene, with the same bits as `scree run`.
 
     Under mpirun each rank must make the same calls in the same order, with the same values. Only
-    these need no other rank: the properties, `body`, `joint`, `sink`, `meter`, and reading with
-    `own=True`.
+    these need no other rank: the properties, `body`, `joint`, `sink`, `meter`, `bond`, `cell`, and
+    reading with `own=True`.
     """
 
     def __init__(
@@ -173,6 +173,14 @@ class Simulation:
     def meter(self, name: str) -> Amount:
         """What has crossed `[meter.NAME]`."""
         return Amount(**_fields(self._core.meter(name)))
+
+    def bond(self, name: str) -> Bonds:
+        """The bonds of `[bond.NAME]`."""
+        return Bonds(**_fields(self._core.bond(name)))
+
+    def cell(self) -> Cell:
+        """The state of `[cell]`."""
+        return Cell(**_fields(self._core.cell()))
 
     def by_table(self, key: str) -> dict[str, Amount]:
         """What "sink.NAME" has taken, or "probe.NAME" holds, of each grains table."""

@@ -110,6 +110,27 @@ class Amount:
     mass: float
 
 
+@dataclass(frozen=True)
+class Bonds:
+    """How many of a table's bonds hold, and how many have broken so far."""
+
+    intact: int
+    broken: int
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """A cell that deforms, with the means of the last step. Its edges are the columns of `edges`."""
+
+    center: Floats
+    edges: Floats
+    velocity_gradient: Floats
+    solid_fraction: float
+    coordination_number: float
+    pressure: float
+    stress: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Field:
     """What a `Probe` has, for each cell of a grid. The first three indices are x, y and z."""

@@ -200,6 +200,20 @@ Amount Simulation::meter(const std::string& name) const {
   return {passed.count, passed.mass};
 }
 
+BondState Simulation::bond(const std::string& name) const {
+  const std::size_t number =
+      with_public_errors([&] { return place_of(name, engine().scene.bonds, "bond"); });
+  const BondReport& bonds = engine().simulation.report().bonds.at(number);
+  return {bonds.intact, bonds.broken};
+}
+
+CellState Simulation::cell() const {
+  return with_public_errors([&] {
+    if (!engine().scene.cell) throw scree::InputError("cell", "the scene has no [cell]");
+    return state_of(engine().simulation.report().cell.at(0));
+  });
+}
+
 std::vector<Amount> Simulation::by_table(const std::string& key) const {
   const scree::Scene& scene = engine().scene;
   const std::vector<scree::Amount> amounts = on_all_ranks(engine().ranks, [&] {
@@ -219,9 +233,7 @@ std::vector<Amount> Simulation::by_table(const std::string& key) const {
 
 std::vector<ProbeState> Simulation::field(const Vector& min, const Vector& max,
                                           const std::array<int, 3>& cells) const {
-  return on_all_ranks(engine().ranks, [&] {
-    return field_of(engine().whole(), engine().scene.periodicity, min, max, cells);
-  });
+  return on_all_ranks(engine().ranks, [&] { return field_of(engine().whole(), min, max, cells); });
 }
 
 ProbeState Simulation::probe(const std::string& name) const {

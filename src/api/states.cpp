@@ -13,6 +13,13 @@ namespace {
 api::Vector plain(const Vec3d& vector) { return {vector.x, vector.y, vector.z}; }
 api::Quaternion plain(const Quaternion& turn) { return {turn.w, turn.v.x, turn.v.y, turn.v.z}; }
 
+/// `below` has the entries yx, zx and zy.
+std::array<api::Vector, 3> rows_of(const Triangular3d& matrix, const Vec3d& below = {}) {
+  const auto [xx, yy, zz] = matrix.diagonal;
+  const auto [xy, xz, yz] = matrix.above;
+  return {{{xx, xy, xz}, {below.x, yy, yz}, {below.y, below.z, zz}}};
+}
+
 std::vector<Grain> grains_by_id(const Simulation& simulation, const Communicator& ranks) {
   const HostGrains own = simulation.own_grains();
   std::vector<Grain> grains(own.all().begin(), own.all().end());
@@ -57,16 +64,28 @@ api::JointState state_of(const JointReport& joint) {
 }
 
 api::ProbeState state_of(const Means& means) {
-  const auto [xx, yy, zz] = means.normal_stress;
-  const auto [xy, xz, yz] = means.shear_stress;
-  return {
-      means.grains,          means.solid_fraction, means.coordination_number,
-      plain(means.velocity), means.pressure(),     {{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}}}};
+  return {means.grains,
+          means.solid_fraction,
+          means.coordination_number,
+          plain(means.velocity),
+          means.pressure(),
+          rows_of({means.normal_stress, means.shear_stress}, means.shear_stress)};
 }
 
-std::vector<api::ProbeState> field_of(const Simulation& simulation, const Periodicity& periodicity,
-                                      const api::Vector& low, const api::Vector& high,
-                                      const std::array<int, 3>& cells) {
+api::CellState state_of(const CellReport& cell) {
+  const Means means{.normal_stress = cell.stress.diagonal};
+  return {plain(cell.shape.centre),
+          rows_of(cell.shape.edges),
+          rows_of(cell.rate),
+          cell.solid_fraction,
+          cell.coordination_number,
+          means.pressure(),
+          rows_of(cell.stress, cell.stress.above)};
+}
+
+std::vector<api::ProbeState> field_of(const Simulation& simulation, const api::Vector& low,
+                                      const api::Vector& high, const std::array<int, 3>& cells) {
+  const Periodicity& periodicity = simulation.periodicity();
   FieldTable field;
   double total = 1;
   for (int axis = 0; axis < 3; ++axis) {

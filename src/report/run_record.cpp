@@ -8,6 +8,7 @@
 #include "src/report/series_choice.hpp"
 #include "src/report/series_file.hpp"
 #include "src/results/file_names.hpp"
+#include "src/results/inventory.hpp"
 #include "src/scene/formula.hpp"
 
 namespace scree {
@@ -107,6 +108,12 @@ RunRecord read_run_record(const std::filesystem::path& folder, const ReportBudge
       read.series.push_back(read_thinly(folder / family.folder / (name + ".csv"), family.columns,
                                         optional_columns(run.scene), is_whole, share(curves)));
     }
+  }
+  ThinFamily& cell = run.families["cell"];
+  if (begins_with(folder / file_names::cell, file_names::cell_opening)) {
+    cell.series.push_back(read_thinly(folder / file_names::cell,
+                                      {cell_columns.begin(), cell_columns.end()}, {}, is_whole,
+                                      share(curves + cell_columns.size())));
   }
   run.families[file_names::field_reels] = read_mixing(run, budget.series_of_a_family);
   return run;

@@ -49,6 +49,8 @@ void take_names(const Scene& scene, SceneOutline& outline) {
     outline.names[file_names::sink_series].push_back(sink.name);
   for (const MeterTable& meter : scene.meters)
     outline.names[file_names::meter_series].push_back(meter.name);
+  for (const BondTable& bond : scene.bonds)
+    outline.names[file_names::bond_series].push_back(bond.name);
   for (const GrainsTable& table : scene.grains) outline.grains_tables.push_back(table.name);
   for (const FieldTable& field : scene.fields) outline.fields.push_back(field.name);
   for (const ProbeTable& probe : scene.probes)

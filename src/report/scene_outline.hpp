@@ -23,8 +23,8 @@ struct SceneOutline {
   bool rebalances = true;
   bool is_elastic = false;
   std::vector<std::string> warnings;
-  /// Of bodies, joints, sinks, meters and probes, by the folder of their series. They are in the
-  /// scene's order, but bodies that contacts can move come first.
+  /// Of bodies, joints, sinks, meters, bonds and probes, by the folder of their series. They are in
+  /// the scene's order, but bodies that contacts can move come first.
   std::map<std::string, std::vector<std::string>> names;
   std::vector<std::string> grains_tables;
   std::vector<std::string> fields;

@@ -36,6 +36,7 @@ const std::vector<SeriesFamily>& series_families() {
       {file_names::joint_series, {joint_columns.begin(), joint_columns.end()}},
       {file_names::sink_series, {sink_columns.begin(), sink_columns.end()}},
       {file_names::meter_series, {meter_columns.begin(), meter_columns.end()}},
+      {file_names::bond_series, {bond_columns.begin(), bond_columns.end()}},
       {file_names::probe_series, {probe_columns.begin(), probe_columns.end()}}};
   return families;
 }
@@ -82,7 +83,7 @@ void require_matches(const std::vector<std::filesystem::path>& runs,
       continue;
     const Words known(names.begin(), names.end());
     throw InputError("--show " + excerpt(pattern),
-                     "no body, joint, sink, meter or probe of that name has a series" +
+                     "no body, joint, sink, meter, bond or probe of that name has a series" +
                          (known.empty() ? "" : "; " + suggest(pattern, known, "names")));
   }
 }

@@ -10,7 +10,7 @@
 
 namespace scree {
 
-/// Bodies, joints, sinks, meters or probes: those whose series are FOLDER/NAME.csv.
+/// Bodies, joints, sinks, meters, bonds or probes: those whose series are FOLDER/NAME.csv.
 struct SeriesFamily {
   std::string folder;
   Words columns;  ///< after `t`

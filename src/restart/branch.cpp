@@ -217,6 +217,25 @@ InletState take_over_inlet(Scene& scene, Index group, const InletState& saved,
   return {.poured = saved.poured, .recycled = saved.recycled};
 }
 
+/// A `[cell]` goes on from the shape that the earlier run's had reached. Without one, the grains
+/// would be torn or crushed at the faces of a period that is not that shape's.
+void take_over_cell(Scene& scene, const Head& head) {
+  for (const CellReport& cell : head.resume_state.report.cell) {
+    const Periodicity reached(cell.shape);
+    if (scene.cell) scene.periodicity = reached;
+    const double misfit = norm_bound(scene.periodicity.edges() - reached.edges());
+    const Vec3d periods = reached.period();
+    const bool repeats_throughout = scene.periodicity.shape().volume() > 0;
+    if (!repeats_throughout || misfit < 1e-6 * length(periods)) continue;
+    throw InputError(
+        scene.periodicity_place,
+        fmt::format("the cell of the run in start.from has deformed, to {:g} × {:g} × "
+                    "{:g} m. Add a [cell] table, which takes that shape over; an empty "
+                    "one keeps it",
+                    periods.x, periods.y, periods.z));
+  }
+}
+
 Checkpoint open_earlier_run(Scene& scene, const Communicator& ranks) {
   const EarlierRun& from = *scene.start_from;
   if (!Checkpoint::exists_in(from.folder, ranks)) {
@@ -239,6 +258,7 @@ Checkpoint open_earlier_run(Scene& scene, const Communicator& ranks) {
 Beginning branch(Scene& scene, const Communicator& ranks, std::uint64_t host_bytes) {
   const Checkpoint checkpoint = open_earlier_run(scene, ranks);
   const Head& head = checkpoint.head();
+  take_over_cell(scene, head);
   take_over_bodies(scene, head);
   ranks.together([&] { count_motions_from_saved_poses(scene); });
   const std::vector<Index> groups = match_tables(scene, head);
@@ -259,6 +279,7 @@ Beginning branch(Scene& scene, const Communicator& ranks, std::uint64_t host_byt
   origin.cuts = population.cuts;
 
   origin.solver_state.joints = take_over_joints(scene, head);
+  origin.solver_state.set_bonds = head.solver_state.set_bonds;
   origin.solver_state.inlets.resize(scene.grains.size());
   for (std::size_t then = 0; then < groups.size(); ++then) {
     if (groups[then] == no_index) continue;

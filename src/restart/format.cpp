@@ -30,6 +30,8 @@ void fields(auto& io, Quaternion& v) { io(v.w, v.v); }
 void fields(auto& io, Pose& v) { io(v.position, v.orientation); }
 void fields(auto& io, Screw& v) { io(v.linear, v.angular); }
 void fields(auto& io, Box& v) { io(v.low, v.high); }
+void fields(auto& io, Triangular3d& v) { io(v.diagonal, v.above); }
+void fields(auto& io, CellShape& v) { io(v.centre, v.edges); }
 void fields(auto& io, Grain& v) {
   for (const auto& transfer_field : io.grain_fields()) transfer_field(io, v);
 }
@@ -47,7 +49,10 @@ void fields(auto& io, InletState& v) { io(v.owed, v.poured, v.short_steps, v.rec
 void fields(auto& io, JointState& v) {
   io(v.is_seated, v.was_active, v.frames, v.coordinates, v.first_distance, v.force, v.holds);
 }
-void fields(auto& io, SolverState& v) { io(v.named_impulses, v.inlets, v.next_id, v.joints); }
+void fields(auto& io, SolverState& v) {
+  io(v.named_impulses, v.inlets, v.next_id, v.joints);
+  if (io.version() >= 4) io(v.set_bonds);
+}
 void fields(auto& io, BodyReport& v) {
   io(v.id, v.pose, v.velocity, v.angular_velocity, v.force, v.torque);
 }
@@ -64,10 +69,14 @@ void fields(auto& io, Means& v) {
      v.shear_stress);
   if (io.version() >= 4) io(v.by_table);
 }
+void fields(auto& io, BondReport& v) { io(v.intact, v.broken); }
+void fields(auto& io, CellReport& v) {
+  io(v.shape, v.rate, v.stress, v.solid_fraction, v.coordination_number);
+}
 void fields(auto& io, StepReport& v) {
   io(v.step, v.time, v.bodies, v.contacts, v.iterations, v.residual, v.max_overlap,
      v.kinetic_energy, v.inserted, v.removed, v.waiting, v.named, v.sinks, v.probes, v.joints);
-  if (io.version() >= 4) io(v.time_before, v.length, v.meters);
+  if (io.version() >= 4) io(v.time_before, v.length, v.meters, v.bonds, v.cell);
 }
 void fields(auto& io, Tally& v) {
   io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries,
@@ -81,7 +90,7 @@ void fields(auto& io, NamedState& v) {
 }
 void fields(auto& io, ListState& v) {
   io(v.drift.velocity, v.drift.offset, v.level_shift, v.first_axis, v.frame_limits, v.first_listed,
-     v.listed, v.age, v.wear);
+     v.listed, v.age, v.wear, v.cell, v.most_strain);
 }
 void fields(auto& io, ClockState& v) { io(v.periods, v.ticks, v.step, v.last_step, v.last_kick); }
 void fields(auto& io, ControlState& v) {

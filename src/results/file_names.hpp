@@ -11,6 +11,8 @@ inline constexpr const char* scene = "scene.toml";
 inline constexpr const char* summary = "summary.json";
 inline constexpr const char* final_state = "final.csv";
 inline constexpr const char* steps = "steps.csv";
+inline constexpr const char* cell = "cell.csv";
+inline constexpr const char* cell_opening = "t,lx,ly,lz,solid_fraction,";
 inline constexpr const char* lock = ".lock";
 inline constexpr const char* report = "report.html";
 /// Tells a report from a page of the user's.
@@ -28,6 +30,7 @@ inline constexpr const char* body_series = "body";
 inline constexpr const char* joint_series = "joint";
 inline constexpr const char* sink_series = "sink";
 inline constexpr const char* meter_series = "meter";
+inline constexpr const char* bond_series = "bond";
 inline constexpr const char* probe_series = "probe";
 
 // A reel is a folder of numbered files, and a collection beside it with the same name.

@@ -214,7 +214,7 @@ void Frames::write_grains(Reel& reel, const StepReport& report, const FrameConte
   std::optional<OrderedRows<PressedGrain>> dump_rows;
   if (scene_.writes_dumps) {
     SharedFile& dump = reel.add(".dump", SharedFile::Writers::all);
-    dump.append_once(format.head(report.step, contents.points, bounds_of(own, ranks_)));
+    dump.append_once(format.head(report, contents.points, bounds_of(own, ranks_)));
     dump_rows.emplace(dump, ordering, grain_at, [&](std::string& rows, const PressedGrain& each) {
       format.append_row(rows, each.grain);
     });

@@ -99,6 +99,8 @@ void Inventory::add_all_but_named_reels(const fs::path& folder, const Scene& sce
   if (begins_with(folder / report, report_opening)) wholes.push_back(folder / report);
   add_grain_shapes(folder / grain_shapes, scene, of_any_run);
   add_if_there(series, folder / steps);
+  if (scene.cell || (of_any_run && begins_with(folder / cell, cell_opening)))
+    add_if_there(series, folder / cell);
   for (const SeriesKind& kind : series_kinds(scene)) {
     std::set<std::string> names;
     for (const SeriesKind::Source& source : kind.sources) names.insert(source.name);

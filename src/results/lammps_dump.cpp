@@ -42,22 +42,28 @@ DumpFormat::DumpFormat(const Scene& scene)
       has_spin_(scene.frame_selection.has_column("angular_velocity")),
       has_shapes_(scene.frame_selection.has_column("orientation") && has_shapes(scene)) {}
 
-std::string DumpFormat::head(std::uint64_t step, std::uint64_t count, Box bounds) const {
-  const Periodicity& periodicity = scene_.periodicity;
+std::string DumpFormat::head(const StepReport& report, std::uint64_t count, Box bounds) const {
+  const Periodicity periodicity =
+      report.cell.empty() ? scene_.periodicity : Periodicity(report.cell.front().shape);
   if (is_empty(bounds)) bounds = box_around({}, 1);
-  std::string faces;
+  // A tilted box is given by the upright one around it, and its tilts.
+  const Vec3d tilts = periodicity.edges().above;
+  const bool is_tilted = !(tilts == Vec3d{});
+  const Vec3d below{min(tilts.x, 0.0) + min(tilts.y, 0.0), min(tilts.z, 0.0), 0};
+  const Vec3d beyond{max(tilts.x, 0.0) + max(tilts.y, 0.0), max(tilts.z, 0.0), 0};
+  const Box around{periodicity.cell().low + below, periodicity.cell().high + beyond};
+  std::string faces = is_tilted ? " xy xz yz" : "";
   std::string ranges;
   for (int axis = 0; axis < 3; ++axis) {
-    const bool repeats = periodicity.repeats(axis);
-    const double low = repeats ? periodicity.low()[axis] : bounds.low[axis];
-    faces += repeats ? " pp" : " ff";
-    ranges +=
-        fmt::format("{} {}\n", low, repeats ? low + periodicity.period()[axis] : bounds.high[axis]);
+    const Box& box = periodicity.repeats(axis) ? around : bounds;
+    faces += periodicity.repeats(axis) ? " pp" : " ff";
+    ranges += fmt::format("{} {}", box.low[axis], box.high[axis]);
+    ranges += is_tilted ? fmt::format(" {}\n", tilts[axis]) : "\n";
   }
   return fmt::format(
       "ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS{}\n{}"
       "ITEM: ATOMS {}{}x y z{}{}{}{}\n",
-      step, count, faces, ranges, has_id_ ? "id " : "", has_type_ ? "type " : "",
+      report.step, count, faces, ranges, has_id_ ? "id " : "", has_type_ ? "type " : "",
       has_radius_ ? " radius" : "", has_velocity_ ? " vx vy vz" : "",
       has_spin_ ? " omegax omegay omegaz" : "",
       has_shapes_ ? " shapex shapey shapez quatw quati quatj quatk qw qx qy qz" : "");

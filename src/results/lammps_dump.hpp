@@ -5,6 +5,7 @@
 
 #include "kernels/bodies/grain.hpp"
 #include "src/scene/scene.hpp"
+#include "src/step/report.hpp"
 
 namespace scree {
 
@@ -14,7 +15,7 @@ class DumpFormat {
   explicit DumpFormat(const Scene& scene);
 
   /// The box is the period along an axis that repeats, and otherwise `bounds`.
-  [[nodiscard]] std::string head(std::uint64_t step, std::uint64_t count, Box bounds) const;
+  [[nodiscard]] std::string head(const StepReport& report, std::uint64_t count, Box bounds) const;
   void append_row(std::string& rows, const Grain& grain) const;
   /// How many numbers of a row are not whole.
   [[nodiscard]] int real_columns() const;

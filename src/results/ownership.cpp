@@ -24,10 +24,11 @@ struct Signature {
 constexpr std::size_t signature_reach = 1024;  ///< bytes
 constexpr std::string_view summary_opening = "{\n  \"status\": \"";
 constexpr std::string_view vtk_time = R"(Name="TimeValue" NumberOfTuples="1" format="ascii">)";
-constexpr std::array<Signature, 10> signatures{
+constexpr std::array<Signature, 11> signatures{
     {{file_names::summary, summary_opening},
      {file_names::final_state, "id,group,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,r"},
      {file_names::steps, "t,bodies,contacts,iterations,residual,"},
+     {file_names::cell, file_names::cell_opening},
      {file_names::cast, R"(,"gravity":[)"},
      {file_names::report, file_names::report_opening},
      {file_names::collection_suffix,

@@ -20,7 +20,7 @@ namespace {
 /// It counts rows, and not seconds or bytes, so that all ranks flush on the same step.
 std::size_t rows_between_flushes(const Scene& scene) {
   constexpr std::size_t most_rows_in_memory = 1U << 18U;
-  std::size_t tables = 1;
+  std::size_t tables = scene.cell ? 2 : 1;
   for (const SeriesKind& kind : series_kinds(scene)) tables += kind.sources.size();
   return std::clamp<std::size_t>(most_rows_in_memory / tables, 1, 1024);
 }
@@ -102,6 +102,7 @@ std::vector<SeriesKind> series_kinds(const Scene& scene) {
           kind_of(sink_series, sink_columns, read_listed<&StepReport::sinks>, scene.sinks,
                   scene.grains.size() > 1 ? by_table : ""),
           kind_of(meter_series, meter_columns, read_listed<&StepReport::meters>, scene.meters),
+          kind_of(bond_series, bond_columns, read_listed<&StepReport::bonds>, scene.bonds),
           kind_of(probe_series, probe_columns, read_listed<&StepReport::probes>, scene.probes,
                   by_table)};
 }
@@ -146,6 +147,11 @@ Series::Series(const Scene& scene, const std::filesystem::path& folder, const Bo
     const std::string header =
         fmt::format("{},{}", fmt::join(step_columns, ","), step_length_column);
     tables_.emplace_back(folder, file_names::steps, header, read_step, 0);
+    if (scene.cell) {
+      tables_.emplace_back(folder, file_names::cell,
+                           fmt::format("t,{}", fmt::join(cell_columns, ",")),
+                           read_listed<&StepReport::cell>, 0);
+    }
     for (const SeriesKind& kind : series_kinds(scene)) {
       if (!kind.sources.empty()) create_folder(folder / kind.folder);
       for (const auto& [name, index, more_columns] : kind.sources) {

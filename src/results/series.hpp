@@ -1,5 +1,5 @@
-// steps.csv, and the series of named bodies, joints, sinks, meters and probes, which grow by a row
-// at a time.
+// steps.csv, cell.csv, and the series of named bodies, joints, sinks, meters, bonds and probes,
+// which grow by a row at a time.
 #pragma once
 
 #include <cstdint>

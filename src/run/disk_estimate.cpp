@@ -105,7 +105,7 @@ double wall_snapshot_bytes(const Model& model) {
 }
 
 double series_row_bytes(const Scene& scene) {
-  std::size_t numbers = step_columns.size() + 1;
+  std::size_t numbers = step_columns.size() + 1 + (scene.cell ? cell_columns.size() + 1 : 0);
   for (const SeriesKind& kind : series_kinds(scene)) {
     for (const SeriesKind::Source& source : kind.sources)
       numbers += std::ranges::count(kind.header + source.more_columns, ',') + 1;

@@ -35,6 +35,14 @@ inline constexpr std::array<std::string_view, 13> probe_columns{
     "pressure", "stress_xx",      "stress_yy",           "stress_zz", "stress_xy", "stress_xz",
     "stress_yz"};
 
+/// Those of bond/NAME.csv, and of cell.csv, which a formula calls `cell.lx` and so on.
+inline constexpr std::array<std::string_view, 2> bond_columns{"intact", "broken"};
+inline constexpr std::array<std::string_view, 11> cell_columns{
+    "lx",        "ly",        "lz",        "solid_fraction", "coordination_number",
+    "stress_xx", "stress_yy", "stress_zz", "stress_xy",      "stress_xz",
+    "stress_yz"};
+inline constexpr std::string_view cell_prefix = "cell.";
+
 /// Those that follow for a sink or a probe: count_NAME and mass_NAME of each grains table.
 inline std::vector<std::string> table_columns(std::span<const std::string_view> tables) {
   std::vector<std::string> columns;
@@ -44,8 +52,8 @@ inline std::vector<std::string> table_columns(std::span<const std::string_view> 
   return columns;
 }
 
-/// The values of `step_columns`; then those of each named body, each sink, each probe, each joint
-/// and each meter, in the scene's order.
+/// The values of `step_columns`; then those of each named body, each sink, each probe, each joint,
+/// each meter and each bond table, in the scene's order; then those of the cell, if it deforms.
 using Readings = std::span<const double>;
 
 class Formula {

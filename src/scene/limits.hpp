@@ -34,6 +34,7 @@ inline constexpr Range mass_rate{1e-30, 1e18, " kg/s"};
 inline constexpr Range viscosity{1e-9, 1e9, " Pa s"};
 inline constexpr Range friction{0, 100, ""};
 inline constexpr Range youngs_modulus{1e2, 1e13, " Pa"};
+inline constexpr Range strength{1e-3, 1e12, " Pa"};
 inline constexpr Range spring{0, 1e18, ""};  ///< stiffness and damping
 
 inline constexpr std::size_t scene_bytes = 1 << 24;
@@ -53,7 +54,7 @@ inline constexpr std::size_t corners_of_copies = 20'000'000;
 inline constexpr std::size_t parts_of_a_scene = 4'000'000;
 inline constexpr std::int64_t links = 100'000;
 inline constexpr std::size_t wheels = 256;
-inline constexpr std::size_t regions = 1024;  ///< sinks, meters, probes or fields
+inline constexpr std::size_t regions = 1024;  ///< sinks, meters, probes, fields or bonds
 inline constexpr std::int64_t cells_of_a_field = 1 << 21;
 inline constexpr std::size_t shapes_of_a_body = 256;
 inline constexpr std::size_t parts_of_a_shape = 4096;  ///< with each sphere of a clump

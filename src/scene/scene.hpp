@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "kernels/bodies/cement.hpp"
 #include "kernels/bodies/surface_law.hpp"
 #include "kernels/flow/meter.hpp"
 #include "kernels/joints/joint_type.hpp"
@@ -156,6 +157,22 @@ struct FluidTable {
   std::shared_ptr<const FlowField> field;
 };
 
+/// The `[cell]` table. Compression is positive.
+struct CellTable {
+  std::string place;
+  std::array<Formula, 3> strain_rate;            ///< xx, yy and zz
+  std::array<Formula, 3> shear_rate;             ///< xy, xz and yz: xz is ∂vₓ/∂z
+  std::array<std::optional<Formula>, 3> stress;  ///< in place of a strain rate
+  std::optional<double> max_strain_rate;
+};
+
+/// A `[bond.NAME]` table.
+struct BondTable {
+  std::string name;
+  std::vector<Index> groups;
+  Cement cement;
+};
+
 /// A `[probe.NAME]` table.
 struct ProbeTable {
   std::string name;
@@ -283,6 +300,7 @@ struct Scene {
   Vec3d gravity{0, 0, -9.81};
   Periodicity periodicity;
   std::string periodicity_place;
+  std::optional<CellTable> cell;
   std::optional<FluidTable> fluid;
   std::optional<EarlierRun> start_from;
 
@@ -302,6 +320,7 @@ struct Scene {
   HostGeometry geometry;
   std::vector<std::filesystem::path> shape_files;
   std::vector<std::filesystem::path> included_files;
+  std::vector<BondTable> bonds;
   std::vector<SinkTable> sinks;
   std::vector<MeterTable> meters;
   std::vector<ProbeTable> probes;
@@ -355,6 +374,9 @@ bool can_be_stacked(const Scene& scene);
 
 /// Whether any of its materials has a Young's modulus.
 bool is_elastic(const Scene& scene);
+
+/// What only the default sweeps can solve, as the end of "needs …"; null if it has nothing such.
+const char* needs_default_sweeps(const Scene& scene);
 
 /// Reads a scene file and applies `overrides`, each a "KEY=VALUE". Throws InputError.
 Scene read_scene(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});

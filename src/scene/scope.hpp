@@ -44,6 +44,8 @@ struct Register {
   Names sinks;
   Names meters;
   Names probes;
+  Names bonds;
+  bool has_cell = false;
   Names materials;
   Names collision_groups;
   /// Set by compiling a formula that does. Probes are otherwise measured only for their series.

@@ -19,7 +19,12 @@ std::vector<double> starting_readings(const Scene& scene) {
   readings.resize(readings.size() + scene.sinks.size() * (sink_columns.size() + by_table) +
                   scene.probes.size() * (probe_columns.size() + by_table) +
                   scene.joints.size() * joint_columns.size() +
-                  scene.meters.size() * meter_columns.size());
+                  scene.meters.size() * meter_columns.size() +
+                  scene.bonds.size() * bond_columns.size());
+  if (scene.cell) {
+    append(scene.periodicity.period());
+    readings.resize(readings.size() + cell_columns.size() - 3);
+  }
   return readings;
 }
 

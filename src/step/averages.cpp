@@ -40,8 +40,9 @@ std::vector<float> normal_forces(const RankContext& context, double to_newtons, 
 
 Averages::Averages(const RankContext& context, double mass_unit, double to_newtons,
                    const Rules& rules, const GrainStore& store, const ContactFinder& finder,
-                   Span<const Impact> impacts)
+                   Span<const Impact> impacts, const CellReport& cell)
     : context_(context),
+      cell_(cell),
       mass_unit_(mass_unit),
       to_newtons_(to_newtons),
       loads_(Array<std::uint64_t>::zeros(context.device, store.size() * Sums::load_words)) {
@@ -64,7 +65,9 @@ Means Averages::in(const Region& region) const {
     context_.ranks.sum(sums.words);
     return std::vector{sums};
   };
-  return means_of(sum, volume.capacity()).front();
+  Means means = means_of(sum, volume.capacity()).front();
+  add_flow(means, (volume.bounds().low + volume.bounds().high) / 2.0);
+  return means;
 }
 
 std::vector<Means> Averages::on(const FieldTable& field) const {
@@ -79,7 +82,18 @@ std::vector<Means> Averages::on(const FieldTable& field) const {
     return cells;
   };
   const Vec3d size = field.box.high - field.box.low;
-  return means_of(sum, size.x * size.y * size.z / count);
+  std::vector<Means> means = means_of(sum, size.x * size.y * size.z / count);
+  const auto [across, deep, high] = field.cells;
+  for (int i = 0; i < across * deep * high; ++i) {
+    const Vec3<int> at{i % across, i / across % deep, i / (across * deep)};
+    const Vec3d shares{(at.x + 0.5) / across, (at.y + 0.5) / deep, (at.z + 0.5) / high};
+    add_flow(means[i], field.box.low + scale(size, shares));
+  }
+  return means;
+}
+
+void Averages::add_flow(Means& means, const Vec3d& middle) const {
+  if (contributions_.rules.cell.is_on && means.grains > 0) means.velocity += cell_.flow_at(middle);
 }
 
 std::vector<Means> Averages::means_of(

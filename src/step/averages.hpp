@@ -19,7 +19,8 @@ class Averages {
  public:
   /// The contacts and the impacts have the impulses of the last step.
   Averages(const RankContext& context, double mass_unit, double to_newtons, const Rules& rules,
-           const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts);
+           const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts,
+           const CellReport& cell);
 
   [[nodiscard]] Means in(const Region& region) const;
   /// With x running fastest.
@@ -31,7 +32,11 @@ class Averages {
       const std::function<std::vector<Sums>(const Contributions&)>& sum, double volume) const;
   [[nodiscard]] Means means_of(const Sums& sums, double volume) const;
 
+  /// That of a cell that deforms, in a region with this `middle`.
+  void add_flow(Means& means, const Vec3d& middle) const;
+
   RankContext context_;
+  CellReport cell_;
   double mass_unit_;
   double to_newtons_;  ///< from an impulse of the last step
   Array<std::uint64_t> loads_;

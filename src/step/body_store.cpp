@@ -49,7 +49,8 @@ void BodyStore::update_velocities(const Interactions& interactions, const Reboun
 }
 
 void BodyStore::integrate(const Interactions& interactions, const Rebounds& rebounds,
-                          const Corrections& corrections, Span<float> clearances) {
+                          const Corrections& corrections, const CellStrain& cell,
+                          Span<float> clearances) {
   for (std::size_t i = 0; i < on_named_.size(); ++i) {
     on_named_[i].rebound = rebounds.on_named[i];
     on_named_[i].closing = corrections.by_joints_alone[i];
@@ -65,6 +66,7 @@ void BodyStore::integrate(const Interactions& interactions, const Rebounds& rebo
                       .lags = rebounds.kinks.lags,
                       .walls = {wall_paths_.read(), named_.on_device().geometry},
                       .named_travel = named_.travel(),
+                      .cell = cell,
                       .clearances = clearances,
                       .grains = grains_.grains.write()});
 }

@@ -32,7 +32,7 @@ class BodyStore {
                          const Increments& solved);
   /// Ends the step. It takes the way that each grain goes from its row's clearance.
   void integrate(const Interactions& interactions, const Rebounds& rebounds,
-                 const Corrections& corrections, Span<float> clearances);
+                 const Corrections& corrections, const CellStrain& cell, Span<float> clearances);
   /// Collective. Fills in the report's bodies and energy, and returns what the grains add to the
   /// drift. Throws a RunError if any body's motion is not sound. `dormant` grains are only counted.
   DriftSums diagnose(const Interactions& interactions, const Drift& drift, std::uint64_t dormant,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/bonds/bond_memory.hpp"
 #include "kernels/contacts/clearance.hpp"
 #include "kernels/contacts/refresh.hpp"
 #include "kernels/failure.hpp"
@@ -58,6 +59,7 @@ void ContactFinder::forget_list() {
   frozen_ = {};
   contacts_.sphere_pairs = {};
   contacts_.sphere_wrenches = {};
+  contacts_.bonds = {};
   shape_pairs_ = {};
   clearances_ = {};
   nearness_ = {};
@@ -98,6 +100,10 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
   const bool fits = update_points(interactions, named, colliders, memories);
   points_ended_.order(context_.device, Stream::urgent, Stream::main);
   active_spheres_.finish(context_.device, contacts_.sphere_pairs.numbers);
+  if (rules.has_bonds()) {
+    bonded_.finish(context_.device, contacts_.bonded);
+    unbonded_.finish(context_.device, contacts_.unbonded);
+  }
   if (!is_before_first_solve_) drop_memories(store);
   agree(fits, rules, store.size() - list_.unlisted_count(), named);
 }
@@ -129,13 +135,15 @@ bool ContactFinder::update_points(const Interactions& interactions, const NamedB
 }
 
 void ContactFinder::flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
-                                Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes) {
+                                Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes,
+                                Span<const Bond> bonds) {
   Device& device = context_.device;
   const Vec3f nearest = to_float(rules.periodicity.nearest_range() / rules.step);
   grow(device, active.flags, pairs.size(), ActivePairs::idle);
   for_each_lane(device, pairs.size(),
                 FlagActivePairs{pairs.read(), list_.rows().spheres.read(), 1 / rules.step, nearest,
-                                active.flags.write(), wrenches, extremes});
+                                active.flags.write(), wrenches, extremes, rules.cell.is_on,
+                                to_float(scaled(rules.cell.rate, rules.step)), bonds});
 }
 
 void ContactFinder::update_sphere_pairs(const Rules& rules, const Memories& memories) {
@@ -144,12 +152,30 @@ void ContactFinder::update_sphere_pairs(const Rules& rules, const Memories& memo
   WrenchArray& wrenches = contacts_.sphere_wrenches;
   const Index first_new = is_before_first_solve_ ? 0 : active.flags.size();
   wrenches.resize(context_.device, rules, pairs.size());
-  flag_active(rules, pairs, active, wrenches.write(), pair_extremes_.write());
+  contacts_.bonds.resize(context_.device, rules.has_bonds() ? pairs.size() : 0);
+  for_each(context_.device, rules.has_bonds() ? pairs.size() - first_new : 0,
+           RecallBonds{rules, memories, list_.rows().members.read(), list_.rows().spheres.read(),
+                       pairs.read(), first_new, is_before_first_solve_, contacts_.bonds.write()});
+  flag_active(rules, pairs, active, wrenches.write(), pair_extremes_.write(),
+              contacts_.bonds.read());
   active_spheres_.start(context_.device, active.flags, active.numbers, ActivePairs::cold,
-                        ActivePairs::warm);
+                        ActivePairs::bonded);
+  if (rules.has_bonds()) {
+    bonded_.start(context_.device, active.flags, contacts_.bonded, ActivePairs::bonded,
+                  ActivePairs::bonded);
+    unbonded_.start(context_.device, active.flags, contacts_.unbonded, ActivePairs::cold,
+                    ActivePairs::warm);
+  }
   for_each(context_.device, pairs.size() - first_new,
            RecallPairs{memories, list_.rows().members.read(), pairs.read(), active.flags.read(),
                        first_new, wrenches.write()});
+}
+
+std::vector<std::uint64_t> ContactFinder::count_own_bonds(Index tables) const {
+  Array<std::uint64_t> counts = Array<std::uint64_t>::zeros(context_.device, tables);
+  for_each(context_.device, contacts_.sphere_pairs.numbers.size(),
+           CountBonds{view(), counts.write()});
+  return counts.download();
 }
 
 void ContactFinder::flag_near_grains(const Rules& rules, const NamedBodies& named) {
@@ -192,7 +218,7 @@ bool ContactFinder::find_shapes(const Colliders& colliders) {
   contacts_.shapes.points.resize(device, 0);
   if (colliders.rules.parts.size == 0) return true;
   const Array<Pair>& pairs = list_.pairs().of_shapes;
-  flag_active(colliders.rules, pairs, shape_pairs_, {}, {});
+  flag_active(colliders.rules, pairs, shape_pairs_, {}, {}, {});
   select(device, shape_pairs_.flags, shape_pairs_.numbers, ActivePairs::cold, ActivePairs::warm);
   candidates_.reset(device, shape_pairs_.numbers.size());
   for_each(device, candidates_.size(),

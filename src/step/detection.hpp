@@ -60,6 +60,8 @@ class ContactFinder {
   /// Of each row. Whoever moves the grains takes the ways that they go from these.
   [[nodiscard]] Array<float>& clearances() { return clearances_; }
   [[nodiscard]] const ImpulseMemory& named_memory() const { return named_memory_; }
+  /// Of each of the scene's bond tables: this rank's share of those that hold.
+  [[nodiscard]] std::vector<std::uint64_t> count_own_bonds(Index tables) const;
 
  private:
   /// Frees the memories of all pairs, if the grains hold them.
@@ -67,7 +69,7 @@ class ContactFinder {
   /// Collective. Notes which named shapes are here, if that has changed.
   void follow_named(const NamedBodies& named);
   void flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
-                   Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes);
+                   Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes, Span<const Bond> bonds);
   void update_sphere_pairs(const Rules& rules, const Memories& memories);
   /// Those of the narrow phase. Returns whether they fit.
   bool update_points(const Interactions& interactions, const NamedBodies& named,
@@ -116,6 +118,8 @@ class ContactFinder {
   Array<std::uint32_t> pair_extremes_;
   Array<std::uint64_t> point_extremes_;
   PendingSelection active_spheres_;
+  PendingSelection bonded_;
+  PendingSelection unbonded_;
   std::array<PendingSelection, 3> manifolds_;
   Event points_begun_;
   Event points_ended_;

@@ -2,10 +2,10 @@
 
 namespace scree {
 
-void Elasticity::prepare(SolverInput& input, StoppingRule& rule, double last_step) {
+void Elasticity::prepare(SolverInput& input, StoppingRule& rule) {
   const Rules& rules = input.rules;
   SpringSettings& settings = input.passes.springs;
-  settings = {.last_step = static_cast<float>(last_step / rules.step),
+  settings = {.last_step = static_cast<float>(input.last_step / rules.step),
               .fall_speed = static_cast<float>(length(rules.gravity) * rules.kick),
               .radius = static_cast<float>(rules.min_radius / rules.step),
               .is_exact = true};
@@ -19,6 +19,8 @@ void Elasticity::prepare(SolverInput& input, StoppingRule& rule, double last_ste
 SpringMeasures Elasticity::measure(const SolverInput& input, double kinetic_energy,
                                    double of_impacts) {
   const Rules& rules = input.rules;
+  const double blow = rules.has_bonds() ? blow_on_bonds() : 0;
+  if (!rules.has_elasticity) return {.blow_on_bonds = blow};
   const SpringWork sums = sweeper_.spring_work(sweeper_.rows(), model_.energy_quantum());
   const double stored = model_.joules_in(sums.energy) * rules.step / rules.kick;
   // What is slight beside a fall through this share of a radius is no result.
@@ -31,7 +33,13 @@ SpringMeasures Elasticity::measure(const SolverInput& input, double kinetic_ener
   // A wave loads some contacts as it unloads others. But so does the noise of an inexact solve.
   const double work = input.passes.springs.is_exact ? model_.joules_in(sums.traffic) : net;
   return {share_of(work + of_impacts), share_of(net), share_of(sums.liveliest * model_.mass_unit),
-          context_.largest(excess_) * rules.step};
+          context_.largest(excess_) * rules.step, blow};
+}
+
+double Elasticity::blow_on_bonds() {
+  blow_.clear();
+  bonds_.raise_blow(blow_.write());
+  return context_.largest(blow_);
 }
 
 }  // namespace scree

@@ -69,17 +69,21 @@ LevelBounds GhostDemands::publish(const Rules& rules, const LevelBounds& own) {
   }
   const Box before = std::exchange(offsets_, combine(offsets_, everywhere.offsets()));
   have_changed_ = changes > 0 || !is_same_box(before, offsets_);
-  if (have_changed_) find_demands(rules.periodicity);
+  if (have_changed_) find_demands(rules);
   return everywhere;
 }
 
 /// The longest shift by which two spheres of the cell can meet. The boxes would overrate it: a
 /// sphere's reach is round, so one that falls fast seems to reach across many periods.
-Vec3d GhostDemands::longest_shift(const Periodicity& periodicity) const {
+Vec3d GhostDemands::longest_shift(const Rules& rules) const {
   if (is_empty(offsets_)) return {};
+  const Periodicity& periodicity = rules.periodicity;
   const Vec3d longest = periodicity.period() + offsets_.high * 2.001;
   const Vec3d periods = periodicity.whole_periods_in(longest);
-  if (max(periods.x, max(periods.y, periods.z)) < Periodicity::furthest_image) return longest;
+  if (max(periods.x, max(periods.y, periods.z)) < Periodicity::furthest_image) {
+    // The anchors of a cell that has deformed lie beyond it.
+    return rules.cell.is_on ? periodicity.period() * Periodicity::furthest_image : longest;
+  }
   throw RunError(fmt::format("a grain moves {} or more periods in one step; shorten time.step",
                              Periodicity::furthest_image / 2 - 1));
 }
@@ -107,8 +111,9 @@ std::vector<GhostDemand> GhostDemands::between(int supplier, int rank,
   return demands;
 }
 
-void GhostDemands::find_demands(const Periodicity& periodicity) {
-  const Vec3d longest = longest_shift(periodicity);
+void GhostDemands::find_demands(const Rules& rules) {
+  const Periodicity& periodicity = rules.periodicity;
+  const Vec3d longest = longest_shift(rules);
   std::vector<GhostDemand> earlier = std::exchange(demands_, {});
   suppliers_.clear();
   for (int rank = 0; rank < ranks_.size(); ++rank) {

@@ -45,11 +45,11 @@ class GhostDemands {
   };
 
   [[nodiscard]] std::vector<LevelBox> widened_by(const LevelBounds& own, double room) const;
-  [[nodiscard]] Vec3d longest_shift(const Periodicity& periodicity) const;
+  [[nodiscard]] Vec3d longest_shift(const Rules& rules) const;
   [[nodiscard]] std::vector<GhostDemand> between(int supplier, int rank,
                                                  const Periodicity& periodicity,
                                                  const Vec3d& longest) const;
-  void find_demands(const Periodicity& periodicity);
+  void find_demands(const Rules& rules);
 
   Communicator ranks_;
   std::vector<Box> boxes_;  ///< for each rank and level

@@ -38,7 +38,7 @@ Impacts::Impacts(const RankContext& context, const Model& model, const NamedBodi
                                                                    : FrictionModel::coulomb),
       relative_tolerance_(tolerance_for(model.scene)),
       sets_(striking_sets(context.device, contacts)),
-      sweeper_(context, named, list, joints, pointers_to(sets_)),
+      sweeper_(context, named, list, {&joints}, pointers_to(sets_)),
       fastest_(context.device, 1) {}
 
 void Impacts::release() {

@@ -41,6 +41,7 @@ struct Corrections {
   Span<const Row> of_grains;
   std::vector<Screw> by_joints_alone;  ///< on each named body
   std::vector<Screw> total;
+  Vec3d of_cell;  ///< 1/s: its rates of extension
 };
 
 }  // namespace scree

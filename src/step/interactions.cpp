@@ -46,7 +46,8 @@ bool has_cylinders(const Scene& scene) {
 
 }  // namespace
 
-Interactions::Interactions(Device& device, const Model& model)
+Interactions::Interactions(Device& device, const Model& model,
+                           std::span<const std::string> set_bonds)
     : device_(device),
       model_(model),
       active_(model.scene.group_count(), true),
@@ -79,10 +80,13 @@ Interactions::Interactions(Device& device, const Model& model)
               .has_warm_start = model.solver.warm_start,
               .has_friction = model.solver.friction_model != FrictionModel::none};
   note_laws_in_use();
+  list_cements(set_bonds);
   on_device_ = on_host_;
   publish(parts_, &Rules::parts);
   publish(materials_, &Rules::materials);
   publish(laws_, &Rules::laws);
+  publish(cements_, &Rules::cements);
+  publish(bond_tables_, &Rules::bond_tables);
   tabulate();
 }
 
@@ -105,6 +109,30 @@ void Interactions::list_exemptions() {
     if (a == no_index || b == no_index || scene.joints[joint].collides) continue;
     // The later body is seldom the hub, and so has the shorter list.
     exemptions_[max(a, b)].push_back({first_body + min(a, b), joint});
+  }
+}
+
+void Interactions::list_cements(std::span<const std::string> set_bonds) {
+  const Scene& scene = model_.scene;
+  const std::size_t groups = scene.grains.size();
+  bond_tables_.host.assign(scene.bonds.empty() ? 0 : groups * groups, no_index);
+  for (const BondTable& table : scene.bonds) {
+    // Of two tables that name the same grains, the first has them.
+    for (const Index a : table.groups) {
+      for (const Index b : table.groups) {
+        Index& number = bond_tables_.host[a * groups + b];
+        number = min(number, static_cast<Index>(cements_.host.size()));
+      }
+    }
+    Cement& cement = cements_.host.emplace_back(table.cement);
+    cement.is_wet = std::ranges::count(set_bonds, table.name) == 0;
+    cement.tensile_strength /= model_.mass_unit;
+    cement.shear_strength /= model_.mass_unit;
+    cement.youngs_modulus /= model_.mass_unit;
+    // The neighbour list must hold a bond however far it is stretched.
+    const double radius = model_.max_grain_radius;
+    const double stretch = 2 * radius * cement.tensile_strength / cement.youngs_modulus;
+    on_host_.margin = max(on_host_.margin, cement.widest_gap(radius) + stretch);
   }
 }
 

@@ -11,9 +11,14 @@ namespace scree {
 
 class Interactions {
  public:
-  Interactions(Device& device, const Model& model);
+  /// `set_bonds` names the bond tables that have made their bonds already.
+  Interactions(Device& device, const Model& model, std::span<const std::string> set_bonds = {});
 
   void set_step(double step, double kick);
+  void set_periodicity(const Periodicity& periodicity) {
+    on_host_.periodicity = on_device_.periodicity = periodicity;
+  }
+  void set_cell_flow(const CellFlow& flow) { on_host_.cell = on_device_.cell = flow; }
   /// They must last until the next call.
   void set_forces(const ExternalForces& forces) { on_device_.forces = forces; }
   /// Evaluates each table's `active`. That of a pour stops only the pour.
@@ -44,6 +49,7 @@ class Interactions {
   [[nodiscard]] bool takes_part(Index group) const;
   [[nodiscard]] bool passes_through(Index group, Index other) const;
   void list_exemptions();
+  void list_cements(std::span<const std::string> set_bonds);
   void tabulate();
   void note_laws_in_use();
   template <class T>
@@ -58,6 +64,8 @@ class Interactions {
   Mirrored<Placed> parts_;
   Mirrored<Index> materials_;
   Mirrored<SurfaceLaw> laws_;
+  Mirrored<Cement> cements_;
+  Mirrored<Index> bond_tables_;
   Mirrored<std::uint8_t> meetings_;
   Rules on_host_;
   Rules on_device_;

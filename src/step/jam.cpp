@@ -49,6 +49,7 @@ void JamWatch::let_go(double cleared_load) {
 
 std::string JamWatch::name_of_pusher() const {
   const Scene& scene = model_.scene;
+  if (scene.cell) return "the cell";
   return pusher_.joint != no_index ? "the motor of joint." + scene.joints[pusher_.joint].name
                                    : "body." + scene.bodies[pusher_.body].name;
 }
@@ -57,8 +58,10 @@ bool JamWatch::may_want_load(std::uint64_t number) const {
   return has_been_driven_ && number % solves_between_looks == 0;
 }
 
-void JamWatch::note_solve(Solver& solver, const Solution& solution, std::uint64_t number) {
-  const Pusher pusher = find_pusher(solver, solution);
+void JamWatch::note_solve(Solver& solver, const Rules& rules, const Solution& solution,
+                          std::uint64_t number) {
+  const Pusher pusher = model_.scene.cell ? Pusher{power_of_cell(rules, solution.cell)}
+                                          : find_pusher(solver, solution);
   if (pusher.power > 0 || !is_found_) pusher_ = pusher;
   has_been_driven_ = has_been_driven_ || is_driven();
   if (!is_driven()) {
@@ -67,6 +70,16 @@ void JamWatch::note_solve(Solver& solver, const Solution& solution, std::uint64_
     state_.load = (solution.load ? *solution.load : solver.largest_load()) / clock_.kick();
     state_.cleared_load *= 0.99;  // a jam may yet come of no greater load
   }
+}
+
+/// Only its prescribed rates can force anything.
+double JamWatch::power_of_cell(const Rules& rules, const CellLoad& load) const {
+  Triangular3d rate = rules.cell.rate;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model_.scene.cell->stress[axis]) rate.diagonal[axis] = 0;
+  }
+  const double work = dot(rate.diagonal, load.virial.diagonal) + dot(rate.above, load.virial.above);
+  return -work * model_.mass_unit / clock_.kick();
 }
 
 JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& solution) const {
@@ -111,13 +124,17 @@ std::string JamWatch::message(const TouchingPair& worst) const {
                : "body." + scene.group_name(group);
   };
   const std::string limit =
-      is_motor ? "Give the motor a max_effort"
-               : "Drive it with a limit on its force: by `force`, or by a joint whose motor has a "
-                 "max_effort";
+      scene.cell ? "Give it a stress along at least one axis"
+      : is_motor
+          ? "Give the motor a max_effort"
+          : "Drive it with a limit on its force: by `force`, or by a joint whose motor has a "
+            "max_effort";
   return fmt::format(
       "{}: at t = {:g} s {} has jammed: it presses {} against {} at [{:.4g}, {:.4g}, {:.4g}], and "
       "leaves them no room. {}. {}{}",
-      is_motor ? scene.joints[pusher_.joint].place : scene.bodies[pusher_.body].place,
+      scene.cell ? scene.cell->place
+      : is_motor ? scene.joints[pusher_.joint].place
+                 : scene.bodies[pusher_.body].place,
       clock_.time(), name_of_pusher(), name_of(worst.a, worst.group_a),
       name_of(worst.b, worst.group_b), worst.point.x, worst.point.y, worst.point.z,
       is_found_ ? "Between rigid bodies the force has no bound"

@@ -29,7 +29,8 @@ class JamWatch {
   /// Collective. Before a solve, which it may put to the trial.
   void try_loads(Solver& solver, const Rules& rules, const Circumstances& circumstances);
   /// Collective. After the solve that is the run's `number`-th.
-  void note_solve(Solver& solver, const Solution& solution, std::uint64_t number);
+  void note_solve(Solver& solver, const Rules& rules, const Solution& solution,
+                  std::uint64_t number);
 
   /// Once it is found, with the force on the worst contact in N. It is no jam after all if no
   /// prescribed motion has the power to squeeze that contact.
@@ -46,7 +47,7 @@ class JamWatch {
   [[nodiscard]] bool may_want_load(std::uint64_t number) const;
 
  private:
-  /// What does the most work.
+  /// What does the most work. With neither a body nor a joint, it is the periodic cell.
   struct Pusher {
     double power = 0;  ///< W
     Index body = no_index;
@@ -60,6 +61,7 @@ class JamWatch {
   };
 
   [[nodiscard]] Pusher find_pusher(const Solver& solver, const Solution& solution) const;
+  [[nodiscard]] double power_of_cell(const Rules& rules, const CellLoad& load) const;
   /// Ends a suspicion.
   void let_go(double cleared_load);
 

@@ -17,6 +17,8 @@ std::uint64_t most_contacts(const RankContext& context) {
   return std::min(bytes / bytes_per_contact, most_indices);
 }
 
+double strain_in_step(const Rules& rules) { return norm_bound(rules.cell.rate) * rules.step; }
+
 /// Flags the grains of a generation that have no row.
 Flags waiting_in(Device& device, const GrainStore& store, Index generation) {
   Flags flags(device, store.size());
@@ -63,7 +65,7 @@ NeighbourList::Change NeighbourList::follow(const Rules& rules, bool has_moved, 
            FollowGrains{skins(rules), has_moved, store.grains.write(), store.rows.write(), views(),
                         listings_.write()});
   own_turnover_.start_reduce(device, store.size(),
-                             CountTurnover{state_.drift, cuts.box(context_.ranks.rank()),
+                             CountTurnover{frame(rules), cuts.box(context_.ranks.rank()),
                                            listings_.read(), store.grains.read()});
   context_.reduce_beside(
       [&](Reduction& reduction) {
@@ -74,11 +76,35 @@ NeighbourList::Change NeighbourList::follow(const Rules& rules, bool has_moved, 
         reduction.sum(turnover_.migrants);
       },
       [&] { refresh_ghosts(rules); });
-  if (is_worn_out()) return Change::rebuild;
+  if (is_worn_out(rules)) return Change::rebuild;
   return turnover_.newcomers > 0 ? Change::append : Change::none;
 }
 
-bool NeighbourList::is_worn_out() const {
+ListFrame NeighbourList::frame(const Rules& rules) const {
+  if (state_.most_strain == 0) return {state_.drift};
+  const Triangular3d back = product(state_.cell.edges, inverse(rules.periodicity.edges()));
+  return {state_.drift, {state_.cell.centre, back - Triangular3d{{1, 1, 1}}, state_.most_strain}};
+}
+
+Rules NeighbourList::as_listed(Rules rules) const {
+  if (rules.cell.is_on) rules.periodicity = Periodicity(state_.cell);
+  return rules;
+}
+
+void NeighbourList::fix_cell(const Rules& rules) {
+  if (!rules.cell.is_on) return;
+  state_.cell = rules.periodicity.shape();
+  // The anchors of a slender cell must not stray by more periods than an Image can tell.
+  const Vec3d periods = state_.cell.edges.diagonal;
+  const double for_images = 4 * min(periods.x, min(periods.y, periods.z)) / length(periods);
+  state_.most_strain = max(min(0.05, for_images), 1.5 * strain_in_step(rules));
+}
+
+bool NeighbourList::is_worn_out(const Rules& rules) const {
+  // That is also so once a tilt has lost a period, and the images have other numbers.
+  if (rules.cell.is_on &&
+      norm_bound(frame(rules).cell.change) + strain_in_step(rules) >= state_.most_strain)
+    return true;
   // Vacant rows are waste, and appended ones lie far from their neighbours in memory.
   const std::uint64_t vacant = state_.listed - turnover_.staying;
   const std::uint64_t appended = state_.listed - state_.first_listed + turnover_.newcomers;
@@ -101,6 +127,7 @@ void NeighbourList::apply(Change change, const Rules& rules, const Cuts& cuts, G
     clear(store);
     state_ = {.drift = {state_.drift.velocity},
               .first_listed = turnover_.staying + turnover_.newcomers};
+    fix_cell(rules);
   }
   state_.listed += turnover_.newcomers + (rebuilds ? turnover_.staying : 0);
 
@@ -223,7 +250,7 @@ void NeighbourList::list_generation(const Rules& rules, Index generation, Index 
     state_.level_shift = choose_level_shift(rules, reaches);
   }
   const LevelScale scale{rules.step, rules.min_radius, state_.level_shift};
-  const GhostExchange::Bounds published = ghosts_.publish(rules, scale, entrants);
+  const GhostExchange::Bounds published = ghosts_.publish(as_listed(rules), scale, entrants);
   const Levels levels = published.everywhere.levels(scale);
   const std::vector<Box> everywhere = published.everywhere.of(levels);
   if (is_rebuild && !everywhere.empty())
@@ -234,7 +261,7 @@ void NeighbourList::list_generation(const Rules& rules, Index generation, Index 
   const Index first_new = row_count();
   const ListedGrains older{skins(rules), store.grains.read(), store.rows.read()};
   SphereRows late_ghosts;
-  ghosts_.exchange(rules, first_new > 0 ? older : ListedGrains{}, entrants, late_ghosts);
+  ghosts_.exchange(as_listed(rules), first_new > 0 ? older : ListedGrains{}, entrants, late_ghosts);
   const bool has_ghosts = entrants.spheres.size() > count;
   late_bounds_.start(device, scale, late_ghosts.spheres);
   if (has_ghosts) bounds_.start(device, scale, entrants.spheres);

@@ -67,9 +67,14 @@ class NeighbourList {
   [[nodiscard]] bool fits() const { return fits_; }
 
  private:
-  [[nodiscard]] Skins skins(const Rules& rules) const { return {rules, state_.drift}; }
+  [[nodiscard]] ListFrame frame(const Rules& rules) const;
+  [[nodiscard]] Skins skins(const Rules& rules) const { return {rules, frame(rules)}; }
+  /// With the periodic cell of the list's frame.
+  [[nodiscard]] Rules as_listed(Rules rules) const;
+  /// Takes the cell's present shape for that of the frame.
+  void fix_cell(const Rules& rules);
   [[nodiscard]] RowViews views() { return {rows_.spheres.write(), orientations_.write()}; }
-  [[nodiscard]] bool is_worn_out() const;
+  [[nodiscard]] bool is_worn_out(const Rules& rules) const;
   void clear(GrainStore& store);
   void link(GrainStore& store);
   /// The grains of the generation that have no row are `count` in number.

@@ -46,6 +46,18 @@ inline void append_readings(std::vector<double>& values, const Means& probe) {
   for (const Amount& amount : probe.by_table) append_readings(values, amount);
 }
 
+inline void append_readings(std::vector<double>& values, const BondReport& bonds) {
+  values.insert(values.end(),
+                {static_cast<double>(bonds.intact), static_cast<double>(bonds.broken)});
+}
+
+inline void append_readings(std::vector<double>& values, const CellReport& cell) {
+  append_readings(values, cell.shape.edges.diagonal);
+  values.insert(values.end(), {cell.solid_fraction, cell.coordination_number});
+  append_readings(values, cell.stress.diagonal);
+  append_readings(values, cell.stress.above);
+}
+
 /// The columns of steps.csv after `t`.
 inline void append_readings(std::vector<double>& values, const StepReport& report) {
   const auto count = [](std::uint64_t value) { return static_cast<double>(value); };
@@ -66,6 +78,8 @@ inline std::vector<double> readings_of(const StepReport& report) {
   for (const Means& probe : report.probes) append_readings(values, probe);
   for (const JointReport& joint : report.joints) append_readings(values, joint);
   for (const Amount& meter : report.meters) append_readings(values, meter);
+  for (const BondReport& bonds : report.bonds) append_readings(values, bonds);
+  for (const CellReport& cell : report.cell) append_readings(values, cell);
   return values;
 }
 

@@ -7,6 +7,7 @@
 
 #include "comm/traffic.hpp"
 #include "kernels/bodies/grain.hpp"
+#include "kernels/math/periodicity.hpp"
 
 namespace scree {
 
@@ -59,6 +60,22 @@ struct Means {
   }
 };
 
+/// A periodic cell that deforms, at the end of a step.
+struct CellReport {
+  CellShape shape;
+  Triangular3d rate;    ///< 1/s: its velocity gradient in that step
+  Triangular3d stress;  ///< the mean in that step, which is symmetric; compression is positive
+  double solid_fraction = 0;
+  double coordination_number = 0;
+
+  [[nodiscard]] Vec3d flow_at(const Vec3d& point) const { return rate * (point - shape.centre); }
+};
+
+struct BondReport {
+  std::uint64_t intact = 0;
+  std::uint64_t broken = 0;  ///< so far
+};
+
 /// The state after `step` steps. It is the same on every rank.
 struct StepReport {
   std::uint64_t step = 0;
@@ -81,6 +98,8 @@ struct StepReport {
   std::vector<Means> probes;  ///< as last measured
   std::vector<JointReport> joints;
   std::vector<Amount> meters;
+  std::vector<BondReport> bonds;
+  std::vector<CellReport> cell;      ///< one, or none
   std::vector<double> wear_volumes;  ///< m³, of each named body; empty if none wears
 };
 

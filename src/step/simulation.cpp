@@ -1,5 +1,7 @@
 #include "src/step/simulation.hpp"
 
+#include <algorithm>
+
 #include "kernels/failure.hpp"
 #include "src/step/readings.hpp"
 #include "src/step/touching.hpp"
@@ -17,7 +19,10 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
       joints_(model, clock_, bodies_.named(), origin.solver_state.joints),
       flow_(context, model, origin.solver_state),
       meters_(context, model),
-      interactions_(context.device, model),
+      interactions_(context.device, model, origin.solver_state.set_bonds),
+      cell_(model, clock_, interactions_,
+            origin.resume_state ? origin.resume_state->report.cell : std::vector<CellReport>{}),
+      set_bonds_(origin.solver_state.set_bonds),
       surroundings_(context, model, interactions_, bodies_),
       neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
       finder_(context, neighbours_, origin.solver_state.named_impulses),
@@ -56,7 +61,9 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   // They count the last step's impacts, which a checkpoint does not hold.
   if (origin.resume_state && origin.resume_state->probes.size() == report_.probes.size())
     report_.probes = origin.resume_state->probes;
-  if (report_.step == 0) report_.contacts = finder_.totals().count;
+  if (report_.step > 0) return;
+  report_.contacts = finder_.totals().count;
+  count_bonds();
 }
 
 void Simulation::fit_report() {
@@ -64,6 +71,8 @@ void Simulation::fit_report() {
   report_.sinks.resize(scene.sinks.size());
   report_.meters.resize(scene.meters.size());
   report_.probes.resize(scene.probes.size());
+  report_.bonds.resize(scene.bonds.size());
+  if (cell_.is_on()) report_.cell = {cell_.report()};
   for (SinkReport& sink : report_.sinks) sink.by_table.resize(scene.grains.size());
   for (Means& probe : report_.probes) probe.by_table.resize(scene.grains.size());
   report_.wear_volumes = wall_maps_.wear_volumes();
@@ -72,6 +81,7 @@ void Simulation::fit_report() {
 void Simulation::step(const std::function<void()>& when_moved) {
   if (obstacle_) std::rethrow_exception(obstacle_);
   all_contacts_.reset();
+  cell_.require_small_strain();
   if (is_list_unchecked_) find_contacts(false);
   const auto phase = context_.clock.enter(Phase::solve);
   report_.iterations = 0;
@@ -104,8 +114,12 @@ void Simulation::step(const std::function<void()>& when_moved) {
 void Simulation::move(const Solution& solution) {
   bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);
   meters_.note_starts(bodies_.grains());
-  bodies_.integrate(interactions_, solver_.impacts().rebounds(), solver_.correct_positions(),
+  const Corrections corrections = solver_.correct_positions();
+  const CellStrain strain = cell_.advance(solution.cell, corrections.of_cell);
+  bodies_.integrate(interactions_, solver_.impacts().rebounds(), corrections, strain,
                     finder_.clearances().write());
+  if (cell_.is_on()) report_.cell = {cell_.report()};
+  count_bonds();
   meters_.count(interactions_, bodies_.grains(), report_);
   advance_joints();
   solver_.impacts().keep();
@@ -136,7 +150,7 @@ void Simulation::take_means() {
 
 void Simulation::plan(bool has_moved) {
   apply_forces();
-  if (control_.shorten_to(surroundings_.step_limit())) apply_forces();
+  if (control_.shorten_to(min(surroundings_.step_limit(), cell_.step_limit()))) apply_forces();
   find_contacts(has_moved);
   // A prescribed jump is no shorter in a shorter step.
   for (double travel = infinity; finder_.totals().max_travel < 0.95 * travel;) {
@@ -243,7 +257,8 @@ Solution Simulation::solve_velocities() {
                          clock_.last_step(),
                          jam_watch_.may_want_load(tally_.solves),
                          sleep_.is_any(),
-                         surroundings_.accelerations(neighbours_)};
+                         surroundings_.accelerations(neighbours_),
+                         cell_.drive()};
   };
   if (rules.has_rigidity && !obstacle_) jam_watch_.try_loads(solver_, rules, circumstances());
   Solution solution;
@@ -255,16 +270,14 @@ Solution Simulation::solve_velocities() {
     count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
     // Another attempt goes on from where this one got to, unless springs need the last step's.
-    if (!rules.has_elasticity) solver_.keep_impulses();
+    if (!rules.has_springs()) solver_.keep_impulses();
   } while (try_again(solution, retries_left) || wake_for_loads(overloads));
-  if (rules.has_elasticity) {
-    solver_.keep_impulses();
-    note_overlap(solution.springs.excess_overlap);
-  }
+  if (rules.has_springs()) solver_.keep_impulses();
+  if (rules.has_elasticity) note_overlap(solution.springs.excess_overlap);
   report_.contacts = finder_.totals().count + sleep_.state().contacts;
   report_.residual = solution.residual;
   tally_.unconverged_steps += solution.ending == Solution::Ending::converged ? 0 : 1;
-  jam_watch_.note_solve(solver_, solution, tally_.solves);
+  jam_watch_.note_solve(solver_, rules, solution, tally_.solves);
   control_.note_solve(solution, jam_watch_.is_suspected());
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
@@ -304,6 +317,16 @@ void Simulation::advance_joints() {
     tally_.max_joint_error = max(tally_.max_joint_error, joint.error);
 }
 
+void Simulation::count_bonds() {
+  const auto tables = static_cast<Index>(report_.bonds.size());
+  if (tables == 0) return;
+  std::vector<std::uint64_t> counts = finder_.count_own_bonds(tables);
+  std::ranges::copy(solver_.take_broken_bonds(), std::back_inserter(counts));
+  context_.exchanging([&] { context_.ranks.sum(counts); });
+  for (Index i = 0; i < tables; ++i)
+    report_.bonds[i] = {counts[i], report_.bonds[i].broken + counts[tables + i]};
+}
+
 DriftSums Simulation::diagnose() {
   return bodies_.diagnose(interactions_, neighbours_.state().drift, sleep_.dormant().count(),
                           report_);
@@ -326,6 +349,7 @@ void Simulation::apply_forces() {
   try_to([&](Readings now, Readings next) {
     interactions_.update(now);
     flow_.plan(now, next);
+    cell_.plan(now);
     surroundings_.update(now);
     bodies_.named().mechanisms().together([&] {
       bodies_.apply_forces(interactions_, now, next, surroundings_.forces_on_named(), report_);
@@ -383,6 +407,10 @@ SolverState Simulation::solver_state() const {
                            .next_id = flow_.next_id(),
                            .joints = joints_.states()};
   for (const Inlet& inlet : flow_.inlets()) solver_state.inlets.push_back(inlet.state());
+  for (const BondTable& table : model_.scene.bonds) {
+    if (tally_.solves > 0 || std::ranges::count(set_bonds_, table.name) > 0)
+      solver_state.set_bonds.push_back(table.name);
+  }
   return solver_state;
 }
 

@@ -8,6 +8,7 @@
 
 #include "src/step/averages.hpp"
 #include "src/step/balancer.hpp"
+#include "src/step/cell.hpp"
 #include "src/step/fallen.hpp"
 #include "src/step/flow.hpp"
 #include "src/step/jam.hpp"
@@ -49,6 +50,9 @@ class Simulation {
 
   [[nodiscard]] const StepReport& report() const { return report_; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const Periodicity& periodicity() const {
+    return interactions_.on_host().periodicity;
+  }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   /// Whether `time.end` or `time.until` has been reached.
   [[nodiscard]] bool is_finished() const;
@@ -114,6 +118,7 @@ class Simulation {
   void plan(bool has_moved);
   [[nodiscard]] double to_newtons() const { return model_.mass_unit / clock_.last_kick(); }
   void advance_joints();
+  void count_bonds();
   /// Returns what the grains add to the drift.
   DriftSums diagnose();
   /// Calls `plan(now, next)`, whose error becomes the obstacle.
@@ -153,6 +158,8 @@ class Simulation {
   Flow flow_;
   Meters meters_;
   Interactions interactions_;
+  DeformingCell cell_;
+  std::vector<std::string> set_bonds_;  ///< see SolverState
   Surroundings surroundings_;
   NeighbourList neighbours_;
   ContactFinder finder_;

@@ -6,8 +6,11 @@
 namespace scree {
 
 HostGrains Simulation::own_grains() const {
-  if (!sleep_.is_any()) return {context_.device, bodies_.grains()};
+  if (!sleep_.is_any() && !cell_.is_on()) return {context_.device, bodies_.grains()};
   std::vector<Grain> grains = bodies_.grains().grains.download();
+  for (const CellReport& cell : report_.cell) {
+    for (Grain& grain : grains) grain.velocity += cell.flow_at(grain.position);
+  }
   grains.reserve(grains.size() + sleep_.dormant().count());
   for (const auto& [cell, dormant] : sleep_.dormant().by_cell())
     grains.insert(grains.end(), dormant.grains.begin(), dormant.grains.end());
@@ -81,7 +84,8 @@ Averages Simulation::averages_of(const ContactState& contacts) const {
           interactions_.on_device(),
           contacts.store,
           contacts.finder,
-          solver_.impacts().list().read()};
+          solver_.impacts().list().read(),
+          cell_.report()};
 }
 
 Averages Simulation::measure() const { return averages_of(all_contacts()); }

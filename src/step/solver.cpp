@@ -25,15 +25,33 @@ Solver::Solver(const RankContext& context, const Model& model, const NamedBodies
                  ManifoldSet(context.device, finder.contacts(), 1)},
       walls_(context.device, finder.contacts(), ManifoldSet::of_spheres),
       sphere_pairs_(context.device, list.pairs().of_spheres, finder.contacts()),
-      contact_sets_{&manifolds_[0], &manifolds_[1], &manifolds_[2], &walls_, &sphere_pairs_},
-      sweeper_(context, named, list, joints_, contact_sets_),
-      impacts_(context, model, named, list, joints_, contact_sets_),
-      elasticity_(context, model, sweeper_, contact_sets_),
+      bonds_(context.device, list.rows().members, list.pairs().of_spheres, finder.contacts(),
+             static_cast<Index>(model.scene.bonds.size())),
+      contact_sets_(list_contact_sets(!model.scene.bonds.empty())),
+      cell_(model.scene.cell ? std::make_optional<CellSet>(context, list, contact_sets_)
+                             : std::nullopt),
+      sweeper_(context, named, list, list_other_sets(), contact_sets_),
+      impacts_(context, model, named, list, joints_, list_contact_sets(false)),
+      elasticity_(context, model, sweeper_, contact_sets_, bonds_),
       coarse_(context, model, list),
-      is_stackable_(can_be_stacked(model.scene)),
+      is_stackable_(can_be_stacked(model.scene) || !model.scene.bonds.empty()),
       needs_correction_(context.device, 1) {}
 
+std::vector<ContactSet*> Solver::list_contact_sets(bool with_bonds) {
+  std::vector<ContactSet*> sets{&manifolds_[0], &manifolds_[1], &manifolds_[2], &walls_};
+  if (with_bonds) sets.push_back(&bonds_);
+  sets.push_back(&sphere_pairs_);
+  return sets;
+}
+
+std::vector<ConstraintSet*> Solver::list_other_sets() {
+  std::vector<ConstraintSet*> sets{&joints_};
+  if (cell_) sets.push_back(&*cell_);
+  return sets;
+}
+
 void Solver::release() {
+  bonds_.release();
   sphere_pairs_.release();
   sweeper_.release();
   impacts_.release();
@@ -48,7 +66,8 @@ Solution Solver::solve_velocities(const Rules& rules, const Circumstances& circu
   sweeps_ = solution.sweeps;
   solution.sweeps_for_load = rule_->sweeps_for_load();
   conclude(solution, circumstances.wants_load);
-  if (rules.has_elasticity)
+  if (cell_) solution.cell = cell_->load();
+  if (rules.has_springs())
     solution.springs =
         elasticity_.measure(input_, circumstances.kinetic_energy, impacts_.elastic_energy());
   return solution;
@@ -107,6 +126,7 @@ void Solver::keep_impulses() {
 void Solver::follow_impacts() {
   const Rebounds& rebounds = impacts_.rebounds();
   if (!rebounds.are_any) return;
+  if (cell_) cell_->add_impacts(impacts_.pending());
   std::vector<Screw> changes;
   std::vector<Screw> lags;
   for (Index i = 0; i < rebounds.on_named.size(); ++i) {
@@ -132,6 +152,7 @@ Corrections Solver::correct_positions() {
   if (count > 0 && is_chosen) sweeper_.settle();
 
   Corrections corrections{sweeper_.rows()};
+  if (cell_ && count > 0) corrections.of_cell = cell_->rate_change();
   if (count == 0 && model_.scene.joints.empty()) {
     corrections.by_joints_alone = corrections.total = std::vector<Screw>(named_.all().size());
     return corrections;
@@ -168,8 +189,11 @@ void Solver::prepare(const Rules& rules, const Circumstances& circumstances) {
   find_inverse_inertias(rules);
   // A slower rebound would rise by less than 5 × 10⁻⁵ of a radius.
   const double slight = 0.01 * root(length(rules.gravity) * rules.min_radius);
+  const double least_impact_speed =
+      max(min(2 * rules.fall_speed(), slight), circumstances.cell.least_impact_speed);
   input_ = {
       .rules = rules,
+      .last_step = circumstances.last_step,
       .bodies = {.spheres = list_.rows().spheres.read(),
                  .masses = {list_.inverse_masses().read(), inverse_inertias_.read()},
                  .named = named_.on_device().bodies,
@@ -177,11 +201,12 @@ void Solver::prepare(const Rules& rules, const Circumstances& circumstances) {
                  .accelerations = circumstances.accelerations},
       .method = settings.method,
       .omega = static_cast<float>(settings.is_jacobi() ? settings.omega : SolverSettings{}.omega),
-      .passes = {settings.stabilisation, static_cast<float>(min(2 * rules.fall_speed(), slight)),
+      .passes = {settings.stabilisation, static_cast<float>(least_impact_speed),
                  static_cast<float>(2e-5 * rules.min_radius / rules.step), rule_->overlap_left()},
       .has_sleepers = circumstances.has_sleepers};
+  if (cell_) cell_->aim(circumstances.cell, circumstances.contacts);
   sweeper_.prepare(input_, finder_.duties());
-  if (rules.has_elasticity) elasticity_.prepare(input_, *rule_, circumstances.last_step);
+  if (rules.has_springs()) elasticity_.prepare(input_, *rule_);
 }
 
 void Solver::find_inverse_inertias(const Rules& rules) {
@@ -195,7 +220,7 @@ Solution Solver::solve_by_sweeps() {
   // One scale for all costs the other bodies their warm start, which a large scene cannot afford.
   // It would also scale the stress that sleepers lock in.
   if (model_.solver.chooses_sweeps && rule_->is_small() && finder_.totals().count > 0 &&
-      !input_.rules.has_elasticity && !input_.has_sleepers)
+      !input_.rules.has_springs() && !input_.has_sleepers && !cell_)
     restrain_warm_start();
   Solution solution = iterate(true);
   while (solution.ending == Ending::diverged) {

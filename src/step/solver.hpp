@@ -31,7 +31,8 @@ struct Solution {
   int sweeps_for_load = 0;     ///< see StoppingRule
   std::optional<double> load;  ///< as `Solver::largest_load`, if it was asked for
   SpringMeasures springs;      ///< zero unless some contacts are elastic
-  Increments increments;       ///< its rows hold until the next pass
+  CellLoad cell;
+  Increments increments;  ///< its rows hold until the next pass
 };
 
 /// All that is not const is collective, and decides alike on every rank.
@@ -51,6 +52,8 @@ class Solver {
   /// Leaves the impulses with the contacts. An elastic contact's history is gone after that.
   void keep_impulses();
   Corrections correct_positions();
+  /// How many bonds of each table have broken on this rank since the last call.
+  [[nodiscard]] std::vector<std::uint64_t> take_broken_bonds() { return bonds_.take_broken(); }
 
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
   [[nodiscard]] Impacts& impacts() { return impacts_; }
@@ -69,6 +72,9 @@ class Solver {
   [[nodiscard]] std::size_t tiling_depth() const { return sweeper_.tiling_depth(); }
 
  private:
+  /// The pairs of spheres are the last.
+  [[nodiscard]] std::vector<ContactSet*> list_contact_sets(bool with_bonds);
+  [[nodiscard]] std::vector<ConstraintSet*> list_other_sets();
   void prepare(const Rules& rules, const Circumstances& circumstances);
   void find_inverse_inertias(const Rules& rules);
   /// Returns whether there is any overlap to remove.
@@ -104,7 +110,9 @@ class Solver {
   std::array<ManifoldSet, 3> manifolds_;
   ManifoldSet walls_;
   SpherePairSet sphere_pairs_;
-  std::vector<ContactSet*> contact_sets_;
+  BondSet bonds_;
+  std::vector<ContactSet*> contact_sets_;  ///< with the bonds, if the scene has any
+  std::optional<CellSet> cell_;
   Sweeper sweeper_;
   Impacts impacts_;
   Elasticity elasticity_;

@@ -54,7 +54,8 @@ struct SolverState {
   std::vector<NamedImpulse> named_impulses;
   std::vector<InletState> inlets;  ///< one for each grains table, or none
   BodyId next_id = 0;
-  std::vector<JointState> joints;  ///< one for each joint, or none
+  std::vector<JointState> joints;      ///< one for each joint, or none
+  std::vector<std::string> set_bonds;  ///< the names of the bond tables that have made their bonds
 };
 
 /// With the grains' anchors, this makes the neighbour list again, and tells when it is rebuilt.
@@ -67,6 +68,9 @@ struct ListState {
   std::uint64_t listed = 0;          ///< in all generations
   std::uint64_t age = 0;             ///< steps
   std::uint64_t wear = 0;  ///< the sum, over those steps, of the grains in later generations
+  // Of a cell that deforms.
+  CellShape cell;          ///< at the last rebuild
+  double most_strain = 0;  ///< since then, for which the skins have room
 };
 
 /// See src/step/clock.hpp. Lengths of steps are in ticks, and 0 before a clock has begun.

@@ -15,6 +15,13 @@ constexpr double most_growth = 2.5;
 constexpr std::uint64_t wait_after_shortening = 5;
 /// Of `SpringMeasures::unresolved_share`. It gives a lone impact about 50 steps.
 constexpr double most_unresolved = 0.03;
+constexpr double most_blow_on_bonds = 0.25;
+
+/// By how many times the step was too long for the springs.
+double excess_of(const SpringMeasures& springs) {
+  return max(springs.unresolved_share / most_unresolved,
+             springs.blow_on_bonds / most_blow_on_bonds);
+}
 
 /// Whether a straight line follows a formula over a step: far more closely than over 32 steps. A
 /// sine wave needs about 25 steps a period for that. A shorter step pins down the jump of a load,
@@ -68,8 +75,7 @@ void StepControl::choose(const ContactTotals& last, const Solution& solved,
   most = min(most, max(step, 0.8 * step * most_travel() / last.max_travel));
   const double for_load = step * max(most_sweeps_for_load / solved.sweeps_for_load, 0.5);
   if (!state_.is_jammed) most = min(most, max(for_load, model_.longest_step / 32));
-  if (const double excess = solved.springs.unresolved_share / most_unresolved;
-      excess * most_growth > 1) {
+  if (const double excess = excess_of(solved.springs); excess * most_growth > 1) {
     most = min(most, step / min(excess, 1.0));
     state_.wait = 2 * wait_after_shortening;  // the end of an impact does little work
   }
@@ -103,6 +109,15 @@ bool StepControl::resolves_formulas(const StepReport& report) const {
       return drive.motor->kind == Motor::Kind::effort ? of_load(target) : of_place(target);
     });
   };
+  const std::optional<CellTable>& cell = model_.scene.cell;
+  const auto of_stress = [&](const std::optional<Formula>& stress) {
+    return !stress || of_load(*stress);
+  };
+  if (cell) {
+    return std::ranges::all_of(cell->strain_rate, of_load) &&
+           std::ranges::all_of(cell->shear_rate, of_load) &&
+           std::ranges::all_of(cell->stress, of_stress);
+  }
   return std::ranges::all_of(model_.scene.bodies, of_body) &&
          std::ranges::all_of(model_.scene.joints, of_joint);
 }
@@ -113,9 +128,8 @@ bool StepControl::shorten_for(const ContactTotals& coming) {
 }
 
 bool StepControl::shorten_for(const Solution& solved) {
-  const double share = solved.springs.unresolved_share;
-  return share > 1.5 * most_unresolved &&
-         shorten_to(clock_.step() * max(most_unresolved / share, 0.25));
+  const double excess = excess_of(solved.springs);
+  return excess > 1.5 && shorten_to(clock_.step() * max(1 / excess, 0.25));
 }
 
 bool StepControl::shorten_to(double most) {

@@ -33,6 +33,7 @@ StoppingRule::StoppingRule(const Model& model, bool is_stackable, const Rules& r
                            const Circumstances& circumstances)
     : settings_(&model.solver),
       is_stackable_(is_stackable),
+      has_weight_to_carry_(!rules.cell.is_on && !rules.has_bonds()),
       most_chosen_(circumstances.control.is_jammed ? most_when_jammed : most_chosen_sweeps),
       contacts_(static_cast<double>(circumstances.contacts)),
       tolerance_(model.tolerance_at(rules.step)),
@@ -62,8 +63,8 @@ bool StoppingRule::can_follow_springs(double phase, double load, bool has_rigid)
 }
 
 bool StoppingRule::may_correct() const {
-  return settings_->chooses_sweeps && !is_small() && has_rigid_ && !has_diverged_ &&
-         most_chosen_ > most_when_jammed;
+  return settings_->chooses_sweeps && !is_small() && has_rigid_ && has_weight_to_carry_ &&
+         !has_diverged_ && most_chosen_ > most_when_jammed;
 }
 
 /// In a shallow flow they cost more than they save.

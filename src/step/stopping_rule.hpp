@@ -3,6 +3,7 @@
 
 #include "kernels/bodies/rules.hpp"
 #include "kernels/solve/contact_law.hpp"
+#include "src/step/cell_set.hpp"
 #include "src/step/model.hpp"
 #include "src/step/state.hpp"
 
@@ -17,6 +18,7 @@ struct Circumstances {
   bool wants_load = false;
   bool has_sleepers = false;      ///< in the Solution
   Span<const Row> accelerations;  ///< of this rank: see SolverBodies
+  CellDrive cell;
 };
 
 /// For one solve. It decides alike on every rank.
@@ -75,6 +77,7 @@ class StoppingRule {
 
   const SolverSettings* settings_;
   bool is_stackable_;
+  bool has_weight_to_carry_;  ///< by contacts alone, which is what coarse corrections are for
   int most_chosen_;
   double contacts_;
   double tolerance_;

@@ -1,5 +1,6 @@
 #include "src/step/sweeper.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "kernels/solve/ghost_row.hpp"
@@ -8,20 +9,20 @@
 namespace scree {
 namespace {
 
-std::vector<ConstraintSet*> joined(ConstraintSet& first, std::span<ContactSet* const> others) {
-  std::vector<ConstraintSet*> sets{&first};
-  sets.insert(sets.end(), others.begin(), others.end());
+std::vector<ConstraintSet*> joined(std::vector<ConstraintSet*> sets,
+                                   std::span<ContactSet* const> more) {
+  sets.insert(sets.end(), more.begin(), more.end());
   return sets;
 }
 
 }  // namespace
 
 Sweeper::Sweeper(const RankContext& context, const NamedBodies& named, NeighbourList& list,
-                 ConstraintSet& joints, std::span<ContactSet* const> contacts)
+                 const std::vector<ConstraintSet*>& others, std::span<ContactSet* const> contacts)
     : context_(context),
       list_(list),
       contacts_(contacts.begin(), contacts.end()),
-      sets_(joined(joints, contacts)),
+      sets_(joined(others, contacts)),
       gauge_(context.device, named, contacts_),
       measuring_(context.ranks),
       schedule_(context.device, sets_, gauge_.residual()),
@@ -140,20 +141,26 @@ Sweeper::Outcome Sweeper::store(Pass pass, const GaugeRequest& request,
 }
 
 void Sweeper::run(std::span<const Sweep> sweeps, const GaugeRequest* request) {
+  const bool is_global = !sweeps.empty() && sweeps[0].has_impulses() &&
+                         std::ranges::any_of(sets_, &ConstraintSet::joins_all);
+  const std::size_t depth = is_global ? 1 : schedule_.depth();
   // The host cannot wait for what a graph measures, so that leaves the last sweep out.
   const auto run_batches_until = [&](std::size_t left) {
     while (sweeps.size() > left) {
       // Batches of one size go deeper than full ones and a remainder.
-      const std::size_t batches = (sweeps.size() + schedule_.depth() - 1) / schedule_.depth();
+      const std::size_t batches = (sweeps.size() + depth - 1) / depth;
       const std::span<const Sweep> batch = sweeps.first((sweeps.size() + batches - 1) / batches);
       for (std::size_t k = 0; k < batch.size(); ++k)
         sweep(batch, k, k + 1 == sweeps.size() ? request : nullptr);
       schedule_.end_batch(batch);
       sweeps = sweeps.subspan(batch.size());
+      if (!is_global) continue;
+      schedule_.join();
+      for (ConstraintSet* set : sets_) set->end_sweep();
     }
   };
   constexpr std::size_t least_for_a_graph = 4;
-  if (sweeps.size() >= least_for_a_graph && schedule_.suits_a_graph())
+  if (sweeps.size() >= least_for_a_graph && !is_global && schedule_.suits_a_graph())
     context_.device.gpu().as_graph([&] { run_batches_until(1); });
   run_batches_until(0);
   schedule_.join();

@@ -20,7 +20,7 @@ class Sweeper {
  public:
   /// All of them must outlive it. The last of the `contacts` is that of the pairs of spheres.
   Sweeper(const RankContext& context, const NamedBodies& named, NeighbourList& list,
-          ConstraintSet& joints, std::span<ContactSet* const> contacts);
+          const std::vector<ConstraintSet*>& others, std::span<ContactSet* const> contacts);
 
   [[nodiscard]] std::span<ConstraintSet* const> sets() const { return sets_; }
 

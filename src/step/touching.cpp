@@ -89,7 +89,8 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
 }
 
 float slip_speed_of(const PointMotion& motion, const Rules& rules, const Vec3d& normal) {
-  return static_cast<float>(length(flattened(motion.free_velocity() - motion.gain(rules), normal)));
+  return static_cast<float>(
+      length(flattened(motion.free_velocity(rules) - motion.gain(rules), normal)));
 }
 
 float slip_speed_of(const Impact& impact, const Rules& /*rules*/, const Vec3d& /*normal*/) {

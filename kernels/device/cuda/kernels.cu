@@ -1,5 +1,6 @@
 // Lists every kernel that can run on a GPU, but for those of the narrow phase and of the sweeps.
 #include "kernels/bodies/removal.hpp"
+#include "kernels/bonds/bond_memory.hpp"
 #include "kernels/contacts/clearance.hpp"
 #include "kernels/contacts/refresh.hpp"
 #include "kernels/contacts/warm_start.hpp"
@@ -95,6 +96,8 @@ template void for_each(Gpu&, Index, const RememberContacts&);
 template void for_each(Gpu&, Index, const ReserveMemories&);
 template void for_each(Gpu&, Index, const RecallPairs&);
 template void for_each(Gpu&, Index, const RecallPoints&);
+template void for_each(Gpu&, Index, const RecallBonds&);
+template void for_each(Gpu&, Index, const CountBonds&);
 template const Total* reduce(Gpu&, Index, const CountFirstCopies&);
 template void for_each(Gpu&, Index, const WeighGrains&);
 template void for_each(Gpu&, Index, const CopyContacts&);

@@ -1,4 +1,5 @@
 // Lists the kernels of the solver.
+#include "kernels/bonds/bond_kernels.hpp"
 #include "kernels/device/cuda/launch.hpp"
 #include "kernels/impact/striking_set.hpp"
 #include "kernels/solve/coarse_grid.hpp"
@@ -8,6 +9,7 @@
 #include "kernels/solve/step_lengths.hpp"
 #include "kernels/solve/straying.hpp"
 #include "kernels/solve/sweep_kernels.hpp"
+#include "kernels/solve/virial.hpp"
 
 namespace scree::cuda {
 
@@ -33,6 +35,26 @@ template void for_each(Gpu&, Index, const LoadImpulses&);
 template void for_each(Gpu&, Index, const FindStiffestSpring&);
 template void for_each(Gpu&, Index, const FindCompliances&);
 template const SpringWork* reduce(Gpu&, Index, const SumSpringWork&);
+
+// Bonds
+template void for_each(Gpu&, Index, const PrepareBonds&);
+template void for_each(Gpu&, Index, const FindStiffestBond&);
+template void for_each(Gpu&, Index, const LoadBeams&);
+template void for_each(Gpu&, Index, const FollowKinksInBonds&);
+template void for_each(Gpu&, Index, const ImproveSlots<BondSweep>&);
+template void for_each(Gpu&, Index, const SumOnGrains<BondSweep>&);
+template void for_each(Gpu&, Index, const FindSharpestBlow&);
+template void for_each(Gpu&, Index, const KeepBonds&);
+template void for_each(Gpu&, Index, const AimBonds&);
+
+// A cell that deforms
+template void for_each(Gpu&, Index, const FindBranches&);
+template void for_each(Gpu&, Index, const AddVirials&);
+template void for_each(Gpu&, Index, const MoveCell&);
+template void for_each(Gpu&, Index, const FollowCell&);
+template const Virial* reduce(Gpu&, Index, const SumVirial<false>&);
+template const Virial* reduce(Gpu&, Index, const SumVirial<true>&);
+template const Virial* reduce(Gpu&, Index, const SumImpactVirial&);
 
 // The coarse correction
 template void for_each(Gpu&, Index, const SumOnGrains<CoarseSweep>&);

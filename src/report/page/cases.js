@@ -30,7 +30,7 @@ function allMeasures() {
   const ofFamily = (family) =>
     namesIn(family).flatMap((name) => {
       const find = (run) => seriesOf(run, family, name);
-      return of(family.quantities(runs.map(find).find(Boolean)), `${family.folder}.${name}.`, find);
+      return of(family.quantities(runs.map(find).find(Boolean)), family.isLone ? `${name}.` : `${family.folder}.${name}.`, find);
     });
   // With no radius, overlaps are in metres, as in the files.
   return [...of(stepQuantities([{}]), "", (run) => run.steps), ...families.flatMap(ofFamily)];

@@ -60,7 +60,30 @@ function ifThere({ curves }, prefix, quantity) {
   return columns.length > 0 ? [{ ...quantity, columns }] : [];
 }
 
+const packing = [
+  { title: "Solid fraction", columns: ["solid_fraction"] },
+  { title: "Coordination number", columns: ["coordination_number"] },
+];
+const normalStresses = ["stress_xx", "stress_yy", "stress_zz"];
+const shearStress = { title: "Shear stress", unit: "Pa", columns: ["stress_xy", "stress_xz", "stress_yz"] };
+
 const families = [
+  {
+    folder: "cell",
+    title: "Periodic cell",
+    isLone: true,
+    quantities: () => [
+      { title: "Normal stress", unit: "Pa", columns: normalStresses },
+      shearStress,
+      ...packing,
+      { title: "Lengths", unit: "m", columns: axes("l") },
+    ],
+  },
+  {
+    folder: "bond",
+    title: "Bonds",
+    quantities: () => [{ title: "Bonds broken", columns: ["broken"] }, { title: "Bonds intact", columns: ["intact"] }],
+  },
   {
     folder: "body",
     title: "Bodies",
@@ -98,11 +121,10 @@ const families = [
     folder: "probe",
     title: "Probes",
     quantities: (series) => [
-      { title: "Solid fraction", columns: ["solid_fraction"] },
-      { title: "Coordination number", columns: ["coordination_number"] },
+      ...packing,
       { title: "Velocity", unit: "m/s", columns: axes("v") },
-      { title: "Normal stress", unit: "Pa", columns: ["pressure", "stress_xx", "stress_yy", "stress_zz"] },
-      { title: "Shear stress", unit: "Pa", columns: ["stress_xy", "stress_xz", "stress_yz"] },
+      { title: "Normal stress", unit: "Pa", columns: ["pressure", ...normalStresses] },
+      shearStress,
       { title: "Grains", columns: ["grains"] },
       ...ifThere(series, "mass_", { title: "Mass of each table", unit: "kg" }),
     ],

@@ -90,7 +90,7 @@ function familySection(family, names, leftOut, chartsOf) {
   const draw = (index) => fill(place, [chartsOf((shown = index))]);
   draw(0);
   const rest = leftOut > 0 && `${whole(leftOut)} more are in ${family.folder}/. To see one, give scree report --show NAME.`;
-  const made = section(family.title, element("div.controls", choice(names, 0, draw)), remark(rest), place);
+  const made = section(family.title, !family.isLone && element("div.controls", choice(names, 0, draw)), remark(rest), place);
   return Object.assign(made, { redraw: () => draw(shown) });
 }
 

@@ -29,8 +29,8 @@ std::map<std::string_view, const Value*> by_key(const Value& table) {
 
 /// Whether the order of a table's entries is that of ids or sums.
 bool is_ordered(const Value& table) {
-  constexpr std::array kinds{"grains", "body", "joint", "include",
-                             "chain",  "sink", "meter", "probe"};
+  constexpr std::array kinds{"grains", "body",  "joint", "include", "chain",
+                             "sink",   "meter", "probe", "bond"};
   const auto is_table = [](const Value& item) { return item.is<Value::Table>(); };
   return std::ranges::count(kinds, table.key) > 0 && std::ranges::all_of(table.items, is_table);
 }

@@ -28,7 +28,7 @@ struct SeriesKind {
 };
 
 /// In the order of the Readings.
-std::array<SeriesKind, 5> kinds_in(const Register& all) {
+std::array<SeriesKind, 6> kinds_in(const Register& all) {
   const std::vector<std::string> by_table = table_columns(all.grains.in_order());
   const auto listed = [](std::span<const std::string_view> columns,
                          const std::vector<std::string>& more = {}) {
@@ -40,7 +40,26 @@ std::array<SeriesKind, 5> kinds_in(const Register& all) {
            {"sink", "sinks", all.sinks, listed(sink_columns, by_table)},
            {"probe", "probes", all.probes, listed(probe_columns, by_table)},
            {"joint", "joints", all.joints, listed(joint_columns)},
-           {"meter", "meters", all.meters, listed(meter_columns)}}};
+           {"meter", "meters", all.meters, listed(meter_columns)},
+           {"bond", "bonds", all.bonds, listed(bond_columns)}}};
+}
+
+/// Those of the cell follow them.
+std::size_t count_named_readings(const Register& all) {
+  std::size_t count = step_columns.size();
+  for (const SeriesKind& kind : kinds_in(all)) count += kind.reading_count();
+  return count;
+}
+
+std::size_t find_cell_reading(std::string_view name, const FormulaText& source,
+                              const Scope& scope) {
+  if (!scope.all->has_cell) source.refuse(fmt::format("{} needs a [cell] table", cite(name)));
+  const std::string_view column = name.substr(cell_prefix.size());
+  if (const auto index = position_in(cell_columns, column))
+    return count_named_readings(*scope.all) + *index;
+  source.refuse(
+      fmt::format("unknown column {}; {}", cite(column),
+                  suggest(column, {cell_columns.begin(), cell_columns.end()}, "columns")));
 }
 
 /// Of x, y or z.
@@ -49,9 +68,7 @@ std::size_t find_position_reading(std::string_view name, const FormulaText& sour
   if (scope.parameter(name))
     source.refuse(fmt::format("{} is a coordinate here, but also a parameter; rename that", name));
   scope.all->has_read_position = true;
-  std::size_t first = step_columns.size();
-  for (const SeriesKind& kind : kinds_in(*scope.all)) first += kind.reading_count();
-  return first + (name.front() - 'x');
+  return count_named_readings(*scope.all) + (name.front() - 'x');
 }
 
 /// `name` has a `series_prefix_of`.
@@ -115,13 +132,16 @@ Meaning meaning_of(std::string_view name, const FormulaText& source, const Scope
     return find_position_reading(name, source, scope);
   if (const auto parameter = scope.parameter(name)) return *parameter;
   const auto column = position_in(step_columns, name);
-  if (!column && series_prefix_of(name).empty()) refuse_name(name, source, scope, may_vary);
+  const bool is_of_cell = name.starts_with(cell_prefix);
+  if (!column && !is_of_cell && series_prefix_of(name).empty())
+    refuse_name(name, source, scope, may_vary);
   if (!may_vary) {
-    source.refuse(
-        fmt::format("this key is fixed before the run, so it cannot use {}; only motion, force, "
-                    "torque, motor, active, until, and the rates of pours, belts and a fluid can",
-                    cite(name)));
+    source.refuse(fmt::format(
+        "this key is fixed before the run, so it cannot use {}; only motion, force, "
+        "torque, motor, active, until, and the rates of pours, belts, a cell and a fluid can",
+        cite(name)));
   }
+  if (is_of_cell) return find_cell_reading(name, source, scope);
   return column ? *column : find_series_reading(name, source, scope);
 }
 

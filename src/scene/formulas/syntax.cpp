@@ -50,7 +50,7 @@ bool has_assignment(std::string_view text) {
 }  // namespace
 
 std::string_view series_prefix_of(std::string_view name) {
-  for (const std::string_view prefix : {"body.", "sink.", "probe.", "joint.", "meter."}) {
+  for (const std::string_view prefix : {"body.", "sink.", "probe.", "joint.", "meter.", "bond."}) {
     if (name.starts_with(prefix)) return prefix;
   }
   return {};

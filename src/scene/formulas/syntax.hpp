@@ -17,7 +17,7 @@ std::optional<std::string> mistake_in_operators(std::string_view text);
 
 bool is_parameter_name(std::string_view name);
 
-/// The "body.", "sink.", "probe.", "joint." or "meter." with which a name begins, if any.
+/// The "body.", "sink.", "probe.", "joint.", "meter." or "bond." with which a name begins, if any.
 std::string_view series_prefix_of(std::string_view name);
 
 }  // namespace scree

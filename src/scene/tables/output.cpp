@@ -78,8 +78,9 @@ void read_output(const Field& field, Scene& scene) {
   scene.writes_dumps = table.get("lammps_dumps", {false}).boolean();
   for (const Field& step : table.get("problem_steps", {Value::List{}}).one_or_more())
     scene.problem_steps.insert(step.whole(1, std::numeric_limits<std::int64_t>::max()));
-  if (!scene.problem_steps.empty() && is_elastic(scene))
-    table.get("problem_steps").refuse("needs rigid materials, but one has a youngs_modulus");
+  if (const char* needs = needs_default_sweeps(scene);
+      needs != nullptr && !scene.problem_steps.empty())
+    table.get("problem_steps").refuse(std::string("needs ") + needs);
   scene.writes_local_problems =
       table.get("problem_form", {std::string("global")}).choice({"global", "local"}) == 1;
 }

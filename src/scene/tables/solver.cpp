@@ -21,10 +21,10 @@ Stabilisation read_stabilisation(const Table& table) {
   return stabilisation;
 }
 
-/// Only the default sweeps solve elastic contacts, whose history is their last impulse.
-void require_fit_for_elasticity(const Table& table, const SolverSettings& solver) {
+void require_default_sweeps(const Table& table, const SolverSettings& solver,
+                            const std::string& needs) {
   const auto refuse_if = [&](bool is_unfit, std::string_view key) {
-    if (is_unfit) table.get(key).refuse("needs rigid materials, but one has a youngs_modulus");
+    if (is_unfit) table.get(key).refuse("needs " + needs);
   };
   refuse_if(solver.method != Method::accelerated, "method");
   refuse_if(solver.bounds != BoundUpdate::continuous, "bounds");
@@ -37,7 +37,7 @@ void require_fit_for_elasticity(const Table& table, const SolverSettings& solver
 bool read_sleep(const Table& table, const Scene& scene) {
   const SolverSettings& solver = scene.solver;
   const char* const obstacle =
-      is_elastic(scene)          ? "rigid materials, but one has a youngs_modulus"
+      needs_default_sweeps(scene) != nullptr ? needs_default_sweeps(scene)
       : scene.fluid              ? "a scene without a [fluid], whose flow may change at any time"
       : !solver.is_for_kernels() ? "the method accelerated or pgj, with a friction model of theirs"
       : !solver.warm_start       ? "warm_start, since sleepers keep their impulses"
@@ -49,6 +49,12 @@ bool read_sleep(const Table& table, const Scene& scene) {
 }
 
 }  // namespace
+
+const char* needs_default_sweeps(const Scene& scene) {
+  if (is_elastic(scene)) return "rigid materials, but one has a youngs_modulus";
+  if (!scene.bonds.empty()) return "a scene without bonds";
+  return scene.cell ? "a scene without a [cell]" : nullptr;
+}
 
 bool can_be_stacked(const Scene& scene) {
   const auto is_flat_sided = [](const BodyShape& part) {
@@ -113,7 +119,7 @@ void read_solver(const Field& field, Scene& scene) {
     solver.damping = -1;
   }
   solver.warm_start = table.get("warm_start", {solver.warm_start}).boolean();
-  if (is_elastic(scene)) require_fit_for_elasticity(table, solver);
+  if (const char* needs = needs_default_sweeps(scene)) require_default_sweeps(table, solver, needs);
   solver.sleep = read_sleep(table, scene);
 
   if (const auto tolerance = table.find("tolerance")) {

@@ -6,10 +6,11 @@ namespace scree {
 namespace {
 
 void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
-  const Table top(Field(document, "", expansion.scope()),
-                  {"parameters", "time",    "world", "solver",   "material", "pair",    "body",
-                   "joint",      "include", "chain", "assembly", "grains",   "sink",    "meter",
-                   "probe",      "field",   "fluid", "start",    "output",   "parallel"});
+  const Table top(
+      Field(document, "", expansion.scope()),
+      {"parameters", "time",  "world",    "solver",   "material", "pair",  "body",  "joint",
+       "include",    "chain", "assembly", "grains",   "sink",     "meter", "probe", "field",
+       "fluid",      "start", "output",   "parallel", "cell",     "bond"});
 
   // Any formula may refer to a series, so the names come first.
   Register& all = expansion.names();
@@ -22,12 +23,15 @@ void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
   const std::vector<Field> sinks = declare("sink", limits::regions, all.sinks);
   const std::vector<Field> meters =
       top.find("meter") ? declare("meter", limits::regions, all.meters) : std::vector<Field>{};
+  const std::vector<Field> bonds =
+      top.find("bond") ? declare("bond", limits::regions, all.bonds) : std::vector<Field>{};
+  all.has_cell = top.find("cell").has_value();
   const std::vector<Field> probes = declare("probe", limits::regions, all.probes);
   Table::named_entries_of(top.get("assembly"), limits::assemblies);
   expansion.declare();
 
   read_time(top.require("time", "a [time] table with step and end"), scene);
-  read_world(top.get("world"), scene);
+  read_world(top.get("world"), all.has_cell, scene);
   read_start(top.get("start"), scene);
   expansion.read_materials();
   for (const Field& table : grains) scene.grains.push_back(read_grains(table, scene));
@@ -35,6 +39,8 @@ void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
   add_facets_to_revolved_walls(scene);
   expansion.read_joints();
   if (const auto fluid = top.find("fluid")) scene.fluid = read_fluid(*fluid, scene.periodicity);
+  if (all.has_cell) scene.cell = read_cell(top, scene);
+  for (const Field& table : bonds) scene.bonds.push_back(read_bond(table, scene));
   read_solver(top.get("solver"), scene);
   for (const Field& table : sinks) scene.sinks.push_back(read_sink(table, scene));
   for (const Field& table : meters) scene.meters.push_back(read_meter(table));

@@ -17,10 +17,14 @@ std::set<std::string> read_tables(Value& document, const AssemblyFiles& files, S
 void read_parameters(const Field& field, Scope& scope);
 
 void read_time(const Field& field, Scene& scene);
-void read_world(const Field& field, Scene& scene);
+void read_world(const Field& field, bool has_cell, Scene& scene);
 /// After `read_world`.
 FluidTable read_fluid(const Field& field, const Periodicity& periodicity);
-/// After the grains, the bodies and the fluid.
+/// From the scene's `top` table, after the grains, the bodies and the fluid.
+CellTable read_cell(const Table& top, const Scene& scene);
+/// After the grains.
+BondTable read_bond(const Field& field, const Scene& scene);
+/// After all of those.
 void read_solver(const Field& field, Scene& scene);
 void read_start(const Field& field, Scene& scene);
 void read_parallel(const Field& field, Scene& scene);

@@ -26,9 +26,12 @@ Periodicity read_periodicity(const Field& field) {
 
 }  // namespace
 
-void read_world(const Field& field, Scene& scene) {
+void read_world(const Field& field, bool has_cell, Scene& scene) {
   const Table table(field, {"gravity", "periodic"});
-  scene.gravity = table.get("gravity", list_of(scene.gravity)).vector();
+  const Field gravity = table.get("gravity", list_of(has_cell ? Vec3d{} : scene.gravity));
+  scene.gravity = gravity.vector();
+  if (has_cell && !(scene.gravity == Vec3d{}))
+    gravity.refuse("must be zero with a [cell], in which nothing holds the grains up");
   const Field periodic = table.get("periodic");
   scene.periodicity = read_periodicity(periodic);
   scene.periodicity_place = periodic.place();

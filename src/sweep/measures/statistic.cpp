@@ -80,7 +80,8 @@ ColumnStatistic::ColumnStatistic(std::string_view& text, std::string place)
                                          "or {0}.body.NAME.z",
                                          kind_));
   }
-  column_ = path;
+  is_of_cell_ = path.starts_with(cell_prefix);
+  column_ = path.substr(is_of_cell_ ? cell_prefix.size() : 0);
   if (!prefix.empty()) {
     family_ = prefix.substr(0, prefix.size() - 1);
     name_ = path.substr(prefix.size(), last_dot - prefix.size());
@@ -112,6 +113,10 @@ void ColumnStatistic::require_in(const Scene& scene) const {
   Words columns(step_columns.begin(), step_columns.end());
   columns.push_back(step_length_column);
   const std::vector<std::string> by_table = scene.columns_by_table();
+  if (is_of_cell_) {
+    if (!scene.cell) throw InputError(place_, "the scene has no [cell]");
+    columns.assign(cell_columns.begin(), cell_columns.end());
+  }
   if (!family_.empty()) {
     const std::vector<std::string> names = outline_of(scene).names[family_];
     require_among({names.begin(), names.end()}, name_, family_, "names", place_);
@@ -127,7 +132,8 @@ void ColumnStatistic::require_in(const Scene& scene) const {
 
 double ColumnStatistic::of(const std::filesystem::path& folder) const {
   const std::filesystem::path path =
-      family_.empty() ? folder / file_names::steps : folder / family_ / (name_ + ".csv");
+      family_.empty() ? folder / (is_of_cell_ ? file_names::cell : file_names::steps)
+                      : folder / family_ / (name_ + ".csv");
   SeriesFile file(path, {lower_case(column_)}, true);
   constexpr double rounding = 1 + 1e-12;
   ColumnSums sums;

@@ -29,7 +29,8 @@ class ColumnStatistic {
 
   std::string place_;
   std::string kind_;    ///< "mean" and so on
-  std::string family_;  ///< "body" and so on; empty for steps.csv
+  std::string family_;  ///< "body" and so on; empty for steps.csv and cell.csv
+  bool is_of_cell_ = false;
   std::string name_;
   std::string column_;
   double from_ = 0;

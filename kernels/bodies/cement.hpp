@@ -1,0 +1,24 @@
+// What a `[bond.NAME]` table is made of. kernels/bonds/beam.hpp has its law.
+#pragma once
+
+#include "kernels/math/scalar.hpp"
+
+namespace scree {
+
+/// Its stresses are in Pa in a scene, and in the solver's unit of mass in kernels.
+struct Cement {
+  double radius_ratio = 1;  ///< a bond's radius ÷ that of the smaller grain
+  double tensile_strength = 0;
+  double shear_strength = 0;
+  double youngs_modulus = 0;
+  double gap = -1;     ///< m: the widest that it bridges. Below 0 for `usual_gap`
+  bool is_wet = true;  ///< whether it is yet to join the grains that touch
+
+  static constexpr double usual_gap = 0.01;  ///< ÷ the smaller radius
+
+  [[nodiscard]] SCREE_INLINE double widest_gap(double smaller_radius) const {
+    return gap < 0 ? usual_gap * smaller_radius : gap;
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,220 @@
+// What a step does to bonds, before its sweeps and after them.
+#pragma once
+
+#include "kernels/bonds/bond_springs.hpp"
+#include "kernels/bonds/bond_sweep.hpp"
+#include "kernels/solve/passes.hpp"
+#include "kernels/solve/prepare.hpp"
+
+namespace scree {
+
+struct PrepareBonds : Preparation {
+  Span<const Bond> bonds;
+  float last_step;  ///< s
+  Span<BondSprings> springs;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const EndLanes<float> ends = RowAccess<float>::ends(arrays.slots, slot);
+    const SpherePair<float> pair = sphere_pair<float>(ends);
+    const Sphere& a = bodies.spheres[ends.a[0]];
+    const Sphere& b = bodies.spheres[ends.b[0]];
+    const auto [normal, gap] = pair.at_start();
+    const float reach = 1 + gap / pair.geometry.touching;
+    const Vec3f velocity = pair.velocity + cross(normal, pair.spin) * reach;
+    const Vec3f gain = gain_of_a<float>(ends, pair);
+
+    // A straight way across the beam lengthens it. So a bond that turns keeps its energy.
+    const Vec3f chord = pair.velocity - gain;
+    const Vec3f across = chord - normal * dot(chord, normal);
+    const float swerve = dot(across, across) / (2 * (pair.geometry.touching + gap));
+    const auto last_swerve = static_cast<float>(swerve * last_step / rules.step);
+    const auto friction = static_cast<float>(rules.law(a.group, b.group).friction);
+    arrays.constraints.set(slot,
+                           Constraint<float>{normal, velocity + normal * swerve, 0, friction});
+    arrays.gaps.set(slot, Single<float>{gap});
+
+    const double radii = a.radius + b.radius;
+    Turning<float> turning{
+        {}, 0, static_cast<float>(b.radius / radii), static_cast<float>(a.radius / radii), 1, 1};
+    turning.bias = turning.velocity({{{}, a.spin}, {{}, b.spin}});
+    arrays.turnings.set(slot, turning);
+
+    BondSprings own{
+        .of_force = {.velocity = velocity - gain - normal * last_swerve},
+        .of_moment = {.velocity = turning.bias},
+        .spin = to_float((to_double(a.spin) / a.radius + to_double(b.spin) / b.radius) / 2.0),
+        .bond = bonds[arrays.number(slot, 0)]};
+    arrays.beams.set(slot, beam_between(a, b, reach, own));
+    springs[slot] = own;
+  }
+
+ private:
+  /// Also gives the springs their stiffnesses.
+  SCREE_INLINE Beam<float> beam_between(const Sphere& a, const Sphere& b, float reach,
+                                        BondSprings& own) const {
+    constexpr double shear_ratio = 0.4;  // G ÷ E, for a Poisson's ratio of 1/4
+    constexpr double shear_coefficient = 0.9;
+    const Cement& cement = rules.cements[own.bond.table];
+    const double radius = cement.radius_ratio * min(a.radius, b.radius);
+    const double area = pi * square(radius);
+    const double span = (a.radius + b.radius) * reach;
+    const double reduced = a.radius * b.radius / (a.radius + b.radius);
+    const double stretching = cement.youngs_modulus * area / span;
+    const double bending = stretching * square(radius / reduced) / 4;
+    const auto in_step = [&](double value) { return static_cast<float>(value * rules.kick); };
+    own.of_force.along = in_step(stretching);
+    own.of_force.across =
+        in_step(stretching / (square(span / radius) / 3 + 1 / (shear_coefficient * shear_ratio)));
+    own.of_moment.along = in_step(2 * shear_ratio * bending);
+    own.of_moment.across = in_step(bending);
+    const double inverse_mass =
+        1 / rules.mass(a.group, a.radius) + 1 / rules.mass(b.group, b.radius);
+    own.frequency = static_cast<float>(root(stretching * inverse_mass));
+    return {.reach = reach,
+            .tension = in_step(cement.tensile_strength * area),
+            .shear = in_step(cement.shear_strength * area),
+            .arm = static_cast<float>(radius / (4 * reduced)),
+            .crushing = in_step(0.1 * cement.youngs_modulus * area)};
+  }
+};
+
+/// Raises the bits of the largest `BondSprings::phase_squared`.
+struct FindStiffestBond : BondSlots {
+  Span<std::uint32_t> largest;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    Lanes<float>::raise(largest[0], phase_squared(slot));
+  }
+};
+
+/// The arrays hold the last step's impulses.
+struct LoadBeams : BondSlots {
+  static constexpr float damping_ratio = 0.1F;
+
+  float last_step;  ///< s
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const Constraint<float> frame = arrays.constraints.get(slot);
+    const float turning_step = arrays.turnings.get(slot).step;
+    BondSprings& own = springs[slot];
+    const float lead =
+        step * (1 - 1 / max(phase_squared(slot), 1.0F)) + 2 * damping_ratio / own.frequency;
+    const auto load = [&](SpringPair& pair, const Packed<Iterate>& iterates, float step_along,
+                          float step_across) {
+      pair.last = turned_by(iterates.get(slot).impulse, own.spin * last_step);
+      return BeamSprings<float>{
+          step_along / (step_along + pair.along * lead),
+          step_across / (step_across + pair.across * lead),
+          pair.last - pair.impulse_for(pair.velocity * own.bond.lag, frame.normal)};
+    };
+    Beam<float> beam = arrays.beams.get(slot);
+    beam.of_force =
+        load(own.of_force, arrays.impulses, frame.step, BondSweep::step_across(frame, beam.reach));
+    beam.of_moment = load(own.of_moment, arrays.torques, turning_step, turning_step);
+    arrays.beams.set(slot, beam);
+    // A new bond takes over the force of its contact.
+    if (own.bond.rest_gap == Bond::unset) {
+      own.bond.rest_gap = arrays.gaps.get(slot).value * step +
+                          dot(beam.of_force.rest, frame.normal) / own.of_force.along;
+    }
+    own.bond.lag = step - lead;
+  }
+
+ private:
+  /// By Cayley's formula, which keeps the length.
+  SCREE_INLINE static Vec3f turned_by(const Vec3f& vector, const Vec3f& turn) {
+    const Vec3f half = turn * 0.5F;
+    const Vec3f aside = cross(half, vector);
+    return vector + (aside + cross(half, aside)) * (2 / (1 + dot(half, half)));
+  }
+};
+
+/// Lets the velocity pass go on from the velocities that the impacts have left.
+struct FollowKinksInBonds {
+  Span<const Row> changes;
+  ContactArrays arrays;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const RowPair<float> ends = RowAccess<float>::both(changes, arrays.slots, slot);
+    Constraint<float> frame = arrays.constraints.get(slot);
+    frame.bias += bond_velocity(ends, frame.normal, arrays.beams.get(slot).reach);
+    arrays.constraints.set(slot, frame);
+    Turning<float> turning = arrays.turnings.get(slot);
+    turning.bias += turning.velocity(ends);
+    arrays.turnings.set(slot, turning);
+  }
+};
+
+/// Raises the bits of the largest share of its strength by which a bond's load may have changed in
+/// the step. A step that is longer than its vibration spreads out a blow, and hides the peak: the
+/// impulse J could have had the force J ω.
+struct FindSharpestBlow : BondSlots {
+  Span<std::uint32_t> largest;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const BondSprings& own = springs[slot];
+    const Constraint<float> frame = arrays.constraints.get(slot);
+    const Beam<float> beam = arrays.beams.get(slot);
+    const Vec3f& normal = frame.normal;
+    const Vec3f impulse = arrays.impulses.get(slot).impulse;
+    const Vec3f force = impulse - own.of_force.last;
+    const Vec3f moment = (arrays.torques.get(slot).impulse - own.of_moment.last) / beam.arm;
+    const auto across = [&](const Vec3f& v) { return length(v - normal * dot(v, normal)); };
+    const float pressing = max(dot(impulse, normal), 0.0F);
+    const float share =
+        max((magnitude(dot(force, normal)) + across(moment)) / (beam.tension + pressing),
+            (across(force) + magnitude(dot(moment, normal)) / 2) /
+                beam.most_shear(pressing, frame.friction));
+    const float blow = share * max(own.frequency * step, 1.0F);
+    Lanes<float>::raise(largest[0], blow > 0 ? blow : 0);
+  }
+};
+
+/// After the velocity pass: keeps each bond's history, or breaks it and counts that.
+struct KeepBonds : BondSlots {
+  Span<const Member> members;
+  Span<Bond> bonds;
+  Span<Vec3f> torques;
+  Span<std::uint64_t> broken;  ///< by table
+
+  SCREE_INLINE void operator()(Index slot) const {
+    if (!arrays.slots.sources[slot].is_original()) return;
+    const Index number = arrays.number(slot, 0);
+    const Bond& bond = springs[slot].bond;
+    bonds[number] = bond;
+    if (!fails(slot)) return;
+    if (arrays.slots.is_first_copy(members, slot)) atomic_add(broken[bond.table], 1);
+    bonds[number] = {};
+    torques[number] = {};
+  }
+};
+
+/// The position correction brings a bond to the length that its force gives it. `rows` holds the
+/// increments of the velocity pass.
+struct AimBonds : BondSlots {
+  float dead_band;
+  Span<const Row> rows;
+  Span<std::uint32_t> is_needed;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    Constraint<float> frame = arrays.constraints.get(slot);
+    Beam<float> beam = arrays.beams.get(slot);
+    const BondSprings& own = springs[slot];
+    const RowPair<float> ends = RowAccess<float>::both(rows, arrays.slots, slot);
+    const float parting = dot(frame.bias + ends.a.linear - ends.b.linear, frame.normal);
+    const float stretch = own.bond.lag * parting -
+                          dot(arrays.impulses.get(slot).impulse, frame.normal) / own.of_force.along;
+    const float error =
+        arrays.gaps.get(slot).value + parting - (own.bond.rest_gap + stretch) / step;
+    const bool holds = !fails(slot);
+    const float bias =
+        holds ? PassSettings::gain * (error - clamp(error, -dead_band, dead_band)) : 0;
+    if (bias != 0) atomic_max(is_needed[0], 1);
+    frame.bias = frame.normal * bias;
+    beam.arm = holds ? beam.arm : 0;
+    arrays.constraints.set(slot, frame);
+    arrays.beams.set(slot, beam);
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,52 @@
+// Which listed pairs are bonded. A bond stays beside its pair, and its two grains remember it while
+// it has none, as they do an impulse.
+#pragma once
+
+#include "kernels/contacts/warm_start.hpp"
+
+namespace scree {
+
+/// For the pairs from `first` on, which have just been listed.
+struct RecallBonds {
+  Rules rules;
+  Memories memories;
+  Span<const Member> members;
+  Span<const Sphere> spheres;
+  Span<const Pair> pairs;
+  Index first;
+  bool may_cement;
+  Span<Bond> bonds;
+
+  SCREE_INLINE void operator()(Index k) const { bonds[first + k] = bond_of(pairs[first + k]); }
+
+ private:
+  [[nodiscard]] SCREE_INLINE Bond bond_of(Pair pair) const {
+    const Sphere& a = spheres[pair.a];
+    const Sphere& b = spheres[pair.b];
+    // Ids name only the nearest images of two grains.
+    if (!is_within(a.centre - b.centre, rules.periodicity.nearest_range())) return {};
+    const Index table = rules.bond_table(a.group, b.group);
+    if (table == no_index) return {};
+    const Cement& cement = rules.cements[table];
+    if (!(may_cement && cement.is_wet))
+      return Bond::from(memories.find({members, pair}, bond_feature()), table);
+    constexpr double rounding = 1e-9;
+    const double smaller = min(a.radius, b.radius);
+    const double gap = flyby(a, b, 0).at_start().gap;
+    return gap <= cement.widest_gap(smaller) + rounding * smaller ? Bond{table} : Bond{};
+  }
+};
+
+/// Goes over the active pairs of spheres.
+struct CountBonds {
+  ContactView contacts;
+  Span<std::uint64_t> counts;  ///< by table
+
+  SCREE_INLINE void operator()(Index i) const {
+    const Bond& bond = contacts.bonds[contacts.active[i]];
+    if (bond.is_intact() && is_first_copy(contacts.members, contacts.pair(i)))
+      atomic_add(counts[bond.table], 1);
+  }
+};
+
+}  // namespace scree

@@ -1,0 +1,59 @@
+#include "kernels/bonds/bond_set.hpp"
+
+#include "kernels/bonds/bond_kernels.hpp"
+
+namespace scree {
+
+ContactEnds BondSet::choose() {
+  return adopt({.pairs = listed_.read(), .chosen = contacts_.bonded.read()});
+}
+
+ContactSet::Extras BondSet::extras_for(const SolverInput& input) {
+  step_ = static_cast<float>(input.rules.step);
+  last_step_ = static_cast<float>(input.last_step);
+  springs_.reset(device(), slot_count());
+  own_ = springs_.write();
+  return {.turnings = true, .beams = true};
+}
+
+void BondSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
+  for_each(device(), slot_count(),
+           PrepareBonds{preparation(input, arrays), contacts_.bonds.read(), last_step_, own_});
+}
+
+void BondSet::follow(const Kinks& kinks, std::span<const Screw> /*of_named*/,
+                     std::span<const Screw> /*named_lags*/) {
+  for_each(device(), slot_count(), FollowKinksInBonds{kinks.changes, arrays()});
+}
+
+void BondSet::aim_correction(const SolverInput& input, Span<const Row> rows,
+                             Span<std::uint32_t> is_needed) {
+  for_each(device(), slot_count(), AimBonds{slots(), input.passes.dead_band, rows, is_needed});
+}
+
+void BondSet::keep_impulses() {
+  ContactSet::keep_impulses();
+  for_each(device(), slot_count(),
+           KeepBonds{slots(), members_.read(), contacts_.bonds.write(),
+                     contacts_.sphere_wrenches.torques.write(), broken_.write()});
+}
+
+void BondSet::raise_phase(const SpringSettings& /*settings*/, Span<std::uint32_t> largest) const {
+  for_each(device(), slot_count(), FindStiffestBond{slots(), largest});
+}
+
+void BondSet::find_compliances(const SpringSettings& /*settings*/, Span<std::uint32_t> /*excess*/) {
+  for_each(device(), slot_count(), LoadBeams{slots(), last_step_});
+}
+
+void BondSet::raise_blow(Span<std::uint32_t> largest) const {
+  for_each(device(), slot_count(), FindSharpestBlow{slots(), largest});
+}
+
+std::vector<std::uint64_t> BondSet::take_broken() {
+  std::vector<std::uint64_t> counts = broken_.download();
+  broken_.clear();
+  return counts;
+}
+
+}  // namespace scree

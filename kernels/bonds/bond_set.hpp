@@ -1,0 +1,51 @@
+// The constraint set of bonds.
+#pragma once
+
+#include "kernels/bonds/bond_springs.hpp"
+#include "kernels/solve/contact_set.hpp"
+
+namespace scree {
+
+/// The listed pairs of spheres that are cemented. Results see them as contacts that can pull.
+class BondSet final : public ContactSet {
+ public:
+  /// The arrays and the contacts must outlive it.
+  BondSet(Device& device, const Array<Member>& members, const Array<Pair>& listed,
+          Contacts& contacts, Index tables)
+      : ContactSet(device, contacts.sphere_wrenches, true),
+        members_(members),
+        listed_(listed),
+        contacts_(contacts),
+        broken_(Array<std::uint64_t>::zeros(device, tables)) {}
+
+  ContactEnds choose() override;
+  void fill(const SolverInput& input, const ContactArrays& arrays) const override;
+  void follow(const Kinks& kinks, std::span<const Screw> of_named,
+              std::span<const Screw> named_lags) override;
+  void aim_correction(const SolverInput& input, Span<const Row> rows,
+                      Span<std::uint32_t> is_needed) override;
+  /// Also breaks the bonds that have failed.
+  void keep_impulses() override;
+  void raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const override;
+  void find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess) override;
+
+  /// See FindSharpestBlow.
+  void raise_blow(Span<std::uint32_t> largest) const;
+  /// How many of each table have broken on this rank since the last call.
+  [[nodiscard]] std::vector<std::uint64_t> take_broken();
+
+ private:
+  [[nodiscard]] Extras extras_for(const SolverInput& input) override;
+  [[nodiscard]] BondSlots slots() const { return {arrays(), own_, step_}; }
+
+  const Array<Member>& members_;
+  const Array<Pair>& listed_;
+  Contacts& contacts_;
+  Array<BondSprings> springs_;
+  Span<BondSprings> own_;  ///< all of those
+  float step_ = 0;
+  float last_step_ = 0;
+  Array<std::uint64_t> broken_;
+};
+
+}  // namespace scree

@@ -1,0 +1,51 @@
+// A periodic cell that deforms: its shape, and the flow and the drive of each step.
+// docs/laboratory.md has the method.
+#pragma once
+
+#include "src/step/cell_set.hpp"
+#include "src/step/clock.hpp"
+#include "src/step/interactions.hpp"
+
+namespace scree {
+
+/// It is the same on all ranks, and does nothing in a scene without a `[cell]`.
+class DeformingCell {
+ public:
+  /// The model, the clock and the interactions must outlive it. A resumed run has one `saved`.
+  DeformingCell(const Model& model, const Clock& clock, Interactions& interactions,
+       std::span<const CellReport> saved);
+
+  [[nodiscard]] bool is_on() const { return model_.scene.cell.has_value(); }
+  [[nodiscard]] const CellReport& report() const { return report_; }
+
+  /// Gives the rules the flow of the coming step. Throws a RunError if it cannot be taken.
+  void plan(Readings now);
+  [[nodiscard]] const CellDrive& drive() const { return drive_; }
+  /// s: the longest step that suits that plan.
+  [[nodiscard]] double step_limit() const { return step_limit_; }
+  /// Throws a RunError if the step is far too long even so.
+  void require_small_strain() const;
+
+  /// Deforms it by the step that has been solved, and gives the rules its new shape. `correction`
+  /// is the rate of extension of the position correction.
+  CellStrain advance(const CellLoad& load, const Vec3d& correction);
+
+ private:
+  [[nodiscard]] Triangular3d prescribed_rate(Readings midway) const;
+  /// s: in which this stress moves a free grain by about its `diameter`.
+  [[nodiscard]] double inertial_time(double stress, double diameter) const;
+  void require_room() const;
+  void take_shape(const CellShape& shape);
+
+  const Model& model_;
+  const Clock& clock_;
+  Interactions& interactions_;
+  double solid_volume_ = 0;
+  double density_ = 0;  ///< kg/m³: the mean of the grains
+  CellReport report_;
+  Triangular3d planned_;
+  CellDrive drive_;
+  double step_limit_ = infinity;
+};
+
+}  // namespace scree
