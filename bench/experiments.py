@@ -12,7 +12,7 @@ from pathlib import Path
 
 import tiled_bed
 from matplotlib.figure import Figure
-from validation import dosta, drum, hopper, janssen, packing, page, pebble_bed, silo
+from validation import dosta, drum, hopper, janssen, packing, page, pebble_bed, shear, silo
 from validation.findings import Outcome
 from validation.lab import RUN_COLUMNS, Lab
 
@@ -21,6 +21,7 @@ STUDIES = {
     "hopper": hopper.study,
     "drum": drum.study,
     "packing": packing.study,
+    "shear": shear.study,
     "pebble-bed": pebble_bed.study,
     "janssen": janssen.study,
     "benchmark-silo": dosta.silo,

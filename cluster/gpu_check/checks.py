@@ -36,6 +36,7 @@ CASES = (
     Case("a bed that sleeps", "sleep.toml", must_count="asleep"),
     Case("periodic cascade", "cascade.toml", ("parallel.max_imbalance=1.02",), "removed"),
     Case("belt, fluid, meter and wear", "plant.toml", must_count="inserted"),
+    Case("bonds in a sheared cell", "laboratory.toml", must_count="list_rebuilds"),
     Case("all shapes and laws", "jumble.toml"),
     Case("all shapes, relaxed", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=relaxed")),
     Case("all shapes, frictionless", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=none")),
@@ -45,7 +46,9 @@ CASES = (
 )
 TRANSPORTS = ("staged", "cuda-aware", "nccl")
 # A free body's sums, ghosts of every kind, images and migrants.
-TRANSPORT_CASES = [c for c in CASES if c.name.startswith(("shaken", "all shapes and", "periodic"))]
+TRANSPORT_CASES = [
+    c for c in CASES if c.name.startswith(("shaken", "all shapes and", "periodic", "bonds"))
+]
 SANITIZER_TOOLS = ("memcheck", "initcheck", "racecheck")
 # In these few steps the bullet and the shot land, solves are begun again, and grains are recycled.
 SANITIZER_SCENES = {
@@ -54,6 +57,7 @@ SANITIZER_SCENES = {
     "sleep.toml": (),
     "cascade.toml": ("grains.stream.velocity=[5, 3, -40]", "time.end=0.01"),
     "plant.toml": ("time.end=0.01",),
+    "laboratory.toml": ("time.end=0.002",),
     "jumble.toml": ("time.step=0.01", "time.end=0.04"),
     "machines.toml": (MANY_MECHANISMS[0], "time.end=0.008"),
 }

@@ -8,6 +8,14 @@
 
 namespace scree {
 
+/// How much further a turn takes a vector than its tangent, turn × vector, does. This is Cayley's
+/// rotation, which keeps the length.
+SCREE_INLINE Vec3f beyond_tangent(const Vec3f& vector, const Vec3f& turn) {
+  const Vec3f half = turn * 0.5F;
+  const Vec3f tangent = cross(turn, vector);
+  return (cross(half, tangent) - tangent * dot(half, half)) / (1 + dot(half, half));
+}
+
 struct PrepareBonds : Preparation {
   Span<const Bond> bonds;
   float last_step;  ///< s
@@ -23,14 +31,15 @@ struct PrepareBonds : Preparation {
     const Vec3f velocity = pair.velocity + cross(normal, pair.spin) * reach;
     const Vec3f gain = gain_of_a<float>(ends, pair);
 
-    // A straight way across the beam lengthens it. So a bond that turns keeps its energy.
-    const Vec3f chord = pair.velocity - gain;
-    const Vec3f across = chord - normal * dot(chord, normal);
-    const float swerve = dot(across, across) / (2 * (pair.geometry.touching + gap));
-    const auto last_swerve = static_cast<float>(swerve * last_step / rules.step);
+    const Vec3f spin =
+        to_float((to_double(a.spin) / a.radius + to_double(b.spin) / b.radius) / 2.0);
+    // The two go straight in a step. If they turn as one, that must not count as a strain.
+    const auto step = static_cast<float>(rules.step);
+    const Vec3f ahead = beyond_tangent(pair.geometry.offset, spin * step);
+    const Vec3f behind =
+        beyond_tangent(pair.geometry.offset, spin * -last_step) * (step / last_step);
     const auto friction = static_cast<float>(rules.law(a.group, b.group).friction);
-    arrays.constraints.set(slot,
-                           Constraint<float>{normal, velocity + normal * swerve, 0, friction});
+    arrays.constraints.set(slot, Constraint<float>{normal, velocity - ahead, 0, friction});
     arrays.gaps.set(slot, Single<float>{gap});
 
     const double radii = a.radius + b.radius;
@@ -39,11 +48,10 @@ struct PrepareBonds : Preparation {
     turning.bias = turning.velocity({{{}, a.spin}, {{}, b.spin}});
     arrays.turnings.set(slot, turning);
 
-    BondSprings own{
-        .of_force = {.velocity = velocity - gain - normal * last_swerve},
-        .of_moment = {.velocity = turning.bias},
-        .spin = to_float((to_double(a.spin) / a.radius + to_double(b.spin) / b.radius) / 2.0),
-        .bond = bonds[arrays.number(slot, 0)]};
+    BondSprings own{.of_force = {.velocity = velocity - gain + behind},
+                    .of_moment = {.velocity = turning.bias},
+                    .spin = spin,
+                    .bond = bonds[arrays.number(slot, 0)]};
     arrays.beams.set(slot, beam_between(a, b, reach, own));
     springs[slot] = own;
   }
@@ -99,9 +107,14 @@ struct LoadBeams : BondSlots {
     BondSprings& own = springs[slot];
     const float lead =
         step * (1 - 1 / max(phase_squared(slot), 1.0F)) + 2 * damping_ratio / own.frequency;
+    const Vec3f turn = own.spin * last_step;
+    // A new bond takes over the force of its contact, but not that of one which has just broken.
+    const bool is_new = own.bond.rest_gap == Bond::unset;
+    const bool pulls = dot(arrays.impulses.get(slot).impulse, frame.normal) < 0;
     const auto load = [&](SpringPair& pair, const Packed<Iterate>& iterates, float step_along,
                           float step_across) {
-      pair.last = turned_by(iterates.get(slot).impulse, own.spin * last_step);
+      const Vec3f last = is_new && pulls ? Vec3f{} : iterates.get(slot).impulse;
+      pair.last = last + cross(turn, last) + beyond_tangent(last, turn);
       return BeamSprings<float>{
           step_along / (step_along + pair.along * lead),
           step_across / (step_across + pair.across * lead),
@@ -112,20 +125,11 @@ struct LoadBeams : BondSlots {
         load(own.of_force, arrays.impulses, frame.step, BondSweep::step_across(frame, beam.reach));
     beam.of_moment = load(own.of_moment, arrays.torques, turning_step, turning_step);
     arrays.beams.set(slot, beam);
-    // A new bond takes over the force of its contact.
-    if (own.bond.rest_gap == Bond::unset) {
+    if (is_new) {
       own.bond.rest_gap = arrays.gaps.get(slot).value * step +
                           dot(beam.of_force.rest, frame.normal) / own.of_force.along;
     }
     own.bond.lag = step - lead;
-  }
-
- private:
-  /// By Cayley's formula, which keeps the length.
-  SCREE_INLINE static Vec3f turned_by(const Vec3f& vector, const Vec3f& turn) {
-    const Vec3f half = turn * 0.5F;
-    const Vec3f aside = cross(half, vector);
-    return vector + (aside + cross(half, aside)) * (2 / (1 + dot(half, half)));
   }
 };
 

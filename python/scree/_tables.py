@@ -14,10 +14,10 @@ from scree.snapshots import read_bytes
 
 Table = dict[str, NDArray[Any]]
 
-WHOLE_COLUMNS = ("bodies", "contacts", "iterations", "count")
+WHOLE_COLUMNS = ("bodies", "contacts", "iterations", "count", "intact", "broken")
 # Others are the user's own, and are left out.
 COLUMNS = re.compile(
-    "t|[vwft]?[xyz]|q[wxyz]|stress_[xyz]{2}|residual|max_overlap|kinetic_energy|error|"
+    "t|[vwftl]?[xyz]|q[wxyz]|stress_[xyz]{2}|residual|max_overlap|kinetic_energy|error|"
     "step|position|speed|effort|mass|grains|solid_fraction|coordination_number|pressure|"
     "wear_volume|" + "|".join([*WHOLE_COLUMNS, *_core.final_header().split(",")])
 )

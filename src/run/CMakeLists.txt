@@ -1,5 +1,5 @@
 scree_library(scree_run)
 target_link_libraries(scree_run PUBLIC scree_restart PRIVATE scree_fclib fmt::fmt PkgConfig::xxhash)
-foreach(part flow shapes joints plant bed sleep)
+foreach(part flow shapes joints plant bed sleep laboratory)
   scree_embed(scree_run self_test_${part} "${CMAKE_CURRENT_SOURCE_DIR}/self_test/${part}.toml")
 endforeach()

@@ -19,6 +19,7 @@ std::string_view self_test_joints();
 std::string_view self_test_plant();
 std::string_view self_test_bed();
 std::string_view self_test_sleep();
+std::string_view self_test_laboratory();
 
 namespace {
 
@@ -54,6 +55,7 @@ std::vector<Scene> scenes_like(const Model& model) {
   add(text, with_laws({"solver.iterations=12"}));
   add(self_test_bed(), {});
   if (may_sleep(model)) add(self_test_sleep(), {});
+  if (model.scene.cell || !model.scene.bonds.empty()) add(self_test_laboratory(), laws);
   // This step is divided, and its impacts take hundreds of sweeps, so one must do.
   const bool has_impacts = rules.has_restitution || has_maps;
   if (has_impacts) laws.emplace_back("material.glass.restitution=0.5");

@@ -11,12 +11,14 @@ namespace {
 
 /// The cell's inertia ÷ (the grains' mass × the square of their largest diameter). It is as light
 /// as the sweeps can bear, so that it holds a stress closely however large it is.
-constexpr double inertia_factor = 4;
+constexpr double inertia_factor = 1;
 /// The inertial number at which it closes in on a loose sample, unless the scene sets a rate.
 constexpr double approach_number = 0.003;
-constexpr double most_strain_in_a_step = 0.01;
-/// Of the inertial time.
-constexpr double longest_step_share = 0.25;
+/// Three times either of these two would raise the stress ratio of a steady shear by about 4%.
+constexpr double usual_strain = 0.002;
+constexpr double longest_step_share = 0.1;  ///< of the inertial time
+/// In a step that the scene gives.
+constexpr double most_strain = 0.1;
 
 /// The same lattice, with each tilt no more than half of its period.
 CellShape least_tilted(CellShape shape) {
@@ -34,7 +36,7 @@ CellShape least_tilted(CellShape shape) {
 }  // namespace
 
 DeformingCell::DeformingCell(const Model& model, const Clock& clock, Interactions& interactions,
-           std::span<const CellReport> saved)
+                             std::span<const CellReport> saved)
     : model_(model), clock_(clock), interactions_(interactions) {
   if (!is_on()) return;
   const Scene& scene = model.scene;
@@ -104,7 +106,7 @@ void DeformingCell::plan(Readings now) {
     held = max(held, std::fabs(stress));
     leeway = max(leeway, max(std::fabs(rate), stress == 0 ? 0 : fastest));
   }
-  leeway = min(leeway, most_strain_in_a_step / clock_.step());
+  leeway = min(leeway, most_strain / clock_.step());
   interactions_.set_cell_flow({true, planned_, planned_ - report_.rate, leeway});
 
   const double stress = max(held, measured);
@@ -113,23 +115,23 @@ void DeformingCell::plan(Readings now) {
       model_.elastic_impulse / (square(model_.min_radius) * model_.longest_step);
   // A slower rebound has a thousandth of the energy that it takes to move a grain against it.
   drive_ = {servo, max(stress, max(of_motion, of_springs)) * to_virial,
-            0.05 * root(measured / density_)};
+            3000 * held / (density_ * model_.min_radius), 0.05 * root(measured / density_)};
   const double smallest = 2 * model_.min_radius;
   // In a jam the stress has no bound.
   const double for_measured =
       max(longest_step_share * inertial_time(measured, smallest), model_.longest_step / 32);
   step_limit_ = min(
-      most_strain_in_a_step / norm_bound(planned_),
+      usual_strain / norm_bound(planned_),
       min(longest_step_share * inertial_time(held, smallest), held > 0 ? infinity : for_measured));
 }
 
 void DeformingCell::require_small_strain() const {
   const double strain = norm_bound(planned_) * clock_.step();
-  if (!is_on() || strain <= 10 * most_strain_in_a_step) return;
+  if (!is_on() || strain <= most_strain) return;
   throw RunError(fmt::format(
       "{}: at t = {:g} s the cell would deform by more than {:g}% in one step of {:g} s. Shorten "
       "time.step, or lower the strain rate",
-      model_.scene.cell->place, clock_.time(), 1000 * most_strain_in_a_step, clock_.step()));
+      model_.scene.cell->place, clock_.time(), 100 * most_strain, clock_.step()));
 }
 
 void DeformingCell::require_room() const {

@@ -13,7 +13,7 @@ class DeformingCell {
  public:
   /// The model, the clock and the interactions must outlive it. A resumed run has one `saved`.
   DeformingCell(const Model& model, const Clock& clock, Interactions& interactions,
-       std::span<const CellReport> saved);
+                std::span<const CellReport> saved);
 
   [[nodiscard]] bool is_on() const { return model_.scene.cell.has_value(); }
   [[nodiscard]] const CellReport& report() const { return report_; }

@@ -14,7 +14,8 @@ namespace scree {
 /// What the cell asks of a step's solve, in the solver's units.
 struct CellDrive {
   CellServo servo;
-  double usual_virial = 1;        ///< no sound one is a hundred thousand times as large
+  double usual_virial = 1;  ///< no sound one is a hundred thousand times as large
+  double usual_load = 0;    ///< m/s²: far more than the stress that it holds puts on any contact
   double least_impact_speed = 0;  ///< m/s
 };
 

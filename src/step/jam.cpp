@@ -17,7 +17,8 @@ JamWatch::JamWatch(const Model& model, const Clock& clock, const NamedBodies& na
     : model_(model), clock_(clock), named_(named), joints_(joints), state_(state) {}
 
 void JamWatch::try_loads(Solver& solver, const Rules& rules, const Circumstances& circumstances) {
-  const double usual = usual_load * max(length(rules.gravity), 9.81);
+  const double usual =
+      max(usual_load * max(length(rules.gravity), 9.81), circumstances.cell.usual_load);
   if (state_.load <= max(usual, 4 * state_.cleared_load)) return let_go(state_.cleared_load);
   const double allowed = model_.solver.max_overlap * rules.min_radius;
   const double overlap = circumstances.control.overlap;

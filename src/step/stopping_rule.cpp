@@ -36,7 +36,9 @@ StoppingRule::StoppingRule(const Model& model, bool is_stackable, const Rules& r
       has_weight_to_carry_(!rules.cell.is_on && !rules.has_bonds()),
       most_chosen_(circumstances.control.is_jammed ? most_when_jammed : most_chosen_sweeps),
       contacts_(static_cast<double>(circumstances.contacts)),
-      tolerance_(model.tolerance_at(rules.step)),
+      // What a step leaves of a bond's residual stays in it, and its whole stretch is slight.
+      tolerance_(model.tolerance_at(rules.step) *
+                 (rules.has_bonds() && model.solver.chooses_sweeps ? 0.1 : 1)),
       overlap_speed_(model.solver.max_overlap * rules.min_radius /
                      (circumstances.control.caution * rules.step)),
       allowed_change_(allowed_change(model)),

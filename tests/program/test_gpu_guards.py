@@ -159,6 +159,8 @@ def test_one_rank_out_of_memory_ends_all_with_a_message(stand_in, tmp_path, is_e
         ("machines.toml", "SolveMechanisms", 1),
         ("plant.toml", "MapContacts", 1),
         ("plant.toml", "SumSolidFractions", 1),
+        ("laboratory.toml", "FollowCell", 1),
+        ("laboratory.toml", "KeepBonds", 1),
         ("tank.toml", "Gather<Row,GhostRow>", 2),
     ],
 )
@@ -181,6 +183,7 @@ def test_a_gpu_that_computes_wrongly_is_refused_before_anything_is_written(
         ("jumble.toml", ["time.end=0.03"]),
         ("cascade.toml", []),
         ("plant.toml", ["time.end=0.02"]),
+        ("laboratory.toml", ["time.end=0.004"]),
         ("machines.toml", ["time.end=0.006"]),
         ("machines.toml", ["parameters.rows=26", "time.end=0.006"]),
     ],
