@@ -12,11 +12,15 @@ namespace scree {
 /// Each body has six sums in two's complement, and a count of the terms that did not fit.
 inline constexpr Index words_per_sum = 7;
 
-/// NaN if a term did not fit, which only happens when the iteration has diverged.
+/// NaN if a term did not fit, or the sum is about to wrap: the iteration has diverged, or bodies
+/// have jammed.
 SCREE_INLINE Screw summed_impulse(const SharedBody& body, Span<const std::uint64_t> sums,
                                   Index number) {
   const Span<const std::uint64_t> words = sums.part(number * words_per_sum, words_per_sum);
-  const auto value = [&](Index i) { return words[6] == 0 ? from_fixed(words[i]) : double{NAN}; };
+  const auto value = [&](Index i) {
+    return words[6] == 0 && std::fabs(from_fixed(words[i])) < 0x1p62 ? from_fixed(words[i])
+                                                                     : double{NAN};
+  };
   return {Vec3d{value(0), value(1), value(2)} * body.impulse_quantum,
           Vec3d{value(3), value(4), value(5)} * body.moment_quantum};
 }

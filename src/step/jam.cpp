@@ -64,6 +64,8 @@ void JamWatch::note_solve(Solver& solver, const Rules& rules, const Solution& so
   const Pusher pusher = model_.scene.cell ? Pusher{power_of_cell(rules, solution.cell)}
                                           : find_pusher(solver, solution);
   if (pusher.power > 0 || !is_found_) pusher_ = pusher;
+  // A force that is too large even to be summed needs no trial.
+  is_found_ = is_found_ || pusher.power == infinity;
   has_been_driven_ = has_been_driven_ || is_driven();
   if (!is_driven()) {
     state_.load = 0;
@@ -87,8 +89,11 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
   Pusher most;
   for (Index body = 0; body < named_.all().size(); ++body) {
     const Screw& impulse = solution.increments.on_named[body].by_contacts;
+    const Screw velocity = named_.all()[body].prescribed_velocity();
+    const bool moves = !(velocity.linear == Vec3d{} && velocity.angular == Vec3d{});
+    const bool fits = is_finite(impulse.linear) && is_finite(impulse.angular);
     const double power =
-        -dot(impulse, named_.all()[body].prescribed_velocity()) * model_.mass_unit / clock_.kick();
+        moves && !fits ? infinity : -dot(impulse, velocity) * model_.mass_unit / clock_.kick();
     most = combine(most, {power, named_.all()[body].number()});
   }
   for (Index place = 0; place < joints_.all().size(); ++place) {

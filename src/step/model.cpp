@@ -181,8 +181,10 @@ Model::Model(const Scene& described, Census counted)
   longest_part = solver.chooses_sweeps ? min(longest_step, for_springs) : longest_step;
   speed_scale =
       max(speed_scale, max(length(scene.gravity) * longest_step, min_radius / longest_step));
-  for (const SurfaceLaw& law : scene.laws)
-    elastic_impulse = max(elastic_impulse, 1e-6 * law.modulus * square(min_radius) * longest_step);
+  double modulus = 0;
+  for (const SurfaceLaw& law : scene.laws) modulus = max(modulus, law.modulus);
+  for (const BondTable& bond : scene.bonds) modulus = max(modulus, bond.cement.youngs_modulus);
+  elastic_impulse = 1e-6 * modulus * square(min_radius) * longest_step;
   if (!is_empty(census.bounds)) origin = (census.bounds.low + census.bounds.high) * 0.5;
   solver.tolerance = tolerance_at(longest_step);
   solver.margin = scene.margin.value_or(0.01 * min_radius);

@@ -185,7 +185,7 @@ double NamedBody::slack(const Rules& rules) const {
 }
 
 SharedBody NamedBody::shared(const Rules& rules) const {
-  // The sums resolve 2⁻⁴⁴ of a typical momentum, and hold 2¹⁹ times it.
+  // The sums resolve 2⁻⁴⁴ of a typical momentum, and hold 2¹⁸ times it.
   const bool free = is_free(table_);
   const double typical =
       max(model_.speed_scale * max(carried_mass_, 1e-30), model_.elastic_impulse);

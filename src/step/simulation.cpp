@@ -4,7 +4,6 @@
 
 #include "kernels/failure.hpp"
 #include "src/step/readings.hpp"
-#include "src/step/touching.hpp"
 
 namespace scree {
 
@@ -378,54 +377,6 @@ void Simulation::command_motors() {
   try_to([&](Readings now, Readings next) {
     bodies_.named().mechanisms().together([&] { joints_.command_motors(now, next); });
   });
-}
-
-std::optional<std::string> Simulation::jam() {
-  if (jam_watch_.is_found()) {
-    const LoadedPair worst = most_loaded(own_loaded_pairs(), context_.ranks);
-    if (jam_watch_.confirm(length(worst.force))) return jam_watch_.message(worst.pair);
-  }
-  // By then the overlaps with which a run may begin have been eased.
-  constexpr std::uint64_t settling_solves = 50;
-  constexpr double crushed = 0.8;  // of the smaller radius
-  if (!interactions_.on_host().has_elasticity || !jam_watch_.is_driven() ||
-      tally_.solves < settling_solves || report_.max_overlap <= crushed * model_.min_radius)
-    return std::nullopt;
-  const TouchingPair worst = deepest(own_touching_pairs(), context_.ranks);
-  if (-worst.gap <= crushed * worst.smaller_radius) return std::nullopt;
-  return jam_watch_.message(worst);
-}
-
-bool Simulation::is_finished() const {
-  return model_.scene.has_ended(report_.step, report_.time) ||
-         (report_.step > 0 && model_.scene.until.constant() != 0 &&
-          model_.scene.until(readings_of(report_)) != 0);
-}
-
-SolverState Simulation::solver_state() const {
-  SolverState solver_state{.named_impulses = finder_.named_memory().between_named(context_.ranks),
-                           .next_id = flow_.next_id(),
-                           .joints = joints_.states()};
-  for (const Inlet& inlet : flow_.inlets()) solver_state.inlets.push_back(inlet.state());
-  for (const BondTable& table : model_.scene.bonds) {
-    if (tally_.solves > 0 || std::ranges::count(set_bonds_, table.name) > 0)
-      solver_state.set_bonds.push_back(table.name);
-  }
-  return solver_state;
-}
-
-ResumeState Simulation::resume_state() const {
-  ResumeState resume_state{.report = planned_from_,
-                           .tally = tally_,
-                           .list = neighbours_.state(),
-                           .clock = clock_.state(),
-                           .control = control_.state(),
-                           .jam = jam_watch_.state(),
-                           .sleep = sleep_.state(),
-                           .wall_maps = wall_maps_.state()};
-  if (model_.scene.formulas_read_probes) resume_state.probes = report_.probes;
-  resume_state.named = bodies_.named().states();
-  return resume_state;
 }
 
 }  // namespace scree

@@ -93,3 +93,11 @@ def test_a_grain_that_can_slip_out_of_a_pinch_does(scree, press):
 def test_a_run_that_ends_before_a_jam_is_sure_warns_of_it(scree, press):
     results = scree.run(press, "body.lid.motion={z='-0.001 - 0.001 * t'}", "time.end=0.1")
     assert "body.lid has wedged" in results.stderr
+
+
+@pytest.mark.parametrize("more", [(), ("solver.iterations=5000",)])
+def test_a_force_that_is_too_large_to_sum_does_not_hide_the_jam(scree, press, tmp_path, more):
+    lone = ["grains.stack.layout.counts=[1, 1, 1]", "body.lid.position=[0, 0, 0.02]"]
+    done = scree.attempt(press, tmp_path / "out", "body.lid.motion={z='-t'}", *lone, *more)
+    assert "body.lid has jammed" in the_failure(done)
+    assert np.isfinite(Results(tmp_path / "out").table("body/lid.csv")["fz"][:-1]).all()
