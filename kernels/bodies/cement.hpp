@@ -11,8 +11,8 @@ struct Cement {
   double tensile_strength = 0;
   double shear_strength = 0;
   double youngs_modulus = 0;
-  double gap = -1;     ///< m: the widest that it bridges. Below 0 for `usual_gap`
-  bool is_wet = true;  ///< whether it is yet to join the grains that touch
+  double gap = -1;       ///< m: the widest that it bridges. Below 0 for `usual_gap`
+  bool is_fresh = true;  ///< whether it is yet to join the grains that touch
 
   static constexpr double usual_gap = 0.01;  ///< ÷ the smaller radius
 

@@ -29,15 +29,11 @@ struct PrepareBonds : Preparation {
     const auto [normal, gap] = pair.at_start();
     const float reach = 1 + gap / pair.geometry.touching;
     const Vec3f velocity = pair.velocity + cross(normal, pair.spin) * reach;
-    const Vec3f gain = gain_of_a<float>(ends, pair);
 
     const Vec3f spin =
         to_float((to_double(a.spin) / a.radius + to_double(b.spin) / b.radius) / 2.0);
     // The two go straight in a step. If they turn as one, that must not count as a strain.
-    const auto step = static_cast<float>(rules.step);
-    const Vec3f ahead = beyond_tangent(pair.geometry.offset, spin * step);
-    const Vec3f behind =
-        beyond_tangent(pair.geometry.offset, spin * -last_step) * (step / last_step);
+    const Vec3f ahead = beyond_tangent(pair.geometry.offset, spin * static_cast<float>(rules.step));
     const auto friction = static_cast<float>(rules.law(a.group, b.group).friction);
     arrays.constraints.set(slot, Constraint<float>{normal, velocity - ahead, 0, friction});
     arrays.gaps.set(slot, Single<float>{gap});
@@ -48,10 +44,7 @@ struct PrepareBonds : Preparation {
     turning.bias = turning.velocity({{{}, a.spin}, {{}, b.spin}});
     arrays.turnings.set(slot, turning);
 
-    BondSprings own{.of_force = {.velocity = velocity - gain + behind},
-                    .of_moment = {.velocity = turning.bias},
-                    .spin = spin,
-                    .bond = bonds[arrays.number(slot, 0)]};
+    BondSprings own{.turn = spin * last_step, .bond = bonds[arrays.number(slot, 0)]};
     arrays.beams.set(slot, beam_between(a, b, reach, own));
     springs[slot] = own;
   }
@@ -86,7 +79,7 @@ struct PrepareBonds : Preparation {
   }
 };
 
-/// Raises the bits of the largest `BondSprings::phase_squared`.
+/// Raises the bits of the largest `BondSlots::phase_squared`.
 struct FindStiffestBond : BondSlots {
   Span<std::uint32_t> largest;
 
@@ -99,37 +92,60 @@ struct FindStiffestBond : BondSlots {
 struct LoadBeams : BondSlots {
   static constexpr float damping_ratio = 0.1F;
 
-  float last_step;  ///< s
-
   SCREE_INLINE void operator()(Index slot) const {
     const Constraint<float> frame = arrays.constraints.get(slot);
     const float turning_step = arrays.turnings.get(slot).step;
     BondSprings& own = springs[slot];
-    const float lead =
-        step * (1 - 1 / max(phase_squared(slot), 1.0F)) + 2 * damping_ratio / own.frequency;
-    const Vec3f turn = own.spin * last_step;
-    // A new bond takes over the force of its contact, but not that of one which has just broken.
-    const bool is_new = own.bond.rest_gap == Bond::unset;
-    const bool pulls = dot(arrays.impulses.get(slot).impulse, frame.normal) < 0;
-    const auto load = [&](SpringPair& pair, const Packed<Iterate>& iterates, float step_along,
-                          float step_across) {
-      const Vec3f last = is_new && pulls ? Vec3f{} : iterates.get(slot).impulse;
-      pair.last = last + cross(turn, last) + beyond_tangent(last, turn);
-      return BeamSprings<float>{
-          step_along / (step_along + pair.along * lead),
-          step_across / (step_across + pair.across * lead),
-          pair.last - pair.impulse_for(pair.velocity * own.bond.lag, frame.normal)};
+    Bond& bond = own.bond;
+    const auto turned = [&](const Vec3f& vector) {
+      return vector + cross(own.turn, vector) + beyond_tangent(vector, own.turn);
+    };
+    own.of_force.last = turned(arrays.impulses.get(slot).impulse);
+    own.of_moment.last = turned(arrays.torques.get(slot).impulse);
+    bond.shift = turned(bond.shift);
+    bond.twist = turned(bond.twist);
+    if (bond.rest_gap == Bond::unset) {
+      // A new bond takes over the force of its contact, but not that of one which has just broken.
+      if (dot(own.of_force.last, frame.normal) > 0)
+        bond.shift = own.of_force.way_for(own.of_force.last, frame.normal);
+      bond.rest_gap = arrays.gaps.get(slot).value * step + dot(bond.shift, frame.normal);
+    }
+
+    own.lead = step * (1 - 1 / max(phase_squared(slot), 1.0F)) + 2 * damping_ratio / own.frequency;
+    const auto loaded = [&](const SpringPair& pair, const Vec3f& way, float along, float across) {
+      return BeamSprings<float>{along / (along + pair.along * own.lead),
+                                across / (across + pair.across * own.lead),
+                                pair.impulse_for(way, frame.normal)};
     };
     Beam<float> beam = arrays.beams.get(slot);
     beam.of_force =
-        load(own.of_force, arrays.impulses, frame.step, BondSweep::step_across(frame, beam.reach));
-    beam.of_moment = load(own.of_moment, arrays.torques, turning_step, turning_step);
+        loaded(own.of_force, bond.shift, frame.step, BondSweep::step_across(frame, beam.reach));
+    beam.of_moment = loaded(own.of_moment, bond.twist, turning_step, turning_step);
     arrays.beams.set(slot, beam);
-    if (is_new) {
-      own.bond.rest_gap = arrays.gaps.get(slot).value * step +
-                          dot(beam.of_force.rest, frame.normal) / own.of_force.along;
-    }
-    own.bond.lag = step - lead;
+  }
+};
+
+/// Takes the springs to the end of the step. `rows` holds the increments of the velocity pass.
+struct StrainBeams : BondSlots {
+  /// After too few sweeps that would feed an oscillation, so the springs then go on from what they
+  /// have exerted.
+  bool is_exact;
+  Span<const Row> rows;
+
+  SCREE_INLINE void operator()(Index slot) const {
+    const RowPair<float> ends = RowAccess<float>::both(rows, arrays.slots, slot);
+    const Constraint<float> frame = arrays.constraints.get(slot);
+    const Turning<float> turning = arrays.turnings.get(slot);
+    BondSprings& own = springs[slot];
+    const auto advance = [&](Vec3f& way, const SpringPair& pair, const Packed<Iterate>& exerted,
+                             const Vec3f& velocity) {
+      if (!is_exact)
+        way = pair.way_for(exerted.get(slot).impulse, frame.normal) + velocity * own.lead;
+      way = way - velocity * step;
+    };
+    advance(own.bond.shift, own.of_force, arrays.impulses,
+            frame.bias + bond_velocity(ends, frame.normal, arrays.beams.get(slot).reach));
+    advance(own.bond.twist, own.of_moment, arrays.torques, turning.bias + turning.velocity(ends));
   }
 };
 
@@ -206,10 +222,8 @@ struct AimBonds : BondSlots {
     const BondSprings& own = springs[slot];
     const RowPair<float> ends = RowAccess<float>::both(rows, arrays.slots, slot);
     const float parting = dot(frame.bias + ends.a.linear - ends.b.linear, frame.normal);
-    const float stretch = own.bond.lag * parting -
-                          dot(arrays.impulses.get(slot).impulse, frame.normal) / own.of_force.along;
-    const float error =
-        arrays.gaps.get(slot).value + parting - (own.bond.rest_gap + stretch) / step;
+    const float wanted = own.bond.rest_gap - dot(own.bond.shift, frame.normal);
+    const float error = arrays.gaps.get(slot).value + parting - wanted / step;
     const bool holds = !fails(slot);
     const float bias =
         holds ? PassSettings::gain * (error - clamp(error, -dead_band, dead_band)) : 0;

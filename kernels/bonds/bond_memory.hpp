@@ -28,12 +28,23 @@ struct RecallBonds {
     const Index table = rules.bond_table(a.group, b.group);
     if (table == no_index) return {};
     const Cement& cement = rules.cements[table];
-    if (!(may_cement && cement.is_wet))
-      return Bond::from(memories.find({members, pair}, bond_feature()), table);
+    if (!(may_cement && cement.is_fresh)) return recalled({members, pair}, table);
     constexpr double rounding = 1e-9;
     const double smaller = min(a.radius, b.radius);
     const double gap = flyby(a, b, 0).at_start().gap;
-    return gap <= cement.widest_gap(smaller) + rounding * smaller ? Bond{table} : Bond{};
+    const bool has_length = gap + a.radius + b.radius > smaller / 10;
+    return has_length && gap <= cement.widest_gap(smaller) + rounding * smaller ? Bond{table}
+                                                                                : Bond{};
+  }
+
+  /// See RememberContacts.
+  [[nodiscard]] SCREE_INLINE Bond recalled(const ContactKey& key, Index table) const {
+    const Vec3f marked = memories.find(key, bond_feature(0));
+    if (marked.y == 0) return {};
+    const auto part = [&](Index k) {
+      return memories.find(key, bond_feature(k)) / magnitude(marked.y);
+    };
+    return {table, marked.x / marked.y + 0.0F, part(1), part(2)};
   }
 };
 

@@ -10,7 +10,6 @@ ContactEnds BondSet::choose() {
 
 ContactSet::Extras BondSet::extras_for(const SolverInput& input) {
   step_ = static_cast<float>(input.rules.step);
-  last_step_ = static_cast<float>(input.last_step);
   springs_.reset(device(), slot_count());
   own_ = springs_.write();
   return {.turnings = true, .beams = true};
@@ -18,7 +17,8 @@ ContactSet::Extras BondSet::extras_for(const SolverInput& input) {
 
 void BondSet::fill(const SolverInput& input, const ContactArrays& arrays) const {
   for_each(device(), slot_count(),
-           PrepareBonds{preparation(input, arrays), contacts_.bonds.read(), last_step_, own_});
+           PrepareBonds{preparation(input, arrays), contacts_.bonds.read(),
+                        static_cast<float>(input.last_step), own_});
 }
 
 void BondSet::follow(const Kinks& kinks, std::span<const Screw> /*of_named*/,
@@ -38,12 +38,14 @@ void BondSet::keep_impulses() {
                      contacts_.sphere_wrenches.torques.write(), broken_.write()});
 }
 
-void BondSet::raise_phase(const SpringSettings& /*settings*/, Span<std::uint32_t> largest) const {
+void BondSet::raise_stiffness(Span<std::uint32_t> largest) const {
   for_each(device(), slot_count(), FindStiffestBond{slots(), largest});
 }
 
-void BondSet::find_compliances(const SpringSettings& /*settings*/, Span<std::uint32_t> /*excess*/) {
-  for_each(device(), slot_count(), LoadBeams{slots(), last_step_});
+void BondSet::load_beams() { for_each(device(), slot_count(), LoadBeams{slots()}); }
+
+void BondSet::strain_beams(bool is_exact, Span<const Row> rows) {
+  for_each(device(), slot_count(), StrainBeams{slots(), is_exact, rows});
 }
 
 void BondSet::raise_blow(Span<std::uint32_t> largest) const {

@@ -26,9 +26,14 @@ class BondSet final : public ContactSet {
                       Span<std::uint32_t> is_needed) override;
   /// Also breaks the bonds that have failed.
   void keep_impulses() override;
-  void raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const override;
-  void find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess) override;
 
+  // Before the velocity pass, and after its warm start.
+  /// See FindStiffestBond.
+  void raise_stiffness(Span<std::uint32_t> largest) const;
+  void load_beams();
+  // After that pass.
+  /// See StrainBeams.
+  void strain_beams(bool is_exact, Span<const Row> rows);
   /// See FindSharpestBlow.
   void raise_blow(Span<std::uint32_t> largest) const;
   /// How many of each table have broken on this rank since the last call.
@@ -44,7 +49,6 @@ class BondSet final : public ContactSet {
   Array<BondSprings> springs_;
   Span<BondSprings> own_;  ///< all of those
   float step_ = 0;
-  float last_step_ = 0;
   Array<std::uint64_t> broken_;
 };
 

@@ -1,9 +1,9 @@
 // The springs of bonds from one step to the next.
 //
-// A bond is Timoshenko's beam. Each of its four springs has a force F as the step begins, and
-// exerts F − k λ u during it, where u is the step's velocity. The lead λ is θ h + β: θ is as in
-// kernels/solve/hertz.hpp, and β damps. What was exerted, less k (h − λ) u, is the next step's F.
-// So the last impulse and that one time are all the history that a bond needs.
+// A bond is Timoshenko's beam. Each of its four springs is compressed by d as a step begins, and
+// exerts k (d − λ u) during it, where u is the step's velocity. The lead λ is θ h + β: θ is as in
+// kernels/solve/hertz.hpp, and β damps. Then d becomes d − h u, and turns with the bond. So what
+// one solve leaves undone is made up for in the next.
 #pragma once
 
 #include "kernels/contacts/contacts.hpp"
@@ -15,11 +15,13 @@ namespace scree {
 struct SpringPair {
   float along = 0;
   float across = 0;
-  Vec3f velocity;  ///< in the last step
-  Vec3f last;      ///< that step's impulse, turned with the bond
+  Vec3f last;  ///< the last step's impulse, turned with the bond
 
   [[nodiscard]] SCREE_INLINE Vec3f impulse_for(const Vec3f& way, const Vec3f& normal) const {
     return way * across + normal * ((along - across) * dot(way, normal));
+  }
+  [[nodiscard]] SCREE_INLINE Vec3f way_for(const Vec3f& impulse, const Vec3f& normal) const {
+    return SpringPair{1 / along, 1 / across}.impulse_for(impulse, normal);
   }
 };
 
@@ -27,16 +29,10 @@ struct SpringPair {
 struct BondSprings {
   SpringPair of_force;
   SpringPair of_moment;
-  Vec3f spin;           ///< rad/s: the mean of the two spheres'
+  Vec3f turn;           ///< rad: the mean of the two spheres', in the last step
   float frequency = 0;  ///< rad/s: of its stretching, if the two were alone
-  Bond bond;            ///< as the last step left it, and then as this one will
-
-  /// The square of (a bound on its frequencies among its neighbours × the step).
-  [[nodiscard]] SCREE_INLINE float phase_squared(const Constraint<float>& frame, float turning_step,
-                                                 float step) const {
-    const float of_motion = max(of_force.along, of_force.across * tangent_mobility) / frame.step;
-    return 3 * step * max(of_motion, max(of_moment.along, of_moment.across) / turning_step);
-  }
+  float lead = 0;       ///< s
+  Bond bond;            ///< as the last step left it, and then as this one does
 };
 
 /// What the kernels of a set of bonds work on.
@@ -45,9 +41,14 @@ struct BondSlots {
   Span<BondSprings> springs;
   float step;  ///< s
 
+  /// The square of (a bound on a bond's frequencies among its neighbours × the step).
   [[nodiscard]] SCREE_INLINE float phase_squared(Index slot) const {
-    return springs[slot].phase_squared(arrays.constraints.get(slot), arrays.turnings.get(slot).step,
-                                       step);
+    const SpringPair& force = springs[slot].of_force;
+    const SpringPair& moment = springs[slot].of_moment;
+    return 3 * step *
+           max(max(force.along, force.across * tangent_mobility) /
+                   arrays.constraints.get(slot).step,
+               max(moment.along, moment.across) / arrays.turnings.get(slot).step);
   }
   [[nodiscard]] SCREE_INLINE bool fails(Index slot) const {
     return is_failing(arrays.beams.get(slot), arrays.constraints.get(slot),

@@ -48,15 +48,11 @@ struct Bond {
 
   Index table = no_index;  ///< `no_index` if the pair has none
   float rest_gap = unset;  ///< m: without a force. Its first solve sets it
-  float lag = 0;           ///< s: the last step, less its lead
+  // m: by how much its springs are compressed, as seen by end a.
+  Vec3f shift;
+  Vec3f twist;  ///< an angle × the reduced radius
 
   [[nodiscard]] SCREE_INLINE bool is_intact() const { return table != no_index; }
-  /// As grains remember it. They negate and scale what they hold, which the last number undoes.
-  [[nodiscard]] SCREE_INLINE Vec3f memory() const { return {rest_gap, lag, 1}; }
-  SCREE_INLINE static Bond from(const Vec3f& memory, Index table) {
-    return memory.z == 0 ? Bond{}
-                         : Bond{table, memory.x / memory.z + 0.0F, memory.y / memory.z + 0.0F};
-  }
 };
 
 /// The listed pairs whose envelopes meet in this step.

@@ -149,7 +149,10 @@ struct RememberContacts {
     note({contacts.members, pair}, i);
     if (contacts.bonds.size == 0) return;
     const Bond& bond = contacts.bonds[contacts.active[i]];
-    if (bond.is_intact()) note({contacts.members, pair}, bond_feature(), bond.memory());
+    if (!bond.is_intact()) return;
+    // What grains remember is negated for end b, and scaled for a later run. The 1 tells by what.
+    const Vec3f parts[] = {{bond.rest_gap, 1, 0}, bond.shift, bond.twist};
+    for (Index n = 0; n < 3; ++n) note({contacts.members, pair}, bond_feature(n), parts[n]);
   }
 
  private:

@@ -17,8 +17,8 @@ SCREE_INLINE Index mixed(Index first, Index second) {
 SCREE_INLINE Index impulse_feature(Index feature) { return (mixed(feature, 0) & ~Index{3}) | 1U; }
 SCREE_INLINE Index torque_feature(Index of_impulse) { return of_impulse | 2U; }
 
-/// That under which two spheres remember their bond.
-SCREE_INLINE Index bond_feature() { return impulse_feature(1); }
+/// Those under which two spheres remember the three parts of their bond.
+SCREE_INLINE Index bond_feature(Index part) { return impulse_feature(1 + part); }
 
 SCREE_INLINE bool is_torque_feature(Index feature) { return (feature & 2U) != 0; }
 

@@ -21,6 +21,7 @@ struct SolverInput {
   Method method = Method::accelerated;
   float omega = 1;
   PassSettings passes;
+  Vec3d cell_yield;              ///< see CellServo
   bool has_free_bodies = false;  ///< on this rank
   bool has_sleepers = false;
   Span<const std::uint8_t> layers;

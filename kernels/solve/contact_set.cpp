@@ -49,6 +49,7 @@ void ContactSet::prepare(const SolverInput& input) {
 
   spheres_ = input.bodies.spheres;
   named_ = input.bodies.named;
+  cell_yield_ = input.cell_yield;
   list_slots(input);
 }
 
@@ -98,7 +99,7 @@ void ContactSet::aim_correction(const SolverInput& input, Span<const Row> rows,
 }
 
 ImpulseWork ContactSet::work(Span<const Member> members, Span<const Row> rows) const {
-  return reduce(device_, slot_count(), SumWork{arrays_, members, rows});
+  return reduce(device_, slot_count(), SumWork{arrays_, members, rows, spheres_, cell_yield_});
 }
 
 void ContactSet::raise_load(Span<std::uint32_t> largest) const {

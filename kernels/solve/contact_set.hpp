@@ -49,9 +49,9 @@ class ContactSet : public ConstraintSet {
   void seed_impulses(const Vec3f& fall);
   void scale_impulses(Span<const float> changes);
 
-  // For a scene with springs. The first two follow the warm start; see springs.hpp.
-  virtual void raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const;
-  virtual void find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess);
+  // For a scene with elastic contacts. The first two follow the warm start; see springs.hpp.
+  void raise_phase(const SpringSettings& settings, Span<std::uint32_t> largest) const;
+  void find_compliances(const SpringSettings& settings, Span<std::uint32_t> excess);
   [[nodiscard]] SpringWork spring_work(Span<const Member> members, Span<const Row> rows,
                                        double quantum) const;
 
@@ -144,6 +144,7 @@ class ContactSet : public ConstraintSet {
   ContactArrays arrays_;
   Span<const Sphere> spheres_;
   Span<const SharedBody> named_;
+  Vec3d cell_yield_;
 };
 
 /// Grains that are spheres, against each other, unless they are bonded.

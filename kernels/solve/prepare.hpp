@@ -57,21 +57,6 @@ struct Preparation {
     return pair;
   }
 
-  /// What external forces and the cell have added to the velocity of the sphere a against b, since
-  /// the last step. Most grains fall alike.
-  template <class Real>
-  [[nodiscard]] SCREE_INLINE Vec3<Real> gain_of_a(const EndLanes<Real>& ends,
-                                                  const SpherePair<Real>& pair) const {
-    Vec3<Real> gain;
-    if (rules.cell.is_on) gain = pair.flow(to_float(scaled(rules.cell.gain, rules.step)));
-    if (!has_sleepers && bodies.accelerations.size == 0) return gain;
-    return gain + Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_ALWAYS {
-             return to_float((bodies.acceleration(rules, ends.a[lane]) -
-                              bodies.acceleration(rules, ends.b[lane])) *
-                             rules.kick);
-           });
-  }
-
   /// Nothing rebounds from a grain that is asleep. A blow wakes it, and the step is solved again.
   [[nodiscard]] SCREE_INLINE Coefficients<float> coefficients(Index a, Index b) const {
     const SurfaceLaw& law = rules.law(bodies.group(a), bodies.group(b));
@@ -193,6 +178,21 @@ struct PrepareSpherePairs : Preparation {
   }
 
  private:
+  /// What external forces and the cell have added to the velocity of the sphere a against b, since
+  /// the last step. Most grains fall alike.
+  template <class Real>
+  [[nodiscard]] SCREE_INLINE Vec3<Real> gain_of_a(const EndLanes<Real>& ends,
+                                                  const SpherePair<Real>& pair) const {
+    Vec3<Real> gain;
+    if (rules.cell.is_on) gain = pair.flow(to_float(scaled(rules.cell.gain, rules.step)));
+    if (!has_sleepers && bodies.accelerations.size == 0) return gain;
+    return gain + Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_ALWAYS {
+             return to_float((bodies.acceleration(rules, ends.a[lane]) -
+                              bodies.acceleration(rules, ends.b[lane])) *
+                             rules.kick);
+           });
+  }
+
   template <class Real>
   SCREE_INLINE static Coefficients<Real> alike(const Coefficients<float>& one) {
     return {Real{} + one.friction, Real{} + one.restitution, Real{} + one.rolling,

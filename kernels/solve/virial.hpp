@@ -111,6 +111,23 @@ struct SumImpactVirial {
   }
 };
 
+/// Of the momentum that grains carry as they move. Without it a cell would heat a gas as it shakes.
+struct SumKineticVirial {
+  using Result = Virial;
+  Rules rules;
+  Span<const Sphere> spheres;
+  Span<const Member> members;
+  VirialScale quanta;
+
+  SCREE_INLINE Virial operator()(Index row) const {
+    const Sphere& sphere = spheres[row];
+    if (!members[row].is_owned() || sphere.is_vacant()) return {};
+    const auto mass = static_cast<float>(rules.mass(sphere.group, sphere.radius));
+    return quanta.terms(sphere.velocity * mass,
+                        sphere.velocity * (static_cast<float>(rules.kick) * quanta.per_quantum));
+  }
+};
+
 /// On one thread.
 struct AddVirials {
   Span<const Virial> parts;
@@ -145,12 +162,11 @@ struct CellResponse {
 struct MoveCell {
   CellServo servo;
   double quantum;
-  Span<const Virial> virial;  ///< or none, before any contact has acted
+  Span<const Virial> virial;
   Span<CellResponse> response;
 
   SCREE_INLINE void operator()(Index /*thread*/) const {
-    const Vec3f whole =
-        servo.response(virial.size > 0 ? from_fixed(virial[0].normal) * quantum : Vec3d{});
+    const Vec3f whole = servo.response(from_fixed(virial[0].normal) * quantum);
     response[0] = {whole, whole - response[0].whole};
   }
 };

@@ -223,6 +223,14 @@ void take_over_cell(Scene& scene, const Head& head) {
   for (const CellReport& cell : head.resume_state.report.cell) {
     const Periodicity reached(cell.shape);
     if (scene.cell) scene.periodicity = reached;
+    for (const GrainsTable& table : scene.grains) {
+      if (!scene.cell || std::ranges::count(head.grain_tables, table.name) > 0) continue;
+      if (std::holds_alternative<GrainsOfEarlierRun>(table.source)) continue;
+      throw InputError(table.place,
+                       fmt::format("grains.{} cannot be added to the cell of the run in "
+                                   "start.from, which has deformed; place them in that run",
+                                   table.name));
+    }
     const double misfit = norm_bound(scene.periodicity.edges() - reached.edges());
     const Vec3d periods = reached.period();
     const bool repeats_throughout = scene.periodicity.shape().volume() > 0;
@@ -279,7 +287,7 @@ Beginning branch(Scene& scene, const Communicator& ranks, std::uint64_t host_byt
   origin.cuts = population.cuts;
 
   origin.solver_state.joints = take_over_joints(scene, head);
-  origin.solver_state.set_bonds = head.solver_state.set_bonds;
+  origin.solver_state.bonds = head.solver_state.bonds;
   origin.solver_state.inlets.resize(scene.grains.size());
   for (std::size_t then = 0; then < groups.size(); ++then) {
     if (groups[then] == no_index) continue;

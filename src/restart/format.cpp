@@ -51,7 +51,7 @@ void fields(auto& io, JointState& v) {
 }
 void fields(auto& io, SolverState& v) {
   io(v.named_impulses, v.inlets, v.next_id, v.joints);
-  if (io.version() >= 4) io(v.set_bonds);
+  if (io.version() >= 4) io(v.bonds.tables, v.bonds.margin);
 }
 void fields(auto& io, BodyReport& v) {
   io(v.id, v.pose, v.velocity, v.angular_velocity, v.force, v.torque);
@@ -81,7 +81,8 @@ void fields(auto& io, StepReport& v) {
 void fields(auto& io, Tally& v) {
   io(v.unconverged_steps, v.contact_iterations, v.envelope_retries, v.divergence_retries,
      v.max_joint_error);
-  if (io.version() >= 4) io(v.list_rebuilds, v.list_appends, v.solves, v.worst_overlap);
+  if (io.version() >= 4)
+    io(v.list_rebuilds, v.list_appends, v.solves, v.worst_overlap, v.doubtful_bond_steps);
 }
 void fields(auto& io, NamedState& v) {
   io(v.pose, v.angle, v.velocity, v.load, v.added_inertia.x, v.added_inertia.y, v.added_inertia.z,
@@ -90,7 +91,7 @@ void fields(auto& io, NamedState& v) {
 }
 void fields(auto& io, ListState& v) {
   io(v.drift.velocity, v.drift.offset, v.level_shift, v.first_axis, v.frame_limits, v.first_listed,
-     v.listed, v.age, v.wear, v.cell, v.most_strain);
+     v.listed, v.age, v.wear, v.cell, v.strain_allowed);
 }
 void fields(auto& io, ClockState& v) { io(v.periods, v.ticks, v.step, v.last_step, v.last_kick); }
 void fields(auto& io, ControlState& v) {

@@ -53,6 +53,17 @@ void warn_of_tangles(const Scene& scene, const Tangles& tangles,
                   tangles.count > 1 ? fmt::format(" (one of {} such pairs)", tangles.count) : ""));
 }
 
+void warn_of_idle_cement(const Scene& scene, const StepReport& report,
+                         std::vector<std::string>& warnings) {
+  for (std::size_t i = 0; i < scene.bonds.size() && report.step == 0; ++i) {
+    if (report.bonds[i].intact > 0) continue;
+    warnings.push_back(fmt::format(
+        "{}: bond.{} has no bonds. Its grains must touch, or lie within its \"gap\", and no "
+        "earlier table may name them",
+        scene.bonds[i].place, scene.bonds[i].name));
+  }
+}
+
 void warn_of_step(const Model& model, std::vector<std::string>& warnings) {
   if (is_empty(model.census.bounds) || model.solver.chooses_sweeps) return;
   // A grain can gain the speed of a fall through the whole scene.
@@ -154,6 +165,7 @@ void Watchman::look_at_start(const Simulation& simulation) {
   std::vector<std::string> warnings = model_.scene.warnings;
   warn_of_overlaps(model_, simulation, ranks_, warnings);
   warn_of_tangles(model_.scene, simulation.measure_tangles(), warnings);
+  warn_of_idle_cement(model_.scene, simulation.report(), warnings);
   warn_of_step(model_, warnings);
   warn_of_pours(model_, ranks_, warnings);
   warn_of_free_walls(model_.scene, warnings);
@@ -200,6 +212,14 @@ void Watchman::look_at_accuracy(const Simulation& simulation, bool is_last) {
                     "moments are set by "
                     "the solver: to know them, give the materials a youngs_modulus",
                     report.time, wedging));
+  }
+  if (simulation.tally().doubtful_bond_steps > 0 && !std::exchange(has_doubted_bonds_, true)) {
+    warn(fmt::format(
+        "at t = {:g} s the step is too long for the bonds, which may then be too soft and too "
+        "strong. {}",
+        report.time,
+        solver.chooses_sweeps ? "Lower time.max_step or time.step, or their youngs_modulus"
+                              : "Leave out solver.iterations and solver.tolerance"));
   }
   // A jam has a message of its own.
   if (!solver.chooses_sweeps || has_doubted_ || jams.is_suspected()) return;

@@ -46,6 +46,7 @@ class Watchman {
   JointWatch joints_;
   bool has_seen_a_fall_ = false;
   bool has_doubted_ = false;
+  bool has_doubted_bonds_ = false;
   bool has_seen_a_wedge_ = false;
 };
 

@@ -34,6 +34,7 @@ inline constexpr Range mass_rate{1e-30, 1e18, " kg/s"};
 inline constexpr Range viscosity{1e-9, 1e9, " Pa s"};
 inline constexpr Range friction{0, 100, ""};
 inline constexpr Range youngs_modulus{1e2, 1e13, " Pa"};
+inline constexpr Range stress{-1e12, 1e12, " Pa"};
 inline constexpr Range strength{1e-3, 1e12, " Pa"};
 inline constexpr Range spring{0, 1e18, ""};  ///< stiffness and damping
 

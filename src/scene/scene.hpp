@@ -169,6 +169,7 @@ struct CellTable {
 /// A `[bond.NAME]` table.
 struct BondTable {
   std::string name;
+  std::string place;
   std::vector<Index> groups;
   Cement cement;
 };
@@ -374,6 +375,9 @@ bool can_be_stacked(const Scene& scene);
 
 /// Whether any of its materials has a Young's modulus.
 bool is_elastic(const Scene& scene);
+
+/// A box that is longer than a period takes in all of it, once.
+Region cut_to_periods(Region region, const Periodicity& periodicity);
 
 /// What only the default sweeps can solve, as the end of "needs …"; null if it has nothing such.
 const char* needs_default_sweeps(const Scene& scene);

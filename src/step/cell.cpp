@@ -9,9 +9,6 @@
 namespace scree {
 namespace {
 
-/// The cell's inertia ÷ (the grains' mass × the square of their largest diameter). It is as light
-/// as the sweeps can bear, so that it holds a stress closely however large it is.
-constexpr double inertia_factor = 1;
 /// The inertial number at which it closes in on a loose sample, unless the scene sets a rate.
 constexpr double approach_number = 0.003;
 /// Three times either of these two would raise the stress ratio of a steady shear by about 4%.
@@ -46,6 +43,8 @@ DeformingCell::DeformingCell(const Model& model, const Clock& clock, Interaction
   }
   if (solid_volume_ == 0) throw InputError(scene.cell->place, "the cell holds no grains");
   density_ = model.moving_mass / solid_volume_;
+  // As light as the sweeps can bear, so that it holds a stress closely however large it is.
+  inertia_ = model.moving_mass * square(2 * model.max_grain_radius);
   if (!saved.empty()) report_ = saved.front();
   take_shape(saved.empty() ? scene.periodicity.shape() : report_.shape);
 }
@@ -73,61 +72,88 @@ Triangular3d DeformingCell::prescribed_rate(Readings midway) const {
   return rate;
 }
 
-void DeformingCell::plan(Readings now) {
+Vec3d DeformingCell::held_stresses(Readings midway) const {
+  const CellTable& table = *model_.scene.cell;
+  Vec3d held;
+  for (int axis = 0; axis < 3; ++axis) {
+    held[axis] = table.stress[axis] ? (*table.stress[axis])(midway) : 0;
+    if (limits::stress.holds(held[axis])) continue;
+    throw RunError(fmt::format("{}: at t = {:g} s cell.stress.{} is {:g} Pa, which is beyond ±{:g}",
+                               table.place, clock_.time(), std::string(2, "xyz"[axis]), held[axis],
+                               limits::stress.high));
+  }
+  return held;
+}
+
+double DeformingCell::fastest_rate(double stress, double prescribed, double kinetic_energy) const {
+  // Grains that bounce shake the cell as one more degree of freedom. To cut off one side of that
+  // would lower the mean stress.
+  const double freedoms = 3 * static_cast<double>(model_.census.grain_count());
+  const double shaking = interactions_.on_host().has_restitution
+                             ? root(2 * kinetic_energy / (freedoms * inertia_))
+                             : 0;
+  const double slow =
+      approach_number / inertial_time(std::fabs(stress), 2 * model_.max_grain_radius);
+  return model_.scene.cell->max_strain_rate.value_or(max(slow, 4 * max(prescribed, shaking)));
+}
+
+double DeformingCell::longest_step(double held) const {
+  const auto for_stress = [&](double stress) {
+    return longest_step_share * inertial_time(stress, 2 * model_.min_radius);
+  };
+  // In a jam the stress has no bound.
+  const double for_measured = max(for_stress(norm_bound(report_.stress)), model_.longest_step / 32);
+  return min(usual_strain / norm_bound(planned_), held > 0 ? for_stress(held) : for_measured);
+}
+
+void DeformingCell::plan(Readings now, double kinetic_energy) {
   if (!is_on()) return;
   require_room();
-  const CellTable& table = *model_.scene.cell;
   std::vector<double> midway(now.begin(), now.end());
   midway[0] = clock_.time() + clock_.step() / 2;
+  const Vec3d stresses = held_stresses(midway);
   planned_ = prescribed_rate(midway);
   const double prescribed = norm_bound(planned_);
 
-  const double diameter = 2 * model_.max_grain_radius;
-  const double inertia = inertia_factor * model_.moving_mass * square(diameter) / model_.mass_unit;
+  const double yield = model_.mass_unit / inertia_;
   const double to_virial = report_.shape.volume() * clock_.kick() / model_.mass_unit;
-  const double measured = norm_bound(report_.stress);
-  double held = 0;
   double leeway = 0;
   CellServo servo;
   for (int axis = 0; axis < 3; ++axis) {
-    if (!table.stress[axis]) continue;
-    const double stress = (*table.stress[axis])(midway);
-    const double fastest = table.max_strain_rate.value_or(
-        max(approach_number / inertial_time(std::fabs(stress), diameter), 4 * prescribed));
-    // Like a motor with a largest effort, it never holds the grains back beyond that stress.
-    const double least = stress > 0 ? -fastest : -infinity;
-    const double most = stress < 0 ? fastest : infinity;
-    const double last = report_.rate.diagonal[axis];
-    const double rate = planned_.diagonal[axis] = clamp(last, least, most);
-    servo.yield[axis] = 1 / inertia;
-    servo.untouched[axis] = last - rate - stress * to_virial / inertia;
-    servo.least[axis] = least - rate;
-    servo.most[axis] = most - rate;
-    held = max(held, std::fabs(stress));
-    leeway = max(leeway, max(std::fabs(rate), stress == 0 ? 0 : fastest));
+    if (!model_.scene.cell->stress[axis]) continue;
+    const double stress = stresses[axis];
+    const double fastest = fastest_rate(stress, prescribed, kinetic_energy);
+    // Only the grains can push it faster than that, and it does not coast on when they stop.
+    const double kept = stress == 0 ? 0 : fastest;
+    const double rate = planned_.diagonal[axis] = clamp(report_.rate.diagonal[axis], -kept, kept);
+    servo.yield[axis] = yield;
+    servo.untouched[axis] = -stress * to_virial * yield;
+    servo.least[axis] = stress > 0 ? -fastest - rate : -infinity;
+    servo.most[axis] = stress < 0 ? fastest - rate : infinity;
+    leeway = max(leeway, max(std::fabs(report_.rate.diagonal[axis]), kept));
   }
-  leeway = min(leeway, most_strain / clock_.step());
-  interactions_.set_cell_flow({true, planned_, planned_ - report_.rate, leeway});
+  interactions_.set_cell_flow(
+      {true, planned_, planned_ - report_.rate, min(leeway, most_strain / clock_.step())});
 
-  const double stress = max(held, measured);
+  const double held = norm_bound({stresses});
+  const double measured = norm_bound(report_.stress);
   const double of_motion = density_ * square(model_.speed_scale);
   const double of_springs =
       model_.elastic_impulse / (square(model_.min_radius) * model_.longest_step);
-  // A slower rebound has a thousandth of the energy that it takes to move a grain against it.
-  drive_ = {servo, max(stress, max(of_motion, of_springs)) * to_virial,
-            3000 * held / (density_ * model_.min_radius), 0.05 * root(measured / density_)};
-  const double smallest = 2 * model_.min_radius;
-  // In a jam the stress has no bound.
-  const double for_measured =
-      max(longest_step_share * inertial_time(measured, smallest), model_.longest_step / 32);
-  step_limit_ = min(
-      usual_strain / norm_bound(planned_),
-      min(longest_step_share * inertial_time(held, smallest), held > 0 ? infinity : for_measured));
+  // The largest force is some ten times the mean, and a contact's step a fraction of a grain's
+  // mass.
+  constexpr double far_beyond_any_load = 3000;
+  drive_ = {.servo = servo,
+            .usual_virial = max(max(held, measured), max(of_motion, of_springs)) * to_virial,
+            .usual_load = far_beyond_any_load * held / (density_ * model_.min_radius),
+            // A slower rebound has a thousandth of the work of moving a grain against that stress.
+            .least_impact_speed = 0.05 * root(measured / density_)};
+  step_limit_ = longest_step(held);
 }
 
-void DeformingCell::require_small_strain() const {
-  const double strain = norm_bound(planned_) * clock_.step();
-  if (!is_on() || strain <= most_strain) return;
+void DeformingCell::require_small_strain() {
+  if (norm_bound(planned_) * clock_.step() <= most_strain) return;
+  interactions_.set_cell_flow({true});
   throw RunError(fmt::format(
       "{}: at t = {:g} s the cell would deform by more than {:g}% in one step of {:g} s. Shorten "
       "time.step, or lower the strain rate",

@@ -19,12 +19,13 @@ class DeformingCell {
   [[nodiscard]] const CellReport& report() const { return report_; }
 
   /// Gives the rules the flow of the coming step. Throws a RunError if it cannot be taken.
-  void plan(Readings now);
+  /// `kinetic_energy` is that of the grains, in J.
+  void plan(Readings now, double kinetic_energy);
   [[nodiscard]] const CellDrive& drive() const { return drive_; }
   /// s: the longest step that suits that plan.
   [[nodiscard]] double step_limit() const { return step_limit_; }
-  /// Throws a RunError if the step is far too long even so.
-  void require_small_strain() const;
+  /// Throws a RunError if the step is far too long even so, and then gives the rules no flow.
+  void require_small_strain();
 
   /// Deforms it by the step that has been solved, and gives the rules its new shape. `correction`
   /// is the rate of extension of the position correction.
@@ -32,6 +33,11 @@ class DeformingCell {
 
  private:
   [[nodiscard]] Triangular3d prescribed_rate(Readings midway) const;
+  /// Pa: along each axis, or 0.
+  [[nodiscard]] Vec3d held_stresses(Readings midway) const;
+  /// 1/s: the fastest that a stress drives its axis.
+  [[nodiscard]] double fastest_rate(double stress, double prescribed, double kinetic_energy) const;
+  [[nodiscard]] double longest_step(double held) const;
   /// s: in which this stress moves a free grain by about its `diameter`.
   [[nodiscard]] double inertial_time(double stress, double diameter) const;
   void require_room() const;
@@ -42,6 +48,7 @@ class DeformingCell {
   Interactions& interactions_;
   double solid_volume_ = 0;
   double density_ = 0;  ///< kg/m³: the mean of the grains
+  double inertia_ = 0;  ///< kg m²
   CellReport report_;
   Triangular3d planned_;
   CellDrive drive_;

@@ -10,21 +10,25 @@ CellSet::CellSet(const RankContext& context, const NeighbourList& list,
       channel_(context.transport.open(context.device, context.ranks)),
       memory_(contacts.size()),
       branches_(contacts.size()),
-      parts_(context.device, static_cast<Index>(contacts.size()) + 1),
+      parts_(context.device, static_cast<Index>(contacts.size()) + 2),
       total_(context.device, 1),
       response_(context.device, 1) {}
 
-void CellSet::aim(const CellDrive& drive, std::uint64_t contacts) {
+void CellSet::aim(const CellDrive& drive, std::uint64_t contacts_and_grains) {
   servo_ = drive.servo;
   quantum_ = std::ldexp(1.0, std::ilogb(drive.usual_virial) - 40);
   // A contact may also have been struck several times.
-  const double terms = 16 * static_cast<double>(contacts + 1);
+  const double terms = 16 * static_cast<double>(contacts_and_grains);
   quanta_ = {static_cast<float>(1 / quantum_), static_cast<float>(0x1p62 / terms)};
   parts_.clear();
   response_.clear();
 }
 
 void CellSet::find_step_lengths(const SolverInput& input) {
+  reduce_into(
+      context_.device, list_.row_count(),
+      SumKineticVirial{input.rules, input.bodies.spheres, list_.rows().members.read(), quanta_},
+      parts_.write().part(parts_.size() - 2, 1));
   for (std::size_t i = 0; i < contacts_.size(); ++i) {
     const Index count = contacts_[i]->slot_count();
     branches_[i] = memory_[i].reset(context_.device, count);
@@ -34,22 +38,25 @@ void CellSet::find_step_lengths(const SolverInput& input) {
   }
 }
 
-void CellSet::add_impacts(Span<const Impact> impacts) {
+void CellSet::set_impacts(Span<const Impact> impacts) {
   reduce_into(context_.device, impacts.size, SumImpactVirial{impacts, quanta_},
               parts_.write().part(parts_.size() - 1, 1));
 }
 
 void CellSet::aim_correction(const SolverInput& input, Span<const Row> /*rows*/,
                              Span<std::uint32_t> /*is_needed*/) {
-  constexpr double most_strain = 0.01;
-  const double most = most_strain / input.rules.step;
+  constexpr double longest_correction = 0.01;  // as a strain
+  const double most = longest_correction / input.rules.step;
   servo_ = {servo_.yield, {}, {-most, -most, -most}, {most, most, most}};
   parts_.clear();
   response_.clear();
 }
 
 void CellSet::warm_start(Pass /*pass*/) {
-  if (joins_all()) respond_to({});
+  if (!joins_all()) return;
+  // No contact has acted yet.
+  context_.device.clear(parts_.write().data, sizeof(Virial) * contacts_.size());
+  respond();
 }
 
 template <bool is_whole>
@@ -64,6 +71,10 @@ void CellSet::sum_contacts() {
 
 void CellSet::end_sweep() {
   sum_contacts<false>();
+  respond();
+}
+
+void CellSet::respond() {
   if (context_.ranks.size() == 1) {
     for_each(context_.device, 1, AddVirials{parts_.read(), total_.write()});
     return respond_to(total_.read());

@@ -22,7 +22,7 @@ struct CellDrive {
 /// What the velocity pass has found.
 struct CellLoad {
   Vec3d rate_change;    ///< 1/s: of its extension, from the planned one
-  Triangular3d virial;  ///< of the contacts and the impacts; it is symmetric
+  Triangular3d virial;  ///< of the contacts, the impacts and the grains' motion; it is symmetric
   std::uint64_t loaded_contacts = 0;
 };
 
@@ -33,10 +33,10 @@ class CellSet final : public ConstraintSet {
   CellSet(const RankContext& context, const NeighbourList& list,
           std::span<ContactSet* const> contacts);
 
-  /// Before `prepare`, for a step with so many contacts on all ranks.
-  void aim(const CellDrive& drive, std::uint64_t contacts);
+  /// Before `prepare`, for a step with so many of those on all ranks.
+  void aim(const CellDrive& drive, std::uint64_t contacts_and_grains);
   /// Before the velocity pass. The cell did not give way to them, but does so in that pass.
-  void add_impacts(Span<const Impact> impacts);
+  void set_impacts(Span<const Impact> impacts);
   /// After it.
   [[nodiscard]] CellLoad load();
   /// 1/s: its response in the pass that has just ended.
@@ -56,6 +56,8 @@ class CellSet final : public ConstraintSet {
   /// Leaves each set's in its place among the parts.
   template <bool is_whole>
   void sum_contacts();
+  /// To the sum of the parts on all ranks.
+  void respond();
   void respond_to(Span<const Virial> virial);
 
   RankContext context_;
@@ -67,7 +69,7 @@ class CellSet final : public ConstraintSet {
   VirialScale quanta_;
   std::vector<PackedArray<Branch>> memory_;
   std::vector<Packed<Branch>> branches_;  ///< of each set's slots
-  Array<Virial> parts_;                   ///< of each set, and then of the impacts
+  Array<Virial> parts_;  ///< of each set, of the grains' motion, and of the impacts
   Array<Virial> total_;
   Array<CellResponse> response_;
 };

@@ -19,8 +19,6 @@ void Elasticity::prepare(SolverInput& input, StoppingRule& rule) {
 SpringMeasures Elasticity::measure(const SolverInput& input, double kinetic_energy,
                                    double of_impacts) {
   const Rules& rules = input.rules;
-  const double blow = rules.has_bonds() ? blow_on_bonds() : 0;
-  if (!rules.has_elasticity) return {.blow_on_bonds = blow};
   const SpringWork sums = sweeper_.spring_work(sweeper_.rows(), model_.energy_quantum());
   const double stored = model_.joules_in(sums.energy) * rules.step / rules.kick;
   // What is slight beside a fall through this share of a radius is no result.
@@ -33,13 +31,7 @@ SpringMeasures Elasticity::measure(const SolverInput& input, double kinetic_ener
   // A wave loads some contacts as it unloads others. But so does the noise of an inexact solve.
   const double work = input.passes.springs.is_exact ? model_.joules_in(sums.traffic) : net;
   return {share_of(work + of_impacts), share_of(net), share_of(sums.liveliest * model_.mass_unit),
-          context_.largest(excess_) * rules.step, blow};
-}
-
-double Elasticity::blow_on_bonds() {
-  blow_.clear();
-  bonds_.raise_blow(blow_.write());
-  return context_.largest(blow_);
+          context_.largest(excess_) * rules.step};
 }
 
 }  // namespace scree

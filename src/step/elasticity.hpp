@@ -1,8 +1,7 @@
-// A step's elastic contacts and bonds on all ranks: how exactly they are solved, and whether the
-// step resolves what they do. kernels/solve/hertz.hpp has their law.
+// A step's elastic contacts on all ranks: how exactly they are solved, and whether the step
+// resolves what they do. kernels/solve/hertz.hpp has their law.
 #pragma once
 
-#include "kernels/bonds/bond_set.hpp"
 #include "src/step/stopping_rule.hpp"
 #include "src/step/sweeper.hpp"
 
@@ -18,7 +17,6 @@ struct SpringMeasures {
   /// damp it.
   double vibration_share = 0;
   double excess_overlap = 0;  ///< m: the largest that no force explains, as the step began
-  double blow_on_bonds = 0;   ///< see FindSharpestBlow
 };
 
 /// Its members are collective.
@@ -26,14 +24,12 @@ class Elasticity {
  public:
   /// All of them must outlive it.
   Elasticity(const RankContext& context, const Model& model, Sweeper& sweeper,
-             std::span<ContactSet* const> contacts, const BondSet& bonds)
+             std::span<ContactSet* const> contacts)
       : context_(context),
         model_(model),
         sweeper_(sweeper),
         contacts_(contacts),
-        bonds_(bonds),
-        excess_(context.device, 1),
-        blow_(context.device, 1) {}
+        excess_(context.device, 1) {}
 
   /// Gives the prepared contacts their compliances, and the input its SpringSettings.
   void prepare(SolverInput& input, StoppingRule& rule);
@@ -42,15 +38,11 @@ class Elasticity {
                                        double of_impacts);
 
  private:
-  [[nodiscard]] double blow_on_bonds();
-
   RankContext context_;
   const Model& model_;
   Sweeper& sweeper_;
   std::span<ContactSet* const> contacts_;
-  const BondSet& bonds_;
   Array<std::uint32_t> excess_;
-  Array<std::uint32_t> blow_;
 };
 
 }  // namespace scree

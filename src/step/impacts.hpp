@@ -32,8 +32,6 @@ class Impacts {
   [[nodiscard]] Span<const Impact> records() const { return records_.read(); }
   /// Adds them to the list, once their step is taken.
   void keep();
-  /// Those of the last solve, before that.
-  [[nodiscard]] Span<const Impact> pending() const { return records_.read(); }
 
   // The list has the impacts of a whole step: see clock.hpp.
   void clear_list() { impacts_.resize(context_.device, 0); }

@@ -46,8 +46,7 @@ bool has_cylinders(const Scene& scene) {
 
 }  // namespace
 
-Interactions::Interactions(Device& device, const Model& model,
-                           std::span<const std::string> set_bonds)
+Interactions::Interactions(Device& device, const Model& model, const MadeBonds& made)
     : device_(device),
       model_(model),
       active_(model.scene.group_count(), true),
@@ -80,7 +79,7 @@ Interactions::Interactions(Device& device, const Model& model,
               .has_warm_start = model.solver.warm_start,
               .has_friction = model.solver.friction_model != FrictionModel::none};
   note_laws_in_use();
-  list_cements(set_bonds);
+  list_cements(made);
   on_device_ = on_host_;
   publish(parts_, &Rules::parts);
   publish(materials_, &Rules::materials);
@@ -112,7 +111,7 @@ void Interactions::list_exemptions() {
   }
 }
 
-void Interactions::list_cements(std::span<const std::string> set_bonds) {
+void Interactions::list_cements(const MadeBonds& made) {
   const Scene& scene = model_.scene;
   const std::size_t groups = scene.grains.size();
   bond_tables_.host.assign(scene.bonds.empty() ? 0 : groups * groups, no_index);
@@ -125,14 +124,15 @@ void Interactions::list_cements(std::span<const std::string> set_bonds) {
       }
     }
     Cement& cement = cements_.host.emplace_back(table.cement);
-    cement.is_wet = std::ranges::count(set_bonds, table.name) == 0;
+    cement.is_fresh = std::ranges::count(made.tables, table.name) == 0;
     cement.tensile_strength /= model_.mass_unit;
     cement.shear_strength /= model_.mass_unit;
     cement.youngs_modulus /= model_.mass_unit;
     // The neighbour list must hold a bond however far it is stretched.
     const double radius = model_.max_grain_radius;
     const double stretch = 2 * radius * cement.tensile_strength / cement.youngs_modulus;
-    on_host_.margin = max(on_host_.margin, cement.widest_gap(radius) + stretch);
+    on_host_.margin = max(on_host_.margin, max(cement.widest_gap(radius) + stretch,
+                                               cement.is_fresh ? 0 : made.margin));
   }
 }
 

@@ -6,13 +6,13 @@
 #include "kernels/bodies/rules.hpp"
 #include "kernels/device/array.hpp"
 #include "src/step/model.hpp"
+#include "src/step/state.hpp"
 
 namespace scree {
 
 class Interactions {
  public:
-  /// `set_bonds` names the bond tables that have made their bonds already.
-  Interactions(Device& device, const Model& model, std::span<const std::string> set_bonds = {});
+  Interactions(Device& device, const Model& model, const MadeBonds& made = {});
 
   void set_step(double step, double kick);
   void set_periodicity(const Periodicity& periodicity) {
@@ -49,7 +49,7 @@ class Interactions {
   [[nodiscard]] bool takes_part(Index group) const;
   [[nodiscard]] bool passes_through(Index group, Index other) const;
   void list_exemptions();
-  void list_cements(std::span<const std::string> set_bonds);
+  void list_cements(const MadeBonds& made);
   void tabulate();
   void note_laws_in_use();
   template <class T>

@@ -103,6 +103,27 @@ void require_room_in_period(const Scene& scene, double radius) {
   }
 }
 
+/// Ids name only the nearest images of two grains.
+void require_short_bonds(const Scene& scene, double radius) {
+  const Vec3d half = scene.periodicity.nearest_range();
+  for (const BondTable& bond : scene.bonds) {
+    const double gap = bond.cement.widest_gap(radius);
+    if (gap > 2 * radius && radius > 0) {
+      throw InputError(
+          bond.place,
+          fmt::format(
+              "bond.{}.gap is {:g} m, which is more than the largest grain's diameter of {:g} m",
+              bond.name, gap, 2 * radius));
+    }
+    if (2 * radius + gap >= min(half.x, min(half.y, half.z))) {
+      throw InputError(
+          bond.place,
+          fmt::format("bond.{} needs periods of more than twice its longest bond, which is {:g} m",
+                      bond.name, 2 * radius + gap));
+    }
+  }
+}
+
 }  // namespace
 
 double expected_pour(const Scene& scene, const GrainsTable& table, double time) {
@@ -151,6 +172,7 @@ Model::Model(const Scene& described, Census counted)
                    sphere_volume(group.min_radius);
   }
   require_room_in_period(scene, max_grain_radius);
+  require_short_bonds(scene, max_grain_radius);
   speed_scale = census.max_speed;
   double named_radius = infinity;
   for (const BodyTable& body : scene.bodies) {

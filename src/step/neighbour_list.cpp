@@ -81,9 +81,10 @@ NeighbourList::Change NeighbourList::follow(const Rules& rules, bool has_moved, 
 }
 
 ListFrame NeighbourList::frame(const Rules& rules) const {
-  if (state_.most_strain == 0) return {state_.drift};
+  if (state_.strain_allowed == 0) return {state_.drift};
   const Triangular3d back = product(state_.cell.edges, inverse(rules.periodicity.edges()));
-  return {state_.drift, {state_.cell.centre, back - Triangular3d{{1, 1, 1}}, state_.most_strain}};
+  return {state_.drift,
+          {state_.cell.centre, back - Triangular3d{{1, 1, 1}}, state_.strain_allowed}};
 }
 
 Rules NeighbourList::as_listed(Rules rules) const {
@@ -97,13 +98,13 @@ void NeighbourList::fix_cell(const Rules& rules) {
   // The anchors of a slender cell must not stray by more periods than an Image can tell.
   const Vec3d periods = state_.cell.edges.diagonal;
   const double for_images = 4 * min(periods.x, min(periods.y, periods.z)) / length(periods);
-  state_.most_strain = max(min(0.05, for_images), 1.5 * strain_in_step(rules));
+  state_.strain_allowed = max(min(0.05, for_images), 1.5 * strain_in_step(rules));
 }
 
 bool NeighbourList::is_worn_out(const Rules& rules) const {
   // That is also so once a tilt has lost a period, and the images have other numbers.
   if (rules.cell.is_on &&
-      norm_bound(frame(rules).cell.change) + strain_in_step(rules) >= state_.most_strain)
+      norm_bound(frame(rules).cell.change) + strain_in_step(rules) >= state_.strain_allowed)
     return true;
   // Vacant rows are waste, and appended ones lie far from their neighbours in memory.
   const std::uint64_t vacant = state_.listed - turnover_.staying;

@@ -117,13 +117,14 @@ struct Seconds {
 struct Tally {
   std::uint64_t unconverged_steps = 0;
   std::uint64_t contact_iterations = 0;
-  std::uint64_t envelope_retries = 0;    ///< solves begun again because a body left its envelope
-  std::uint64_t divergence_retries = 0;  ///< solves begun again with a smaller ω
-  double max_joint_error = 0;            ///< m
-  std::uint64_t solves = 0;              ///< steps, of which one that was divided counts as many
-  double worst_overlap = 0;              ///< m: the largest that a step has made or deepened
-  std::uint64_t list_rebuilds = 0;       ///< of the whole neighbour list
-  std::uint64_t list_appends = 0;        ///< of a generation to it
+  std::uint64_t envelope_retries = 0;     ///< solves begun again because a body left its envelope
+  std::uint64_t divergence_retries = 0;   ///< solves begun again with a smaller ω
+  double max_joint_error = 0;             ///< m
+  std::uint64_t solves = 0;               ///< steps, of which one that was divided counts as many
+  double worst_overlap = 0;               ///< m: the largest that a step has made or deepened
+  std::uint64_t list_rebuilds = 0;        ///< of the whole neighbour list
+  std::uint64_t list_appends = 0;         ///< of a generation to it
+  std::uint64_t doubtful_bond_steps = 0;  ///< see `BondMeasures::is_doubtful`
 };
 
 /// How evenly the ranks have shared the work: the busiest one's ÷ the mean.

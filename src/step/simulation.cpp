@@ -18,10 +18,10 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
       joints_(model, clock_, bodies_.named(), origin.solver_state.joints),
       flow_(context, model, origin.solver_state),
       meters_(context, model),
-      interactions_(context.device, model, origin.solver_state.set_bonds),
+      interactions_(context.device, model, origin.solver_state.bonds),
       cell_(model, clock_, interactions_,
             origin.resume_state ? origin.resume_state->report.cell : std::vector<CellReport>{}),
-      set_bonds_(origin.solver_state.set_bonds),
+      inherited_bonds_(origin.solver_state.bonds),
       surroundings_(context, model, interactions_, bodies_),
       neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
       finder_(context, neighbours_, origin.solver_state.named_impulses),
@@ -80,7 +80,6 @@ void Simulation::fit_report() {
 void Simulation::step(const std::function<void()>& when_moved) {
   if (obstacle_) std::rethrow_exception(obstacle_);
   all_contacts_.reset();
-  cell_.require_small_strain();
   if (is_list_unchecked_) find_contacts(false);
   const auto phase = context_.clock.enter(Phase::solve);
   report_.iterations = 0;
@@ -150,6 +149,8 @@ void Simulation::take_means() {
 void Simulation::plan(bool has_moved) {
   apply_forces();
   if (control_.shorten_to(min(surroundings_.step_limit(), cell_.step_limit()))) apply_forces();
+  if (cell_.is_on())
+    try_to([&](Readings /*now*/, Readings /*next*/) { cell_.require_small_strain(); });
   find_contacts(has_moved);
   // A prescribed jump is no shorter in a shorter step.
   for (double travel = infinity; finder_.totals().max_travel < 0.95 * travel;) {
@@ -276,6 +277,7 @@ Solution Simulation::solve_velocities() {
   report_.contacts = finder_.totals().count + sleep_.state().contacts;
   report_.residual = solution.residual;
   tally_.unconverged_steps += solution.ending == Solution::Ending::converged ? 0 : 1;
+  tally_.doubtful_bond_steps += solution.bonds.is_doubtful() ? 1 : 0;
   jam_watch_.note_solve(solver_, rules, solution, tally_.solves);
   control_.note_solve(solution, jam_watch_.is_suspected());
   problem_.reset();
@@ -348,7 +350,7 @@ void Simulation::apply_forces() {
   try_to([&](Readings now, Readings next) {
     interactions_.update(now);
     flow_.plan(now, next);
-    cell_.plan(now);
+    cell_.plan(now, planned_from_.kinetic_energy);
     surroundings_.update(now);
     bodies_.named().mechanisms().together([&] {
       bodies_.apply_forces(interactions_, now, next, surroundings_.forces_on_named(), report_);

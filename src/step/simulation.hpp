@@ -159,7 +159,7 @@ class Simulation {
   Meters meters_;
   Interactions interactions_;
   DeformingCell cell_;
-  std::vector<std::string> set_bonds_;  ///< see SolverState
+  MadeBonds inherited_bonds_;
   Surroundings surroundings_;
   NeighbourList neighbours_;
   ContactFinder finder_;

@@ -110,7 +110,7 @@ void Simulation::measure_probes() {
   }
   const Averages averages = near ? averages_of(near->state()) : measure();
   for (std::size_t i = 0; i < report_.probes.size(); ++i) {
-    report_.probes[i] = averages.in(model_.scene.probes[i].region);
+    report_.probes[i] = averages.in(cut_to_periods(model_.scene.probes[i].region, periodicity()));
   }
 }
 

@@ -35,9 +35,10 @@ SolverState Simulation::solver_state() const {
                            .joints = joints_.states()};
   for (const Inlet& inlet : flow_.inlets()) solver_state.inlets.push_back(inlet.state());
   for (const BondTable& table : model_.scene.bonds) {
-    if (tally_.solves > 0 || std::ranges::count(set_bonds_, table.name) > 0)
-      solver_state.set_bonds.push_back(table.name);
+    if (tally_.solves > 0 || std::ranges::count(inherited_bonds_.tables, table.name) > 0)
+      solver_state.bonds.tables.push_back(table.name);
   }
+  solver_state.bonds.margin = interactions_.on_host().margin;
   return solver_state;
 }
 

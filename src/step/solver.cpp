@@ -32,9 +32,10 @@ Solver::Solver(const RankContext& context, const Model& model, const NamedBodies
                              : std::nullopt),
       sweeper_(context, named, list, list_other_sets(), contact_sets_),
       impacts_(context, model, named, list, joints_, list_contact_sets(false)),
-      elasticity_(context, model, sweeper_, contact_sets_, bonds_),
+      elasticity_(context, model, sweeper_, contact_sets_),
+      bonding_(context, bonds_),
       coarse_(context, model, list),
-      is_stackable_(can_be_stacked(model.scene) || !model.scene.bonds.empty()),
+      is_stackable_(can_be_stacked(model.scene)),
       needs_correction_(context.device, 1) {}
 
 std::vector<ContactSet*> Solver::list_contact_sets(bool with_bonds) {
@@ -67,7 +68,8 @@ Solution Solver::solve_velocities(const Rules& rules, const Circumstances& circu
   solution.sweeps_for_load = rule_->sweeps_for_load();
   conclude(solution, circumstances.wants_load);
   if (cell_) solution.cell = cell_->load();
-  if (rules.has_springs())
+  if (rules.has_bonds()) solution.bonds = bonding_.conclude(sweeper_.rows());
+  if (rules.has_elasticity)
     solution.springs =
         elasticity_.measure(input_, circumstances.kinetic_energy, impacts_.elastic_energy());
   return solution;
@@ -126,7 +128,7 @@ void Solver::keep_impulses() {
 void Solver::follow_impacts() {
   const Rebounds& rebounds = impacts_.rebounds();
   if (!rebounds.are_any) return;
-  if (cell_) cell_->add_impacts(impacts_.pending());
+  if (cell_) cell_->set_impacts(impacts_.records());
   std::vector<Screw> changes;
   std::vector<Screw> lags;
   for (Index i = 0; i < rebounds.on_named.size(); ++i) {
@@ -203,10 +205,12 @@ void Solver::prepare(const Rules& rules, const Circumstances& circumstances) {
       .omega = static_cast<float>(settings.is_jacobi() ? settings.omega : SolverSettings{}.omega),
       .passes = {settings.stabilisation, static_cast<float>(least_impact_speed),
                  static_cast<float>(2e-5 * rules.min_radius / rules.step), rule_->overlap_left()},
+      .cell_yield = circumstances.cell.servo.yield,
       .has_sleepers = circumstances.has_sleepers};
-  if (cell_) cell_->aim(circumstances.cell, circumstances.contacts);
+  if (cell_) cell_->aim(circumstances.cell, circumstances.contacts + model_.body_count());
   sweeper_.prepare(input_, finder_.duties());
-  if (rules.has_springs()) elasticity_.prepare(input_, *rule_);
+  if (rules.has_elasticity) elasticity_.prepare(input_, *rule_);
+  if (rules.has_bonds()) bonding_.prepare(*rule_);
 }
 
 void Solver::find_inverse_inertias(const Rules& rules) {

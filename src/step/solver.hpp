@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "src/step/bonding.hpp"
 #include "src/step/coarse_correction.hpp"
 #include "src/step/detection.hpp"
 #include "src/step/elasticity.hpp"
@@ -31,6 +32,7 @@ struct Solution {
   int sweeps_for_load = 0;     ///< see StoppingRule
   std::optional<double> load;  ///< as `Solver::largest_load`, if it was asked for
   SpringMeasures springs;      ///< zero unless some contacts are elastic
+  BondMeasures bonds;
   CellLoad cell;
   Increments increments;  ///< its rows hold until the next pass
 };
@@ -116,6 +118,7 @@ class Solver {
   Sweeper sweeper_;
   Impacts impacts_;
   Elasticity elasticity_;
+  Bonding bonding_;
   CoarseCorrection coarse_;
 
   bool is_stackable_;

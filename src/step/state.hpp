@@ -49,13 +49,18 @@ struct InletState {
   std::vector<double> recycled;   ///< the radii of those that wait to come in again
 };
 
+struct MadeBonds {
+  std::vector<std::string> tables;  ///< the names of those that have cemented their grains
+  double margin = 0;                ///< m: with which the neighbour list holds all their bonds
+};
+
 /// What a run that starts from this one takes over.
 struct SolverState {
   std::vector<NamedImpulse> named_impulses;
   std::vector<InletState> inlets;  ///< one for each grains table, or none
   BodyId next_id = 0;
-  std::vector<JointState> joints;      ///< one for each joint, or none
-  std::vector<std::string> set_bonds;  ///< the names of the bond tables that have made their bonds
+  std::vector<JointState> joints;  ///< one for each joint, or none
+  MadeBonds bonds;
 };
 
 /// With the grains' anchors, this makes the neighbour list again, and tells when it is rebuilt.
@@ -69,8 +74,8 @@ struct ListState {
   std::uint64_t age = 0;             ///< steps
   std::uint64_t wear = 0;  ///< the sum, over those steps, of the grains in later generations
   // Of a cell that deforms.
-  CellShape cell;          ///< at the last rebuild
-  double most_strain = 0;  ///< since then, for which the skins have room
+  CellShape cell;             ///< at the last rebuild
+  double strain_allowed = 0;  ///< since then, for which the skins have room
 };
 
 /// See src/step/clock.hpp. Lengths of steps are in ticks, and 0 before a clock has begun.

@@ -16,11 +16,13 @@ constexpr std::uint64_t wait_after_shortening = 5;
 /// Of `SpringMeasures::unresolved_share`. It gives a lone impact about 50 steps.
 constexpr double most_unresolved = 0.03;
 constexpr double most_blow_on_bonds = 0.25;
+/// Beyond it a bond's part of a sweep is lost in the rounding of its impulse.
+constexpr double most_phase_of_bonds = 120;
 
-/// By how many times the step was too long for the springs.
-double excess_of(const SpringMeasures& springs) {
-  return max(springs.unresolved_share / most_unresolved,
-             springs.blow_on_bonds / most_blow_on_bonds);
+/// By how many times the step was too long for elastic contacts or bonds.
+double excess_of(const Solution& solved) {
+  return max(solved.springs.unresolved_share / most_unresolved,
+             max(solved.bonds.blow / most_blow_on_bonds, solved.bonds.phase / most_phase_of_bonds));
 }
 
 /// Whether a straight line follows a formula over a step: far more closely than over 32 steps. A
@@ -75,7 +77,7 @@ void StepControl::choose(const ContactTotals& last, const Solution& solved,
   most = min(most, max(step, 0.8 * step * most_travel() / last.max_travel));
   const double for_load = step * max(most_sweeps_for_load / solved.sweeps_for_load, 0.5);
   if (!state_.is_jammed) most = min(most, max(for_load, model_.longest_step / 32));
-  if (const double excess = excess_of(solved.springs); excess * most_growth > 1) {
+  if (const double excess = excess_of(solved); excess * most_growth > 1) {
     most = min(most, step / min(excess, 1.0));
     state_.wait = 2 * wait_after_shortening;  // the end of an impact does little work
   }
@@ -128,7 +130,7 @@ bool StepControl::shorten_for(const ContactTotals& coming) {
 }
 
 bool StepControl::shorten_for(const Solution& solved) {
-  const double excess = excess_of(solved.springs);
+  const double excess = excess_of(solved);
   return excess > 1.5 && shorten_to(clock_.step() * max(1 / excess, 0.25));
 }
 

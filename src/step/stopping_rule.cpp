@@ -12,6 +12,8 @@ constexpr int most_when_jammed = 500;
 constexpr double for_stacks = 8;
 constexpr int sweeps_between_coarse = 30;
 
+double sweeps_for_springs(double phase) { return 2.5 * phase + 3; }
+
 /// Whether the bodies move so little that their forces are the result: with the energy of a fall
 /// through less than this share of a radius, on Earth.
 bool is_quasi_static(const Model& model, double kinetic_energy) {
@@ -36,7 +38,7 @@ StoppingRule::StoppingRule(const Model& model, bool is_stackable, const Rules& r
       has_weight_to_carry_(!rules.cell.is_on && !rules.has_bonds()),
       most_chosen_(circumstances.control.is_jammed ? most_when_jammed : most_chosen_sweeps),
       contacts_(static_cast<double>(circumstances.contacts)),
-      // What a step leaves of a bond's residual stays in it, and its whole stretch is slight.
+      // A bond's whole stretch is slight.
       tolerance_(model.tolerance_at(rules.step) *
                  (rules.has_bonds() && model.solver.chooses_sweeps ? 0.1 : 1)),
       overlap_speed_(model.solver.max_overlap * rules.min_radius /
@@ -53,7 +55,7 @@ int StoppingRule::affordable(double times, int most) const {
 
 bool StoppingRule::can_follow_springs(double phase, double load, bool has_rigid) {
   note_load(load);
-  const double sweeps = 2.5 * phase + 3;
+  const double sweeps = sweeps_for_springs(phase);
   const int budget = settings_->chooses_sweeps
                          ? max(max(for_load_, is_quasi_static_ || has_wave_ ? 400 : 10),
                                affordable(4, most_chosen_ / 2))
@@ -62,6 +64,13 @@ bool StoppingRule::can_follow_springs(double phase, double load, bool has_rigid)
   for_springs_ = static_cast<int>(sweeps);
   has_rigid_ = has_rigid;
   return true;
+}
+
+bool StoppingRule::can_follow_bonds(double phase) {
+  const double sweeps = phase > 0 ? sweeps_for_springs(phase) : 0;
+  const int budget = settings_->chooses_sweeps ? most_chosen_ : settings_->iterations;
+  for_springs_ = max(for_springs_, static_cast<int>(min<double>(sweeps, budget)));
+  return sweeps <= budget;
 }
 
 bool StoppingRule::may_correct() const {

@@ -33,6 +33,8 @@ class StoppingRule {
   /// Whether there will be enough sweeps for `SpringSettings::is_exact`, given the largest ω h of a
   /// spring and the largest load. `has_rigid` says that some contacts may have no spring.
   bool can_follow_springs(double phase, double load, bool has_rigid);
+  /// Likewise for bonds, after that. A step that is chosen leaves them enough.
+  bool can_follow_bonds(double phase);
 
   // The velocity pass.
   /// The sweep after which to test next.

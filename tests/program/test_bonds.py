@@ -44,6 +44,46 @@ def test_a_chain_breaks_at_its_strength_times_its_area(scree, drive):
     assert bonds["broken"][-1] > 0 == bonds["broken"][-2]
 
 
+def test_a_chain_that_is_pulled_for_thousands_of_steps_breaks_as_well(scree):
+    stiff = ["bond.glue.youngs_modulus=2e11", "bond.glue.tensile_strength=1e7"]
+    cell = run(scree, ring("strain_rate.xx = -2e-4"), *stiff).table("cell.csv")
+    assert -cell["stress_xx"].min() * 0.1**2 == pytest.approx(1e7 * AREA, rel=0.002)
+    assert cell["lx"][-1] / 0.2 - 1 == pytest.approx(1e7 / 2e11, rel=0.02)
+
+
+def solid(more=""):
+    region = box([0] * 3, [0.012] * 3)
+    return f"""
+world.periodic = {{ x = [0, 0.012], y = [0, 0.012], z = [0, 0.012] }}
+grains.rock = {{ material = "glass", radius = 0.001, solid_fraction = 0.58, region = {region} }}
+bond.glue = {{ grains = ["rock"], tensile_strength = 1e7 {more} }}
+time.end = 4e-4
+"""
+
+
+def test_a_solids_stiffness_is_in_proportion_to_that_of_its_bonds(scree):
+    """Its bonds range from a hundred times as quick as the longest step to thousands of times."""
+    text = solid(", gap = 3e-4") + "cell.strain_rate.zz = -0.02"
+    moduli = np.array([2e9, 2e10, 2e11])
+    pulls = [
+        -run(scree, text, f"bond.glue.youngs_modulus={modulus}").table("cell.csv")["stress_zz"][-1]
+        for modulus in moduli
+    ]
+    assert pulls / moduli == pytest.approx(pulls[0] / moduli[0], rel=0.02)
+
+
+def test_a_later_run_keeps_bonds_that_are_wider_than_its_own_gap(scree):
+    first = run(scree, SPACE + solid(", gap = 8e-4"), "time.end=1e-5")
+    later = run(scree, SPACE + solid(), "time.end=1e-5", f"start.from={first.folder}")
+    assert later.table("bond/glue.csv")["intact"][-1] == first.table("bond/glue.csv")["intact"][-1]
+
+
+def test_too_few_sweeps_for_the_bonds_get_a_warning(scree):
+    given = ["time.step=1e-3", "solver.iterations=20", "time.end=0.01"]
+    assert "too long for the bonds" in run(scree, ring("strain_rate.xx = -0.01"), *given).stderr
+    assert run(scree, ring("strain_rate.xx = -0.01")).stderr == ""
+
+
 def loaded_chain(scree, forces, seconds=0.02):
     """The forces are on each bead in turn. They rise so slowly that nothing swings."""
     text = SPACE + beads([len(forces), 1, 1]) + "time.end = 1\n" + GLUE
@@ -141,7 +181,7 @@ def test_only_grains_that_touch_and_are_named_are_cemented(scree):
     assert results.table("bond/glue.csv")["intact"][-1] == 3
     assert results.table("bond/across.csv")["intact"][-1] == 2 + 3
     apart = run(scree, SPACE + beads([4, 1, 1], spacing=0.0202) + "time.end = 1e-3\n" + GLUE)
-    assert apart.table("bond/glue.csv")["intact"][-1] == 0
+    assert "bond.glue has no bonds" in apart.stderr
 
 
 def test_a_sink_takes_bonds_away_with_their_grains(scree):
@@ -191,6 +231,8 @@ def test_a_rock_carries_a_rising_load_until_it_is_crushed(scree):
         ("bond.glue.tensile_strength=1e9", "would stretch a bond by more than 5%"),
         (f"grains.beads={{ material = 'glass', {CUBES} }}", "only spheres can be bonded"),
         ("grains.beads.active='t > 1'", "must then always be active"),
+        ("bond.glue.gap=0.25", "more than the largest grain's diameter"),
+        ("world.periodic.x=[0, 0.04025]", "more than twice its longest bond"),
         ("solver.warm_start=false", "needs a scene without bonds"),
     ],
 )

@@ -79,12 +79,38 @@ def test_an_elastic_lattice_shortens_by_hertzs_law(scree, drive):
 
 
 def test_frictionless_spheres_reach_the_random_close_packing(scree):
-    text = sample(0.022, 0.3) + ALL_SIDES + "time.end = 0.2\noutput.series_interval = 0.01"
+    text = sample(0.026, 0.3) + ALL_SIDES + "time.end = 0.3\noutput.series_interval = 0.01"
     cell = run(scree, text, "material.glass.friction=0").table("cell.csv")
     assert cell["solid_fraction"][-1] == pytest.approx(0.639, abs=0.005)
     assert stresses(cell)[-1] == pytest.approx(1e4, rel=0.01)
     # It closes in at an inertial number of 0.003.
-    assert np.log(0.022 / cell["lx"][4]) / cell["t"][4] == pytest.approx(3, rel=0.01)
+    assert np.log(0.026 / cell["lx"][4]) / cell["t"][4] == pytest.approx(3, rel=0.01)
+
+
+def test_a_gas_holds_its_stress_on_average_and_gains_no_energy(scree, tmp_path):
+    random = np.random.default_rng(1)
+    places = 0.003 * (np.array(list(np.ndindex(6, 6, 6))) + 0.5)
+    rows = np.column_stack([places, random.normal(0, 0.2, places.shape), np.full(216, 0.001)])
+    np.savetxt(tmp_path / "gas.csv", rows, delimiter=",", header="x,y,z,vx,vy,vz,r", comments="")
+    gas = f"grains.gas = {{ material = 'glass', file = '{tmp_path}/gas.csv' }}\ntime.end = 0.5\n"
+    elastic = ["material.glass.restitution=1", "material.glass.friction=0"]
+    results = run(scree, cube(0.018) + gas + ALL_SIDES.replace("1e4", "30"), *elastic)
+    cell, steps = results.table("cell.csv"), results.table("steps.csv")
+    late = cell["t"] > 0.1
+    assert np.average(
+        stresses(cell)[late].mean(axis=1), weights=steps["step"][late]
+    ) == pytest.approx(30, rel=0.02)
+    enthalpy = steps["kinetic_energy"] + 30 * cell["lx"] * cell["ly"] * cell["lz"]
+    assert enthalpy[late].mean() == pytest.approx(enthalpy[0], rel=0.02)
+
+
+def test_a_cell_that_is_unloaded_stays_as_it_is(scree):
+    sides = ALL_SIDES.replace("1e4", "'t < 0.05 ? 1e4 : 0'")
+    probe = f"probe.all.region = {box([0, 0, 0], [0.012] * 3)}\n"
+    results = run(scree, sample(0.012, 0.5) + sides + probe + "time.end = 0.3")
+    cell = results.table("cell.csv")
+    assert cell["solid_fraction"][-1] == pytest.approx(cell["solid_fraction"].max(), abs=0.003)
+    assert results.table("probe/all.csv")["grains"] == pytest.approx(results.summary["bodies"])
 
 
 def test_ellipsoids_carry_the_stress_too(scree):
@@ -95,7 +121,7 @@ def test_ellipsoids_carry_the_stress_too(scree):
     assert results.summary["max_overlap"] < 1e-5
 
 
-@pytest.mark.parametrize(("packing", "is_dense"), [(0.62, True), (0.55, False)])
+@pytest.mark.parametrize(("packing", "is_dense"), [(0.63, True), (0.55, False)])
 def test_a_triaxial_test_holds_its_sides_and_only_a_dense_sample_peaks(scree, packing, is_dense):
     small = ["parameters.side=0.016", f"parameters.packing={packing}", "parameters.rate=5"]
     cell = scree.run(TRIAXIAL, *small, "output.frame_interval=0").table("cell.csv")
@@ -146,13 +172,13 @@ def test_no_contact_is_missed_while_the_cell_is_sheared_every_way(scree):
 
 
 def test_it_has_the_same_files_on_any_ranks_and_across_a_restart(scree, tmp_path):
-    small = "parameters.side=0.24"
+    small = "parameters.side=0.2"
     expected = scree.run(LABORATORY, small)
     assert min(expected.table("bond/cement.csv")[-1]) > 0
     assert scree.run(LABORATORY, small, ranks=4).outcome() == expected.outcome()
     assert scree.run(LABORATORY, small, threads=2).outcome() == expected.outcome()
     assert scree.run(LABORATORY, small, device="gpu-schedule").outcome() == expected.outcome()
-    scree.run(LABORATORY, small, "time.end=0.01", out=tmp_path)
+    scree.run(LABORATORY, small, "time.end=0.005", out=tmp_path)
     resumed = scree.run(LABORATORY, small, "--resume", out=tmp_path, ranks=3)
     assert resumed.outcome() == expected.outcome()
 
@@ -177,7 +203,6 @@ def test_formulas_read_it(scree):
 def test_python_the_dumps_and_the_results_tell_the_same(tmp_path):
     scene = Scene.load(LABORATORY)
     scene["parameters.side"] = 0.2
-    scene["time.end"] = 0.01
     simulation = Simulation(scene, tmp_path, threads=1)
     simulation.run()
     cell, results = simulation.cell(), Results(tmp_path)
@@ -198,7 +223,7 @@ def test_python_the_dumps_and_the_results_tell_the_same(tmp_path):
         (sample(0.012, 0.01) + "cell.strain_rate.yy = 10", "has shrunk to 0.004"),
         (
             sample(0.012, 0.01)
-            + "cell.strain_rate.xz = 200\ntime.step = 1e-3\nsolver.iterations = 9",
+            + "cell.strain_rate.xz = 1e5\ntime.step = 1e-3\nsolver.iterations = 9",
             "would deform by more than 10%",
         ),
     ],
@@ -212,6 +237,7 @@ def test_a_deformation_that_cannot_be_ends_the_run(scree, tmp_path, more, messag
     ("more", "message"),
     [
         ("cell.stress.xz = 1", "cell.stress.xz cannot be held"),
+        ("cell.stress.xx = 1e30", "cell.stress.xx must be"),
         ("cell.strain_rate.zx = 1", 'unknown key "zx"'),
         ("cell = { stress.xx = 1, strain_rate.xx = 1 }", "cannot go with cell.strain_rate.xx"),
         ("cell.max_strain_rate = 1", "no effect without a stress"),

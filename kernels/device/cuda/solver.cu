@@ -43,6 +43,7 @@ template void for_each(Gpu&, Index, const LoadBeams&);
 template void for_each(Gpu&, Index, const FollowKinksInBonds&);
 template void for_each(Gpu&, Index, const ImproveSlots<BondSweep>&);
 template void for_each(Gpu&, Index, const SumOnGrains<BondSweep>&);
+template void for_each(Gpu&, Index, const StrainBeams&);
 template void for_each(Gpu&, Index, const FindSharpestBlow&);
 template void for_each(Gpu&, Index, const KeepBonds&);
 template void for_each(Gpu&, Index, const AimBonds&);
@@ -55,6 +56,7 @@ template void for_each(Gpu&, Index, const FollowCell&);
 template const Virial* reduce(Gpu&, Index, const SumVirial<false>&);
 template const Virial* reduce(Gpu&, Index, const SumVirial<true>&);
 template const Virial* reduce(Gpu&, Index, const SumImpactVirial&);
+template const Virial* reduce(Gpu&, Index, const SumKineticVirial&);
 
 // The coarse correction
 template void for_each(Gpu&, Index, const SumOnGrains<CoarseSweep>&);

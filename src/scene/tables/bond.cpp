@@ -7,7 +7,7 @@ namespace scree {
 namespace {
 
 /// The law of a bond is that of small strains.
-constexpr double most_strain = 0.05;
+constexpr double most_stretch = 0.05;
 /// Young's modulus ÷ the strength, about as in rock.
 constexpr double usual_stiffness = 2000;
 
@@ -39,7 +39,7 @@ double usual_modulus(const BondTable& bond, const Scene& scene) {
 BondTable read_bond(const Field& field, const Scene& scene) {
   const Table table(field, {"grains", "radius_ratio", "tensile_strength", "shear_strength",
                             "youngs_modulus", "gap"});
-  BondTable bond{field.key()};
+  BondTable bond{field.key(), field.place()};
   const Field grains = table.require("grains", "the names of the grains tables to cement");
   for (const Field& name : grains.one_or_more())
     bond.groups.push_back(read_bonded_table(name, scene));
@@ -54,12 +54,11 @@ BondTable read_bond(const Field& field, const Scene& scene) {
   const std::optional<Field> modulus = table.find("youngs_modulus");
   cement.youngs_modulus =
       modulus ? modulus->within(limits::youngs_modulus) : usual_modulus(bond, scene);
-  if (cement.tensile_strength > most_strain * cement.youngs_modulus) {
+  if (cement.tensile_strength > most_stretch * cement.youngs_modulus) {
     tensile.refuse(fmt::format(
         "would stretch a bond by more than {:g}% at a Young's modulus of {:g} Pa. Lower it, or "
-        "give "
-        "the bond a youngs_modulus of at least {:g}",
-        100 * most_strain, cement.youngs_modulus, cement.tensile_strength / most_strain));
+        "give the bond a youngs_modulus of at least {:g}",
+        100 * most_stretch, cement.youngs_modulus, cement.tensile_strength / most_stretch));
   }
   if (const auto gap = table.find("gap")) cement.gap = gap->within({0, limits::radius.high, " m"});
   return bond;

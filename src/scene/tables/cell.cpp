@@ -55,6 +55,7 @@ CellTable read_cell(const Table& top, const Scene& scene) {
           rate->path()));
     }
     cell.stress[axis] = stress->formula();
+    if (cell.stress[axis]->constant()) std::ignore = stress->within(limits::stress);
   }
   if (const auto most = table.find("max_strain_rate")) {
     if (stresses.field().value().items.empty()) most->refuse("has no effect without a stress");

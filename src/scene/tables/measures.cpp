@@ -5,20 +5,25 @@
 
 namespace scree {
 
+Region cut_to_periods(Region region, const Periodicity& periodicity) {
+  auto* box = std::get_if<BoxRegion>(&region);
+  for (int axis = 0; axis < 3 && box != nullptr; ++axis) {
+    const double period = periodicity.period()[axis];
+    if (!periodicity.repeats(axis) || box->max[axis] - box->min[axis] <= period) continue;
+    box->min[axis] = periodicity.low()[axis];
+    box->max[axis] = box->min[axis] + period;
+  }
+  return region;
+}
+
 ProbeTable read_probe(const Field& field, const Scene& scene) {
   const Table table(field, {"region"});
   const Field region = table.require("region", "the box or cylinder to measure in");
-  ProbeTable probe{field.key(), read_region(region)};
-  auto* box = std::get_if<BoxRegion>(&probe.region);
-  if (box == nullptr) return {field.key(), read_region_within(region, scene.periodicity)};
-  // A box that is longer than a period takes in all of it, once.
-  for (int axis = 0; axis < 3; ++axis) {
-    const double period = scene.periodicity.period()[axis];
-    if (!scene.periodicity.repeats(axis) || box->max[axis] - box->min[axis] <= period) continue;
-    box->min[axis] = scene.periodicity.low()[axis];
-    box->max[axis] = box->min[axis] + period;
-  }
-  return probe;
+  const Region shape = read_region(region);
+  // With a cell that deforms it is cut each time that it is measured.
+  return {field.key(), std::holds_alternative<BoxRegion>(shape)
+                           ? cut_to_periods(shape, scene.cell ? Periodicity{} : scene.periodicity)
+                           : read_region_within(region, scene.periodicity)};
 }
 
 FieldTable read_field(const Field& field, const Scene& scene) {
