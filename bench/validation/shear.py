@@ -61,7 +61,8 @@ change_box all triclinic
 pair_coeff * * {lammps_law(1e9, restitution, friction)}
 unfix move
 compute stress all pressure NULL virial
-fix move all nph/sphere z {pressure} {pressure} 1e-3 ptemp 1e19 pchain 0 scalexz no scaleyz no flip no
+fix move all nph/sphere z {pressure} {pressure} 1e-3 ptemp 1e19 pchain 0 &
+  scalexz no scaleyz no flip no
 velocity all ramp vx 0 {rate * side} z 0 {side} units box
 {shearing}
 variable solid equal {solid}/vol

@@ -120,7 +120,7 @@ class Bonds:
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """A cell that deforms, with the means of the last step. Its edges are the columns of `edges`."""
+    """A cell that deforms, with the last step's means. Its edges are the columns of `edges`."""
 
     center: Floats
     edges: Floats

@@ -266,7 +266,7 @@ TEST_F(LammpsFile, OurOwnDumpLoadsBitForBit) {
   }
   const Scene scene;
   const DumpFormat format(scene);
-  std::string text = format.head(40, grains.size(), {});
+  std::string text = format.head({.step = 40}, grains.size(), {});
   for (const Grain& grain : grains) format.append_row(text, grain);
   const std::vector<GrainRow> rows = read(text);
   ASSERT_EQ(rows.size(), grains.size());
