@@ -59,7 +59,7 @@ def conduct(name: str, arguments: argparse.Namespace) -> tuple[Outcome, Lab]:
 
 
 def rows_of_runs(labs: list[Lab]) -> list[list[str]]:
-    runs = {run.name: run for lab in labs for run in lab.runs if run.key("time.end") > 0}
+    runs = {run.name: run for lab in labs for run in lab.runs if run.results.summary()["steps"]}
     return [run.row() for run in runs.values()]
 
 

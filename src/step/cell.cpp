@@ -11,7 +11,7 @@ namespace {
 
 /// The inertial number at which it closes in on a loose sample, unless the scene sets a rate.
 constexpr double approach_number = 0.003;
-/// Three times either of these two would raise the stress ratio of a steady shear by about 4%.
+/// Steps four times as long as these two allow raise the stress ratio of a steady shear by 3%.
 constexpr double usual_strain = 0.002;
 constexpr double longest_step_share = 0.1;  ///< of the inertial time
 /// In a step that the scene gives.

@@ -1,10 +1,11 @@
 """A periodic cell deforms at a strain rate or under a stress, with Lees and Edwards's shear."""
 
+import csv
 import itertools
 
 import numpy as np
 import pytest
-from harness import REPOSITORY, columns, the_error, the_failure
+from harness import REPOSITORY, columns, read_table, the_error, the_failure
 from plant import FLOOR, box, one_grain, run, scene_file
 
 from scree import InputError, Results, Scene, Simulation
@@ -214,6 +215,22 @@ def test_python_the_dumps_and_the_results_tell_the_same(tmp_path):
     assert np.loadtxt(box_lines[1:])[:, 2] == pytest.approx(cell.edges[np.triu_indices(3, 1)])
     with pytest.raises(InputError, match=r"no \[cell\]"):
         Simulation(Scene.example("tank")).cell()
+
+
+def test_the_report_and_a_sweep_read_the_cell_and_the_bonds(scree, browser, tmp_path):
+    small = ["--set=parameters.side=0.2", "--set=time.end=0.004", "--vary=cell.stress.zz=2e4,3e4"]
+    measures = ["--measure=last.cell.lz", "--measure=last.bond.cement.intact"]
+    done = scree.call("sweep", LABORATORY, "--out", tmp_path, *small, *measures)
+    assert done.returncode == 0, done.stderr
+    folder = sorted(tmp_path.glob("case-*"))[0]
+    cell, bonds = read_table(folder / "cell.csv"), read_table(folder / "bond" / "cement.csv")
+    first = next(csv.DictReader((tmp_path / "sweep.csv").open()))
+    assert float(first["last.cell.lz"]) == pytest.approx(cell["lz"][-1])
+    assert float(first["last.bond.cement.intact"]) == bonds["intact"][-1]
+    assert scree.call("report", folder).returncode == 0
+    with browser.report_of(folder) as page:
+        assert page.lines("periodic-cell", "Lengths")["lz"][-1][1] == pytest.approx(cell["lz"][-1])
+        assert page.lines("bonds", "Bonds broken")["Bonds broken"][-1][1] == bonds["broken"][-1]
 
 
 @pytest.mark.parametrize(
