@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the experiments of docs/experiments.md, and writes that page's tables and plots.
+"""Runs the experiments of docs/validation/experiments.md, and writes that page's tables and plots.
 
 Finished runs are kept and not repeated, so it can be stopped and started again.
 """
@@ -79,7 +79,7 @@ def main() -> None:
     }
     print(*tables.values(), sep="\n\n")
     try:
-        page.fill(arguments.docs / "experiments.md", tables, keeps_others=bool(arguments.only))
+        page.fill(arguments.docs / "validation" / "experiments.md", tables, keeps_others=bool(arguments.only))
     except (OSError, ValueError) as error:
         sys.exit(str(error))
 

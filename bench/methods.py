@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares all methods on problems taken from runs, and prints the tables of docs/comparison.md."""
+"""Compares all methods on problems taken from runs, and prints the tables of docs/validation/solver-comparison.md."""
 
 import argparse
 import csv

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the same scenes in LAMMPS, Bullet, Chrono and Scree, in turn, on one core and on two.
 
-It installs the peers from their packages. docs/peers.md has the method and the results.
+It installs the peers from their packages. docs/validation/peers.md has the method and the results.
 """
 
 import argparse

@@ -14,7 +14,7 @@ PHASES = ("detect", "solve", "exchange")
 
 @dataclass(frozen=True)
 class Measurement:
-    """Counts and times are for one step. docs/scaling.md describes each field."""
+    """Counts and times are for one step. docs/validation/scaling.md describes each field."""
 
     series: str
     ranks: int

@@ -12,13 +12,13 @@ from dataclasses import dataclass, field
 
 from scaling_study.timeline import STEP_MARK, Call, kernel_of, steps_of
 
-# What an H200 took for a million spheres with 3.4 million contacts: docs/performance.md.
+# What an H200 took for a million spheres with 3.4 million contacts: docs/validation/performance.md.
 H200_RATE = 3.4e8 / 22.8e-3  # contact-sweeps a second, in whole steps of 100 sweeps
 H200_HALF_SWEEP = 80e-6  # s, for the kernel over contacts and for that over spheres
 H200_REST_OF_STEP = 22.8e-3 - 111 * 2 * H200_HALF_SWEEP
 H200_BYTES_A_SECOND = 3.7e12
 
-# Seconds that are assumed: docs/scaling.md.
+# Seconds that are assumed: docs/validation/scaling.md.
 LAUNCH = 4e-6  # of the host, for a kernel, a copy or a call of NCCL
 SMALL_CALL = 1e-6  # of the host, for an event, a message or a node of a graph
 WAKING = 5e-6  # until the host knows that the GPU is done

@@ -3,7 +3,7 @@
 #
 #   sbatch --ntasks=8 --time=12:00:00 cluster/slurm/run.sbatch SCENE.toml [OPTIONS OF scree run]
 #
-# SCREE names the program, if it is not build/scree. cluster/README.md has the rest.
+# SCREE names the program, if it is not build/scree. docs/reference/clusters.md has the rest.
 #
 #SBATCH --job-name=scree
 #SBATCH --ntasks=1
@@ -45,7 +45,7 @@ job=$SLURM_JOB_ID
 if [[ -n ${SLURM_ARRAY_TASK_ID:-} ]]; then job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID; fi
 
 # --gpus-per-task is only to count the job's GPUs. If srun inherited it, each rank would see its own
-# alone, which breaks the peer copies of MPI and NCCL. See cluster/README.md.
+# alone, which breaks the peer copies of MPI and NCCL. See docs/reference/clusters.md.
 unset SLURM_GPUS_PER_TASK SLURM_TRES_PER_TASK SLURM_TRES_BIND
 
 # A job that holds GPUs should fail if it cannot use them, not go on with the CPU.

@@ -3,7 +3,7 @@
 #
 #   sbatch --nodes=4 --ntasks-per-node=4 cluster/slurm/scaling.sbatch [OPTIONS OF scaling run]
 #
-# Submit it from Scree's folder. Its options override the ones below. See docs/scaling.md.
+# Submit it from Scree's folder. Its options override the ones below. See docs/validation/scaling.md.
 #
 #SBATCH --job-name=scree-scaling
 #SBATCH --nodes=1

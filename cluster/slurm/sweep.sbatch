@@ -4,7 +4,7 @@
 #   sbatch --ntasks=16 cluster/slurm/sweep.sbatch SCENE.toml --out DIR --vary KEY=V1,V2,...
 #   sbatch --array=1-6 cluster/slurm/sweep.sbatch SCENE.toml --out DIR --vary KEY=V1,V2,...
 #
-# Submit it from Scree's folder. It stops and requeues as run.sbatch does; see cluster/README.md.
+# Submit it from Scree's folder. It stops and requeues as run.sbatch does; see docs/reference/clusters.md.
 #
 #SBATCH --job-name=scree-sweep
 #SBATCH --ntasks=1

@@ -1,4 +1,4 @@
-// The narrow phase: from the candidates of the broad phase to contacts. docs/collisions.md
+// The narrow phase: from the candidates of the broad phase to contacts. docs/theory/collisions.md
 // describes it.
 #pragma once
 

@@ -6,7 +6,7 @@
 //
 // A step takes the force at the fraction θ of its length. θ is 0 where the step resolves the
 // contact's own vibration, which is the leapfrog scheme and keeps energy. It nears 1 where it does
-// not, which is backward Euler and stable at any step. docs/elastic.md derives the rest.
+// not, which is backward Euler and stable at any step. docs/theory/elastic.md derives the rest.
 //
 // Here an overlap is divided by the step, and a force is the impulse that it gives in the step.
 #pragma once

@@ -1,4 +1,4 @@
-// The files of FCLib, the Frictional Contact Library. docs/problems.md has their forms.
+// The files of FCLib, the Frictional Contact Library. docs/reference/problems.md has their forms.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Turns the parts of a checkpoint into bytes, and back. docs/restart.md describes the file.
+// Turns the parts of a checkpoint into bytes, and back. docs/how-to/restart.md describes the file.
 #pragma once
 
 #include <string>

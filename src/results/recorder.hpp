@@ -1,4 +1,4 @@
-// Writes the results of a run. docs/results.md describes every file.
+// Writes the results of a run. docs/reference/results.md describes every file.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The bounds on what a scene may hold. docs/scene.md lists them for users.
+// The bounds on what a scene may hold. docs/reference/scene.md lists them for users.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Chooses the length of each step, from quantities that all ranks share. docs/accuracy.md has the
+// Chooses the length of each step, from quantities that all ranks share. docs/how-to/accuracy.md has the
 // limits and their reasons.
 #pragma once
 

@@ -1,4 +1,4 @@
-// When a step's passes have swept enough. docs/accuracy.md derives the rule for chosen sweeps.
+// When a step's passes have swept enough. docs/how-to/accuracy.md derives the rule for chosen sweeps.
 #pragma once
 
 #include "kernels/bodies/rules.hpp"

@@ -4,7 +4,7 @@ import ctypes
 
 from harness import CHECKPOINT, VERSION
 
-# The head's place and checksum; docs/restart.md has the layout.
+# The head's place and checksum; docs/how-to/restart.md has the layout.
 CLOSING_BYTES = 16
 
 

@@ -96,6 +96,6 @@ def test_a_projection_refuses_a_table_that_it_cannot_fit(tmp_path, sides, damage
 
 def test_the_manual_has_the_projection_that_the_kept_traffic_gives():
     tables = re.findall(r"^\|.*", scaling("project").stdout, re.M)
-    manual = (REPOSITORY / "docs" / "scaling.md").read_text()
+    manual = (REPOSITORY / "docs" / "validation" / "scaling.md").read_text()
     assert len(tables) == 16
     assert [line for line in tables if line not in manual] == []

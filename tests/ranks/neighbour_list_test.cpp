@@ -8,7 +8,7 @@ namespace {
 
 constexpr double list_margin = 1e-4;
 
-/// The pairs whose envelopes meet in the coming step, as docs/method.md defines them.
+/// The pairs whose envelopes meet in the coming step, as docs/theory/method.md defines them.
 std::vector<std::array<BodyId, 2>> meeting_pairs(const Spheres& grains, const Vec3d& gravity,
                                                  const Vec3d& period) {
   const auto travel = [&](const Grain& grain) {

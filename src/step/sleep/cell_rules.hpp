@@ -1,4 +1,4 @@
-// When a cell falls asleep, and when it wakes. docs/sleep.md gives the reasons.
+// When a cell falls asleep, and when it wakes. docs/theory/sleep.md gives the reasons.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// Leaves grains at rest out of the work. docs/sleep.md has the rules and their reasons.
+// Leaves grains at rest out of the work. docs/theory/sleep.md has the rules and their reasons.
 //
 // Space is divided into cells a few grains wide. A cell falls asleep when it has been at rest under
 // a steady load for a while. Sleepers next to grains that are awake stay in the neighbour list, as
