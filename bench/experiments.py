@@ -13,7 +13,7 @@ from pathlib import Path
 import tiled_bed
 from matplotlib.figure import Figure
 from validation import dosta, drum, hopper, janssen, packing, page, pebble_bed, shear, silo
-from validation.findings import Outcome
+from validation.findings import FINDING_COLUMNS, HALVING_COLUMNS, Outcome
 from validation.lab import RUN_COLUMNS, Lab
 
 STUDIES = {
@@ -69,17 +69,20 @@ def main() -> None:
         done = list(pool.map(lambda name: conduct(name, arguments), arguments.only or STUDIES))
     tables = {
         "findings": page.table(
-            ["", "Scree", "Target", ""], [f.row() for each, _ in done for f in each.findings]
+            FINDING_COLUMNS, [f.row() for each, _ in done for f in each.findings]
         ),
         "halvings": page.table(
-            ["", "As run", "Halved", "Standard errors apart", ""],
-            [h.row() for each, _ in done for h in each.halvings],
+            HALVING_COLUMNS, [h.row() for each, _ in done for h in each.halvings]
         ),
         "runs": page.table(RUN_COLUMNS, rows_of_runs([lab for _, lab in done])),
     }
     print(*tables.values(), sep="\n\n")
     try:
-        page.fill(arguments.docs / "validation" / "experiments.md", tables, keeps_others=bool(arguments.only))
+        page.fill(
+            arguments.docs / "validation" / "experiments.md",
+            tables,
+            keeps_others=bool(arguments.only),
+        )
     except (OSError, ValueError) as error:
         sys.exit(str(error))
 

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Compares all methods on problems taken from runs, and prints the tables of docs/validation/solver-comparison.md."""
+"""Compares all methods on problems taken from runs.
+
+It prints the tables of docs/validation/solver-comparison.md.
+"""
 
 import argparse
 import csv
@@ -249,7 +252,7 @@ def stabilisation(bench: Bench) -> None:
             )
             speed = math.sqrt(2 * mean_of_last_half(steps, "kinetic_energy") / 2200)
             cells += [f"{1e3 * mean_of_last_half(steps, 'max_overlap'):.2g}", f"{1e3 * speed:.2g}"]
-        return [", ".join(settings) or "the push", *cells]
+        return [", ".join(settings) or "position correction", *cells]
 
     ways = [
         (),

@@ -119,7 +119,7 @@ def compete(scene: Scene, peers: dict[str, Run], ours: Run, cores: list[int], fo
         good = [each for each in ladder if each.quality.is_no_worse_than(theirs.quality, scene)]
         if good:
             best = min(good, key=lambda each: each.cost)
-            print_row("Scree, by hand", best, None, f"{best.cost / default.cost:.1f}")
+            print_row("Scree, hand-tuned", best, None, f"{best.cost / default.cost:.1f}")
 
 
 def pour_bed(program: Path) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tiled_bed import REPOSITORY
 
 from validation import dosta_speed
-from validation.findings import Finding, Floats, Outcome, within
+from validation.findings import Finding, Floats, Outcome, Reference
 from validation.lab import Lab, Run, Settings
 
 KINDS = ("elastic", "rigid")
@@ -17,6 +17,9 @@ STEADY = np.linspace(0.5, 3.5, 31)  # s, of the silo
 # The small silo is lowered until its cone is that of the large one, so that one bed fits both.
 LOWERED = 0.0206992 - 0.0145778  # m
 SMALL = {"body.silo.shape.position": [0, 0, -LOWERED], "parameters.orifice": -0.0593008 - LOWERED}
+# The ball's height in mm, as the range of the paper's codes.
+LOWEST_Z = Reference("Dosta and others", "-79 to -77.8")
+FINAL_Z = Reference("Dosta and others", "-55 to -35")
 
 
 def scene_of(case: str) -> Path:
@@ -75,7 +78,7 @@ def silo(lab: Lab, figure: Figure) -> Outcome:
         axes.plot(STEADY, rerun, "k.", label="MUSEN" if size == "small" else None)
         axes.plot(STEADY, left, label=f"{size}, {kind}")
         what = f"Benchmark, {size} silo, {kind}: rate ÷ MUSEN's"
-        findings.append(within(what, rate_of(left) / rate_of(rerun), 0.95, 1.05))
+        findings.append(Finding(what, rate_of(left) / rate_of(rerun), Reference("MUSEN", 1)))
     small = runs["small", "elastic"]
     findings.append(dosta_speed.finding("small silo", lab, small, dosta_speed.SILO, ["m1"]))
     axes.set(xlabel="time, s", ylabel="grains left")
@@ -103,8 +106,8 @@ def drum(lab: Lab, figure: Figure) -> Outcome:
             counts.append(np.count_nonzero((x < 0) & (z < 0)))
         axes.plot(times, counts, label=kind)
         error = float(np.sqrt(np.nanmean((np.interp(theirs["time"], times, counts) - rerun) ** 2)))
-        what = f"Benchmark, drum, {kind}: M1 in zone 2, RMS off LIGGGHTS's"
-        findings.append(within(what, error, 0, 700))
+        what = f"Benchmark, drum, {kind}: RMS deviation of the count of M1 in zone 2"
+        findings.append(Finding(what, error, Reference("LIGGGHTS")))
     elastic = runs["elastic"]
     findings.append(dosta_speed.finding("drum", lab, elastic, dosta_speed.DRUM, ["m1", "m2"]))
     axes.set(xlabel="time, s", ylabel="grains of M1 in zone 2")
@@ -123,8 +126,8 @@ def impact(lab: Lab, figure: Figure) -> Outcome:
         heights = 1e3 * ball["z"]
         axes.plot(ball["t"], heights, label=kind)
         what = f"Benchmark, ball, {kind}"
-        findings.append(within(f"{what}: lowest z, mm", heights.min(), -79.0, -77.8))
-        findings.append(within(f"{what}: z at 0.05 s, mm", heights[-1], -55, -35))
+        findings.append(Finding(f"{what}: lowest z, mm", heights.min(), LOWEST_Z))
+        findings.append(Finding(f"{what}: z at 0.05 s, mm", heights[-1], FINAL_Z))
     axes.set(xlabel="time, s", ylabel="z of the ball, mm", xlim=(0.015, 0.05), ylim=(-85, -15))
     axes.legend()
     return Outcome(findings, [])

@@ -5,7 +5,7 @@ import re
 from tiled_bed import stepping_seconds
 
 from validation import lammps
-from validation.findings import Finding
+from validation.findings import Finding, Reference
 from validation.lab import Lab, Run
 
 STEPS = (4e-6, 5e-6, 6.25e-6, 8e-6, 1e-5, 1.25e-5, 1.6e-5, 2e-5, 2.5e-5)  # s
@@ -76,5 +76,5 @@ def finding(case: str, lab: Lab, flowing: Run, commands: str, tables: list[str])
     """Each of the grains `tables` has the name of its material."""
     ours = cost_in_scree(lab, flowing)
     ratio = cost_in_lammps(lab, flowing, commands, {name: name for name in tables}) / ours
-    what = f"Benchmark, {case}: times as fast as LAMMPS"
-    return Finding(what, f"{ratio:.2g}", "10 or more", ratio >= 10)
+    what = f"Benchmark, {case}: speed ÷ LAMMPS's"
+    return Finding(what, f"{ratio:.2g}", Reference("LAMMPS", 1))

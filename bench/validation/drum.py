@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from scree.snapshots import Snapshot
 from validation import lammps
-from validation.findings import Estimate, Floats, Halving, Outcome, mean_in_time, within
+from validation.findings import Estimate, Finding, Floats, Halving, Outcome, Reference, mean_in_time
 from validation.lab import Lab, Run
 
 AS_IN_THE_SOURCE = {
@@ -27,6 +27,8 @@ MODULI = {
 }
 RECORDING = {"time.end": 4.4, "output.frame_interval": 0.025, "output.field_interval": 0}
 STEADY = 2.0  # s
+SOURCE = "Alizadeh and others"
+THEIR_SLOPE = 27  # degrees
 DEPTHS = np.arange(-0.120, -0.0269, 0.003)  # m: the edges of the profile's bins
 CENTRES = (DEPTHS[1:] + DEPTHS[:-1]) / 2
 
@@ -101,17 +103,20 @@ def study(lab: Lab, figure: Figure) -> Outcome:
     speeds, depths = lab.reference("drum_depth_velocity_experiment.csv")
 
     axes = figure.subplots()
-    axes.plot(speeds, 1e3 * depths, "k.", label="Alizadeh and others")
+    axes.plot(speeds, 1e3 * depths, "k.", label=SOURCE)
     findings = []
     for wall, flow in flows.items():
         axes.plot(flow.profile, 1e3 * CENTRES, label=f"Scree, {wall}")
         misses = (np.interp(depths, CENTRES, flow.profile) - speeds) / np.abs(speeds).max()
         error = 100 * float(np.sqrt(np.mean(misses**2)))
-        findings.append(within(f"Drum, {wall}: slope, °", flow.slope, 24, 30))
-        findings.append(within(f"Drum, {wall}: profile, RMS % of surface speed", error, 0, 15))
+        findings.append(
+            Finding(f"Drum, {wall}: slope, °", flow.slope, Reference(SOURCE, THEIR_SLOPE))
+        )
+        what = f"Drum, {wall}: RMS deviation of the velocity profile, % of surface speed"
+        findings.append(Finding(what, error, Reference(SOURCE)))
     soft = flow_of(lab.run("drum-soft", "drum.toml", {**smooth.settings, **MODULI})).slope
     theirs = slope_in_lammps(lab).mean
-    findings.append(within("Drum, soft: slope beside LAMMPS's, °", soft, theirs - 2, theirs + 2))
+    findings.append(Finding("Drum, soft: slope, °", soft, Reference("LAMMPS", theirs)))
     axes.set(xlabel="velocity up the slope, m/s", ylabel="height over the axis, mm")
     axes.legend()
     halvings = [

@@ -1,4 +1,4 @@
-"""What an experiment hands back: estimates with their errors, and verdicts on them."""
+"""What an experiment hands back: estimates with their errors, and their reference values."""
 
 import math
 from dataclasses import dataclass
@@ -41,21 +41,31 @@ def rate_of(times: Floats, totals: Floats, start: float, end: float) -> Estimate
     return Estimate.of(np.diff(np.interp(edges, times, totals)) / np.diff(edges))
 
 
+FINDING_COLUMNS = ["Quantity", "Scree", "Reference", "Source"]
+HALVING_COLUMNS = ["Quantity", "As run", "Halved", "Standard errors apart"]
+
+
+@dataclass(frozen=True)
+class Reference:
+    """What a result is compared with: a law, a measurement or another program."""
+
+    source: str
+    value: float | str = "–"  # a result that is itself a deviation from the source has none
+
+
+def formatted(value: Estimate | float | str) -> str:
+    return str(value) if isinstance(value, Estimate | str) else f"{value:.3g}"
+
+
 @dataclass(frozen=True)
 class Finding:
     what: str
-    measured: str
-    target: str
-    is_met: bool
+    measured: Estimate | float | str
+    reference: Reference
 
     def row(self) -> list[str]:
-        return [self.what, self.measured, self.target, "met" if self.is_met else "**missed**"]
-
-
-def within(what: str, value: Estimate | float, low: float, high: float) -> Finding:
-    mean = value.mean if isinstance(value, Estimate) else value
-    text = str(value) if isinstance(value, Estimate) else f"{value:.3g}"
-    return Finding(what, text, f"{low:.3g} to {high:.3g}", low <= mean <= high)
+        reference = self.reference
+        return [self.what, formatted(self.measured), formatted(reference.value), reference.source]
 
 
 @dataclass(frozen=True)
@@ -68,8 +78,7 @@ class Halving:
 
     def row(self) -> list[str]:
         moved = self.plain.errors_from(self.halved)
-        verdict = "met" if moved <= 3 else "**missed**"
-        return [self.what, str(self.plain), str(self.halved), f"{moved:.1f}", verdict]
+        return [self.what, str(self.plain), str(self.halved), f"{moved:.1f}"]
 
 
 @dataclass(frozen=True)

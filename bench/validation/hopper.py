@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from validation.findings import Floats, Halving, Outcome, rate_of, within
+from validation.findings import Finding, Floats, Halving, Outcome, Reference, rate_of
 from validation.lab import Lab, Run
 
 THEIR_RATE = 81.8  # g/s
@@ -28,6 +28,6 @@ def study(lab: Lab, figure: Figure) -> Outcome:
 
     what, rate = "Slot hopper: rate, g/s", rate_of(*plain, *STEADY)
     return Outcome(
-        [within(what, rate, 0.85 * THEIR_RATE, 1.15 * THEIR_RATE)],
+        [Finding(what, rate, Reference("Anand and others", THEIR_RATE))],
         [Halving(what, rate, rate_of(*halved, *STEADY))],
     )

@@ -5,7 +5,7 @@ from contest.contestants import lammps_law
 from matplotlib.figure import Figure
 
 from validation import lammps
-from validation.findings import Estimate, Floats, Halving, Outcome, mean_in_time, within
+from validation.findings import Estimate, Finding, Floats, Halving, Outcome, Reference, mean_in_time
 from validation.lab import Lab, Run
 
 SCENE = "experiments/janssen-column.toml"
@@ -87,9 +87,9 @@ def study(lab: Lab, figure: Figure) -> Outcome:
     def worst(these: Floats) -> float:
         return 100 * float(np.abs(janssen(weights, fit_janssen(weights, these)) / these - 1).max())
 
+    deviation = "Column: largest deviation of a load from Janssen's curve, %"
     findings = [
-        within("Column: worst distance of a load from Janssen's curve, %", worst(loads), 0, 10),
-        within("Column: the same in LAMMPS, %", worst(theirs), 0, 10),
-        within("Column: Janssen's K", k, 0.3, 0.6),
+        Finding(deviation, worst(loads), Reference("LAMMPS", worst(theirs))),
+        Finding("Column: Janssen's K", k, Reference("The usual range", "0.3 to 0.6")),
     ]
     return Outcome(findings, [Halving("Column of 3,200: floor load, N", estimates[3], halved)])

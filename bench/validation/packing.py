@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from validation.findings import Estimate, Halving, Outcome, within
+from validation.findings import Estimate, Finding, Halving, Outcome, Reference
 from validation.lab import Lab, Run
 
 
@@ -26,5 +26,6 @@ def study(lab: Lab, figure: Figure) -> Outcome:
 
     what, plain = "Frictionless packing: solid fraction", solid_fraction(runs)
     return Outcome(
-        [within(what, plain, 0.63, 0.65)], [Halving(what, plain, solid_fraction(halved))]
+        [Finding(what, plain, Reference("Random close packing", 0.64))],
+        [Halving(what, plain, solid_fraction(halved))],
     )

@@ -22,6 +22,7 @@ def fill(page: Path, tables: dict[str, str], keeps_others: bool = False) -> None
         found = re.search(rf"<!-- {name} -->\n(.*?)<!-- end -->", text, re.DOTALL)
         if found is None:
             raise ValueError(f"{page}: there is no <!-- {name} --> with an <!-- end --> after it")
-        new = merged(found[1], lines) if keeps_others else lines
-        text = f"{text[: found.start(1)]}{new}\n{text[found.end(1) :]}"
+        new = merged(found[1].strip(), lines) if keeps_others else lines
+        # Python-Markdown needs a blank line on either side of a table.
+        text = f"{text[: found.start(1)]}\n{new}\n\n{text[found.end(1) :]}"
     page.write_text(text)

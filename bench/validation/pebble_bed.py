@@ -6,7 +6,16 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from scree.snapshots import Snapshot
-from validation.findings import BLOCKS, Estimate, Floats, Halving, Outcome, mean_in_time, within
+from validation.findings import (
+    BLOCKS,
+    Estimate,
+    Finding,
+    Floats,
+    Halving,
+    Outcome,
+    Reference,
+    mean_in_time,
+)
 from validation.lab import Lab, Run
 
 SETTINGS = {
@@ -103,11 +112,12 @@ def study(lab: Lab, figure: Figure) -> Outcome:
     axes.legend()
 
     worst = float(np.abs(extremes_of(plain.porosity) - extremes_of(theirs)).max())
+    shift = "Pebble bed: largest shift of six extrema of porosity, diameters"
     dispersal = "Pebble bed: RMS radial move of graphite, diameters"
     return Outcome(
         [
-            within("Pebble bed: worst of six extremes of porosity, diameters off", worst, 0, 0.1),
-            within(dispersal, plain.dispersal, 0, 1),
+            Finding(shift, worst, Reference("de Klerk")),
+            Finding(dispersal, plain.dispersal, Reference("Tasora and Anitescu", "hardly any")),
         ],
         [
             Halving("Pebble bed: the core's porosity", plain.core_porosity, halved.core_porosity),

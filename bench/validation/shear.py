@@ -7,13 +7,14 @@ from contest.contestants import lammps_law
 from matplotlib.figure import Figure
 
 from validation import lammps
-from validation.findings import Estimate, Floats, Halving, Outcome, mean_in_time, within
+from validation.findings import Estimate, Finding, Floats, Halving, Outcome, Reference, mean_in_time
 from validation.lab import Lab, Run
 
 SCENE = "experiments/simple-shear.toml"
 INERTIAL_NUMBERS = (0.01, 0.03, 0.1)
 STRAIN = 5.0  # as in the scene
 TRANSIENT = 1.0  # the strain that is left out
+MEASURES = {"stress ratio": 3, "solid fraction": 2}  # with the decimal places of LAMMPS's value
 
 
 @dataclass(frozen=True)
@@ -88,16 +89,16 @@ def study(lab: Lab, figure: Figure) -> Outcome:
     halved = flow_of(lab.refine(runs[1]))
 
     findings, halvings = [], []
-    for axes, what in zip(figure.subplots(1, 2), ("stress ratio", "solid fraction"), strict=True):
+    for axes, (what, places) in zip(figure.subplots(1, 2), MEASURES.items(), strict=True):
         field = what.replace(" ", "_")
         for flows, style, label in ((ours, "o-", "Scree"), (theirs, "x--", "LAMMPS")):
             means, errors = zip(*(vars(getattr(f, field)).values() for f in flows), strict=True)
             axes.errorbar(INERTIAL_NUMBERS, means, errors, fmt=style, label=label)
         axes.set(xlabel="inertial number", ylabel=what, xscale="log")
         for number, own, other in zip(INERTIAL_NUMBERS, ours, theirs, strict=True):
-            target = getattr(other, field).mean
-            title = f"Shear at I = {number}: {what} beside LAMMPS's"
-            findings.append(within(title, getattr(own, field), 0.95 * target, 1.05 * target))
+            reference = Reference("LAMMPS", f"{getattr(other, field).mean:.{places}f}")
+            title = f"Shear at I = {number}: {what}"
+            findings.append(Finding(title, getattr(own, field), reference))
         title = f"Shear at I = {INERTIAL_NUMBERS[1]}: {what}"
         halvings.append(Halving(title, getattr(ours[1], field), getattr(halved, field)))
     axes.legend()

@@ -3,12 +3,13 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from validation.findings import Estimate, Floats, Halving, Outcome, rate_of, within
+from validation.findings import Estimate, Finding, Floats, Halving, Outcome, Reference, rate_of
 from validation.lab import Lab, Run
 
 SCENE = "experiments/flat-silo.toml"
 ORIFICES = (7, 8.5, 10, 12)  # diameters
 STEADY = (0.5, 2.5)  # s
+USUAL_C, USUAL_K = 0.58, 1.4
 
 
 def fit_beverloo(orifices: Floats, rates: Floats) -> tuple[float, float]:
@@ -40,7 +41,8 @@ def study(lab: Lab, figure: Figure) -> Outcome:
     c, k = fit_beverloo(np.array(ORIFICES), np.array([rate.mean for rate in rates]) / unit)
 
     axes, across = figure.subplots(), np.linspace(6.5, 12.5)
-    axes.plot(across, unit * 0.58 * (across - 1.4) ** 2.5, "k--", label="C = 0.58, k = 1.4")
+    usual = unit * USUAL_C * (across - USUAL_K) ** 2.5
+    axes.plot(across, usual, "k--", label=f"C = {USUAL_C}, k = {USUAL_K}")
     axes.plot(across, unit * c * (across - k) ** 2.5, label=f"fit: C = {c:.2f}, k = {k:.2f}")
     means, errors = [rate.mean for rate in rates], [rate.error for rate in rates]
     axes.errorbar(ORIFICES, means, errors, fmt="oC0", label="30 diameters deep")
@@ -50,8 +52,8 @@ def study(lab: Lab, figure: Figure) -> Outcome:
 
     ratio = Estimate(deep.mean / means[2], float(np.hypot(deep.error, errors[2])) / means[2])
     findings = [
-        within("Silo: Beverloo's C", c, 0.5, 0.65),
-        within("Silo: Beverloo's k", k, 1, 2),
-        within("Silo: rate at twice the fill ÷ rate", ratio, 0.95, 1.05),
+        Finding("Silo: Beverloo's C", c, Reference("Beverloo's law", USUAL_C)),
+        Finding("Silo: Beverloo's k", k, Reference("Beverloo's law", USUAL_K)),
+        Finding("Silo: rate at twice the fill ÷ rate", ratio, Reference("Beverloo's law", 1)),
     ]
     return Outcome(findings, [Halving("Silo, orifice of 10: rate, kg/s", rates[2], halved)])

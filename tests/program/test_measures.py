@@ -1,4 +1,4 @@
-"""What judges the experiments and the peers gives the known answer on made-up data."""
+"""What measures the experiments and the peers gives the known answer on made-up data."""
 
 from itertools import combinations
 
@@ -62,23 +62,36 @@ def test_a_rate_has_the_error_of_its_blocks():
     times = np.arange(9.0)
     rate = findings.rate_of(times, np.cumsum([0, 4, 6, 4, 6, 4, 6, 4, 6.0]), 0, 8)
     assert (rate.mean, rate.error) == pytest.approx((5, 1 / np.sqrt(7)))
-    assert findings.within("", rate, 4, 4.9).row()[-1] == "**missed**"
-    assert findings.Halving("", rate, findings.Estimate(6.7, rate.error)).row()[-1] == "**missed**"
-    assert findings.Halving("", rate, findings.Estimate(6.5, rate.error)).row()[-1] == "met"
+
+
+def test_a_finding_stands_beside_its_reference_and_source():
+    rate = findings.Finding("rate", findings.Estimate(5.04, 0.3), findings.Reference("law", 4.567))
+    assert rate.row() == ["rate", "5.0 ± 0.3", "4.57", "law"]
+    deviation = findings.Finding("deviation", 10.24, findings.Reference("paper"))
+    assert deviation.row() == ["deviation", "10.2", "–", "paper"]
+
+
+def test_two_results_differ_by_their_combined_standard_errors():
+    halving = findings.Halving("rate", findings.Estimate(5, 0.3), findings.Estimate(6, 0.4))
+    assert halving.row() == ["rate", "5.0 ± 0.3", "6.0 ± 0.4", "2.0"]
 
 
 def test_a_page_keeps_its_prose(tmp_path):
     file = tmp_path / "page.md"
     file.write_text("Before\n<!-- a -->\nold\n<!-- end -->\nAfter\n")
     page.fill(file, {"a": r"new \1"})
-    assert file.read_text() == "Before\n<!-- a -->\nnew \\1\n<!-- end -->\nAfter\n"
+    assert file.read_text() == "Before\n<!-- a -->\n\nnew \\1\n\n<!-- end -->\nAfter\n"
     with pytest.raises(ValueError, match="no <!-- b -->"):
         page.fill(file, {"a": "lost", "b": ""})
     assert "new" in file.read_text()
 
 
-def test_some_studies_replace_only_their_own_rows():
+def test_some_studies_replace_only_their_own_rows(tmp_path):
     old = page.table(["", "Scree"], [["silo", "1"], ["drum", "2"]])
     new = page.table(["", "Scree"], [["ball", "4"], ["silo", "3"]])
     both = page.table(["", "Scree"], [["silo", "3"], ["drum", "2"], ["ball", "4"]])
-    assert page.merged(old, new) == both
+    file = tmp_path / "page.md"
+    file.write_text("<!-- a -->\n<!-- end -->\n")
+    page.fill(file, {"a": old})
+    page.fill(file, {"a": new}, keeps_others=True)
+    assert file.read_text() == f"<!-- a -->\n\n{both}\n\n<!-- end -->\n"
