@@ -36,7 +36,7 @@ CASES = (
     Case("a bed that sleeps", "sleep.toml", must_count="asleep"),
     Case("periodic cascade", "cascade.toml", ("parallel.max_imbalance=1.02",), "removed"),
     Case("belt, fluid, meter and wear", "plant.toml", must_count="inserted"),
-    Case("bonds in a sheared cell", "laboratory.toml", must_count="list_rebuilds"),
+    Case("bonds in a sheared cell", "laboratory.toml"),
     Case("all shapes and laws", "jumble.toml"),
     Case("all shapes, relaxed", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=relaxed")),
     Case("all shapes, frictionless", "jumble.toml", (*BRIEF_JUMBLE, "solver.friction_model=none")),

@@ -33,7 +33,7 @@ def test_the_pack_is_under_60_mebibytes(pack):
 def test_the_pack_passes_its_rehearsal(pack):
     done = execute([pack / "cluster" / "gpu-check", "--rehearse", "--skip-sanitizer"], cwd="/")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert Counter(verdicts(done).values()) == {"passed": 17, "skipped": 4}
+    assert Counter(verdicts(done).values()) == {"passed": 18, "skipped": 4}
     assert re.search(r"ms a step: detect .*\n.* contact-sweeps a second", done.stdout)
 
 
@@ -110,7 +110,7 @@ def check_made_up_node(folder, when="False", fault="", faulty_tool="", complaint
 def test_a_sound_node_passes_and_gets_the_speed_of_its_dense_steps(tmp_path):
     done = check_made_up_node(tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert list(verdicts(done).values()) == ["passed"] * 24
+    assert list(verdicts(done).values()) == ["passed"] * 25
     assert "20.00 ms a step: detect 4.00 ms" in done.stdout
     assert "1.5e+10 in whole steps" in done.stdout
 
