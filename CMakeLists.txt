@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(scree VERSION 0.1.0 LANGUAGES CXX
+project(scree VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Millions of rigid bodies in hard frictional contact")
 
 option(SCREE_CUDA "Build the CUDA path if nvcc 12 or newer is found" ON)

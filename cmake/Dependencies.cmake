@@ -1,4 +1,4 @@
-# Everything comes from the distribution's packages; ./dev installs them.
+# Everything comes from the distribution's packages, or conda-forge's; ./dev installs them.
 
 set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Only the C interface is used" FORCE)
 find_package(MPI REQUIRED COMPONENTS CXX)
@@ -8,7 +8,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# Eigen 5 takes a lone version to exclude itself.
+find_package(Eigen3 3.4...5 REQUIRED NO_MODULE)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(hdf5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
@@ -16,7 +17,6 @@ pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(qhull REQUIRED IMPORTED_TARGET qhull_r)
 pkg_check_modules(tinyxml2 REQUIRED IMPORTED_TARGET tinyxml2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 # The host code uses the CUDA Toolkit's Thrust if there is one, so that a program holds one version.
 set(toolkit_cccl ${CUDAToolkit_INCLUDE_DIRS})

@@ -14,7 +14,7 @@ install(DIRECTORY examples cluster DESTINATION "${data}" USE_SOURCE_PERMISSIONS
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY bench cluster DESTINATION "${CMAKE_INSTALL_DOCDIR}" FILES_MATCHING PATTERN README.md
         REGEX "/(bench|cluster)/[a-z_]+$" EXCLUDE)
-install(FILES README.md "${PROJECT_BINARY_DIR}/NOTICES" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md CHANGELOG.md LICENSE "${PROJECT_BINARY_DIR}/NOTICES" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 # The library hides all that it depends on, so its targets are the whole of its configuration.
 install(EXPORT scree-targets NAMESPACE scree:: FILE scree-config.cmake DESTINATION "${package_files}")
@@ -22,7 +22,7 @@ write_basic_package_version_file(scree-config-version.cmake COMPATIBILITY AnyNew
 install(FILES "${PROJECT_BINARY_DIR}/scree-config-version.cmake" DESTINATION "${package_files}")
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The Scree maintainers" CACHE STRING "Who made this package")
+set(CPACK_PACKAGE_CONTACT "The Scree authors" CACHE STRING "Who made this package")
 set(CPACK_PACKAGE_DESCRIPTION
     "Simulates granular matter and machines on one core, under MPI or on GPUs, with the same bits.
 The package has the program, the C++ library and its headers, the examples and the manual.")

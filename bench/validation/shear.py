@@ -14,7 +14,7 @@ SCENE = "experiments/simple-shear.toml"
 INERTIAL_NUMBERS = (0.01, 0.03, 0.1)
 STRAIN = 5.0  # as in the scene
 TRANSIENT = 1.0  # the strain that is left out
-MEASURES = {"stress ratio": 3, "solid fraction": 2}  # with the decimal places of LAMMPS's value
+MEASURES = ("stress ratio", "solid fraction")
 
 
 @dataclass(frozen=True)
@@ -89,14 +89,14 @@ def study(lab: Lab, figure: Figure) -> Outcome:
     halved = flow_of(lab.refine(runs[1]))
 
     findings, halvings = [], []
-    for axes, (what, places) in zip(figure.subplots(1, 2), MEASURES.items(), strict=True):
+    for axes, what in zip(figure.subplots(1, 2), MEASURES, strict=True):
         field = what.replace(" ", "_")
         for flows, style, label in ((ours, "o-", "Scree"), (theirs, "x--", "LAMMPS")):
             means, errors = zip(*(vars(getattr(f, field)).values() for f in flows), strict=True)
             axes.errorbar(INERTIAL_NUMBERS, means, errors, fmt=style, label=label)
         axes.set(xlabel="inertial number", ylabel=what, xscale="log")
         for number, own, other in zip(INERTIAL_NUMBERS, ours, theirs, strict=True):
-            reference = Reference("LAMMPS", f"{getattr(other, field).mean:.{places}f}")
+            reference = Reference("LAMMPS", f"{getattr(other, field).mean:.3f}")
             title = f"Shear at I = {number}: {what}"
             findings.append(Finding(title, getattr(own, field), reference))
         title = f"Shear at I = {INERTIAL_NUMBERS[1]}: {what}"

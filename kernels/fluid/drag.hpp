@@ -1,4 +1,5 @@
-// Buoyancy and drag on a sphere in a fluid. docs/how-to/fluid.md has the formulas and their sources.
+// Buoyancy and drag on a sphere in a fluid. docs/how-to/fluid.md has the formulas and their
+// sources.
 #pragma once
 
 #include "kernels/math/exponential.hpp"

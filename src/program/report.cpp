@@ -45,8 +45,9 @@ Action declare_report(CLI::App& command) {
   const auto options = std::make_shared<ReportOptions>();
   command.add_option("folder", options->folder, "The results of a run or a sweep")->required();
   command
-      .add_option("--show", options->choices.patterns,
-                  "Bodies, joints, sinks and probes to show first; * stands for any letters")
+      .add_option(
+          "--show", options->choices.patterns,
+          "The names of bodies, joints and the like to show first; * stands for any letters")
       ->type_name("NAME")
       ->allow_extra_args(false);
   add_picture_option(command, options->choices);

@@ -1,6 +1,6 @@
 #include "src/setup/slot_filling.hpp"
 
-#include <Random123/philox.h>
+#include "src/setup/philox.hpp"
 
 namespace scree {
 namespace {
@@ -19,9 +19,7 @@ enum class Purpose : std::uint64_t {
 /// The group is part of the key, so that tables with the same seed are independent.
 std::array<std::uint64_t, 4> draw(std::uint64_t seed, Index group, Purpose purpose,
                                   std::uint64_t slot, std::uint64_t step = 0) {
-  const r123::Philox4x64::ctr_type counter{{slot, static_cast<std::uint64_t>(purpose), step, 0}};
-  const auto bits = r123::Philox4x64{}(counter, {{seed, group}});
-  return {bits[0], bits[1], bits[2], bits[3]};
+  return philox({slot, static_cast<std::uint64_t>(purpose), step, 0}, {seed, group});
 }
 
 /// Uniform in (0, 1), and never ½.

@@ -1,5 +1,5 @@
 // A periodic cell that deforms: its shape, and the flow and the drive of each step.
-// docs/how-to/element-tests.md has the method.
+// docs/theory/cell-and-bonds.md has the method.
 #pragma once
 
 #include "src/step/cell_set.hpp"

@@ -4,8 +4,8 @@
 //
 // A load that is unusually large is put to a trial: many more sweeps, whose result is thrown away.
 // It is a jam if the load grows all through that trial, does so again once the motion has gone on
-// by ten times the overlap that is allowed, and has run away meanwhile. docs/how-to/accuracy.md has the
-// numbers.
+// by ten times the overlap that is allowed, and has run away meanwhile. docs/theory/step-control.md
+// has the numbers.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,5 @@
-// Chooses the length of each step, from quantities that all ranks share. docs/how-to/accuracy.md has the
-// limits and their reasons.
+// Chooses the length of each step, from quantities that all ranks share.
+// docs/theory/step-control.md has the limits and their reasons.
 #pragma once
 
 #include "src/step/clock.hpp"

@@ -1,4 +1,5 @@
-// When a step's passes have swept enough. docs/how-to/accuracy.md derives the rule for chosen sweeps.
+// When a step's passes have swept enough. docs/theory/step-control.md derives the rule for chosen
+// sweeps.
 #pragma once
 
 #include "kernels/bodies/rules.hpp"

@@ -1,4 +1,5 @@
-// What a look file asks for. What it leaves open, the plan decides. docs/how-to/pictures.md has the keys.
+// What a look file asks for. What it leaves open, the plan decides. docs/reference/looks.md has the
+// keys.
 #pragma once
 
 #include "src/render/look/colours.hpp"

@@ -30,7 +30,7 @@ void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
   Table::named_entries_of(top.get("assembly"), limits::assemblies);
   expansion.declare();
 
-  read_time(top.require("time", "a [time] table with step and end"), scene);
+  read_time(top.require("time", "a [time] table with an end"), scene);
   read_world(top.get("world"), all.has_cell, scene);
   read_start(top.get("start"), scene);
   expansion.read_materials();
