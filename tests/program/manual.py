@@ -3,12 +3,13 @@
 import os
 import re
 import sys
+from pathlib import Path
 
 from harness import REPOSITORY, WITH_PACKAGE, execute
 
 DOCS = REPOSITORY / "docs"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-# The first line of a block that is to be saved, such as "# chute.toml" or "# chute.toml, continued".
+# The first line of a block to be saved, such as "# chute.toml" or "# chute.toml, continued".
 FILE = re.compile(r"(?:#|//|<!--) ([\w./-]+\.\w+)(, continued)?(?: -->)?\n")
 
 
@@ -21,7 +22,7 @@ def follow(page, scree, folder):
     Then it runs the other blocks of Python as one program. Returns what each of those has printed.
     """
     env = WITH_PACKAGE | {
-        "PATH": f"{scree.path.parent}:{os.path.dirname(sys.executable)}:{os.environ['PATH']}"
+        "PATH": f"{scree.path.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}"
     }
     said, program = [], ""
 
