@@ -1,5 +1,4 @@
-// Buoyancy and drag on a sphere in a fluid. docs/how-to/fluid.md has the formulas and their
-// sources.
+// Buoyancy and drag on a sphere in a fluid. docs/how-to/fluid.md has the formulas and sources.
 #pragma once
 
 #include "kernels/math/exponential.hpp"

@@ -1,5 +1,4 @@
-// The impacts of a step, between surfaces that have restitution. docs/theory/method.md has the
-// mechanics.
+// The impacts of a step, between surfaces that have restitution. See docs/theory/method.md.
 //
 // They come before the velocity pass, in rounds. A round takes the contacts that now close within
 // the step, and solves for them alone: first their compression, then the friction of their

@@ -1,5 +1,4 @@
-// When a step's passes have swept enough. docs/theory/step-control.md derives the rule for chosen
-// sweeps.
+// When a step's passes have swept enough. docs/theory/step-control.md derives the rule.
 #pragma once
 
 #include "kernels/bodies/rules.hpp"

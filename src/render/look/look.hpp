@@ -1,5 +1,4 @@
-// What a look file asks for. What it leaves open, the plan decides. docs/reference/looks.md has the
-// keys.
+// What a look file asks for. The plan decides what it leaves open. See docs/reference/looks.md.
 #pragma once
 
 #include "src/render/look/colours.hpp"
