@@ -8,8 +8,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-# Eigen 5 takes a lone version to exclude itself.
-find_package(Eigen3 3.4...5 REQUIRED NO_MODULE)
+# 3.4 or 5. No one request for a version is accepted by both.
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(hdf5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
