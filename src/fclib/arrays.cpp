@@ -1,6 +1,6 @@
 #include "src/fclib/arrays.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,5 +1,5 @@
 // scree check
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

@@ -1,5 +1,5 @@
 // scree contacts
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/failure.hpp"
 #include "src/program/commands.hpp"

@@ -1,5 +1,5 @@
 // scree doctor
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>

@@ -1,5 +1,5 @@
 // scree pad
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "comm/shared_file.hpp"
 #include "kernels/failure.hpp"

@@ -1,6 +1,6 @@
 #include "src/program/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "comm/launcher.hpp"

@@ -1,5 +1,5 @@
 // scree render
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 

@@ -1,7 +1,7 @@
 // scree run
 #include "src/run/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

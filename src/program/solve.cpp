@@ -1,7 +1,7 @@
 // scree solve
 #include "src/methods/solve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <nlohmann/json.hpp>

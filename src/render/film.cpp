@@ -1,6 +1,6 @@
 #include "src/render/film.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "comm/shared_file.hpp"
 #include "src/render/picture/encoding.hpp"

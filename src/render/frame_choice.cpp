@@ -1,6 +1,6 @@
 #include "src/render/frame_choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <set>

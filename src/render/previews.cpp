@@ -1,6 +1,6 @@
 #include "src/render/previews.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "src/render/picture/encoding.hpp"
 #include "src/render/picture/tiles.hpp"

@@ -1,6 +1,6 @@
 #include "src/render/render_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "src/report/page_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

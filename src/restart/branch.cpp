@@ -1,5 +1,5 @@
 // start.from
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>

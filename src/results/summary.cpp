@@ -1,6 +1,6 @@
 #include "src/results/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "src/results/vtk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "src/results/vtk_collection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <fstream>

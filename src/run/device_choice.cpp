@@ -1,6 +1,6 @@
 #include "src/run/device_choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

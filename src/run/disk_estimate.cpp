@@ -1,6 +1,7 @@
 #include "src/run/disk_estimate.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "src/run/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

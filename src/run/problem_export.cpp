@@ -1,6 +1,6 @@
 #include "src/run/problem_export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "comm/shared_file.hpp"
 #include "src/fclib/fclib.hpp"

@@ -1,6 +1,6 @@
 #include "src/run/self_test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "src/setup/given_ids.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "src/setup/grain_budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/failure.hpp"
 #include "src/setup/memory.hpp"

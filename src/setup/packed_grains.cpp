@@ -1,6 +1,6 @@
 #include "src/setup/packed_grains.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

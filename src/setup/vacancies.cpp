@@ -1,6 +1,6 @@
 #include "src/setup/vacancies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/failure.hpp"
 

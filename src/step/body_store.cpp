@@ -1,6 +1,6 @@
 #include "src/step/body_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/failure.hpp"
 #include "kernels/integrate/diagnostics.hpp"

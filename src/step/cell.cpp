@@ -1,6 +1,6 @@
 #include "src/step/cell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/failure.hpp"
 #include "kernels/math/exponential.hpp"

@@ -1,6 +1,6 @@
 #include "src/step/ghost_demands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "src/step/jam.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace scree {
 namespace {

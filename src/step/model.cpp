@@ -1,6 +1,6 @@
 #include "src/step/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 // Tables of mechanisms, for recipes.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/ranks/experiment.hpp"
 

@@ -1,5 +1,5 @@
 // The tables of a look that say how things are painted, and those that add things.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <set>

@@ -1,6 +1,6 @@
 #include "src/render/look/look.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "src/render/picture/encoding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image_write.h>
 
 #include <boost/crc.hpp>

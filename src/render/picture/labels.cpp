@@ -1,6 +1,6 @@
 #include "src/render/picture/labels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace scree::render {
 namespace {

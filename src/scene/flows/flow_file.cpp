@@ -1,6 +1,7 @@
 #include "src/scene/flows/flow_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
