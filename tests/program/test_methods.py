@@ -109,7 +109,7 @@ def test_the_comparison_of_methods_runs(scree):
     done = execute([sys.executable, REPOSITORY / "bench/methods.py", *options])
     assert done.returncode == 0, done.stderr
     assert "| pgj | 1 |" in done.stdout
-    assert "| the push |" in done.stdout
+    assert "| position correction |" in done.stdout
 
 
 SUNK = """
