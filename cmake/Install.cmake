@@ -16,6 +16,13 @@ install(DIRECTORY bench cluster DESTINATION "${CMAKE_INSTALL_DOCDIR}" FILES_MATC
         REGEX "/(bench|cluster)/[a-z_]+$" EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE "${PROJECT_BINARY_DIR}/NOTICES" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
+set(SCREE_PYTHON_DESTINATION "" CACHE STRING "The site-packages folder to install the Python package in")
+if(SCREE_PYTHON AND SCREE_PYTHON_DESTINATION)
+  install(TARGETS scree_python DESTINATION "${SCREE_PYTHON_DESTINATION}/scree")
+  install(DIRECTORY python/scree DESTINATION "${SCREE_PYTHON_DESTINATION}" PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY configs/ DESTINATION "${SCREE_PYTHON_DESTINATION}/scree/scenes")
+endif()
+
 # The library hides all that it depends on, so its targets are the whole of its configuration.
 install(EXPORT scree-targets NAMESPACE scree:: FILE scree-config.cmake DESTINATION "${package_files}")
 write_basic_package_version_file(scree-config-version.cmake COMPATIBILITY AnyNewerVersion)

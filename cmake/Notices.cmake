@@ -2,7 +2,7 @@
 # shared libraries come with their own packages.
 
 set(notices "Scree is built with these works of others. Their notices are those of Debian's packages.\n")
-foreach(package fonts-dejavu-core libjs-chart.js libstb-dev libcli11-dev libeigen3-dev
+foreach(package fonts-dejavu-core libjs-chart.js libcli11-dev libeigen3-dev
                 libthrust-dev libcub-dev nlohmann-json3-dev libboost-serialization-dev)
   string(APPEND notices "\n======== ${package} ========\n\n")
   set(copyright "/usr/share/doc/${package}/copyright")

@@ -1,20 +1,31 @@
-# What builds Scree without root. ./dev makes this environment in .conda/.
+# What builds and tests Scree without root. ./dev makes this environment in .conda/.
 channels: [conda-forge, nodefaults]
 dependencies:
+  - ccache
   - cccl
   - cli11
   - cmake
   - cxx-compiler
   - eigen
+  - embree
   - fmt
+  - font-ttf-dejavu-sans-mono  # despite its name, it has DejaVuSans.ttf
+  - freetype
+  - git
+  - gmock
+  - gtest
   - hdf5
   - libboost-devel
+  - libjpeg-turbo
+  - libpng
   - muparser
   - ninja
   - nlohmann_json
   - openmpi
   - pkg-config
+  - python=3.12
   - qhull
+  - time
   - tinyxml2
   - tomlplusplus
   - xxhash

@@ -123,14 +123,14 @@ def copy_binaries(program: Path, pack: Path) -> None:
     copy_into(pack / "share" / "openmpi", mpi["pkgdatadir"].glob("help-*.txt"))
     copy_into(pack / "share" / "pmix", pmix_lib.parent.glob("share/pmix/help-*.txt"))
     if shutil.which("strip"):
-        output_of("strip", "--strip-debug", pack / "libexec" / "scree")
+        output_of("strip", pack / "libexec" / "scree")
 
 
 def compress_large_files(pack: Path) -> None:
     """The pack's wrapper restores them when it is first used."""
     for file in [*pack.glob("lib/*"), *pack.glob("libexec/*")]:
-        if file.is_file() and file.stat().st_size > 2**20:
-            file.with_name(f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes(), 3))
+        if file.is_file() and file.stat().st_size > 2**17:
+            file.with_name(f"{file.name}.gz").write_bytes(gzip.compress(file.read_bytes(), 6))
             file.unlink()
 
 

@@ -67,13 +67,12 @@ struct SharedShape {
   Index body = 0;
 };
 
-/// A node of a tree of boxes, each around all that its shapes can reach in the step. Its children
-/// follow it.
+/// A node of a BVH (kernels/detect/bvh.hpp). Nodes are stored depth first.
 struct ShapeNode {
   Vec3d centre;
-  Vec3d half_size;         ///< infinite for a wall
-  Index next = 0;          ///< the first node that is not below it
-  Index shape = no_index;  ///< of a leaf
+  Vec3d half_size;        ///< infinite for a wall
+  Index next = 0;         ///< the first node after this one's descendants
+  Index leaf = no_index;  ///< what a leaf holds; `no_index` for an inner node
 };
 
 struct SharedBodies {

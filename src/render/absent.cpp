@@ -7,9 +7,9 @@ namespace scree {
 void render::render_run(const RenderOrder& /*order*/, const Communicator& /*ranks*/,
                         ThreadPool& /*threads*/) {
   throw InputError("render",
-                   "this scree was built without Embree, stb or the DejaVu fonts. Install them "
-                   "(libembree-dev, libstb-dev and fonts-dejavu-core) and build it again, or copy "
-                   "the results to a machine that has them");
+                   "this scree was built without Embree, FreeType, libpng, TurboJPEG or the DejaVu "
+                   "fonts. Install them and build it again, or copy the results to a machine that "
+                   "has them");
 }
 
 std::vector<Preview> previews_of(const std::filesystem::path& /*folder*/, int /*count*/,

@@ -5,10 +5,10 @@
 #include <array>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "kernels/failure.hpp"
 #include "src/scene/limits.hpp"
-#include "src/scene/wording.hpp"
 
 namespace scree {
 namespace {
@@ -35,6 +35,13 @@ constexpr std::array binaries{
     Signature{0, "LammpS RestartT",
               "this is a binary LAMMPS restart file; make a data file of it with write_data"}};
 
+void refuse_known_binaries(std::string_view head, const std::string& name) {
+  for (const auto& [offset, bytes, refusal] : binaries) {
+    if (head.size() > offset && head.substr(offset).starts_with(bytes))
+      throw InputError(name, std::string(refusal));
+  }
+}
+
 /// The first LF or CR from `from` on, or else the end. It looks in short stretches, lest a file
 /// with only one of the two be searched far for the other.
 std::size_t end_of_line(std::string_view text, std::size_t from) {
@@ -48,31 +55,7 @@ std::size_t end_of_line(std::string_view text, std::size_t from) {
   return text.size();
 }
 
-std::optional<std::uint64_t> first_line_not_in_utf8(const std::filesystem::path& path) {
-  try {
-    TextFile file(path, path.string());
-    while (const std::optional<std::string_view> text = file.read_line()) {
-      if (bytes_in_utf8(*text) < text->size()) return file.line();
-    }
-  } catch (const InputError&) {
-    // It is no text at all, which its reader has said.
-  }
-  return std::nullopt;
-}
-
 }  // namespace
-
-void blame_encoding(const std::filesystem::path& path, const std::function<void()>& read) {
-  try {
-    read();
-  } catch (const InputError& error) {
-    const std::optional<std::uint64_t> line = first_line_not_in_utf8(path);
-    if (!line) throw;
-    throw with_more(error, fmt::format(". The file is not UTF-8, as line {} shows, which may be "
-                                       "the cause: save it as UTF-8",
-                                       *line));
-  }
-}
 
 void refuse_pipe(const std::filesystem::path& path, const std::string& place) {
   std::error_code ignored;
@@ -98,66 +81,38 @@ TextFile::TextFile(const std::filesystem::path& path, const std::string& place)
 std::string TextFile::place(std::uint64_t line) const { return fmt::format("{}:{}", name_, line); }
 
 bool TextFile::read_more(std::string& text) {
-  const std::size_t kept = undecoded_.size();
-  undecoded_.resize(kept + piece_bytes);
-  stream_.read(&undecoded_[kept], piece_bytes);
-  undecoded_.resize(kept + static_cast<std::size_t>(stream_.gcount()));
+  std::string piece(piece_bytes, '\0');
+  stream_.read(piece.data(), piece_bytes);
+  piece.resize(static_cast<std::size_t>(stream_.gcount()));
   if (stream_.bad()) throw InputError(name_, "reading failed before the end of the file");
-  if (stream_.gcount() == 0) {
-    if (kept > 0) throw InputError(name_, "the file ends in the middle of a UTF-16 character");
-    return false;
+  if (piece.empty()) return false;
+  if (std::exchange(bytes_read_, bytes_read_ + piece.size()) == 0) {
+    refuse_known_binaries(piece, name_);
+    if (piece.starts_with("\xEF\xBB\xBF")) piece.erase(0, 3);
+    if (has_utf16_mark(piece)) from_utf16_.reset(iconv_open("UTF-8", "UTF-16"));
   }
-  if (bytes_read_ == 0) {
-    refuse_known_binaries();
-    take_byte_order_mark();
-  }
-  bytes_read_ += static_cast<std::uint64_t>(stream_.gcount());
-  const std::size_t start = text.size();
-  decode_into(text);
-  if (text.find('\0', start) != std::string::npos) {
+  if (from_utf16_) piece = decoded(piece);
+  if (piece.find('\0') != std::string::npos) {
     throw InputError(name_, "this is not a text file in UTF-8; save it as plain text in UTF-8");
   }
+  text += piece;
   return true;
 }
 
-void TextFile::refuse_known_binaries() const {
-  for (const auto& [offset, bytes, refusal] : binaries) {
-    if (undecoded_.size() > offset && undecoded_.compare(offset, bytes.size(), bytes) == 0) {
-      throw InputError(name_, std::string(refusal));
-    }
-  }
-}
-
-void TextFile::take_byte_order_mark() {
-  if (undecoded_.starts_with("\xEF\xBB\xBF")) {
-    undecoded_.erase(0, 3);
-  } else if (undecoded_.starts_with("\xFF\xFE") || undecoded_.starts_with("\xFE\xFF")) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-      throw InputError(name_, "this system cannot read UTF-16; save the file as UTF-8");
-    }
-    from_utf16_.reset(converter);
-  }
-}
-
-void TextFile::decode_into(std::string& text) {
-  if (!from_utf16_) {
-    text += undecoded_;
-    undecoded_.clear();
-    return;
-  }
-  char* input = undecoded_.data();
-  std::size_t input_left = undecoded_.size();
-  std::size_t room = 2 * input_left;
-  text.resize(text.size() + room);
-  char* output = text.data() + text.size() - room;
-  const std::size_t result = iconv(from_utf16_.get(), &input, &input_left, &output, &room);
-  // EINVAL is a character that the next piece completes.
-  if (result == static_cast<std::size_t>(-1) && errno != EINVAL) {
+std::string TextFile::decoded(std::string& piece) {
+  std::string text(2 * piece.size(), '\0');
+  char* input = piece.data();
+  char* output = text.data();
+  std::size_t left = piece.size();
+  std::size_t room = text.size();
+  iconv(from_utf16_.get(), &input, &left, &output, &room);
+  if (left == piece.size())
     throw InputError(name_, "the file is not valid UTF-16; save it as UTF-8");
-  }
+  // The next piece begins with what was not converted, such as half of a surrogate pair.
+  stream_.clear();
+  stream_.seekg(-static_cast<std::streamoff>(left), std::ios::cur);
   text.resize(text.size() - room);
-  undecoded_.erase(0, undecoded_.size() - input_left);
+  return text;
 }
 
 std::optional<std::string_view> TextFile::read_line() {
@@ -193,7 +148,6 @@ void TextFile::go_to(const Mark& mark) {
   stream_.clear();
   stream_.seekg(static_cast<std::streamoff>(mark.offset));
   bytes_read_ = mark.offset;
-  undecoded_.clear();
   lines_.clear();
   line_start_ = 0;
   line_ = mark.offset == 0 ? 0 : mark.line;

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,8 +16,9 @@ namespace scree {
 /// Input files are read more than once, and a pipe would keep the second reader waiting for ever.
 void refuse_pipe(const std::filesystem::path& path, const std::string& place);
 
-/// Calls `read`. If that refuses a file which is not UTF-8, the error gives that as the cause.
-void blame_encoding(const std::filesystem::path& path, const std::function<void()>& read);
+inline bool has_utf16_mark(std::string_view head) {
+  return head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
+}
 
 class TextFile {
  public:
@@ -41,21 +41,18 @@ class TextFile {
   [[nodiscard]] std::uint64_t line() const { return line_; }
   [[nodiscard]] std::string place(std::uint64_t line) const;
 
-  /// Of the place after the line that was read last.
+  /// The place after the line that was read last.
   [[nodiscard]] Mark mark() const;
   /// The mark may come from another TextFile of the same file.
   void go_to(const Mark& mark);
 
  private:
-  void refuse_known_binaries() const;
-  void take_byte_order_mark();
-  void decode_into(std::string& text);
+  std::string decoded(std::string& piece);
 
   std::string name_;
   std::ifstream stream_;
   std::unique_ptr<void, int (*)(iconv_t)> from_utf16_{nullptr, iconv_close};
   std::uint64_t bytes_read_ = 0;
-  std::string undecoded_;
 
   std::string lines_;
   std::size_t line_start_ = 0;

@@ -1,55 +1,40 @@
-// Finds the few of many balls that are near another.
+// Finds the few of many spheres that are near another, with the BVH of kernels/detect/.
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "kernels/math/periodicity.hpp"
+#include "kernels/detect/shape_bvh.hpp"
 #include "src/setup/slot_filling.hpp"
 
 namespace scree {
 
-/// Boxes within boxes. A ball may be infinite, and may lie outside the periodic cell.
+/// A sphere may be infinite, and may lie outside the periodic cell.
 class BallTree {
  public:
-  BallTree(const std::vector<Ball>& balls, const Periodicity& periodicity);
+  BallTree(const std::vector<Ball>& balls, const Periodicity& periodicity)
+      : periodicity_(periodicity) {
+    std::vector<BvhLeaf> leaves;
+    leaves.reserve(balls.size());
+    for (const Ball& ball : balls) {
+      // A little wider, so that rounding loses none that just touch.
+      const double spare = 1e-9 * (ball.radius + length(ball.centre));
+      leaves.push_back(
+          {box_around(ball.centre, ball.radius + spare), static_cast<Index>(leaves.size())});
+    }
+    nodes_ = build_bvh(leaves);
+  }
 
-  /// Whether `test(index)` holds for any. It is tried on all that have an image which meets `ball`,
-  /// and on few others.
+  /// Whether `test(index)` holds for any sphere. It is tried on all that have an image which meets
+  /// `ball`, and on few others.
   template <class Test>
   [[nodiscard]] bool any_near(const Ball& ball, const Test& test) const {
-    for (const Index index : infinite_) {
-      if (test(index)) return true;
-    }
-    for (Index at = 0; at < nodes_.size();) {
-      const Node& node = nodes_[at];
-      const bool is_near = meets(node, ball);
-      if (is_near && node.ball != no_index && test(node.ball)) return true;
-      at = is_near ? at + 1 : node.after;
-    }
-    return false;
+    return any_leaf_near(periodicity_, host_span(nodes_), ball.centre,
+                         {ball.radius, ball.radius, ball.radius}, test);
   }
 
  private:
-  /// Those within it follow it.
-  struct Node {
-    Vec3d centre;
-    Vec3d half_size;
-    Index after;  ///< the first that is not within it
-    Index ball;   ///< `no_index` unless it is a leaf
-  };
-
-  void add_nodes(const std::vector<Ball>& balls, std::span<Index> indices);
-
-  [[nodiscard]] bool meets(const Node& node, const Ball& ball) const {
-    const Vec3d offset = periodicity_.shortest(ball.centre - node.centre);
-    const Vec3d gap = highest(offset, -offset) - node.half_size;
-    return max(gap.x, max(gap.y, gap.z)) <= ball.radius;
-  }
-
   Periodicity periodicity_;
-  std::vector<Index> infinite_;
-  std::vector<Node> nodes_;
+  std::vector<ShapeNode> nodes_;
 };
 
 }  // namespace scree

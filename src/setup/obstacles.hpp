@@ -30,7 +30,7 @@ class Obstacles {
   [[nodiscard]] bool overlaps_shape(const Ball& sphere, const BodyShape& part) const;
 
   std::vector<BodyShape> shapes_;  ///< with their poses in the world
-  BallTree tree_;                  ///< of the balls around them
+  BallTree tree_;                  ///< over their bounding spheres
   Geometry geometry_;
   Periodicity periodicity_;
   std::span<const SlotFilling> earlier_;

@@ -3,6 +3,7 @@
 SCREE                 the program; by default build/scree
 SCREE_UNOPTIMISED     a build with -O0 and the sanitizers; optional
 SCREE_REFERENCE_DATA  the folder of reference data, with `yardstick` beside it; optional
+SCREE_CONDA_CHANNEL   the folder that `./dev conda` makes; optional
 """
 
 import os
@@ -60,6 +61,11 @@ def scree(tmp_path_factory):
 def unoptimised(tmp_path_factory):
     path = path_from("SCREE_UNOPTIMISED")
     return Program(path, tmp_path_factory.mktemp("unoptimised"), patience=10 * PATIENCE)
+
+
+@pytest.fixture(scope="session")
+def conda_channel():
+    return path_from("SCREE_CONDA_CHANNEL")
 
 
 @pytest.fixture(scope="session")

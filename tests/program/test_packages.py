@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import REPOSITORY, Program, execute
+from harness import REPOSITORY, Program, Results, execute, run_arguments
 
 BUILD = REPOSITORY / "build"
 TANK_FROM_PYTHON = """
@@ -29,6 +29,10 @@ def output_of(*command, **settings):
     return done.stdout
 
 
+def cached(variable):
+    return re.search(rf"^{variable}:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M)[1]
+
+
 @pytest.fixture(scope="module")
 def tank_hash(scree):
     return scree.run(REPOSITORY / "configs" / "tank.toml", "time.end=0.02").state_hash
@@ -43,6 +47,8 @@ def hash_of_tank(program, wrapper=()):
 @pytest.fixture(scope="module")
 def debian(tmp_path_factory):
     """The Debian package's /usr, unpacked somewhere else."""
+    if not Path(cached("CMAKE_CXX_COMPILER")).is_relative_to("/usr"):
+        pytest.skip("this build is not of Debian's libraries")
     folder = tmp_path_factory.mktemp("debian")
     output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
     [package] = folder.glob("scree_*.deb")
@@ -85,10 +91,9 @@ def pip(folder, *arguments):
     """In a new environment, set up as build/ is, so that ccache knows the objects."""
     if not (folder / "venv").exists():
         output_of(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-    cached = dict(re.findall(r"^(\w+):\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
     flags = {
-        "CXX": cached["CMAKE_CXX_COMPILER"],
-        "SKBUILD_CMAKE_DEFINE": f"SCREE_WERROR={cached['SCREE_WERROR']}",
+        "CXX": cached("CMAKE_CXX_COMPILER"),
+        "SKBUILD_CMAKE_DEFINE": f"SCREE_WERROR={cached('SCREE_WERROR')}",
     }
     python = folder / "venv" / "bin" / "python"
     output_of(sys.executable, "-m", "pip", "--python", python, *arguments, env=flags, cwd=folder)
@@ -102,6 +107,30 @@ def assert_runs_the_tank(folder, scree, tank_hash):
     package = Path(said[2]).parent
     assert package.is_relative_to(folder)
     assert {"py.typed", "_core.pyi"} <= {file.name for file in package.iterdir()}
+
+
+def test_the_conda_package(scree, conda_channel, tmp_path, tank_hash):
+    manager = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))))
+    channels = ["--override-channels", "-c", conda_channel.as_uri(), "-c", "conda-forge"]
+    # A cache of its own, which cannot hold an earlier package of the same name.
+    cache = {"CONDA_PKGS_DIRS": str(tmp_path / "cache")}
+    output_of(manager, "create", "--yes", "-p", tmp_path / "venv", *channels, "scree", env=cache)
+    assert_runs_the_tank(tmp_path, scree, tank_hash)
+    programs = tmp_path / "venv" / "bin"
+    run = run_arguments("tank.toml", "out", "time.end=0.02")
+    output_of(programs / "mpirun", "-n", 2, programs / "scree", *run, cwd=tmp_path)
+    results = Results(tmp_path / "out")
+    assert (results.summary["ranks"], results.state_hash) == (2, tank_hash)
+    output_of(programs / "scree", "render", results.folder, "--still", "last", "--size", "160x90")
+    assert len(list(results.folder.glob("images/*.png"))) == 1
+
+
+def test_the_recipes_have_the_programs_version(scree):
+    version = scree.call("--version").stdout.split()[1]
+    for file in ("packaging/conda/recipe.yaml", "CITATION.cff"):
+        assert f"version: {version}\n" in (REPOSITORY / file).read_text()
+    [spack] = (REPOSITORY / "packaging").rglob("package.py")
+    assert f'version("{version}")' in spack.read_text()
 
 
 def test_a_wheel(scree, tmp_path, tank_hash):

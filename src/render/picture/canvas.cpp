@@ -1,8 +1,10 @@
 #include "src/render/picture/canvas.hpp"
 
-#include <stb_truetype.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
 
-#include <bit>
+#include <boost/nowide/convert.hpp>
+#include <stdexcept>
 
 namespace scree {
 std::string_view label_font();  // made by scree_embed
@@ -11,48 +13,56 @@ std::string_view label_font();  // made by scree_embed
 namespace scree::render {
 namespace {
 
-const stbtt_fontinfo& font() {
-  static const stbtt_fontinfo info = [] {
-    stbtt_fontinfo read{};
-    stbtt_InitFont(&read, reinterpret_cast<const unsigned char*>(label_font().data()), 0);
-    return read;
-  }();
-  return info;
-}
-
-/// Control characters become spaces.
-std::vector<int> code_points(std::string_view text) {
-  std::vector<int> codes;
-  for (const unsigned char byte : text) {
-    const int ones = std::countl_one(byte);
-    if (ones == 1 && !codes.empty()) {
-      codes.back() = (codes.back() & 0x7FFF) << 6 | (byte & 0x3F);
-    } else {
-      codes.push_back(byte < ' ' ? ' ' : byte & 0x7F >> ones);
+/// The labels' font, with `size` pixels from the top of its letters to the bottom.
+class Font {
+ public:
+  explicit Font(double size) {
+    const std::string_view file = label_font();
+    if (FT_Init_FreeType(&library_) != 0 ||
+        FT_New_Memory_Face(library_, reinterpret_cast<const FT_Byte*>(file.data()),
+                           static_cast<FT_Long>(file.size()), 0, &face_) != 0) {
+      FT_Done_FreeType(library_);
+      throw std::runtime_error("FreeType cannot load the font of the labels");
     }
+    scale_ = size / (face_->ascender - face_->descender);
+    FT_Set_Char_Size(face_, 0, std::lround(64 * scale_ * face_->units_per_EM), 72, 72);
   }
-  return codes;
-}
+  ~Font() { FT_Done_FreeType(library_); }
+  Font(const Font&) = delete;
+  Font& operator=(const Font&) = delete;
 
-/// Calls `visit(code, left)` for each letter, and returns the width of them all.
-template <class Visit>
-double set_letters(std::string_view text, float scale, const Visit& visit) {
-  double pen = 0;
-  int before = 0;
-  for (const int code : code_points(text)) {
-    pen += scale * static_cast<float>(stbtt_GetCodepointKernAdvance(&font(), before, code));
-    visit(code, pen);
-    int advance = 0;
-    stbtt_GetCodepointHMetrics(&font(), code, &advance, nullptr);
-    pen += scale * static_cast<float>(advance);
-    before = code;
+  /// Calls `visit(glyph, left)` for each letter, and returns the width of them all. Control
+  /// characters become spaces.
+  template <class Visit>
+  double lay_out(std::string_view text, const Visit& visit) {
+    double pen = 0;
+    FT_UInt before = 0;
+    for (const wchar_t code : boost::nowide::widen(text.data(), text.size())) {
+      const FT_UInt glyph = FT_Get_Char_Index(face_, std::max(code, L' '));
+      FT_Vector kerning{};
+      FT_Get_Kerning(face_, before, glyph, FT_KERNING_UNSCALED, &kerning);
+      pen += scale_ * static_cast<double>(kerning.x);
+      visit(glyph, pen);
+      FT_Load_Glyph(face_, glyph, FT_LOAD_NO_SCALE);
+      pen += scale_ * static_cast<double>(face_->glyph->metrics.horiAdvance);
+      before = glyph;
+    }
+    return pen;
   }
-  return pen;
-}
 
-float scale_for(double size) {
-  return stbtt_ScaleForPixelHeight(&font(), static_cast<float>(size));
-}
+  /// The glyph's coverage of each pixel, when it is moved right by a fraction of one.
+  const FT_GlyphSlotRec& rasterise(FT_UInt glyph, double fraction) {
+    FT_Vector shift{std::lround(64 * fraction), 0};
+    FT_Set_Transform(face_, nullptr, &shift);
+    FT_Load_Glyph(face_, glyph, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP);
+    return *face_->glyph;
+  }
+
+ private:
+  FT_Library library_ = nullptr;
+  FT_Face face_ = nullptr;
+  double scale_ = 0;  ///< pixels in a unit of the font
+};
 
 void blend_into(Canvas& canvas, int x, int y, const Pixel& colour, float opacity) {
   if (x < 0 || y < 0 || x >= canvas.width || y >= canvas.height) return;
@@ -81,25 +91,25 @@ void Canvas::fill(const Rectangle& area, const Rgb& colour, float opacity) {
 void Canvas::write(std::string_view text, double left, double middle, double size,
                    const Rgb& colour) {
   const Pixel ink = pixel_of(colour);
-  const float scale = scale_for(size);
   const auto baseline = static_cast<int>(std::lround(middle + 0.31 * size));
-  set_letters(text, scale, [&](int code, double offset) {
+  Font font(size);
+  font.lay_out(text, [&](FT_UInt glyph, double offset) {
     const double pen = std::floor(left + offset);
     if (pen >= width) return;
-    Rectangle box;
-    unsigned char* cover = stbtt_GetCodepointBitmapSubpixel(
-        &font(), scale, scale, static_cast<float>(left + offset - pen), 0, code, &box.width,
-        &box.height, &box.left, &box.top);
-    for (int i = 0; cover != nullptr && i < box.width * box.height; ++i) {
-      blend_into(*this, static_cast<int>(pen) + box.left + i % box.width,
-                 baseline + box.top + i / box.width, ink, static_cast<float>(cover[i]) / 255);
+    const FT_GlyphSlotRec& letter = font.rasterise(glyph, left + offset - pen);
+    const FT_Bitmap& cover = letter.bitmap;
+    for (int y = 0; y < static_cast<int>(cover.rows); ++y) {
+      for (int x = 0; x < static_cast<int>(cover.width); ++x) {
+        blend_into(*this, static_cast<int>(pen) + letter.bitmap_left + x,
+                   baseline - letter.bitmap_top + y, ink,
+                   static_cast<float>(cover.buffer[y * cover.pitch + x]) / 255);
+      }
     }
-    stbtt_FreeBitmap(cover, nullptr);
   });
 }
 
 double text_width(std::string_view text, double size) {
-  return set_letters(text, scale_for(size), [](int /*code*/, double /*left*/) {});
+  return Font(size).lay_out(text, [](FT_UInt /*glyph*/, double /*left*/) {});
 }
 
 }  // namespace scree::render

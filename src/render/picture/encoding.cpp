@@ -1,10 +1,12 @@
 #include "src/render/picture/encoding.hpp"
 
 #include <fmt/format.h>
-#include <stb_image_write.h>
+#include <png.h>
+#include <turbojpeg.h>
 
 #include <boost/crc.hpp>
 #include <charconv>
+#include <memory>
 
 #include "src/results/mapped_file.hpp"
 
@@ -18,10 +20,6 @@ constexpr std::size_t png_head_bytes = 33;  // the signature and IHDR
 constexpr std::string_view stamp_opening = "tEXtComment\0scree "sv;
 constexpr std::string_view png_tail = "IEND\xAE\x42\x60\x82";
 
-void append_bytes(void* file, void* bytes, int size) {
-  static_cast<std::string*>(file)->append(static_cast<const char*>(bytes), size);
-}
-
 std::string big_endian(std::size_t number) {
   std::string bytes;
   for (const unsigned shift : {24, 16, 8, 0}) bytes += static_cast<char>(number >> shift & 0xFFU);
@@ -33,11 +31,15 @@ std::string big_endian(std::size_t number) {
 std::string stamp_text(std::uint64_t stamp) { return fmt::format("{:016x}", stamp); }
 
 std::string png_of(const Canvas& canvas, std::uint64_t stamp) {
-  std::string file;
-  if (stbi_write_png_to_func(append_bytes, &file, canvas.width, canvas.height, 3,
-                             canvas.pixels.data(), 0) == 0) {
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(canvas.width),
+                  .height = static_cast<png_uint_32>(canvas.height),
+                  .format = PNG_FORMAT_RGB};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string file(size, '\0');
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, canvas.pixels.data(), 0, nullptr) == 0)
     throw std::bad_alloc();
-  }
+  file.resize(size);
   const std::string chunk = std::string(stamp_opening) + stamp_text(stamp);
   boost::crc_32_type check;
   check.process_bytes(chunk.data(), chunk.size());
@@ -46,10 +48,14 @@ std::string png_of(const Canvas& canvas, std::uint64_t stamp) {
 }
 
 std::string jpeg_of(const Canvas& canvas) {
-  std::string file;
-  // From 91 on, stb keeps colour at full resolution.
-  stbi_write_jpg_to_func(append_bytes, &file, canvas.width, canvas.height, 3, canvas.pixels.data(),
-                         91);
+  const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
+  unsigned long size = tjBufSize(canvas.width, canvas.height, TJSAMP_444);
+  std::string file(size, '\0');
+  auto* bytes = reinterpret_cast<unsigned char*>(file.data());
+  if (tjCompress2(encoder.get(), canvas.pixels[0].data(), canvas.width, 0, canvas.height, TJPF_RGB,
+                  &bytes, &size, TJSAMP_444, 91, TJFLAG_NOREALLOC) != 0)
+    throw std::bad_alloc();
+  file.resize(size);
   return file;
 }
 

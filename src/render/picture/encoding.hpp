@@ -14,10 +14,10 @@ std::string stamp_text(std::uint64_t stamp);
 std::string png_of(const Canvas& canvas, std::uint64_t stamp);
 std::string jpeg_of(const Canvas& canvas);
 
-/// Whether it is one of `png_of`, or what is left of one.
+/// Whether `png_of` made the file, even if it has been cut short.
 bool is_own_picture(const std::filesystem::path& png);
 
-/// Empty if the file is missing, cut short, or not one of `png_of`.
+/// Empty if the file is missing, cut short, or not made by `png_of`.
 std::optional<std::uint64_t> stamp_of(const std::filesystem::path& png);
 
 }  // namespace scree::render

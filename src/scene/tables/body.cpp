@@ -184,11 +184,14 @@ BodyTable read_body(const Field& field, std::string name, Scene& scene) {
   }
   body.pose = read_pose(table);
   body.motion = read_motion(table, body, scene.warnings);
+  const auto solid = table.find("solid");
   if (!body.motion) {
+    if (solid && !solid->flag())
+      solid->refuse("must be true, or left out: the closed meshes of a free body are always solid");
     const char* remedy = R"(close it, or give the body "mass", "center_of_mass" and "inertia")";
     free_meshes(body.shapes, gives_whole_mass(table) ? "" : remedy, *field.scope().all->shapes,
                 scene);
-  } else if (const auto solid = table.find("solid"); solid && solid->flag()) {
+  } else if (solid && solid->flag()) {
     fill_closed_meshes(body.shapes, *field.scope().all->shapes, scene);
   }
   body.velocity = read_velocity(table, body.motion);

@@ -1,0 +1,3 @@
+repo:
+  namespace: scree
+  api: v2.0
