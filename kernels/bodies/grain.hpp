@@ -16,9 +16,9 @@ struct alignas(16) Grain {
   Vec3d angular_velocity;
   double radius = 0;
   BodyId id = 0;
-  /// Its table in the scene. Groups count the grains tables first, then the named bodies.
+  /// The index of its table in the scene. The grains tables come first, then the named bodies.
   Index group = 0;
-  /// Room for a blow that an earlier attempt at this step showed to be coming. 0 between steps.
+  /// Extra envelope width, requested by an earlier attempt at this step. 0 between steps.
   float extra_slack = 0;
   /// Its position when it was last entered in the neighbour list.
   Vec3d anchor;
@@ -50,7 +50,7 @@ constexpr GrainField<Type> visible_field(const char* name, Type Grain::*member,
   return {name, member, columns};
 }
 
-/// One that only checkpoints hold.
+/// A field that is stored in checkpoints only.
 template <class Type>
 constexpr GrainField<Type> hidden_field(const char* name, Type Grain::*member) {
   return {name, member, nullptr};

@@ -59,7 +59,7 @@ void GrainStore::admit(Device& device, const Migrants& arrivals) {
   grains.upload(old_size, arrivals.grains);
   grow(device, rows, new_size, no_index);
 
-  // The memories of those that left stay where they are until the step writes new ones.
+  // The cached impulses of departed grains stay in place until the step rewrites the cache.
   const Index old_end = memories.size();
   std::vector<Extent> new_extents(arrivals.grains.size());
   Index end = old_end;

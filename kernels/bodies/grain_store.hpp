@@ -1,5 +1,4 @@
-// The grains that one rank owns, and the impulses that they take with them from one set of contacts
-// to the next.
+// The grains that one rank owns, and the impulses that they cache for warm starting.
 #pragma once
 
 #include <span>
@@ -11,13 +10,14 @@
 
 namespace scree {
 
-/// An impulse that a grain received. Both grains of a contact keep one, since either may migrate.
+/// A contact impulse that a grain received. Both grains cache it, since either may migrate.
 struct Remembered {
   BodyId other = 0;  ///< a grain's id, or the `feature_key` of a named shape
   Vec3f impulse;
   Index feature = 0;  ///< tells apart the contacts of two bodies
 };
 
+/// A range of entries in the impulse cache.
 struct Extent {
   Index first = 0;
   Index count = 0;
@@ -26,10 +26,10 @@ struct Extent {
 /// Grains on the host, on their way into a store or out of one.
 struct Migrants {
   std::vector<Grain> grains;
-  std::vector<Index> memory_counts;  ///< for each grain, or empty if none remembers anything
-  std::vector<Remembered> memories;  ///< one grain's after another's
+  std::vector<Index> memory_counts;  ///< for each grain, or empty if the cache is
+  std::vector<Remembered> memories;  ///< grain by grain
 
-  /// Calls `visit(grain, its memories)` for each.
+  /// Calls `visit(grain, its cached impulses)` for each grain.
   template <class Visit>
   void visit_each(const Visit& visit) const {
     std::span<const Remembered> rest = memories;
@@ -50,13 +50,13 @@ struct Migrants {
   }
 };
 
-/// The order of the grains has no effect on any result.
+/// A rank's grains, on its device. Their order has no effect on any result.
 struct GrainStore {
   Array<Grain> grains;
-  Array<Index> rows;      ///< each grain's in the neighbour list, or `no_index`
+  Array<Index> rows;      ///< each grain's row in the neighbour list, or `no_index`
   Array<Extent> extents;  ///< each grain's part of `memories`
   Array<Remembered> memories;
-  /// Whether grains have left, or changed places, since the neighbour list last looked.
+  /// Whether grains have been removed or reordered since the neighbour list was last updated.
   bool is_reordered = false;
 
   GrainStore() = default;
@@ -65,11 +65,11 @@ struct GrainStore {
   [[nodiscard]] Index size() const { return grains.size(); }
 
   [[nodiscard]] Migrants copy_out(Device& device, const Array<Index>& positions) const;
-  /// Those from `first` on, but no more than `most`.
+  /// Copies at most `most` grains to the host, starting at `first`.
   [[nodiscard]] Migrants copy_out(Device& device, Index first = 0, Index most = no_index) const;
   /// Puts the grains in the order of `positions`.
   void reorder(Device& device, const Array<Index>& positions);
-  /// The last grains take their places.
+  /// Removes the grains at `positions`, and fills the holes with grains from the end.
   void remove(Device& device, const Array<Index>& positions);
   void admit(Device& device, const Migrants& arrivals);
 };

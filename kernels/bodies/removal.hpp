@@ -1,5 +1,5 @@
-// Takes grains out of a store. The last ones, its tail, are as many as those that go, and those of
-// them that stay fill the holes before it.
+// Removes n grains from a store. Its last n grains are the *tail*; those of them that stay are
+// moved into the holes before it.
 #pragma once
 
 #include "kernels/bodies/grain_store.hpp"
@@ -10,9 +10,9 @@ namespace scree {
 struct FindHoles {
   Span<const Index> positions;
   Index tail;
-  Span<std::uint8_t> is_gone;  ///< for each grain of the tail; zeros
+  Span<std::uint8_t> is_gone;  ///< for each grain of the tail; must start at zero
   Span<Index> holes;
-  Span<Index> count;  ///< zero
+  Span<Index> count;  ///< must start at zero
 
   SCREE_INLINE void operator()(Index i) const {
     if (positions[i] < tail) {
@@ -27,7 +27,7 @@ struct FillHoles {
   Index tail;
   Span<const std::uint8_t> is_gone;
   Span<const Index> holes;
-  Span<Index> count;  ///< zero
+  Span<Index> count;  ///< must start at zero
   Span<Grain> grains;
   Span<Index> rows;
   Span<Extent> extents;

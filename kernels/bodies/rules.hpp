@@ -1,4 +1,4 @@
-// What every kernel may need to know about the scene.
+// The parameters of the scene and the step that kernels read.
 #pragma once
 
 #include "kernels/bodies/cell_flow.hpp"
@@ -30,43 +30,45 @@ struct ExternalForces {
 
 /// What the grains of one table share. Its lengths are in units of a grain's radius.
 struct GrainKind {
-  double density = 0;  ///< of the sphere that holds it, in the solver's unit of mass per m³
+  double density = 0;  ///< its mass ÷ its bounding sphere's volume, in the solver's unit of mass
   bool active = true;
   Index first_part = 0;  ///< in `Rules::parts`
   Index part_count = 0;  ///< none for a sphere
-  double fullness = 1;   ///< its volume ÷ that of the sphere
-  double girth = 1;      ///< the radius of the sphere of its volume
+  double fullness = 1;   ///< its volume ÷ its bounding sphere's
+  double girth = 1;      ///< the radius of a sphere of equal volume
   double core = 1;       ///< the radius of a sphere about its centre that lies inside it, or 0
   Tensor inertia = isotropic(sphere_inertia_factor);  ///< ÷ its mass
 
   [[nodiscard]] SCREE_INLINE bool is_shaped() const { return part_count > 0; }
 };
 
-/// Masses and impulses in kernels are in a unit near the bodies' own masses, so that floats hold
-/// their squares for dust and for boulders.
+/// The parameters that all kernels share in one step.
+///
+/// Masses and impulses in kernels use a unit near the bodies' own masses, so that their squares fit
+/// a float for dust and for boulders.
 struct Rules {
   double step = 0;
-  /// For how long forces act on the step's velocities: from the middle of the last step to that of
-  /// this one. So free flight keeps its energy when the step changes.
+  /// The duration of the leapfrog kick: forces act from the middle of the last step to the middle
+  /// of this one. So free flight conserves energy when the step changes.
   double kick = 0;
   Vec3d gravity;
   Periodicity periodicity;
   CellFlow cell;
   double margin = 0;
-  double cohesion_range = 0;  ///< m: the largest that a law gives
+  double cohesion_range = 0;  ///< m: the largest of all surface laws
   double leeway = 0;          ///< m: by how much a body may leave its envelope
-  double min_radius = 0;      ///< of all that can move
+  double min_radius = 0;      ///< of any body that can move
   Index group_count = 0;
   Index material_count = 0;
   Span<const GrainKind> kinds;
-  Span<const std::uint8_t> meetings;  ///< whether each grains table meets each group
+  Span<const std::uint8_t> meetings;  ///< by grains table and group: whether they collide
   Span<const Index> materials;        ///< of each group
-  Span<const SurfaceLaw> laws;        ///< of each two materials, with forces in the solver's unit
+  Span<const SurfaceLaw> laws;        ///< by pair of materials; forces are in the solver's unit
   Span<const Placed> parts;           ///< of shaped grains of radius 1
   Span<const Cement> cements;         ///< of each bond table
-  Span<const Index> bond_tables;      ///< of each two grains tables, if there are any
+  Span<const Index> bond_tables;      ///< by pair of grains tables; empty without bonds
   ExternalForces forces;              ///< only on the device
-  // Of any two groups that can meet.
+  // Features that at least one pair of colliding groups has.
   bool has_turning_resistance = false;
   bool has_cohesion = false;
   bool has_liquid = false;  ///< which is a kind of cohesion
@@ -79,15 +81,15 @@ struct Rules {
   bool has_friction = true;  ///< whether the friction model has any
 
   [[nodiscard]] SCREE_INLINE bool has_bonds() const { return cements.size > 0; }
-  /// Whether the last step's impulses are a history, which a solve that is tried again needs.
+  /// Whether the last step's impulses are state, which must be restored if a solve is repeated.
   [[nodiscard]] SCREE_INLINE bool has_springs() const { return has_elasticity || has_bonds(); }
-  /// Of two groups of grains; `no_index` if none cements them.
+  /// The bond table between two groups of grains, or `no_index` if they are not bonded.
   [[nodiscard]] SCREE_INLINE Index bond_table(Index group_a, Index group_b) const {
     return bond_tables[group_a * kinds.size + group_b];
   }
   /// The speed that gravity adds in a step.
   [[nodiscard]] SCREE_INLINE double fall_speed() const { return length(gravity) * step; }
-  /// The first group is one of grains.
+  /// Whether two groups collide. `group_a` must be a group of grains.
   [[nodiscard]] SCREE_INLINE bool meet(Index group_a, Index group_b) const {
     return meetings[group_a * group_count + group_b] != 0;
   }
@@ -97,7 +99,7 @@ struct Rules {
   [[nodiscard]] SCREE_INLINE double mass(Index group, double radius) const {
     return kinds[group].density * sphere_volume(radius);
   }
-  /// How fast a grain's outline moves. A sphere that turns stays where it is.
+  /// A bound on the speed of a grain's outline. Spin counts only for shaped grains.
   [[nodiscard]] SCREE_INLINE double outline_speed(Index group, const Vec3d& velocity,
                                                   const Vec3d& spin) const {
     return length(velocity) + (kinds[group].is_shaped() ? length(spin) : 0);

@@ -15,12 +15,12 @@
 
 namespace scree {
 
-/// The springs of a force or of a moment: along the beam, and across it. As in `Compliance`, a
-/// sweep goes against (1 − ρ) u + ρ (γ − γ₀) ÷ its step.
+/// The axial and transverse springs of a bond's force or moment. As in `Compliance`, a sweep uses
+/// the velocity (1 − ρ) u + ρ (γ − γ₀) ÷ s, with γ the impulse and s the step length.
 template <class Real>
 struct BeamSprings {
-  Real along;       ///< ρ
-  Real across;      ///< likewise
+  Real along;       ///< the axial softness ρ
+  Real across;      ///< the transverse softness ρ
   Vec3<Real> rest;  ///< γ₀: the impulse if the velocity u is 0
 
   struct Parts {
@@ -28,7 +28,7 @@ struct BeamSprings {
     Vec3<Real> across;
   };
 
-  /// One step from `start`. The second step length is that across the beam.
+  /// One unprojected update of the impulse `start`, split into axial and transverse parts.
   [[nodiscard]] SCREE_INLINE Parts stepped(const Vec3<Real>& normal, const Vec3<Real>& start,
                                            const Vec3<Real>& trial, const Vec3<Real>& velocity,
                                            Real step, Real step_across, float factor) const {
@@ -40,11 +40,12 @@ struct BeamSprings {
   }
 };
 
+/// The springs and strengths of one bond.
 template <class Real>
 struct Beam {
   BeamSprings<Real> of_force;
   BeamSprings<Real> of_moment;
-  Real reach;     ///< its length ÷ the sum of the radii, by which both levers are lengthened
+  Real reach;     ///< its length ÷ the sum of the radii, which scales both lever arms
   Real tension;   ///< σ A
   Real shear;     ///< τ A
   Real arm;       ///< R / 4; 0 in the position correction, once it has broken

@@ -1,4 +1,4 @@
-// What a step does to bonds, before its sweeps and after them.
+// The kernels that set up bonds before the sweeps, and update them afterwards.
 #pragma once
 
 #include "kernels/bonds/bond_springs.hpp"
@@ -8,14 +8,15 @@
 
 namespace scree {
 
-/// How much further a turn takes a vector than its tangent, turn × vector, does. This is Cayley's
-/// rotation, which keeps the length.
+/// The nonlinear part of rotating `vector` by the rotation vector `turn`: the rotated
+/// vector − (vector + turn × vector). It uses Cayley's rotation, which preserves length.
 SCREE_INLINE Vec3f beyond_tangent(const Vec3f& vector, const Vec3f& turn) {
   const Vec3f half = turn * 0.5F;
   const Vec3f tangent = cross(turn, vector);
   return (cross(half, tangent) - tangent * dot(half, half)) / (1 + dot(half, half));
 }
 
+/// Fills in the constraints, stiffnesses and strengths of each bond's slot.
 struct PrepareBonds : Preparation {
   Span<const Bond> bonds;
   float last_step;  ///< s
@@ -32,7 +33,8 @@ struct PrepareBonds : Preparation {
 
     const Vec3f spin =
         to_float((to_double(a.spin) / a.radius + to_double(b.spin) / b.radius) / 2.0);
-    // The two go straight in a step. If they turn as one, that must not count as a strain.
+    // Bodies move in straight lines within a step. A rigid rotation of the pair must not count as a
+    // strain.
     const Vec3f ahead = beyond_tangent(pair.geometry.offset, spin * static_cast<float>(rules.step));
     const auto friction = static_cast<float>(rules.law(a.group, b.group).friction);
     arrays.constraints.set(slot, Constraint<float>{normal, velocity - ahead, 0, friction});
@@ -50,7 +52,7 @@ struct PrepareBonds : Preparation {
   }
 
  private:
-  /// Also gives the springs their stiffnesses.
+  /// Returns the bond's strengths, and writes its stiffnesses to `own`.
   SCREE_INLINE Beam<float> beam_between(const Sphere& a, const Sphere& b, float reach,
                                         BondSprings& own) const {
     constexpr double shear_ratio = 0.4;  // G ÷ E, for a Poisson's ratio of 1/4
@@ -79,7 +81,7 @@ struct PrepareBonds : Preparation {
   }
 };
 
-/// Raises the bits of the largest `BondSlots::phase_squared`.
+/// Finds the largest `BondSlots::phase_squared`, as the bits of a float.
 struct FindStiffestBond : BondSlots {
   Span<std::uint32_t> largest;
 
@@ -88,7 +90,8 @@ struct FindStiffestBond : BondSlots {
   }
 };
 
-/// The arrays hold the last step's impulses.
+/// Sets each bond's softness and rest impulse for this step. The arrays must hold the last step's
+/// impulses.
 struct LoadBeams : BondSlots {
   static constexpr float damping_ratio = 0.1F;
 
@@ -125,10 +128,10 @@ struct LoadBeams : BondSlots {
   }
 };
 
-/// Takes the springs to the end of the step. `rows` holds the increments of the velocity pass.
+/// Advances the springs to the end of the step. `rows` holds the velocity pass's increments.
 struct StrainBeams : BondSlots {
-  /// After too few sweeps that would feed an oscillation, so the springs then go on from what they
-  /// have exerted.
+  /// Whether the deflections are simply integrated. After too few sweeps that would feed an
+  /// oscillation, so they are then first reset to match the solved impulses.
   bool is_exact;
   Span<const Row> rows;
 
@@ -149,7 +152,7 @@ struct StrainBeams : BondSlots {
   }
 };
 
-/// Lets the velocity pass go on from the velocities that the impacts have left.
+/// Adds the velocity jumps of the step's impacts to the bonds' biases, for the velocity pass.
 struct FollowKinksInBonds {
   Span<const Row> changes;
   ContactArrays arrays;
@@ -165,9 +168,9 @@ struct FollowKinksInBonds {
   }
 };
 
-/// Raises the bits of the largest share of its strength by which a bond's load may have changed in
-/// the step. A step that is longer than its vibration spreads out a blow, and hides the peak: the
-/// impulse J could have had the force J ω.
+/// Finds the largest possible change of a bond's load in the step ÷ its strength, as the bits of a
+/// float. A step longer than the bond's vibration hides the peak of an impact: at the frequency ω,
+/// the impulse J may have had the force J ω.
 struct FindSharpestBlow : BondSlots {
   Span<std::uint32_t> largest;
 
@@ -190,7 +193,7 @@ struct FindSharpestBlow : BondSlots {
   }
 };
 
-/// After the velocity pass: keeps each bond's history, or breaks it and counts that.
+/// After the velocity pass: stores each bond's state, or breaks the bond and counts it.
 struct KeepBonds : BondSlots {
   Span<const Member> members;
   Span<Bond> bonds;
@@ -209,8 +212,8 @@ struct KeepBonds : BondSlots {
   }
 };
 
-/// The position correction brings a bond to the length that its force gives it. `rows` holds the
-/// increments of the velocity pass.
+/// Sets up the position correction, which restores each bond to the length that matches its force.
+/// `rows` holds the increments of the velocity pass.
 struct AimBonds : BondSlots {
   float dead_band;
   Span<const Row> rows;

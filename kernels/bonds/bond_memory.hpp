@@ -1,12 +1,12 @@
-// Which listed pairs are bonded. A bond stays beside its pair, and its two grains remember it while
-// it has none, as they do an impulse.
+// Finds which listed pairs are bonded. A bond is stored beside its pair. While the pair is not
+// listed, the bond is kept in the impulse caches of its two grains.
 #pragma once
 
 #include "kernels/contacts/warm_start.hpp"
 
 namespace scree {
 
-/// For the pairs from `first` on, which have just been listed.
+/// Creates or restores the bonds of the newly listed pairs, from `first` on.
 struct RecallBonds {
   Rules rules;
   Memories memories;
@@ -23,7 +23,7 @@ struct RecallBonds {
   [[nodiscard]] SCREE_INLINE Bond bond_of(Pair pair) const {
     const Sphere& a = spheres[pair.a];
     const Sphere& b = spheres[pair.b];
-    // Ids name only the nearest images of two grains.
+    // A pair of ids identifies only the nearest periodic images of two grains.
     if (!is_within(a.centre - b.centre, rules.periodicity.nearest_range())) return {};
     const Index table = rules.bond_table(a.group, b.group);
     if (table == no_index) return {};
@@ -37,7 +37,7 @@ struct RecallBonds {
                                                                                 : Bond{};
   }
 
-  /// See RememberContacts.
+  /// Decodes a bond from the three cache entries that CacheImpulses wrote.
   [[nodiscard]] SCREE_INLINE Bond recalled(const ContactKey& key, Index table) const {
     const Vec3f marked = memories.find(key, bond_feature(0));
     if (marked.y == 0) return {};
@@ -48,7 +48,7 @@ struct RecallBonds {
   }
 };
 
-/// Goes over the active pairs of spheres.
+/// Counts the intact bonds among the active pairs of spheres.
 struct CountBonds {
   ContactView contacts;
   Span<std::uint64_t> counts;  ///< by table

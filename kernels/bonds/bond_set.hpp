@@ -36,7 +36,7 @@ class BondSet final : public ContactSet {
   void strain_beams(bool is_exact, Span<const Row> rows);
   /// See FindSharpestBlow.
   void raise_blow(Span<std::uint32_t> largest) const;
-  /// How many of each table have broken on this rank since the last call.
+  /// The number of bonds of each table that have broken on this rank since the last call.
   [[nodiscard]] std::vector<std::uint64_t> take_broken();
 
  private:
@@ -47,7 +47,7 @@ class BondSet final : public ContactSet {
   const Array<Pair>& listed_;
   Contacts& contacts_;
   Array<BondSprings> springs_;
-  Span<BondSprings> own_;  ///< all of those
+  Span<BondSprings> own_;  ///< a view of `springs_`
   float step_ = 0;
   Array<std::uint64_t> broken_;
 };

@@ -1,9 +1,9 @@
 // The springs of bonds from one step to the next.
 //
-// A bond is Timoshenko's beam. Each of its four springs is compressed by d as a step begins, and
-// exerts k (d − λ u) during it, where u is the step's velocity. The lead λ is θ h + β: θ is as in
-// kernels/solve/hertz.hpp, and β damps. Then d becomes d − h u, and turns with the bond. So what
-// one solve leaves undone is made up for in the next.
+// A bond is a Timoshenko beam. Each of its four springs starts a step with the compression d and
+// exerts k (d − λ u) during it, where k is the stiffness and u the step's velocity. The lead is
+// λ = θ h + β, with h the step, θ as in kernels/solve/hertz.hpp, and β a damping time. Then d
+// becomes d − h u, and rotates with the bond. So the next solve makes up for this one's error.
 #pragma once
 
 #include "kernels/contacts/contacts.hpp"
@@ -11,7 +11,7 @@
 
 namespace scree {
 
-/// Of a force or of a moment. Stiffnesses are × the kick, so that they give impulses.
+/// The axial and transverse stiffness of a force or a moment, × `Rules::kick` to give impulses.
 struct SpringPair {
   float along = 0;
   float across = 0;
@@ -25,13 +25,13 @@ struct SpringPair {
   }
 };
 
-/// What a step knows of a bond, besides what the sweeps read.
+/// A bond's data for one step, other than what the sweeps read.
 struct BondSprings {
   SpringPair of_force;
   SpringPair of_moment;
-  Vec3f turn;           ///< rad: the mean of the two spheres', in the last step
-  float frequency = 0;  ///< rad/s: of its stretching, if the two were alone
-  float lead = 0;       ///< s
+  Vec3f turn;           ///< rad: the mean rotation of the two spheres in the last step
+  float frequency = 0;  ///< rad/s: the axial frequency of the two spheres in isolation
+  float lead = 0;       ///< s: λ
   Bond bond;            ///< as the last step left it, and then as this one does
 };
 
@@ -41,7 +41,7 @@ struct BondSlots {
   Span<BondSprings> springs;
   float step;  ///< s
 
-  /// The square of (a bound on a bond's frequencies among its neighbours × the step).
+  /// (ω h)², where h is the step and ω a bound on the bond's frequencies among its neighbours.
   [[nodiscard]] SCREE_INLINE float phase_squared(Index slot) const {
     const SpringPair& force = springs[slot].of_force;
     const SpringPair& moment = springs[slot].of_moment;

@@ -1,11 +1,11 @@
-// What a sweep does at a bond. It stands in for a ContactSweep.
+// The sweep at one bond. It has the interface of a ContactSweep.
 #pragma once
 
 #include "kernels/solve/contact_sweep.hpp"
 
 namespace scree {
 
-/// What some `ends` do to a bond whose levers are lengthened by the `reach`.
+/// The relative velocity at a bond, from the rows of its ends. `reach` scales both lever arms.
 template <class Real>
 SCREE_INLINE Vec3<Real> bond_velocity(const RowPair<Real>& ends, const Vec3<Real>& normal,
                                       Real reach) {
@@ -89,7 +89,7 @@ struct BondSweep {
     return both;
   }
 
-  /// Longer levers yield more.
+  /// The transverse step length. It shrinks for longer lever arms, which add mobility.
   template <class Real>
   SCREE_INLINE static Real step_across(const Constraint<Real>& frame, Real reach) {
     return frame.step / (tangent_mobility * max(square(reach), Real{} + 1));

@@ -1,8 +1,9 @@
 // The broad phase between grains and named bodies.
 //
-// Most grains are far from every named shape. Each keeps its clearance: a lower bound on the
-// distance from its bounding sphere to all of them. A step takes from that what the grain and the
-// shapes have moved, and it is measured again only when it has run out. It changes no result.
+// Most grains are far from every named shape. Each keeps its *clearance*: a lower bound on the
+// distance from its bounding sphere to all of them. Each step subtracts the travel of the grain and
+// the shapes, and the distance is measured again only when the clearance is used up. This changes
+// no result.
 #pragma once
 
 #include "kernels/detect/member.hpp"
@@ -20,8 +21,8 @@ struct Nearness {
   static constexpr std::uint8_t near_shape = 2;  ///< a grain that is not a sphere
 };
 
-/// From a point to a named shape: no more than the distance, or else at least `most`. Walls count
-/// through periodic faces too.
+/// A lower bound on the distance from a point to a named shape, or else a value of at least `most`.
+/// Walls are also measured through periodic faces.
 SCREE_INLINE double least_distance(const Periodicity& periodicity, const Geometry& geometry,
                                    const SharedShape& part, const Vec3d& point, double most) {
   if (is_compact(part.shape)) {
@@ -37,10 +38,11 @@ SCREE_INLINE double least_distance(const Periodicity& periodicity, const Geometr
   return least;
 }
 
+/// Sets the Nearness of each row, and measures the clearances that are used up.
 struct FlagNearGrains {
   Rules rules;
   SharedBodies shared;
-  double named_reach;  ///< the most that any named body's slack and travel add up to
+  double named_reach;  ///< the largest envelope width + travel of any named body
   Index turn;          ///< counts the steps
   Span<const Sphere> spheres;
   Span<const Member> members;
@@ -48,7 +50,7 @@ struct FlagNearGrains {
   Span<std::uint8_t> nearness;
 
   SCREE_INLINE void operator()(Index row) const {
-    // One that is near will mostly stay so, and the narrow phase measures it anyway.
+    // A near grain usually stays near, and the narrow phase measures it anyway, so check seldom.
     constexpr Index steps_between = 8;
     const Sphere& sphere = spheres[row];
     if (!members[row].is_owned() || sphere.is_vacant() || sphere.is_asleep) {
@@ -70,7 +72,7 @@ struct FlagNearGrains {
 
   SCREE_APART bool is_far_when_measured(const Sphere& sphere, double own_reach,
                                         float& clearance) const {
-    // To look further would cost more in a mesh than it saves.
+    // A wider search of a mesh would cost more than it saves.
     const double range = 4 * sphere.radius + safety * own_reach;
     double least = range;
     bool is_far = true;
@@ -119,7 +121,7 @@ struct ListNamedCandidates {
       firsts[i] = count;
       return;
     }
-    // Each rank has a tree of its own, whose order must not show.
+    // Each rank has its own BVH, whose order must not affect the result.
     shell_sort(candidates.part(firsts[i], count),
                [](const Candidate& p, const Candidate& q) { return p.pair.b < q.pair.b; });
   }

@@ -9,13 +9,13 @@
 
 namespace scree {
 
-/// What a contact exerts on its end a.
+/// The impulse and the angular impulse that a contact exerts on its end a.
 struct Wrench {
   Vec3f impulse;
-  Vec3f torque;  ///< that resists turning, ÷ the reduced radius
+  Vec3f torque;  ///< of rolling and spinning resistance, ÷ the reduced radius
 };
 
-/// A view of one for each contact. `Vector` is Vec3f, const or not.
+/// A view of the Wrench of each contact. `Vector` is Vec3f, const or not.
 template <class Vector>
 struct Wrenches {
   Span<Vector> impulses;
@@ -42,13 +42,13 @@ struct WrenchArray {
   [[nodiscard]] Wrenches<Vec3f> write() { return {impulses.write(), torques.write()}; }
 };
 
-/// What a listed pair keeps of its bond, besides the wrench: see kernels/bonds/bond_springs.hpp.
+/// The state of a listed pair's bond, other than its wrench: see kernels/bonds/bond_springs.hpp.
 struct Bond {
   static constexpr float unset = HUGE_VALF;
 
   Index table = no_index;  ///< `no_index` if the pair has none
-  float rest_gap = unset;  ///< m: without a force. Its first solve sets it
-  // m: by how much its springs are compressed, as seen by end a.
+  float rest_gap = unset;  ///< m: the gap at zero force, set by its first solve
+  // m: the compression of its springs, as seen by end a.
   Vec3f shift;
   Vec3f twist;  ///< an angle × the reduced radius
 
@@ -58,13 +58,13 @@ struct Bond {
 /// The listed pairs whose envelopes meet in this step.
 struct ActivePairs {
   static constexpr std::uint8_t idle = 0;
-  /// Two grains may meet through several periodic images, but their ids name only the nearest. The
-  /// others begin each solve cold.
+  /// Active, but not warm started. Two grains may meet through several periodic images, and their
+  /// ids identify only the nearest.
   static constexpr std::uint8_t cold = 1;
   static constexpr std::uint8_t warm = 2;
   static constexpr std::uint8_t bonded = 3;
 
-  Flags flags;           ///< one of those for each listed pair
+  Flags flags;           ///< one of the values above for each listed pair
   Array<Index> numbers;  ///< of the pairs that are not idle
 };
 
@@ -84,14 +84,14 @@ struct Contacts {
   WrenchArray sphere_wrenches;
   // These are empty in a scene without bonds.
   Array<Bond> bonds;      ///< of each listed pair of spheres
-  Array<Index> bonded;    ///< the numbers of the active pairs that have one
-  Array<Index> unbonded;  ///< and of the others
+  Array<Index> bonded;    ///< the indices of the active pairs that are bonded
+  Array<Index> unbonded;  ///< the indices of the other active pairs
 
   PointContacts walls;           ///< of spheres with named bodies
   PointContacts shapes;          ///< of shaped grains, and then those between two named bodies
-  Index shaped_grain_count = 0;  ///< the points before those
-  /// The first points of the manifolds in `shapes` that fit slots of 1, 2 and 4 points, and no
-  /// smaller ones.
+  Index shaped_grain_count = 0;  ///< how many points of `shapes` involve a grain
+  /// The first point of each manifold in `shapes`, grouped by the smallest slot that it fits: 1, 2
+  /// or 4 points.
   std::array<Array<Index>, 3> manifolds;
 
   [[nodiscard]] std::uint64_t size() const {
@@ -99,8 +99,7 @@ struct Contacts {
   }
 };
 
-/// All contacts in one numbering, for those who do not care about their kind: first the pairs of
-/// spheres, then `walls`, then `shapes`.
+/// All contacts under one numbering: first the pairs of spheres, then `walls`, then `shapes`.
 struct ContactView {
   Span<const Sphere> spheres;
   Span<const Member> members;
@@ -112,7 +111,7 @@ struct ContactView {
   Wrenches<const Vec3f> of_listed;
   Wrenches<const Vec3f> of_walls;
   Wrenches<const Vec3f> of_shapes;
-  Index grain_contacts = 0;  ///< those before the contacts between two named bodies
+  Index grain_contacts = 0;  ///< how many involve a grain; they come first
 
   ContactView(const SphereRows& rows, const ListedPairs& pairs, const Contacts& contacts)
       : spheres(rows.spheres.read()),
@@ -139,13 +138,13 @@ struct ContactView {
     return i < walls.size ? of_walls[i] : of_shapes[i - walls.size];
   }
 
-  /// Of a contact that is not a pair of spheres.
+  /// The point of contact `i`, which must not be a pair of spheres.
   [[nodiscard]] SCREE_INLINE const ShapeContact& point(Index i) const {
     i -= active.size;
     return i < walls.size ? walls[i] : shapes[i - walls.size];
   }
 
-  /// Its ends, gap, normal and arms, as the bodies lie now.
+  /// The ends, gap, normal and arms of any contact, at the bodies' present positions.
   [[nodiscard]] SCREE_INLINE ShapeContact contact(Index i) const {
     if (i >= active.size) return point(i);
     const Pair ends = listed[active[i]];
@@ -156,7 +155,7 @@ struct ContactView {
   }
 };
 
-/// A contact and what it exerts, for the host.
+/// A contact with its impulse, for the host.
 struct LoadedContact {
   ShapeContact contact;
   Wrench wrench;
@@ -172,7 +171,8 @@ struct CopyContacts {
   }
 };
 
-/// In halves of a unit of work. A contact's cost is shared by the grains that this rank owns of it.
+/// Weighs grains for load balancing. Each contact adds 2, shared among the ends that this rank
+/// owns.
 struct WeighGrains {
   ContactView contacts;
   Span<Index> weights;
@@ -186,6 +186,7 @@ struct WeighGrains {
   }
 };
 
+/// Counts contacts, so that the sum over all ranks has each one once.
 struct CountFirstCopies {
   using Result = Total;
   ContactView contacts;

@@ -7,11 +7,11 @@
 
 namespace scree {
 
-/// The places of the two maxima that the kernels below raise, as the bits of numbers.
+/// The indices of the two maxima that the kernels below find. Each is held as floating-point bits.
 struct Extremes {
   static constexpr Index overlap = 0;
-  /// Squared: how far two surfaces move against each other in the step, ÷ the distance of their
-  /// bodies' centres; or, if either is not a sphere, ÷ the smaller diameter.
+  /// The square of the relative travel of two surfaces in the step ÷ the sum of their radii; or, if
+  /// either is not a sphere, ÷ the smaller diameter.
   static constexpr Index travel = 1;
   static constexpr Index count = 2;
 };
@@ -22,10 +22,10 @@ struct FlagActivePairs {
   Span<const Pair> pairs;
   Span<const Sphere> spheres;
   double per_step;  ///< 1 ÷ the time step
-  Vec3f nearest;    ///< the offset of nearest images ÷ the step is less than this along each axis
+  Vec3f nearest;    ///< the bound on each axis of (the offset of nearest images ÷ the step)
   Span<std::uint8_t> flags;
   Wrenches<Vec3f> wrenches;      ///< or none
-  Span<std::uint32_t> extremes;  ///< of floats, with the overlap ÷ the step; or none
+  Span<std::uint32_t> extremes;  ///< float bits, with the overlap ÷ the step; or empty
   bool has_flow;
   Triangular<float> strain;  ///< of the cell in this step
   Span<const Bond> bonds;    ///< or none
@@ -106,7 +106,7 @@ struct IndexPoints {
   Span<Pair> pairs;
   Span<std::uint8_t> manifold_sizes;
   Span<Index> named_degrees;
-  Span<std::uint64_t> extremes;  ///< of doubles
+  Span<std::uint64_t> extremes;  ///< the bits of doubles
 
   SCREE_INLINE void operator()(Index i) const {
     const Pair pair = pairs[i] = points[i].pair;
@@ -127,8 +127,9 @@ struct IndexPoints {
   }
 
  private:
-  /// A sphere's spin moves no surface. Any other solid cuts the corner of its turn θ by θ² r / 2,
-  /// so a grain's turn counts for more, as does an approach that may set a solid turning.
+  /// The relative travel at a point: see `Extremes::travel`. A sphere's spin does not move its
+  /// outline. On any other solid, a turn θ departs from the straight path by θ² r / 2, so a grain's
+  /// rotation is weighted more, as is an approach that may set a solid rotating.
   [[nodiscard]] SCREE_INLINE double travel_at(const ShapeContact& point) const {
     double radius = infinity;
     double turning_speed = 0;

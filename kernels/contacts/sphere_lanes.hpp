@@ -7,8 +7,8 @@
 
 namespace scree {
 
-/// How sphere a lies to sphere b. It is found in doubles and then rounded, so that a small gap
-/// keeps its digits. Lengths are divided by the time step, which makes them the solver's speeds.
+/// The position of sphere a relative to sphere b. It is computed in doubles and then rounded, so
+/// that a small gap keeps its digits. Lengths are divided by the time step, to give speeds.
 template <class Real>
 struct PairGeometry {
   Vec3<Real> offset;
@@ -24,14 +24,15 @@ SCREE_INLINE PairGeometry<Double> pair_geometry(const Vec3<Double>& offset, Doub
           (dot(offset, offset) - radii * radii) * (per_step * per_step)};
 }
 
+/// The relative position and motion of two spheres.
 template <class Real>
 struct SpherePair {
   PairGeometry<Real> geometry;
-  Vec3<Real> velocity;  ///< a's less b's
-  Vec3<Real> spin;      ///< their sum
-  Real slack;           ///< their sum, in m
+  Vec3<Real> velocity;  ///< a's minus b's
+  Vec3<Real> spin;      ///< the sum of their spins
+  Real slack;           ///< m: the sum of their envelope widths
 
-  /// What a cell adds to their velocity, if it deforms by this `strain` in the step.
+  /// The relative velocity that a periodic cell adds, if it deforms by `strain` in the step.
   [[nodiscard]] SCREE_INLINE Vec3<Real> flow(const Triangular<float>& strain) const {
     return strain * geometry.offset;
   }
@@ -51,7 +52,7 @@ struct EndLanes {
   Index b[Lanes<Real>::count];
 };
 
-/// Of a row in each lane. A named body's counts as 1 m.
+/// The radius of the row in each lane. A named body's counts as 1 m.
 template <class Real>
 SCREE_INLINE Real radii(Span<const Sphere> spheres, const Index* rows) {
   const auto of_lane = [&](Index lane) SCREE_ALWAYS {
@@ -61,7 +62,7 @@ SCREE_INLINE Real radii(Span<const Sphere> spheres, const Index* rows) {
   return Lanes<Real>::template collect<Single>(of_lane).value;
 }
 
-/// Those for SIMD batches are in kernels/simd/gathers.hpp.
+/// Gathers spheres into lanes. The SIMD specialisation is in kernels/simd/gathers.hpp.
 template <class Real>
 struct SphereAccess;
 

@@ -19,7 +19,8 @@ void remember_impulses(Device& device, const ContactView& contacts, Span<const I
   RememberContacts remember{contacts,        shape_numbers,        frozen, first, vacant.read(),
                             offsets.write(), store.extents.write()};
   for_each(device, count, remember);
-  // A step that keeps its list has few, of an impulse and a torque for each end.
+  // A step that keeps its list caches few entries, so allocate for the worst case: an impulse and a
+  // torque at each end.
   store.memories.reset(device, leaving == LeavingPairs::none
                                    ? counts_to_room(device, offsets, 4 * count)
                                    : counts_to_offsets(device, offsets));

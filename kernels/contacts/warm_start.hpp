@@ -1,5 +1,5 @@
-// Carries impulses from one set of contacts to the next, by the ids of the bodies: the grains
-// remember them, and take them along to other rows, ranks and runs.
+// The warm start. Each grain caches its contact impulses, keyed by the other body's id, and takes
+// them along to other rows, ranks and runs.
 #pragma once
 
 #include "kernels/bodies/grain_store.hpp"
@@ -9,17 +9,18 @@
 
 namespace scree {
 
-/// Which pairs of spheres are about to lose their slots. All other contacts are always remembered.
+/// Which pairs of spheres are about to leave the neighbour list, and so must be cached. All other
+/// contacts of grains are cached in every step.
 enum class LeavingPairs : std::uint8_t { none, of_vacant_rows, all };
 
-/// Replaces all that the grains remember. The `frozen` ones return to them if all pairs leave.
+/// Rewrites the grains' impulse cache. The `frozen` impulses are included if all pairs leave.
 /// `offsets` is scratch.
 void remember_impulses(Device& device, const ContactView& contacts, Span<const Index> shape_numbers,
                        LeavingPairs leaving, Span<const FrozenImpulse> frozen,
                        Array<Index>& offsets, GrainStore& store);
 
-/// A contact's ends, as memories know them. A rank has only some of the scene's named shapes, and
-/// `shape_numbers` says which.
+/// A contact's key in the impulse cache. A rank has only some of the scene's named shapes, and
+/// `shape_numbers` gives their numbers in the scene.
 struct ContactKey {
   struct End {
     BodyId key;
@@ -28,7 +29,7 @@ struct ContactKey {
 
   End a;
   End b;
-  Index feature;  ///< 0 if it is not remembered
+  Index feature;  ///< 0 if the contact is not cached
 
   SCREE_INLINE ContactKey(Span<const Member> members, Pair spheres)
       : a(end_of(members[spheres.a])), b(end_of(members[spheres.b])), feature(impulse_feature(0)) {}
@@ -46,6 +47,7 @@ struct ContactKey {
   }
 };
 
+/// Looks up impulses in the grains' cache.
 struct Memories {
   Span<const Extent> extents;
   Span<const Remembered> memories;
@@ -55,8 +57,8 @@ struct Memories {
     if (wrenches.torques.size > 0) wrenches.torques[i] = find(key, torque_feature(key.feature));
   }
 
-  /// What end a received. Both ends remember it, so the one with the shorter list is asked. A list
-  /// is in no fixed order, so two matches that differ count as none.
+  /// The cached impulse on end a. Both ends cache it, so the shorter list is searched. Lists have
+  /// no fixed order, so two matches that differ count as none.
   [[nodiscard]] SCREE_INLINE Vec3f find(const ContactKey& key, Index feature) const {
     const Extent of_a = key.a.grain != no_index ? extents[key.a.grain] : Extent{0, no_index};
     const Extent of_b = key.b.grain != no_index ? extents[key.b.grain] : Extent{0, no_index};
@@ -81,7 +83,7 @@ struct Memories {
   }
 };
 
-/// For the pairs from `first` on, which have just been listed.
+/// Warm starts the newly listed pairs, from `first` on.
 struct RecallPairs {
   Memories memories;
   Span<const Member> members;
@@ -97,6 +99,7 @@ struct RecallPairs {
   }
 };
 
+/// Warm starts the contact points that the narrow phase found.
 struct RecallPoints {
   Memories memories;
   Span<const Member> members;
@@ -123,13 +126,13 @@ struct FlagVacantRows {
   SCREE_INLINE void operator()(Index row) const { flags[row] = spheres[row].is_vacant() ? 1 : 0; }
 };
 
-/// Goes over the contacts of grains, and then the frozen impulses. It only counts each grain's
-/// memories, into `counts`, while `memories` is empty.
+/// Writes the impulses of the grains' contacts, and then the frozen impulses, to the cache. While
+/// `cached_impulses` is empty, it only counts each grain's entries into `counts`.
 struct RememberContacts {
   ContactView contacts;
   Span<const Index> shape_numbers;
   Span<const FrozenImpulse> frozen;
-  Index first;                          ///< of the contacts
+  Index first;                          ///< the first contact to visit
   Span<const std::uint8_t> is_leaving;  ///< for each row; empty if all are
   Span<Index> counts;
   Span<Extent> extents;
@@ -150,7 +153,8 @@ struct RememberContacts {
     if (contacts.bonds.size == 0) return;
     const Bond& bond = contacts.bonds[contacts.active[i]];
     if (!bond.is_intact()) return;
-    // What grains remember is negated for end b, and scaled for a later run. The 1 tells by what.
+    // Entries are negated for end b, and may be rescaled for a later run. The 1 records that
+    // factor.
     const Vec3f parts[] = {{bond.rest_gap, 1, 0}, bond.shift, bond.twist};
     for (Index n = 0; n < 3; ++n) note({contacts.members, pair}, bond_feature(n), parts[n]);
   }

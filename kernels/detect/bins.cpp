@@ -21,7 +21,7 @@ double bin_count(const GridLevel& level) {
   return static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z);
 }
 
-/// Gives the levels their keys, one after another, and returns how many there are.
+/// Assigns consecutive ranges of keys to the levels, and returns the number of keys.
 std::uint64_t lay_out_keys(std::vector<GridLevel>& blocks) {
   std::uint64_t key_count = 0;
   for (GridLevel& block : blocks) {
@@ -51,7 +51,7 @@ void spread_coarse_levels(std::vector<GridLevel>& blocks, int shift, double room
 }  // namespace
 
 GridFrame choose_frame(const Levels& levels, const std::vector<Box>& bounds, const Vec3d& origin) {
-  constexpr double most_bins = 0x1p57;  // a level: 33 of them stay below 2⁶³
+  constexpr double most_bins = 0x1p57;  // for each level, so that 33 levels stay below 2⁶³
   GridFrame frame{origin, 0x1p50};
   for (std::size_t i = 0; i < bounds.size(); ++i) {
     while (bin_count(block_of_bins(levels, levels.used[i], frame, bounds[i])) > most_bins) {

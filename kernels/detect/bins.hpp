@@ -8,7 +8,7 @@
 
 namespace scree {
 
-/// Spheres to be listed, and who they are.
+/// Rows of the neighbour list: each sphere, and the grain that it stands for.
 struct SphereRows {
   Array<Sphere> spheres;
   Array<Member> members;
@@ -27,7 +27,7 @@ struct Bins {
   Array<float> bounds;
   Grid grid;  ///< views of the four arrays above
 
-  /// Once its own pairs are listed, only a bucket of several bins needs the keys.
+  /// Frees the keys once the pairs are listed, unless buckets span several bins and so need them.
   void drop_spare_keys() {
     if (grid.directory.shift > 0) return;
     keys = {};
@@ -38,8 +38,8 @@ struct Bins {
 /// The frame for spheres whose reach lies within `bounds` on each level in use.
 GridFrame choose_frame(const Levels& levels, const std::vector<Box>& bounds, const Vec3d& origin);
 
-/// Appends the `entrants` to the `rows`, in the order of their bins, and tells `places` the row of
-/// each. `bounds` holds their reach, level by level.
+/// Appends the `entrants` to the `rows` in the order of their bins, and writes the row of each to
+/// `places`. `bounds` has a box around their reach for each level.
 Bins sort_into_bins(Device& device, const Levels& levels, const GridFrame& frame,
                     const std::vector<Box>& bounds, const SphereRows& entrants, SphereRows& rows,
                     Array<Index>& places);
@@ -60,7 +60,7 @@ struct CountIntoBins {
   }
 };
 
-/// Writes each sphere to its place in its bin, which is the number that precede it there.
+/// Writes each sphere to its row. Within a bin, spheres are ordered by `Member::precedes`.
 struct WriteBins {
   Grid grid;
   Span<const Index> sources;

@@ -11,8 +11,8 @@
 
 namespace scree {
 
-/// A sphere's reach in floats, from the grid's origin, and wider by all that they may round away.
-/// So it lets through every pair that the narrow phase could take, and decides on none.
+/// A sphere's reach in floats, relative to the grid's origin and padded for rounding. The test is
+/// conservative: it passes every pair that the narrow phase could accept.
 template <class Real>
 struct BoundingSphere {
   Vec3<Real> centre;
@@ -54,7 +54,7 @@ class BoundColumns {
     return {{*at(0, i), *at(1, i), *at(2, i)}, *at(3, i)};
   }
 
-  /// Bit k says whether the bound `first + k` may meet this one. Only `count` are looked at.
+  /// Bit k of the result says whether the bound `first + k` may meet `bound`, for k < `count`.
   [[nodiscard]] SCREE_INLINE std::uint32_t near(const BoundingSphere<float>& bound, Index first,
                                                 Index count) const {
     std::uint32_t apart = 0;
@@ -83,8 +83,8 @@ class BoundColumns {
   std::size_t length_ = 0;
 };
 
-/// Saves up the bounds that are near, since one loop over all is easier for a CPU to foresee
-/// than one for each window. A GPU would have to keep them in memory, and takes each as it comes.
+/// Buffers the hits of several windows, since a CPU predicts one loop over all better than one loop
+/// for each. A GPU would have to spill the buffer to memory, so it takes one window at a time.
 class NearWindows {
  public:
   SCREE_INLINE void add(Index first, std::uint32_t near) {

@@ -17,14 +17,15 @@ SCREE_INLINE DriftSums combine(const DriftSums& a, const DriftSums& b) {
   return {a.changes + b.changes, a.weights + b.weights};
 }
 
-/// The velocity follows the geometric median of the grains', by one step of Weiszfeld's iteration
-/// in each time step: a mean in which a grain counts the less, the more it differs from the last
-/// result. A plain mean would let a few fast grains drag it away from a bed at rest.
+/// The moving frame of the neighbour list. Its velocity tracks the geometric median of the grains'
+/// velocities, by one Weiszfeld iteration in each time step: a mean that weights each grain by the
+/// inverse of its difference from the last result. With a plain mean, a few fast grains would drag
+/// the frame away from a bed at rest.
 struct Drift {
   Vec3d velocity;
   Vec3d offset;  ///< how far it has gone since the list was rebuilt
 
-  /// What one grain adds.
+  /// One grain's term of the sums.
   [[nodiscard]] SCREE_INLINE DriftSums term(const Rules& rules, const Vec3d& grain_velocity) const {
     const Vec3d change = grain_velocity - velocity;
     const double weight = quanta / (small_speed(rules) + taxicab_length(change));
@@ -32,7 +33,7 @@ struct Drift {
             to_fixed(small_speed(rules) * weight) + 1};
   }
 
-  /// Takes up the grains' velocities, and moves with them for so long.
+  /// Updates the velocity from the sums, and advances the offset by `time`.
   void follow(const Rules& rules, const DriftSums& sums, double time) {
     if (sums.weights == 0) return;
     const Vec3d changes{from_fixed(sums.changes.x), from_fixed(sums.changes.y),
@@ -44,7 +45,7 @@ struct Drift {
  private:
   static constexpr double quanta = 0x1p28;
 
-  /// Grains that differ by less than this count alike.
+  /// Grains whose velocity differs from the frame's by less than this have about equal weights.
   SCREE_INLINE static double small_speed(const Rules& rules) {
     return rules.min_radius * (0.01 / rules.step);
   }

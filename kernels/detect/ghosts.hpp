@@ -14,7 +14,7 @@ struct NewGhost {
 
 // The two kinds of candidates for ghosts.
 
-/// Those of the generation that is being listed.
+/// The spheres of the generation that is being listed.
 struct Entrants {
   Span<const Sphere> spheres;
   Span<const Member> members;
@@ -40,7 +40,7 @@ struct ListedGrains {
 /// A rank wants this image of the spheres that reach any of the boxes [first, middle), and none of
 /// [middle, last).
 struct GhostRequest {
-  Box hull;  ///< of the former
+  Box hull;  ///< around the boxes [first, middle)
   Image image;
   Index first = 0;
   Index middle = 0;
@@ -69,7 +69,7 @@ struct GhostRequests {
   }
 };
 
-/// Counts what each request wants, and flags the candidates that any does.
+/// Counts the ghosts of each request, and flags the candidates that any request wants.
 template <class Candidates>
 struct CountGhosts {
   Candidates candidates;

@@ -15,14 +15,14 @@ using Cell = Vec3<std::int64_t>;
 /// This rank's block of the bins of one level.
 struct GridLevel {
   Index number = 0;
-  double max_reach = 0;  ///< of its spheres: half the width of a bin
+  double max_reach = 0;  ///< of any of its spheres: half the width of a bin
   double bins_per_metre = 0;
   Cell low;
   Cell high;  ///< inclusive
   std::uint64_t first_key = 0;
   int spread = 0;  ///< its keys are 2^spread apart, so that fewer bins share a bucket
   std::uint64_t last_key = 0;
-  Vec3<std::uint64_t> strides;  ///< from a bin's key to those of the next
+  Vec3<std::uint64_t> strides;  ///< the change of key for one bin along each axis
 
   [[nodiscard]] SCREE_INLINE std::uint64_t key(const Cell& cell) const {
     const auto at = [](std::int64_t bins) { return static_cast<std::uint64_t>(bins); };
@@ -31,14 +31,14 @@ struct GridLevel {
   }
 };
 
-/// What all ranks agree on.
+/// The origin and the order of axes of the bins. It is the same on all ranks.
 struct GridFrame {
   Vec3d origin;
   /// Bins further out than this merge with the outermost, so that keys fit 64 bits. That takes a
   /// scene more than half a million bins across in all three directions, and only costs time.
   double limit = 0;
-  /// The world's axis that is a cell's x; the others follow in turn. The shorter a slab of bins
-  /// across it, the nearer in memory are the spheres that touch.
+  /// The world axis that serves as a cell's x; the others follow cyclically. The fewer bins a slab
+  /// across it has, the closer in memory are spheres that touch.
   Index first_axis = 0;
 
   [[nodiscard]] SCREE_INLINE Cell cell(const GridLevel& level, const Vec3d& point) const {
@@ -61,7 +61,7 @@ struct GridFrame {
 struct Directory {
   Span<const std::uint64_t> keys;  ///< of the sorted spheres
   Span<const Index> starts;        ///< of each bucket
-  int shift = 0;                   ///< from key to bucket
+  int shift = 0;                   ///< bucket = key >> shift
 
   /// The first sphere whose key is not less than `key`.
   [[nodiscard]] SCREE_INLINE Index find(std::uint64_t key) const {
@@ -84,8 +84,8 @@ struct Directory {
     Index end;
   };
 
-  /// The spheres with these keys and those between, and perhaps a few on either side: to look at a
-  /// few too many costs less than to bisect.
+  /// The spheres with keys from `first_key` to `last_key`, and perhaps a few on either side, since
+  /// testing a few extra is cheaper than bisection.
   [[nodiscard]] SCREE_INLINE Run around(std::uint64_t first_key, std::uint64_t last_key) const {
     constexpr Index few = 16;
     const Run buckets{starts[static_cast<Index>(first_key >> shift)],
@@ -94,13 +94,14 @@ struct Directory {
   }
 };
 
+/// A view of the multilevel bins of one generation, with the neighbour search.
 struct Grid {
   LevelScale scale;
   GridFrame frame;
   Span<const GridLevel> levels;  ///< those with spheres on this rank, finest first
   Directory directory;
   BoundColumns<const float> bounds;
-  Index first_row = 0;  ///< of its spheres, which are numbered from 0 here
+  Index first_row = 0;  ///< the row of its first sphere; it numbers them from 0
 
   /// Where a sphere's level is in `levels`.
   [[nodiscard]] SCREE_INLINE Index level_holding(const Sphere& sphere) const {
@@ -111,9 +112,8 @@ struct Grid {
     return at;
   }
 
-  /// Calls `visit(j)`, with j ascending, for each sphere after the i-th, which is `sphere`, that
-  /// may be near enough for their reaches to meet. So each pair comes up once, from its smaller or
-  /// earlier sphere.
+  /// Calls `visit(j)`, in ascending order, for each j > i whose reach may meet that of `sphere`,
+  /// the i-th. So each pair is visited once, from its smaller or earlier sphere.
   template <class Visit>
   SCREE_INLINE void visit_later_neighbours(const Sphere& sphere, Index i,
                                            const Visit& visit) const {
@@ -126,7 +126,7 @@ struct Grid {
     });
   }
 
-  /// The same for all its spheres, and one that is not among them.
+  /// Calls `visit(j)` for every sphere whose reach may meet that of a `sphere` outside this grid.
   template <class Visit>
   SCREE_INLINE void visit_neighbours(const Sphere& sphere, const Visit& visit) const {
     const BoundingSphere<float> bound =
@@ -160,8 +160,8 @@ struct Grid {
     windows.drain(visit);
   }
 
-  /// Calls `visit(Run)` for the column of a bin, and the four beside it that come later. Where the
-  /// block ends, their keys lead to other bins, which costs only a look.
+  /// Calls `visit(Run)` for the column of a bin and the four later columns beside it (a half
+  /// stencil). At the edge of the block their keys alias other bins, which costs only extra tests.
   template <class Visit>
   SCREE_INLINE void visit_own_level(const GridLevel& level, std::uint64_t key,
                                     const Visit& visit) const {
@@ -175,7 +175,7 @@ struct Grid {
     }
   }
 
-  /// The same for each column that the sphere can reach.
+  /// Calls `visit(Run)` for each column of this level that the sphere can reach.
   template <class Visit>
   SCREE_INLINE void visit_level(const GridLevel& level, const Sphere& sphere,
                                 const Visit& visit) const {

@@ -22,17 +22,17 @@ struct LevelBounds {
   [[nodiscard]] Box of_level(Index level) const;
   /// How far the spheres reach from their centres along each axis, if that was asked for.
   [[nodiscard]] Box offsets() const { return of_level(LevelScale::level_count); }
-  /// Those that have spheres.
+  /// The levels that have spheres.
   [[nodiscard]] Levels levels(const LevelScale& scale) const;
   [[nodiscard]] std::vector<Box> of(const Levels& levels) const;
 };
 
-/// Finds them in two halves, between which a GPU can be given other work.
+/// Computes LevelBounds asynchronously, so that a GPU can be given other work before `finish`.
 class PendingBounds {
  public:
   void start(Device& device, const LevelScale& scale, const Array<Sphere>& spheres,
              bool with_offsets = false);
-  /// It waits, unless there were no spheres.
+  /// Waits for the device, unless there were no spheres.
   [[nodiscard]] LevelBounds finish() const;
 
  private:

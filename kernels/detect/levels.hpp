@@ -59,7 +59,7 @@ std::vector<std::uint64_t> count_reaches(Device& device, const Rules& rules,
 /// The `LevelScale::shift` that makes the search cheapest, given the counts of all ranks.
 Index choose_level_shift(const Rules& rules, const std::vector<std::uint64_t>& counts);
 
-/// The place in `levels.used` of the one with most spheres.
+/// The index in `levels.used` of the level with the most spheres.
 Index fullest_level(const Levels& levels, const std::vector<std::uint64_t>& counts);
 
 struct ClassifyReaches {

@@ -22,16 +22,17 @@ struct alignas(4) Image {
   [[nodiscard]] SCREE_INLINE Vec3d shift(const Periodicity& periodicity) const {
     return periodicity.edges() * Vec3d{1.0 * x, 1.0 * y, 1.0 * z};
   }
-  /// Tells images apart, and is 0 for the grain itself.
+  /// A number that is unique to the image, and 0 for the grain itself.
   [[nodiscard]] SCREE_INLINE int number() const { return (x * 256 + y) * 256 + z; }
 };
 
+/// The identity of a row: the grain's id, its index on this rank, and its periodic image.
 struct alignas(16) Member {
   static constexpr Index ghost = no_index;
   static constexpr Index gone = no_index - 1;  ///< this rank owned it, but it has left the row
 
   BodyId id = 0;
-  Index grain = ghost;  ///< its position in this rank's store, or one of those two
+  Index grain = ghost;  ///< its index in this rank's store, or `ghost` or `gone`
   Image image;
 
   [[nodiscard]] SCREE_INLINE bool is_owned() const { return grain < gone; }
@@ -42,7 +43,7 @@ struct alignas(16) Member {
   }
 };
 
-/// A contact across a cut or a periodic face has two copies. This holds for just one of them.
+/// A contact across a rank boundary or a periodic face has two copies. This is true for just one.
 SCREE_INLINE bool is_first_copy(Span<const Member> members, const Pair& pair) {
   if (pair.b >= members.size) return true;
   const Member a = members[pair.a];

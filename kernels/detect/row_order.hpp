@@ -5,13 +5,13 @@
 
 namespace scree {
 
-/// The first rows are in the order of their bins. Those up to the end of the fullest level count as
-/// sorted. Any later row has a home in that level: the place that it would take if it were sorted
-/// in.
+/// The first generation's rows are in the order of their bins. Those up to the end of the fullest
+/// level count as *sorted*. Any later row has a *home* in that level: the position that it would
+/// take if it were sorted in.
 class RowOrder {
  public:
-  /// `first` has the bins of the first rows, or no levels if there are none. `drift` is that of the
-  /// frame in which they were binned. Its arrays are read on the host.
+  /// `first` has the bins of the first generation, or no levels if there is none; its arrays are
+  /// read on the host. `drift` is the offset of the frame in which the rows were binned.
   RowOrder(const Grid& first, Span<const Sphere> spheres, const Vec3d& drift)
       : grid_(first), spheres_(spheres), drift_(drift) {
     Index most = 0;
@@ -29,7 +29,7 @@ class RowOrder {
 
   [[nodiscard]] Index sorted_count() const { return sorted_count_; }
 
-  /// Below `sorted_count`, which must not be 0.
+  /// The home of a row. It is below `sorted_count`, which must not be 0.
   [[nodiscard]] Index home_of(Index row) const {
     if (spheres_[row].is_vacant()) return 0;
     const Cell cell = grid_.frame.cell(fullest_, spheres_[row].centre - drift_);

@@ -9,7 +9,8 @@ namespace scree {
 bool list_pairs(Device& device, const Rules& rules, const Array<Grid>& grids,
                 const SphereRows& rows, Index first_row, std::uint64_t most, ListedPairs& pairs) {
   const Index count = rows.spheres.size() - first_row;
-  // Each new row has room for its partners here, and a SIMD sweep counts all rows in quarters.
+  // Indices must not overflow: each new row has `kept_partners` entries here, and a SIMD sweep
+  // addresses rows in quarters of a Row.
   if (rows.spheres.size() > no_index / PairSearch::kept_partners)
     throw RunError("one rank has more grains than it can index; use more ranks");
   const PairSearch search{rules, grids.read(), rows.spheres.read(), rows.members.read(), first_row};

@@ -20,8 +20,10 @@ struct ListedPairs {
 bool list_pairs(Device& device, const Rules& rules, const Array<Grid>& grids,
                 const SphereRows& rows, Index first_row, std::uint64_t most, ListedPairs& pairs);
 
+/// The neighbour search that the counting and the writing kernel share.
 struct PairSearch {
-  /// The count keeps this many of each sphere's partners, so that the write seldom searches again.
+  /// The counting pass stores this many partners of each sphere, so the writing pass seldom has to
+  /// search again.
   static constexpr Index kept_partners = 16;
 
   Rules rules;
@@ -108,8 +110,8 @@ struct WritePairs {
     sort_older(shapes);
   }
 
-  /// A ghost gets its row when it is first needed, so the rows of older generations are not in the
-  /// same order on all ranks.
+  /// Sorts the partners of older generations by id. A ghost gets its row when it is first needed,
+  /// so their rows are not in the same order on all ranks.
   SCREE_INLINE void sort_older(Span<Pair> run) const {
     Index first = 0;
     while (first < run.size && run[first].b >= search.first_row) ++first;

@@ -10,10 +10,10 @@ namespace scree {
 struct SimpleContact {
   SeparatingPlane separation;  ///< of the contact
   Vec3d arm;                   ///< from the body's centre to its surface
-  BodyId key = 0;              ///< by which the other end remembers the contact
+  BodyId key = 0;              ///< the key under which the other end caches the impulse
 };
 
-/// A name for one feature of one shape that no grain has as its id.
+/// A cache key for one feature of one named shape. It differs from every grain's id.
 SCREE_INLINE BodyId feature_key(Index shape, Index feature) {
   return BodyId{1} << 63U | BodyId{shape} << 32U | feature;
 }
@@ -21,8 +21,9 @@ SCREE_INLINE BodyId feature_key(Index shape, Index feature) {
 SCREE_INLINE bool is_feature_key(BodyId key) { return key >> 63U != 0; }
 SCREE_INLINE Index shape_of_key(BodyId key) { return static_cast<Index>(key << 1U >> 33U); }
 
-/// Calls `visit(Proximity)`, in world axes, for each feature of a wall within `reach` of a point of
-/// the cell. What a wall has inside the cell can be reached through a periodic face as well.
+/// Calls `visit(Proximity)`, in world axes, for each feature of a wall within `reach` of a point in
+/// the periodic cell. The part of a wall inside the cell can also be reached through a periodic
+/// face.
 template <class Visit>
 SCREE_INLINE void visit_wall(const Periodicity& periodicity, const Shape& wall, const Pose& pose,
                              Span<const ProfilePoint> profiles, const Vec3d& point, double reach,
@@ -46,7 +47,7 @@ SCREE_INLINE void visit_wall(const Periodicity& periodicity, const Shape& wall, 
 }
 
 /// Calls `visit(SimpleContact)` for each feature of a shape that the sphere may meet in this step.
-/// The sphere is body a of these contacts. Where space repeats, named spheres do too.
+/// The sphere is body a of these contacts. In a periodic cell, named spheres have images too.
 template <class Visit>
 SCREE_INLINE void visit_simple_contacts(const Rules& rules, const SharedBodies& shared,
                                         Index shape_number, const Sphere& sphere, Visit&& visit) {

@@ -1,12 +1,12 @@
-// How long a grain's place in the neighbour list holds.
+// The skins of the Verlet list, which decide how long a grain's entry stays valid.
 //
 // A grain is listed at an anchor, with a skin around it; both are fixed in a frame that moves with
 // the Drift, and deforms with the periodic cell. Two grains are listed as a pair if their skins
 // meet. So the list holds every contact for as long as each grain's envelope stays within its skin.
 // A grain whose envelope leaves it vacates its row and is listed again.
 //
-// A grain that is very fast would need a skin full of bystanders. It is listed by its envelope
-// alone, for one step. A negative `Grain::skin` marks that, and its size is the envelope's slack.
+// A very fast grain would need a skin that holds too many neighbours. It is listed by its envelope
+// alone, for one step. `Grain::skin` is then minus the envelope's width.
 #pragma once
 
 #include "kernels/detect/drift.hpp"
@@ -16,19 +16,20 @@
 
 namespace scree {
 
-/// Takes a cell that deforms back to the shape that it had when the list was made.
+/// Maps a deforming periodic cell back to the shape that it had when the list was built.
 struct Unstraining {
   Vec3d centre;
   Triangular3d change;  ///< the inverse of its deformation gradient, less the identity
-  double allowed = 0;   ///< the list holds while the norm of that is less; 0 without such a cell
+  /// The list is valid while the norm of `change` is below this; 0 if the cell does not deform.
+  double allowed = 0;
 
-  /// Of a velocity; or, with the centre as its `origin`, of a position.
+  /// Maps a velocity; or a position, if `origin` is the cell's centre.
   [[nodiscard]] SCREE_INLINE Vec3d of(const Vec3d& vector, const Vec3d& origin = {}) const {
     return allowed > 0 ? vector + change * (vector - origin) : vector;
   }
 };
 
-/// Where grains are in the frame of the list.
+/// The frame of the neighbour list, which drifts with the grains and deforms with the cell.
 struct ListFrame {
   Drift drift;
   Unstraining cell;
@@ -38,7 +39,7 @@ struct ListFrame {
   }
 };
 
-/// The rules, and the frame in which grains are listed.
+/// Chooses the grains' skins, and checks that their envelopes stay inside.
 struct Skins {
   Rules rules;
   ListFrame frame;
@@ -109,7 +110,7 @@ SCREE_INLINE Turnover combine(const Turnover& a, const Turnover& b) {
   return {a.staying + b.staying, a.newcomers + b.newcomers, a.migrants + b.migrants};
 }
 
-/// What a grain needs of the list.
+/// Whether a grain keeps its row in the neighbour list, needs a new one, or needs none.
 struct Listing {
   static constexpr std::uint8_t none = 0;  ///< it is not active
   static constexpr std::uint8_t new_row = 1;
@@ -191,7 +192,7 @@ struct MakeListedSpheres {
   }
 };
 
-/// Gives the rows from `first` on, once their pairs are listed, to their grains.
+/// Assigns the rows from `first` on to their grains, once their pairs are listed.
 struct OccupyRows {
   Rules rules;
   Index first;
@@ -213,7 +214,8 @@ struct OccupyRows {
   }
 };
 
-/// Flags the grains of the rows, and after them those that have no row.
+/// Lists the owned grains in the order of their rows, and then those that have no row. `flags`
+/// marks the entries of `grains` to keep.
 struct ListInRowOrder {
   Span<const Member> members;
   Span<const Index> rows;

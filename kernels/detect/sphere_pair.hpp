@@ -19,7 +19,7 @@ using SeparatingPlane = PlaneBetween<double>;
 template <class Real>
 struct RelativePath {
   Vec3<Real> offset;  ///< of a's centre from b's, at the start
-  Vec3<Real> travel;  ///< by how much that changes
+  Vec3<Real> travel;  ///< the change of `offset` in the step
   Real touching;      ///< the distance at which they touch
 
   /// The fraction of the step at which they are nearest.
@@ -44,8 +44,8 @@ struct RelativePath {
             distance - touching};
   }
 
-  /// The plane of the moment when they meet, or pass. The one at the `start` would give a fast
-  /// glancing blow the wrong direction, and deflect spheres that miss each other.
+  /// The contact plane at the moment when the spheres meet or pass. The plane at the `start` would
+  /// give a fast glancing impact the wrong direction, and deflect spheres that miss each other.
   [[nodiscard]] SCREE_INLINE PlaneBetween<Real> separation(const PlaneBetween<Real>& start) const {
     constexpr float negligible_turn = 2e-3F;
     const Real closing = -dot(offset, travel);

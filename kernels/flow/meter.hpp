@@ -8,8 +8,8 @@ namespace scree {
 struct Meter {
   Vec3d centre;
   Vec3d normal;
-  Vec3d across;  ///< with the normal's product, the rectangle's axes
-  // What does not apply is infinite.
+  Vec3d across;  ///< one axis of the rectangle; the other is normal × across
+  // A disc has infinite half sizes, and a rectangle an infinite radius.
   double half_width = infinity;
   double half_height = infinity;
   double radius = infinity;
@@ -18,8 +18,8 @@ struct Meter {
     return box_around(centre, min(radius, half_width + half_height));
   }
 
-  /// 1 if the straight way between two points leads through it along its normal, −1 if against it,
-  /// and otherwise 0. A point in its plane is behind it.
+  /// 1 if the segment `from` → `to` crosses the meter along its normal, −1 if against it, and
+  /// otherwise 0. A point in its plane counts as behind it.
   [[nodiscard]] SCREE_INLINE int crossing(const Vec3d& from, const Vec3d& to) const {
     const double before = dot(from - centre, normal);
     const double after = dot(to - centre, normal);

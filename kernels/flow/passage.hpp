@@ -1,5 +1,4 @@
-// What grains need of the device to leave through a sink, pass a meter, and come in through an
-// inlet.
+// The kernels of sinks, meters and inlets.
 #pragma once
 
 #include "kernels/bodies/rules.hpp"
@@ -10,7 +9,8 @@
 
 namespace scree {
 
-/// Where to look for the periodic images of a way. What is longer than the period does not repeat.
+/// The box in which to look for periodic images of a grain's path: `bounds`, cut down to the cell
+/// along each axis on which it is longer than the period.
 SCREE_INLINE Box target_within(const Periodicity& periodicity, Box bounds) {
   for (int axis = 0; axis < 3; ++axis) {
     if (bounds.high[axis] - bounds.low[axis] <= 1.001 * periodicity.period()[axis]) continue;
@@ -20,8 +20,8 @@ SCREE_INLINE Box target_within(const Periodicity& periodicity, Box bounds) {
   return bounds;
 }
 
-/// The first of the sinks that a grain's centre has entered in the last step, or `no_index`. The
-/// whole way counts, so a fast grain cannot jump over a thin sink.
+/// The first sink that a grain's centre entered in the last step, or `no_index`. The whole path is
+/// tested, so a fast grain cannot jump over a thin sink.
 SCREE_INLINE Index sink_taking(const Rules& rules, Span<const Volume> sinks, const Grain& grain) {
   if (!rules.kinds[grain.group].active) return no_index;
   const Periodicity& periodicity = rules.periodicity;
@@ -49,7 +49,7 @@ struct FlagSunkGrains {
 
   SCREE_INLINE void operator()(Index i) const {
     const Grain& grain = grains[i];
-    // One that is not a number stays, to be reported.
+    // A grain whose position is not finite stays, so that it is reported.
     const bool taken = is_finite(grain.position) && sink_taking(rules, sinks, grain) != no_index;
     flags[i] = taken ? 1 : 0;
   }
@@ -62,8 +62,9 @@ struct NotePositions {
   SCREE_INLINE void operator()(Index i) const { positions[i] = grains[i].position; }
 };
 
-/// Adds to two words for each meter: the grains that have crossed it, and their mass in quanta.
-/// It takes their true ways, with the position correction, so that crossings to and fro cancel.
+/// Adds to two fixed-point sums for each meter: the net count and mass of the grains that crossed
+/// it. It uses their actual paths, position correction included, so that crossings to and fro
+/// cancel.
 struct CountCrossings {
   Rules rules;
   double mass_quantum;
@@ -77,7 +78,7 @@ struct CountCrossings {
     const Grain& grain = grains[i];
     const Vec3d start = starts[i];
     if (start == grain.position || !is_finite(grain.position)) return;
-    // The periods by which it has been taken back into the cell.
+    // The periods by which the grain was wrapped back into the cell.
     const Vec3d expected = start + grain.velocity * rules.step;
     const Vec3d periods =
         periodicity.whole_periods_in(expected - grain.position + periodicity.period() * 0.5);
@@ -105,11 +106,12 @@ struct InsertionSite {
   Index number = 0;
 };
 
+/// Flags the insertion sites that an existing grain overlaps.
 struct FlagTakenSites {
   Span<const InsertionSite> sites;  ///< sorted along `axis`
   int axis;
   double radius;
-  Box bounds;  ///< of all that they hold
+  Box bounds;  ///< around the spheres at all sites
   Span<const Grain> grains;
   Span<Index> taken;
 

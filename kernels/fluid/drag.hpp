@@ -6,26 +6,27 @@
 
 namespace scree {
 
-/// A body in a fluid, as the sphere of its volume.
+/// A body in a fluid, taken as a sphere of equal volume.
 struct Immersion {
   double radius = 0;
   double density_ratio = 0;  ///< the fluid's ÷ its own
-  double wet_share = 0;      ///< of its volume
-  double voidage = 1;        ///< the share of the space around it that holds no grain
+  double wet_share = 0;      ///< the immersed fraction of its volume
+  double voidage = 1;        ///< the fluid fraction of the space around it
   Vec3d slip;                ///< the fluid's velocity less its own
 };
 
-/// What the fluid does to it.
+/// The effect of buoyancy and drag on a body.
 struct FluidAction {
   Vec3d acceleration;
-  double damping = 0;  ///< 1/s: by how much that falls for each m/s that the body gains
-  double bobbing = 0;  ///< rad/s: the fastest that it can swing in a free surface
+  double damping = 0;  ///< 1/s: the fall of the acceleration for each m/s that the body gains
+  double bobbing = 0;  ///< rad/s: a bound on its frequency of bobbing at a free surface
 
-  /// s: the longest step in which a force that is taken from the step's start follows both.
+  /// s: the longest step for which an explicit force resolves both the damping and the bobbing.
   [[nodiscard]] SCREE_INLINE double longest_step() const { return 0.5 / max(damping, bobbing); }
 
-  /// With the `others` of gravity and the like. A kick that is far longer than that would overshoot
-  /// the terminal velocity, and so is cut to one step of Newton's method towards it.
+  /// The total acceleration, with `others` from gravity and the like. A kick longer than 1 ÷
+  /// `damping` would overshoot the terminal velocity, so it is limited to one Newton step towards
+  /// it.
   [[nodiscard]] SCREE_INLINE Vec3d together_with(const Vec3d& others, double kick) const {
     return (others + acceleration) / max(damping * kick, 1.0);
   }

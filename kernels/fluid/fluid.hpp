@@ -8,12 +8,13 @@
 
 namespace scree {
 
-/// Nodes in rows along x, and layers along z, between which values are trilinear.
+/// A regular grid with trilinear interpolation. Nodes are numbered with x running fastest.
 struct NodeGrid {
   Vec3d first;
   Vec3d spacing{1, 1, 1};
   Vec3<int> counts{1, 1, 1};
-  Vec3<bool> wraps;  ///< whether the first node follows the last; else the outermost one holds on
+  /// Whether each axis is periodic; if not, the outermost value extends outwards.
+  Vec3<bool> wraps;
 
   [[nodiscard]] SCREE_INLINE Index size() const {
     return static_cast<Index>(counts.x * counts.y * counts.z);
@@ -63,13 +64,14 @@ struct Fluid {
   Volume region;
   NodeGrid flow_grid;
   Span<const Vec3d> velocities;
-  /// Its nodes are the centres of cells, among which each grain shares its volume by their weights.
+  /// The grid of solid fractions. Its nodes are cell centres, among which each grain's volume is
+  /// shared by trilinear weights.
   NodeGrid solid_grid;
   Span<const std::uint64_t> solid_fractions;  ///< in quanta
 
   static constexpr double quantum = 0x1p-48;
 
-  /// What a volume makes of the solid fraction of one cell.
+  /// The solid fraction that a volume adds to one cell.
   [[nodiscard]] SCREE_INLINE double fraction_of(double volume) const {
     return volume / (solid_grid.spacing.x * solid_grid.spacing.y * solid_grid.spacing.z);
   }
@@ -81,8 +83,8 @@ struct Fluid {
     return sum;
   }
 
-  /// Around a grain whose wet part has this volume. The grain itself counts as far as it keeps
-  /// others out: wholly in a dense bed, and not at all when it is alone.
+  /// The voidage around a grain whose immersed volume is `own_volume`. That volume counts as far as
+  /// it displaces other grains: fully in a dense bed, and not at all when the grain is alone.
   [[nodiscard]] SCREE_INLINE double voidage_at(const Vec3d& point, double own_volume) const {
     constexpr double dense_bed = 0.6;
     constexpr double least_voidage = 0.26;  // of the densest packing of equal spheres
@@ -96,7 +98,7 @@ struct Fluid {
     return max(1 - others - own * min(others / dense_bed, 1.0), least_voidage);
   }
 
-  /// Of a body with no grains around it.
+  /// The immersion of a body with no grains around it.
   [[nodiscard]] SCREE_INLINE Immersion immersion(const Vec3d& centre, const Vec3d& velocity,
                                                  double radius, double own_density) const {
     return {radius, density / own_density, region.share_of(centre, radius), 1,

@@ -8,13 +8,14 @@
 
 namespace scree {
 
-/// Of an active grain, the volume that lies in a region.
+/// The volume of a grain that lies in a region; 0 if the grain is not active.
 SCREE_INLINE double wet_volume(const Rules& rules, const Volume& region, const Grain& grain) {
   const GrainKind& kind = rules.kinds[grain.group];
   const double radius = kind.girth * grain.radius;
   return kind.active ? region.share_of(grain.position, radius) * sphere_volume(radius) : 0;
 }
 
+/// The number of immersed bodies, and a box around them.
 struct WetBodies {
   Box box;
   std::uint64_t count = 0;
@@ -72,7 +73,7 @@ struct LimitStepForDrag {
   }
 };
 
-/// For `SolverBodies::accelerations`. Ghosts get theirs through the halo.
+/// Fills `SolverBodies::accelerations` for owned grains. Ghosts get theirs through the halo.
 struct FindAccelerations {
   Rules rules;
   Span<const Member> members;

@@ -1,22 +1,22 @@
 // When, and how fast, a contact point closes within a step.
 //
-// Each body's path is a parabola, with a kink at each impact that it has had so far. A kink at the
-// fraction s of the step changes the velocity by Δv, but moves the body by only (1 − s) h Δv. So
-// the path is that of a body which has the new velocity all along, and began at an offset of h ×
-// its *lag*, −s Δv. Lengths are divided by the step h throughout.
+// Each body's path is a parabola, with a velocity jump at each impact that it has had so far. A
+// jump Δv at the fraction s of the step h moves the body by only (1 − s) h Δv. So the path is that
+// of a body which had the new velocity all along, but started at an offset of h × its *lag*, −s Δv.
+// Lengths are divided by h throughout.
 #pragma once
 
 #include "kernels/solve/contact_arrays.hpp"
 
 namespace scree {
 
-/// What the step's impacts have done so far, by row. Both are empty before the first.
+/// The summed velocity jumps and lags of the step's impacts, by row. Empty before the first impact.
 struct Kinks {
   Span<const Row> changes;  ///< of velocity
   Span<const Row> lags;
 };
 
-/// Those of a slot's two ends.
+/// The velocity jumps and lags of a slot's two ends.
 template <class Real>
 struct EndKinks {
   RowPair<Real> changes;
@@ -29,10 +29,11 @@ struct EndKinks {
   }
 };
 
-/// Along the normal, the gap at the fraction τ of the step is `gap + rate τ + gain τ² / 2`.
+/// The normal motion of a contact point. Its gap at the fraction τ of the step is
+/// `gap + rate τ + gain τ² / 2`.
 template <class Real>
 struct Approach {
-  Vec3<Real> velocity;  ///< of a's surface against b's, as the velocity pass would have it
+  Vec3<Real> velocity;  ///< of a's surface relative to b's, as in the velocity pass
   Real gap;
   Real rate;
   Real gain;
@@ -53,7 +54,7 @@ struct Approach {
   [[nodiscard]] SCREE_INLINE auto closes() const {
     return gap + rate + gain / 2 < 0 && (gap > 0 || rate < 0);
   }
-  /// At which the surfaces meet, if it closes.
+  /// The speed at which the surfaces meet, if the contact closes.
   [[nodiscard]] SCREE_INLINE Real speed() const {
     return root(max(rate * rate - 2 * gain * max(gap, Real{}), Real{}));
   }
@@ -64,7 +65,7 @@ struct Approach {
   }
 };
 
-/// Lets the velocity pass go on from the paths that the impacts have left.
+/// Adds the velocity jumps and lags of the step's impacts to the contacts, for the velocity pass.
 struct FollowKinks {
   Kinks kinks;
   ContactArrays arrays;
@@ -78,7 +79,7 @@ struct FollowKinks {
       const Vec3<Real>& normal = contact.normal;
       const Real gap = arrays.gaps.template get<Real>(i).value;
       contact.bias += arrays.velocity(i, normal, ends.changes);
-      // Lags must not drive bodies apart. What they leave of an overlap is for the correction.
+      // Lags must not push bodies apart. Any overlap they leave goes to the position correction.
       const Real lag = dot(normal, arrays.velocity(i, normal, ends.lags));
       const Real allowed = max(lag, min(-dot(normal, contact.bias), -max(gap, Real{})));
       contact.bias += normal * allowed;

@@ -6,14 +6,15 @@
 
 namespace scree {
 
-/// What an impulse does to the two surfaces between which it acts.
+/// The slip, sliding work and impact energy of one impulse, from which wear is computed.
 struct Rubbing {
   float slip_speed = 0;
-  float sliding = 0;        ///< normal force × sliding distance, of which Archard's law makes wear
+  float sliding = 0;        ///< normal force × sliding distance, as in Archard's law
   float impact_energy = 0;  ///< the kinetic energy that it takes from their approach
 
-  /// `velocity` is the mean of those before and after it, so that their product is its work. Where
-  /// the slip stops, friction stays under its bound, and tells how much of the impulse came before.
+  /// `velocity` is the mean of those before and after the impulse, so that their product is its
+  /// work. If the slip stops, the tangential impulse ÷ `friction` is the normal impulse delivered
+  /// while sliding.
   SCREE_INLINE static Rubbing of(const Vec3d& normal, const Vec3d& impulse, const Vec3d& velocity,
                                  double friction) {
     const double pressing = max(dot(impulse, normal), 0.0);
@@ -27,9 +28,9 @@ struct Rubbing {
 
 struct Impact {
   struct End {
-    BodyId id = 0;     ///< a grain's; or a named body's group
-    Vec3d centre;      ///< as the step began
-    Vec3f arm;         ///< from there to the contact
+    BodyId id = 0;     ///< a grain's id, or a named body's group
+    Vec3d centre;      ///< at the start of the step
+    Vec3f arm;         ///< from the centre to the contact
     float radius = 0;  ///< 0 for a named body
   };
 

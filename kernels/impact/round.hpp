@@ -6,19 +6,19 @@
 
 namespace scree {
 
-/// A byte for each contact, or for the first point of each manifold: how often it has been struck
-/// in this step, and two flags that put it into the next round.
+/// The layout of a byte for each contact, or for the first point of each manifold: its number of
+/// impacts in this step, and two flags that put it into the next round.
 struct Hits {
   static constexpr std::uint8_t closing = 128;
   /// A light body between two heavy ones would fly to and fro without end. So a contact that has
   /// been struck twice stays in the rounds, and the two impacts become one.
   static constexpr std::uint8_t chattering = 64;
-  static constexpr std::uint8_t most = 8;  ///< after which it is left to the velocity pass
+  static constexpr std::uint8_t most = 8;  ///< impacts, after which the velocity pass takes it
 
   SCREE_INLINE static std::uint8_t count(std::uint8_t hits) { return hits % chattering; }
 };
 
-/// Flags the contacts that close in this step, and so fast that they would part again.
+/// Flags the contacts that close in this step, fast enough to bounce.
 struct FindImpacts {
   Stabilisation stabilisation;
   float least_speed;
@@ -53,7 +53,7 @@ struct FindImpacts {
   }
 
  private:
-  /// Positive unless both ends are spheres that the last round has left alone.
+  /// Positive unless both ends are spheres that had no impact in the last round.
   template <class Real>
   [[nodiscard]] SCREE_INLINE Real was_struck(Index slot) const {
     if (remainders.size == 0 || !arrays.levers.empty()) return Real{} + 1;
@@ -67,7 +67,7 @@ struct FindImpacts {
   SCREE_INLINE void consider(Index slot, Index k, float speed) const {
     const SlotSource source = arrays.slots.sources[slot];
     if (!source.is_original() || Hits::count(hits[source.number()]) >= Hits::most) return;
-    // Nor can one that the contact's own load undoes: it is a lasting contact.
+    // A contact whose last impulse would stop the approach is a lasting contact, not an impact.
     const Constraint<float> contact = arrays.constraints.get(arrays.point(slot, k));
     if (speed * contact.step <= dot(loads[source.number() + k], contact.normal)) return;
     hits[source.number()] |= Hits::closing;
@@ -75,8 +75,8 @@ struct FindImpacts {
   }
 };
 
-/// Turns the prepared contacts of a round into the problem of their compression. Each point's gap
-/// becomes its time.
+/// Sets up the compression phase for the prepared contacts of a round. It overwrites each point's
+/// gap with its time of impact.
 struct AimImpacts {
   Stabilisation stabilisation;
   Kinks kinks;
@@ -127,11 +127,11 @@ struct ExpandImpulses {
   }
 };
 
-/// A body takes all impulses of a round at the time of the earliest. With a time for each, a light
-/// body between two large impulses would be thrown far aside.
+/// Finds each body's earliest impact in the round, at which it takes all of the round's impulses.
+/// With a time for each, a light body between two large impulses would be thrown far aside.
 struct NoteImpactTimes {
   ContactArrays arrays;
-  Span<float> remainders;  ///< by row: the share of the step that is then left
+  Span<float> remainders;  ///< by row: the fraction of the step left after that impact
 
   SCREE_INLINE void operator()(Index slot) const {
     const Pair pair = arrays.slots.pair(slot);
@@ -145,7 +145,7 @@ struct NoteImpactTimes {
   }
 };
 
-/// Adds a share of a round's `rows` to the Kinks.
+/// Adds `share` × a round's velocity changes, `rows`, to the VelocityJumps.
 struct AddKinks {
   float share;
   Span<const Row> rows;
@@ -165,6 +165,7 @@ struct AddKinks {
   }
 };
 
+/// Updates the Hits of the contacts of a round.
 struct CountHits {
   Span<const Index> chosen;
   Span<std::uint8_t> hits;

@@ -1,4 +1,4 @@
-// Those contacts of a set that take part in a round of impacts.
+// The contacts of another set that take part in a round of impacts.
 #pragma once
 
 #include "kernels/impact/impact.hpp"
@@ -12,17 +12,18 @@ class StrikingSet final : public ContactSet {
   /// `all` must outlive it.
   StrikingSet(Device& device, const ContactSet& all) : ContactSet(device, all), all_(all) {}
 
-  /// Once `all` is prepared for a step.
+  /// Resets the counts of impacts. Call it once `all` is prepared for a step.
   void begin_step();
-  /// Flags those of the next round, and raises `fastest` to the bits of their largest speed.
+  /// Flags the contacts of the next round, and raises `fastest` to the bits of their largest speed.
   void find(const SolverInput& input, const Kinks& kinks, Span<const float> remainders,
             Span<std::uint32_t> fastest);
   ContactEnds choose() override;
   void fill(const SolverInput& input, const ContactArrays& arrays) const override;
 
+  /// Applies restitution: see ExpandImpulses.
   void expand();
-  /// Notes the times of its impulses, and appends a share of each to the `impacts`. Some of those
-  /// only fill up, and have no impulse. The `rows` are what the whole impulses do.
+  /// Notes the times of impact, and appends `share` × each impulse to `impacts`. Some entries are
+  /// padding, with no impulse. `rows` are the velocity changes due to the unscaled impulses.
   void end_round(const SolverInput& input, Span<const Member> members, Span<const Row> rows,
                  float share, Span<float> remainders, Array<Impact>& impacts);
 

@@ -15,6 +15,7 @@ SCREE_INLINE bool is_sound(const Rules& rules, const Vec3d& position, const Vec3
          dot(surface_velocity, surface_velocity) < square(fastest);
 }
 
+/// Totals over the grains, and the first grain whose state is not sound.
 struct Diagnostics {
   static constexpr BodyId nobody = ~BodyId{0};
 

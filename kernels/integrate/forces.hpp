@@ -23,7 +23,8 @@ SCREE_INLINE Vec3d given_force(Span<const GrainForce> by_id, BodyId id) {
   return place < by_id.size && by_id[place].id == id ? by_id[place].force : Vec3d{};
 }
 
-/// Apart, and with values, so that kernels carry little of it in a scene that has no such forces.
+/// The acceleration with a fluid or given forces. It is not inlined and takes values, so that it
+/// adds little to the kernels of a scene without them.
 SCREE_APART Vec3d acceleration_with(ExternalForces forces, const GrainKind& kind,
                                     const Grain& grain, Vec3d gravity, double kick) {
   const double mass = kind.density * sphere_volume(grain.radius);
@@ -38,7 +39,7 @@ SCREE_INLINE Vec3d external_acceleration(const Rules& rules, const Grain& grain)
                            rules.kick);
 }
 
-/// The velocity with which an active grain would cross this step if nothing touched it.
+/// An active grain's velocity in this step in free flight, before any contact acts.
 SCREE_INLINE Vec3d free_velocity(const Rules& rules, const Grain& grain) {
   return grain.velocity + external_acceleration(rules, grain) * rules.kick;
 }

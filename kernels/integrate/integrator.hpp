@@ -1,4 +1,4 @@
-// Moves a free rigid body through a step. Grains and named bodies both take this.
+// Moves a free rigid body through a step. Grains and named bodies both use it.
 #pragma once
 
 #include "kernels/bodies/shared_body.hpp"
@@ -12,17 +12,17 @@ struct RigidState {
   Screw velocity;
 };
 
-/// A position correction moves a body no further in one step, so that deep overlaps ease apart.
+/// The furthest that the position correction moves a body in one step, so deep overlaps ease apart.
 SCREE_INLINE double longest_correction(double radius) { return 0.1 * radius; }
 
-/// What to keep of one that would move it by `distance`.
+/// The factor that limits a position correction of this `distance`.
 SCREE_INLINE double correction_share(double distance, double radius) {
   return distance > longest_correction(radius) ? longest_correction(radius) / distance : 1;
 }
 
-/// `start` has the solved velocity, and `inertia` is in the body's own axes. The `correction` is a
-/// velocity that moves it and is then forgotten. A sphere's orientation touches nothing, so the
-/// correction leaves it alone.
+/// The state at the end of the step. `start` has the solved velocity, and `inertia` is in the
+/// body's own axes. `correction` is a velocity that moves the body and is then discarded. It does
+/// not rotate a sphere, whose orientation affects no gap.
 SCREE_INLINE RigidState integrated(const RigidState& start, const Tensor& inertia, bool is_sphere,
                                    double step, const Screw& correction) {
   RigidState end{

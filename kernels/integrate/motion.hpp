@@ -12,11 +12,12 @@ SCREE_INLINE Screw velocity_of(const Row& row, double per_radius) {
   return {to_double(row.linear), to_double(row.spin) * per_radius};
 }
 
+/// Gives each grain its free-flight velocity plus the changes that the solver found.
 struct UpdateVelocities {
   Rules rules;
   Span<const Index> rows;
   Span<const Row> increments;
-  Span<const Row> by_impacts;  ///< or none
+  Span<const Row> by_impacts;  ///< or empty
   Span<Grain> grains;
 
   SCREE_INLINE void operator()(Index i) const {
@@ -31,6 +32,7 @@ struct UpdateVelocities {
   }
 };
 
+/// Advances each grain's position and orientation, with the position correction.
 struct MoveGrains {
   Rules rules;
   Span<const Index> rows;
@@ -70,7 +72,7 @@ struct MoveGrains {
 
  private:
   [[nodiscard]] SCREE_INLINE double share_of(const Row& correction, const Grain& grain) const {
-    // Nearly all are so small that a bound will do, which needs no root.
+    // Nearly all corrections are so small that a bound suffices, which needs no square root.
     const float bound = taxicab_length(correction.linear) + taxicab_length(correction.spin);
     if (rules.step * bound < longest_correction(grain.radius)) return 1;
     const double speed =
@@ -78,7 +80,7 @@ struct MoveGrains {
     return correction_share(rules.step * speed, grain.radius);
   }
 
-  /// Takes the way to `end` from the grain's clearance. Returns whether no wall can stop it.
+  /// Subtracts the move to `end` from the grain's clearance. Returns whether no wall can stop it.
   [[nodiscard]] SCREE_INLINE bool spend(float& clearance, const Grain& grain,
                                         const Vec3d& end) const {
     const double way = taxicab_length(end - grain.position) + named_travel;
@@ -88,7 +90,8 @@ struct MoveGrains {
     return clearance > 0 || is_too_short_to_stop(way, clearance + grain.radius, core);
   }
 
-  /// Where its way to `end` leads. One through a periodic face is checked on both sides of it.
+  /// Where the grain ends up, if thin walls cut short its move to `end`. A move through a periodic
+  /// face is checked on both sides.
   [[nodiscard]] SCREE_APART Vec3d stopped(const Grain& grain, Vec3d end) const {
     const auto meets = [&](Index wall) { return rules.meet(grain.group, wall); };
     Vec3d start = grain.position;

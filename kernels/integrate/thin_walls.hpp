@@ -5,11 +5,12 @@
 
 namespace scree {
 
-/// How much of the straight way `from` → `to`, in a thin wall's axes, a sphere can go without
-/// sinking into it.
+/// The fraction of the segment `from` → `to`, in a thin wall's axes, that a sphere can travel
+/// without sinking into the wall.
 ///
 /// Contacts are planes, so they let a fast sphere leave a curved wall along its tangent, and an
-/// unconverged solve lets one through any wall. This advances by what is known to be clear.
+/// unconverged solve lets one through any wall. This guard is conservative advancement: it steps by
+/// the distance that is known to be clear.
 SCREE_INLINE double clear_share(const Shape& wall, const Geometry& geometry, const Vec3d& from,
                                 const Vec3d& to, double radius) {
   constexpr int most_advances = 10'000;
@@ -35,7 +36,7 @@ SCREE_INLINE bool is_too_short_to_stop(double way, double distance, double radiu
   return way < 0.19 * min(distance, radius);
 }
 
-/// A thin wall's way through the step.
+/// A thin wall's poses at the start and the end of the step.
 struct WallPath {
   Shape shape;
   Pose start;
@@ -47,8 +48,8 @@ struct ThinWalls {
   Span<const WallPath> paths;
   Geometry geometry;
 
-  /// Where a sphere ends its way from `start` to `end`, if it goes through none of those whose
-  /// group it `meets`.
+  /// Where a sphere's move from `start` to `end` stops, so that it passes through no wall for whose
+  /// group `meets` is true.
   template <class Meets>
   [[nodiscard]] SCREE_INLINE Vec3d stop(const Meets& meets, double radius, const Vec3d& start,
                                         Vec3d end) const {

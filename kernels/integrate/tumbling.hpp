@@ -7,9 +7,9 @@ namespace scree {
 
 /// The orientation after `time`, of a body whose angular momentum in the world stays `momentum`.
 ///
-/// Each substep is the exponential map about the angular velocity that lies midway between its
-/// first and its last. Seen from the body, the momentum then changes at right angles to that
-/// velocity, so the energy stays too, however fast the spin.
+/// Each substep is the exponential map about the mean of its first and last angular velocity. In
+/// body axes the momentum then changes at right angles to that velocity, so energy is conserved
+/// too, however fast the spin.
 SCREE_APART Quaternion tumbled(Quaternion orientation, const Tensor& inverse_inertia,
                                const Vec3d& momentum, double time) {
   constexpr int most_substeps = 256;

@@ -22,7 +22,7 @@ namespace scree {
 
 struct FrontState {
   bool is_stale = true;     ///< whether it has to be factored anew
-  bool has_bounds = false;  ///< whether any of its rows can change its hold
+  bool has_bounds = false;  ///< whether any of its rows can change its Hold
 };
 
 /// Views of the mechanisms that a rank solves.
@@ -35,33 +35,34 @@ struct MechanismArrays {
   Span<const JointRows> joints;
   Span<FrontState> front_states;
   Span<double> factors;
-  Span<double> inverses;  ///< as large as the factors, if any row has a lag or wants its mobility
+  Span<double> inverses;  ///< as large as `factors`, if any row has a lag or needs its mobility
 
   // One for each row.
   Span<const JointRow> rows;
   Span<const double> diagonal;  ///< of W
   Span<RowLaw> laws;
   Span<RowState> states;
-  Span<double> goals;  ///< the change of its speed if it is held, and otherwise its impulse
+  Span<double> goals;  ///< the target change of speed if it is held, else its impulse
   Span<double> unknowns;
   Span<double> mobilities;  ///< see `FrontalMatrix::invert`
 
   // One for each named body.
   Span<const SharedBody> bodies;
   Span<Sextet> changes;  ///< of velocity
-  Span<Sextet> exerted;  ///< by the joints
+  Span<Sextet> exerted;  ///< the impulse of the joints
 };
 
-/// Once it is factored, the column of each row holds 1 ÷ D on the diagonal and L D below it. A row
-/// that is not held has 0 on the diagonal, and so takes nothing from those after it.
+/// The dense matrix of one front. Once it is factored, the column of each row holds 1 ÷ D on the
+/// diagonal and L D below it. A row that is not held has 0 on the diagonal, and so does not affect
+/// later rows.
 class FrontalMatrix {
  public:
   SCREE_INLINE FrontalMatrix(const MechanismArrays& all, Index number)
       : all_(all), own_(all.fronts[number]) {}
 
-  /// After its children.
+  /// Factors the front. Its children must be factored first.
   SCREE_APART void factor(double least_pivot) const {
-    // Alike on all rows, so that redundant ones share a load evenly.
+    // A relative regularisation, equal on all rows so that redundant ones share a load evenly.
     constexpr double give = 1e-10;
     assemble();
     const Index count = own_.row_count;
@@ -154,9 +155,10 @@ class FrontalMatrix {
     });
   }
 
-  /// After its parent: Takahashi's recurrence for its part Z of W⁻¹, which in the coordinates of
-  /// the handles is Jᵀ W⁻¹ J over all later rows. It gives each of its rows the mobility that
-  /// all other held rows leave it, with its own compliance if it is held.
+  /// Computes the front's part Z of W⁻¹ by Takahashi's recurrence, after its parent. In the
+  /// coordinates of the handles, Z is Jᵀ W⁻¹ J over all later rows. It also sets each row's
+  /// mobility: that which remains with all other held rows enforced, plus its own compliance if it
+  /// is held.
   SCREE_APART void invert() const {
     for (Index i = own_.row_count; i-- > 0;) {
       const double* own = column(i);
@@ -177,12 +179,12 @@ class FrontalMatrix {
   }
 
  private:
-  /// Where the mobility of a body stands before this front's joints act.
+  /// Where to read a body's mobility, as it is before this front's joints act.
   struct Port {
     Index body = no_index;
-    const double* matrix = nullptr;  ///< the handles' corner of a child's, or none if it is alone
+    const double* matrix = nullptr;  ///< the handle block of a child's matrix; null for a lone body
     Index size = 0;                  ///< of that child's matrix
-    Index place = 0;                 ///< of its first coordinate in that corner
+    Index place = 0;                 ///< the index of its first coordinate in that block
   };
 
   template <Index value>
@@ -199,7 +201,7 @@ class FrontalMatrix {
     work(own_.row_count);
   }
 
-  /// Calls `work(joint, first, end)`, with its rows as this front counts them.
+  /// Calls `work(joint, first, end)` for each joint, with its rows numbered within this front.
   template <Index count, class Work>
   SCREE_INLINE void for_joints(Fixed<count> /*count*/, const Work& work) const {
     work(all_.joints[own_.first_joint], 0, count);
@@ -232,7 +234,7 @@ class FrontalMatrix {
   [[nodiscard]] SCREE_INLINE double* inverse(Index i) const {
     return &all_.inverses[own_.first_entry + i * own_.size()];
   }
-  /// Of a body's first coordinate in the matrix, or `no_index` if it is no handle.
+  /// The index of a body's first coordinate in the matrix, or `no_index` if it is not a handle.
   [[nodiscard]] SCREE_INLINE Index place_of(Index body) const {
     for (Index h = 0; h < own_.handle_count; ++h) {
       if (handle(h) == body) return own_.row_count + 6 * h;
@@ -315,8 +317,8 @@ class FrontalMatrix {
     }
   }
 
-  /// Calls `visit(k, screw)` for each row or coordinate k of this front that a velocity of the body
-  /// changes, by their dot product. These screws are the rows of a matrix T.
+  /// Calls `visit(k, screw)` for each row or coordinate k of this front that depends on the body's
+  /// velocity v, as screw · v. These screws are the rows of a matrix T.
   template <class Visit>
   SCREE_INLINE void visit_shares(Index body, const Visit& visit) const {
     const Index place = place_of(body);
@@ -328,7 +330,7 @@ class FrontalMatrix {
     });
   }
 
-  /// The child's corner of Z is Tᵀ Z T.
+  /// Sets the handle block of the child's Z to Tᵀ Z T.
   SCREE_INLINE void hand_inverse_to(const FrontalMatrix& child) const {
     const Index corner = child.own_.row_count;
     for (Index across = 0; across < child.own_.handle_count; ++across) {

@@ -1,7 +1,8 @@
 // Solves all the joints of a mechanism at once and exactly, for given impulses of its contacts.
 //
-// So in every sweep the contacts feel the whole mechanism, however its masses differ. Bounded rows
-// are found by pivoting: a row that leaves its bounds is put at one, and the rest is factored anew.
+// So in every sweep the contacts see the inertia of the whole mechanism, whatever its mass ratios.
+// Bounds are handled by pivoting: a row whose impulse leaves its bounds is fixed at one, and the
+// rest is factored again.
 #pragma once
 
 #include "kernels/joints/frontal_matrix.hpp"
@@ -14,7 +15,7 @@ class Mechanism {
   SCREE_INLINE Mechanism(const MechanismArrays& all, const Team& team)
       : all_(all), team_(team), own_(all.mechanisms[team.number()]) {}
 
-  /// For new laws.
+  /// Sets the initial holds and factors the mechanism. Call it whenever the rows' laws change.
   SCREE_APART void prepare() const {
     Index lags = 0;
     each_row([&](Index i) { lags += all_.laws[i].lag != 0 ? 1 : 0; });
@@ -31,15 +32,15 @@ class Mechanism {
 
   /// Adds the joints' impulses to those of the contacts.
   ///
-  /// This is Júdice and Pires's block pivoting. Changing all wrong rows at once is quick but may
-  /// cycle, so while that does not lessen their number, only the last one changes.
+  /// This is Júdice and Pires's block pivoting. Switching all wrong rows at once is quick but may
+  /// cycle, so once that stops reducing their number, only the last one is switched.
   SCREE_APART void respond(Span<Screw> impulses) const {
     constexpr Index patience = 8;
     Index fewest = no_index;
     Index in_vain = 0;
     for (Index attempt = 0;; ++attempt) {
       solve(all_.goals, [&](Index body) { return response(body, impulses[body]); });
-      // Rounding could make even that cycle. In the end no row is held anew, so all keep in bounds.
+      // Rounding could still cause a cycle. So in the end rows may only move onto their bounds.
       const bool may_hold = attempt < 4 * (patience + own_.end_row - own_.first_row);
       Index wrong = 0;
       Index last = 0;
@@ -62,7 +63,7 @@ class Mechanism {
     each_body([&](Index body) { impulses[body] = total_on(body, impulses); });
   }
 
-  /// Gives each row the mobility that is left of it while all others that can hold at rest do.
+  /// Finds each row's mobility, with all other rows held whose bounds allow that at rest.
   SCREE_APART void find_mobilities() const {
     begin_with([](const RowLaw& law) { return hold_at_rest(law); });
     downwards([&](Index front) { FrontalMatrix(all_, front).invert(); });
@@ -70,8 +71,8 @@ class Mechanism {
 
   /// Puts the impulses of the last response into the rows' states.
   ///
-  /// Redundant rows that disagree in the slightest pull at each other with vast impulses, which
-  /// move nothing. This takes those out, and leaves the least that hold the bodies.
+  /// Redundant rows that disagree even slightly oppose each other with huge impulses, which move
+  /// nothing. This removes those, and leaves the smallest impulses that hold the bodies.
   SCREE_APART void find_reactions() const {
     constexpr int passes = 4;
     const Span<double> x = all_.unknowns;
@@ -111,13 +112,13 @@ class Mechanism {
   SCREE_INLINE void each_front(const Work& work) const {
     team_.each(all_.levels[own_.first_level], all_.levels[own_.end_level], work);
   }
-  /// Each front after its children.
+  /// Calls `work` for each front, after its children.
   template <class Work>
   SCREE_INLINE void upwards(const Work& work) const {
     for (Index level = own_.first_level; level < own_.end_level; ++level)
       team_.each(all_.levels[level], all_.levels[level + 1], work);
   }
-  /// Each front before its children.
+  /// Calls `work` for each front, before its children.
   template <class Work>
   SCREE_INLINE void downwards(const Work& work) const {
     for (Index level = own_.end_level; level > own_.first_level; --level)
@@ -155,7 +156,7 @@ class Mechanism {
     factor();
   }
 
-  /// The stale fronts, and all above them.
+  /// Factors the stale fronts and all their ancestors.
   SCREE_APART void factor() const {
     upwards([&](Index front) {
       bool& is_stale = all_.front_states[front].is_stale;
@@ -181,7 +182,8 @@ class Mechanism {
     downwards([&](Index front) SCREE_ALWAYS { FrontalMatrix(all_, front).go_down(); });
   }
 
-  /// No faster than half the motor's effort could stop it again, or it would swing about its goal.
+  /// The speed at which a motor makes up its lag. It is limited to what half the motor's effort
+  /// could brake again, or the motor would oscillate about its target.
   [[nodiscard]] SCREE_INLINE double catching_up(Index i) const {
     const RowLaw& law = all_.laws[i];
     const double fastest =
@@ -189,6 +191,7 @@ class Mechanism {
     return clamp(law.lag, -fastest, fastest);
   }
 
+  /// The hold that row `i` should have, given the last solve.
   [[nodiscard]] SCREE_INLINE Hold right_hold(Index i, Span<const Screw> loads,
                                              bool may_hold) const {
     const RowLaw& law = all_.laws[i];

@@ -43,7 +43,7 @@ struct Sextet {
   SCREE_INLINE static Sextet at(const double* place) {
     return {duet_at(place), duet_at(place + 2), duet_at(place + 4)};
   }
-  /// For one that lies in memory, this is quicker than `of`.
+  /// Loads a Screw. For one that is in memory, this is faster than `of`.
   SCREE_INLINE static Sextet at(const Screw* screw) {
     static_assert(sizeof(Screw) == 6 * sizeof(double));
     return at(reinterpret_cast<const double*>(screw));
@@ -72,7 +72,7 @@ SCREE_INLINE Sextet operator*(const Sextet& x, double factor) {
   return {x.a * both, x.b * both, x.c * both};
 }
 
-/// Their `total` is the dot product.
+/// Partial sums of the dot product, which `total` completes.
 SCREE_INLINE Duet products(const Sextet& x, const Sextet& y) {
   return x.a * y.a + x.b * y.b + x.c * y.c;
 }

@@ -5,13 +5,13 @@
 
 namespace scree {
 
-/// All of its threads take the same path through a kernel. They write only within `each`, whose
+/// All threads of a team take the same path through a kernel. They write only within `each`, whose
 /// items must not depend on each other, so the result does not depend on the team's size.
 class Team {
  public:
   static constexpr Index warp = 32;
 
-  /// Of a kernel's `thread`, where `size` is 1 or `warp`.
+  /// The team of a kernel's `thread`. `size` is 1 or `warp`.
   SCREE_INLINE Team(Index thread, Index size) : thread_(thread), size_(size) {}
 
   [[nodiscard]] SCREE_INLINE Index number() const { return thread_ / size_; }
@@ -26,7 +26,7 @@ class Team {
     __syncwarp();
   }
 
-  /// Combines each thread's value, and tells all.
+  /// Reduces the threads' values, and returns the result to all of them.
   template <class Combine>
   [[nodiscard]] SCREE_INLINE Index pooled(Index own, const Combine& combine) const {
     for (Index apart = warp / 2; apart > 0; apart /= 2)
@@ -34,8 +34,8 @@ class Team {
     return own;
   }
 #else
-  // Where a host stands in for a GPU, one thread of each warp does all its work. It goes
-  // backwards, which shows any item that depends on another.
+  // When the host emulates a GPU, one thread of each warp does all its work. It runs backwards, to
+  // expose any item that depends on another.
   [[nodiscard]] SCREE_INLINE bool takes_part() const { return thread_ % size_ == number() % size_; }
 
   template <class Work>

@@ -9,7 +9,7 @@
 
 namespace scree {
 
-/// Whole numbers of quanta, in two's complement.
+/// The fixed-point sums of one region or cell, in two's complement.
 struct Sums {
   enum Word : std::uint8_t {
     // A grain's own contacts give these.
@@ -39,7 +39,8 @@ SCREE_INLINE Sums combine(Sums a, const Sums& b) {
   return a;
 }
 
-/// A size for each kind of term: first the largest, and then the quantum.
+/// A magnitude for each kind of term: either its largest value, or the fixed-point quantum chosen
+/// from that.
 struct Scales {
   double moment = 0;
   double count = 0;
@@ -75,7 +76,7 @@ struct ScaleImpacts {
   }
 };
 
-/// In quanta: the six `moment`s of Sums for an impulse on a grain, whose `arm` leads to the
+/// The six `moment` words, in quanta, of one impulse on a grain. `arm` leads from its centre to the
 /// contact.
 SCREE_INLINE Sums moments_of(const Vec3d& arm, const Vec3d& impulse, const Scales& quanta) {
   const Vec3d p = impulse * (-1 / quanta.moment);
@@ -96,7 +97,7 @@ struct ScaleGrains {
   }
 };
 
-/// Love and Weber's stress, grain by grain: `Sums::load_words` for each grain of the store.
+/// Sums the Love-Weber stress of each grain, into `RegionSums::load_words` words for each.
 struct SumLoads {
   ContactView contacts;
   Scales quanta;
@@ -121,7 +122,7 @@ struct SumLoads {
   }
 };
 
-/// What each grain adds to a sum, and after the grains each end of each impact.
+/// The terms of a sum: one for each grain, and then one for each end of each impact.
 struct Contributions {
   Rules rules;
   Scales quanta;
@@ -194,7 +195,7 @@ struct SumRegion {
   }
 };
 
-/// Cells are numbered with x running fastest.
+/// Sums the terms into the cells of a grid, which are numbered with x running fastest.
 struct SumCells {
   Contributions contributions;
   Box box;

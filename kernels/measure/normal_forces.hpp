@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// Its `momentum` is the largest impulse.
+/// Finds the largest impulse, and returns it as `momentum`.
 struct ScaleImpulses {
   using Result = Scales;
   ContactView contacts;
@@ -15,7 +15,7 @@ struct ScaleImpulses {
   }
 };
 
-/// In fixed point, so that the order of a grain's contacts cannot matter.
+/// Sums in fixed point, so that the order of a grain's contacts cannot matter.
 struct SumNormalImpulses {
   ContactView contacts;
   double quantum;

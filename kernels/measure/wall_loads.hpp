@@ -28,12 +28,13 @@ struct LongSum {
   static constexpr double radix = 0x1p24;
 };
 
+/// The loads accumulated on one triangle.
 struct TriangleSums {
   // Impulses, since the last snapshot.
   Vec3<LongSum> whole;
   LongSum normal;
   LongSum tangential;
-  // Energies, since the start: see Rubbing.
+  // Energies, since the start: see WearTerms.
   LongSum impact_energy;
   LongSum sliding;
 };
@@ -41,14 +42,15 @@ struct TriangleSums {
 /// A named body as the step begins. Its surface is a mesh in its own axes, and may have no faces.
 struct MappedBody {
   Pose pose;
-  Vec3d centre;  ///< from which its contacts' arms lead
+  Vec3d centre;  ///< the origin of its contacts' arms
   Index first_face = 0;
   Index face_count = 0;
   Index first_node = 0;
   Index node_count = 0;
-  bool is_wall = false;  ///< of which only the part in a periodic cell counts
+  bool is_wall = false;  ///< if so, only its part inside a periodic cell counts
 };
 
+/// Adds impulses and wear to the triangles of the named bodies.
 struct WallLedger {
   Rules rules;
   double impulse_quantum;
@@ -58,7 +60,7 @@ struct WallLedger {
   Span<TriangleSums> triangles;
   Span<LongSum> slidings;  ///< of each body as a whole
 
-  /// To the triangle that is nearest. The normal points into the body on which the impulse acts.
+  /// Adds an impulse to the body's nearest triangle. The normal points into that body.
   SCREE_APART void add(Index group, const Vec3d& arm, const Vec3d& normal, const Vec3d& impulse,
                        const Rubbing& rubbing) const {
     const Index number = group - rules.kinds.size;
@@ -82,12 +84,12 @@ struct WallLedger {
   }
 };
 
-/// For the contacts that are not pairs of spheres, once the velocity pass is solved.
+/// Adds the loads of the contacts with named bodies, once the velocity pass is solved.
 struct MapContacts {
   WallLedger ledger;
   SolverBodies bodies;
   ContactView contacts;
-  Span<const Row> by_impacts;  ///< or none
+  Span<const Row> by_impacts;  ///< or empty
   Span<const Row> increments;
 
   SCREE_INLINE void operator()(Index k) const {
@@ -110,10 +112,11 @@ struct MapContacts {
   }
 };
 
+/// Adds the loads of the impacts on named bodies.
 struct MapImpacts {
   WallLedger ledger;
   Span<const Impact> impacts;
-  double factor;  ///< of their impulses
+  double factor;  ///< scales their impulses
 
   SCREE_INLINE void operator()(Index i) const {
     const Impact& impact = impacts[i];

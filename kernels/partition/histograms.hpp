@@ -1,4 +1,4 @@
-// The histograms from which space is cut anew.
+// The histograms from which the load balancer bisects space.
 #pragma once
 
 #include "kernels/bodies/grain.hpp"
@@ -8,7 +8,7 @@
 
 namespace scree {
 
-/// A listed grain weighs 2, and what its contacts add. Any other weighs nothing.
+/// Makes a weighted point of each grain: 2 + its contacts' weight if it is listed, and otherwise 0.
 struct MakeWeightedPoints {
   Span<const Grain> grains;
   Span<const Index> contact_weights;
@@ -19,8 +19,9 @@ struct MakeWeightedPoints {
   }
 };
 
-/// A thread takes one of each node's queries, for a run of points. Neighbours mostly share their
-/// leading digits, so it adds to a bin only when it comes to another.
+/// Builds the histograms of a radix selection. Each thread takes one of each node's queries, for a
+/// run of points. Neighbours mostly share their leading digits, so it adds to a bin only when the
+/// bin changes.
 struct CountDigits {
   static constexpr Index run = 64;
 
@@ -56,6 +57,7 @@ struct CountDigits {
   }
 };
 
+/// Moves each point to the child node on its side of the cut.
 struct SplitNodes {
   Span<const WeightedPoint> points;
   Span<const NodeSplit> splits;

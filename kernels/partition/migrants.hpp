@@ -1,4 +1,4 @@
-// Sorts migrants by their new owners, and packs them with the impulses that they remember.
+// Sorts migrants by their new owners, and packs them with their cached impulses.
 #pragma once
 
 #include "kernels/bodies/grain_store.hpp"
@@ -8,8 +8,8 @@
 
 namespace scree {
 
-/// Numbers of grains and of their memories, or places among those. They fit one word, so that one
-/// atomic sum gives a grain both of its places.
+/// Counts of grains and of their cached impulses, or offsets into those. They fit one word, so one
+/// atomic addition gives a grain both of its offsets.
 struct MigrantCounts {
   Index grains = 0;
   Index memories = 0;
@@ -22,7 +22,7 @@ struct MigrantCounts {
   }
 };
 
-/// Where some grains of a store belong.
+/// The rank that should own each of the `chosen` grains.
 struct Destinations {
   Span<const Cut> cuts;
   int own_rank;
@@ -46,14 +46,14 @@ struct CountMigrants {
   }
 };
 
-/// Lists the positions of each rank's migrants, and of their memories, from its `firsts` on.
+/// Lists the indices of each rank's migrants and of their cached impulses, from its `firsts` on.
 struct ListMigrants {
   Destinations destinations;
   Span<const Extent> extents;
   Span<const MigrantCounts> firsts;
-  Span<std::uint64_t> counts;  ///< zeros
+  Span<std::uint64_t> counts;  ///< must start at zero
   Span<Index> grains;
-  Span<Index> memory_offsets;  ///< of each grain's, among those for its rank
+  Span<Index> memory_offsets;  ///< of each grain's entries, among those for its rank
   Span<Index> memories;
 
   SCREE_INLINE void operator()(Index i) const {
@@ -71,18 +71,18 @@ struct ListMigrants {
 
 struct Migrant {
   Grain grain;
-  Extent extent;  ///< among the memories that go from its old owner to its new one
+  Extent extent;  ///< within the cached impulses sent from its old owner to its new one
 };
 
-/// One message of a migration buffer: Migrants, and then memories. Each has a thread.
+/// One message of a migration buffer: Migrant records, then cached impulses. Each has a thread.
 struct MigrantParcel {
   static constexpr std::size_t unit = alignof(Migrant);
 
-  Index first = 0;       ///< of its threads
+  Index first = 0;       ///< its first thread
   Index first_unit = 0;  ///< in the buffer
   MigrantCounts counts;
   MigrantCounts places;   ///< in the sender's lists, or in the receiver's store
-  Index memory_base = 0;  ///< the place of the first memory of all rounds
+  Index memory_base = 0;  ///< where the sender's cached impulses start, over all rounds
 
   [[nodiscard]] Index units() const {
     const std::size_t bytes =

@@ -178,7 +178,7 @@ SCREE_INLINE void transpose_fours(const Floats* in, Floats* out) {
   out[3] = SCREE_IN_FOURS(high01, high23, 2, 3, b + 2, b + 3);
 }
 
-/// Of each eight floats, the first four of `a` and then of `b`; or the last four.
+/// Within each group of eight floats: the first four of `a` and of `b`, or the last four of each.
 SCREE_INLINE Floats low_halves(Floats a, Floats b) { return SCREE_HALVES(a, b, 0); }
 SCREE_INLINE Floats high_halves(Floats a, Floats b) { return SCREE_HALVES(a, b, 4); }
 

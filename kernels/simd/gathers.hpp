@@ -1,4 +1,4 @@
-// Between the rows and spheres of bodies, and the lanes of a batch of contacts.
+// Gathers and scatters between the rows of bodies and the SIMD lanes of a batch of contacts.
 #pragma once
 
 #include "kernels/simd/batches.hpp"
@@ -6,15 +6,15 @@
 
 namespace scree {
 
-/// End b moves against end a, and spins with it.
+/// The signs of end b's Row in a contact: its velocity is subtracted, and its spin is added.
 inline constexpr Eight mirror{-1, -1, -1, 0, 1, 1, 1, 0};
 
-/// Where the row of each lane is, as Ends say it. They are read one at a time, which is quicker
-/// from memory than from a register.
+/// The offset of each lane's row, in the units of Ends. Offsets are read one at a time, which is
+/// faster from memory than from a register.
 struct RowPlaces {
   const Index* units;
 
-  /// Has them read from `memory`.
+  /// Forces the compiler to read the offsets from `memory`.
   SCREE_INLINE static RowPlaces in_memory(BatchBits& memory) {
     asm("" : "+m"(memory));
     return {reinterpret_cast<const Index*>(&memory)};
@@ -34,7 +34,7 @@ struct RowPlaces {
   SCREE_INLINE void update(Span<Row> rows, std::size_t lane, const Change& change) const {
     std::size_t place = units[lane];
     const Eight changed = change(at(rows, place));
-    asm("" : "+r"(place));  // or an instruction is spent on the address that both have in common
+    asm("" : "+r"(place));  // stops the compiler from computing the shared address
     at(rows, place) = changed;
   }
 };
@@ -171,7 +171,8 @@ SCREE_INLINE EightFloats joined(Four low, Four high) { return _mm256_set_m128(hi
 SCREE_INLINE Floats joined(EightFloats low, EightFloats high) { return bundle_of(low, high); }
 #endif
 
-/// Of `count` lanes from the `first`: four at a time, since they are found in doubles.
+/// The geometry of `count` lanes from `first`, in floats. It is computed in doubles, four at a
+/// time.
 template <Index count>
 SCREE_INLINE auto rounded_geometry(Span<const Sphere> spheres, const EndLanes<Floats>& ends,
                                    Index first, double per_step) {
@@ -196,7 +197,7 @@ template <>
 struct SphereAccess<Floats> {
   SCREE_INLINE static SpherePair<Floats> gather(Span<const Sphere> spheres,
                                                 const EndLanes<Floats>& ends, double per_step) {
-    // The second half of a Sphere is laid out as a Row is, with the slack in its fourth float.
+    // The second half of a Sphere is laid out like a Row, with `envelope` in its fourth float.
     static_assert(offsetof(Sphere, velocity) == 32 && offsetof(Sphere, spin) == 48);
     using EightBits = std::uint32_t __attribute__((vector_size(32), may_alias));
     constexpr EightBits signs{1U << 31U, 1U << 31U, 1U << 31U};

@@ -1,5 +1,6 @@
 // The kernels that a CPU runs in SIMD. This file is compiled once for each instruction set, which
-// SCREE_VECTORS names. All that it calls must be inlined, lest the linker hand it to an older one.
+// SCREE_VECTORS names. All that it calls must be inlined, or the linker might give that copy to
+// code for an older set.
 #include "kernels/contacts/refresh.hpp"
 #include "kernels/impact/round.hpp"
 #include "kernels/simd/gathers.hpp"
@@ -57,7 +58,7 @@ SCREE_INLINE void run_on(const FinishSums kernel, Index first, Index end) {
   });
 }
 
-/// For a sweep that improves nothing.
+/// Scatters the loads of a sweep that changes no impulse.
 template <class Work>
 [[gnu::flatten, gnu::noinline]] void scatter_loads(const Work work, const LoadScatter scatter,
                                                    Index first, Index end) {
@@ -67,11 +68,12 @@ template <class Work>
   }
 }
 
-/// What a sweep's loop may take for granted. Most sweeps only iterate, and have no cohesion.
+/// What a specialised sweep loop may assume. Most sweeps only iterate, and have no cohesion.
 enum class Known : std::uint8_t { nothing, rigid, rigid_with_one_point, elastic_with_one_point };
 
-/// Each stage is one long chain of dependent instructions. So a round gathers for one pack,
-/// improves the one before and scatters the one before that, which the processor can overlap.
+/// A software pipeline. Each stage is one long chain of dependent instructions, so a round gathers
+/// one pack, improves the one before and scatters the one before that, which the processor can
+/// overlap.
 template <Known known, class Work>
 [[gnu::flatten, gnu::noinline]] Floats improve_and_scatter(Work work, Span<const Row> rows,
                                                            const LoadScatter scatter, Index first,

@@ -1,4 +1,4 @@
-// What the kernels of survey.hpp find.
+// The results of the kernels in cell_kernels.hpp.
 #pragma once
 
 #include "kernels/math/box.hpp"
@@ -9,7 +9,7 @@ namespace scree {
 /// The grains that are awake, but slow enough to sleep.
 struct RestingGrains {
   std::uint64_t count = 0;
-  std::uint64_t outside = 0;  ///< of the grid
+  std::uint64_t outside = 0;  ///< how many are outside the grid
   Box box;
 };
 
@@ -17,6 +17,7 @@ SCREE_INLINE RestingGrains combine(const RestingGrains& a, const RestingGrains& 
   return {a.count + b.count, a.outside + b.outside, combine(a.box, b.box)};
 }
 
+/// Converts forces to and from fixed point.
 struct ForceQuantum {
   double size;
 
@@ -33,13 +34,13 @@ struct ForceQuantum {
   }
 };
 
-/// Whole numbers, so that neither threads nor ranks can change them by their order.
+/// The sums of one sleep cell. They are integers, so the order of threads and ranks cannot matter.
 struct CellSums {
   std::uint64_t awake = 0;
   std::uint64_t creeping = 0;
   std::uint64_t disturbances = 0;  ///< by fast grains in it or near it
   std::uint64_t contact_ends = 0;  ///< a contact with a named body counts twice
-  /// The weight of its grains, and the pressure in it × the area of a face. In quanta of force.
+  /// The weight of its grains + its pressure × the area of a face, in quanta of force.
   std::uint64_t load = 0;
   Vec3<std::uint64_t> net_force;
 };

@@ -1,8 +1,8 @@
-// What a sleeping grain remembers of its contacts with other sleepers and with named bodies.
+// The cached impulses of a sleeping grain's contacts with other sleepers and with named bodies.
 //
-// Such a contact is in no solve. Its memory is *frozen*: it holds a force, since steps change their
-// length meanwhile. Both grains freeze it when the second falls asleep, and thaw it when the first
-// wakes, so the two memories stay exact opposites.
+// Such a contact is in no solve. Its cache entry is *frozen*: it holds a force, since the step may
+// change meanwhile. Both grains freeze it when the second falls asleep, and thaw it when the first
+// wakes, so the two entries stay exact opposites.
 #pragma once
 
 #include "kernels/bodies/grain_store.hpp"
@@ -11,30 +11,31 @@
 
 namespace scree {
 
-/// `kick` is the time for which the impulses act that are not frozen.
+/// Converts a cache entry between an impulse and a frozen force. The impulse acts for the time
+/// `kick`.
 SCREE_INLINE void set_frozen(Remembered& memory, bool frozen, double kick) {
   if (is_frozen_feature(memory.feature) == frozen) return;
   memory.feature = toggled_frozen(memory.feature);
   memory.impulse = memory.impulse * static_cast<float>(frozen ? 1 / kick : kick);
 }
 
-/// For grains that leave the run in which they slept.
+/// Wakes grains that leave the run in which they slept, and thaws their cached impulses.
 void wake_all(Migrants& migrants, double kick);
 
-/// After grains have fallen asleep or woken, and the list has been made anew.
+/// Updates which entries are frozen, after grains fell asleep or woke and the list was rebuilt.
 void freeze_and_thaw(Device& device, const SphereRows& rows, const ListedPairs& pairs, double kick,
                      GrainStore& store);
 
-/// A frozen memory of a grain that is listed.
+/// A frozen cache entry of a listed grain.
 struct FrozenImpulse {
   Remembered memory;
   Index row = 0;
 };
 
-/// Each step replaces what the grains remember, so these are kept aside while the list lasts.
+/// Copies out the frozen entries, to be kept while the list lasts: each step rewrites the cache.
 Array<FrozenImpulse> frozen_impulses_of(Device& device, const GrainStore& store);
 
-/// Flags the memories that a sleeper has of a grain that is awake.
+/// Flags the cache entries of a sleeper's contacts with grains that are awake.
 struct FlagLiveMemories {
   Span<const Pair> pairs;
   Span<const Member> members;
@@ -72,7 +73,7 @@ struct FreezeMemories {
   }
 };
 
-/// It only counts each grain's, into `firsts`, while `frozen` is empty.
+/// Lists the frozen entries. While `frozen` is empty, it only counts each grain's into `firsts`.
 struct ListFrozenImpulses {
   Span<const Index> rows;
   Span<const Extent> extents;

@@ -8,10 +8,11 @@ namespace scree {
 enum class CellStatus : std::uint8_t {
   awake,    ///< or empty
   listed,   ///< asleep, and in the neighbour list as the boundary of grains that are awake
-  dormant,  ///< asleep, and out of every step's sight
+  dormant,  ///< asleep, and left out of the step altogether
 };
 
-/// Cells are numbered with x running fastest. A grain belongs to the one that holds its centre.
+/// A regular grid, numbered with x running fastest. A grain belongs to the cell that holds its
+/// centre.
 struct SleepGrid {
   Vec3d low;
   Vec3d width;
@@ -23,7 +24,7 @@ struct SleepGrid {
     return min(width.x, min(width.y, width.z));
   }
 
-  /// `no_index` outside the grid.
+  /// The cell that holds a point, or `no_index` outside the grid.
   [[nodiscard]] SCREE_INLINE Index cell_of(const Vec3d& point) const {
     Index cell = no_index;
     if (size() > 0) visit_in({point, point}, [&](Index found) { cell = found; });
@@ -41,7 +42,7 @@ struct SleepGrid {
     visit_between(coordinates_at(box.low), coordinates_at(box.high), visit);
   }
 
-  /// The same for the block that reaches so many cells to each side of one.
+  /// Calls `visit(cell)` for each cell within `reach` cells of the given one along every axis.
   template <class Visit>
   SCREE_INLINE void visit_around(Index cell, int reach, const Visit& visit) const {
     const Vec3<int> corner{reach, reach, reach};

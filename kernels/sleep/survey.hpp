@@ -28,7 +28,7 @@ struct FindRestingGrains {
   }
 };
 
-/// Where the three kernels below add up.
+/// The cells' sums, to which the three kernels below add.
 struct CellSurvey {
   SleepGrid grid;
   ForceQuantum quantum;
@@ -36,7 +36,7 @@ struct CellSurvey {
   Span<const Index> places;
   Span<CellSums> sums;
 
-  /// Null if this grain does not count.
+  /// The sums of a grain's cell, or null if the grain does not count.
   [[nodiscard]] SCREE_INLINE CellSums* of(const Sphere& sphere, const Member& member) const {
     if ((places.size > 0 && !sphere.is_asleep) || !member.is_owned() || sphere.is_vacant())
       return nullptr;
@@ -108,7 +108,7 @@ struct SurveyFrozenImpulses {
   }
 };
 
-/// Notes a grain that creeps in its own cell, and a fast one in all that it may soon reach.
+/// Counts a creeping grain in its own cell, and a fast one in every cell that it may soon reach.
 struct NoteDisturbances {
   Rules rules;
   SleepGrid grid;
@@ -163,7 +163,7 @@ struct CountIntruders {
 struct FollowCells {
   Rules rules;
   SleepGrid grid;
-  /// Then an awake grain may have strayed into a sleeping cell, which the next review will wake.
+  /// On resuming, an awake grain may be inside a sleeping cell, which the next review will wake.
   bool is_resuming;
   Span<const CellStatus> statuses;
   Span<Grain> grains;

@@ -1,7 +1,8 @@
 // The Galerkin system of the coarse correction, on a grid of trilinear cells.
 //
-// With φₖ the function of node k, a grain of mass m whose sums are F and S (see coarse_sums.hpp)
-// feels vₖ = φₖ F + S ∇φₖ from a unit of pₖ. It adds vₖ · vₗ / m to the matrix.
+// Let φₖ be the shape function of node k, and pₖ its unknown. A unit of pₖ puts the impulse
+// vₖ = φₖ F + S ∇φₖ on a grain whose sums are F = Σ γ and S = Σ γ dᵀ (see coarse_sums.hpp). A grain
+// of mass m adds vₖ · vₗ / m to the entry (k, l) of the matrix.
 #pragma once
 
 #include "kernels/solve/coarse_sums.hpp"
@@ -57,6 +58,7 @@ SCREE_INLINE CoarseExtent combine(const CoarseExtent& a, const CoarseExtent& b) 
           max(a.largest_side, b.largest_side)};
 }
 
+/// The data of each row from which the coarse system is assembled.
 struct CoarseRows {
   Rules rules;
   Span<const Member> members;
@@ -93,7 +95,8 @@ struct FindCoarseExtent {
   }
 };
 
-/// In fixed point, so that neither threads nor ranks can change the sums by their order.
+/// Assembles the coarse system in fixed point, so that the order of threads and ranks cannot
+/// matter.
 struct AssembleCoarse {
   CoarseRows rows;
   CoarseGrid grid;
@@ -143,6 +146,7 @@ struct AssembleCoarse {
   }
 };
 
+/// Interpolates the solved field p to each owned grain.
 struct InterpolateCoarse {
   Span<const Member> members;
   Span<const Sphere> spheres;

@@ -1,15 +1,16 @@
 // What the coarse correction needs of the contacts, and what it does to them.
 //
-// It scales each impulse γ by 1 + p, where p is the mean of a smooth field at the two grains. If a
-// is at x and b at x + 2 d, the load on a then changes by p(x) γ + γ (d · ∇p). So a grain answers
-// any such field through the sums of γ and of γ dᵀ over its contacts, which two sweeps add up.
+// The correction scales each impulse γ by 1 + p, where p is the mean of a smooth field at the two
+// grains. If a is at x and b at x + 2 d, the load on a then changes by p(x) γ + γ (d · ∇p). So a
+// grain's response to any such field follows from the sums of γ and of γ dᵀ over its contacts,
+// which two sweeps add up.
 #pragma once
 
 #include "kernels/solve/contact_arrays.hpp"
 
 namespace scree {
 
-/// By row.
+/// The sums over each row's contacts.
 struct CoarseSums {
   /// `linear` is Σ γ. `spin.x` is its share of −Σ γ · r, with r the contacts' natural residuals,
   /// and `spin.y` that of γᵀ W γ for the part of the Delassus operator W that named bodies and
@@ -19,14 +20,14 @@ struct CoarseSums {
   Span<const Row> stresses;
 };
 
-/// Stands in for a ContactSweep in those two sweeps.
+/// Computes those sums in two sweeps. It has the interface of a ContactSweep.
 struct CoarseSweep {
   static constexpr bool has_impulses = false;
 
   ContactArrays arrays;
   Sweep sweep;
   Span<const Sphere> spheres;
-  Span<const Row> rows;  ///< in the first, what the trials do to the bodies
+  Span<const Row> rows;  ///< in the first sweep, the velocity changes due to the trial impulses
 
   template <class Real>
   [[nodiscard]] SCREE_INLINE RowPair<Real> loads(Index slot) const {
@@ -80,7 +81,7 @@ struct CoarseSweep {
     return improved<coulomb>(contact, impulse, velocity, sweep).whole;
   }
 
-  /// d is this `share` of the way between the centres.
+  /// A slot's term of Σ γ dᵀ, where d is `share` × the vector between the centres.
   template <class Real>
   [[nodiscard]] SCREE_INLINE RowLanes<Real> stresses(Index slot, const EndLanes<Real>& ends,
                                                      Real share) const {
@@ -99,8 +100,8 @@ struct CoarseSweep {
   }
 };
 
-/// Nothing can be scaled up from nothing. So in a run's first solve, contacts that touch and have
-/// no impulse get about the weight of one grain, the more the steeper they are.
+/// Zero cannot be scaled. So in a run's first solve, each touching contact with no impulse gets
+/// about the weight of one grain, × the squared cosine between its normal and gravity.
 struct SeedImpulses {
   Vec3f fall;  ///< the velocity that gravity adds
   ContactArrays arrays;
@@ -116,7 +117,7 @@ struct SeedImpulses {
 
 /// Scales the impulses by 1 + p. One that is in its cone stays there.
 struct ScaleByRows {
-  Span<const float> changes;  ///< p at each grain. A contact with a named body has its grain's
+  Span<const float> changes;  ///< p at each grain; a contact with a named body uses its grain's
   ContactArrays arrays;
 
   template <class Real = float>

@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// That of a liquid bridge of the volume V across the gap s: F₀ / (1 + 1.05 ŝ + 2.5 ŝ²), with
+/// The force of a liquid bridge of volume V across the gap s: F₀ / (1 + 1.05 ŝ + 2.5 ŝ²), with
 /// ŝ = s √(R / V). It is the closed form of Willett and others, "Capillary Bridges between Two
 /// Spherical Bodies". R is twice the reduced radius, as in Derjaguin's approximation.
 template <class Real>
@@ -20,7 +20,7 @@ struct WillettForce {
     return in_touch / (1 + scaled * (1.05F + 2.5F * scaled));
   }
 
-  /// Its integral, by Gauss's rule with three points.
+  /// The integral of the force between two gaps, by three-point Gauss quadrature.
   [[nodiscard]] SCREE_INLINE Real work_between(Real near, Real far) const {
     const Real middle = (near + far) / 2;
     const Real aside = 0.38729833F * (far - near);
@@ -28,14 +28,15 @@ struct WillettForce {
   }
 };
 
+/// The cohesion of one contact in one step.
 template <class Real>
 struct Cohesion {
   Real pull;  ///< the impulse with which the contact may pull in this step
-  Real work;  ///< that it would still take to part the two
+  Real work;  ///< the work still needed to part the two bodies
 
-  /// `gap` and `range` are in m. `parting` is the last step's speed along the normal, and
-  /// `inverse_mass` is that along it too. Two bodies within range are joined if they exerted
-  /// something on each other in the last step, or if they hardly move against each other.
+  /// Dry cohesion. `gap` and `range` are in m. `parting` is the last step's normal speed, and
+  /// `inverse_mass` is along the normal too. Two bodies within range are joined if their contact
+  /// had an impulse in the last step, or if they hardly move against each other.
   template <class Mask>
   SCREE_INLINE static Cohesion of(Real force, Real range, Real gap, Real parting, Real inverse_mass,
                                   const Mask& was_loaded, float kick) {
@@ -58,13 +59,14 @@ struct Cohesion {
     return {is_joined ? joined.pull_at(parting) : Real{}, joined.work};
   }
 
-  /// Bodies that part so fast that they leave the range within the step feel only a part of it.
+  /// The pull at this speed of parting. It is reduced if the bodies leave the range within the
+  /// step.
   [[nodiscard]] SCREE_INLINE Real pull_at(Real parting) const {
     return pull * parting > work ? work / parting : pull;
   }
 
-  /// What is left of a restitution e, once the rebound has done that work. The compression, of this
-  /// impulse and speed, has taken the energy `impulse × speed / 2`, and e² of it comes back.
+  /// The effective restitution, once the rebound has done `work`. A compression of this impulse and
+  /// speed takes the energy `impulse × speed / 2`, of which the restitution e returns e².
   [[nodiscard]] SCREE_INLINE Real lessened(Real restitution, Real impulse, Real speed) const {
     const Real energy = impulse * speed / 2;
     const Real left = square(restitution) * energy - work;

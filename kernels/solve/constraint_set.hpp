@@ -1,5 +1,5 @@
-// What the solver knows of a kind of constraint. It loops over a list of these, and over nothing
-// else.
+// The interface between the solver and each kind of constraint. The solver only loops over a list
+// of these.
 #pragma once
 
 #include <span>
@@ -12,9 +12,9 @@
 
 namespace scree {
 
-/// What is the same for all sets in one step.
+/// The inputs that all sets share in one step.
 struct SolverInput {
-  Pass pass = Pass::velocity;  ///< or `impact`, for a round of those
+  Pass pass = Pass::velocity;  ///< or `impact`, in a round of impacts
   Rules rules;
   double last_step = 0;  ///< s
   SolverBodies bodies;
@@ -34,8 +34,8 @@ struct SweepRows {
   Sweep sweep;
   Span<const Row> before;        ///< the velocity increments of the sweep before
   Span<Row> after;               ///< sums the loads, and then holds the new increments
-  GrainMasses masses;            ///< which turn the one into the other
-  Span<std::uint32_t> residual;  ///< the bits of the largest squared one, if the sweep measures
+  GrainMasses masses;            ///< which turn the sums into increments
+  Span<std::uint32_t> residual;  ///< the bits of the largest squared residual, if it is measured
 };
 
 /// The rows of a zone, on a GPU: those of the candidates that are in the `wanted` layers.
@@ -49,8 +49,9 @@ struct ZoneRows {
   }
 };
 
-/// A step calls `prepare` and `find_step_lengths`, and then for each pass `warm_start`, the members
-/// of a sweep, and `store`. A sweep waits for nothing and decides nothing.
+/// The constraints of one kind. A step calls `prepare` and `find_step_lengths`, and then for each
+/// pass `warm_start`, the functions of a sweep, and `store`. A sweep waits for nothing and makes no
+/// decisions.
 class ConstraintSet {
  public:
   virtual ~ConstraintSet() = default;
@@ -58,13 +59,14 @@ class ConstraintSet {
   /// Chooses this step's constraints, and says which grains they join.
   virtual ContactEnds choose() { return {}; }
   virtual void prepare(const SolverInput& input) = 0;
-  /// Once the bodies' splitting factors are known.
+  /// Called once the bodies' mass-splitting factors are known.
   virtual void find_step_lengths(const SolverInput& /*input*/) {}
-  /// Between the impacts, if there were any, and the velocity pass. `of_named` is the change of
-  /// each named body's velocity, and `named_lags` its lag.
+  /// Applies the velocity jumps of the impacts, if there were any, before the velocity pass.
+  /// `of_named` is the change of each named body's velocity, and `named_lags` its lag.
   virtual void follow(const Kinks& kinks, std::span<const Screw> of_named,
                       std::span<const Screw> named_lags) = 0;
-  /// From the `rows` of the velocity pass. It raises `is_needed[0]` if there is work to do.
+  /// Sets up the position correction from the `rows` of the velocity pass. It raises `is_needed[0]`
+  /// if there is anything to correct.
   virtual void aim_correction(const SolverInput& /*input*/, Span<const Row> /*rows*/,
                               Span<std::uint32_t> /*is_needed*/) {}
   /// Sets the impulses with which the pass begins, or begins again.
@@ -72,8 +74,8 @@ class ConstraintSet {
 
   /// On a CPU: improves the constraints of some tiles, and adds their loads to the grains' rows.
   virtual void sweep_tiles(const SweepRows& /*rows*/, Share /*tiles*/, int /*thread*/) {}
-  /// On a GPU: improves those of a zone. The border's are all that read or load any body but the
-  /// interior's grains and named bodies that are not free.
+  /// On a GPU: improves the constraints of a zone. A constraint is on the border if it involves any
+  /// body other than interior grains and named bodies that are not free.
   virtual void improve(const SweepRows& /*rows*/, Zone /*zone*/) {}
   /// On a GPU: adds their loads to the `sums` of a zone. The last set moves those to the rows.
   virtual void sum_on_grains(const SweepRows& /*rows*/, const ZoneRows& /*zone*/,
@@ -81,14 +83,14 @@ class ConstraintSet {
   /// Adds their loads to the fixed-point sums of the free named bodies, or of all.
   virtual void sum_on_named(const Sweep& /*sweep*/, bool /*on_all*/, Span<std::uint64_t> /*sums*/) {
   }
-  /// Adds its exact answer to the impulses on the named bodies.
+  /// Solves its constraints exactly for these impulses on the named bodies, and adds its own.
   virtual void respond(Array<Screw>& /*impulses*/) {}
-  /// Whether it joins every contact to every other. Each sweep must then end everywhere, with
+  /// Whether it couples every contact to every other. Each sweep must then finish everywhere, with
   /// `end_sweep`, before the next begins.
   [[nodiscard]] virtual bool joins_all() const { return false; }
   virtual void end_sweep() {}
 
-  /// Notes what a pass has found. `on_named` is the impulse of all sets on each free named body
+  /// Stores the results of a pass. `on_named` is the impulse of all sets on each free named body
   /// that this rank solves.
   virtual void store(Pass /*pass*/, std::span<const Screw> /*on_named*/) {}
 };

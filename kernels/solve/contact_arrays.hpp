@@ -1,8 +1,8 @@
 // A set of contacts as the sweeps read it.
 //
 // A slot has two ends, and `points` contact points between them: one for two spheres, and up to
-// four for a manifold. A point without a normal fills up a smaller manifold, and never has an
-// impulse.
+// four for a manifold. A smaller manifold is padded with points that have no normal, and never get
+// an impulse.
 #pragma once
 
 #include "kernels/bonds/beam.hpp"
@@ -13,8 +13,8 @@
 
 namespace scree {
 
-/// Where the rows of a slot's ends are, in the units of eight bytes by which a processor can scale
-/// an address.
+/// The offsets of the rows of a slot's two ends, in units of eight bytes, by which a processor can
+/// scale an address.
 template <class Word>
 struct Ends {
   static constexpr Index unit = 8;
@@ -38,6 +38,7 @@ struct SlotSource {
   [[nodiscard]] SCREE_INLINE bool is_original() const { return (word & copy) == 0; }
 };
 
+/// The ends and the source contact of each slot.
 struct Slots {
   Packed<Ends, Index> ends;
   Span<const SlotSource> sources;
@@ -46,7 +47,7 @@ struct Slots {
     const Ends<Index> both = ends.get(slot);
     return {both.a / Ends<Index>::units_a_row, both.b / Ends<Index>::units_a_row};
   }
-  /// It holds for one slot of each contact, over all ranks.
+  /// True for exactly one slot of each contact, over all ranks.
   [[nodiscard]] SCREE_INLINE bool is_first_copy(Span<const Member> members, Index slot) const {
     return sources[slot].is_original() && scree::is_first_copy(members, pair(slot));
   }
@@ -59,31 +60,31 @@ SCREE_INLINE Ends<Index> ends_of(Pair pair) {
 /// What external forces do to a contact's velocity along its normal.
 template <class Real>
 struct Forcing {
-  Real excess;  ///< of the velocity if untouched over that with which the step begins
-  Real gain;    ///< during the step, by bodies in free flight
+  Real excess;  ///< the free-flight velocity minus that at the start of the step
+  Real gain;    ///< the change during the step, from bodies in free flight
 };
 
 struct ContactArrays {
   Slots slots;
   Index points = 1;
-  /// By the number of a manifold's first point. Empty for pairs of spheres.
+  /// The size of each manifold, at the index of its first point. Empty for pairs of spheres.
   Span<const std::uint8_t> manifold_sizes;
 
   Packed<Constraint> constraints;
   Packed<Iterate> impulses;
   Packed<Single> gaps;  ///< ÷ the step
   // Each of the rest is empty where no contact needs it.
-  Packed<Levers> levers;  ///< without them, both ends are spheres
+  Packed<Levers> levers;  ///< empty if both ends are spheres
   Packed<Turning> turnings;
   Packed<Iterate> torques;
   Packed<Cohesion> cohesions;
   Packed<Single> restitutions;
-  Packed<Forcing> forcings;  ///< with restitution and levers; all grains fall alike
+  Packed<Forcing> forcings;  ///< only with restitution and lever arms, as all grains fall alike
   Packed<Spring> springs;
   Packed<Compliance> compliances;  ///< only in the velocity pass
-  Packed<Beam> beams;              ///< with them, the slots are bonds
+  Packed<Beam> beams;              ///< only if the slots are bonds
 
-  /// Of a's surface against b's.
+  /// The velocity of a's surface relative to b's.
   template <class Real>
   [[nodiscard]] SCREE_INLINE Vec3<Real> velocity(Index i, const Vec3<Real>& normal,
                                                  const RowPair<Real>& ends) const {
@@ -96,7 +97,7 @@ struct ContactArrays {
     const Vec3<Real> impulse = impulses.template get<Real>(i).trial;
     return cohesions.empty() ? impulse : impulse + normal * cohesions.template get<Real>(i).pull;
   }
-  /// Two spheres have them too.
+  /// The lever arms of a point. For two spheres they follow from the normal.
   template <class Real = float>
   [[nodiscard]] SCREE_INLINE Levers<Real> levers_of(Index i) const {
     const Vec3<Real> normal = constraints.template get<Real>(i).normal;
@@ -112,14 +113,14 @@ struct ContactArrays {
     return (slot - lane) * points + k * width + lane;
   }
 
-  /// The number of that point among the contacts, or `no_index` if it only fills up.
+  /// The index of that point among the contacts, or `no_index` if it is padding.
   [[nodiscard]] SCREE_INLINE Index number(Index slot, Index k) const {
     const Index first = slots.sources[slot].number();
     return k == 0 || k < manifold_sizes[first] ? first + k : no_index;
   }
 };
 
-/// Reads the rows of a contact's ends. Those for SIMD batches are in kernels/simd/gathers.hpp.
+/// Reads the rows of a contact's ends. The SIMD specialisation is in kernels/simd/gathers.hpp.
 template <class Real>
 struct RowAccess;
 

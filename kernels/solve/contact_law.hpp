@@ -1,7 +1,7 @@
 // What a sweep does at one contact. `Real` is a float on a GPU and a SIMD batch on the CPU.
 //
 // Impulses are in world axes and act on end a; end b gets the opposite. Velocities are increments
-// on those that the bodies would have untouched, which is why floats are enough.
+// on those of free flight, which is why floats are enough.
 #pragma once
 
 #include <type_traits>
@@ -28,41 +28,44 @@ struct RowLanes {
   Vec3<Real> spin;
 };
 
-/// Those of a contact's two ends.
+/// The Rows of a contact's two ends.
 template <class Real>
 struct RowPair {
   RowLanes<Real> a;
   RowLanes<Real> b;
 };
 
-/// How much more a solid sphere's surface yields to a tangential impulse than to a normal one.
+/// A solid sphere's inverse mass at its surface ÷ that at its centre: the part due to spin, and the
+/// whole for a tangential impulse.
 inline constexpr float spin_mobility = 1 / sphere_inertia_factor;
 inline constexpr float tangent_mobility = 1 + spin_mobility;
 
+/// The constants of one contact point during a pass.
 template <class Real>
 struct Constraint {
   Vec3<Real> normal;  ///< from b towards a
-  Vec3<Real> bias;    ///< the relative velocity if untouched, plus what an open gap allows
-  Real step;          ///< the normal impulse with which a sweep answers a unit of velocity
+  Vec3<Real> bias;    ///< q: the relative velocity of free flight, plus what an open gap allows
+  Real step;          ///< the step length: the change of normal impulse for a unit of velocity
   Real friction;
 };
 
+/// The unknown impulse of one contact point.
 template <class Real>
 struct Iterate {
   Vec3<Real> impulse;
-  Vec3<Real> trial;  ///< the impulse carried further by momentum: what the bodies feel
+  Vec3<Real> trial;  ///< the impulse extrapolated by momentum, which acts on the bodies
 };
 
-/// What is the same for all contacts in one sweep.
+/// The parameters that all contacts share in one sweep.
 struct Sweep {
   enum class Action : std::uint8_t {
-    apply,    ///< only lets the bodies feel the impulses, without momentum
+    apply,    ///< only applies the impulses to the bodies, without momentum
     iterate,  ///< improves the impulses first
     measure,  ///< iterates, and finds the residual
     // These two leave the impulses alone, and fill the rows with the sums of mass_splitting.hpp.
     sum_normals,
     sum_products,
-    // And these with those of coarse_sums.hpp.
+    // These two fill them with the sums of coarse_sums.hpp.
     sum_forces,
     sum_stresses,
   };
@@ -72,8 +75,8 @@ struct Sweep {
   float step_factor = 1;
   float tangent_ratio = 1;    ///< the tangential step ÷ the normal one
   float momentum = 0;         ///< negative to smooth
-  float unfelt = 0;           ///< the momentum that a trial leaves out ÷ that which it has
-  bool keep_trial = false;    ///< whether the trial becomes the impulse, as smoothing wants
+  float unfelt = 0;           ///< the momentum left out of a trial ÷ that included in it
+  bool keep_trial = false;    ///< whether the trial becomes the impulse, for smoothing
   bool is_bare = false;       ///< whether to leave out cohesion, turning and elasticity
   bool holds_normal = false;  ///< whether to improve only the friction
 
@@ -84,7 +87,7 @@ struct Sweep {
   [[nodiscard]] SCREE_INLINE bool is_coarse() const { return action >= Action::sum_forces; }
 };
 
-/// The impulse with all its momentum, from which a sweep takes its step.
+/// The impulse extrapolated by the full momentum, γ + β Δ, from which a sweep takes its step.
 template <class Real>
 SCREE_INLINE Vec3<Real> carried_on(const Iterate<Real>& iterate, const Sweep& sweep) {
   return iterate.trial + (iterate.trial - iterate.impulse) * sweep.unfelt;
@@ -125,7 +128,8 @@ struct ProjectedImpulse {
   Real normal;  ///< its part along the normal, which is not negative
 };
 
-/// One step against the velocity, and the projection onto the impulses that friction allows.
+/// The projected update P(γ − s w): a step against the velocity, and the projection onto the
+/// impulses that friction allows.
 template <FrictionModel model, class Real>
 SCREE_INLINE ProjectedImpulse<Real> improved(const Constraint<Real>& contact,
                                              const Vec3<Real>& trial, const Vec3<Real>& velocity,
@@ -163,7 +167,7 @@ SCREE_INLINE Real residual_squared(const Constraint<Real>& contact, const Vec3<R
   return normal * normal + dot(tangent, tangent);
 }
 
-/// Takes `impulse` as the next iterate, and carries the trial beyond it.
+/// Takes `impulse` as the next iterate, and extrapolates the trial beyond it.
 template <class Real>
 SCREE_INLINE void advance(Iterate<Real>& iterate, const Vec3<Real>& impulse, const Sweep& sweep) {
   iterate.trial = impulse + (impulse - iterate.impulse) * sweep.momentum;
@@ -172,13 +176,13 @@ SCREE_INLINE void advance(Iterate<Real>& iterate, const Vec3<Real>& impulse, con
                      kept(iterate.trial.z, impulse.z)};
 }
 
-/// From each end's centre to the contact, ÷ that end's radius.
+/// The lever arms: from each end's centre to the contact, ÷ that end's radius.
 template <class Real>
 struct Levers {
   Vec3<Real> a;
   Vec3<Real> b;
 
-  /// Of a's surface against b's.
+  /// The velocity of a's surface relative to b's.
   [[nodiscard]] SCREE_INLINE Vec3<Real> velocity(const RowPair<Real>& rows) const {
     return (rows.a.linear + cross(rows.a.spin, a)) - (rows.b.linear + cross(rows.b.spin, b));
   }

@@ -1,4 +1,4 @@
-// The constraint sets of contacts: pairs of spheres, and manifolds of points with levers.
+// The constraint sets of contacts: pairs of spheres, and manifolds of points with lever arms.
 #pragma once
 
 #include <vector>
@@ -14,7 +14,7 @@ namespace scree {
 struct Preparation;
 struct SetSweep;
 
-/// One contact point of a pass, complete in itself.
+/// A self-contained copy of one contact point of a pass.
 struct ContactPointRows {
   Pair pair;
   Constraint<float> constraint;
@@ -24,8 +24,8 @@ struct ContactPointRows {
   Wrench impulse;
 };
 
-/// The arrays that sweeps read, and all that is done alike with them for any kind of contact. They
-/// are filled in each step, in memory that is kept.
+/// The base of all sets of contacts: the arrays that sweeps read, and the operations on them. The
+/// arrays are filled in each step, in memory that is reused.
 class ContactSet : public ConstraintSet {
  public:
   void prepare(const SolverInput& input) final;
@@ -43,7 +43,7 @@ class ContactSet : public ConstraintSet {
 
   /// Leaves the velocity pass's impulses with the contacts, for the results and the next solve.
   virtual void keep_impulses();
-  /// Of the present pass only.
+  /// Zeroes the impulses of the present pass, but not those kept with the contacts.
   void clear_impulses();
   // For the coarse correction: see coarse_sums.hpp.
   void seed_impulses(const Vec3f& fall);
@@ -55,13 +55,13 @@ class ContactSet : public ConstraintSet {
   [[nodiscard]] SpringWork spring_work(Span<const Member> members, Span<const Row> rows,
                                        double quantum) const;
 
-  /// `rows` are what its impulses, and those of the other sets, do to the bodies.
+  /// The work of its impulses. `rows` are the velocity changes due to the impulses of all sets.
   [[nodiscard]] ImpulseWork work(Span<const Member> members, Span<const Row> rows) const;
   /// See FindLargestLoad.
   void raise_load(Span<std::uint32_t> largest) const;
-  /// Its points as they stand, in the order of their numbers.
+  /// Copies its points to the host, in the order of their numbers.
   [[nodiscard]] std::vector<ContactPointRows> describe() const;
-  /// Takes an impulse for each of those.
+  /// Sets the impulse of each point, in the order of `describe`.
   void assign(std::span<const Wrench> impulses);
   /// Frees its memory until the next step.
   void release() { memory_ = {}; }
@@ -86,12 +86,12 @@ class ContactSet : public ConstraintSet {
   /// `is_central` says that the normals pass through the centres of the grains.
   ContactSet(Device& device, WrenchArray& wrenches, bool is_central)
       : device_(device), wrenches_(wrenches), is_central_(is_central) {}
-  /// For some of the contacts of another.
+  /// Makes a set for a subset of the contacts of `whole`.
   ContactSet(Device& device, const ContactSet& whole)
       : ContactSet(device, whole.wrenches_, whole.is_central_) {}
 
   [[nodiscard]] Device& device() const { return device_; }
-  /// Once its slots are laid out.
+  /// Which optional arrays it needs. Called once its slots are laid out.
   [[nodiscard]] virtual Extras extras_for(const SolverInput& input);
   [[nodiscard]] Preparation preparation(const SolverInput& input,
                                         const ContactArrays& arrays) const;
@@ -137,7 +137,7 @@ class ContactSet : public ConstraintSet {
   ContactEnds ends_;
   Span<const std::uint8_t> manifold_sizes_;
   Memory memory_;
-  // Of the memory's three lists of slots, from `prepare` until `find_step_lengths`.
+  // The three lists of slots in `memory_`, pending from `prepare` until `find_step_lengths`.
   PendingSelection named_selection_;
   PendingSelection free_selection_;
   PendingSelection border_selection_;
@@ -147,10 +147,10 @@ class ContactSet : public ConstraintSet {
   Vec3d cell_yield_;
 };
 
-/// Grains that are spheres, against each other, unless they are bonded.
+/// The contacts between spherical grains that are not bonded.
 class SpherePairSet final : public ContactSet {
  public:
-  /// They must outlive it.
+  /// `listed` and `contacts` must outlive it.
   SpherePairSet(Device& device, const Array<Pair>& listed, Contacts& contacts)
       : ContactSet(device, contacts.sphere_wrenches, true), listed_(listed), contacts_(contacts) {}
 
@@ -162,10 +162,10 @@ class SpherePairSet final : public ContactSet {
   const Contacts& contacts_;
 };
 
-/// The manifolds of a list that fit slots of so many `points`, and no smaller ones.
+/// The manifolds for which a slot of `points` points is the smallest that fits.
 class ManifoldSet final : public ContactSet {
  public:
-  /// In place of `points`: each point is a sphere's, and has a slot of its own.
+  /// The value of `points` for spheres on named bodies, where each point has a slot of its own.
   static constexpr Index of_spheres = 0;
 
   /// The contacts must outlive it.

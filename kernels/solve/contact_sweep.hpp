@@ -7,8 +7,8 @@
 
 namespace scree {
 
-/// Loads on two spheres that are RowLanes are mirrored: end b gets the opposite impulse, and the
-/// same moment.
+/// The load on one end. A single RowLanes stands for two spheres: end b gets the opposite impulse,
+/// and the same moment.
 template <class Real>
 SCREE_INLINE RowLanes<Real> load_on(const RowLanes<Real>& loads, bool is_end_b) {
   return {is_end_b ? -loads.linear : loads.linear, loads.spin};
@@ -19,14 +19,14 @@ SCREE_INLINE RowLanes<Real> load_on(const RowPair<Real>& loads, bool is_end_b) {
   return is_end_b ? loads.b : loads.a;
 }
 
-/// How two spheres move against each other, biases left out.
+/// The relative sliding and rotation of two spheres.
 template <class Real>
 struct SphereMotion {
   Vec3<Real> slip;
   Vec3<Real> turning;
 };
 
-/// `has_extras` stands for cohesion or resistance to turning.
+/// The sweep at a slot of contacts. `has_extras` enables cohesion and resistance to turning.
 template <FrictionModel model, bool has_levers, bool has_extras>
 struct ContactSweep {
   static constexpr bool has_impulses = true;
@@ -71,7 +71,7 @@ struct ContactSweep {
     }
   }
 
-  /// In place of `gather` and `improve`: drops the momentum.
+  /// Resets each trial to its impulse, in place of `gather` and `improve`.
   template <class Real>
   SCREE_INLINE void settle(Index slot) const {
     const auto drop = [](const Packed<Iterate>& iterates, Index i) SCREE_ALWAYS {
@@ -168,7 +168,7 @@ struct ContactSweep {
   }
 };
 
-/// Stands in for a ContactSweep in the two sweeps that find the sums of mass_splitting.hpp.
+/// Computes the sums of mass_splitting.hpp in two sweeps. It has the interface of a ContactSweep.
 struct NormalSweep {
   static constexpr bool has_impulses = false;
 

@@ -17,20 +17,22 @@
 
 namespace scree {
 
+/// The elastic parameters and state of one contact point.
 template <class Real>
 struct Spring {
   Real stiffness;  ///< K; 0 if the contact is rigid
   Real shear;      ///< the tangential stiffness ÷ the normal one
   Real damping;    ///< c ÷ δ^(1/4)
-  Real mass;       ///< the reduced one
-  /// Of a's surface against b's in the last step; once this step's impacts are over, after those.
+  Real mass;       ///< the reduced mass
+  /// The velocity of a's surface relative to b's in the last step, plus the jumps of this step's
+  /// impacts once they are resolved.
   Vec3<Real> velocity;
   Real phase_squared;  ///< (ω h)², ω being a bound on the contact's own frequency
-  Real overlap;        ///< the elastic part of that with which the step begins
+  Real overlap;        ///< the elastic part of the overlap at the start of the step
 
   [[nodiscard]] SCREE_INLINE auto is_elastic() const { return stiffness > 0; }
   [[nodiscard]] SCREE_INLINE Real dashpot(Real depth) const { return damping * root(root(depth)); }
-  /// 1 − θ, in a step that is so many times as long as this one.
+  /// 1 − θ, for a step that is `step` times as long as this one.
   [[nodiscard]] SCREE_INLINE Real explicit_share(float step = 1) const {
     return 1 / max(phase_squared * square(step), Real{} + 1);
   }
@@ -38,17 +40,18 @@ struct Spring {
   [[nodiscard]] SCREE_INLINE Real overlap_under(Real force) const {
     return is_elastic() && force > 0 ? square(cube_root(force / stiffness)) : Real{};
   }
-  /// A lone impact lasts 3.21 (m / K)^(2/5) u^(−1/5). Above this speed that is under eight steps.
+  /// The fastest impact that the step resolves. A lone impact at the speed u lasts 3.21
+  /// (m / K)^(2/5) u^(−1/5), which above this speed is under eight steps.
   [[nodiscard]] SCREE_INLINE Real fastest_resolved() const {
     return is_elastic() ? 0.0104F * square(mass / stiffness) : Real{};
   }
 };
 
-/// What is the same for all springs in one step.
+/// The parameters that all springs share in one step.
 struct SpringSettings {
-  float last_step = 1;   ///< ÷ this one
-  float fall_speed = 0;  ///< that gravity adds
-  float radius = 0;      ///< the smallest, ÷ the step
+  float last_step = 1;   ///< the last step ÷ this one
+  float fall_speed = 0;  ///< the speed that gravity adds in a step
+  float radius = 0;      ///< the smallest radius ÷ the step
   /// Whether the sweeps are enough for forces to follow overlaps. With fewer that would feed an
   /// oscillation, so forces then follow only the changes of overlap.
   bool is_exact = false;
@@ -68,8 +71,8 @@ struct SpringSettings {
     return spring.is_elastic() ? min(depth, known + not_yet_felt) : Real{};
   }
 
-  /// The slope of the force that a step works with: at the deepest overlap to be expected. One that
-  /// is too steep only damps, so it errs that way where the load is not known.
+  /// The tangent stiffness that a step uses, taken at the deepest overlap to be expected. Too high
+  /// a value only adds damping, so it errs that way where the load is not known.
   template <class Real>
   [[nodiscard]] SCREE_INLINE Real slope(const Spring<Real>& spring, Real gap, Real force,
                                         Real parting) const {
@@ -82,14 +85,14 @@ struct SpringSettings {
   }
 };
 
-/// A spring as the sweeps read it. With the impulse γ and the velocity u, a rigid contact sweeps
-/// against u. An elastic one sweeps against (1 − ρ) u + ρ (γ − γ₀) ÷ its step, where γ₀ is its
-/// impulse if u is 0, and the softness ρ is between 0 and 1.
+/// A spring as the sweeps read it. With the impulse γ and the step length s, a sweep replaces the
+/// velocity u of a rigid contact by (1 − ρ) u + ρ (γ − γ₀) ÷ s. Here γ₀ is the impulse at u = 0,
+/// and the softness ρ is between 0 and 1.
 template <class Real>
 struct Compliance {
-  Real normal;      ///< ρ
-  Real tangent;     ///< likewise
-  Vec3<Real> rest;  ///< ρ γ₀ ÷ the step
+  Real normal;      ///< the normal softness ρ
+  Real tangent;     ///< the tangential softness ρ
+  Vec3<Real> rest;  ///< ρ γ₀ ÷ s
 
   [[nodiscard]] SCREE_INLINE Vec3<Real> applied(const Constraint<Real>& contact,
                                                 const Vec3<Real>& impulse,
@@ -103,7 +106,8 @@ struct Compliance {
   }
 };
 
-/// `last` is the last step's impulse, and `slope` that of SpringSettings.
+/// A spring's compliance in this step. `last` is the last step's impulse, and `slope` comes from
+/// `SpringSettings::slope`.
 template <class Real>
 SCREE_INLINE Compliance<Real> compliance_of(const Spring<Real>& spring,
                                             const Constraint<Real>& contact, const Vec3<Real>& last,
@@ -124,7 +128,7 @@ SCREE_INLINE Compliance<Real> compliance_of(const Spring<Real>& spring,
   const Real force = spring.stiffness * depth * root(depth) - dashpot * parting * of_last;
   const Real normal_slope = (1 - early) * slope + dashpot * (1 - of_last);
 
-  // A patch of contact that shrinks lets go of its share of the tangential force.
+  // A contact area that shrinks releases its share of the tangential force.
   const Real behind = spring.explicit_share(last_step) * last_step;
   const Real before = max(depth + behind * parting, Real{});
   const Real kept = before > depth ? root(depth / before) : Real{} + 1;

@@ -23,7 +23,7 @@ enum class Zone : std::uint8_t { whole, border, interior };
 struct ContactEnds {
   Span<const Pair> pairs;
   Span<const Index> chosen;
-  Index points = 1;        ///< of each
+  Index points = 1;        ///< in each slot
   bool is_sorted = false;  ///< by end a
   bool has_named = false;  ///< whether end b may be a named body
 
@@ -39,7 +39,7 @@ struct StartLayers {
   }
 };
 
-/// In place of that, where few grains have contacts. All layers begin as `none`.
+/// StartLayers for the ends of some contacts only. All layers must begin as `none`.
 struct StartLayersOfEnds {
   ContactEnds ends;
   StartLayers start;
@@ -60,6 +60,7 @@ struct PutOnBorder {
   }
 };
 
+/// Puts the grains that touch a free named body on the border.
 struct PutTouchersOnBorder {
   ContactEnds ends;
   Span<const SharedBody> named;

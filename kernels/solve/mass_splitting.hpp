@@ -1,9 +1,9 @@
 // Mass splitting: among how many contacts a grain's mass must be split for a Jacobi sweep to be
 // stable.
 //
-// Their number is always enough, and is needed if all push the same way. Contacts that lie all
-// around a sphere share out its six degrees of freedom, and may take longer steps. The factor is a
-// bound on the largest eigenvalue of the sphere's 6×6 answer to all its contacts, in units of a
+// The number of contacts is always a safe factor, and is needed if all push the same way. Contacts
+// all around a sphere act on different degrees of freedom, and may take longer steps. The factor is
+// a bound on the largest eigenvalue of the sphere's 6×6 response to all its contacts, in units of a
 // lone contact's. It follows from the sums of n and n nᵀ over the normals n, which two sweeps add
 // up.
 #pragma once
@@ -26,7 +26,7 @@ SCREE_INLINE RowLanes<Real> normal_terms(bool is_first, bool is_central, const V
   return {{Real{}, dot(n, n) + turns, Real{}}, {}};
 }
 
-/// From the sums of the two sweeps.
+/// The mass-splitting factor, from the sums of the two sweeps.
 template <class Real>
 SCREE_INLINE Real splitting_factor(const RowLanes<Real>& first, const RowLanes<Real>& second) {
   constexpr float tangent = 1 / tangent_mobility;

@@ -12,8 +12,8 @@ namespace scree {
 /// Each body has six sums in two's complement, and a count of the terms that did not fit.
 inline constexpr Index words_per_sum = 7;
 
-/// NaN if a term did not fit, or the sum is about to wrap: the iteration has diverged, or bodies
-/// have jammed.
+/// The summed impulse on a body. It is NaN if a term did not fit or the sum is about to wrap: the
+/// iteration has diverged, or bodies have jammed.
 SCREE_INLINE Screw summed_impulse(const SharedBody& body, Span<const std::uint64_t> sums,
                                   Index number) {
   const Span<const std::uint64_t> words = sums.part(number * words_per_sum, words_per_sum);
@@ -60,12 +60,13 @@ struct FlagNamedSlots {
   }
 };
 
+/// Adds the loads of the `chosen` slots to the sums of their named bodies.
 struct SumOnNamed {
   ContactSweep<FrictionModel::coulomb, true, true> work;
   Span<const Index> chosen;  ///< slots
   Index sphere_count;
   Span<const SharedBody> bodies;
-  bool on_all;  ///< or only on those that are free
+  bool on_all;  ///< if false, only on free bodies
   Span<std::uint64_t> sums;
 
   SCREE_INLINE void operator()(Index i) const {

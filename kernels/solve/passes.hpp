@@ -7,15 +7,15 @@
 namespace scree {
 
 enum class Pass : std::uint8_t {
-  /// Of joints alone, before the first impact. A jointed body's velocity is that of a chord of its
-  /// path, and this turns it to the tangent. Otherwise an oblique impact would add energy.
+  /// Solves the joints alone, before the first impact. A jointed body's velocity lies along a chord
+  /// of its path, and this turns it to the tangent. Otherwise an oblique impact would add energy.
   alignment,
-  /// Cold, in rounds, over the contacts that are struck. It sends their bodies apart.
+  /// The restitution pass: cold started, in rounds, over the contacts that have an impact.
   impact,
   /// Inelastic and warm started. It brings bodies just into touch.
   velocity,
-  /// Position correction: cold and frictionless. Its velocities move the bodies, and are then
-  /// forgotten.
+  /// Position correction: cold started and frictionless. Its velocities move the bodies, and are
+  /// then discarded.
   correction,
 };
 
@@ -69,7 +69,7 @@ struct StoreImpulses {
   }
 };
 
-/// Raises the bits of the largest load: a contact's normal impulse ÷ its step, a speed.
+/// Finds the largest load, as the bits of a float: a normal impulse ÷ its step length, a speed.
 struct FindLargestLoad {
   ContactArrays arrays;
   Span<std::uint32_t> largest;

@@ -1,5 +1,6 @@
-// A patch: the points between two bodies that face one way. How many there are depends on how the
-// bodies are cut into parts and pieces, so what a law gives the whole patch is shared among them.
+// Shares surface laws among the points of a contact manifold, taken here as all points between two
+// bodies that face one way. Their number depends on how the bodies are divided into parts and
+// pieces, so a law's force applies to the whole manifold and is split among them.
 #pragma once
 
 #include "kernels/narrow/shape_contact.hpp"
@@ -7,15 +8,15 @@
 
 namespace scree {
 
-/// That of one contact. All contacts that a body has with named shapes follow each other, as do
-/// those of two grains.
+/// One contact point's shares of its manifold. It relies on the order of the contacts: all those of
+/// a body with named shapes are consecutive, as are those of two grains.
 class Patch {
  public:
-  /// What a point has of the elastic contact of its face.
+  /// A point's part in the elastic contact of its face.
   struct Spring {
     double share;   ///< of Hertz's force
-    double points;  ///< that are as near as it is, and share the dashpot
-    Vec3d shift;    ///< from it to their middle
+    double points;  ///< how many points are as close as this one, and share the dashpot
+    Vec3d shift;    ///< from this point to their centroid
   };
 
   SCREE_INLINE Patch(const SolverBodies& bodies, Span<const ShapeContact> contacts, Index number)
@@ -25,10 +26,10 @@ class Patch {
         number_(number),
         radius_(min(bodies.extent(own_.pair.a), bodies.extent(own_.pair.b))) {}
 
-  /// The smaller body's.
+  /// The radius of the smaller body.
   [[nodiscard]] SCREE_INLINE double radius() const { return radius_; }
 
-  /// Of a cohesive force with this range.
+  /// The point's share of a cohesive force with this range.
   [[nodiscard]] SCREE_INLINE float cohesion_share(double range) const {
     float sharers = 0;
     visit_all(
@@ -36,7 +37,8 @@ class Patch {
     return 1 / sharers;
   }
 
-  /// Together the points have the force of the deepest, or between flat surfaces four times that.
+  /// The point's spring. Together the points have the force of the deepest one, or four times that
+  /// between flat surfaces.
   [[nodiscard]] SCREE_INLINE Spring spring() const {
     double largest = 0;
     double sum = 0;
@@ -54,11 +56,12 @@ class Patch {
             spring.shift / spring.points};
   }
 
-  /// Of the coefficient of friction. The points lie on the outline of a face, where they must be to
-  /// keep the body from tipping. An even pressure acts nearer the middle: on average at 1/2 of the
-  /// furthest point's distance for a line, 0.54 for a square and 2/3 for a disc. This is the slip
-  /// at those inner places ÷ that at the points. `slip` is the velocity at this point and `spin`
-  /// that about the normal. Slip that is slower than `noise` cannot be told from a solve's errors.
+  /// The factor on the point's coefficient of friction, so that a spinning face is braked as under
+  /// an even pressure. The points lie on the face's outline, to keep the body from tipping. An even
+  /// pressure acts nearer the middle: on average at 1/2 of the furthest point's distance for a
+  /// line, 0.54 for a square and 2/3 for a disc. The factor is the slip at those inner places ÷
+  /// that at the points. `slip` is the velocity at this point, and `spin` the angular velocity
+  /// about the normal. Slip slower than `noise` cannot be told from a solve's errors.
   [[nodiscard]] SCREE_APART float friction_share(const Vec3d& slip, const Vec3d& spin,
                                                  double noise) const {
     const auto visit_level = [&](const auto& visit) SCREE_ALWAYS {
@@ -92,7 +95,7 @@ class Patch {
   }
 
  private:
-  /// Of the radius: gaps that differ by less are level.
+  /// Gaps that differ by less than this fraction of the radius count as level.
   static constexpr double level = 1e-3;
 
   template <class Visit>
@@ -107,7 +110,8 @@ class Patch {
     }
   }
 
-  /// Those of one solid: with one piece, or with several on each of which it lies.
+  /// Visits the manifold's points on the same solid of end a: those against the same piece of b,
+  /// and those against other pieces if it rests on each with several points.
   template <class Visit>
   SCREE_INLINE void visit_face(const Visit& visit) const {
     visit_all([&](const ShapeContact& other) {

@@ -16,7 +16,7 @@ class PointMotion {
 
   [[nodiscard]] SCREE_INLINE const Levers<double>& levers() const { return levers_; }
 
-  /// In the coming step, if nothing touched them.
+  /// The relative velocity in the coming step, in free flight.
   [[nodiscard]] SCREE_INLINE Vec3d free_velocity(const Rules& rules) const {
     const auto [a, b] = contact_.pair;
     const Vec3d of_bodies = between(bodies_.free_velocity(a), bodies_.free_velocity(b));
@@ -26,7 +26,7 @@ class PointMotion {
     return of_bodies + flattened(of_belts, contact_.normal);
   }
 
-  /// What external forces have added to that since the last step.
+  /// The part of that velocity which external forces have added since the last step.
   [[nodiscard]] SCREE_INLINE Vec3d gain(const Rules& rules) const {
     const Vec3d gain = (bodies_.acceleration(rules, contact_.pair.a, levers_.a) -
                         bodies_.acceleration(rules, contact_.pair.b, levers_.b)) *
@@ -34,7 +34,7 @@ class PointMotion {
     return rules.cell.is_on ? gain + rules.cell.gain * branch() : gain;
   }
 
-  /// What the increments of a pass add to it. There may be none.
+  /// The relative velocity that the increments of a pass add. `rows` may be empty.
   [[nodiscard]] SCREE_INLINE Vec3d change(Span<const Row> rows) const {
     if (rows.size == 0) return {};
     const Row& a = rows[contact_.pair.a];

@@ -1,4 +1,4 @@
-// Turns contacts into the numbers that sweeps need, but for their step lengths.
+// Turns contacts into the constraints that sweeps read, apart from their step lengths.
 #pragma once
 
 #include "kernels/contacts/contacts.hpp"
@@ -9,7 +9,7 @@
 
 namespace scree {
 
-/// What follows from a contact's SurfaceLaw.
+/// A contact's SurfaceLaw, in lanes and in the solver's units.
 template <class Real>
 struct Coefficients {
   Real friction;
@@ -37,10 +37,11 @@ template <class Real>
 struct FreeContact {
   Vec3<Real> normal;
   Real gap;             ///< ÷ the step
-  Vec3<Real> velocity;  ///< of a's surface against b's
+  Vec3<Real> velocity;  ///< of a's surface relative to b's
   Coefficients<Real> law;
 };
 
+/// The inputs and helpers that the kernels which prepare contacts and bonds share.
 struct Preparation {
   Rules rules;
   Stabilisation stabilisation;
@@ -49,7 +50,7 @@ struct Preparation {
   Span<const Vec3f> loads;  ///< the impulses of the last step
   bool has_sleepers;
 
-  /// With the flow of the cell.
+  /// Gathers a pair of spheres, and adds the cell's flow to their relative velocity.
   template <class Real>
   [[nodiscard]] SCREE_INLINE SpherePair<Real> sphere_pair(const EndLanes<Real>& ends) const {
     SpherePair<Real> pair = SphereAccess<Real>::gather(bodies.spheres, ends, 1 / rules.step);
@@ -57,7 +58,8 @@ struct Preparation {
     return pair;
   }
 
-  /// Nothing rebounds from a grain that is asleep. A blow wakes it, and the step is solved again.
+  /// The coefficients between two rows. A sleeping grain has no restitution: an impact wakes it,
+  /// and the step is solved again.
   [[nodiscard]] SCREE_INLINE Coefficients<float> coefficients(Index a, Index b) const {
     const SurfaceLaw& law = rules.law(bodies.group(a), bodies.group(b));
     return {static_cast<float>(law.friction),
@@ -84,7 +86,7 @@ struct Preparation {
       arrays.restitutions.set(i, Single<Real>{contact.law.restitution});
   }
 
-  /// For the k-th point of a slot. `velocity` is that of the last step.
+  /// Writes the cohesion of a slot's k-th point. `velocity` is that of the last step.
   template <class Real>
   SCREE_INLINE void write_cohesion(Index slot, Index k, const FreeContact<Real>& contact,
                                    const ContactRadii<Real>& radii, Real inverse_mass,
@@ -112,7 +114,7 @@ struct Preparation {
     arrays.cohesions.set(arrays.point(slot, k), cohesion);
   }
 
-  /// `radius` is the reduced one, and `velocity` that of the last step.
+  /// Writes a point's spring. `radius` is the reduced one, and `velocity` that of the last step.
   template <class Real>
   SCREE_INLINE void write_spring(Index i, const Coefficients<Real>& law, Real radius,
                                  Real inverse_mass, const Vec3<Real>& velocity) const {
@@ -125,7 +127,7 @@ struct Preparation {
     arrays.springs.set(i, Spring<Real>{stiffness, law.shear, damping, mass, velocity});
   }
 
-  /// `spins` are those of the two ends, if untouched.
+  /// Writes a point's resistance to turning. `spins` are those of the two ends in free flight.
   template <class Real>
   SCREE_INLINE void write_turning(Index i, const Coefficients<Real>& law, Real ratio_a,
                                   Real ratio_b, const RowPair<Real>& spins) const {
@@ -204,7 +206,7 @@ struct PrepareSpherePairs : Preparation {
 
 struct PrepareManifolds : Preparation {
   Span<const ShapeContact> contacts;
-  bool swerves;  ///< an impact takes no time, and so does not
+  bool swerves;  ///< whether to add `ShapeContact::swerve`; not for impacts, which take no time
 
   SCREE_INLINE void operator()(Index slot) const {
     const Pair pair = arrays.slots.pair(slot);
@@ -288,13 +290,14 @@ struct PrepareManifolds : Preparation {
     write_cohesion(slot, k, free, {radius, contacts[number].hertz_radius}, inverse_mass({}), last);
   }
 
-  /// The speed that a unit impulse along the normal gives a point.
+  /// The inverse mass of a body's point along the normal.
   [[nodiscard]] SCREE_INLINE float mobility(Index row, const Vec3d& lever,
                                             const Vec3f& normal) const {
     return DelassusBlock<float>::of(bodies.inverse_mass(row), to_float(lever), {normal}).diagonal.x;
   }
 
-  /// A velocity belongs to the middle of its step, so in free flight it is half a gain ahead.
+  /// One end's Forcing. A velocity belongs to the middle of its step, so in free flight it is half
+  /// the step's gain ahead of that at the start.
   [[nodiscard]] SCREE_INLINE Forcing<float> forcing(Index row, const Vec3d& normal,
                                                     const Vec3d& lever) const {
     const bool flies = bodies.is_grain(row) || bodies.body(row).is_flying;

@@ -5,14 +5,15 @@
 
 namespace scree {
 
-/// The factor that brings a vector of this size, which is not zero, into a disc.
+/// The factor, at most 1, that scales a vector of this non-zero `size` into a disc of this
+/// `radius`.
 template <class Real>
 SCREE_INLINE Real share_within(Real radius, Real size) {
   return min(Real{} + 1.0F, radius / size);
 }
 
-/// The normal part of the cone's nearest point, if that is positive. Distance is measured in steps,
-/// of which the tangential one is `tangent_ratio` of the normal one.
+/// The normal part of the projection onto the friction cone, if that is positive. The metric is
+/// that of the step lengths, of which the tangential one is `tangent_ratio` × the normal one.
 template <class Real>
 SCREE_INLINE Real lifted_onto_cone(Real normal, Real tangent_size, Real friction,
                                    float tangent_ratio) {

@@ -140,8 +140,8 @@ void SweepSchedule::on_threads(int count, const Work& work) {
   });
 }
 
-/// Begins the sums of the tiles' rows, with all sets but the last. Unless the tiles are a whole
-/// part, those sets must join these rows to no other grain.
+/// Clears the sums of the tiles' rows, and sweeps all sets but the last. Unless the tiles are a
+/// whole part, those sets must join these rows to no other grain.
 void SweepSchedule::open(const SweepRows& rows, Share tiles, int thread) {
   const Span<const Share> own = tiling_.rows_in(tiles);
   run_batches(ClearSums{own, rows.after}, 0, own.size);
@@ -150,8 +150,8 @@ void SweepSchedule::open(const SweepRows& rows, Share tiles, int thread) {
   }
 }
 
-/// Adds the pairs of spheres, which add to the next `lag` tiles and may read as many before, and
-/// ends the sums.
+/// Sweeps the pairs of spheres, and turns the sums into velocities. The pairs add to the next `lag`
+/// tiles, and may read as many earlier ones.
 void SweepSchedule::close(const SweepRows& rows, Share tiles, int thread) {
   sets_.back()->sweep_tiles(rows, tiles, thread);
   const Span<const Share> own = tiling_.rows_in(tiles);

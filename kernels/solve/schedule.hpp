@@ -1,4 +1,4 @@
-// Who computes what in a sweep, and the rows that hold its results.
+// The order of work in a sweep, over threads or streams, and the rows that hold its results.
 #pragma once
 
 #include <array>
@@ -26,28 +26,29 @@ class SweepSchedule {
  public:
   using Batch = std::span<const Sweep>;
 
-  /// A grain adds up its loads in the order of the `sets`. The last is that of the pairs of
-  /// spheres. A sweep that measures raises `residual[0]` to the bits of its largest squared one.
+  /// A grain adds up its loads in the order of the `sets`, of which the pairs of spheres must be
+  /// last. A sweep that measures raises `residual[0]` to the bits of its largest squared residual.
   SweepSchedule(Device& device, std::vector<ConstraintSet*> sets, Span<std::uint32_t> residual);
 
-  /// Lets the sets choose their constraints, and shares those out. `sent` are the rows that are
-  /// ghosts elsewhere. It fills in what the input says of the border.
+  /// Lets the sets choose their constraints, and divides the rows into border and interior. `sent`
+  /// are the rows that are ghosts elsewhere. It fills in the layers, tiling and `is_split` of
+  /// `input`.
   void divide(Span<const Member> members, const RowOrder& order, Span<const Index> sent,
               bool has_messages, SolverInput& input);
-  /// Until this, a GPU sweeps on one stream: its host is yet to learn the size of the border.
+  /// Waits for the size of the border, if a GPU sweeps it apart. Until then it uses one stream.
   void split(const SolverInput& input);
 
   /// The most sweeps in a batch.
   [[nodiscard]] std::size_t depth() const { return is_tiled() ? tiling_.depth() : 1; }
   void sweep_border(Batch batch, std::size_t k);
-  /// After it, all impulses and the residual are those of this sweep.
+  /// Once this has run, all impulses and the residual are those of sweep `k`.
   void improve_interior(Batch batch, std::size_t k);
   void sum_interior(Batch batch, std::size_t k);
   void end_batch(Batch batch) { turn_ += batch.size(); }
-  /// After the last batch: what the main stream is given next sees all rows.
+  /// Call after the last batch, so that later work on the main stream sees all rows.
   void join();
 
-  /// For the messages and the named bodies of a sweep.
+  /// The stream for a sweep's messages and named bodies.
   [[nodiscard]] Stream border_stream() const { return is_split_ ? Stream::urgent : Stream::main; }
   /// Whether a GPU would spend more time on launching the kernels of a sweep than on running them.
   [[nodiscard]] bool suits_a_graph() const;

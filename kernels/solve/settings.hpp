@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// A solve that diverges begins anew with shorter steps, but gives up at this count.
+/// A solve that diverges restarts with shorter step lengths, but gives up at this count.
 constexpr int most_divergences = 8;
 
 enum class Method : std::uint8_t { accelerated, pgj, pgs, cpg, minres, newton, amg, automatic };
@@ -26,7 +26,7 @@ enum class FrictionModel : std::uint8_t {
 /// How Gauss-Seidel treats one contact.
 enum class Subsolver : std::uint8_t { scalar, block, tangent, enumeration, lemke };
 
-/// When the bounds of a cone take up the normal impulses.
+/// When the friction bounds are updated from the normal impulses.
 enum class BoundUpdate : std::uint8_t { continuous, outer };
 
 template <class Choice, class... Others>
@@ -34,8 +34,7 @@ bool is_among(Choice choice, Others... others) {
   return ((choice == others) || ...);
 }
 
-/// Takes overlap out in the solve for velocities, as Tasora and Anitescu do. By default it does
-/// not.
+/// Removes overlap within the velocity solve, as Tasora and Anitescu do. It is off by default.
 struct Stabilisation {
   float factor = 0;         ///< K: the share of an overlap that a step removes
   float clamp = HUGE_VALF;  ///< A, m/s: the fastest that it does so
@@ -60,7 +59,7 @@ struct SolverSettings {
   double tolerance = 0;      ///< m/s; 0 runs every sweep
   double omega = 1.3;        ///< scales each contact's step
   double lambda = 1;         ///< the share of a new impulse that replaces the old one
-  double damping = 1;        ///< the share of the momentum that the bodies feel
+  double damping = 1;        ///< the share of the momentum at which velocities are evaluated
   double margin = 0;         ///< m: bodies at rest that are closer than this get a contact
   bool warm_start = true;
   bool sleep = false;  ///< whether grains at rest may be left out of the work
@@ -68,7 +67,7 @@ struct SolverSettings {
 
   Subsolver subsolver = Subsolver::scalar;
   bool symmetric = false;  ///< whether each Gauss-Seidel sweep is followed by one backwards
-  int facets = 8;          ///< of a polygon
+  int facets = 8;          ///< of a polygon that stands in for the friction disc
   BoundUpdate bounds = BoundUpdate::continuous;
 
   [[nodiscard]] bool is_jacobi() const {
@@ -77,7 +76,8 @@ struct SolverSettings {
   [[nodiscard]] bool has_omega() const { return is_jacobi() || method == Method::pgs; }
   /// Whether an iteration costs no more than a few sweeps.
   [[nodiscard]] bool is_sweeping() const { return has_omega() || method == Method::cpg; }
-  /// If not, a step's problem is assembled as matrices, and solved on one core.
+  /// Whether the kernels can solve with these settings. If not, a step's problem is assembled as
+  /// matrices, and solved on one core.
   [[nodiscard]] bool is_for_kernels() const {
     return is_jacobi() &&
            is_among(friction_model, FrictionModel::coulomb, FrictionModel::relaxed,

@@ -19,7 +19,8 @@ struct Incidence {
 
 class SlotLayout {
  public:
-  /// Each tile is filled up to whole packs with copies of its last contact.
+  /// Lays out the slots for a CPU. Each tile is padded to whole packs with copies of its last
+  /// contact.
   void lay_out(Device& device, const ContactEnds& contacts, const Tiling& tiling);
   void lay_out(Device& device, const ContactEnds& contacts, Span<const std::uint8_t> layers);
 

@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// How a row answers an impulse, and a moment ÷ its radius.
+/// A row's inverse mass and inverse inertia: its response to an impulse, and to a moment ÷ radius.
 template <class Real>
 struct InverseMass {
   Vec3<Real> linear;      ///< along each world axis
@@ -50,7 +50,7 @@ struct SolverBodies {
   GrainMasses masses;
   Span<const float> splitting_factors;
   Span<const SharedBody> named;
-  Span<const Index> named_degrees;  ///< their constraints on all ranks
+  Span<const Index> named_degrees;  ///< each named body's number of constraints, over all ranks
   Span<const Row> accelerations;    ///< of the grains by external forces; empty if that is gravity
 
   [[nodiscard]] SCREE_INLINE bool is_grain(Index row) const { return row < spheres.size; }
@@ -70,16 +70,16 @@ struct SolverBodies {
   [[nodiscard]] SCREE_INLINE double extent(Index row) const {
     return is_grain(row) ? spheres[row].radius : body(row).radius;
   }
-  /// Its velocity and its spin, if nothing touched it.
+  /// A row's velocity and spin in free flight.
   [[nodiscard]] SCREE_INLINE Screw free_velocity(Index row) const {
     if (!is_grain(row)) return body(row).velocity;
     return {to_double(spheres[row].velocity), to_double(spheres[row].spin)};
   }
-  /// That with which its surface slides over it.
+  /// The velocity at which a body's surface slides over it, as a belt's does.
   [[nodiscard]] SCREE_INLINE Screw surface_velocity(Index row) const {
     return is_grain(row) ? Screw{} : body(row).surface;
   }
-  /// Of one of its points, by external forces.
+  /// The acceleration of a point of a body by external forces.
   [[nodiscard]] SCREE_INLINE Vec3d acceleration(const Rules& rules, Index row,
                                                 const Vec3d& lever = {}) const {
     if (!is_grain(row)) {

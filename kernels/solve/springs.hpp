@@ -29,13 +29,13 @@ struct LoadedSpring {
   [[nodiscard]] SCREE_INLINE Real slope(const SpringSettings& settings) const {
     return settings.slope(spring, gap, force, parting);
   }
-  /// The tangential vibration is the quicker one.
+  /// See `Spring::phase_squared`. It is that of the tangential vibration, which is the faster.
   [[nodiscard]] SCREE_INLINE Real phase_squared(Real slope) const {
     return 3 * slope / contact.step;
   }
 };
 
-/// Raises the bits of the largest `Spring::phase_squared`.
+/// Finds the largest `Spring::phase_squared`, as the bits of a float.
 struct FindStiffestSpring {
   SpringSettings settings;
   ContactArrays arrays;
@@ -74,11 +74,11 @@ struct FindCompliances {
   }
 };
 
-/// Of the elastic contacts in a pass. Energies are in fixed point.
+/// The work and energy of the elastic contacts in a pass. The sums are in fixed point.
 struct SpringWork {
   std::uint64_t work = 0;     ///< of their normal impulses, as far as the step does not resolve it
-  std::uint64_t traffic = 0;  ///< the same, with each contact's taken as positive
-  std::uint64_t energy = 0;   ///< that they hold
+  std::uint64_t traffic = 0;  ///< the sum of the absolute values of the same terms
+  std::uint64_t energy = 0;   ///< the elastic energy that they store
   float liveliest = 0;  ///< the most energy of vibration in one contact that the step resolves
 };
 
@@ -130,7 +130,8 @@ struct SumSpringWork {
   }
 
  private:
-  /// The kinetic energy, and that of the part of the spring's force which nothing balances.
+  /// A contact's energy of vibration: kinetic, plus that of the unbalanced part of its spring
+  /// force.
   SCREE_INLINE static float vibration(const Spring<float>& spring, float before, float after) {
     const float slope = 1.5F * spring.stiffness * root(spring.overlap);
     const float unbalanced = square(spring.mass * (after - before)) / slope;

@@ -1,4 +1,4 @@
-// The impulse with which a sweep answers a unit of velocity at each contact.
+// The step length of each contact: the change of impulse in a sweep for a unit of velocity.
 #pragma once
 
 #include "kernels/solve/contact_arrays.hpp"
@@ -22,7 +22,7 @@ struct DelassusBlock {
   Vec3<Real> diagonal;
   Vec3<Real> across;  ///< the entries 12, 13 and 23
 
-  /// The part of one end.
+  /// One end's contribution to the block.
   SCREE_INLINE static DelassusBlock of(const InverseMass<Real>& mass, const Vec3<Real>& lever,
                                        const Vec3<Vec3<Real>>& axes) {
     const auto row = [&](const Vec3<Real>& axis) SCREE_ALWAYS {
@@ -55,6 +55,7 @@ struct DelassusBlock {
   }
 };
 
+/// An end's inverse mass and its mass-splitting factor.
 template <class Real>
 struct SplitMass {
   Real inverse_mass;
@@ -78,13 +79,13 @@ struct FindStepLengths {
   }
 
  private:
-  /// From the largest eigenvalue of a block with and without mass splitting, and its mean one.
-  /// Tasora and Anitescu's step is ω ÷ that mean. Otherwise it is never longer than the one that
-  /// solves a lone contact.
+  /// The step length, from a block's largest eigenvalue with mass splitting (`split`) and without
+  /// (`alone`), and its `mean` one. Tasora and Anitescu's (`pgj`) is ω ÷ mean. Otherwise it is ω ÷
+  /// split, but never longer than the one that solves a lone contact.
   template <class Real>
   [[nodiscard]] SCREE_INLINE Real step_of(Real split, Real alone, Real mean) const {
     const Real step = omega / (method == Method::pgj ? mean : max(split, omega * alone));
-    return alone > 0 ? step : Real{} + 1;  // or else nothing here can give way
+    return alone > 0 ? step : Real{} + 1;  // arbitrary if neither end can move
   }
 
   template <class Real>
@@ -94,7 +95,7 @@ struct FindStepLengths {
     arrays.constraints.set(i, contact);
   }
 
-  /// `a` and `b` say how much each end's spin yields to a moment.
+  /// Sets the step length for turning. `a` and `b` hold each end's inverse inertia × radius².
   template <class Real>
   SCREE_INLINE void set_turning_step(Index i, const SplitMass<Real>& a,
                                      const SplitMass<Real>& b) const {

@@ -16,7 +16,7 @@ struct Straying {
   Span<const Row> rows;
   Kinks kinks;
 
-  /// By how much its mean velocity differs from that path's.
+  /// The grain's mean velocity in the step, minus that of the predicted path.
   [[nodiscard]] SCREE_INLINE RowLanes<float> departure(Index row) const {
     if (kinks.changes.size == 0) return {rows[row].linear, rows[row].spin};
     return {rows[row].linear + kinks.changes[row].linear + kinks.lags[row].linear,
@@ -29,7 +29,8 @@ struct Straying {
   }
 };
 
-/// Among the grains that this rank sweeps, whose envelopes it can widen.
+/// Raises `found[0]` if a grain has left its envelope. It checks those that this rank sweeps, whose
+/// envelopes it can widen.
 struct FindStrays {
   Straying strayed;
   Span<const std::uint8_t> layers;
@@ -37,7 +38,7 @@ struct FindStrays {
 
   SCREE_INLINE void operator()(Index row) const {
     if (layers[row] == Layer::none) return;
-    // Most grains do not move enough to leave even an envelope without slack.
+    // Most grains do not deviate enough to leave even an envelope of zero width.
     const Rules& rules = strayed.rules;
     const float most = taxicab_length(strayed.departure(row).linear);
     if (rules.parts.size == 0 && !has_left_envelope(rules, 0, rules.step * most)) return;
@@ -45,7 +46,8 @@ struct FindStrays {
   }
 };
 
-/// Widens the envelopes of those that are close to their edge too, since they would be next.
+/// Widens the envelopes of the grains that left them, and of those that came close and would be
+/// next.
 struct WidenEnvelopes {
   Straying strayed;
   Span<const Index> rows;

@@ -18,8 +18,8 @@ struct SetSweep {
   Span<const Sphere> spheres;
   SweepRows rows;
 
-  /// Calls `work` with what does it at each slot: a ContactSweep, a BondSweep, or one that only
-  /// adds up.
+  /// Calls `work` with the kernel for each slot: a ContactSweep, a BondSweep, or one that only
+  /// sums.
   template <class Work>
   void visit(const Work& work) const {
     const Sweep& sweep = rows.sweep;
@@ -43,7 +43,7 @@ struct SetSweep {
 
 struct SweepSlots {
   SetSweep set;
-  Index first_waste_row;  ///< of `pack_size`, which take the loads on foreign ends
+  Index first_waste_row;  ///< the first of `pack_size` rows that take the loads on foreign ends
 };
 
 /// The waste rows of the threads follow those of the bodies, each in cache lines of their own.
@@ -77,7 +77,7 @@ struct FlagBorderSlots {
   }
 };
 
-/// `Work` is a ContactSweep.
+/// The GPU's kernel with a thread for each slot. `Work` is a ContactSweep or a BondSweep.
 template <class Work>
 struct ImproveSlots {
   Work work;
@@ -96,7 +96,8 @@ struct ImproveSlots {
   }
 };
 
-/// `sums` is zero between sweeps, so that a set need not look at the grains that it does not touch.
+/// The GPU's kernel with a thread for each grain, which adds up its loads. `sums` is zero between
+/// sweeps, so that a set can skip the grains that it does not touch.
 template <class Work>
 struct SumOnGrains {
   Work work;
@@ -107,7 +108,7 @@ struct SumOnGrains {
   Span<Row> rows;  ///< empty but for the last set
 
   SCREE_INLINE void operator()(Index thread) const {
-    // The last contacts are those still in the cache.
+    // Rows are taken backwards, since the last contacts are those still in the cache.
     const Index row =
         zone.candidates.size > 0 ? zone.candidates[thread] : zone.layers.size - 1 - thread;
     const Index first = incidence.firsts[row];
@@ -116,7 +117,7 @@ struct SumOnGrains {
     if (first == end && rows.size == 0) return;
     const Row before = sums[row];
     Row sum = before;
-    // Two at a time, so that their loads wait together. Adding a zero changes no bit.
+    // Two at a time, so that their memory reads overlap. Adding a zero changes no bit.
     for (Index k = first; k < end; k += 2) {
       const RowLanes<float> one = load_at(k);
       const RowLanes<float> two = k + 1 < end ? load_at(k + 1) : RowLanes<float>{};

@@ -9,11 +9,11 @@
 namespace scree {
 namespace {
 
-/// The solver tests its residual no less often.
+/// The most sweeps in a batch: the solver tests its residual at least this often.
 constexpr std::uint64_t most_depth = 10;
 constexpr Index one_in = 16;  ///< how sparsely contacts are sampled
 
-/// What a sweep reads and writes.
+/// The bytes that a sweep reads and writes.
 std::uint64_t swept_bytes(Index rows, const ContactEnds& pairs) {
   return std::uint64_t{64} * pairs.chosen.size + std::uint64_t{72} * rows;
 }
@@ -26,7 +26,7 @@ Index first_from(const ContactEnds& sorted, Index row) {
                             first);
 }
 
-/// Other threads may do so at the same time.
+/// Puts a row on the border. Other threads may do so at the same time.
 void put_on_border(Span<std::uint8_t> layers, Index row) {
   if (row >= layers.size) return;
   const std::atomic_ref layer(layers[row]);
@@ -103,12 +103,12 @@ bool Tiling::fit_to_cache(const Device& device, Index rows, const ContactEnds& p
       ++unsorted;
     }
   }
-  // Beyond that, their copies cost more than the cache saves.
+  // With more unsorted contacts, their copies cost more than the cache saves.
   if (samples_.empty() || 5 * unsorted > samples_.size()) return false;
   const auto usual = samples_.begin() + std::ssize(samples_) * 97 / 100;
   std::nth_element(samples_.begin(), usual, samples_.end());
   const std::uint64_t band = std::uint64_t{*usual} * 9 / 8;
-  // Small tiles fit the wavefront more closely to that, but each takes time to begin.
+  // Small tiles fit the wavefront more closely to that band, but each has a start-up cost.
   const std::uint64_t bytes_a_row = swept_bytes(rows, pairs) / rows;
   const std::uint64_t affordable = device.cache_bytes() / (bytes_a_row * most_depth);
   shift_ = std::bit_width(clamp<std::uint64_t>(max(band, affordable) / 8, 8, 1023));
@@ -210,7 +210,7 @@ void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
 void Tiling::share_out(int threads, Span<const std::uint8_t> layers,
                        std::span<const ContactEnds> sets, std::uint8_t low, std::uint8_t high,
                        Index shift, std::vector<Share>& shares) {
-  // A thread is only worth waking, and its cut contacts worth copying, for a good many.
+  // With less work, a thread is not worth waking, nor its cut contacts worth copying.
   constexpr std::uint64_t least_work = 4000;
   shares.assign(1, {0, layers.size});
   if (threads == 1) return;
@@ -253,7 +253,8 @@ void Tiling::list_rows() {
       if (part != no_part) work(tiles.tile_in(part, row), Share{row, end});
     }
   };
-  // Each count is kept two places on, and each cursor one, so that it ends where the next begins.
+  // A counting sort. Counts are stored at tile + 2 and cursors at tile + 1, so that each cursor
+  // ends as the start of the next tile.
   first_runs_.assign(tile_count() + 2, 0);
   for_each_run([&](Index tile, Share /*run*/) { ++first_runs_[tile + 2]; });
   std::partial_sum(first_runs_.begin(), first_runs_.end(), first_runs_.begin());

@@ -40,17 +40,17 @@ class Tiling {
 
   static constexpr std::uint16_t no_part = 0xffff;
 
-  /// Where the rows add up their contacts.
+  /// Maps each row to the part and the tile in which its contacts are summed.
   struct Map {
     Span<const std::uint16_t> parts_of_rows;
     Span<const Part> parts;
     Index sorted_count;       ///< `no_index` if no part is cut
-    Span<const Index> homes;  ///< of the rows after those
+    Span<const Index> homes;  ///< of the rows from `sorted_count` on
 
     [[nodiscard]] Index home_of(Index row) const {
       return row < sorted_count ? row : homes[row - sorted_count];
     }
-    /// `no_part` if the row adds up none.
+    /// The part of a row, or `no_part` if it is not swept here.
     [[nodiscard]] Index part_of(Index row) const {
       return row < parts_of_rows.size ? parts_of_rows[row] : no_part;
     }
@@ -60,8 +60,8 @@ class Tiling {
     }
   };
 
-  /// `layers` comes with the border and the interior. Unless `has_messages` to hide, a bed that
-  /// fits the cache is all border.
+  /// Divides the rows into parts and tiles. `layers` must mark the border and the interior. A bed
+  /// that fits the cache is all border, unless there are messages to hide behind the interior.
   void divide(Device& device, Span<std::uint8_t> layers, const RowOrder& order,
               std::span<const ContactEnds> sets, bool has_messages);
 
@@ -82,18 +82,18 @@ class Tiling {
     return {host_span(part_of_), host_span(parts_), sorted_count_, host_span(homes_)};
   }
 
-  /// Their rows, in runs.
+  /// The rows of these tiles, in consecutive runs.
   [[nodiscard]] Span<const Share> rows_in(Share tiles) const {
     return host_span(runs_).part(first_runs_[tiles.first],
                                  first_runs_[tiles.last] - first_runs_[tiles.first]);
   }
 
  private:
-  /// Returns whether that is worth it.
+  /// Divides the interior into layers for a wavefront, if that pays. Returns whether it did.
   bool deepen(Device& device, Span<std::uint8_t> layers, const RowOrder& order,
               std::span<const ContactEnds> sets, bool has_messages);
-  /// A wavefront does its work in the first sweep of a batch. To hide the messages of the others,
-  /// this puts a quarter of each thread's rows in layer 1. Returns how many.
+  /// A wavefront does its work in the first sweep of a batch. To leave work that hides the messages
+  /// of the other sweeps, this puts a quarter of each thread's rows in layer 1. Returns how many.
   Index hold_back();
   /// Chooses the tiles, and the most depth that the cache allows. Returns whether it allows any.
   bool fit_to_cache(const Device& device, Index rows, const ContactEnds& pairs);
@@ -119,7 +119,7 @@ class Tiling {
   std::vector<Share> runs_;              ///< tile by tile
   std::vector<Index> first_runs_;        ///< of each tile, in that list
   std::vector<Index> samples_;           ///< scratch
-  std::vector<std::uint8_t> distances_;  ///< likewise
+  std::vector<std::uint8_t> distances_;  ///< scratch
 };
 
 }  // namespace scree

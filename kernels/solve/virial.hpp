@@ -1,9 +1,10 @@
-// The kernels that let a periodic cell give way to the stress in it.
+// The kernels of stress control in a periodic cell.
 //
 // Along an axis k that holds a stress σ, the cell's rate of extension L is one more velocity of the
-// problem, with an inertia M. A contact with the impulse γ and the branch b, from b's centre to
-// a's, adds γₖ bₖ to its momentum M L, and the stress takes σ V h from it. In turn L adds L bₖ to
-// the contact's velocity. The sum of γ bᵀ, the virial, is the mean stress times V h.
+// problem, with an inertia M. A contact with the impulse γ and the branch vector b, from end b's
+// centre to end a's, adds γₖ bₖ to the momentum M L. The stress takes σ V h from it, with V the
+// volume and h the step. In turn L adds L bₖ to the contact's velocity. The sum of γ bᵀ, the
+// virial, is the mean stress times V h.
 #pragma once
 
 #include "kernels/impact/impact.hpp"
@@ -12,7 +13,7 @@
 
 namespace scree {
 
-/// In fixed point, so that the order of its terms cannot matter.
+/// The virial, in fixed point so that the order of its terms cannot matter.
 struct Virial {
   static constexpr Index words = 7;
 
@@ -30,6 +31,7 @@ SCREE_INLINE Vec3d from_fixed(const Vec3<std::uint64_t>& words) {
   return {from_fixed(words.x), from_fixed(words.y), from_fixed(words.z)};
 }
 
+/// Converts the terms of the virial to fixed point.
 struct VirialScale {
   float per_quantum = 0;
   float most_quanta = 0;  ///< of one term, so that no sum can overflow
@@ -55,6 +57,7 @@ struct VirialScale {
   }
 };
 
+/// The branch vector of a slot, and its weight in the virial.
 template <class Real>
 struct Branch {
   Vec3<Real> offset;
@@ -75,7 +78,7 @@ struct FindBranches {
   }
 };
 
-/// A sweep needs only the `normal` part, and not the whole.
+/// Sums the contacts' virial. Unless `is_whole`, it sums only the `normal` part, as a sweep needs.
 template <bool is_whole>
 struct SumVirial {
   using Result = Virial;
@@ -111,7 +114,7 @@ struct SumImpactVirial {
   }
 };
 
-/// Of the momentum that grains carry as they move. Without it a cell would heat a gas as it shakes.
+/// Sums the kinetic part of the virial, m v vᵀ h. Without it, an oscillating cell would heat a gas.
 struct SumKineticVirial {
   using Result = Virial;
   Rules rules;
@@ -128,7 +131,7 @@ struct SumKineticVirial {
   }
 };
 
-/// On one thread.
+/// Adds up partial virials, on one thread.
 struct AddVirials {
   Span<const Virial> parts;
   Span<Virial> total;
@@ -140,10 +143,11 @@ struct AddVirials {
   }
 };
 
-/// How the rates of extension differ from those that the step was planned with.
+/// The stress controller: how the virial changes the rates of extension from those planned for the
+/// step.
 struct CellServo {
-  Vec3d yield;      ///< to each unit of the virial; 0 along an axis whose rate is prescribed
-  Vec3d untouched;  ///< if no contact acted
+  Vec3d yield;      ///< the change for a unit of virial; 0 along an axis with a prescribed rate
+  Vec3d untouched;  ///< the change if no contact acted
   Vec3d least;
   Vec3d most;
 
@@ -152,13 +156,13 @@ struct CellServo {
   }
 };
 
-/// Of the rates of extension.
+/// The controller's change of the rates of extension.
 struct CellResponse {
-  Vec3f whole;  ///< which the contacts' biases hold
+  Vec3f whole;  ///< the total, which the contacts' biases include
   Vec3f last_change;
 };
 
-/// On one thread.
+/// Updates the CellResponse from the virial, on one thread.
 struct MoveCell {
   CellServo servo;
   double quantum;
@@ -171,6 +175,7 @@ struct MoveCell {
   }
 };
 
+/// Adds the last change of the cell's rates to the contacts' biases.
 struct FollowCell {
   ContactArrays arrays;
   Packed<Branch> branches;

@@ -19,13 +19,13 @@ SCREE_INLINE SignedSum combine(const SignedSum& a, const SignedSum& b) {
   return {combine(a.above, b.above), combine(a.below, b.below)};
 }
 
-/// Impulses α P, at contacts with velocities u which P changes by W P, add the kinetic energy
-/// α P·u + α² P·W P / 2, besides the work of walls that move.
+/// The terms of the energy check. Let impulses P change the contact velocities u by W P. Then α P
+/// adds the kinetic energy α P·u + α² P·W P / 2, besides the work of moving walls.
 struct ImpulseWork {
   SignedSum linear;     ///< P·u
   SignedSum quadratic;  ///< P·W P
 
-  /// The largest α up to 1 that adds none.
+  /// The largest α up to 1 that adds no energy.
   [[nodiscard]] double safe_share() const {
     const double twice_taken = -2 * linear.value();
     return quadratic.value() > twice_taken ? max(twice_taken / quadratic.value(), 0.0) : 1;
