@@ -171,7 +171,7 @@ void Communicator::all_gather_bytes(const void* value, std::size_t bytes, void* 
 
 void Communicator::reduce_bytes(void* value, std::size_t bytes, Fold fold) const {
   if (size_ == 1) return;
-  // MPI hands its operation nothing but the values.
+  // An MPI operation takes no context pointer, so `fold` is passed through this variable.
   thread_local Fold present = nullptr;
   present = fold;
   MPI_Op in_order{};

@@ -1,4 +1,4 @@
-// The ranks of a job, and what they do together.
+// The MPI ranks of a job, and their collective operations.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@
 
 namespace scree {
 
-/// Whether anybody has started MPI in this process.
+/// Whether MPI has been initialised in this process, by anybody, and not yet finalised.
 bool is_mpi_running();
 
 /// The MPI library's name and version.
@@ -29,25 +29,25 @@ class Communicator {
   /// The ranks of a program that has started MPI itself. `handle` is what MPI_Comm_c2f gives, and
   /// its communicator must outlive all use of this one.
   static Communicator of(int handle);
-  /// The ranks that give the same `group`, in their order here. They still share their machines
+  /// The ranks that pass the same `group`, in their present order. They still share their machines
   /// with the other groups, so `local_rank` and `local_size` stay as they are.
   [[nodiscard]] Communicator split(int group) const;
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool is_root() const { return rank_ == 0; }
-  /// The same among the ranks on this machine.
+  /// The rank and the size among the ranks on this machine.
   [[nodiscard]] int local_rank() const { return local_rank_; }
   [[nodiscard]] int local_size() const { return local_size_; }
-  /// For MPI_Comm_f2c. Meaningless for a process alone.
+  /// The communicator's handle, for MPI_Comm_f2c. Meaningless for a process alone.
   [[nodiscard]] int handle() const { return handle_; }
 
   /// Sums in place, modulo 2⁶⁴.
   void sum(std::span<std::uint64_t> values) const;
   [[nodiscard]] std::uint64_t sum(std::uint64_t value) const;
-  /// The sum over the ranks before this one.
+  /// An exclusive scan: the sum over the ranks before this one.
   [[nodiscard]] std::uint64_t sum_before(std::uint64_t value) const;
-  /// The largest of each, in place.
+  /// The element-wise maximum over all ranks, in place.
   void max(std::span<float> values) const;
   [[nodiscard]] std::uint64_t max(std::uint64_t value) const;
   [[nodiscard]] std::uint64_t min(std::uint64_t value) const { return ~max(~value); }
@@ -61,7 +61,7 @@ class Communicator {
     return all;
   }
 
-  /// The values of all ranks, one rank's after another's.
+  /// The values of all ranks, concatenated in the order of the ranks.
   template <class T>
   [[nodiscard]] std::vector<T> concatenate(const std::vector<T>& values) const {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -71,7 +71,7 @@ class Communicator {
     return all;
   }
 
-  /// All ranks' values, folded by the `combine(T, T)` that stands beside T.
+  /// All ranks' values, folded by the free function `combine(T, T)`.
   template <class T>
   [[nodiscard]] T reduce(T value) const {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -85,7 +85,7 @@ class Communicator {
     return combine(T{}, value);
   }
 
-  /// Tells rank r `counts[r]`, and returns what each rank told this one.
+  /// Sends `counts[r]` to rank r, and returns what each rank sent to this one.
   [[nodiscard]] std::vector<std::uint64_t> swap_counts(
       const std::vector<std::uint64_t>& counts) const;
 
@@ -102,7 +102,7 @@ class Communicator {
   }
 
   /// Runs `work`, which must not communicate. If it throws a Failure on any rank, all ranks throw
-  /// that of the first.
+  /// the Failure of the lowest such rank.
   void together(const std::function<void()>& work) const;
 
   /// Prints an error that the other ranks do not know of, and ends the whole job with status 1.

@@ -9,23 +9,24 @@
 
 namespace scree {
 
-/// A plan that is made once and used often: pack, send, unpack. What exchanges is collective.
+/// A halo exchange: a plan that is made once and used often to pack, send and unpack. The members
+/// that exchange values are collective.
 class Halo {
  public:
   Halo(Device& device, const Communicator& ranks, const Transport& transport);
 
-  /// How many elements go to a rank, or come from it. Where space repeats, that may be this rank.
+  /// How many elements go to a rank, or come from it. With periodic images, that may be this rank.
   struct Share {
     int rank;
     Index count;
   };
 
-  /// The shares are in the order of the ranks, and so are the `positions` of what is sent. The
-  /// ghosts that arrive are put at `first_ghost` and after.
+  /// Sets the plan. `going` and `arriving` are in the order of the ranks, and so are the
+  /// `positions` of what is sent. The ghosts that arrive are stored from `first_ghost` on.
   void plan(const std::vector<Share>& going, Array<Index> positions,
             const std::vector<Share>& arriving, Index first_ghost);
-  /// Adds the plan of `more`, whose elements are now at `sent_places` and its ghosts at
-  /// `ghost_places`.
+  /// Merges in the plan of `more`. `sent_places` and `ghost_places` map its positions to this
+  /// plan's.
   void extend(const Halo& more, const Array<Index>& sent_places, const Array<Index>& ghost_places);
   void clear();
 
@@ -35,22 +36,23 @@ class Halo {
   [[nodiscard]] const Array<Index>& ghosts() const { return in_.positions; }
 
   // An exchange is `start`, work that does not depend on it, perhaps `post`, and `finish`: see
-  // Channel. Each value travels as a `Wire`.
+  // Channel. Each value is converted to the type `Wire` for the transfer.
 
-  /// `pack(Span<Wire>)` queues what fills the outbox, in the plan's order.
+  /// Starts an exchange. `pack(Span<Wire>)` must queue the work that fills the send buffer, in the
+  /// plan's order.
   template <class Wire, class Pack>
   void send(const Pack& pack) {
     outbox_ = channel_->outbox(sizeof(Wire) * sent().size());
     pack(Span<Wire>{reinterpret_cast<Wire*>(outbox_), sent().size()});
     if (has_peers()) channel_->start(out_.routes, in_.routes, sizeof(Wire));
   }
-  /// What `send` has brought, in the order of the `ghosts`.
+  /// Finishes a `send`, and returns the values that arrived, in the order of the `ghosts`.
   template <class Wire>
   [[nodiscard]] Span<const Wire> receive() {
     return {reinterpret_cast<const Wire*>(await(sizeof(Wire))), ghosts().size()};
   }
 
-  /// `finish` may get another array.
+  /// Starts an exchange and always packs the values, so `finish` may be given another array.
   template <class T, class Wire = T>
   void start_packed(const Array<T>& values) {
     send<Wire>([&](Span<Wire> packed) {
@@ -59,7 +61,7 @@ class Halo {
     is_packed_ = true;
   }
 
-  /// `finish` must get the same array, with the values that are sent unchanged.
+  /// Starts an exchange. `finish` must be given the same array, with the sent values unchanged.
   template <class T, class Wire = T>
   void start(const Array<T>& values) {
     if (has_peers()) start_packed<T, Wire>(values);
@@ -84,11 +86,11 @@ class Halo {
   }
 
  private:
-  /// What goes out, or what comes in: one rank's elements after another's.
+  /// The send side or the receive side of the plan, with the elements grouped by rank.
   struct Direction {
     std::vector<std::uint64_t> counts;  ///< for each rank
     Array<Index> positions;
-    Routes routes;  ///< to the other ranks
+    Routes routes;  ///< the other ranks' ranges in the buffer
     Routes::Peer self{};
   };
 
@@ -97,7 +99,7 @@ class Halo {
   }
   void merge(Direction& direction, const Direction& more, const Array<Index>& places);
   void find_routes();
-  /// Returns where the ghosts' values are.
+  /// Waits for the exchange, and returns the buffer with the ghosts' values.
   const std::byte* await(std::size_t item_bytes);
 
   Device& device_;
@@ -106,7 +108,7 @@ class Halo {
   Direction out_;
   Direction in_;
   std::byte* outbox_ = nullptr;
-  bool is_packed_ = false;  ///< a rank's own images can do without
+  bool is_packed_ = false;  ///< packing is skipped if all ghosts are this rank's own images
 };
 
 }  // namespace scree

@@ -20,7 +20,7 @@ constexpr const char* slurm_task_count = "SLURM_STEP_NUM_TASKS";
 
 bool is_in_environment(const char* name) { return std::getenv(name) != nullptr; }
 
-/// 0 if the variable is missing or no number.
+/// The value of an environment variable, or 0 if it is missing or not a number.
 std::uint64_t number_in_environment(const char* name) {
   const char* text = std::getenv(name);
   return text == nullptr ? 0 : std::strtoull(text, nullptr, 10);
@@ -32,7 +32,8 @@ bool has_controlling_terminal() {
   return terminal >= 0;
 }
 
-/// A shell that Slurm started has a step's variables, but what is typed into it runs once.
+/// Whether this is a shell that Slurm started. It has a job step's variables, but a command typed
+/// into it runs only once.
 bool is_in_slurm_shell() {
   // The steps of a batch script and of salloc's shell have reserved ids, from here on.
   constexpr std::uint64_t first_reserved_step = 0xFFFFFFF0;

@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// Whether a launcher that offers to start MPI started this process.
+/// Whether this process was started by a launcher that can set up MPI.
 bool was_launched();
 
 /// This process's environment, ending with a null, for a child that must not take itself for a

@@ -1,4 +1,4 @@
-// Transfers that go on while a rank works.
+// Non-blocking MPI transfers, which overlap with a rank's work.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@ namespace scree {
 /// Whether MPI can be handed a GPU's memory. SCREE_CUDA_AWARE_MPI=0 or 1 overrides its answer.
 bool mpi_is_cuda_aware();
 
-/// Memory that is handed to it must be left alone until `wait` returns.
+/// A set of pending MPI requests. Their buffers must be left alone until `wait` returns.
 class Messages {
  public:
   explicit Messages(const Communicator& ranks);
@@ -29,7 +29,7 @@ class Messages {
 
  private:
   struct Requests;
-  int ranks_;  ///< their handle
+  int ranks_;  ///< the communicator's handle
   std::unique_ptr<Requests> requests_;
 };
 

@@ -6,7 +6,7 @@
 namespace scree {
 namespace {
 
-/// All that goes to one rank, or comes from one, in so many like parts.
+/// All migrants that go to one rank or come from one, sent in `rounds` nearly equal parts.
 struct Party {
   int rank;
   MigrantCounts counts;
@@ -43,7 +43,7 @@ struct MigrationRound {
   Index threads = 0;
 };
 
-/// Gives each party its places, from `first` on, and returns where they end.
+/// Gives each peer its offsets, from `first` on, and returns where they end.
 MigrantCounts place_parties(std::vector<Party>& parties, MigrantCounts first) {
   for (Party& party : parties) {
     party.places = first;
@@ -113,7 +113,7 @@ void Migration::migrate(const Cuts& cuts, const Array<Index>& chosen, GrainStore
     rounds = max(rounds, counts[2]);
   }
 
-  // The memories of those that leave stay where they are until the step writes new ones.
+  // The stored impulses of the grains that leave stay in place until the step writes new ones.
   const MigrantCounts end = place_parties(arrivals, {store.size(), store.memories.size()});
   store.grains.resize(device_, end.grains);
   store.rows.resize(device_, end.grains);

@@ -11,13 +11,14 @@ namespace scree {
 /// Kernels pack the migrants and unpack them, and the host sees only how many there are.
 class Migration {
  public:
-  /// When new cuts move most of the grains they go in rounds, so that the buffers stay small.
+  /// The most grains that leave a rank in one round. New cuts may move most of the grains, and
+  /// rounds keep the buffers small.
   static constexpr Index leavers_a_round = 1U << 13U;
 
   Migration(Device& device, const Communicator& ranks, const Transport& transport);
 
-  /// Collective. Of the grains at the positions `chosen`, each goes to the owner of its anchor. The
-  /// impulses that they remember go with them. Those that arrive have no row.
+  /// Collective. Sends each grain at the positions `chosen` to the rank that owns its anchor, with
+  /// its stored impulses. Grains that arrive have no row in the neighbour list yet.
   void migrate(const Cuts& cuts, const Array<Index>& chosen, GrainStore& store);
 
  private:

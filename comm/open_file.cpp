@@ -89,7 +89,7 @@ void OpenFile::write_through_mpi(std::uint64_t offset, std::string_view bytes) c
   int written = 0;
   if (code == MPI_SUCCESS) MPI_Get_count(&status, MPI_BYTE, &written);
   if (written == count) return;
-  // Open MPI tells of a full disk only by a short count. The file is lost either way, and the same
+  // Open MPI reports a full disk only by a short count. The file is lost either way, and the same
   // write without MPI shows the cause.
   write_directly(offset, bytes);
   check_mpi(code);

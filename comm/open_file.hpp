@@ -9,16 +9,16 @@
 
 namespace scree {
 
-/// Ends the name of a file that is not yet whole.
+/// The suffix of a file that is still being written.
 inline constexpr std::string_view partial_suffix = ".partial";
 
-/// Throws the RunError for a file, under the name that it has once it is whole.
+/// Throws the RunError for a file that cannot be written. The message omits `partial_suffix`.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, const std::string& cause);
 /// The same for a value of `errno`.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, int error);
 
-/// Its members throw a RunError that names the file and the cause, so they belong inside
-/// `Communicator::together`.
+/// An open file. Its members throw a RunError that names the file and the cause, so they belong
+/// inside `Communicator::together`.
 class OpenFile {
  public:
   enum class Mode { create, extend };
@@ -35,9 +35,10 @@ class OpenFile {
   void write_at(std::uint64_t offset, std::string_view bytes) const;
   /// Waits until what was written would survive a loss of power.
   void synchronize() const;
-  /// After `synchronize`: has the next reader on this machine read from the disk.
+  /// Evicts the file from the page cache, so that the next reader on this machine reads the disk.
+  /// Call it after `synchronize`.
   void drop_from_cache() const;
-  /// Network file systems may tell of a full disk only here.
+  /// Closes the file. Network file systems may report a full disk only here.
   void close();
 
  private:

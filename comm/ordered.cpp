@@ -48,7 +48,7 @@ std::size_t Ordering::count_up_to(std::uint64_t key) const {
 }
 
 /// For each batch, the lowest key up to which the ranks hold enough items for it and those before.
-/// The keys are found by bisection, side by side, so that a halving costs one sum.
+/// All keys are bisected together, so that each halving costs one sum over the ranks.
 std::vector<std::uint64_t> Ordering::find_splitters(std::size_t batches) const {
   std::vector<std::uint64_t> low(batches, 0);
   std::vector<std::uint64_t> high(batches, ranks_.max(entries_.empty() ? 0 : entries_.back().key));

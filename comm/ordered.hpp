@@ -1,9 +1,9 @@
 // Streams items that are spread over the ranks in the order of a key, without gathering them.
 //
 // This is a distributed sort with exact splitters. The sorted items are cut into one equal,
-// unbroken share for each rank, and each share into batches. In round k every rank receives batch k
-// of its own share. So all ranks send and receive at once even if each holds neighbouring keys, and
-// the number of rounds follows the size of a share and not that of the job.
+// contiguous share for each rank, and each share into batches. In round k every rank receives batch
+// k of its own share. So all ranks send and receive at once even if each holds neighbouring keys,
+// and the number of rounds grows with the size of a share and not with that of the job.
 #pragma once
 
 #include <algorithm>
@@ -21,8 +21,8 @@ inline constexpr std::uint64_t default_batch_size = 1U << 14U;
 /// A share that would need more rounds gets larger batches.
 inline constexpr std::uint64_t most_ordering_rounds = 64;
 
-/// Which rank receives each item, and in which round. Items are known by their positions on their
-/// own rank, and made as they are needed. All members but `total` are collective.
+/// The plan of the sort: which rank receives each item, and in which round. Items are identified by
+/// their positions on their own rank, and made on demand. All members but `total` are collective.
 class Ordering {
  public:
   /// A key or a size of the item at a position.
@@ -31,16 +31,17 @@ class Ordering {
   Ordering(std::size_t count, const NumberAt& key_at, const Communicator& ranks,
            std::uint64_t batch_size = default_batch_size);
 
-  /// The items of all ranks.
+  /// The number of items on all ranks.
   [[nodiscard]] std::uint64_t total() const { return total_; }
-  /// How many come before this rank's share.
+  /// The number of items before this rank's share.
   [[nodiscard]] std::uint64_t count_before() const;
-  /// The sum of the sizes of those, such as the lengths of their rows in a text file.
+  /// The total size of the items before this rank's share, such as of their rows in a text file.
   [[nodiscard]] std::uint64_t size_before(const NumberAt& size_at) const;
 
-  /// Calls `visit(std::span<T> batch)` with this rank's share, batch by batch and in order, as
-  /// often on every rank. A batch may be empty. Items with equal keys stay in one, in no fixed
-  /// order; only they make it larger than the others. `key_of(item_at(i))` must be `key_at(i)`.
+  /// Calls `visit(std::span<T> batch)` with this rank's share, batch by batch and in order, equally
+  /// often on every rank. A batch may be empty. Items with equal keys stay in one batch, in no
+  /// fixed order; only they make it larger than the others. `key_of(item_at(i))` must be
+  /// `key_at(i)`.
   template <class ItemAt, class KeyOf, class Visit>
   void stream(ItemAt item_at, KeyOf key_of, Visit visit) const {
     using T = decltype(item_at(std::size_t{}));
@@ -79,7 +80,7 @@ class Ordering {
   [[nodiscard]] std::vector<std::uint64_t> find_splitters(std::size_t batches) const;
 
   Communicator ranks_;
-  std::vector<Entry> entries_;  ///< of this rank's items, by ascending key
+  std::vector<Entry> entries_;  ///< this rank's items, by ascending key
   std::uint64_t total_;
   std::size_t rounds_;
   /// Where each batch begins among the entries, rank by rank, and then where the last one ends.

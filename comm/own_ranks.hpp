@@ -1,4 +1,4 @@
-// The ranks that a library uses inside somebody else's program.
+// The communicator that Scree uses as a library inside another program.
 #pragma once
 
 #include <optional>
@@ -7,12 +7,12 @@
 
 namespace scree {
 
-/// A copy of a communicator, so that the program's messages and ours cannot meet.
+/// A duplicate of a communicator, so that the host program's messages cannot match Scree's.
 class OwnRanks {
  public:
-  /// Collective. Without a handle it copies all ranks of the job, and if a launcher started this
-  /// process and the program has not started MPI, MPI runs from here until the process ends.
-  /// Throws InputError.
+  /// Collective. Without a handle it duplicates MPI_COMM_WORLD. If a launcher started this process
+  /// and the program has not started MPI, MPI then runs from here until the process ends. Throws
+  /// InputError.
   explicit OwnRanks(std::optional<int> handle);
   ~OwnRanks();
   OwnRanks(const OwnRanks&) = delete;

@@ -1,4 +1,4 @@
-// Several sums and maxima over all ranks in one collective, which may go on while a rank works.
+// Several sums and maxima over all ranks in one collective, which may overlap with a rank's work.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,8 @@
 
 namespace scree {
 
-/// All ranks name the same number of values in the same order, and then `run` it, or `start` and
-/// `finish` it. That replaces the values, which must stay where they are until then.
+/// All ranks register the same number of values in the same order, and then call `run`, or `start`
+/// and `finish`. The results replace the values, which must stay at their addresses until then.
 class Reduction {
  public:
   static constexpr std::uint32_t absent = ~std::uint32_t{0};
@@ -22,15 +22,15 @@ class Reduction {
   Reduction(const Reduction&) = delete;
   Reduction& operator=(const Reduction&) = delete;
 
-  /// Modulo 2⁶⁴, word by word. So an item of any type that is all zero bits on every rank but one
-  /// reaches all of them.
+  /// Registers items to be summed word by word, modulo 2⁶⁴. So an item of any type that is all zero
+  /// bits on every rank but one is broadcast to all.
   template <class T>
   void sum(std::vector<T>& items) {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % sizeof(std::uint64_t) == 0);
     if (!items.empty()) sums_.push_back({std::as_writable_bytes(std::span(items))});
   }
-  /// The same for some records, each of `width` items. All ranks list as many `places`, and give
-  /// `absent` for a record that they do not have.
+  /// As `sum`, for the records at `places`, each of `width` items. All ranks list equally many
+  /// places, and give `absent` for a record that they do not have.
   template <class T>
   void sum_at(std::span<const std::uint32_t> places, std::vector<T>& items, std::size_t width = 1) {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % sizeof(std::uint64_t) == 0);
@@ -39,19 +39,19 @@ class Reduction {
   }
   void sum(std::uint64_t& value) { sums_.push_back(bytes_of(value)); }
   void max(std::uint64_t& value) { maxima_.push_back(bytes_of(value)); }
-  /// Of a number that is not negative. It keeps a NaN.
+  /// Registers a non-negative number for a maximum, which propagates NaN.
   void max(double& value) { maxima_.push_back(bytes_of(value)); }
 
   void run();
   void start();
-  /// Without a `start`, it does nothing.
+  /// Waits for the results. Without a `start`, it does nothing.
   void finish();
 
  private:
   struct Request;
   struct Values {
     std::span<std::byte> bytes;
-    std::span<const std::uint32_t> places{};  ///< none for all
+    std::span<const std::uint32_t> places{};  ///< the records to sum, or empty for all
     std::size_t record_bytes = 0;
   };
 
@@ -69,7 +69,7 @@ class Reduction {
   Communicator ranks_;
   std::vector<Values> sums_;
   std::vector<Values> maxima_;
-  /// The number of maxima, the maxima, and the sums.
+  /// The message: the number of maxima, then the maxima, then the sums.
   std::vector<std::uint64_t> words_;
   std::unique_ptr<Request> request_;
 };

@@ -37,7 +37,7 @@ int open_folder_of(const fs::path& path) {
   return open((path.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-/// Makes a renaming last. Not every file system can, and the file is whole either way.
+/// Makes a rename durable. Not every file system can, and the file is complete either way.
 void synchronize_folder_of(const fs::path& path) {
   const int folder = open_folder_of(path);
   if (folder < 0) return;
@@ -45,8 +45,8 @@ void synchronize_folder_of(const fs::path& path) {
   close(folder);
 }
 
-/// An NFS client remembers which file a name stood for, and that one may since have been renamed
-/// into a good result. Opening the folder makes it ask the server again.
+/// An NFS client caches which file a name stood for, and that file may since have been renamed into
+/// a finished result. Opening the folder makes the client ask the server again.
 void refresh_folder_of(const fs::path& path) {
   const int folder = open_folder_of(path);
   if (folder >= 0) close(folder);

@@ -16,9 +16,9 @@ namespace scree {
 
 class WriteQueue;
 
-/// It takes its name, and replaces any file of that name, only in `finish`: a reader never sees
-/// half of it. All members but `write_at` and `appended` are collective, and throw a Failure on all
-/// ranks.
+/// A file that is written under a temporary name. `finish` renames it, replacing any file of its
+/// name, so a reader never sees half of it. All members but `write_at` and `appended` are
+/// collective, and throw a Failure on all ranks.
 class SharedFile {
  public:
   enum class Writers : std::uint8_t {
@@ -43,15 +43,17 @@ class SharedFile {
   /// Adds each rank's bytes after all that was appended before, in the order of the ranks. Returns
   /// where this rank's begin.
   std::uint64_t append(std::string_view own_bytes);
-  /// The same for bytes that all ranks know, and that the file is to hold once.
+  /// As `append`, for bytes that all ranks know, and that the file is to hold once.
   void append_once(std::string_view bytes) { append(ranks_.is_root() ? bytes : ""); }
-  /// The bytes of all ranks so far.
+  /// The number of bytes that all ranks have appended so far.
   [[nodiscard]] std::uint64_t appended() const { return appended_; }
-  /// An error is kept for `finish`, so that this rank stays in step with the others until then.
+  /// Writes at an offset. An error is deferred to `finish`, so that this rank stays in step with
+  /// the others until then.
   void write_at(std::uint64_t offset, std::string_view bytes);
-  /// Whether `finish` would not have to wait for any rank's thread.
+  /// Whether the background threads of all ranks are idle, so that `finish` would not wait for
+  /// them.
   [[nodiscard]] bool has_caught_up() const;
-  /// A file that fails the check replaces nothing.
+  /// Closes, checks and renames the file. A file that fails the check replaces nothing.
   void finish(const Check& check = {});
 
  private:
@@ -69,7 +71,7 @@ class SharedFile {
   std::unique_ptr<WriteQueue> queue_;  ///< last, so that its thread ends first
 };
 
-/// Collective. Replaces a file, in one stroke, by text that the root knows.
+/// Collective. Atomically replaces a file by text that the root knows.
 void replace_file(const std::filesystem::path& path, std::string_view text,
                   const Communicator& ranks);
 

@@ -12,7 +12,7 @@
 namespace scree {
 namespace {
 
-/// A value is the number of bytes in use, and then those bytes.
+/// An MPI operation that concatenates. A value is the number of bytes in use, and then those bytes.
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
 void join_bytes(void* earlier, void* later, int* /*count*/, MPI_Datatype* /*type*/) {
   const auto* front = static_cast<const std::uint64_t*>(earlier);
@@ -49,7 +49,7 @@ std::vector<Notice> SparseExchange::deliver(const std::vector<Notice>& notices) 
   if (ranks_.size() == 1) return notices;
   MPI_Comm ranks = MPI_Comm_f2c(ranks_.handle());
   turn_ = 1 - turn_;
-  const int tag = 1 + turn_;  // Messages have 0
+  const int tag = 1 + turn_;  // `Messages` uses tag 0
   constexpr int bytes = sizeof(Notice::counts);
   std::vector<MPI_Request> sends(notices.size());
   for (std::size_t i = 0; i < notices.size(); ++i)

@@ -1,4 +1,4 @@
-// Exchanges whose cost follows what there is to say, and not the number of ranks.
+// Sparse exchanges, whose cost grows with the data that is sent and not with the number of ranks.
 #pragma once
 
 #include <array>
@@ -10,30 +10,32 @@
 
 namespace scree {
 
-/// A few counts for a rank, or from one.
+/// A small message of counts. `rank` is its destination when it is sent, and its source on arrival.
 struct Notice {
   int rank = 0;
   std::array<Index, 3> counts{};
 };
 
-/// Sends the notices, and returns one from each of the `senders`, in their order. Each rank must
-/// know who writes to it, which may be itself.
+/// Sends the messages, and returns one from each of the `senders`, in their order. Each rank must
+/// know who sends to it, which may include itself.
 std::vector<Notice> swap_notices(const Communicator& ranks, const std::vector<Notice>& notices,
                                  const std::vector<int>& senders);
 
-/// For ranks that do not know who writes to them: the non-blocking consensus (NBX) of Hoefler,
-/// Siebert and Lumsdaine. A rank enters a barrier once its notices have been taken, and takes
-/// others' until that barrier ends.
+/// An exchange for ranks that do not know who sends to them: the non-blocking consensus (NBX) of
+/// Hoefler, Siebert and Lumsdaine. A rank enters a non-blocking barrier once its messages have been
+/// received, and receives those of others until that barrier ends.
 class SparseExchange {
  public:
   explicit SparseExchange(const Communicator& ranks) : ranks_(ranks) {}
 
-  /// Collective. Returns the notices for this rank, in the order of their senders.
+  /// Collective. Sends the messages, and returns those for this rank, in the order of their
+  /// senders.
   std::vector<Notice> deliver(const std::vector<Notice>& notices);
 
  private:
   Communicator ranks_;
-  int turn_ = 0;  ///< a rank may begin the next delivery while another still ends this one
+  /// Alternates the tag: a rank may begin the next exchange while another ends this one.
+  int turn_ = 0;
 };
 
 /// Collective. Fills `all` with the bytes of every rank, in the order of the ranks.

@@ -1,4 +1,4 @@
-// Bisects points that are spread over the ranks' devices, and stay there.
+// Recursive bisection of points that are distributed over the ranks' devices, without moving them.
 #pragma once
 
 #include <functional>

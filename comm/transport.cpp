@@ -26,7 +26,7 @@ class MpiChannel final : public Channel {
         outboxes_{Outbox(ranks), Outbox(ranks)},
         arriving_(ranks) {}
   ~MpiChannel() override {
-    // After an error on this rank alone, the others may never pick its messages up.
+    // After an error on this rank alone, the others may never receive its messages, so do not wait.
     if (std::uncaught_exceptions() > 0 || !is_mpi_running()) return;
     for (Outbox& outbox : outboxes_) outbox.messages.wait();
   }
@@ -68,7 +68,7 @@ class MpiChannel final : public Channel {
 
   void post() override {
     if (std::exchange(is_posted_, true)) return;
-    // By then the last exchange's inbox has been unpacked too.
+    // Once the outbox is packed, the last exchange's inbox has been unpacked too.
     packed_.wait();
     for (const auto& [rank, bytes] : in_) arriving_.receive(rank, bytes);
     for (const auto& [rank, bytes] : out_) outboxes_[turn_].messages.send(rank, bytes);
@@ -78,14 +78,16 @@ class MpiChannel final : public Channel {
   std::byte* finish() override {
     post();
     arriving_.wait();
-    // MPI may move a long message only while its sender is in MPI too. A GPU's host has the time.
+    // MPI may make progress on a long message only while its sender is inside MPI too. The host of
+    // a GPU has the time to wait there.
     if (device_.is_gpu()) outboxes_[turn_].messages.wait();
     device_.copy_within(inbox_.data(), staged_inbox_.data(), staged_bytes_);
     return inbox_.data();
   }
 
  private:
-  /// With two in turn, a rank need not wait for a slower one to pick up its last message.
+  /// A send buffer. Two are used in turn, so that a rank need not wait for a slower one to receive
+  /// its last message.
   struct Outbox {
     explicit Outbox(const Communicator& ranks) : messages(ranks) {}
 
@@ -115,11 +117,11 @@ class MpiChannel final : public Channel {
   Messages arriving_;
   Event packed_;
 
-  // Of the present exchange or sum.
+  // The buffers of the current exchange or sum.
   std::vector<Parcel> out_;
   std::vector<Parcel> in_;
   std::span<std::uint64_t> words_;
-  std::size_t staged_bytes_ = 0;  ///< that arrive on the host
+  std::size_t staged_bytes_ = 0;  ///< the bytes that arrive in host memory
   bool is_posted_ = true;
 };
 

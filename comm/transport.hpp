@@ -19,31 +19,33 @@ struct Routes {
   };
 
   std::vector<Peer> peers;
-  Index size = 0;  ///< of the buffer, which may have other items too
+  Index size = 0;  ///< the items in the buffer, which may include some for no peer
 
   [[nodiscard]] std::vector<Parcel> parcels(std::byte* buffer, std::size_t item_bytes) const;
 };
 
 /// Carries one exchange or sum at a time. A caller queues kernels that fill the `outbox`, calls
 /// `start`, queues work that does not depend on the exchange, and calls `post` and `finish`. All of
-/// these use the present stream, and all ranks make the same exchanges in the same order.
+/// these use the current stream, and all ranks make the same exchanges in the same order.
 class Channel {
  public:
   virtual ~Channel() = default;
 
-  /// On the device.
+  /// The send buffer, on the device and with at least `bytes` bytes.
   [[nodiscard]] virtual std::byte* outbox(std::size_t bytes) = 0;
-  /// The routes must stay as they are until `finish`.
+  /// Starts an exchange. The routes must stay as they are until `finish`.
   virtual void start(const Routes& out, const Routes& in, std::size_t item_bytes) = 0;
-  /// Collective. Sums so many 64-bit words over all ranks, modulo 2⁶⁴.
+  /// Collective. Starts a sum of the outbox's first `words` 64-bit words over all ranks, modulo
+  /// 2⁶⁴.
   virtual void start_sum(Index words) = 0;
-  /// If the host has to send what a GPU has packed, it waits for that here. `finish` would do so
-  /// too, but several channels should all be posted first.
+  /// If the host has to send what a GPU has packed, it waits for the packing here and posts the
+  /// messages. `finish` would do so too, but several channels should all be posted first.
   virtual void post() {}
-  /// Returns where on the device the kernels that are queued next will find what has arrived.
+  /// Returns the receive buffer on the device, which is ready for the kernels that are queued next.
   virtual std::byte* finish() = 0;
 };
 
+/// A way to move data between the ranks' devices. It opens Channels.
 class Transport {
  public:
   enum class Kind : std::uint8_t {
@@ -53,12 +55,12 @@ class Transport {
   };
 
   explicit Transport(Kind kind = Kind::staged) : kind_(kind) {}
-  /// The link has been joined.
+  /// An NCCL transport. All ranks must have joined the link.
   explicit Transport(std::shared_ptr<NcclLink> link) : kind_(Kind::nccl), link_(std::move(link)) {}
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] std::unique_ptr<Channel> open(Device& device, const Communicator& ranks) const;
-  /// Collective. After the last exchange of its channels.
+  /// Collective. Call it after the last exchange of its channels.
   void close() const {
     if (link_) link_->close();
   }
@@ -68,7 +70,7 @@ class Transport {
   std::shared_ptr<NcclLink> link_;
 };
 
-/// As `--transport` spells it.
+/// The transport's name, as `--transport` spells it.
 std::string_view name_of(Transport::Kind kind);
 
 }  // namespace scree

@@ -10,7 +10,7 @@ namespace {
 
 using Kind = Transport::Kind;
 
-/// This machine does not offer a transport, which is no fault.
+/// Thrown if a transport is not available on this machine, which is not a fault.
 struct NotOffered {
   std::string why;
 };
@@ -45,7 +45,7 @@ Transport set_up_nccl(Device& device, const Communicator& ranks, bool is_any_gpu
 
 Transport set_up(Kind kind, Device& device, const Communicator& ranks, bool is_any_gpu_shared) {
   if (kind == Kind::nccl) return set_up_nccl(device, ranks, is_any_gpu_shared);
-  // One that is not would crash on a GPU's memory, so it is not tried.
+  // An MPI that is not CUDA-aware would crash on a GPU's memory, so it is not tried.
   if (kind == Kind::cuda_aware && ranks.min(mpi_is_cuda_aware() ? 1 : 0) == 0)
     throw NotOffered{
         "this MPI does not say that it is CUDA-aware. If it is, set "
@@ -73,8 +73,8 @@ void start_or_fail(const Communicator& ranks, const std::function<void()>& start
   if (!fault.empty()) ranks.abort(std::runtime_error(fault + ". Try --transport staged"));
 }
 
-/// Passes a short message and a long one round a ring, since libraries send those in other ways,
-/// and takes a sum. Throws a Failure if any arrives changed.
+/// Tests a transport. It passes a short message and a long one round a ring, since libraries send
+/// those by different protocols, and takes a sum. Throws a Failure if any arrives changed.
 void try_out(const Transport& transport, Device& device, const Communicator& ranks) {
   const std::unique_ptr<Channel> channel = transport.open(device, ranks);
   const std::uint64_t size = ranks.size();

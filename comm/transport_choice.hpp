@@ -10,13 +10,12 @@ namespace scree {
 
 struct TransportChoice {
   Transport transport;
-  /// For each better one that `auto` had reason to expect and could not use: what went wrong.
+  /// What went wrong with each better transport that `auto` expected to work and could not use.
   std::vector<std::string> faults;
 };
 
 /// Collective. `wish` is as `--transport` spells it; `auto` takes the first of nccl, cuda-aware and
-/// staged that brings known bytes from rank to rank. Throws an InputError if none that is wished
-/// for does.
+/// staged that passes a test exchange. Throws an InputError if no requested transport passes.
 TransportChoice choose_transport(std::string_view wish, Device& device, const Communicator& ranks,
                                  bool is_any_gpu_shared);
 

@@ -17,12 +17,12 @@ struct Quantile {
   std::uint64_t target = 0;
 
   std::uint64_t key = 0;           ///< the digits found so far
-  std::uint64_t weight_below = 0;  ///< of the points before those digits
-  std::uint64_t weight_at = 0;     ///< of the points that share them
+  std::uint64_t weight_below = 0;  ///< the weight of the points below those digits
+  std::uint64_t weight_at = 0;     ///< the weight of the points that share them
 
   [[nodiscard]] double coordinate() const { return value_of_sort_key(key); }
 
-  /// The weight on the low side of the best cut here. Equal coordinates cannot be parted.
+  /// The weight on the low side of the best cut here. Points with equal coordinates stay together.
   [[nodiscard]] std::uint64_t low_weight() const {
     const std::uint64_t with_ties = weight_below + weight_at;
     return with_ties - target < target - weight_below ? with_ties : weight_below;
@@ -47,7 +47,8 @@ std::span<const std::uint64_t> bins_of(const std::vector<std::uint64_t>& histogr
   return std::span(histograms).subspan(query * DigitQuery::bins, DigitQuery::bins);
 }
 
-/// Finds all the quantiles at once, a digit a round. Every node has so many, in a row.
+/// Finds all the quantiles at once, one digit in each round. They are grouped by node, with
+/// `quantiles_a_node` for each.
 void find(std::vector<Quantile>& quantiles, Index quantiles_a_node, PointCloud& cloud) {
   std::vector<DigitQuery> queries(quantiles.size());
   for (int shift = top_shift; shift >= 0; shift -= DigitQuery::digit_bits) {
@@ -91,8 +92,8 @@ struct Candidate {
   double extent = 0;
 };
 
-/// A cut across the longest extent has the smallest halo. But where many points share a
-/// coordinate, as in a lattice, another axis may divide the weight much better.
+/// Chooses the axis of a cut. A cut across the longest extent has the smallest halo. But where many
+/// points share a coordinate, as in a lattice, another axis may divide the weight much better.
 Quantile best_division(const std::array<Candidate, 3>& candidates, std::uint64_t weight) {
   std::uint64_t least_miss = weight;
   for (const Candidate& each : candidates) least_miss = min(least_miss, each.division.miss());
@@ -156,7 +157,7 @@ std::vector<Cut> place_cuts(const std::vector<Quantile>& divisions, PointCloud& 
 Cuts bisect(PointCloud& cloud, int ranks) {
   std::vector<Cut> cuts(ranks - 1);
   std::vector<Node> level;
-  // Returns its place in the level, unless it is a leaf.
+  // Adds a node to the next level and returns its index there, or `no_index` for a leaf.
   const auto add_node = [&](int first, int last) {
     if (last - first == 1) return no_index;
     level.push_back({first, last});

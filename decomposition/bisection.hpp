@@ -1,4 +1,4 @@
-// Chooses cuts that give every rank the same weight of points.
+// Recursive coordinate bisection: chooses cuts that give every rank the same weight of points.
 #pragma once
 
 #include <vector>
@@ -14,15 +14,15 @@ class PointCloud {
  public:
   virtual ~PointCloud() = default;
 
-  /// The weight in each bin of each query, for the digit at bit `shift`. Every node has
-  /// `queries_a_node` of them, one node's after another's.
+  /// The weight in each bin of each query, for the digit at bit `shift`. The queries are grouped by
+  /// node, with `queries_a_node` for each.
   virtual std::vector<std::uint64_t> histograms(const std::vector<DigitQuery>& queries,
                                                 Index queries_a_node, int shift) = 0;
-  /// Goes on to the next level.
+  /// Moves each point to its node in the next level.
   virtual void split(const std::vector<NodeSplit>& splits) = 0;
 };
 
-/// It asks for histograms 17 times for each level of the tree.
+/// Returns the cuts for `ranks` ranks. It asks for histograms 17 times for each level of the tree.
 Cuts bisect(PointCloud& cloud, int ranks);
 
 }  // namespace scree

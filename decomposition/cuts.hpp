@@ -1,4 +1,4 @@
-// Space, cut into one box for each rank.
+// The domain decomposition: space, cut into one box for each rank.
 #pragma once
 
 #include <vector>

@@ -16,7 +16,7 @@ class Array {
 
  public:
   Array() = default;
-  /// The elements are not initialised.
+  /// Allocates `size` elements, and does not initialise them.
   Array(Device& device, Index size)
       : device_(&device),
         items_{static_cast<T*>(device.allocate(sizeof(T) * size)), size},
@@ -56,8 +56,8 @@ class Array {
     if (!empty()) device_->clear(items_.data, bytes());
   }
 
-  /// Keeps the first elements, and does not initialise new ones. It allocates only to grow beyond
-  /// any size that it has had, and then with room to spare.
+  /// Keeps the existing elements, and does not initialise new ones. It allocates only if `size`
+  /// exceeds the capacity, and then with room to spare.
   void resize(Device& device, Index size) {
     if (size > capacity_) {
       Array larger(device, capacity_for(size));
@@ -67,7 +67,7 @@ class Array {
     items_.size = size;
   }
 
-  /// The same, but it keeps no element.
+  /// As `resize`, but the contents are lost.
   void reset(Device& device, Index size) {
     if (size > capacity_) {
       const Index capacity = capacity_for(size);

@@ -1,4 +1,4 @@
-// Atomic updates of integers. There are none of floats, whose sums depend on their order.
+// Atomic updates of integers. There are none for floats, whose sums would depend on their order.
 #pragma once
 
 #include <type_traits>
@@ -12,11 +12,11 @@ namespace scree {
 template <class T>
 using AtomicWord = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
 
-/// How many jobs are running on several threads of the host. Without any, an update needs no lock,
-/// which would cost twenty times as much.
+/// How many jobs are running on several threads of the host. While there are none, an update skips
+/// the locked instruction, which would cost twenty times as much.
 inline int jobs_on_threads = 0;
 
-/// Returns the value before.
+/// Returns the old value.
 template <class T>
 SCREE_INLINE T atomic_add(T& target, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
@@ -28,7 +28,7 @@ SCREE_INLINE T atomic_add(T& target, std::type_identity_t<T> value) {
 #endif
 }
 
-/// Looks first, since few calls raise a maximum and a read does not queue.
+/// Reads before it writes, since few calls raise a maximum and reads do not contend.
 template <class T>
 SCREE_INLINE void atomic_max(T& target, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__

@@ -13,8 +13,8 @@ namespace scree {
 Device::Device(Backend backend, int threads)
     : backend_(backend),
       threads_(threads),
-      // The last level is shared with other threads and programs.
-      // A processor of several dies reports the cache of all, though a core can use only its own.
+      // The last-level cache is shared with other threads and programs. A processor of several dies
+      // reports the cache of all, though a core can use only its own.
       cache_bytes_(clamp(sysconf(_SC_LEVEL3_CACHE_SIZE) / 2 / threads, 2L << 20U, 16L << 20U)) {}
 
 Device::Device(Gpu& gpu) : Device(Backend::gpu) { gpu_ = &gpu; }

@@ -1,4 +1,4 @@
-// Where one rank keeps its arrays and runs its kernels.
+// A device: the CPU threads or the GPU on which one rank keeps its arrays and runs its kernels.
 #pragma once
 
 #include <cstddef>
@@ -14,8 +14,9 @@ namespace scree {
 enum class Backend : std::uint8_t {
   cpu,
   gpu,
-  /// The GPU's kernels on the CPU, their threads in shuffled order and fresh memory filled with
-  /// NaN. It is slow, and shows without a GPU that they depend on neither.
+  /// Runs the GPU's kernels on the CPU, with their threads in shuffled order and fresh memory
+  /// filled with NaN. It is slow, and tests without a GPU that they depend on neither the order nor
+  /// uninitialised memory.
   gpu_schedule,
 };
 
@@ -23,30 +24,30 @@ class Device {
  public:
   /// For the backends that run on the host.
   explicit Device(Backend backend = Backend::cpu, int threads = 1);
-  /// It must outlive the device.
+  /// `gpu` must outlive the device.
   explicit Device(Gpu& gpu);
 
   [[nodiscard]] Backend backend() const { return backend_; }
   [[nodiscard]] bool is_gpu() const { return backend_ == Backend::gpu; }
-  /// Only if it `is_gpu`.
+  /// Valid only if `is_gpu()`.
   [[nodiscard]] Gpu& gpu() const { return *gpu_; }
   [[nodiscard]] ThreadPool& threads() { return threads_; }
   /// How much of the host's cache one of its threads may count on.
   [[nodiscard]] std::uint64_t cache_bytes() const { return cache_bytes_; }
-  /// It changes the order of the work, and no result.
+  /// Overrides `cache_bytes`. That changes the order of the work, but no result.
   void assume_cache(std::uint64_t bytes) { cache_bytes_ = bytes; }
-  /// The most that its arrays have held at one time.
+  /// The most memory that its arrays have held at one time.
   [[nodiscard]] std::uint64_t peak_bytes() const { return peak_bytes_; }
-  /// How often an array has asked it for memory.
+  /// The number of allocations so far.
   [[nodiscard]] std::uint64_t allocations() const { return allocations_; }
 
-  // On a GPU, these are queued on the present stream. Only the last two wait.
+  // On a GPU, these are queued on the current stream. Only the last two block the host.
   [[nodiscard]] void* allocate(std::size_t bytes, MemoryKind kind = MemoryKind::pooled);
   void release(void* memory, std::size_t bytes, MemoryKind kind = MemoryKind::pooled);
-  /// Says that the contents of this memory will not be read again.
+  /// Declares that this memory's contents are no longer needed. `gpu_schedule` fills it with NaN.
   void discard(void* memory, std::size_t bytes) const;
   void copy_within(void* to, const void* from, std::size_t bytes) const;
-  /// The same, from an allocation of `from_bytes` that is about to be released.
+  /// As `copy_within`, from an allocation of `from_bytes` that is about to be released.
   void move_within(void* to, void* from, std::size_t from_bytes, std::size_t bytes) const;
   void upload(void* to, const void* from, std::size_t bytes) const;
   void clear(void* memory, std::size_t bytes) const;

@@ -1,4 +1,4 @@
-// The doorway to the code that nvcc compiles. Nothing here names a CUDA type.
+// The interface to the code that nvcc compiles. Nothing here names a CUDA type.
 //
 // The linker chooses what is behind it: kernels/device/cuda/, built with the CUDA Toolkit or
 // without, or the same files built against the tests' stand-in for a GPU.
@@ -16,14 +16,14 @@
 
 namespace scree {
 
-/// A queue of work on a GPU. The two run side by side, and only events order them.
+/// A queue of work on a GPU. The two streams run concurrently, and only events order them.
 enum class Stream : std::uint8_t {
   main,
   urgent,  ///< for short work that the host or another rank is waiting for
 };
 
 enum class MemoryKind : std::uint8_t {
-  pooled,  ///< on the GPU; taken and given back in the order of a stream
+  pooled,  ///< on the GPU, from a stream-ordered memory pool
   fixed,   ///< on the GPU, at an address that MPI and NCCL may register with a network
   pinned,  ///< on the host, where a stream can copy to and from it
 };
@@ -34,41 +34,42 @@ struct GpuInfo {
   std::array<char, 16> uuid{};  ///< the same in every process, unlike a GPU's number
 };
 
+/// Counts of kernel launches and of the host's waits for the GPU.
 struct GpuCounts {
   std::uint64_t launches = 0;
-  std::uint64_t waits = 0;       ///< of the host, for the GPU
-  std::uint64_t idle_waits = 0;  ///< those behind which no kernel was queued
+  std::uint64_t waits = 0;       ///< times that the host blocked on the GPU
+  std::uint64_t idle_waits = 0;  ///< those waits after which the GPU had no kernel queued
 };
 
-/// Bytes that go to one rank, or come from it.
+/// The buffer of one message, with the rank that it goes to or comes from.
 struct Parcel {
   int rank;
   std::span<std::byte> bytes;
 };
 
-/// The GPUs of all ranks, joined by NCCL. Its transfers are queued on the present stream.
+/// An NCCL communicator over the GPUs of all ranks. Its transfers are queued on the current stream.
 class NcclLink {
  public:
   using Address = std::array<char, 128>;
 
   virtual ~NcclLink() = default;
-  /// On one rank, which tells the others.
+  /// Makes NCCL's unique id. One rank calls it, and passes the result to the others.
   virtual Address make_address() = 0;
   /// Collective.
   virtual void join(const Address& address, int rank, int ranks) = 0;
-  /// Collective, which a destructor cannot be: one rank may leave alone, after an error of its own.
-  /// A link that is never closed lasts until the process ends.
+  /// Collective, so it cannot be left to the destructor: one rank may unwind alone, after an error
+  /// of its own. A link that is never closed lasts until the process ends.
   virtual void close() = 0;
   virtual void exchange(std::span<const Parcel> out, std::span<const Parcel> in) = 0;
-  /// Collective. In place, modulo 2⁶⁴.
+  /// Collective. Sums over all ranks in place, modulo 2⁶⁴.
   virtual void sum(Span<std::uint64_t> values) = 0;
 };
 
-/// One rank's GPU. Work is queued on the present stream, and only what says so waits. Errors are
-/// thrown as std::bad_alloc or std::runtime_error.
+/// One rank's GPU. Work is queued on the current stream, and a member blocks the host only if its
+/// comment says so. Errors are thrown as std::bad_alloc or std::runtime_error.
 class Gpu {
  public:
-  /// A point in a stream.
+  /// A point in a stream: a CUDA event.
   class Marker {
    public:
     virtual ~Marker() = default;
@@ -83,23 +84,24 @@ class Gpu {
   GpuCounts counts;
 
   [[nodiscard]] virtual GpuInfo info() const = 0;
-  /// What its arrays could still take.
+  /// The memory that is still available for arrays.
   [[nodiscard]] virtual std::uint64_t free_bytes() = 0;
   [[nodiscard]] virtual void* allocate(MemoryKind kind, std::size_t bytes) = 0;
   /// Unless the memory is pooled, it waits for both streams.
   virtual void release(MemoryKind kind, void* memory) noexcept = 0;
 
-  /// Between any two of the kinds of memory.
+  /// Copies between any two kinds of memory.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
-  /// From any memory of the host, which may change as soon as it returns.
+  /// Copies from any memory of the host, which the caller may change as soon as this returns.
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
-  /// To any memory of the host. It waits.
+  /// Copies to any memory of the host, and waits for that.
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
   virtual void clear(void* memory, std::size_t bytes) = 0;
-  /// Waits for the present stream.
+  /// Waits for the current stream.
   virtual void synchronize() = 0;
   [[nodiscard]] virtual std::unique_ptr<Marker> make_marker() = 0;
-  /// Queues as one graph what `work` queues, which is only kernels and clearing, on one stream.
+  /// Captures what `work` queues and launches it as one CUDA graph. `work` may queue only kernels
+  /// and `clear`, on one stream.
   virtual void as_graph(const std::function<void()>& work) = 0;
 
   // See primitives.hpp.
@@ -118,19 +120,20 @@ namespace cuda {
 bool is_built();
 
 struct GpuCensus {
-  int count = 0;            ///< that this process can see
-  bool has_driver = false;  ///< without one, the machine is not meant to have any
+  int count = 0;            ///< the GPUs that this process can see
+  bool has_driver = false;  ///< without a driver, the machine is not meant to have a GPU
   std::string why_none;
 };
 
 GpuCensus find_gpus();
-/// Throws a std::runtime_error that says why, if this program cannot use that GPU.
+/// Opens a GPU. If this program cannot use it, throws a std::runtime_error that says why.
 std::unique_ptr<Gpu> open(int number);
 
-// launch.hpp has these, for the kernels that kernels.cu, narrow.cu and solver.cu list.
+// These are defined in launch.hpp, and instantiated in kernels.cu, narrow.cu and solver.cu.
 template <class Kernel>
 void for_each(Gpu& gpu, Index count, const Kernel& kernel);
-/// The result is on the GPU, until the stream's next algorithm.
+/// The result is in the stream's scratch memory on the GPU, and is valid until the stream's next
+/// CUB algorithm.
 template <class Kernel>
 const typename Kernel::Result* reduce(Gpu& gpu, Index count, const Kernel& kernel);
 

@@ -1,6 +1,6 @@
 // Kernels that are written once for a lane type `Real`: a float in a GPU's thread, and a SIMD batch
 // of floats on a CPU. Such a kernel has `template <class Real = float> operator()(Index i)`, which
-// does the items from i on, one for each lane.
+// processes the items from i on, one in each lane.
 #pragma once
 
 #include <string_view>
@@ -12,7 +12,7 @@
 
 namespace scree {
 
-/// What differs between lane types. Those of SIMD batches are in kernels/simd/batches.hpp.
+/// The traits of a lane type. Those of SIMD batches are in kernels/simd/batches.hpp.
 template <class Real>
 struct Lanes;
 
@@ -29,18 +29,19 @@ struct Lanes<float> {
     return of_lane(0);
   }
 
-  /// Stores small whole numbers in as many bytes as there are, and returns those that they replace.
+  /// Stores each lane's small whole number as a byte, as far as `bytes` reaches, and returns the
+  /// old values.
   SCREE_INLINE static float exchange(Span<std::uint8_t> bytes, float value) {
     const float before = bytes[0];
     bytes[0] = static_cast<std::uint8_t>(value);
     return before;
   }
 
-  /// Of two numbers that are not negative. It keeps a NaN.
+  /// The maximum of two non-negative numbers. It propagates NaN.
   SCREE_INLINE static float larger(float a, float b) {
     return bits_as<float>(max(bits_as<std::uint32_t>(a), bits_as<std::uint32_t>(b)));
   }
-  /// Raises the bits of such a number to those of the largest lane.
+  /// An atomic maximum: raises `bits`, those of a non-negative float, to the largest lane's.
   SCREE_INLINE static void raise(std::uint32_t& bits, float value) {
     atomic_max(bits, bits_as<std::uint32_t>(value));
   }
@@ -48,12 +49,12 @@ struct Lanes<float> {
 
 enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
 
-/// The widest that this processor can run, or the one that SCREE_VECTORS names.
+/// The widest instruction set that this processor can run, or the one that SCREE_VECTORS names.
 InstructionSet instruction_set();
 std::string_view name_of(InstructionSet set);
 
-/// Does the items [first, end) in batches, the last of which may run past the end. `first` is a
-/// multiple of `pack_size`. kernels/simd/kernels.cpp has it for each set and kernel.
+/// Processes the items [first, end) in batches, the last of which may run past the end. `first` is
+/// a multiple of `pack_size`. kernels/simd/kernels.cpp instantiates it for each set and kernel.
 template <InstructionSet set, class Kernel>
 void run_batches(const Kernel& kernel, Index first, Index end);
 

@@ -1,6 +1,7 @@
-// The two ways to run a kernel: a struct of views with `operator()(Index)`.
+// `for_each` and `reduce`: the two ways to run a kernel, a struct of views with
+// `operator()(Index)`.
 //
-// Its type is its label in a profile. To run on a GPU it needs a line in cuda/kernels.cu.
+// A kernel's type is its label in a profile. To run on a GPU it needs a line in cuda/kernels.cu.
 #pragma once
 
 #include <vector>
@@ -24,7 +25,8 @@ inline Share share_of(Index count, int part, int parts) {
   return {bound(part), bound(part + 1)};
 }
 
-/// Calls `work(thread, share)` on the host, on all threads if there is enough to wake them for.
+/// Calls `work(thread, share)` on the host: on all threads, or on one if there are too few items to
+/// pay for waking the others.
 template <class Work>
 void in_shares(Device& device, Index count, const Work& work) {
   constexpr Index least_shared = 1024;
@@ -46,8 +48,8 @@ void for_each(Device& device, Index count, const Kernel& kernel) {
   });
 }
 
-/// Folds `kernel(i)` by the `combine` that stands beside `Kernel::Result`, starting from a default
-/// Result. The order is not fixed, so `combine` must give the same bits in any.
+/// Folds `kernel(i)` with the free function `combine` of `Kernel::Result`, starting from a default
+/// Result. The order is not fixed, so `combine` must give the same bits in any order.
 template <class Kernel>
 typename Kernel::Result reduce(Device& device, Index count, const Kernel& kernel) {
   using Result = typename Kernel::Result;
@@ -72,7 +74,7 @@ typename Kernel::Result reduce(Device& device, Index count, const Kernel& kernel
   return total;
 }
 
-/// The same, with the result left on the device, so that a GPU need not be waited for.
+/// As `reduce`, but leaves the result on the device, so that the host need not wait for a GPU.
 template <class Kernel>
 void reduce_into(Device& device, Index count, const Kernel& kernel,
                  Span<typename Kernel::Result> result) {

@@ -1,4 +1,4 @@
-// An array's elements where host code can read them.
+// Read access to a device array from host code.
 #pragma once
 
 #include <array>
@@ -9,7 +9,8 @@
 
 namespace scree {
 
-/// It copies them only from a GPU, so the array must outlive it, unchanged.
+/// A host view of an array. It copies the elements only from a GPU, so the array must outlive it,
+/// unchanged.
 template <class T>
 class OnHost {
  public:

@@ -23,7 +23,7 @@ inline Index pack_width(const Device& device) {
   return device.backend() == Backend::cpu ? pack_size : 1;
 }
 
-/// A view. `Record<Word>` has nothing but fields of the four-byte type `Word`.
+/// A view of packed records. `Record<Word>` has nothing but fields of the four-byte type `Word`.
 template <template <class> class Record, class Word = float>
 struct Packed {
   static constexpr Index fields = sizeof(Record<Word>) / sizeof(Word);
@@ -64,7 +64,7 @@ struct Packed {
       *reinterpret_cast<Lane*>(at(i, field)) = reinterpret_cast<const Lane*>(&record)[field];
   }
 
-  /// Where a field of the i-th record is, in packs.
+  /// The address of a field of the i-th record, in the interleaved layout.
   [[nodiscard]] SCREE_INLINE Word* at(Index i, Index field) const {
     assert(i < cells.size);
     return reinterpret_cast<Word*>(cells.data + (i - i % pack_size)) + i % pack_size +
@@ -84,7 +84,7 @@ struct Packed {
 template <template <class> class Record, class Word = float>
 class PackedArray {
  public:
-  /// `count` is a multiple of the device's `pack_width`. It keeps no record.
+  /// Resizes to `count` records, a multiple of the device's `pack_width`. The contents are lost.
   Packed<Record, Word> reset(Device& device, Index count) {
     cells_.reset(device, count);
     return {cells_.write(), pack_width(device) > 1};

@@ -8,7 +8,7 @@ namespace scree {
 namespace {
 
 Index select_on_host(const Flags& flags, Span<Index> to, std::uint8_t low, std::uint8_t high) {
-  // Without a branch, which the processor could not foresee.
+  // Branch-free, since the processor could not predict the flags.
   const Span<const std::uint8_t> from = flags.read();
   Index count = 0;
   for (Index i = 0; i < from.size; ++i) {

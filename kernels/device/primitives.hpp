@@ -7,11 +7,13 @@
 
 namespace scree {
 
-/// Replaces counts by offsets. The last element is spare: it receives the total, which is returned.
+/// An exclusive scan, which replaces counts by offsets. The last element is spare: it receives the
+/// total, which is returned.
 Index counts_to_offsets(Device& device, Array<Index>& counts);
-/// The same for a total that may be too large for an Index. The offsets are then of no use.
+/// As `counts_to_offsets`, but the total may overflow an Index. The offsets are then invalid.
 std::uint64_t counts_to_wide_total(Device& device, Array<Index>& counts);
-/// The same for a total that is at most `bound`. A GPU returns that, and so need not be waited for.
+/// As `counts_to_offsets`, for a total that is at most `bound`. On a GPU it returns `bound` and not
+/// the total, so that the host need not wait.
 Index counts_to_room(Device& device, Array<Index>& counts, Index bound);
 
 struct SumCounts {
@@ -24,22 +26,22 @@ struct SumCounts {
 /// A stable radix sort of keys below 2^`key_bits`, which takes the values along.
 void sort_by_key(Device& device, Array<std::uint64_t>& keys, Array<Index>& values, int key_bits);
 
-/// How often each number below `bins` occurs. There are no others.
+/// How often each number occurs in `values`, all of which must be below `bins`.
 std::vector<std::uint64_t> histogram(Device& device, const Array<Index>& values, Index bins);
 
-/// What a kernel notes about each element, by which some are then selected.
+/// One byte for each element, which a kernel writes and `select` filters on.
 using Flags = Array<std::uint8_t>;
 
-/// Fills `positions` with those of the flags from `low` to `high`, in order.
+/// Stream compaction: fills `positions` with the indices of the flags in [`low`, `high`], in order.
 void select(Device& device, const Flags& flags, Array<Index>& positions, std::uint8_t low = 1,
             std::uint8_t high = 1);
 
-/// The same without waiting: `positions` keeps the size of the flags, and unless there are none,
-/// `count[0]` receives the number of those that hold.
+/// As `select`, without waiting: `positions` keeps the size of `flags`, and `count[0]` receives the
+/// number selected, unless `flags` is empty.
 void queue_select(Device& device, const Flags& flags, Array<Index>& positions, Span<Index> count,
                   std::uint8_t low, std::uint8_t high);
 
-/// The positions of the ones.
+/// The indices of the flags that are 1.
 inline Array<Index> selected(Device& device, const Flags& flags) {
   Array<Index> positions;
   select(device, flags, positions);

@@ -1,4 +1,4 @@
-// Brings values to the host without waiting for them, so that a GPU can be given more work first,
+// An asynchronous copy of values to the host. A GPU can be given more work before the host waits,
 // and several values cost one wait.
 #pragma once
 
@@ -12,7 +12,7 @@ namespace scree {
 template <class T>
 class Readback {
  public:
-  /// Of the values as the present stream will leave them.
+  /// Starts copying the values, as they will be after the work queued on the current stream.
   void start(Device& device, Span<const T> values) {
     std::byte* room = make_room(device, values.size);
     device.copy_within(room, values.data, sizeof(T) * values.size);
@@ -20,7 +20,7 @@ class Readback {
     if (is_queued_) arrived_.record(device);
   }
 
-  /// Of what `reduce` returns.
+  /// Starts a `reduce`, and the copy of its result.
   template <class Kernel>
   void start_reduce(Device& device, Index count, const Kernel& kernel) {
     if (device.is_gpu() && count > 0)
@@ -28,7 +28,7 @@ class Readback {
     std::construct_at(reinterpret_cast<T*>(make_room(device, 1)), reduce(device, count, kernel));
   }
 
-  // These wait.
+  // These wait for the copy to arrive.
   [[nodiscard]] std::span<const T> all() const {
     if (is_queued_) arrived_.wait();
     return {reinterpret_cast<const T*>(buffer_.data()), size_};
@@ -37,7 +37,7 @@ class Readback {
 
  private:
   std::byte* make_room(Device& device, Index size) {
-    if (std::exchange(is_queued_, false)) arrived_.wait();  // or it might arrive later than this
+    if (std::exchange(is_queued_, false)) arrived_.wait();  // or the old copy might land later
     size_ = size;
     return buffer_.with_room_for(device, sizeof(T) * size);
   }

@@ -1,4 +1,4 @@
-// The positions of some flags, whose number the host learns late.
+// An asynchronous `select`, whose count reaches the host later.
 #pragma once
 
 #include "kernels/device/primitives.hpp"

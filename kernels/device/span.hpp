@@ -29,8 +29,8 @@ struct Span {
   }
 };
 
-/// The first index below `count` for which `holds` is false, or `count`. Those for which it is true
-/// must all come before.
+/// A binary search: the first index below `count` for which `holds` is false, or `count`. Those for
+/// which it is true must all come first.
 template <class Holds>
 SCREE_INLINE Index first_not(Index count, const Holds& holds) {
   Index first = 0;

@@ -1,5 +1,4 @@
-// Work that a GPU does side by side, and the order between it. A CPU does everything at once, in
-// the order of the calls, and ignores all of this.
+// GPU streams and the events that order them. A CPU runs each call immediately, and ignores both.
 #pragma once
 
 #include <memory>
@@ -9,7 +8,7 @@
 
 namespace scree {
 
-/// While it lives, work is queued on this stream.
+/// A scope guard: while it lives, work is queued on the given stream.
 class OnStream {
  public:
   OnStream(const Device& device, Stream stream) : gpu_(device.is_gpu() ? &device.gpu() : nullptr) {
@@ -26,7 +25,7 @@ class OnStream {
   Stream before_ = Stream::main;
 };
 
-/// Stands for all that a stream had been given when it was last recorded.
+/// A CUDA event: it completes with all work that was queued on a stream when it was last recorded.
 class Event {
  public:
   void record(const Device& device) {
@@ -34,16 +33,16 @@ class Event {
     if (!marker_) marker_ = device.gpu().make_marker();
     marker_->record();
   }
-  /// What the present stream is given from now on begins after it.
+  /// Makes all later work on the current stream wait for the event.
   void hold_stream() const {
     if (marker_) marker_->hold_stream();
   }
-  /// The host waits for it.
+  /// Blocks the host until the event completes.
   void wait() const {
     if (marker_) marker_->wait();
   }
 
-  /// What `next` is given from now on begins after all that `first` has now.
+  /// Makes all later work on `next` wait for the work that is already queued on `first`.
   void order(const Device& device, Stream first, Stream next) {
     const OnStream on_first(device, first);
     record(device);
@@ -55,11 +54,11 @@ class Event {
   std::unique_ptr<Gpu::Marker> marker_;
 };
 
-/// Memory that is slow to get, so it is kept and only ever grows.
+/// A buffer of a kind of memory that is slow to allocate, so it is kept and only ever grows.
 template <MemoryKind kind>
 class Buffer {
  public:
-  /// Its contents are lost if it has to grow.
+  /// Returns the buffer, with at least `bytes` bytes. Its contents are lost if it has to grow.
   std::byte* with_room_for(Device& device, std::size_t bytes) {
     if (bytes > memory_.get_deleter().bytes) {
       const std::size_t room = max<std::size_t>(bytes + bytes / 2, 256);

@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// Empty by default. Its faces may lie at infinity.
+/// An axis-aligned bounding box, empty by default. Its faces may lie at infinity.
 struct Box {
   Vec3d low{infinity, infinity, infinity};
   Vec3d high{-infinity, -infinity, -infinity};
@@ -13,7 +13,7 @@ struct Box {
 
 SCREE_INLINE bool is_empty(const Box& box) { return box.low.x > box.high.x; }
 
-/// Of equals, the first.
+/// The axis of the longest side. In a tie, the first such axis.
 SCREE_INLINE int longest_axis(const Box& box) {
   const Vec3d size = box.high - box.low;
   return size.x >= max(size.y, size.z) ? 0 : (size.y >= size.z ? 1 : 2);
@@ -28,7 +28,7 @@ SCREE_INLINE Box operator+(const Box& box, const Vec3d& shift) {
   return {box.low + shift, box.high + shift};
 }
 
-/// On every side.
+/// The box enlarged by `margin` on every side.
 SCREE_INLINE Box widened(const Box& box, double margin) {
   const Vec3d corner{margin, margin, margin};
   return {box.low - corner, box.high + corner};

@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// Of a positive x. It begins with x^(1/4 + 1/16 + 1/64), and takes two steps of Halley's method.
+/// The cube root of x > 0: two steps of Halley's method from the guess x^(1/4 + 1/16 + 1/64).
 template <class Real>
 SCREE_INLINE Real cube_root(Real x) {
   const Real fourth = root(root(x));

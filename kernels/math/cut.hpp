@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// A plane across one axis. Points on it belong to the high side.
+/// A splitting plane normal to one axis. Points on it belong to the high side.
 struct Cut {
   int axis = 0;
   double position = 0;

@@ -15,7 +15,7 @@ class ExactSum {
   /// `term` is finite and not negative.
   SCREE_INLINE explicit ExactSum(double term) {
     if (!(term > 0)) return;
-    // It is `bits` ÷ 2⁶⁴ × 2^exponent.
+    // The term is `bits` ÷ 2⁶⁴ × 2^exponent.
     const auto word = bits_as<std::uint64_t>(term);
     const auto biased = static_cast<int>(word >> 52U);
     const std::uint64_t bits = biased > 0 ? word << 11U | 1ULL << 63U : word << 11U;
@@ -49,7 +49,8 @@ class ExactSum {
   static constexpr double digit_base = 1 << digit_bits;
   static constexpr int exponent_bias = 40 * digit_bits;  // makes every place positive
 
-  /// `other` has no higher place. No index is one that a GPU could not keep in registers.
+  /// Adds `other`, whose top place is no higher than this one's. The digits are shifted by name and
+  /// not by a variable index, so that a GPU can keep them in registers.
   SCREE_INLINE void add(const ExactSum& other) {
     std::uint64_t first = other.digits_[0];
     std::uint64_t second = other.digits_[1];

@@ -1,4 +1,4 @@
-// A logarithm and an exponential from + − × ÷ alone, which so give the same bits on every machine.
+// A logarithm and an exponential built from + − × ÷ alone, to give the same bits on every machine.
 #pragma once
 
 #include "kernels/math/scalar.hpp"
@@ -7,7 +7,7 @@ namespace scree {
 
 inline constexpr double log_of_two = 0.69314718055994530942;
 
-/// For a whole `exponent` within ±1022.
+/// 2^`exponent`, for an exponent within ±1022.
 SCREE_INLINE double power_of_two(std::int64_t exponent) {
   return bits_as<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U);
 }

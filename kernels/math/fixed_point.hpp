@@ -1,11 +1,12 @@
-// Numbers as whole quanta in two's complement, whose sum does not depend on its order.
+// Fixed-point numbers: integer multiples of a quantum, in two's complement. Their sum does not
+// depend on the order of its terms.
 #pragma once
 
 #include "kernels/math/scalar.hpp"
 
 namespace scree {
 
-/// Rounds a number of quanta, which is less than 2⁶³ in size, alike for both signs.
+/// Rounds a number of quanta, less than 2⁶³ in magnitude, to an integer. Halves go away from zero.
 SCREE_INLINE std::uint64_t to_fixed(double quanta) {
   return static_cast<std::uint64_t>(static_cast<std::int64_t>(quanta + std::copysign(0.5, quanta)));
 }

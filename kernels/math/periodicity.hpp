@@ -1,4 +1,4 @@
-// Axes along which space repeats.
+// Periodic boundaries.
 #pragma once
 
 #include "kernels/math/box.hpp"
@@ -6,10 +6,10 @@
 
 namespace scree {
 
-/// Of a cell that repeats along all axes.
+/// The geometry of a cell that is periodic along all axes.
 struct CellShape {
   Vec3d centre;
-  Triangular3d edges;  ///< its columns: the periods on the diagonal, and the tilts above it
+  Triangular3d edges;  ///< one edge a column: periods on the diagonal, and tilts above it
 
   [[nodiscard]] double volume() const {
     return edges.diagonal.x * edges.diagonal.y * edges.diagonal.z;
@@ -31,7 +31,7 @@ class Periodicity {
   static constexpr double least_diameters = 2.01;
 
   Periodicity() = default;
-  /// No tilt is longer than its period.
+  /// A cell that is periodic along all axes. No tilt may be longer than its period.
   explicit Periodicity(const CellShape& shape) {
     const Vec3d half = shape.edges.diagonal / 2.0;
     for (int axis = 0; axis < 3; ++axis)
@@ -54,10 +54,10 @@ class Periodicity {
 
   [[nodiscard]] SCREE_INLINE bool repeats(int axis) const { return period_[axis] > 0; }
   [[nodiscard]] SCREE_INLINE bool repeats() const { return !(period_ == Vec3d{}); }
-  /// 0 along an axis that does not repeat.
+  /// The period along each axis, or 0 where the axis is not periodic.
   [[nodiscard]] SCREE_INLINE const Vec3d& period() const { return period_; }
   [[nodiscard]] SCREE_INLINE const Vec3d& low() const { return low_; }
-  /// It is flat along an axis that does not repeat.
+  /// The cell's box, which has no thickness along an axis that is not periodic.
   [[nodiscard]] SCREE_INLINE Box cell() const { return {low_, low_ + period_}; }
   [[nodiscard]] SCREE_INLINE Triangular3d edges() const { return {period_, tilts_}; }
   [[nodiscard]] CellShape shape() const { return {low_ + period_ / 2.0, edges()}; }
@@ -66,7 +66,7 @@ class Periodicity {
     return is_within(point.x, 0) && is_within(point.y, 1) && is_within(point.z, 2);
   }
 
-  /// The point's image in the cell. A NaN survives.
+  /// The point's image in the cell. A NaN stays NaN.
   [[nodiscard]] SCREE_INLINE Vec3d wrapped(const Vec3d& point) const {
     const bool slides = is_tilted() && !holds(point);
     return on_each_axis(slides ? slid(point, low_) : point, [&](double x, int axis) {
@@ -76,13 +76,13 @@ class Periodicity {
     });
   }
 
-  /// Of a point in the cell.
+  /// A point of the cell, rounded down to the grid on which periodic shifts are exact.
   [[nodiscard]] SCREE_INLINE Vec3d snapped(const Vec3d& point) const {
     return on_each_axis(
         point, [&](double x, int axis) { return std::floor(x / grid_[axis]) * grid_[axis]; });
   }
 
-  /// The shortest offset between any images of two points that are `offset` apart.
+  /// The minimum image of `offset`: the shortest offset between any images of its two points.
   [[nodiscard]] SCREE_INLINE Vec3d shortest(const Vec3d& offset) const {
     return on_each_axis(is_tilted() ? slid(offset, period_ * -0.5) : offset,
                         [&](double x, int axis) {
@@ -90,27 +90,27 @@ class Periodicity {
                         });
   }
 
-  /// Two points that are nearer than this along each axis are each other's nearest images, beyond
-  /// doubt.
+  /// Just under half a period. Two points that are closer than this along each axis are certainly
+  /// each other's minimum images.
   [[nodiscard]] SCREE_INLINE Vec3d nearest_range() const {
     return on_each_axis({infinity, infinity, infinity},
                         [&](double /*x*/, int axis) { return 0.499 * period_[axis]; });
   }
 
-  /// A box whose images are all that matter within `reach` of a point. None is further off than a
-  /// period, even if a fall has given a body a vast reach.
+  /// The box within `reach` of a point, in which to look for periodic images. It extends by at most
+  /// one period each way, even if a long fall has given a body a huge reach.
   [[nodiscard]] SCREE_INLINE Box near(const Vec3d& point, double reach) const {
     const Vec3d sideways = lowest(Vec3d{reach, reach, reach}, period_);
     return {point - sideways, point + sideways};
   }
 
-  /// Calls `visit(shift)` for each shift by whole periods, none included, that may make `moved`
-  /// meet `target`. Along the axes that repeat, both boxes are finite.
+  /// Calls `visit(shift)` for each shift by whole periods, including the zero shift, that may make
+  /// `moved` meet `target`. Along the periodic axes, both boxes must be finite.
   template <class Visit>
   SCREE_INLINE void visit_shifts(const Box& moved, const Box& target, Visit&& visit) const {
     const Vec3d least = target.low - moved.high;
     const Vec3d most = target.high - moved.low;
-    // `slide` is what the axes before have shifted along this one.
+    // `slide` is the shift along this axis that the tilts of the outer loops' axes have caused.
     const auto along = [&](int axis, double slide, const auto& then) SCREE_ALWAYS {
       const double last = periods_in(most[axis] - slide, axis);
       for (auto n = static_cast<std::int64_t>(-periods_in(slide - least[axis], axis)); n <= last;
@@ -130,7 +130,7 @@ class Periodicity {
     return {periods_in(way.x, 0), periods_in(way.y, 1), periods_in(way.z, 2)};
   }
 
-  /// How many of each edge make up one of those shifts.
+  /// Expresses a shift from `visit_shifts` as a whole number of each of the cell's edges.
   [[nodiscard]] Vec3d edges_in(const Vec3d& shift) const {
     const double z = periods_in(shift.z + period_.z / 2, 2);
     const double y = periods_in(shift.y - z * tilts_.z + period_.y / 2, 1);
@@ -143,7 +143,7 @@ class Periodicity {
     return repeats(axis) ? std::floor(way / period_[axis]) : 0.0;
   }
 
-  /// Takes from a point the tilts of the layers between it and the cell that begins at `low`.
+  /// Subtracts from a point the tilts of the layers between it and the cell that begins at `low`.
   [[nodiscard]] SCREE_INLINE Vec3d slid(const Vec3d& point, const Vec3d& low) const {
     const double z = periods_in(point.z - low.z, 2);
     const double y = periods_in(point.y - z * tilts_.z - low.y, 1);
@@ -163,7 +163,7 @@ class Periodicity {
   Vec3d low_;
   Vec3d period_;
   Vec3d grid_;
-  Vec3d tilts_;  ///< xy, xz and yz
+  Vec3d tilts_;  ///< the tilt factors xy, xz and yz
 };
 
 }  // namespace scree

@@ -27,12 +27,12 @@ SCREE_INLINE Vec3d rotate(const Quaternion& q, const Vec3d& a) {
   return a + twice * q.w + cross(q.v, twice);
 }
 
-/// `q`, turned further about the world vector `turn` by its length: the exponential map.
+/// `q` rotated further by the rotation vector `turn`, in world axes: the exponential map.
 SCREE_INLINE Quaternion turned(const Quaternion& q, const Vec3d& turn) {
   const double squared = dot(turn, turn);
   if (squared == 0) return q;
   if (squared < 0.04) {
-    // Most turns in a step are so small that five terms of Taylor's series give all digits.
+    // Most rotations in a step are so small that five terms of Taylor's series give all digits.
     const double fourth = squared * squared;
     const double cosine =
         1 - squared * (1.0 / 8) +

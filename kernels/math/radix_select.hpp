@@ -1,6 +1,6 @@
-// What a recursive bisection asks of weighted points. It finds each quantile by radix selection:
-// a histogram of one digit of the coordinates' sort keys after another, which needs no bounds and
-// no scale.
+// The queries of a recursive coordinate bisection of weighted points. It finds each quantile by
+// radix selection: it takes a histogram of the coordinates' sort keys, one digit at a time, and so
+// needs no bounds and no scale.
 #pragma once
 
 #include "kernels/math/cut.hpp"
@@ -19,16 +19,16 @@ struct DigitQuery {
   static constexpr Index bins = 1U << digit_bits;
 
   int axis = 0;
-  std::uint64_t key = 0;  ///< those digits, and then zeros
+  std::uint64_t key = 0;  ///< the digits found so far, followed by zeros
 
-  /// The digit at bit `shift`, or at least `bins` for any other point.
+  /// The point's digit at bit `shift`. It is `bins` or more if its earlier digits differ.
   [[nodiscard]] SCREE_INLINE std::uint64_t digit_of(const Vec3d& point, int shift) const {
     return (sort_key_of(point[axis]) ^ key) >> shift;
   }
 };
 
-/// How a node of the tree is cut, and which nodes of the next level its sides are. A side that is
-/// one rank's box has `no_index`.
+/// How a node of the bisection tree is cut, and the indices of its children in the next level. A
+/// child that is a leaf, the box of one rank, has `no_index`.
 struct NodeSplit {
   Cut cut;
   Index low = no_index;

@@ -16,7 +16,8 @@
 // The same for a lambda within such a function.
 #define SCREE_ALWAYS __attribute__((always_inline))
 
-// Marks one that is too long to be copied into its callers. The SIMD sweeps may call none of these.
+// Marks a function that kernels call but that is too long to inline. The SIMD sweeps must not call
+// one.
 #ifdef __CUDACC__
 #define SCREE_APART __host__ __device__ __noinline__ inline
 #else
@@ -25,16 +26,17 @@
 
 namespace scree {
 
-/// A position in one rank's arrays.
+/// An index into one rank's arrays.
 using Index = std::uint32_t;
-/// A body's name for the whole run, on every rank.
+/// A body's global id: the same for the whole run and on every rank.
 using BodyId = std::uint64_t;
 
 inline constexpr Index no_index = ~Index{0};
 inline constexpr double pi = 3.14159265358979323846;
 inline constexpr double infinity = HUGE_VAL;
 
-// The standard and CUDA versions disagree about NaN and the sign of zero. These return `b` then.
+// The standard and CUDA versions of min and max disagree about NaN and the sign of zero. These
+// return `b` in both cases.
 template <class T>
 SCREE_INLINE T min(T a, T b) {
   return a < b ? a : b;
@@ -61,8 +63,8 @@ SCREE_INLINE T root(T value) {
   return std::sqrt(value);
 }
 
-/// std::bit_cast, which device code cannot call. The bits of floats that are not negative sort as
-/// the floats do, with NaN on top: a maximum of bits never loses a NaN.
+/// Stands in for std::bit_cast, which device code cannot call. The bits of non-negative floats sort
+/// as the floats do, with NaN on top, so a maximum of bits propagates NaN.
 template <class To, class From>
 SCREE_INLINE To bits_as(From value) {
   static_assert(sizeof(To) == sizeof(From));

@@ -1,4 +1,4 @@
-// Choices without a branch, for one number or for each lane of a SIMD batch.
+// Branch-free selection, for one number or for each lane of a SIMD batch.
 #pragma once
 
 #include <cstring>

@@ -12,13 +12,13 @@ struct SineCosine {
 
 /// Good to about 2e-16 for angles up to 1e6, and to the angle's own rounding error beyond.
 SCREE_INLINE SineCosine sine_cosine(double angle) {
-  // A quarter turn in two parts. The first has 33 bits, so that its multiples are exact.
+  // π/2, split into two parts. The first has 33 bits, so that its multiples are exact.
   constexpr double quarter_turn_head = 1.57079632673412561417;
   constexpr double quarter_turn_tail = 6.07710050650619224932e-11;
   const double quarters = std::floor(angle * (2 / pi) + 0.5);
   const double x = (angle - quarters * quarter_turn_head) - quarters * quarter_turn_tail;
 
-  // Taylor's series, which |x| <= π/4 exhausts after nine terms.
+  // Taylor's series. For |x| <= π/4, nine terms give all digits.
   double sine = 1;
   double cosine = 1;
 #if defined(__CUDA_ARCH__)

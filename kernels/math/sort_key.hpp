@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// That of a number is never 0.
+/// The key of any number is greater than 0.
 SCREE_INLINE std::uint64_t sort_key_of(double value) {
   constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63U;
   const auto bits = bits_as<std::uint64_t>(value + 0.0);  // −0 becomes 0

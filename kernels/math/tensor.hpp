@@ -6,6 +6,7 @@
 
 namespace scree {
 
+/// A 3×3 matrix, stored as rows.
 struct Tensor {
   Vec3d x;
   Vec3d y;
@@ -43,7 +44,7 @@ SCREE_INLINE Tensor inverse(const Tensor& tensor) {
                 1 / dot(tensor.x, first));
 }
 
-/// In world axes, from the axes of a body with this orientation.
+/// R T Rᵀ: converts a tensor from the axes of a body with the orientation `q` to world axes.
 SCREE_INLINE Tensor rotate(const Quaternion& q, const Tensor& tensor) {
   const auto column = [&](const Vec3d& axis) {
     return rotate(q, tensor * rotate(inverse(q), axis));
@@ -51,13 +52,14 @@ SCREE_INLINE Tensor rotate(const Quaternion& q, const Tensor& tensor) {
   return {column({1, 0, 0}), column({0, 1, 0}), column({0, 0, 1})};
 }
 
-/// Of the symmetric 2×2 matrix with the diagonal p, q.
+/// The larger eigenvalue of the symmetric 2×2 matrix with the diagonal p, q, given the square of
+/// its off-diagonal entry.
 template <class Real>
 SCREE_INLINE Real larger_eigenvalue(Real p, Real q, Real coupling_squared) {
   return (p + q) / 2 + root(square(p - q) / 4 + coupling_squared);
 }
 
-/// No eigenvalue is larger.
+/// The largest absolute row sum, which is an upper bound on the eigenvalues.
 template <class Matrix>
 SCREE_INLINE auto largest_row_sum(const Matrix& tensor) {
   const auto sum = [](const auto& row) SCREE_ALWAYS {

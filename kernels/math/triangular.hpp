@@ -44,7 +44,7 @@ SCREE_INLINE Triangular3d inverse(const Triangular3d& a) {
   return {per, {-xy * per.x * per.y, (xy * yz * per.y - xz) * per.x * per.z, -yz * per.y * per.z}};
 }
 
-/// It lengthens no vector by more than this factor.
+/// An upper bound on the spectral norm: the matrix lengthens no vector by more than this factor.
 SCREE_INLINE double norm_bound(const Triangular3d& a) {
   const Vec3d sizes = highest(a.diagonal, -a.diagonal);
   return max(sizes.x, max(sizes.y, sizes.z)) + length(a.above);

@@ -53,7 +53,7 @@ SCREE_INLINE Vec3<T>& operator+=(Vec3<T>& a, const Vec3<T>& b) {
   return a = a + b;
 }
 
-/// The product axis by axis.
+/// The component-wise product.
 template <class T>
 SCREE_INLINE Vec3<T> scale(const Vec3<T>& a, const Vec3<T>& b) {
   return {a.x * b.x, a.y * b.y, a.z * b.z};
@@ -69,7 +69,7 @@ SCREE_INLINE Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-/// No less than the length, and quicker to find.
+/// The 1-norm: an upper bound on the length that needs no square root.
 template <class T>
 SCREE_INLINE T taxicab_length(const Vec3<T>& a) {
   return std::fabs(a.x) + std::fabs(a.y) + std::fabs(a.z);
@@ -90,7 +90,7 @@ SCREE_INLINE Vec3<T> highest(const Vec3<T>& a, const Vec3<T>& b) {
   return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
 }
 
-/// What is left of a vector without its part along a unit normal.
+/// The projection of `a` onto the plane with this unit normal.
 SCREE_INLINE Vec3d flattened(const Vec3d& a, const Vec3d& normal) {
   return a - normal * dot(a, normal);
 }

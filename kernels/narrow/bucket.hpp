@@ -1,4 +1,4 @@
-// What the kernel of each bucket works with: its pairs of parts, and the room for their points.
+// What each bucket's kernel works on: its pairs of parts, and the storage for their contact points.
 #pragma once
 
 #include "kernels/device/atomic.hpp"
@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// The points for which each pair of a bucket has room of its own.
+/// The number of contact points that are reserved for each pair of a bucket.
 SCREE_INLINE Index room_in(ShapeBucket bucket) {
   using enum ShapeBucket;
   if (bucket >= plane_wall) return bucket == plane_wall ? 4 : 8;
@@ -18,7 +18,7 @@ struct PlacedPair {
   Pair ends;
   const PartFrame* a;
   const PartFrame* b;
-  Vec3d centre_b;  ///< that of part a is `a->offset`
+  Vec3d centre_b;  ///< the centre of part b; that of part a is `a->offset`
   double reach;
 };
 
@@ -29,16 +29,16 @@ SCREE_INLINE PlacedPair placed_pair(const NarrowInput& input, const PartPair& pa
   return {ends, &a, &b, input.offset(ends) + b.offset, input.reach(ends, a.turning, b.turning)};
 }
 
-/// The contact points of all pairs: first the pairs' own room, and then a spare part for the few
-/// that have more points than that.
+/// The storage for the contact points of all pairs: first the points reserved for each pair, and
+/// then an overflow area for the few pairs that have more.
 struct PointPool {
   Span<ContactPoint> points;
   Index first_spare;
-  Span<std::uint64_t> requested;  ///< one number: of the spare points
+  Span<std::uint64_t> requested;  ///< one counter: the overflow points that have been requested
 
-  /// Calls `find(ContactPoints&)` with the pair's own room, and again with more if that was too
-  /// little. If the pool is used up it gives no points, and the host starts again with a larger
-  /// one.
+  /// Calls `find(ContactPoints&)` with the pair's reserved storage, and again with overflow storage
+  /// if that was too small. If the pool is exhausted it returns no points, and the host repeats the
+  /// stage with a larger pool.
   template <class Find>
   SCREE_INLINE Span<ContactPoint> fill(PartPair& pair, Index room, const Find& find) const {
     while (true) {
@@ -57,10 +57,10 @@ struct PointPool {
 struct BucketPairs {
   Span<PartPair> pairs;
   Index first_point;
-  Index room;  ///< of each
+  Index room;  ///< the points reserved for each pair
   PointPool pool;
 
-  /// A pair, given its own room and no points yet.
+  /// Resets pair i to its reserved storage and no points, and returns it.
   [[nodiscard]] SCREE_INLINE PartPair& begin(Index i) const {
     PartPair& pair = pairs[i];
     pair.first_point = first_point + i * room;
@@ -68,7 +68,7 @@ struct BucketPairs {
     return pair;
   }
 
-  /// Keeps a point of the pair's parts if it may close, and gives it its final feature.
+  /// Adds a point to the pair if its gap may close in this step, and gives it its final feature id.
   SCREE_INLINE void add(PartPair& pair, const CollisionPair& bodies,
                         const ContactPoint& point) const {
     if (!bodies.may_close(point)) return;
@@ -84,8 +84,8 @@ struct BucketPairs {
   }
 };
 
-/// Runs a kernel that needs a workspace in device memory. Each of a bounded number of threads has
-/// one, and strides through the pairs.
+/// Runs a kernel that needs a workspace in device memory. A bounded number of threads, with one
+/// workspace each, stride through the pairs.
 template <class Kernel, class Workspace>
 struct WithWorkspace {
   Kernel kernel;

@@ -9,14 +9,16 @@ namespace scree {
 
 /// Two bodies that have passed the broad phase.
 struct Candidate {
-  /// `a` is a row of the spheres. `b` is a row with a higher id, or the number of spheres plus a
-  /// named shape.
+  /// `a` is the row of a grain. `b` is the row of a grain with a higher id, or the number of
+  /// spheres plus the index of a named shape.
   Pair pair;
-  /// Where its manifold may be kept: a number that stays with the pair from step to step, or
-  /// `no_index`. No two candidates share one. It changes the time taken, never the result.
+  /// Its slot in the manifold cache: a number that stays with the pair from step to step, or
+  /// `no_index`. No two candidates share one. It affects the time taken, never the result.
   Index slot = no_index;
 };
 
+/// Views of all that can collide: the grains' bounding spheres and orientations, and the named
+/// bodies.
 struct Colliders {
   Rules rules;
   Span<const Sphere> spheres;
@@ -31,11 +33,12 @@ struct Colliders {
     return shared.shapes[end - spheres.size];
   }
 
-  // The rows of contacts count named bodies after the spheres, and not their shapes.
+  // In a contact, unlike a candidate, the rows after the spheres are named bodies and not shapes.
   [[nodiscard]] SCREE_INLINE const SharedBody& body(Index row) const {
     return shared.bodies[row - spheres.size];
   }
-  /// One of the named shapes, or else one of a grain's parts, as seen from the centre of its body.
+  /// The named `shape` if the row is a named body, or else the grain's `part`, posed relative to
+  /// the centre of its body.
   [[nodiscard]] SCREE_INLINE Placed placed(Index row, Index shape, Index part) const {
     if (is_named(row)) {
       const SharedShape& own = shared.shapes[shape];

@@ -8,12 +8,13 @@
 
 namespace scree {
 
-/// One of the two. Positions are relative to a point near both, so that they are small numbers.
+/// One body of a collision pair. Positions are relative to a point near both bodies, so that they
+/// are small numbers.
 struct CollisionBody {
   Index row = 0;
-  Index shape = 0;  ///< of a named body
+  Index shape = 0;  ///< the named shape, if it is a named body
   Vec3d centre;
-  Vec3d middle;  ///< of the grain, or of the named shape
+  Vec3d middle;  ///< the centre of the grain, or of the named shape
   Screw velocity;
   double slack = 0;
   double radius = 0;  ///< infinite for a wall
@@ -22,13 +23,13 @@ struct CollisionBody {
   [[nodiscard]] SCREE_INLINE Vec3d velocity_at(const Vec3d& point) const {
     return velocity.linear + cross(velocity.angular, point - centre);
   }
-  /// That of its outline. A sphere that turns stays where it is.
+  /// The velocity of its outline at a point. A sphere's spin does not move its outline.
   [[nodiscard]] SCREE_INLINE Vec3d outline_velocity_at(const Vec3d& point) const {
     return velocity_at(where(is_sphere, middle, point));
   }
 };
 
-/// Where a named shape is, as seen from `origin`. All but walls repeat where space does.
+/// The position of a named shape relative to `origin`: its minimum image, unless it is a wall.
 SCREE_INLINE Vec3d offset_of(const Periodicity& periodicity, const SharedShape& part,
                              const Vec3d& origin) {
   const Vec3d offset = part.pose.position - origin;
@@ -64,34 +65,34 @@ SCREE_INLINE CollisionBody named_body(const Periodicity& periodicity, const Shar
           .is_sphere = part.shape.type == ShapeType::sphere};
 }
 
-/// The origin is at a's centre if that is a grain, and otherwise at its shape.
+/// Two bodies that may touch. The origin is a's centre if a is a grain, and otherwise its shape's.
 struct CollisionPair {
   CollisionBody a;
   CollisionBody b;
   double step = 0;
 
-  /// Of a past b in the step, as seen at the smaller of the two.
+  /// The displacement of a relative to b in this step, taken at the centre of the smaller one.
   [[nodiscard]] SCREE_INLINE Vec3d travel() const {
     const Vec3d at = where(a.radius <= b.radius, a.middle, b.middle);
     return (a.outline_velocity_at(at) - b.outline_velocity_at(at)) * step;
   }
 
-  /// The widest gap that could close in this step, if b is a named body. `a_turns` is the speed
-  /// that turning gives a's outline.
+  /// The widest gap that could close in this step, if b is a named body. `a_turns` is the speed of
+  /// a's outline due to its rotation.
   [[nodiscard]] SCREE_INLINE double reach(double a_turns) const {
     const double b_turns = length(b.velocity.angular) * a.radius;
     const double speed = length(a.velocity_at({}) - b.velocity_at({}));
     return a.slack + b.slack + step * (speed + a_turns + b_turns);
   }
 
-  /// Whether the point is worth a speculative contact.
+  /// Whether the point's gap may close in this step, so that it needs a speculative contact.
   [[nodiscard]] SCREE_INLINE bool may_close(const ContactPoint& point) const {
     if (point.gap <= a.slack + b.slack) return true;
     const Vec3d velocity = a.velocity_at(point.point) - b.velocity_at(point.point_on_b());
     return point.gap + step * dot(point.normal, velocity) <= a.slack + b.slack;
   }
 
-  /// The contact at a point whose feature is final.
+  /// Makes the contact for a point that already has its final feature id.
   [[nodiscard]] SCREE_INLINE ShapeContact contact(const ContactPoint& point) const {
     return {.pair = {a.row, b.row},
             .gap = point.gap,

@@ -8,7 +8,7 @@
 
 namespace scree {
 
-/// The points that the buckets have found.
+/// The contact points that the buckets' kernels have found, as input to the two kernels below.
 struct FoundPoints {
   NarrowInput input;
   Span<const Index> heads;
@@ -56,14 +56,15 @@ struct WriteShapeContacts : FoundPoints {
 
     const Span<ShapeContact> own = contacts.part(first_contacts[i], place - first_contacts[i]);
     if (own.size > 1) Pieces{colliders, own}.unite();
-    // Two grains may meet through several periodic images, but their ids name only the nearest.
+    // Two grains may meet through several periodic images, but their ids identify only the nearest.
+    // The contacts with other images get no feature id, and so no warm start.
     if (is_within(bodies.b.centre, colliders.rules.periodicity.nearest_range())) return;
     for (Index k = 0; k < own.size; ++k) own[k].feature = 0;
   }
 };
 
-/// The candidates of one grain with named shapes follow each other, and the first of them takes
-/// all.
+/// Closes the seams among all of a grain's contacts with named shapes. Its candidates with named
+/// shapes are consecutive, and the thread of the first does the work for all.
 struct UniteNamedPieces {
   Colliders colliders;
   Span<const Candidate> candidates;

@@ -11,15 +11,15 @@ struct ContactPoint {
   Vec3d normal;    ///< a unit vector, from b towards a
   double gap = 0;  ///< along the normal; negative for an overlap
   Vec3d point;     ///< on a's surface
-  /// Unique among the points of the two shapes, and the same from step to step while they rest,
-  /// roll or slide on the same features, so that it can carry a warm start.
+  /// The feature id, for warm starting. It is unique among the points of the two shapes, and stays
+  /// the same from step to step while they rest, roll or slide on the same features.
   Index feature = 0;
-  Index triangle = no_index;  ///< where b is a mesh
+  Index triangle = no_index;  ///< the triangle of b, if b is a mesh
 
   [[nodiscard]] SCREE_INLINE Vec3d point_on_b() const { return point - normal * gap; }
 };
 
-/// Counts all points, and keeps those for which there is room.
+/// An output buffer of contact points. It counts all that are added, and stores those that fit.
 struct ContactPoints {
   Span<ContactPoint> room;
   Index count = 0;

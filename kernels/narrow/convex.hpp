@@ -1,4 +1,4 @@
-// Any solid as a Convex, and its support points.
+// Sets up any solid as a ConvexShape, and gives its support function.
 #pragma once
 
 #include "kernels/narrow/solids/solid_table.hpp"
@@ -12,31 +12,31 @@ SCREE_APART void place_convex(const Geometry& geometry, const Shape& shape, doub
   with_solid(shape.type, [&](auto solid) { solid.set_up(shape, scale, geometry, convex); });
 }
 
-/// `pose`, as seen from `frame`.
+/// `pose` relative to `frame`.
 SCREE_INLINE Pose relative_pose(const Pose& frame, const Pose& pose) {
   return {to_local(frame, pose.position), inverse(frame.orientation) * pose.orientation};
 }
 
-/// A solid, as seen from `frame`.
+/// A solid as a ConvexShape, relative to `frame`.
 SCREE_INLINE Convex convex_of(const Geometry& geometry, const Placed& solid, const Pose& frame) {
   Convex convex;
   place_convex(geometry, solid.shape, solid.scale, relative_pose(frame, solid.pose), convex);
   return convex;
 }
 
-/// Whether it can touch a convex shape in one point only.
+/// Whether the shape is strictly convex, and so touches another convex shape in one point only.
 SCREE_INLINE bool is_round(const Convex& shape) {
   return with_solid(shape.type, [](auto solid) { return decltype(solid)::is_strictly_convex; });
 }
 
-/// The point of the core that is furthest along a unit vector.
+/// The support point of the core: its furthest point along a unit vector.
 SCREE_APART Vec3d core_support(const Convex& shape, const Vec3d& direction) {
   const Vec3d d = shape.axes * direction;
   const Vec3d point = with_solid(shape.type, [&](auto solid) { return solid.support(shape, d); });
   return shape.centre + from_axes(shape.axes, point);
 }
 
-/// The point of the shape that is furthest along a unit vector.
+/// The support point of the whole shape, with its margin.
 SCREE_INLINE Vec3d support(const Convex& shape, const Vec3d& direction) {
   return core_support(shape, direction) + direction * shape.margin;
 }

@@ -6,8 +6,9 @@
 
 namespace scree {
 
-/// From a point in the shape's own axes to its surface: negative inside a solid or behind a plane.
-/// If it is `most` or more, any such value may come back.
+/// The signed distance from a point, in the shape's own axes, to its surface: negative inside a
+/// solid or behind a plane. If it is `most` or more, the result may be any value of at least
+/// `most`.
 SCREE_APART double distance_within(const Geometry& geometry, const Shape& shape,
                                    const Vec3d& local_point, double most) {
   if (is_simple(shape)) return distance_to(shape, geometry.profiles, local_point);

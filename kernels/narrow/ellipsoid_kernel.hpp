@@ -5,7 +5,8 @@
 
 namespace scree {
 
-/// A GPU gives each pair a thread. A CPU takes the middle of the three stages for several at once.
+/// Collides pairs of ellipsoids in three stages: placing, Newton's method and `finish`. A GPU gives
+/// each pair a thread. A CPU runs Newton's method on several pairs at once, in SIMD lanes.
 struct CollideEllipsoids {
   NarrowInput input;
   BucketPairs bucket;
@@ -24,7 +25,8 @@ struct CollideEllipsoids {
             parts.a->margin + parts.b->margin, parts.a->bound + parts.b->bound};
   }
 
-  /// `found` is from `approach_normal`, with its point relative to the centre of part a.
+  /// Writes the contact point of pair i, or lists the pair as deep. `found` is the result of
+  /// `approach_normal`, with its point relative to the centre of part a.
   SCREE_INLINE void finish(Index i, const PlacedPair& parts, Separation found,
                            double squared_residual) const {
     PartPair& pair = bucket.begin(i);

@@ -1,11 +1,12 @@
-// The polygon, segment or point that any solid turns towards a direction.
+// The support face of any solid: the polygon, segment or point that is furthest along a direction.
 #pragma once
 
 #include "kernels/narrow/convex.hpp"
 
 namespace scree {
 
-/// Of a polygon that is seen nearly edge-on, only the flatter edge at its furthest corner counts.
+/// Reduces a polygon that is seen nearly edge-on to one edge: of the two at its furthest corner
+/// along `d`, the one that is more nearly perpendicular to `d`.
 SCREE_INLINE void keep_leading_edge(const Vec3d& d, Face& face) {
   const Index top = furthest_vertex({face.points, face.count}, d);
   const Index before = (top + face.count - 1) % face.count;
@@ -19,7 +20,8 @@ SCREE_INLINE void keep_leading_edge(const Vec3d& d, Face& face) {
   face.add(face.points[second], face.ids[second]);
 }
 
-/// `direction` is a unit vector. It and the face are in the frame.
+/// Sets `face` to the support face along the unit vector `direction`. Both are in the frame in
+/// which the shape is placed.
 SCREE_APART void supporting_face(const Convex& shape, const Vec3d& direction, Face& face) {
   const Vec3d d = shape.axes * direction;
   face.count = 0;

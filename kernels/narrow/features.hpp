@@ -17,12 +17,13 @@ SCREE_INLINE Index mixed(Index first, Index second) {
 SCREE_INLINE Index impulse_feature(Index feature) { return (mixed(feature, 0) & ~Index{3}) | 1U; }
 SCREE_INLINE Index torque_feature(Index of_impulse) { return of_impulse | 2U; }
 
-/// Those under which two spheres remember the three parts of their bond.
+/// The ids under which two spheres store the three parts of their bond.
 SCREE_INLINE Index bond_feature(Index part) { return impulse_feature(1 + part); }
 
 SCREE_INLINE bool is_torque_feature(Index feature) { return (feature & 2U) != 0; }
 
-/// Either of those without its lowest bit: see kernels/sleep/frozen_impulses.hpp.
+/// A frozen impulse or torque has its id's lowest bit cleared: see
+/// kernels/sleep/frozen_impulses.hpp.
 SCREE_INLINE bool is_frozen_feature(Index feature) { return (feature & 1U) == 0; }
 SCREE_INLINE Index toggled_frozen(Index feature) { return feature ^ 1U; }
 

@@ -1,4 +1,4 @@
-// The kernel of the bucket in which one of the two is a free mesh.
+// The kernel for pairs in which at least one shape is a free mesh.
 #pragma once
 
 #include "kernels/narrow/bucket.hpp"

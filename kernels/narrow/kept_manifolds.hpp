@@ -1,9 +1,10 @@
-// Persistent manifolds: those of two solids, kept from step to step while the two barely move.
+// Persistent manifolds: the manifold of two solids is cached while their relative pose barely
+// changes.
 //
-// A run must give the same bits on any ranks and after a restart, so what is kept must not change a
-// result. A manifold is therefore always computed for a key: the pair's relative pose and travel,
-// rounded to a grid, and its reach, rounded up. It is then refreshed to the true pose. A slot only
-// saves computing it again for the same key.
+// A run must give the same bits on any number of ranks and after a restart, so the cache must not
+// change a result. A manifold is therefore always computed for a key: the pair's relative pose and
+// travel, rounded to a grid, and its reach, rounded up. It is then refreshed to the true pose. The
+// cache only saves computing it again for the same key.
 #pragma once
 
 #include "kernels/device/atomic.hpp"
@@ -11,7 +12,7 @@
 
 namespace scree {
 
-/// The grid is between half this and this many bounding radii of the smaller solid wide.
+/// The grid's width is between half of this and this, times the smaller solid's bounding radius.
 inline constexpr double manifold_grid = 0x1p-16;
 
 /// All that a manifold depends on. The vectors are in the frame of b.
@@ -20,7 +21,7 @@ struct ManifoldKey {
   Index shape_b;
   double scale_a;
   double scale_b;
-  Pose pose;  ///< of a
+  Pose pose;  ///< the pose of a
   Vec3d travel;
   double reach;
 };
@@ -34,7 +35,7 @@ SCREE_INLINE bool operator==(const ManifoldKey& p, const ManifoldKey& q) {
 
 inline constexpr std::uint64_t mantissa_bits = (std::uint64_t{1} << 52U) - 1;
 
-/// The largest that is at most `value`, which is positive.
+/// The largest power of two that is at most `value`, which is positive.
 SCREE_INLINE double power_of_two_within(double value) {
   return bits_as<double>(bits_as<std::uint64_t>(value) & ~mantissa_bits);
 }
@@ -50,8 +51,8 @@ struct GridRounding {
   }
 };
 
-/// `pose` and `travel` are those of a in the frame of b. Rounding moves no point of a by more than
-/// three grid widths, which are added to the reach.
+/// Makes the key of a pair. `pose` and `travel` are those of a in the frame of b. Rounding moves no
+/// point of a by more than three grid widths, which are added to the reach.
 SCREE_INLINE ManifoldKey manifold_key(const PartFrame& a, const PartFrame& b, const Pose& pose,
                                       const Vec3d& travel, double reach) {
   const double grid = manifold_grid * power_of_two_within(min(a.bound, b.bound));
@@ -115,14 +116,15 @@ struct KeptManifold {
   KeyManifold manifold;
 };
 
-/// The store. A slot gets an entry when its pair first needs one, so other pairs cost four bytes.
+/// The manifold cache. A slot gets an entry when its pair first needs one, so other pairs cost only
+/// four bytes.
 struct KeptManifolds {
-  Span<Index> slots;  ///< each one's entry + 1, or 0
+  Span<Index> slots;  ///< for each slot: the index of its entry + 1, or 0 for none
   Span<KeptManifold> entries;
   Span<std::uint64_t>
-      requested;  ///< one number: the entries that were asked for since the store was cleared
+      requested;  ///< one counter: the entries requested since the cache was cleared
 
-  /// Null if the pair has no slot or the store is full. A new entry matches no key.
+  /// A slot's entry, or null if there is no slot or the cache is full. A new entry matches no key.
   [[nodiscard]] SCREE_INLINE KeptManifold* entry_of(Index slot) const {
     if (slot >= slots.size) return nullptr;
     if (slots[slot] == 0) {

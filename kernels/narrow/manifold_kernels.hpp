@@ -1,4 +1,4 @@
-// The kernels of the buckets whose manifolds are kept between steps.
+// The kernels of the buckets that have persistent manifolds.
 #pragma once
 
 #include "kernels/narrow/bucket.hpp"
@@ -8,8 +8,8 @@
 
 namespace scree {
 
-/// Finds a pair's points from the manifold of its key. Unless that is kept, `compute(a, b, key,
-/// manifold)` must set it. A slot holds the manifold of the bodies' first parts.
+/// Finds a pair's points from the manifold of its key. On a cache miss, `compute(a, b, key,
+/// manifold)` must set that manifold. Of two clumps, only the first parts use the cache.
 template <class Compute>
 SCREE_INLINE void collide_by_key(const NarrowInput& input, const BucketPairs& bucket,
                                  const KeptManifolds& store, Index i, const Compute& compute) {
@@ -44,7 +44,8 @@ struct CollideBoxes {
                             KeyManifold& result) {
       BoxPair boxes{
           key.pose.position, axes_of(key.pose.orientation), a.half, b.half, a.bound, b.bound};
-      // The pose is rounded, so a witness need be no more exact than a manifold's other points.
+      // The pose is rounded, so a witness point need be no more exact than a manifold's other
+      // points.
       const double bound = min(a.bound, b.bound);
       collide_boxes(boxes, key.travel, {manifold_grid * bound, edge_tolerance(bound)}, key.reach,
                     [&](const Manifold& found) { result.set(found, key); });
@@ -53,7 +54,7 @@ struct CollideBoxes {
   }
 };
 
-/// Any two solids. With a `list`, it takes only the pairs of the bucket that are listed there.
+/// Collides any two solids. If `list` is not empty, it takes only the bucket's pairs listed there.
 struct CollideConvex {
   NarrowInput input;
   BucketPairs bucket;

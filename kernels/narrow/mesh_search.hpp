@@ -5,6 +5,7 @@
 
 namespace scree {
 
+/// Views of one mesh's triangles and BVH, and of the vertices of all shapes.
 struct Mesh {
   Span<const Vec3d> vertices;
   Span<const Triangle> triangles;
@@ -16,29 +17,29 @@ SCREE_INLINE Mesh mesh_of(const Geometry& geometry, const Shape& shape) {
           geometry.nodes.part(shape.first_node, shape.node_count)};
 }
 
-/// At most the squared distance from a point to the node's triangles.
+/// A lower bound on the squared distance from a point to the node's triangles.
 SCREE_INLINE double squared_distance(const BvhNode& node, const Vec3d& point) {
   const Vec3d outside = point - lowest(highest(point, node.box.low), node.box.high);
   const double height = dot(node.across, point);
   return max(dot(outside, outside), square(height - clamp(height, node.low, node.high)));
 }
 
-/// Yields the triangles that may come within `radius` of a point, and some others.
+/// A BVH traversal that yields every triangle within `radius` of a point, and perhaps some others.
 struct TriangleSearch {
   Vec3d point;
   double radius = 0;  ///< may shrink as the search goes on
-  /// Nodes must also meet this.
+  /// Only nodes that also intersect this box are visited.
   Box box{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
   Index node = 0;
   Index triangle = 0;
   Index leaf_end = 0;
 
-  /// Null after the last.
+  /// The next triangle, or null after the last.
   SCREE_INLINE const Triangle* next(const Mesh& mesh) {
     return triangle < leaf_end || find_leaf(mesh.nodes) ? &mesh.triangles[triangle++] : nullptr;
   }
 
-  /// Begins again, after the last.
+  /// Restarts a search that has run to its end.
   SCREE_INLINE void rewind() { node = 0; }
 
  private:
@@ -76,7 +77,8 @@ SCREE_INLINE Vec3d nearest_between(const Vec3d& start, const Vec3d& end) {
   return squared > 0 ? start + along * clamp(-dot(start, along) / squared, 0.0, 1.0) : start;
 }
 
-/// How far a point lies beside a triangle, seen along its normal: 0 if it is over or under it.
+/// The distance from a point's projection onto a triangle's plane to the triangle: 0 if the point
+/// is over or under it.
 SCREE_APART double distance_beside(const Mesh& mesh, const Triangle& triangle, const Vec3d& point) {
   Vec3d corners[3];
   for (Index k = 0; k < 3; ++k)
@@ -104,15 +106,16 @@ SCREE_INLINE double distance_within(const Mesh& mesh, const Triangle& triangle, 
 }
 
 struct NearestTriangle {
-  const Triangle* triangle;  ///< null if none is nearer than was asked
+  const Triangle* triangle;  ///< null if none is within the limit
   double distance;
 };
 
-/// Of those that are nearer than `most`.
+/// The nearest triangle to a point, among those that are nearer than `most`.
 SCREE_APART NearestTriangle nearest_triangle(const Mesh& mesh, const Vec3d& point, double most) {
   if (mesh.nodes.size == 0 || squared_distance(mesh.nodes[0], point) > square(most))
     return {nullptr, most};
-  // The search has a fixed order. A good guess keeps it from closing in leaf by leaf.
+  // The traversal has a fixed order, so it first descends to a near leaf. That gives a small radius
+  // from the start, which prunes most nodes.
   Index guess = 0;
   while (mesh.nodes[guess].count == 0) {
     const Index second = mesh.nodes[++guess].next;

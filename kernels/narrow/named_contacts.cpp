@@ -12,7 +12,7 @@ namespace {
 
 class NamedCollider {
  public:
-  /// Only the number of its spheres is read.
+  /// Of the spheres in `colliders`, only their number is read.
   explicit NamedCollider(const Colliders& colliders)
       : colliders_(colliders), rules_(colliders.rules), shared_(colliders.shared) {}
 
@@ -37,7 +37,7 @@ class NamedCollider {
   }
 
  private:
-  /// Calls `find(ContactPoints&)` until there was room for all.
+  /// Calls `find(ContactPoints&)`, and again with a larger buffer until all points fit.
   template <class Find>
   void find_points(const Find& find) {
     points_.resize(8);

@@ -52,7 +52,7 @@ class NarrowPhase::Pipeline {
   }
 
  private:
-  // The places in `counters_`.
+  // Indices into `counters_`.
   static constexpr Index deep_pairs = 0;
   static constexpr Index requested_points = 1;
   static constexpr Index requested_entries = 2;
@@ -71,8 +71,8 @@ class NarrowPhase::Pipeline {
 
   bool sort_into_buckets(const NarrowInput& input) {
     const Index count = input.candidates.size;
-    // A GPU needs many threads. A CPU scans less with fewer, if its threads still have enough to
-    // share.
+    // A GPU needs many threads, so its chunks hold one candidate. On a CPU, larger chunks shorten
+    // the scan, as long as there are enough of them to share among its threads.
     const Index on_cpu = device_.threads().size() == 1 ? 64 : clamp<Index>(count / 2048, 1, 64);
     const Index size = device_.backend() == Backend::cpu ? on_cpu : 1;
     const CandidateChunks chunks{size, (count - 1) / size + 1};
@@ -97,8 +97,9 @@ class NarrowPhase::Pipeline {
     return firsts_[number + 1] - firsts_[number];
   }
 
-  /// Entries of slots that have changed hands are never given back one by one. When the store is
-  /// full it starts afresh, with room for half as many again as the pairs that can use it.
+  /// Prepares the manifold cache. Its entries are never freed one by one, even if a slot passes to
+  /// another pair. When it is full it is cleared, and resized to 1.5 times the pairs that can use
+  /// it.
   void prepare_store(Index slot_count) {
     const Index users = size_of_bucket(ShapeBucket::boxes) + size_of_bucket(ShapeBucket::convex);
     const Index slots = users > 0 ? slot_count : 0;
@@ -110,8 +111,8 @@ class NarrowPhase::Pipeline {
     is_store_full_ = false;
   }
 
-  /// Gives each pair its own room in the pool of points, and enlarges the spare part until it
-  /// suffices.
+  /// Reserves each pair's storage in the pool of points and runs the buckets' kernels. They are
+  /// repeated with a larger overflow area until all points fit.
   bool collide_buckets(const NarrowInput& input) {
     std::array<BucketPairs, bucket_count> buckets{};
     std::uint64_t own_points = 0;
@@ -190,7 +191,7 @@ class NarrowPhase::Pipeline {
   template <class Workspace, class Kernel>
   void run_in(Array<Workspace>& workspaces, Index count, const Kernel& kernel) {
     const bool is_cpu = device_.backend() == Backend::cpu;
-    // About as many as a large GPU runs at once of kernels that take all registers.
+    // A large GPU runs about this many threads at once, if each uses the most registers allowed.
     const Index most_threads = device_.is_gpu() ? 32768 : 61;
     const Index threads =
         is_cpu ? static_cast<Index>(device_.threads().size()) : min(count, most_threads);
@@ -211,7 +212,7 @@ class NarrowPhase::Pipeline {
 
   Array<Index> chunk_firsts_;
   Array<Index> bucket_firsts_;
-  std::array<Index, bucket_count + 1> firsts_{};  ///< the same, on the host
+  std::array<Index, bucket_count + 1> firsts_{};  ///< a copy of `bucket_firsts_` on the host
   Array<Index> heads_;                            ///< each candidate's first pair of parts
   Array<PartPair> pairs_;                         ///< sorted by bucket
   Array<Index> deep_;

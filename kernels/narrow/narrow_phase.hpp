@@ -11,9 +11,9 @@
 
 namespace scree {
 
-/// It keeps its buffers and manifolds from step to step. Neither changes a result, so it has no
-/// state to save or to migrate. The shapes of `Rules::parts` and of the named bodies must stay the
-/// same while it lives.
+/// The narrow phase for grains. It keeps its buffers and its manifold cache from step to step.
+/// Neither changes a result, so it has no state to save or to migrate. The shapes of `Rules::parts`
+/// and of the named bodies must stay the same while it lives.
 class NarrowPhase {
  public:
   explicit NarrowPhase(Device& device);
@@ -21,9 +21,9 @@ class NarrowPhase {
   NarrowPhase& operator=(NarrowPhase&&) noexcept;
   ~NarrowPhase();
 
-  /// Finds the contacts that may close in this step. Those of candidate i are
-  /// [first_contacts[i], first_contacts[i + 1]). Slots are below `slot_count`. Returns false if
-  /// there would be more than `most` contacts, or too many pairs of parts to hold in a like space.
+  /// Finds the contacts that may close in this step. Those of candidate i are [first_contacts[i],
+  /// first_contacts[i + 1]). Cache slots are below `slot_count`. Returns false if there would be
+  /// more than `most` contacts, or too many pairs of parts to fit in comparable memory.
   [[nodiscard]] bool find(const Colliders& colliders, const Array<Candidate>& candidates,
                           Index slot_count, std::uint64_t most, Array<Index>& first_contacts,
                           Array<ShapeContact>& contacts);
@@ -33,8 +33,8 @@ class NarrowPhase {
   std::unique_ptr<Pipeline> pipeline_;
 };
 
-/// The contacts among named bodies, on the host. `shapes` lists the pairs that may meet, each with
-/// no wall first.
+/// Finds the contacts among named bodies, on the host. `shapes` lists the pairs of shapes that may
+/// meet. The first shape of a pair must not be a wall.
 std::vector<ShapeContact> find_named_contacts(const Rules& rules, const SharedBodies& shared,
                                               const std::vector<Pair>& shapes, Index sphere_count);
 

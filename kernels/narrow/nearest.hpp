@@ -1,4 +1,4 @@
-// The way from any shape to a point.
+// Closest-point queries: the direction and distance from any shape to a point.
 #pragma once
 
 #include "kernels/narrow/mesh_search.hpp"
@@ -20,7 +20,8 @@ SCREE_INLINE Proximity nearest_on(const Mesh& mesh, const Triangle& triangle, co
   return best;
 }
 
-/// The distance is negative inside a solid. If it is more than `most`, it may be any such value.
+/// The direction and signed distance from a placed shape to a point. The distance is negative
+/// inside a solid. If it is more than `most`, the result may be any value above `most`.
 SCREE_APART Proximity nearest_on(const Geometry& geometry, const Placed& part, const Vec3d& point,
                                  double most) {
   if (is_solid(part.shape)) {

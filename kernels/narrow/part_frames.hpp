@@ -1,4 +1,4 @@
-// The parts of all bodies, placed once a step for the many pairs that each belongs to.
+// The frames of all bodies' parts. They are computed once a step, since each is in many pairs.
 #pragma once
 
 #include "kernels/narrow/collision_pair.hpp"
@@ -9,16 +9,16 @@ namespace scree {
 
 /// A part of a grain, or a named shape, in world axes.
 struct PartFrame {
-  Vec3d offset;    ///< of a grain's part from the grain's centre
-  double bound;    ///< the radius of a sphere about it that holds it
-  double turning;  ///< the speed that turning gives its grain's outline
-  /// In `Rules::parts`, and after those in the named shapes. `no_index` for a grain without a
-  /// shape.
+  Vec3d offset;    ///< from the grain's centre to the part's
+  double bound;    ///< the radius of its bounding sphere
+  double turning;  ///< the speed of its grain's outline due to rotation
+  /// Its index in `Rules::parts`, or the size of that list plus the index of a named shape.
+  /// `no_index` for a grain without a shape.
   Index shape;
   ShapeType type;
-  double margin;                   ///< of an ellipsoid
-  SymmetricMatrix<double> matrix;  ///< of an ellipsoid
-  Vec3d half;                      ///< of a box or an ellipsoid
+  double margin;                   ///< ellipsoid: the margin around its core
+  SymmetricMatrix<double> matrix;  ///< ellipsoid: A of pairs/ellipsoid_pair.hpp
+  Vec3d half;                      ///< box, ellipsoid: the half lengths
   Tensor axes;
   Quaternion orientation;
   double scale;
@@ -26,10 +26,10 @@ struct PartFrame {
 
 /// The frames of all grains' parts, and then those of the named shapes.
 struct PartFrames {
-  Span<const Index> firsts;  ///< of each grain, and then of the named shapes
+  Span<const Index> firsts;  ///< each grain's first frame, then the named shapes' first
   Span<const PartFrame> all;
 
-  /// `end` is an end of a candidate.
+  /// The frames of one end of a candidate: a grain's parts, or one named shape.
   [[nodiscard]] SCREE_INLINE Span<const PartFrame> of(Index end) const {
     const Index grains = firsts.size - 1;
     if (end >= grains) return all.part(firsts[grains] + (end - grains), 1);
@@ -37,7 +37,7 @@ struct PartFrames {
   }
 };
 
-/// Not for a grain without a shape.
+/// A part's shape. It must not be called for a grain without a shape.
 SCREE_INLINE const Shape& shape_of(const Colliders& colliders, const PartFrame& part) {
   const Span<const Placed>& parts = colliders.rules.parts;
   return part.shape < parts.size ? parts[part.shape].shape
@@ -53,7 +53,7 @@ struct CountParts {
   }
 };
 
-/// For each grain, and then each named shape.
+/// Writes the frames. It runs once for each grain, and then once for each named shape.
 struct PlaceParts {
   Colliders colliders;
   Span<const Index> firsts;

@@ -1,7 +1,8 @@
-// The mid phase: the pairs of parts that each candidate brings, culled and sorted into buckets.
+// The mid phase: expands each candidate into pairs of parts, culls them, and sorts them into
+// buckets.
 //
 // It is a counting sort. Each chunk of candidates counts its pairs for each bucket, a scan of the
-// counts gives the places, and each chunk then writes its pairs there.
+// counts gives the offsets, and each chunk then writes its pairs there.
 #pragma once
 
 #include "kernels/narrow/part_frames.hpp"
@@ -15,8 +16,8 @@ struct PartPair {
   Index candidate;
   Index part_a;
   Index part_b;
-  Index next;  ///< of the same candidate, or `no_index`
-  /// Its contact points, which its bucket's kernel finds.
+  Index next;  ///< the next pair of the same candidate, or `no_index`
+  /// The range of its contact points in the pool, which its bucket's kernel fills.
   Index first_point;
   Index point_count;
 };
@@ -27,15 +28,15 @@ struct NarrowInput {
   Span<const Candidate> candidates;
   PartFrames frames;  ///< empty if no grain is shaped
 
-  /// From a's centre to b's, or to its named shape.
+  /// The vector from a's centre to b's, or to b's origin if it is a named shape.
   [[nodiscard]] SCREE_INLINE Vec3d offset(Pair pair) const {
     const Vec3d& origin = colliders.spheres[pair.a].centre;
     if (!colliders.is_named(pair.b)) return colliders.spheres[pair.b].centre - origin;
     return offset_of(colliders.rules.periodicity, colliders.named(pair.b), origin);
   }
 
-  /// The widest gap that could close in this step. The speeds are those that turning gives the
-  /// outlines of grains.
+  /// The widest gap that could close in this step. `a_turns` and `b_turns` are the speeds of the
+  /// grains' outlines due to rotation.
   [[nodiscard]] SCREE_INLINE double reach(Pair pair, double a_turns, double b_turns) const {
     if (colliders.is_named(pair.b)) return collision_pair(colliders, pair).reach(a_turns);
     const Sphere& a = colliders.spheres[pair.a];
@@ -45,7 +46,7 @@ struct NarrowInput {
   }
 };
 
-/// Whether a plane along a face of either box leaves a gap of more than `reach`.
+/// Whether one of the six face normals separates two boxes by more than `reach`.
 SCREE_INLINE bool are_boxes_apart(const PartFrame& a, const PartFrame& b, const Vec3d& offset,
                                   double reach) {
   const Tensor cosines{magnitudes(b.axes * a.axes.x), magnitudes(b.axes * a.axes.y),
@@ -55,7 +56,8 @@ SCREE_INLINE bool are_boxes_apart(const PartFrame& a, const PartFrame& b, const 
   return max(gaps.x, max(gaps.y, gaps.z)) > reach;
 }
 
-/// Whether a plane that is nearly the best one does. `offset` is that of their centres.
+/// Whether a guess at the best separating axis separates two ellipsoids by more than `reach`.
+/// `offset` is the vector between their centres.
 SCREE_INLINE bool are_ellipsoids_apart(const PartFrame& a, const PartFrame& b, const Vec3d& offset,
                                        double reach) {
   const Vec3d direction = (a.matrix.times(b.bound) + b.matrix.times(a.bound)).adjugate() * offset;
@@ -64,7 +66,8 @@ SCREE_INLINE bool are_ellipsoids_apart(const PartFrame& a, const PartFrame& b, c
          reach * length(direction);
 }
 
-/// `offset` is from the centre of part a to that of part b, and neither is a wall.
+/// A conservative cull, which is false only if two parts are further apart than `reach`. `offset`
+/// is from the centre of part a to that of part b, and neither is a wall.
 SCREE_INLINE bool may_be_in_reach(ShapeBucket bucket, const PartFrame& a, const PartFrame& b,
                                   const Vec3d& offset, double reach) {
   const double most = reach + tie * (a.bound + b.bound);
@@ -93,8 +96,9 @@ SCREE_INLINE void visit_parts_and_wall(const NarrowInput& input, Pair pair, Visi
           bucket_of(parts[i].type, wall.shape.type), i, 0);
 }
 
-/// Calls `visit(is_near, bucket, part_a, part_b)` for each pair of a candidate's parts. Those that
-/// are not near are surely out of reach. It is an argument so that counting them takes no branch.
+/// Calls `visit(is_near, bucket, part_a, part_b)` for each pair of a candidate's parts. If
+/// `is_near` is false, the pair is certainly out of reach. Such pairs are visited too, so that
+/// counting needs no branch.
 template <class Visit>
 SCREE_INLINE void visit_part_pairs(const NarrowInput& input, Pair pair, Visit&& visit) {
   const Colliders& colliders = input.colliders;
@@ -130,14 +134,14 @@ struct CandidateChunks {
   Index size;
   Index count;
 
-  /// Where a chunk's count for a bucket is, and after the scan its first pair.
+  /// The index of a chunk's count for a bucket, which the scan turns into the offset of its pairs.
   [[nodiscard]] SCREE_INLINE Index place(Index chunk, Index bucket) const {
     return bucket * count + chunk;
   }
 };
 
-// Between the two passes a candidate is known by 1 + its bucket, if its only pair is that of its
-// first parts, or else by one of these.
+// Between the counting and the writing pass, `heads` holds a code for each candidate: 1 + the
+// bucket if its only near pair is that of its first parts, or else one of these.
 inline constexpr Index without_pairs = 0;
 inline constexpr Index with_other_pairs = bucket_count + 1;
 
@@ -167,7 +171,7 @@ struct CountPartPairs {
   }
 };
 
-/// It leaves each candidate's first pair in `heads`.
+/// Writes the pairs in the order of the buckets, and leaves each candidate's first pair in `heads`.
 struct WritePartPairs {
   NarrowInput input;
   CandidateChunks chunks;

@@ -16,7 +16,8 @@ struct PointAndCore {
   }
 };
 
-/// The normal points out of the solid. Beyond `reach`, the distance may be too small.
+/// The separation of a point from a solid, with the normal pointing out of the solid. Beyond
+/// `reach`, the distance is only a lower bound.
 SCREE_APART Separation point_separation(const Vec3d& point, const Convex& solid, double reach,
                                         Simplex& simplex) {
   const Vec3d own = solid.axes * (point - solid.centre);
@@ -34,7 +35,7 @@ SCREE_APART Separation point_separation(const Vec3d& point, const Convex& solid,
   return distance > found.distance ? Separation{core.normal, distance, point} : found;
 }
 
-/// Of a sphere, as body a, and a solid.
+/// The separation of a sphere, as body a, from a solid.
 SCREE_INLINE Separation sphere_separation(const Vec3d& centre, double radius, const Convex& solid,
                                           double reach, Simplex& simplex) {
   const Separation found = point_separation(centre, solid, reach + radius, simplex);

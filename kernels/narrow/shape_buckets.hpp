@@ -23,7 +23,8 @@ enum class ShapeBucket : std::uint8_t {
 
 inline constexpr Index bucket_count = static_cast<Index>(ShapeBucket::free_mesh) + 1;
 
-/// `a` is no wall. The first row that fits counts, so a new solid needs none of its own.
+/// The bucket of two shapes, of which `a` must not be a wall. The first row that matches counts, so
+/// a new solid needs no row of its own.
 SCREE_INLINE ShapeBucket bucket_of(ShapeType a, ShapeType b) {
   using enum ShapeType;
   if (a == mesh) return ShapeBucket::free_mesh;

@@ -1,4 +1,4 @@
-// The contacts of a grain without a shape with a named shape of any type.
+// The contacts between a plain spherical grain and a named shape of any type.
 #pragma once
 
 #include "kernels/detect/simple_contacts.hpp"
@@ -10,22 +10,22 @@
 
 namespace scree {
 
-/// The sphere is body a.
+/// A contact of a sphere, as body a, with a named shape.
 struct SphereContact {
   SeparatingPlane separation;
   Vec3d arm;  ///< from the named body's centre to its surface
-  /// By which it is remembered. For a simple shape it is the low word of `SimpleContact::key`, and
-  /// for any other it is `ShapeContact::feature`.
+  /// The feature id of its warm start. For a simple shape it is the low word of
+  /// `SimpleContact::key`, and for any other it is `ShapeContact::feature`.
   Index feature = 0;
   Index triangle = no_index;  ///< of a mesh, counted from its `Shape::first_face`
 };
 
-/// How a sphere moves past a named body in a step. Along a normal, neither the sphere's spin nor
-/// its radius changes the speed at which a gap closes.
+/// The motion of a sphere relative to a named body in one step. Neither the sphere's spin nor its
+/// radius changes the speed at which a gap closes along its normal.
 struct SphereApproach {
   Vec3d arm;     ///< from the body's centre to the sphere's
-  Vec3d travel;  ///< of the sphere's centre past the body
-  double slack;  ///< of both
+  Vec3d travel;  ///< the displacement of the sphere's centre relative to the body
+  double slack;  ///< the sum of both envelopes' margins
   double reach;  ///< the widest gap that could close
 
   SCREE_INLINE SphereApproach(const Sphere& sphere, const SharedBody& body, const Vec3d& from_body,
@@ -40,7 +40,7 @@ struct SphereApproach {
   }
 };
 
-/// Returns whether the sphere may meet a named solid in this step.
+/// Returns whether the sphere may meet a named solid in this step, and if so sets `contact`.
 SCREE_APART bool find_contact_with_solid(const Rules& rules, const SharedBodies& shared,
                                          const SharedShape& solid, const Sphere& sphere,
                                          SphereContact& contact) {
@@ -111,7 +111,8 @@ SCREE_INLINE void visit_sphere_contacts(const Rules& rules, const SharedBodies& 
   }
 }
 
-/// The same as points, relative to the sphere's centre, and with their final features.
+/// As `visit_sphere_contacts`, but adds contact points, relative to the sphere's centre and with
+/// their final feature ids. Thin walls use conservative advancement.
 SCREE_INLINE void collide_sphere_and_named(const Rules& rules, const SharedBodies& shared,
                                            Index shape, const Sphere& sphere,
                                            ContactPoints& points) {

@@ -1,4 +1,4 @@
-// The kernels of the buckets in which one of the two is a sphere.
+// The kernels for pairs in which at least one shape is a sphere.
 #pragma once
 
 #include "kernels/narrow/bucket.hpp"
@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// Two grains without shapes find each other as plain spheres do.
+/// Collides two grains without shapes, by the same `flyby` as in a scene of plain spheres.
 struct CollideSphereGrains {
   NarrowInput input;
   BucketPairs bucket;

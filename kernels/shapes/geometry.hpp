@@ -1,4 +1,4 @@
-// The points, faces and BVHs of all shapes of a scene. A Shape names its part of each list.
+// The points, faces and BVHs of all shapes of a scene. A Shape holds its range in each list.
 #pragma once
 
 #include <vector>
@@ -9,16 +9,17 @@
 
 namespace scree {
 
+/// The lists, in any container type `List`.
 template <template <class> class List>
 struct GeometryLists {
   List<ProfilePoint> profiles;
   List<Vec3d> vertices;  ///< of hulls and meshes
   List<HullFace> faces;
-  List<Index> corners;  ///< of those faces: positions in `vertices`
+  List<Index> corners;  ///< the corners of those faces, as indices into `vertices`
   List<Triangle> triangles;
   List<BvhNode> nodes;
 
-  /// The same lists in another form: `change` is called for each.
+  /// Converts the lists to another container type, by calling `change` on each.
   template <template <class> class Other, class Change>
   [[nodiscard]] GeometryLists<Other> as(const Change& change) const {
     return {change(profiles), change(vertices),  change(faces),
@@ -31,7 +32,7 @@ using ListView = Span<const T>;
 template <class T>
 using HostList = std::vector<T>;
 
-/// What kernels see.
+/// The views of the lists that kernels read.
 using Geometry = GeometryLists<ListView>;
 using HostGeometry = GeometryLists<HostList>;
 

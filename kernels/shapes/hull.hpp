@@ -5,11 +5,11 @@
 
 namespace scree {
 
-/// A flat polygon: faces that lie in one plane are merged.
+/// A planar polygon. Coplanar faces are merged into one.
 struct HullFace {
   Vec3d normal;            ///< outwards
   double offset = 0;       ///< dot(normal, point) for its points
-  Index first_corner = 0;  ///< counter-clockwise, as seen from outside
+  Index first_corner = 0;  ///< in `corners`; counter-clockwise, as seen from outside
   Index corner_count = 0;
 };
 

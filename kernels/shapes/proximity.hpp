@@ -1,16 +1,16 @@
-// What a shape answers when it is asked about a point.
+// The result of a closest-point query on a shape.
 #pragma once
 
 #include "kernels/math/vec3.hpp"
 
 namespace scree {
 
-/// How one feature of a shape (a face, a rim) lies to a point. The feature lies wholly behind the
-/// plane that `normal` and `distance` describe, at least close to the point.
+/// The distance and direction from one feature of a shape (a face, a rim) to a point. The feature
+/// lies wholly behind the plane that `normal` and `distance` describe, at least close to the point.
 struct Proximity {
   Vec3d normal;     ///< from the feature towards the point
   double distance;  ///< negative inside a solid
-  Index feature;    ///< stays the same from step to step, so that it can carry a warm start
+  Index feature;    ///< an id that is stable from step to step, for warm starting
 };
 
 /// The proximity of a point that lies at `offset` from the nearest point of a feature.

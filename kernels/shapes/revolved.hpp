@@ -1,4 +1,4 @@
-// A wall without thickness, made by turning a line of straight segments about the z axis.
+// A wall without thickness: the surface of revolution of a polyline, its profile, about the z axis.
 //
 // The work is done in the plane through the axis and the point, with vectors (r, 0, z).
 #pragma once
@@ -16,10 +16,10 @@ struct ProfilePoint {
 
 namespace revolved {
 
-/// How a segment lies to a point.
+/// The closest point on one segment of the profile to a given point.
 struct BandApproach {
   Vec3d along;   ///< from the segment's start to its end
-  double where;  ///< of its nearest point: 0 at the start, 1 at the end
+  double where;  ///< the closest point's parameter: 0 at the start, 1 at the end
   double nearest_r;
   Proximity proximity;
 };
@@ -34,17 +34,17 @@ SCREE_INLINE BandApproach approach(Span<const ProfilePoint> profile, Index segme
   return {along, where, nearest.x, proximity_at(point - nearest, left, segment)};
 }
 
-/// Whether a segment that leaves a corner along `away` stays behind the plane of its neighbour.
-/// If so it needs no contact, and one would only trip a grain that slides past the corner. A
-/// slight rise counts as none, as in a mesh: a grain that met it a step early would be braked by
+/// Whether a segment that leaves a corner along `away` stays behind the contact plane of its
+/// neighbour. If so it needs no contact, and a grain that slides past the corner would catch on
+/// one. A slight rise is ignored, as in a mesh: a grain that met it a step early would be braked by
 /// its own weight.
 SCREE_INLINE bool is_hidden_by(const BandApproach& neighbour, const Vec3d& away) {
   return dot(neighbour.proximity.normal, away) <= slight_bend * length(away);
 }
 
-/// From within a concave corner, a segment that is nearest at that corner counts as its whole line,
-/// which goes on behind its neighbour. A plane through the corner would trip a grain that slides up
-/// to it.
+/// Inside a concave corner, a segment whose closest point is that corner is treated as an infinite
+/// line, which continues behind its neighbour. A grain that slides up to the corner would catch on
+/// a contact plane through the corner itself.
 SCREE_INLINE BandApproach as_whole_line(BandApproach band, const BandApproach& neighbour) {
   if (neighbour.where == 0 || neighbour.where == 1) return band;
   const Vec3d way = band.proximity.normal * band.proximity.distance;
@@ -53,6 +53,7 @@ SCREE_INLINE BandApproach as_whole_line(BandApproach band, const BandApproach& n
   return band;
 }
 
+/// Calls `visit(BandApproach)` for each segment that its neighbours do not hide from the point.
 /// `point.x` is negative for the half of the plane beyond the axis.
 template <class Visit>
 SCREE_INLINE void visit_half(Span<const ProfilePoint> profile, const Vec3d& point, Visit&& visit) {
@@ -93,6 +94,7 @@ SCREE_INLINE bool is_clear_of_profile(Span<const ProfilePoint> profile, const Ve
   return least > reach;
 }
 
+/// Calls `visit(Proximity)` for each feature of the wall that a sphere about `point` could touch.
 /// The profile has two points or more, and no two in a row are the same.
 template <class Visit>
 SCREE_INLINE void visit_revolved(Span<const ProfilePoint> profile, const Vec3d& point,
@@ -101,7 +103,7 @@ SCREE_INLINE void visit_revolved(Span<const ProfilePoint> profile, const Vec3d& 
   const Vec3d outwards =
       from_axis > 0 ? Vec3d{point.x / from_axis, point.y / from_axis, 0} : Vec3d{1, 0, 0};
 
-  // The far side counts too: it holds up a sphere that plugs a funnel.
+  // The side beyond the axis counts too: it holds up a sphere that plugs a funnel.
   for (Index far = 0; far < 2; ++far) {
     const double side = far == 0 ? 1.0 : -1.0;
     revolved::visit_half(

@@ -7,9 +7,9 @@
 
 namespace scree {
 
-/// Each has a row in kernels/narrow/solids/solid_table.hpp, which does not compile without it.
+/// Each type has a row in kernels/narrow/solids/solid_table.hpp, which does not compile without it.
 enum class ShapeType : std::uint8_t {
-  // These four are the simple shapes, which a sphere meets in closed form.
+  // The first four are the simple shapes, which collide with a sphere in closed form.
   sphere,
   plane,
   tank,
@@ -22,17 +22,20 @@ enum class ShapeType : std::uint8_t {
   mesh,
 };
 
-/// Round shapes have z as their axis.
+/// A collision shape. Each field's comment names the types that use it. Shapes with an axis of
+/// symmetry have it along z.
 struct Shape {
   ShapeType type = ShapeType::sphere;
-  /// mesh: it belongs to a grain or a free body, and so is no wall. Its origin is then the middle
-  /// of its box, which has the `size`.
+  /// mesh: whether it is a free mesh, which belongs to a grain or a free body, and not a wall. Its
+  /// origin is then the centre of its bounding box, and `size` is that box's.
   bool is_free = false;
-  /// free mesh: that of its thin parts, or 0 if it is open. If closed, its normals point outwards.
+  /// free mesh: the thickness of its thin parts, or 0 if it is open. The normals of a closed one
+  /// point outwards.
   float thickness = 0;
   double radius = 0;      ///< sphere, cylinder, capsule
-  Vec3d normal{0, 0, 1};  ///< plane: a unit vector, pointing out of the solid half of space
-  /// Full lengths: tank, box, ellipsoid; and in z, cylinder and capsule, the latter without caps.
+  Vec3d normal{0, 0, 1};  ///< plane: a unit vector, pointing out of the solid half-space
+  /// tank, box, ellipsoid: the full lengths. cylinder, capsule: the length in z, without a
+  /// capsule's caps.
   Vec3d size;
   Index first_point = 0;  ///< revolved: in `profiles`; convex and mesh: in `vertices`
   Index point_count = 0;
@@ -41,10 +44,10 @@ struct Shape {
   Index face_count = 0;
   Index first_node = 0;  ///< mesh: its BVH, in `nodes`
   Index node_count = 0;
-  double bound = infinity;  ///< the radius of a sphere about its origin that holds it
+  double bound = infinity;  ///< the radius of its bounding sphere, about its origin
 };
 
-/// A shape in the world. Its lengths are multiplied by `scale`, which is 1 for walls.
+/// A shape with a pose. Its lengths are multiplied by `scale`, which is 1 for walls.
 struct Placed {
   Shape shape;
   Pose pose;
@@ -56,7 +59,7 @@ struct Placed {
 
 SCREE_INLINE bool is_simple(const Shape& shape) { return shape.type <= ShapeType::revolved; }
 
-/// Whether a grain can be on either side of it.
+/// Whether the shape is a surface without thickness, so that a grain can be on either side of it.
 SCREE_INLINE bool is_thin(const Shape& shape) {
   return shape.type == ShapeType::tank || shape.type == ShapeType::revolved ||
          shape.type == ShapeType::mesh;
@@ -67,10 +70,10 @@ SCREE_INLINE bool is_solid(const Shape& shape) {
   return !is_thin(shape) && shape.type != ShapeType::plane;
 }
 
-/// Whether it is a solid or a free mesh. These repeat where space does, and walls do not.
+/// Whether it is a solid or a free mesh. These have periodic images, and walls do not.
 SCREE_INLINE bool is_compact(const Shape& shape) { return is_solid(shape) || shape.is_free; }
 
-/// Infinite for a wall.
+/// The radius of the scaled bounding sphere. It is infinite for a wall.
 SCREE_INLINE double Placed::bound() const {
   return is_compact(shape) ? shape.bound * scale : infinity;
 }
@@ -100,8 +103,8 @@ SCREE_INLINE void visit_features(const Shape& shape, Span<const ProfilePoint> pr
   }
 }
 
-/// A quick test that spares most grains the search of a thin wall. If it holds, no feature is
-/// within `reach` of the point, which is in the shape's own axes.
+/// A quick rejection test that spares most grains the search of a thin wall. If it is true, no
+/// feature is within `reach` of the point, which is in the shape's own axes.
 SCREE_INLINE bool is_surely_clear(const Shape& shape, Span<const ProfilePoint> profiles,
                                   const Vec3d& point, double reach) {
   if (shape.type == ShapeType::tank) return is_deep_in_tank(shape.size, point, reach);

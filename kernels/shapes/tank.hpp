@@ -11,7 +11,8 @@ SCREE_INLINE bool is_deep_in_tank(const Vec3d& size, const Vec3d& point, double 
   return min(from_sides, point.z) > reach;
 }
 
-/// The origin is the centre of the floor.
+/// Calls `visit(Proximity)` for each face of the tank that a sphere about `point` could touch. The
+/// origin is the centre of the floor.
 template <class Visit>
 SCREE_INLINE void visit_tank(const Vec3d& size, const Vec3d& point, Visit&& visit) {
   const Vec3d low{-size.x / 2, -size.y / 2, 0};
@@ -26,7 +27,7 @@ SCREE_INLINE void visit_tank(const Vec3d& size, const Vec3d& point, Visit&& visi
   const double above_rim = outside.z;
   visit(Proximity{{0, 0, 1}, point.z, 0});
   const auto side = [&](const Vec3d& offset, const Vec3d& inwards, Index feature) {
-    // Below the rim, as most grains are, it takes no square root.
+    // Below the rim, where most grains are, the distance needs no square root.
     return above_rim == 0 ? Proximity{inwards, std::fabs(offset.x + offset.y), feature}
                           : proximity_at(offset, inwards, feature);
   };

@@ -1,4 +1,4 @@
-// Regions of space, and a region in axes of its own.
+// Regions of space, boxes and cylinders, and geometric queries on them.
 #pragma once
 
 #include <variant>
@@ -24,8 +24,8 @@ struct CylinderRegion {
 
 using Region = std::variant<BoxRegion, CylinderRegion>;
 
-/// The share of a sphere's volume that lies between two parallel planes, which are `low` and `high`
-/// from its centre.
+/// The fraction of a sphere's volume that lies between two parallel planes, at the signed distances
+/// `low` and `high` from its centre.
 SCREE_INLINE double share_between(double low, double high, double radius) {
   const auto below = [&](double height) {
     const double h = clamp(height / radius, -1.0, 1.0);
@@ -34,19 +34,19 @@ SCREE_INLINE double share_between(double low, double high, double radius) {
   return below(high) - below(low);
 }
 
-/// Its axes are centred on the region, with a cylinder's axis as z.
+/// A region with a local frame, which is centred on it and has a cylinder's axis as z.
 class Volume {
  public:
   explicit Volume(const Region& region);
 
-  /// Of the box around it, in its own axes.
+  /// The size of its bounding box in the local frame.
   [[nodiscard]] const Vec3d& size() const { return size_; }
   [[nodiscard]] bool is_round() const { return is_round_; }
-  /// How far rounding can move a point. A grain that fits exactly is allowed that much.
+  /// How far rounding can move a point. A grain that fits exactly may stick out by that much.
   [[nodiscard]] double rounding() const { return rounding_; }
-  /// m³
+  /// The region's volume, in m³.
   [[nodiscard]] double capacity() const;
-  /// In the world's axes.
+  /// Its bounding box in world axes.
   [[nodiscard]] SCREE_INLINE const Box& bounds() const { return bounds_; }
 
   [[nodiscard]] Vec3d to_world(const Vec3d& local) const {
@@ -66,7 +66,7 @@ class Volume {
     return min(room.x, min(room.y, room.z)) >= -rounding_;
   }
 
-  /// Whether any of the straight way between two points of the world lies inside.
+  /// Whether the segment between two points in world coordinates intersects the region.
   [[nodiscard]] SCREE_INLINE bool is_crossed(const Vec3d& from, const Vec3d& to) const {
     if (!intersect(bounds_, {lowest(from, to), highest(from, to)})) return false;
     const Vec3d start = to_local(from);
@@ -94,8 +94,8 @@ class Volume {
            max(from_axis(enter), from_axis(leave)) >= inner_radius_;
   }
 
-  /// The share of a sphere's volume that lies inside. It is exact where one flat face cuts the
-  /// sphere. Faces that meet are taken as independent, and a round one as flat.
+  /// The fraction of a sphere's volume that lies inside. It is exact where one flat face cuts the
+  /// sphere. Faces that meet are treated as independent, and a round one as flat.
   [[nodiscard]] SCREE_INLINE double share_of(const Vec3d& centre, double radius) const {
     const Vec3d local = to_local(centre);
     const auto along = [&](int axis) {

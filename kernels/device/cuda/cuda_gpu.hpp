@@ -1,4 +1,4 @@
-// For .cu files only: a GPU as the CUDA runtime drives it.
+// For .cu files only: the implementation of Gpu on the CUDA runtime.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -15,7 +15,7 @@ namespace scree::cuda {
 
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
-  cudaGetLastError();  // or CUB would take it for its own
+  cudaGetLastError();  // clears the error, or CUB would report it as its own
   if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
   throw std::runtime_error(std::string("CUDA: ") + action + ": " + cudaGetErrorString(status));
 }
@@ -50,10 +50,10 @@ class CudaGpu final : public Gpu {
   // nccl.cu
   std::unique_ptr<NcclLink> load_nccl() override;
 
-  /// A thread's GPU is a setting of that thread, which a program that embeds Scree may change
-  /// between any two calls. So every call of CUDA follows this.
+  /// CUDA's current device is a setting of each thread, which a program that embeds Scree may
+  /// change between any two calls. So this precedes every call of CUDA.
   void make_current() const { check(cudaSetDevice(number_), "choosing a GPU"); }
-  /// The present stream, for a kernel or for a transfer.
+  /// The current stream. Each also records that a kernel or a transfer is about to be queued.
   cudaStream_t for_kernel();
   cudaStream_t for_transfer();
   [[nodiscard]] bool is_capturing() const { return is_capturing_; }
@@ -90,7 +90,7 @@ class CudaGpu final : public Gpu {
   std::array<Queue, 2> queues_;
   StreamClocks clocks_;
 
-  /// Pinned. Small uploads wait here for their turn, one after another.
+  /// A pinned staging buffer, in which small uploads lie one after another until they are copied.
   std::byte* uploads_ = nullptr;
   std::size_t upload_bytes_ = 0;
   StreamClocks::Time uploads_end_{};

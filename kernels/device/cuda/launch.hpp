@@ -26,8 +26,8 @@ __global__ void __launch_bounds__(block_size)
   if (i < count) kernel(i);
 }
 
-/// Whether this GPU runs the code above that waits for the kernel before it. If so, it may be
-/// launched while that one ends, which saves about a microsecond.
+/// Whether `run` was compiled with its call of cudaGridDependencySynchronize for this GPU. If so,
+/// it may be launched while the kernel before it ends, which saves about a microsecond.
 template <class Kernel>
 bool waits_by_itself() {
   cudaFuncAttributes attributes{};

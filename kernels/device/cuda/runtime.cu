@@ -8,7 +8,7 @@
 namespace scree::cuda {
 namespace {
 
-/// The narrow phase's kernels need the most.
+/// The stack of each GPU thread. The narrow phase's kernels need the most.
 constexpr std::size_t stack_bytes = 2048;
 constexpr std::size_t upload_room = std::size_t{4} << 20U;
 
@@ -61,8 +61,8 @@ std::unique_ptr<Gpu> open(int number) { return std::make_unique<CudaGpu>(number)
 CudaGpu::CudaGpu(int number) : number_(number) {
   make_current();
   require_code_for(number);
-  // The driver sets a stack aside for every thread that the GPU can hold. Asked for now, that is
-  // no longer counted as free.
+  // The driver reserves a stack for every thread that the GPU can hold. Reserving them here keeps
+  // that memory from being counted as free.
   std::size_t stack = 0;
   check(cudaDeviceGetLimit(&stack, cudaLimitStackSize), "asking for the stack's size");
   check(cudaDeviceSetLimit(cudaLimitStackSize, max(stack, stack_bytes)), "reserving stacks");
@@ -128,7 +128,7 @@ void* CudaGpu::allocate(MemoryKind kind, std::size_t bytes) {
   } else if (kind == MemoryKind::pinned) {
     check(cudaMallocHost(&memory, bytes), "allocating pinned memory");
   } else if (cudaMalloc(&memory, bytes) != cudaSuccess) {
-    // What the pool keeps is not free for this.
+    // Memory that the pool holds is not available to cudaMalloc, so trim the pool and try again.
     cudaGetLastError();
     for (const Stream each : {Stream::main, Stream::urgent}) synchronize(each);
     check(cudaMemPoolTrimTo(pool_, 0), "giving memory back");
@@ -150,14 +150,14 @@ void CudaGpu::release(MemoryKind kind, void* memory) noexcept {
   kind == MemoryKind::pinned ? cudaFreeHost(memory) : cudaFree(memory);
 }
 
-/// It is kept, and only ever grows.
+/// The current stream's scratch memory, which is kept and only ever grows.
 std::byte* CudaGpu::scratch(std::size_t bytes) {
   Queue& queue = queue_of(stream);
   if (bytes > queue.scratch_bytes) {
     auto* larger = static_cast<std::byte*>(allocate(MemoryKind::pooled, 2 * bytes));
     if (queue.scratch != nullptr) release(MemoryKind::pooled, queue.scratch);
     queue = {queue.handle, larger, 2 * bytes};
-    // A result's padding is copied too, and should not be memory that nothing has written.
+    // A result's padding is copied too, and should not be uninitialised memory.
     check(cudaMemsetAsync(larger, 0, result_room, queue.handle), "clearing");
   }
   return queue.scratch;
@@ -266,7 +266,7 @@ void CudaGpu::as_graph(const std::function<void()>& work) {
   }
   check(end_capture(), "ending a graph");
 
-  // To give a graph of the same shape new arguments is far quicker than to make one.
+  // Updating the arguments of a graph of the same shape is far quicker than instantiating one.
   std::size_t nodes = 0;
   check(cudaGraphGetNodes(captured, nullptr, &nodes), "counting a graph's nodes");
   cudaGraphExec_t& graph = graphs_[nodes];

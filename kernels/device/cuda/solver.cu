@@ -97,7 +97,7 @@ template void for_each(Gpu&, Index, const SumOnNamed&);
 template void for_each(Gpu&, Index, const ReadSums&);
 template void for_each(Gpu&, Index, const MoveNamed&);
 
-// After them
+// After the sweeps
 template void for_each(Gpu&, Index, const FindLargestLoad&);
 template void for_each(Gpu&, Index, const FindStrays&);
 template void for_each(Gpu&, Index, const WidenEnvelopes&);

@@ -13,7 +13,7 @@ class StreamClocks {
   /// For each stream, how many of its operations come before some point.
   using Time = std::array<std::uint64_t, 2>;
 
-  /// Of the end of a stream's queue.
+  /// The time at the end of a stream's queue.
   [[nodiscard]] Time now(Stream stream) const { return ends_[number(stream)]; }
   [[nodiscard]] bool has_passed(const Time& time) const { return later(time, passed_) == passed_; }
   [[nodiscard]] bool has_kernels_left() const { return !has_passed(last_kernels_); }

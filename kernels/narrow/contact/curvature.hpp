@@ -7,19 +7,19 @@
 
 namespace scree {
 
-/// Whether a part is a cylinder with a cap across this unit normal, to 0.03 rad.
+/// Whether a part is a cylinder whose caps are perpendicular to this unit normal, to 0.03 rad.
 SCREE_INLINE bool shows_cap(const Placed& part, const Vec3d& normal) {
   return part.shape.type == ShapeType::cylinder && std::fabs(dot(part.axis(), normal)) > 0.9995;
 }
 
 struct Curvature {
-  double gauss;    ///< the root of Gauss's. The side of a cylinder counts as a sphere
-  double largest;  ///< of the two principal ones: the way in which it rolls most easily
+  double gauss;    ///< √(Gaussian curvature). The side of a cylinder counts as a sphere
+  double largest;  ///< the larger principal curvature, along which it rolls most easily
 };
 
-/// Of a part's surface where it has this normal. An ellipsoid with the half axes a, b, c and
-/// A = diag(a², b², c²) extends by s = √(n·An). Its two radii of curvature there have the product
-/// (abc)² / s⁴, and the sum (tr A − |An|² / s²) / s.
+/// The curvature of a part's surface at the point with this normal. An ellipsoid with the half axes
+/// a, b, c and A = diag(a², b², c²) has the support distance s = √(n·An). Its two radii of
+/// curvature there have the product (abc)² / s⁴, and the sum (tr A − |An|² / s²) / s.
 SCREE_INLINE Curvature curvature_of(const Placed& part, const Vec3d& normal) {
   const Shape& shape = part.shape;
   if (shape.type != ShapeType::ellipsoid) {
@@ -37,8 +37,8 @@ SCREE_INLINE Curvature curvature_of(const Placed& part, const Vec3d& normal) {
   return {gauss, mean + root(max(square(mean) - square(gauss), 0.0))};
 }
 
-/// For the contacts of two parts. Two flat surfaces do not roll, and for Hertz's law they take the
-/// curvature of the sphere about the smaller.
+/// Sets the Hertz radius and the reduced radius of the contacts of two parts. Two flat surfaces do
+/// not roll, and their Hertz radius is the smaller bounding radius.
 SCREE_INLINE void set_radii(const Placed& a, const Placed& b, Span<ShapeContact> contacts) {
   const double bound = min(a.bound(), b.bound());
   for (Index i = 0; i < contacts.size; ++i) {

@@ -14,7 +14,7 @@ SCREE_INLINE void centre_on_sphere(const CollisionPair& bodies, ShapeContact& co
     contact.arm_b = bodies.b.middle - bodies.b.centre + contact.normal * bodies.b.radius;
 }
 
-/// One part of each of two bodies, and their points.
+/// Writes the contacts of one pair of parts, given their contact points.
 struct TouchingParts {
   const Colliders& colliders;
   const CollisionPair& bodies;
@@ -30,7 +30,7 @@ struct TouchingParts {
     return points.size + (may_have_rim(colliders.rules, points.size) ? write_rim({}) : 0);
   }
 
-  /// Returns their number. There must be room for `contact_count` of them.
+  /// Writes the contacts and returns their number. There must be room for `contact_count` of them.
   [[nodiscard]] SCREE_INLINE Index write(ShapeContact* room) const {
     const Rules& rules = colliders.rules;
     Span<ShapeContact> contacts{room, points.size};
@@ -57,7 +57,8 @@ struct TouchingParts {
     return contact;
   }
 
-  /// It only counts them if `room` is null.
+  /// Writes the extra contacts on a cylinder's rim and returns their number. If `room` is null, it
+  /// only counts them.
   [[nodiscard]] SCREE_APART Index write_rim(ShapeContact* room) const {
     Index count = 0;
     visit_rim_points(colliders.shared.geometry, placed(bodies.a, part_a), placed(bodies.b, part_b),

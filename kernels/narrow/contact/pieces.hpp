@@ -1,8 +1,10 @@
-// Makes pieces act as one: the parts of one body, and all bodies whose motion is prescribed.
+// Removes internal-edge contacts at the seams between pieces that act as one surface: the parts of
+// one body, and all fixed and kinematic bodies.
 //
-// Each piece is collided alone, so its edge at a seam would trip what slides over it. Such a
-// contact is known by another: the same solid touches a neighbouring piece, and the edge does not
-// rise above the plane of that contact. It then takes that plane.
+// Each piece is collided alone, so a solid that slides over a seam would catch on the next piece's
+// edge. Such a contact is recognised from a second one: the same solid touches a neighbouring
+// piece, and the edge does not rise above the plane of that contact. The first contact then takes
+// that plane, or is dropped.
 #pragma once
 
 #include "kernels/narrow/colliders.hpp"
@@ -13,7 +15,7 @@
 
 namespace scree {
 
-/// The same contact with its ends exchanged.
+/// Swaps the ends a and b of a contact.
 SCREE_INLINE void turn_round(ShapeContact& contact) {
   const ShapeContact was = contact;
   contact.pair = {was.pair.b, was.pair.a};
@@ -27,7 +29,7 @@ SCREE_INLINE void turn_round(ShapeContact& contact) {
   contact.part_b = was.part_a;
 }
 
-/// The contacts that one body has as end a.
+/// Closes the seams among the contacts that have the same body as end a.
 struct Pieces {
   const Colliders& colliders;
   Span<ShapeContact> contacts;
@@ -45,7 +47,7 @@ struct Pieces {
   }
 
  private:
-  /// Normals that differ by less are the same.
+  /// Normals that differ by less than this count as equal.
   static constexpr double slight_turn = 1e-4;
 
   [[nodiscard]] SCREE_INLINE bool is_b_solid(const ShapeContact& contact) const {
@@ -56,7 +58,8 @@ struct Pieces {
   SCREE_INLINE void close_seams_at(ShapeContact& contact) const {
     const Rules& rules = colliders.rules;
     const Index row = contact.pair.a;
-    // A point that was found later in the step, when its body had fallen, seems higher by that.
+    // The most that a seam's point can lie above the other contact's plane. A point that was found
+    // later in the step, after its body had fallen, seems higher by that fall.
     const double highest = rules.fall_speed() * rules.kick +
                            0.01 * (colliders.is_named(row) ? colliders.body(row).radius
                                                            : colliders.spheres[row].radius);
@@ -67,7 +70,7 @@ struct Pieces {
           !act_as_one(colliders.shared.bodies, colliders.spheres.size, contact.pair.b,
                       other.pair.b))
         continue;
-      // Most lie well in front of the other's plane, or have it already.
+      // Most contacts lie well in front of the other's plane, or share it already.
       const double height = is_seam_of_b ? dot(on_b(contact) - on_b(other), other.normal)
                                          : dot(other.arm_a - contact.arm_a, other.normal);
       const bool is_alike = length(contact.normal - other.normal) <= slight_turn;
@@ -78,7 +81,7 @@ struct Pieces {
     }
   }
 
-  /// As seen from the centre of a.
+  /// The contact's point on b, relative to the centre of a.
   SCREE_INLINE static Vec3d on_b(const ShapeContact& contact) {
     return contact.arm_a - contact.normal * contact.gap;
   }
@@ -93,7 +96,8 @@ struct Pieces {
     return is_closed;
   }
 
-  /// By how much the piece of `contact` moves along the other's normal, against the other's piece.
+  /// How far the piece of `contact` moves in this step, relative to the piece of `other` and along
+  /// the normal of `other`.
   [[nodiscard]] SCREE_INLINE double rise(const ShapeContact& contact,
                                          const ShapeContact& other) const {
     if (contact.pair.b == other.pair.b) return 0;
@@ -103,7 +107,8 @@ struct Pieces {
     return colliders.rules.step * dot(own - theirs, other.normal);
   }
 
-  /// The two have the same solid as end a, and different pieces as end b.
+  /// If `contact` is at a seam, gives it the plane of `other` or drops it, and returns true. The
+  /// two have the same solid as end a, and different pieces as end b.
   [[nodiscard]] SCREE_INLINE bool take_plane(ShapeContact& contact,
                                              const ShapeContact& other) const {
     const Geometry& geometry = colliders.shared.geometry;
@@ -115,7 +120,8 @@ struct Pieces {
         solid.shape.type == ShapeType::sphere || solid.shape.type == ShapeType::ellipsoid;
     if (!touches_once && length(contact.normal - up) <= slight_turn) return false;
 
-    // The piece's highest point nearby, from its own centre. Mesh files have about seven digits.
+    // Find the piece's highest point nearby, relative to its own centre. The tolerance allows for
+    // mesh files, which have about seven digits.
     const double bound = min(solid.bound(), piece.bound());
     const double tolerance = depth_tolerance(bound) + 2e-6 * length(contact.arm_b);
     const Vec3d to_other = other.arm_b - contact.arm_b + on_b(contact) - on_b(other);
@@ -132,11 +138,12 @@ struct Pieces {
       return false;
 
     if (touches_once) return drop(contact, bound);
-    // A flat solid could tip over the other's edge, so the two must adjoin.
+    // A solid with flat faces could tip over the neighbour's edge, so the two pieces must adjoin.
     const Placed neighbour = colliders.placed(other.pair.b, other.shape_b, other.part_b);
     if (nearest_on(geometry, neighbour, top + to_other, lift).distance > edge_tolerance(bound))
       return false;
-    // A mesh has no face to move to. It may also reach round a piece, to below the plane.
+    // A free mesh has no support face to move the point to. It may also reach round a piece, to
+    // below the plane.
     if (solid.shape.is_free)
       return height_of(contact.arm_b) > -edge_tolerance(bound) && drop(contact, bound);
     move_to_plane(solid, top - contact.arm_b + on_b(contact), up, contact);
@@ -151,14 +158,15 @@ struct Pieces {
     return true;
   }
 
-  /// Onto the solid's face towards the plane through `ground`.
+  /// Gives a contact the plane through `ground` with the normal `up`, and moves its point onto the
+  /// solid's support face towards that plane.
   SCREE_APART void move_to_plane(const Placed& solid, const Vec3d& ground, const Vec3d& up,
                                  ShapeContact& contact) const {
     Convex convex;
     place_convex(colliders.shared.geometry, solid.shape, solid.scale, solid.pose, convex);
     Face face;
     supporting_face(convex, -up, face);
-    // The plane of a face that leans runs on below the solid.
+    // A tilted face is reduced to its lowest edge, since its plane continues below the solid.
     const bool leans = face.count > 2 && dot(face.normal, up) > -0.999999;
     if (leans) keep_leading_edge(-up, face);
     const Vec3d before = on_b(contact);

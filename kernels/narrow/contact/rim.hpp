@@ -1,5 +1,5 @@
-// A cylinder that stands on its cap can lean on any point of the rim. Four points would let it tip
-// at 71% of the right lean, in the worst direction; sixteen give 98%.
+// Extra contact points on the rim of a cylinder that stands on its cap. With four points it would
+// tip over at 71% of the exact tilt, in the worst direction; sixteen give 98%.
 #pragma once
 
 #include "kernels/narrow/contact/curvature.hpp"

@@ -1,16 +1,17 @@
-// What a wall's turning and its curvature add to the motion at a contact within one step.
+// Second-order terms of the motion at a contact, from a wall's rotation and its curvature.
 //
-// A contact is a plane that moves along its normal. A body that slid along that plane would sink
-// into a hollow wall, and lose the speed with which it did so in the next step. With the terms in
-// h², it follows a chord of the wall instead, and keeps its speed. Seen from a wall that turns at
-// ω, a point at the arm r and with the velocity v moves by
+// The solver treats a contact as a plane that moves along its normal. A body that slid along that
+// plane would sink into a concave wall, and in the next step lose the speed with which it did so.
+// With the terms in h², where h is the step, it follows a chord of the wall instead and keeps its
+// speed. Seen from a wall that rotates at ω, a point at the arm r with the velocity v moves by
 //
 //   h (v − ω × r) − h² ω × v + h² ω × (ω × r) / 2.
 //
-// And a step of s across the radius ρ of a revolved wall takes it √(ρ² + s²) − ρ from the axis.
+// A tangential step s at the radius ρ of a revolved wall also takes it √(ρ² + s²) − ρ further from
+// the axis.
 //
-// Along the surface, a body meets the wall's velocity where it is in the middle of the step, which
-// adds −h² ω × v / 2. Without that, what rests on a turntable would creep outwards.
+// The slip is taken against the wall's velocity at the body's position in the middle of the step,
+// which adds −h² ω × v / 2. Without that, a body at rest on a turntable would creep outwards.
 #pragma once
 
 #include "kernels/narrow/collision_pair.hpp"
@@ -27,18 +28,19 @@ SCREE_INLINE Vec3d coasting_velocity(const Colliders& colliders, const Collision
   return body.velocity.linear - acceleration * colliders.rules.kick;
 }
 
-/// What to add to the way of a's centre, of which the part along the normal counts. A round solid
-/// that turns stays much where it is.
+/// The h² terms of the displacement of a's centre, of which only the part along the normal is used.
+/// They are left out if b is a round solid, whose surface hardly moves as it rotates, or a free
+/// one.
 SCREE_INLINE Vec3d swerve_of_gap(const Colliders& colliders, const CollisionPair& bodies,
                                  const Vec3d& coasting) {
   const SharedShape& wall = colliders.shared.shapes[bodies.b.shape];
   const ShapeType type = wall.shape.type;
   const bool has_flats = type == ShapeType::box || type == ShapeType::convex;
   if (is_solid(wall.shape) && (!has_flats || colliders.body(bodies.b.row).is_free)) return {};
-  // Only what is small beside a free mesh follows its surface.
+  // Only a body that is much smaller than a free mesh follows its surface.
   if (wall.shape.is_free && 2 * bodies.a.radius > bodies.b.radius) return {};
 
-  // So does a revolved wall that turns about its axis.
+  // A revolved wall's rotation about its own axis does not move its surface.
   const bool is_revolved = type == ShapeType::revolved;
   const Vec3d axis = is_revolved ? rotate(wall.pose.orientation, Vec3d{0, 0, 1}) : Vec3d{};
   const Vec3d& turning = bodies.b.velocity.angular;
@@ -56,7 +58,7 @@ SCREE_INLINE Vec3d swerve_of_gap(const Colliders& colliders, const CollisionPair
          radial.normal * (root(square(radial.distance) + square(across)) - radial.distance);
 }
 
-/// For the contacts of a body with a named shape.
+/// Sets the second-order shifts of the contacts between a body and a named shape.
 SCREE_INLINE void set_swerves(const Colliders& colliders, const CollisionPair& bodies,
                               Span<ShapeContact> contacts) {
   const Vec3d turning = bodies.b.velocity.angular + colliders.body(bodies.b.row).surface.angular;

@@ -25,13 +25,14 @@ SCREE_APART void collide_mesh_and_plane(WallQuery& query, const PlacedMesh& plac
   });
 }
 
-/// Returns false, and does nothing, unless the mesh is inside and its box is below the rim.
+/// Collides a mesh with the five planes of a tank. Returns false, and does nothing, unless the mesh
+/// is inside and its bounding box is below the rim.
 SCREE_APART bool collide_mesh_within_tank(WallQuery& query, const PlacedMesh& placed,
                                           const Vec3d& tank) {
   const Box& box = placed.mesh.nodes[0].box;
   const double top = dot(magnitudes(placed.axes * Vec3d{0, 0, 1}), box.high) * placed.scale;
   if (query.origin.z + top > tank.z || !is_deep_in_tank(tank, query.origin, 0)) return false;
-  // A cradle round the tank has its origin inside too, but no corner.
+  // A mesh that surrounds the tank, such as a cradle, has its origin inside too, but no corner.
   bool is_within = false;
   for (Index i = 0; i < placed.mesh.triangles.size && !is_within; ++i) {
     const Vec3d corner = placed.vertex(placed.mesh.triangles[i].corners[0]);
@@ -46,8 +47,8 @@ SCREE_APART bool collide_mesh_within_tank(WallQuery& query, const PlacedMesh& pl
   return true;
 }
 
-/// Adds the points of the free mesh `a`, which is at the query's frame, with a wall or another free
-/// mesh, which is at `position` instead of its own.
+/// Adds the contact points of the free mesh `a` with a wall or another free mesh `b`. `a` is at the
+/// query's frame, and `b` is at `position` and not at that of its pose.
 SCREE_APART void collide_mesh_and_surface(const Geometry& geometry, const Placed& a,
                                           const Placed& b, const Vec3d& position, double reach,
                                           WallQuery& query, ContactPoints& points) {
@@ -71,7 +72,8 @@ SCREE_APART void collide_mesh_and_surface(const Geometry& geometry, const Placed
   end_query(b.shape, query);
 }
 
-/// A solid meets a free mesh as it does a fixed one, in the mesh's own unit of length.
+/// Collides a solid with a free mesh as with a fixed one, after dividing all lengths by the mesh's
+/// scale.
 SCREE_APART void collide_solid_and_free_mesh(const Geometry& geometry, const Placed& solid,
                                              const Placed& mesh, const Vec3d& travel, double reach,
                                              WallQuery& query, ContactPoints& points) {
@@ -87,8 +89,9 @@ SCREE_APART void collide_solid_and_free_mesh(const Geometry& geometry, const Pla
   }
 }
 
-/// One of the two is a free mesh, and `a` is no wall. It would `travel` past `b` in the step. Their
-/// positions and the points are relative to `origin`, a point of the cell. `points` begins empty.
+/// Finds the contact points of two shapes, of which at least one is a free mesh and `a` is not a
+/// wall. `travel` is the displacement of a relative to b in the step. Their positions and the
+/// points are relative to `origin`, a point of the cell. `points` must be empty at first.
 SCREE_APART void collide_free_mesh(const Periodicity& periodicity, const Geometry& geometry,
                                    const Placed& a, const Placed& b, const Vec3d& origin,
                                    const Vec3d& travel, double reach, WallQuery& query,

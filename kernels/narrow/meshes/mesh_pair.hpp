@@ -1,6 +1,6 @@
-// The contact points of two meshes: a corner of one over a triangle of the other, or two edges.
+// The contact points of two meshes, from vertex-triangle and edge-edge pairs.
 //
-// Most such pairs of features are no contact. One counts if both meshes fall away from its plane,
+// Most such pairs of features are not contacts. One counts if both meshes fall away from its plane,
 // which makes it a local minimum of their distance.
 #pragma once
 
@@ -24,14 +24,14 @@ struct MeshPoint {
 struct EdgePoint {
   MeshPoint start;
   Vec3d along;   ///< from the edge's start to its end
-  double share;  ///< of that way
+  double share;  ///< the point's parameter: 0 at the start, 1 at the end
 
-  /// How far it is beyond an end.
+  /// How far the point lies beyond an end of the edge, or 0.
   [[nodiscard]] SCREE_INLINE double overhang() const {
     return share >= 0 && share <= 1 ? 0 : max(-share, share - 1) * length(along);
   }
   [[nodiscard]] SCREE_INLINE MeshPoint on_line() const { return start.moved(along * share); }
-  /// Nearby, but clear of the triangles that only meet the edge at an end.
+  /// A point of the edge near this one, but clear of the triangles that meet it only at an end.
   [[nodiscard]] SCREE_INLINE MeshPoint on_edge() const {
     return start.moved(along * clamp(share, 0.05, 0.95));
   }
@@ -58,8 +58,8 @@ SCREE_APART bool is_buried(const MeshPoint& point, const Vec3d& up, double most)
   return is_under;
 }
 
-/// Whether a triangle's steepest way `up` from a point is more than slight, and leads into it. Its
-/// corners may all be too far aside to show that.
+/// Whether a triangle's steepest ascent along `up` is more than slight, and leads from `point` into
+/// the triangle. Testing its corners can miss that, if they are all far to the side.
 SCREE_INLINE bool climbs(const Mesh& mesh, const Triangle& triangle, const Vec3d& point,
                          const Vec3d& up, double bound) {
   const Proximity slope = offset_by(flattened(up, triangle.normal), {});
@@ -67,8 +67,8 @@ SCREE_INLINE bool climbs(const Mesh& mesh, const Triangle& triangle, const Vec3d
   return slope.distance > slight_bend && distance_beside(mesh, triangle, uphill) == 0;
 }
 
-/// Whether the outside of the mesh is towards a unit `direction` at the point, and none of the
-/// triangles there rises through the plane that is `clearance` ahead. `size` scales the tolerances.
+/// Whether the outside of the mesh faces a unit `direction` at the point, and no triangle there
+/// rises through the plane that is `clearance` ahead. `size` scales the tolerances.
 SCREE_APART bool is_turned_towards(const MeshPoint& point, const Vec3d& direction, double clearance,
                                    double size) {
   const PlacedMesh& placed = point.of;
@@ -88,9 +88,9 @@ SCREE_APART bool is_turned_towards(const MeshPoint& point, const Vec3d& directio
   return is_outside;
 }
 
-/// Whether a point that seems to have sunk in by `depth` under `entry`, where the other mesh has
-/// this `normal`, can leave sooner through another face. A box that overhangs a table has its
-/// corners behind the table's side, but rests on its top.
+/// Whether a point that seems to penetrate by `depth` under `entry`, where the other mesh has this
+/// `normal`, has a shorter way out through another face. For example, a box that overhangs a table
+/// has its corners behind the table's side, but rests on its top.
 SCREE_APART bool has_shorter_way_out(const MeshPoint& sunk, const MeshPoint& entry,
                                      const Vec3d& normal, double depth, double size) {
   const PlacedMesh& other = entry.of;
@@ -108,7 +108,7 @@ SCREE_APART bool has_shorter_way_out(const MeshPoint& sunk, const MeshPoint& ent
   return false;
 }
 
-/// Whether the point is on an edge that has a triangle on one side only.
+/// Whether the point is on a rim: an edge that has a triangle on one side only.
 SCREE_APART bool is_on_rim(const MeshPoint& point, double size) {
   const PlacedMesh& placed = point.of;
   TriangleSearch search = placed.search(point.at, 2 * edge_tolerance(size));
@@ -125,7 +125,7 @@ SCREE_APART bool is_on_rim(const MeshPoint& point, double size) {
   return false;
 }
 
-/// Collects the points of mesh `a`, whose origin is that of the query, with mesh `b`.
+/// Collects the contact points of mesh `a`, whose origin is that of the query, with mesh `b`.
 class MeshPair {
  public:
   SCREE_INLINE MeshPair(WallQuery& query, const PlacedMesh& a, const PlacedMesh& b)
@@ -164,8 +164,8 @@ class MeshPair {
     visit_triangles(own.mesh, is_near, visit);
   }
 
-  /// For the triangles in range of a thing with this `radius`, and these half `extents` along the
-  /// axes of the mesh.
+  /// A search for the triangles in range of an object at `middle`, which has this bounding `radius`
+  /// and these half `extents` along the axes of the mesh.
   [[nodiscard]] SCREE_INLINE TriangleSearch search_box(const PlacedMesh& placed,
                                                        const Vec3d& middle, double radius,
                                                        const Vec3d& extents) const {
@@ -244,7 +244,7 @@ class MeshPair {
     }
   }
 
-  /// The two edges run from their points along `u` and `v`.
+  /// Collides two edges, which run from `of_a` along `u` and from `of_b` along `v`.
   SCREE_INLINE void collide_edges(const MeshPoint& of_a, const Vec3d& u, const MeshPoint& of_b,
                                   const Vec3d& v, Index feature) const {
     const Vec3d offset = of_a.at - of_b.at;
@@ -262,7 +262,7 @@ class MeshPair {
     const EdgePoint line_a{of_a, u, s};
     const EdgePoint line_b{of_b, v, share_of_b(s)};
     if (are_skew) collide_lines(line_a, line_b, both / length(both), feature);
-    // Otherwise an end is nearest, which gives a direction only from some distance.
+    // Otherwise an end point is nearest. That gives a reliable normal only at some distance.
     const double distance = length(way);
     if ((are_skew && line_a.overhang() + line_b.overhang() == 0) ||
         distance <= edge_tolerance(query_.size) || distance > reach_)
@@ -271,9 +271,9 @@ class MeshPair {
       add(on_a, on_b, way / distance, distance, mixed(feature, 0));
   }
 
-  /// The points are the nearest of the two edges' lines, which may have passed through each other.
-  /// One edge counts beyond its end where it runs on into its mesh, so that a blade which slides
-  /// into a notch meets both sides.
+  /// Collides two edges at the closest points of their lines, which may have passed through each
+  /// other. One edge counts beyond its end where it continues inside its mesh, so that a blade
+  /// which slides into a notch meets both sides.
   SCREE_INLINE void collide_lines(const EdgePoint& on_a, const EdgePoint& on_b, Vec3d normal,
                                   Index feature) const {
     const double margin = edge_tolerance(query_.size);
@@ -301,7 +301,7 @@ class MeshPair {
            is_turned_towards(on_b, normal, 0, query_.size);
   }
 
-  /// A quick test that spares most pairs of edges a search.
+  /// A quick rejection test on the point's own triangle, which spares most pairs of edges a search.
   [[nodiscard]] SCREE_INLINE bool has_rising_triangle(const MeshPoint& point,
                                                       const Vec3d& direction) const {
     const PlacedMesh& placed = point.of;
@@ -321,9 +321,9 @@ class MeshPair {
     collect(query_, {normal, gap - margin, on_a.at, feature, number_of(b_.mesh, on_b.triangle)});
   }
 
-  /// Where two sheets lie flat on each other, each seems to face the other with both sides. Rims
-  /// are kept apart by a margin, so the sign of their gap tells. Elsewhere `a` is gently curved,
-  /// and is taken to be curved about its middle.
+  /// Whether a contact of two open meshes is on the wrong side. Where they lie flat on each other,
+  /// each seems to face the other with both sides. Rims are kept apart by a margin, so the sign of
+  /// their gap decides. Elsewhere `a` is gently curved, and is taken to curve about its origin.
   [[nodiscard]] SCREE_INLINE bool is_on_far_side(const MeshPoint& on_a, const MeshPoint& on_b,
                                                  const Vec3d& normal, double gap,
                                                  bool has_rim) const {
@@ -337,11 +337,11 @@ class MeshPair {
   WallQuery& query_;
   const PlacedMesh& a_;
   const PlacedMesh& b_;
-  bool are_sheets_;  ///< whether neither has an inside
-  double depth_;     ///< the deepest overlap that counts. Beyond it lies a mesh's far side
+  bool are_sheets_;  ///< whether both meshes are open, and so have no inside
+  double depth_;     ///< the deepest overlap that counts; deeper points are on the far side
   double rim_margin_;
   double reach_;
-  double range_;  ///< no two features that count are further apart
+  double range_;  ///< the largest distance between two features that can count
 };
 
 }  // namespace scree

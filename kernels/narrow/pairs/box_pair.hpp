@@ -8,10 +8,10 @@
 
 namespace scree {
 
-/// Two boxes in the frame of b. It is also their Minkowski difference, for GJK.
+/// Two boxes in the frame of b. It also serves GJK as their Minkowski difference.
 struct BoxPair {
   Vec3d shift;  ///< a's centre
-  Tensor axes;  ///< a's
+  Tensor axes;  ///< a's axes, as rows
   Vec3d half_a;
   Vec3d half_b;
   double bound_a;
@@ -22,15 +22,15 @@ struct BoxPair {
     const Vec3d on_a = shift + from_axes(axes, box_support(half_a, -(axes * normal)));
     return {on_a - box_support(half_b, normal), on_a};
   }
-  /// The width of the slab between them across `axis`, times the length of `axis`.
+  /// The separation of the boxes along `axis`, times the length of `axis`.
   [[nodiscard]] SCREE_INLINE double slab(const Vec3d& axis) const {
     return std::fabs(dot(shift, axis)) - dot(magnitudes(axes * axis), half_a) -
            dot(magnitudes(axis), half_b);
   }
 };
 
-/// The best of the fifteen separating axes, without a point. Its distance is the true one if the
-/// boxes overlap, and no more than that if they do not. Of equal axes, the first wins.
+/// The separating axis test: the best of the fifteen axes, without a point. Its distance is exact
+/// if the boxes overlap, and a lower bound if they do not. In a tie, the first axis wins.
 SCREE_INLINE Separation best_box_axis(const BoxPair& boxes, double reach) {
   const double bias = tie * boxes.size();
   const Vec3d& centre = boxes.shift;
@@ -56,8 +56,8 @@ SCREE_INLINE Separation best_box_axis(const BoxPair& boxes, double reach) {
   consider(of_a[2], across_a.z);
   if (distance > reach) return {axis, distance, {}};
 
-  // `estimate` is Gottschalk's short form of the slab, which loses digits if the edges are nearly
-  // parallel. It only picks the axes that are worth measuring.
+  // `estimate` is Gottschalk's short form of the separation, which loses digits if the edges are
+  // nearly parallel. It only picks the axes that are worth measuring.
   const auto consider_edges = [&](const Vec3d& both, double estimate) {
     const double squared = dot(both, both);
     const double to_beat = distance + bias;
@@ -82,7 +82,7 @@ SCREE_INLINE Separation best_box_axis(const BoxPair& boxes, double reach) {
   return {axis * with_sign_of(dot(centre, axis), 1), distance, {}};
 }
 
-/// How nearly a separating axis must be shown to give the distance.
+/// The tolerances within which a point proves that a separating axis gives the true distance.
 struct WitnessTolerance {
   double gap;     ///< by how much a point's gap may exceed the axis's distance
   double beside;  ///< how far the point may lie outside either box
@@ -110,8 +110,8 @@ SCREE_INLINE bool find_witness(const BoxPair& boxes, const PointBuffer<capacity>
   return false;
 }
 
-/// The manifold along `found.normal`. With a `tolerance`, `found` is only a separating axis, and
-/// this fails unless it has a witness.
+/// Clips the faces into a manifold along `found.normal`. With a `tolerance`, `found` is only a
+/// separating axis, and this returns false unless that has a witness point.
 SCREE_APART bool clip_boxes(const BoxPair& boxes, Separation found,
                             const WitnessTolerance* tolerance, double reach, Manifold& manifold) {
   const double bound = min(boxes.bound_a, boxes.bound_b);
@@ -126,7 +126,7 @@ SCREE_APART bool clip_boxes(const BoxPair& boxes, Separation found,
   return true;
 }
 
-/// For an axis without a witness: a corner or an edge faces another one.
+/// The closest points by GJK, for an axis without a witness: a corner or an edge faces another.
 SCREE_APART Separation nearest_points_of_boxes(const BoxPair& boxes, const Separation& axis,
                                                double reach) {
   Simplex simplex;
@@ -134,7 +134,8 @@ SCREE_APART Separation nearest_points_of_boxes(const BoxPair& boxes, const Separ
   return {axis.normal, axis.distance, pulled_apart(boxes, axis, simplex).point};
 }
 
-/// The manifold has no points if the distance exceeds `reach`, or is the negative `floor` or less.
+/// Computes the manifold of two boxes. It has no points if the distance exceeds `reach`, or is at
+/// most `floor`, which is negative.
 SCREE_APART void box_manifold(const BoxPair& boxes, const WitnessTolerance& tolerance, double reach,
                               double floor, Manifold& manifold) {
   manifold.clear();
@@ -149,8 +150,9 @@ SCREE_APART void box_manifold(const BoxPair& boxes, const WitnessTolerance& tole
   if (nearest.distance <= reach) clip_boxes(boxes, nearest, nullptr, reach, manifold);
 }
 
-/// Calls `keep(Manifold)` once or twice. The last is the manifold for a step in which a would
-/// `travel` past b. So the stack holds only one. It changes `boxes.shift`.
+/// Finds the manifold for a step in which a moves by `travel` relative to b. It calls
+/// `keep(Manifold)` once or twice, so that the stack need hold only one manifold; the last call has
+/// the result. It changes `boxes.shift`.
 template <class Keep>
 SCREE_INLINE void collide_boxes(BoxPair& boxes, const Vec3d& travel,
                                 const WitnessTolerance& tolerance, double reach, const Keep& keep) {
@@ -159,7 +161,8 @@ SCREE_INLINE void collide_boxes(BoxPair& boxes, const Vec3d& travel,
   keep(manifold);
   const Vec3d start = boxes.shift;
   const PassingMotion motion{travel, min(boxes.bound_a, boxes.bound_b), 0};
-  // For two that may only pass each other, the normal must turn smoothly round a corner.
+  // If the boxes are apart and may only pass each other, the normal must turn smoothly round a
+  // corner.
   const bool are_clear = manifold.distance > slight_gain * motion.bound;
   const WitnessTolerance on_the_way{tolerance.gap, are_clear ? tolerance.gap : tolerance.beside};
   const auto collide_at = [&](const Vec3d& moved, double floor, Manifold& later) {

@@ -1,9 +1,8 @@
-// Where the support faces of two shapes overlap, as seen along a normal: Sutherland and Hodgman's
-// clipping.
+// Sutherland-Hodgman clipping: the overlap of two shapes' support faces, as seen along a normal.
 //
-// No face is a reference face: the overlap is found in the plane across the normal, and each corner
-// is then lifted onto both faces. So the points and their ids are the same whichever face gave the
-// normal.
+// Neither is a reference face: the overlap is found in the plane perpendicular to the normal, and
+// each corner is then projected onto both faces. So the points and their ids are the same whichever
+// face gave the normal.
 #pragma once
 
 #include "kernels/narrow/pairs/manifold.hpp"
@@ -17,7 +16,7 @@ struct OutlineCorner {
   Index edge;  ///< the id of the edge to the next corner
 };
 
-/// A polygon, a segment or a point in the plane across the normal.
+/// A polygon, a segment or a point in the plane perpendicular to the normal.
 template <Index capacity>
 struct Outline {
   Index count;
@@ -44,8 +43,8 @@ struct ClipLine {
   }
 };
 
-/// For two faces of up to `corners` corners. Each edge of one can add a corner to the other, and
-/// the deepest point may be none of those.
+/// The buffers for clipping two faces of up to `corners` corners. Each edge of one can add a corner
+/// to the other, and the deepest point may need one more place.
 template <Index corners>
 struct ClipBuffers {
   SupportFace<corners> of_a;
@@ -55,20 +54,22 @@ struct ClipBuffers {
   PointBuffer<2 * corners + 1> overlap;
 };
 
-/// The same from both faces that share the edge.
+/// The id of edge i of a face, which is the same from both faces that share the edge.
 template <Index corners>
 SCREE_INLINE Index edge_id(const SupportFace<corners>& face, Index i, Index owner) {
   const Index next = face.ids[i + 1 == face.count ? 0 : i + 1];
   return mixed(mixed(owner, min(face.ids[i], next)), max(face.ids[i], next));
 }
 
-/// Two bands would reach far beyond a sharp corner, unless they are narrowed by this factor.
+/// The factor by which to narrow the tolerance bands of two lines that meet at an acute corner,
+/// where they would otherwise reach far beyond it.
 SCREE_INLINE double bluntness(const ClipLine& p, const ClipLine& q) {
   return p.u * q.u + p.v * q.v < 0 ? std::fabs(p.u * q.v - p.v * q.u) : 1;
 }
 
-/// Corners within the line's band keep their ids, and no edge is cut beside them, so that the flush
-/// sides of two bricks give the same corners however they jitter. `id` is the line's.
+/// Clips an outline by a line, whose id is `id`. Corners within the line's band keep their ids, and
+/// no edge is cut beside them, so that the flush sides of two bricks give the same corners however
+/// they jitter.
 template <Index capacity>
 SCREE_INLINE void clip(const Outline<capacity>& in, const ClipLine& line, Index id,
                        Outline<capacity>& out) {
@@ -98,7 +99,7 @@ SCREE_INLINE void clip(const Outline<capacity>& in, const ClipLine& line, Index 
   }
 }
 
-/// The point of a face of one or two corners that is seen nearest to `point`, along the normal.
+/// The point of a face of one or two corners that is nearest to `point`, as seen along the normal.
 template <Index corners>
 SCREE_INLINE Vec3d on_segment(const SupportFace<corners>& face, const Vec3d& point,
                               const Vec3d& normal) {
@@ -110,8 +111,8 @@ SCREE_INLINE Vec3d on_segment(const SupportFace<corners>& face, const Vec3d& poi
   return squared > 0 ? first + edge * clamp(dot(point - first, seen) / squared, 0.0, 1.0) : first;
 }
 
-/// Two segments touch where they run side by side. Where they part a little, the round
-/// sides fall away from them as parabolas, and are nearest in between.
+/// Clips two segments, which touch where they run side by side. Where they diverge a little, the
+/// round sides about them are treated as parabolas, whose closest points lie between the segments.
 template <Index room>
 SCREE_APART void clip_segments(const Face& a, const Face& b, const Vec3d& normal, double band,
                                PointBuffer<room>& overlap) {
@@ -176,12 +177,12 @@ SCREE_INLINE const Outline<2 * corners>& overlap_of(const SupportFace<corners>& 
   return *in;
 }
 
-/// Lifts points of the plane across the normal onto a face.
+/// Projects points onto a face, along the contact normal.
 template <Index corners>
 struct FaceLift {
   const SupportFace<corners>& face;
   const Vec3d& normal;
-  Vec3d slope;  ///< of a polygon: its normal ÷ the cosine between the two normals
+  Vec3d slope;  ///< for a polygon: its normal ÷ the cosine between the two normals
 
   SCREE_INLINE FaceLift(const SupportFace<corners>& onto, const Vec3d& along)
       : face(onto),

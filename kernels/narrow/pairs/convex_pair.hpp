@@ -9,7 +9,7 @@
 
 namespace scree {
 
-/// What is too large for the stack of a GPU's thread. Nothing in it outlasts a pair.
+/// The buffers that are too large for the stack of a GPU's thread. Nothing in them outlasts a pair.
 struct ConvexWorkspace {
   Convex a;
   Convex b;
@@ -42,8 +42,8 @@ SCREE_APART void reduce_overlap(ConvexWorkspace& work, const Separation& deepest
   reduce_to_four(work.clip.overlap, deepest, reach, depth_tolerance(bound), manifold);
 }
 
-/// Of `work.a` and `work.b`. It has no points if the distance exceeds `reach` or is `floor` or
-/// less.
+/// Computes the manifold of `work.a` and `work.b`. It has no points if the distance exceeds `reach`
+/// or is at most `floor`.
 SCREE_APART void convex_manifold(ConvexWorkspace& work, double reach, double floor,
                                  Manifold& manifold) {
   const Convex& a = work.a;
@@ -62,8 +62,8 @@ SCREE_APART void convex_manifold(ConvexWorkspace& work, double reach, double flo
   }
 }
 
-/// Sets `work.manifold` for a step in which `work.a` would `travel` past `work.b`. It moves the
-/// first.
+/// Sets `work.manifold` for a step in which `work.a` moves by `travel` relative to `work.b`. It
+/// changes `work.a.centre`.
 SCREE_INLINE void collide_convex(ConvexWorkspace& work, const Vec3d& travel, double reach) {
   convex_manifold(work, reach, -infinity, work.manifold);
   const Vec3d start = work.a.centre;

@@ -30,8 +30,8 @@ SCREE_INLINE Doubles roots_of(Doubles a) {
 #endif
 }
 
-/// Each step of the method waits for the roots and quotients of the last. A second, independent
-/// vector keeps the processor busy meanwhile.
+/// Two SIMD vectors, used as one. Each Newton step waits for the roots and quotients of the last,
+/// and the second, independent vector hides that latency.
 struct DoubleLanes {
   static constexpr Index count = 2 * doubles_a_vector;
 

@@ -9,7 +9,8 @@ struct EllipsoidBatch {
   static constexpr Index size = 8;
 
   EllipsoidPair<double> pairs[size];
-  /// From `approach_normal`: the slab's normal and distance with the point -p_a, and |r|².
+  /// The results of `approach_normal`: the slab's normal and distance with the point -p_a, and
+  /// |r|².
   Separation found[size];
   double squared_residuals[size];
 };

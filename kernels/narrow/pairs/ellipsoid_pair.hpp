@@ -57,14 +57,14 @@ template <class Real>
 struct EllipsoidPair {
   SymmetricMatrix<Real> a;
   SymmetricMatrix<Real> b;
-  Vec3<Real> offset;  ///< c
+  Vec3<Real> offset;  ///< c, from b's centre to a's
   /// The sum of the margins. A ball of this radius rolls freely inside the Minkowski difference, so
   /// a solution that is less deep than this is the only one.
   Real roundness;
   Real span;  ///< k: the sum of the bounding radii
 };
 
-/// How two ellipsoids lie along one normal.
+/// The slab between two ellipsoids for one trial normal, with the residual r of Newton's method.
 template <class Real>
 struct EllipsoidSlab {
   Vec3<Real> normal;
@@ -76,11 +76,11 @@ struct EllipsoidSlab {
   Vec3<Real> residual;
 };
 
-/// `direction` need not have unit length.
+/// The slab along `direction`, which need not have unit length.
 template <class Real>
 SCREE_INLINE EllipsoidSlab<Real> slab_along(const EllipsoidPair<Real>& pair,
                                             const Vec3<Real>& direction) {
-  // The three roots do not wait for each other.
+  // The three square roots are independent, so the processor can overlap them.
   const Vec3<Real> by_a = pair.a * direction;
   const Vec3<Real> by_b = pair.b * direction;
   const Real size = length(direction);
@@ -110,7 +110,8 @@ SCREE_INLINE Vec3<Real> newton_step(const EllipsoidPair<Real>& pair,
   return (adjugate * slab.residual) * (1.0 / determinant);
 }
 
-/// Where they just touch, (A / s_a + B / s_b) n = c. This solves that for the s along c.
+/// A first guess at the normal. Where the ellipsoids just touch, (A / s_a + B / s_b) n = c. This
+/// solves that for n, with s_a and s_b taken along c.
 template <class Real>
 SCREE_INLINE Vec3<Real> guess_direction(const EllipsoidPair<Real>& pair) {
   const Real along_a = root(dot(pair.a * pair.offset, pair.offset));
@@ -130,7 +131,8 @@ SCREE_INLINE EllipsoidSlab<Real> approach_normal(const EllipsoidPair<Real>& pair
   }
 }
 
-/// The residual is at most 10⁻⁶ of the smaller bounding radius. The distance errs by its square.
+/// Whether the residual is under 10⁻⁶ of the smaller bounding radius. The error of the distance
+/// goes with its square.
 SCREE_INLINE bool has_converged(double squared_residual, double bound) {
   return squared_residual < square(1e-6 * bound);
 }
@@ -158,9 +160,9 @@ SCREE_APART bool separate_ellipsoids(const EllipsoidPair<double>& pair, Vec3d di
   return false;
 }
 
-/// Finishes what `approach_normal` began, for a step in which a would `travel` past b. `found`
-/// comes in with the slab's normal, distance and -p_a, and leaves with an infinite distance if that
-/// exceeds `reach`. Fails as `separate_ellipsoids` does.
+/// Finishes what `approach_normal` began, for a step in which a moves relative to b by `motion`. On
+/// entry, `found` has the slab's normal, distance and -p_a. On return, its distance is infinite if
+/// it exceeds `reach`. Fails as `separate_ellipsoids` does.
 SCREE_APART bool collide_ellipsoids(EllipsoidPair<double> pair, bool is_converged,
                                     const PassingMotion& motion, double reach, Separation& found) {
   bool is_sure = is_converged ? found.distance > -pair.roundness

@@ -1,4 +1,4 @@
-// The depth of two overlapping cores, by the expanding polytope algorithm (EPA).
+// The penetration depth of two overlapping cores, by the expanding polytope algorithm (EPA).
 //
 // A polytope grows inside the Minkowski difference, always at the face that is nearest to the
 // origin, until that face lies on the difference's surface.
@@ -11,7 +11,7 @@ namespace scree {
 inline constexpr int most_polytope_corners = 48;
 inline constexpr int most_facets = 2 * most_polytope_corners - 4;
 
-/// The edges around the facets that a new corner sees.
+/// The boundary edges of the facets that are visible from a new corner.
 struct Horizon {
   std::uint8_t edges[most_facets][2];
   int count = 0;
@@ -43,7 +43,7 @@ struct Polytope {
   int facet_count = 0;
   Horizon horizon;
 
-  /// Outwards, and twice as long as the area.
+  /// The facet's outward normal, times twice its area.
   [[nodiscard]] SCREE_INLINE Vec3d area_of(const Facet& facet) const {
     const Vec3d& first = corners[facet.corners[0]].at;
     return cross(corners[facet.corners[1]].at - first, corners[facet.corners[2]].at - first);
@@ -64,7 +64,8 @@ struct Polytope {
   }
 };
 
-/// Makes a tetrahedron of a simplex. If the differences are flat, it fails and gives their normal.
+/// Expands GJK's simplex to a tetrahedron. If the Minkowski difference is flat, it returns false
+/// and sets `normal` to that plane's.
 SCREE_APART bool begin_polytope(const CorePair& cores, const Simplex& simplex, Polytope& polytope,
                                 Vec3d& normal) {
   Difference* corners = polytope.corners;
@@ -76,7 +77,8 @@ SCREE_APART bool begin_polytope(const CorePair& cores, const Simplex& simplex, P
       normal = count == 2 ? across(edge) : cross(edge, corners[2].at - corners[0].at);
       normal = normal / length(normal);
     }
-    // A sliver's normals would be noise. The origin need not lie in what replaces it.
+    // A corner that would make a sliver is replaced, since its normals would be noise. The origin
+    // need not lie in the resulting tetrahedron.
     if (count < simplex.count) {
       corners[count] = simplex.corners[count];
       const Vec3d way = corners[count].at - corners[0].at;
@@ -105,8 +107,9 @@ SCREE_APART bool begin_polytope(const CorePair& cores, const Simplex& simplex, P
   return true;
 }
 
-/// Facets within `flatness` of the new corner go too, so that rounding leaves no dents. Fails if
-/// there is no room, or if the surface is torn all the same.
+/// Adds a corner, and replaces the facets that are visible from it. Facets within `flatness` of it
+/// are replaced too, so that rounding leaves no dents. Fails if there is no room, or if the horizon
+/// is not a simple loop all the same.
 SCREE_INLINE bool expand(Polytope& polytope, const Difference& corner, double flatness) {
   if (polytope.corner_count == most_polytope_corners) return false;
   Horizon& horizon = polytope.horizon;
@@ -132,7 +135,8 @@ SCREE_INLINE bool expand(Polytope& polytope, const Difference& corner, double fl
   return true;
 }
 
-/// Several facets may lie in the nearest plane, and only one of them holds the nearest point.
+/// The witness point in the nearest plane. Several facets may lie in that plane, and only one of
+/// them holds the point.
 SCREE_INLINE Separation nearest_in_plane(const Polytope& polytope, const Separation& plane,
                                          double tolerance) {
   const Vec3d foot = plane.normal * plane.distance;
@@ -160,8 +164,8 @@ SCREE_INLINE Separation refined(const CorePair& cores, Separation found, Simplex
   return found;
 }
 
-/// Whether the polytope reaches the surface. If not, `best` is the least deep normal that was
-/// tried.
+/// Expands the polytope, and returns whether it reached the surface of the Minkowski difference. If
+/// not, `best` is the least deep normal that was tried.
 SCREE_APART bool grow(const CorePair& cores, double flatness, Polytope& polytope,
                       Separation& best) {
   const double tolerance = convergence * cores.size();
@@ -181,11 +185,12 @@ SCREE_APART bool grow(const CorePair& cores, double flatness, Polytope& polytope
   return false;
 }
 
-/// `touch` and `simplex` are what core_distance left.
+/// The penetration of two cores. `touch` and `simplex` are the results of `core_distance`.
 SCREE_APART Separation core_depth(const CorePair& cores, const Separation& touch, Simplex& simplex,
                                   Polytope& polytope) {
   Separation best{touch.normal, -infinity, touch.point};
-  // Faces that are out of line by just the flatness can tear the polytope. Another one mends that.
+  // Faces that are out of plane by just the flatness can tear the polytope, so a second attempt
+  // uses another flatness.
   for (int attempt = 0; attempt < 2; ++attempt) {
     Separation flat = touch;
     if (!begin_polytope(cores, simplex, polytope, flat.normal)) return flat;

@@ -8,11 +8,12 @@
 
 namespace scree {
 
-/// Iterations end once the distance is known to this many sizes.
+/// Iterations end once the distance is known to this fraction of the pair's `size`.
 inline constexpr double convergence = 1e-10;
 
+/// A point of the Minkowski difference, with the point of a that it comes from.
 struct Difference {
-  Vec3d at;  ///< a point of a, less a point of b
+  Vec3d at;  ///< a point of a minus a point of b
   Vec3d on_a;
 };
 
@@ -28,7 +29,7 @@ struct CorePair {
   Vec3d shift;
 
   [[nodiscard]] SCREE_INLINE double size() const { return size_of(a, b); }
-  /// Its lowest point along a unit vector.
+  /// The support point that is lowest along a unit vector.
   [[nodiscard]] SCREE_INLINE Difference lowest(const Vec3d& normal) const {
     const Vec3d on_a = core_support(a, -normal) + shift;
     return {on_a - core_support(b, normal), on_a};
@@ -39,7 +40,7 @@ struct CorePair {
 /// edges, so that it stays accurate as the distance vanishes.
 struct Nearest {
   Separation found;
-  unsigned corners = 0;  ///< a bit for each that it lies between
+  unsigned corners = 0;  ///< a bit for each corner of the sub-simplex that holds it
 };
 
 SCREE_INLINE Nearest nearest_at(const Difference& corner, unsigned bit) {
@@ -93,7 +94,8 @@ SCREE_APART Nearest nearest_on_triangle(const Difference* corners, int i, int j,
   return best;
 }
 
-/// The origin is known to lie on the first corner's side of the other three.
+/// The point of a tetrahedron that is nearest to the origin, which is known to lie on the first
+/// corner's side of the other three.
 SCREE_INLINE Nearest nearest_on_tetrahedron(const Difference* corners) {
   const Vec3d& apex = corners[0].at;
   Nearest best{{{0, 0, 1}, 0, corners[0].on_a}, 15};
@@ -102,14 +104,14 @@ SCREE_INLINE Nearest nearest_on_tetrahedron(const Difference* corners) {
     const Vec3d area = cross(corners[i].at - apex, corners[j].at - apex);
     if (dot(area, apex) * dot(area, corners[j % 3 + 1].at - apex) < 0) continue;
     const Nearest next = nearest_on_triangle(corners, 0, i, j);
-    // Signs tell more than distances do, which can agree to the last bit.
+    // A point inside a face wins at once: signs are more reliable than distances, which can tie.
     if (next.corners == (1U | 1U << i | 1U << j)) return next;
     if (best.corners == 15 || next.found.distance < best.found.distance) best = next;
   }
   return best;
 }
 
-/// Adds a corner, and keeps only those between which the nearest point lies.
+/// Adds a corner, and reduces the simplex to the corners between which its nearest point lies.
 SCREE_INLINE Separation advance(Simplex& simplex, const Difference& corner) {
   Difference* corners = simplex.corners;
   for (int i = simplex.count; i > 0; --i) corners[i] = corners[i - 1];
@@ -125,15 +127,16 @@ SCREE_INLINE Separation advance(Simplex& simplex, const Difference& corner) {
   return nearest.found;
 }
 
-/// Begins from the unit vector `guess`, and stops early once the distance must exceed `reach`.
-/// If the cores touch or overlap, the distance is 0 and `simplex` holds the origin. `cores` is a
-/// CorePair, or anything else with its two functions.
+/// GJK's distance. It begins from the unit vector `guess`, and stops early once the distance must
+/// exceed `reach`. If the cores touch or overlap, the distance is 0 and `simplex` holds the origin.
+/// `cores` is a CorePair, or any other type with `size` and `lowest`.
 template <class Cores>
 SCREE_APART Separation core_distance(const Cores& cores, const Vec3d& guess, double reach,
                                      Simplex& simplex) {
   const double tolerance = convergence * cores.size();
   Separation found{guess, infinity, {}};
-  // Rounding can keep the bounds apart. The normal is then that of the best lower one.
+  // Rounding can keep the upper and lower bounds from meeting. The normal is then that of the best
+  // lower bound.
   Separation best{guess, -infinity, {}};
   simplex.count = 0;
   for (int iteration = 0; iteration < 64; ++iteration) {

@@ -10,7 +10,7 @@ struct ManifoldPoint {
   Vec3d point;  ///< on a
   double gap = 0;
   Index feature = 0;
-  Index triangle = no_index;  ///< where b is a mesh
+  Index triangle = no_index;  ///< the triangle of b, if b is a mesh
 };
 
 struct Manifold {
@@ -19,7 +19,7 @@ struct Manifold {
   Index count = 0;
   ManifoldPoint points[4];
 
-  /// For shapes that are out of reach.
+  /// Empties the manifold, for shapes that are out of reach.
   SCREE_INLINE void clear() {
     distance = infinity;
     count = 0;
@@ -48,7 +48,8 @@ struct PointBuffer {
   }
 };
 
-/// Points whose gaps differ by less than this are equally deep. `bound` is the smaller shape's.
+/// Points whose gaps differ by less than this count as equally deep. `bound` is the smaller shape's
+/// bounding radius.
 SCREE_INLINE double depth_tolerance(double bound) { return 1e-4 * bound; }
 
 /// A corner that is this near to the edge of the other shape's face counts as lying on it.

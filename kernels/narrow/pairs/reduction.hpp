@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// A position in a short list of points.
+/// An index into a short list of points.
 using PointNumber = std::uint8_t;
 
 /// Moves an entry forward to `place`, and keeps the order of the others.
@@ -15,8 +15,8 @@ SCREE_INLINE void bring_forward(PointNumber* order, Index from, Index place) {
   order[place] = entry;
 }
 
-/// How much a point adds to the one, two or three that are chosen: a squared distance, or an area.
-/// `chosen(i)` is the position of one of those.
+/// How much a point would add to the one, two or three that are chosen: a squared distance, or an
+/// area. `chosen(i)` is the position of one of those.
 template <class Chosen>
 SCREE_INLINE double gain_of(const Vec3d& point, const Chosen& chosen, Index count,
                             const Vec3d& normal) {
@@ -33,9 +33,9 @@ SCREE_INLINE double gain_of(const Vec3d& point, const Chosen& chosen, Index coun
              max(outwards * area(1, 2, point), outwards * area(2, 0, point)));
 }
 
-/// Moves the three or fewer entries that span most with the first one behind it, and returns how
-/// many are chosen in all. Regular polygons are full of ties, so a later point must be clearly
-/// better than an earlier one. `position_of(point)` says where a point is.
+/// Chooses up to three entries that span the largest area with the first, moves them behind it, and
+/// returns how many are chosen in all. Regular polygons are full of ties, so a later point must be
+/// clearly better than an earlier one. `position_of(point)` gives a point's position.
 template <class Point, class Position>
 SCREE_APART Index choose_widest(const Point* points, const Position& position_of,
                                 PointNumber* order, Index count, const Vec3d& normal,
@@ -57,8 +57,8 @@ SCREE_APART Index choose_widest(const Point* points, const Position& position_of
 }
 
 /// `order` lists `count` of the points, at least one. Moves up to four entries to its front, and
-/// returns how many: the first within `tolerance` of the `least` gap, and those that span most with
-/// it.
+/// returns how many: the first within `tolerance` of the `least` gap, and those that span the
+/// largest area with it.
 template <class Point, class Position>
 SCREE_INLINE Index choose_four(const Point* points, const Position& position_of, PointNumber* order,
                                Index count, double least, const Vec3d& normal, double tolerance) {
@@ -75,8 +75,8 @@ struct StoredPosition {
   }
 };
 
-/// Makes a manifold of the points within `reach`, whose least gap is the distance of `deepest`.
-/// That is within `reach` too. The buffer is used up.
+/// Makes a manifold of the points within `reach`. Its least gap is the distance of `deepest`, which
+/// must be within `reach` too. The buffer's contents are overwritten.
 template <Index capacity>
 SCREE_INLINE void reduce_to_four(PointBuffer<capacity>& buffer, const Separation& deepest,
                                  double reach, double tolerance, Manifold& manifold) {

@@ -12,7 +12,7 @@ struct DistanceWorkspace {
   Polytope polytope;
 };
 
-/// Of the cores of two capsules.
+/// The separation of two segments, the cores of two capsules.
 SCREE_APART Separation segment_separation(const Convex& a, const Convex& b) {
   const Vec3d& u = a.axes.z;
   const Vec3d& v = b.axes.z;
@@ -54,7 +54,8 @@ SCREE_INLINE Separation core_separation(const Convex& a, const Convex& b, double
   return found;
 }
 
-/// If the distance exceeds `reach`, the result says no more than that.
+/// The signed distance, normal and witness point of two convex shapes. If the distance exceeds
+/// `reach`, the result shows only that it does.
 SCREE_APART Separation separation(const Convex& a, const Convex& b, double reach,
                                   DistanceWorkspace& work) {
   if (a.type == ShapeType::sphere && b.type != ShapeType::mesh)

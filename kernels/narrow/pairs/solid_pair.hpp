@@ -25,8 +25,8 @@ inline bool collide_as_ellipsoids(ConvexWorkspace& work, const Vec3d& travel, do
   return true;
 }
 
-/// Reports one to four points with one normal, if the distance is at most `reach`. Without
-/// `travel`, which is that of a past b in the step, the least of their gaps is that distance.
+/// Reports one to four points with one normal, if the distance is at most `reach`. `travel` is the
+/// displacement of a relative to b in the step. If it is zero, the least gap is that distance.
 inline void collide_solids(const Geometry& geometry, const Placed& a, const Placed& b,
                            const Vec3d& travel, double reach, ConvexWorkspace& work,
                            ContactPoints& points) {

@@ -6,8 +6,8 @@
 
 namespace scree {
 
-/// `separate(centre)` gives the Separation of a sphere, as body a, with that centre. The distance
-/// of the result is infinite if it exceeds `reach`.
+/// Collides a moving sphere, as body a, with any shape for which `separate(centre)` gives the
+/// Separation. The distance of the result is infinite if it exceeds `reach`.
 template <class Separate>
 SCREE_INLINE Separation collide_sphere_by(const Separate& separate, const Vec3d& centre,
                                           const PassingMotion& motion, double reach) {
@@ -22,7 +22,7 @@ SCREE_INLINE Separation collide_sphere_by(const Separate& separate, const Vec3d&
   return best;
 }
 
-/// Sphere b is at the origin, and a would `travel` past it.
+/// Collides two spheres. Sphere b is at the origin, and a moves by `travel` relative to it.
 SCREE_INLINE Separation collide_spheres(const Vec3d& centre, double radius_a, double radius_b,
                                         const Vec3d& travel, double reach) {
   const auto separate = [&](const Vec3d& at) {
@@ -33,7 +33,7 @@ SCREE_INLINE Separation collide_spheres(const Vec3d& centre, double radius_a, do
                            reach);
 }
 
-/// The sphere is body a, and would `travel` past the solid at `pose`.
+/// Collides a sphere, as body a, with the solid at `pose`. It moves by `travel` relative to that.
 SCREE_APART Separation collide_sphere_and_solid(const Geometry& geometry, const Vec3d& centre,
                                                 double radius, const Shape& shape, double scale,
                                                 const Pose& pose, const Vec3d& travel,

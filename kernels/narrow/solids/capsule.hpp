@@ -29,7 +29,7 @@ struct CapsuleSolid : SolidTraits {
     return {core.normal, core.distance - solid.margin, 0};
   }
 
-  /// None: a revolved wall meets the two ends as spheres.
+  /// Visits nothing: against a revolved wall, the two ends are collided as spheres.
   template <class Corner, class Curve>
   SCREE_INLINE static void visit_extremes(const Convex& /*solid*/, Corner&& /*corner*/,
                                           Curve&& /*curve*/) {}

@@ -5,12 +5,13 @@
 
 namespace scree {
 
-/// The squared sine of the angle by which an edge falls away from a direction's plane.
+/// The squared sine of the angle between an edge and the plane perpendicular to the unit vector
+/// `d`.
 SCREE_INLINE double steepness(const Vec3d& edge, const Vec3d& d) {
   return square(dot(edge, d)) / dot(edge, edge);
 }
 
-/// Of a face with too many corners, evenly spread ones are kept.
+/// Copies a polygon's corners into `face`. If there are too many, evenly spread ones are kept.
 template <class VertexAt>
 SCREE_INLINE void add_corners(const Convex& shape, Index count, const VertexAt& vertex_at,
                               Face& face) {
@@ -38,8 +39,9 @@ struct HullSolid : SolidTraits {
     return hull.vertices[furthest_vertex(hull.vertices, d)] * hull.scale;
   }
 
-  /// The face that is most nearly square to the direction need not hold the furthest vertex, or the
-  /// edge that the hull lies on. So this takes the better face beside that vertex's flattest edge.
+  /// The face whose normal is closest to `d` need not hold the support vertex, or the edge that the
+  /// hull lies on. So this finds that vertex's flattest edge, and takes the better of its two
+  /// faces.
   SCREE_INLINE static void face(const Convex& hull, const Vec3d& d, Face& face) {
     const Index top = furthest_vertex(hull.vertices, d);
     const HullFace* best = hull.faces.data;
@@ -68,7 +70,7 @@ struct HullSolid : SolidTraits {
     add_corners(hull, best->corner_count, vertex_at, face);
   }
 
-  /// To the plane of the face that the point is furthest above.
+  /// The signed distance to the plane of the face that the point is furthest above.
   SCREE_INLINE static Proximity nearest(const Convex& hull, const Vec3d& point) {
     Proximity best{{0, 0, 1}, -infinity, 0};
     for (Index i = 0; i < hull.faces.size; ++i) {
@@ -84,7 +86,7 @@ struct HullSolid : SolidTraits {
   }
 };
 
-/// A piece of a wall, with two sides: the hull of its corners, without faces.
+/// A two-sided piece of a wall: the hull of its corners, without faces.
 struct FlatPolygon : HullSolid {
   SCREE_INLINE static void face(const Convex& polygon, const Vec3d& d, Face& face) {
     add_corners(

@@ -7,28 +7,28 @@
 
 namespace scree {
 
-/// All points within `margin` of a convex core. A sphere's core is a point, and a capsule's a
-/// segment. An ellipsoid's is what remains when a layer is peeled off, so that cores seldom
-/// overlap.
+/// A convex shape, as all points within `margin` of a convex core. A sphere's core is a point, and
+/// a capsule's a segment. An ellipsoid's is the ellipsoid shrunk by its margin, so that cores
+/// seldom overlap.
 struct Convex {
   ShapeType type = ShapeType::sphere;  ///< `mesh` for a flat polygon
-  Index first_vertex = 0;              ///< of a hull, as `corners` counts them
+  Index first_vertex = 0;              ///< a hull's first vertex, as `corners` counts them
   Vec3d centre;
-  Tensor axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};  ///< its own, as rows
-  Vec3d half;  ///< its extent along those; for a cylinder, x and y are the radius
+  Tensor axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};  ///< its local axes, as rows
+  Vec3d half;  ///< the half lengths along those; for a cylinder, x and y are the radius
   double margin = 0;
-  double bound = 0;            ///< the radius of a sphere about `centre` that holds it
-  double scale = 1;            ///< of `vertices` and `faces`
+  double bound = 0;            ///< the radius of its bounding sphere about `centre`
+  double scale = 1;            ///< the factor on `vertices` and `faces`
   Span<const Vec3d> vertices;  ///< hull and polygon, in its own axes
   Span<const HullFace> faces;
-  const Index* corners = nullptr;  ///< of all hulls
+  const Index* corners = nullptr;  ///< the face corners of all hulls
 };
 
 /// The direction in which two shapes are furthest apart, or overlap least.
 struct Separation {
   Vec3d normal{0, 0, 1};  ///< from b towards a
   double distance = 0;    ///< negative for an overlap
-  Vec3d point;            ///< on a. That on b is `point - normal * distance`
+  Vec3d point;            ///< the witness point on a; that on b is `point - normal * distance`
 };
 
 SCREE_INLINE Separation swapped(const Separation& found) {
@@ -59,7 +59,7 @@ SCREE_INLINE double size_of(double bound_a, double bound_b) {
 
 SCREE_INLINE double size_of(const Convex& a, const Convex& b) { return size_of(a.bound, b.bound); }
 
-/// Distances that differ by less than this many sizes are the same but for rounding.
+/// Distances that differ by less than this fraction of `size_of` are equal but for rounding.
 inline constexpr double tie = 1e-9;
 
 /// A unit vector at right angles to `a`, which is not zero.
@@ -74,7 +74,7 @@ SCREE_INLINE Vec3d magnitudes(const Vec3d& a) {
   return {std::fabs(a.x), std::fabs(a.y), std::fabs(a.z)};
 }
 
-/// `way` as a direction and a length. `otherwise` is the direction if it has none.
+/// Splits `way` into a unit direction and a length. If it is zero, the direction is `otherwise`.
 SCREE_INLINE Proximity offset_by(const Vec3d& way, const Vec3d& otherwise) {
   return proximity_at(way, otherwise, 0);
 }

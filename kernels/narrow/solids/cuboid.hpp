@@ -9,15 +9,15 @@ SCREE_INLINE Vec3d box_support(const Vec3d& half, const Vec3d& d) {
   return {with_sign_of(d.x, half.x), with_sign_of(d.y, half.y), with_sign_of(d.z, half.z)};
 }
 
-/// The axis of the face that a box turns towards `d`. Near a tie the later axis wins, so that
-/// jitter does not choose.
+/// The axis of a box's support face along `d`. Near a tie the later axis wins, so that jitter does
+/// not decide.
 SCREE_INLINE int box_face_axis(const Vec3d& d) {
   const Vec3d size = magnitudes(d);
   const int axis = size.y > 1.01 * size.z ? 1 : 2;
   return size.x > 1.01 * size[axis] ? 0 : axis;
 }
 
-/// That face, for a box at `centre` with the given axes. `d` is in the box's own axes.
+/// The support face of a box at `centre` with the given axes. `d` is in the box's own axes.
 template <Index capacity>
 SCREE_INLINE void box_face(const Vec3d& centre, const Tensor& axes, const Vec3d& half,
                            const Vec3d& d, SupportFace<capacity>& face) {

@@ -42,7 +42,7 @@ struct CylinderSolid : SolidTraits {
     }
   }
 
-  /// A section through the axis is a rectangle.
+  /// Reduces to a point and a rectangle: the cylinder's section through its axis.
   SCREE_INLINE static Proximity nearest(const Convex& solid, const Vec3d& point) {
     const Proximity radial = offset_by({point.x, point.y, 0}, {1, 0, 0});
     const Proximity flat =
@@ -50,7 +50,7 @@ struct CylinderSolid : SolidTraits {
     return {radial.normal * flat.normal.x + Vec3d{0, 0, flat.normal.z}, flat.distance, 0};
   }
 
-  /// The two rims.
+  /// Visits the two rims, as curves.
   template <class Corner, class Curve>
   SCREE_INLINE static void visit_extremes(const Convex& solid, Corner&& /*corner*/, Curve&& curve) {
     for (Index end = 0; end < 2; ++end) {
@@ -62,8 +62,9 @@ struct CylinderSolid : SolidTraits {
   }
 };
 
-/// A cap's polygon leaves out a fiftieth of the radius, on which a small shape could lie whole.
-/// For such a shape near the rim, this gathers the corners on the arc beside it.
+/// A cap's polygon falls short of the rim by up to 2% of the radius, and a small shape could lie
+/// wholly on that strip. For such a shape near the rim, this moves the polygon's corners onto the
+/// arc beside it.
 SCREE_APART void gather_rim(const Convex& cylinder, const Convex& other, Face& cap) {
   const double radius = cylinder.half.x;
   if (cylinder.type != ShapeType::cylinder || cap.count < 3 || radius < 4.1 * other.bound) return;

@@ -8,7 +8,7 @@ namespace scree {
 struct EllipsoidSolid : SolidTraits {
   static constexpr bool is_strictly_convex = true;
 
-  /// A little less than the least radius of curvature, so that the core stays smooth.
+  /// The margin is a little less than the least radius of curvature, so that the core stays smooth.
   SCREE_INLINE static double margin_of(const Vec3d& half) {
     return 0.9 * square(min(half.x, min(half.y, half.z))) / max(half.x, max(half.y, half.z));
   }
@@ -34,7 +34,8 @@ struct EllipsoidSolid : SolidTraits {
   }
 
   /// The nearest point is halfᵢ² pointᵢ / (halfᵢ² + t), for the largest t that puts it on the
-  /// surface. Newton's method rises to that t steadily if it is applied to 1 / |that point ÷ half|.
+  /// surface. Newton's method converges to that t monotonically from below, if it is applied to 1 /
+  /// |that point ÷ half|.
   SCREE_INLINE static Proximity nearest(const Convex& solid, Vec3d point) {
     const Vec3d& half = solid.half;
     const double least = min(half.x, min(half.y, half.z));

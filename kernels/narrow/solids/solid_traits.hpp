@@ -5,14 +5,14 @@
 
 namespace scree {
 
-/// The polygon, segment or point that a solid turns towards a direction.
+/// A solid's support face: the polygon, segment or point that is furthest along a direction.
 template <Index capacity>
 struct SupportFace {
   Index count = 0;
   Vec3d points[capacity];  ///< in order around it, either way
-  Index ids[capacity];     ///< of the solid's vertices
-  Vec3d normal;            ///< of a polygon: outwards
-  double radius = 0;       ///< of a segment: of the round side that it lies on
+  Index ids[capacity];     ///< the ids of the solid's vertices
+  Vec3d normal;            ///< for a polygon: its outward normal
+  double radius = 0;       ///< for a segment: the radius of the round side that it lies on
 
   SCREE_INLINE void add(const Vec3d& point, Index id) {
     points[count] = point;
@@ -23,8 +23,8 @@ struct SupportFace {
 inline constexpr Index most_face_corners = 16;
 using Face = SupportFace<most_face_corners>;
 
-/// A solid with an axis shows its end if the cosine to that axis is above this. It is not that of
-/// 45°, at which a scene may well leave a solid.
+/// A cylinder's or capsule's support face is its end if the cosine between the direction and its
+/// axis is above this. It avoids cos 45°, since a scene may well place a solid at that angle.
 inline constexpr double end_on = 0.72;
 
 /// The defaults of a type of solid, which is a struct derived from this one with the static
@@ -39,12 +39,12 @@ inline constexpr double end_on = 0.72;
 struct SolidTraits {
   /// Whether it can touch a convex shape in one point only.
   static constexpr bool is_strictly_convex = false;
-  /// Whether a round side of it holds straight lines, on which it can lie.
+  /// Whether it has a round side that is a ruled surface, and so can lie on a straight line.
   static constexpr bool has_ruled_side = false;
   /// If false, `nearest` gives only a lower bound for points outside, which GJK then improves.
   static constexpr bool has_exact_distance = true;
 
-  /// No radius of curvature of its `curve`s is larger.
+  /// An upper bound on the radii of curvature of the curves that `visit_extremes` gives.
   SCREE_INLINE static double largest_curvature_radius(const Convex& /*solid*/) { return infinity; }
 };
 

@@ -1,8 +1,10 @@
-// Finds a body's points with a wall where it arrives, by conservative advancement.
+// Conservative advancement: finds a body's contact points with a wall at the place where it
+// arrives.
 //
-// A contact is a plane without end. That of the step's start would stop a body that only passes a
-// rim, or that comes down beyond it. So if an open contact would stop the body, the body is moved
-// along its path up to that plane, and the points are found again there.
+// The solver treats a contact as an infinite plane. The plane at the start of the step would stop a
+// body that only passes a rim, or that comes down beyond it. So if a speculative contact would stop
+// the body, the body is moved along its path up to that plane, and the points are found again
+// there.
 #pragma once
 
 #include "kernels/narrow/mesh_search.hpp"
@@ -10,8 +12,9 @@
 
 namespace scree {
 
-/// The share of `path` after which an open contact would first stop it; 1 if none would, if that is
-/// too near to matter, or if the wall stops it already.
+/// The fraction of `path` after which a speculative contact would first stop the body. It is 1 if
+/// none would, if the body moves too little sideways by then to matter, or if a closed contact
+/// stops it already.
 SCREE_INLINE double share_until_stopped(Span<ContactPoint> points, const Vec3d& path, double bound,
                                         bool is_sphere) {
   double share = 1;
@@ -30,15 +33,16 @@ SCREE_INLINE double share_until_stopped(Span<ContactPoint> points, const Vec3d& 
   return dot(aside, aside) > (is_sphere ? 2e-4 : 1e-6) * square(bound) ? share : 1;
 }
 
-/// For a body that is the larger of the two: makes the points that it has when `moved` stay with
-/// the other, whose lever arms matter more.
+/// For a body that is the larger of the two: shifts the points that were found with it displaced by
+/// `moved`, so that they stay with the smaller body, whose lever arms matter more.
 SCREE_INLINE void leave_points_behind(const Vec3d& moved, ContactPoints& points) {
   for (Index k = 0; k < points.stored(); ++k)
     points.room[k].point += flattened(moved, points.room[k].normal);
 }
 
-/// `collide_at(moved)` must add the points of the body, which has the radius `bound`, when it is
-/// moved so. Their positions are to be relative to the moved body. `points` begins empty.
+/// Advances a body of bounding radius `bound` along `path`, and finds its points.
+/// `collide_at(moved)` must add the points of the body when it is displaced by `moved`, relative to
+/// the displaced body. `points` must be empty at first.
 template <class CollideAt>
 SCREE_INLINE void collide_on_arrival(Vec3d path, double bound, bool is_sphere,
                                      ContactPoints& points, const CollideAt& collide_at) {
@@ -48,11 +52,11 @@ SCREE_INLINE void collide_on_arrival(Vec3d path, double bound, bool is_sphere,
   for (Index advances = 0;; ++advances) {
     points.count = 0;
     collide_at(moved);
-    if (points.count > points.room.size) return;  // it is called again, with more room
+    if (points.count > points.room.size) return;  // the caller repeats this with more room
     const Span<ContactPoint> found = points.room.part(0, points.count);
     for (Index k = 0; advances == 0 && k < found.size; ++k) {
       distance = min(distance, found[k].gap);
-      // It slides along what it touches.
+      // The body slides along what it already touches.
       if (found[k].gap <= depth_tolerance(bound))
         path = path - found[k].normal * min(dot(path, found[k].normal), 0.0);
     }
@@ -65,7 +69,7 @@ SCREE_INLINE void collide_on_arrival(Vec3d path, double bound, bool is_sphere,
   for (Index k = 0; !(moved == Vec3d{}) && k < points.count; ++k) {
     ContactPoint& point = points.room[k];
     point.gap -= dot(point.normal, moved);
-    // It began behind the plane of a rim that it has passed.
+    // The body began behind the plane of a rim that it has since passed, which is no overlap.
     if (point.gap < min(distance, 0.0)) point.gap = distance;
   }
 }

@@ -1,5 +1,5 @@
-// A solid against the flats of a mesh. It meets each as a plane, with those of its low points that
-// lie over the flat.
+// A solid against the flats (coplanar regions) of a mesh. Each flat is collided as a plane, with
+// those of the solid's low points that lie over it.
 #pragma once
 
 #include "kernels/narrow/walls/plane_and_edge.hpp"
@@ -19,8 +19,9 @@ SCREE_APART TriangleSearch search_around(const WallQuery& query) {
   return search;
 }
 
-/// Where the way from the solid's centre to one of its points stops, just short of the mesh. A
-/// corner that has sunk into a wall a little must not feel what is behind that wall.
+/// Casts a ray from the solid's centre to one of its points, and returns where it ends, just short
+/// of the mesh if it hits. A corner that has sunk slightly into a wall must not touch what is
+/// behind that wall.
 SCREE_APART Vec3d stopped_by(const Mesh& mesh, const WallQuery& query, const Vec3d& point,
                              double seam) {
   double share = 1;
@@ -46,7 +47,7 @@ SCREE_APART const Triangle* triangle_beneath(const Mesh& mesh, const WallQuery& 
                        sideways_range(low.gap, query.reach), 0};
   const Vec3d normal = normal_on(triangle, side_of(triangle, query.origin));
   const double height = low.gap + dot(point.arm - low.point, normal);
-  // It has gone round the flat, as the foot of a plank that leans on a rim has.
+  // The point has gone round the flat, as the foot of a plank that leans on a rim has.
   if (height < -seam) return nullptr;
   const auto is_under = [&](const Triangle& part) {
     return distance_beside(mesh, part, query.origin + point.arm) <= seam ||
@@ -62,7 +63,7 @@ SCREE_APART const Triangle* triangle_beneath(const Mesh& mesh, const WallQuery& 
   return nullptr;
 }
 
-/// Whether the triangle may be what holds one of the low points.
+/// Whether the triangle may lie beneath one of the low points.
 SCREE_INLINE bool may_hold(const Mesh& mesh, const WallQuery& query, const Triangle& triangle,
                            const LowPoints& low) {
   const double height = std::fabs(height_above(triangle, query.origin));
@@ -75,7 +76,7 @@ SCREE_INLINE bool may_hold(const Mesh& mesh, const WallQuery& query, const Trian
         squared_distance(mesh.nodes[0], query.origin + point.point) >
             square(query.reach + 0.1 * query.size))
       continue;
-    // A point that has sunk in counts where it went through.
+    // A point that has sunk in counts where it crossed the surface.
     const double depth = max(2 * seam - point.gap, 0.0);
     const double shift = depth > 0 ? bound * depth / (height + depth) : 0;
     if (distance_beside(mesh, triangle, query.origin + point.point) <= seam + shift ||
@@ -87,7 +88,7 @@ SCREE_INLINE bool may_hold(const Mesh& mesh, const WallQuery& query, const Trian
   return false;
 }
 
-/// Returns whether a rim or ridge may be within reach.
+/// Collects the solid's points on all flats. Returns whether a rim or ridge may be within reach.
 SCREE_APART bool collide_flats(WallQuery& query, const Mesh& mesh, TriangleSearch& search) {
   bool has_edges = false;
   Index flat = no_index;

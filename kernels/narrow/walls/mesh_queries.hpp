@@ -1,4 +1,4 @@
-// What spheres and other solids both ask of a mesh. Points are in the mesh's own axes.
+// Mesh queries that spheres and other solids share. Points are in the mesh's own axes.
 #pragma once
 
 #include "kernels/narrow/features.hpp"
@@ -7,7 +7,8 @@
 
 namespace scree {
 
-/// Calls `visit(triangle)` for those of each leaf that `admits(node)`, as do all nodes above it.
+/// Traverses the BVH, skipping each subtree for which `admits(node)` is false, and calls
+/// `visit(triangle)` for the triangles of the leaves that remain.
 template <class Admits, class Visit>
 SCREE_INLINE void visit_triangles(const Mesh& mesh, const Admits& admits, Visit&& visit) {
   for (Index at = 0; at < mesh.nodes.size;) {
@@ -32,12 +33,12 @@ SCREE_INLINE Vec3d normal_on(const Triangle& triangle, Index side) {
 }
 
 /// How far beside a triangle a point of a solid with the bounding radius `bound` may lie and still
-/// count as over it, so that seams are tight.
+/// count as over it, so that no point slips between two triangles.
 SCREE_INLINE double seam_of(const Triangle& triangle, double bound) {
   return 2.0 * triangle.slack + tie * bound;
 }
 
-/// An edge's vertices in rising order, so that both triangles of a ridge find the same points.
+/// An edge's vertices in ascending order, so that both triangles of a ridge find the same points.
 struct MeshEdge {
   Index first;
   Index second;
@@ -49,14 +50,14 @@ struct MeshEdge {
   [[nodiscard]] SCREE_INLINE Index feature() const { return mixed(~first, second); }
 };
 
-/// The last few flats that a solid was found to be over. To forget one costs time or a spare point,
-/// but loses none.
+/// A ring buffer of the last few flats that a solid was found to be over. Forgetting one costs time
+/// or a redundant point, but loses no contact.
 struct VisitedFlats {
   static constexpr Index room = 16;
 
   Index count = 0;
-  Index triangles[room];  ///< one of each
-  /// Bit i: the flat lies under all low points, so the solid can reach nothing behind its plane.
+  Index triangles[room];  ///< one triangle of each flat
+  /// Bit i is set if flat i lies under all low points, so the solid can reach nothing behind it.
   Index whole = 0;
 
   [[nodiscard]] SCREE_INLINE Index size() const { return min(count, Index{room}); }
@@ -71,7 +72,7 @@ struct VisitedFlats {
     triangles[place] = triangle;
     whole = (whole & ~(1U << place)) | (is_whole ? 1U << place : 0);
   }
-  /// Whether one of them keeps a solid about `centre` away from the edge.
+  /// Whether one of these flats keeps a solid about `centre` from reaching the edge.
   [[nodiscard]] SCREE_INLINE bool shield(const Mesh& mesh, const MeshEdge& edge,
                                          const Vec3d& centre, double bound) const {
     for (Index i = 0; i < size(); ++i) {
@@ -89,7 +90,7 @@ struct VisitedFlats {
 struct LowPoint {
   Vec3d arm;     ///< from the solid's centre
   double range;  ///< how far it can move sideways on the way
-  double depth;  ///< how far it may have sunk into another wall
+  double depth;  ///< how far it may have sunk into the neighbouring wall
 };
 
 /// How far a point with this gap can move sideways and still come down on the plane.
@@ -97,8 +98,9 @@ SCREE_INLINE double sideways_range(double gap, double reach) {
   return root(max(square(reach) - square(max(gap, 0.0)), 0.0));
 }
 
-/// A plane goes on beneath the wall that rises from a concave edge. So a point that is about to
-/// slide over that edge can meet the plane already, and does not sink into a ramp.
+/// Whether a point is just beyond a concave edge of the triangle. The triangle's plane is extended
+/// there, beneath the wall that rises from the edge. So a point that is about to slide over the
+/// edge meets the plane in time, and does not sink into a ramp.
 SCREE_APART bool is_beyond_concave_edge(const Mesh& mesh, const Triangle& triangle,
                                         const Vec3d& centre, const LowPoint& low, double seam) {
   const Index side = side_of(triangle, centre);
@@ -144,8 +146,8 @@ SCREE_INLINE TriangleSearch search_through(const Triangle& triangle, const Vec3d
   return {point, seam_of(triangle, bound) + 1e-6 * bound};
 }
 
-/// Yields those triangles. Asking the BVH rather than an edge's neighbours finds those at vertices
-/// and T-junctions too.
+/// The next triangle of a `search_through`, or null. Using the BVH and not an edge's neighbours
+/// finds the triangles at vertices and T-junctions too.
 SCREE_APART const Triangle* next_through(const Mesh& mesh, TriangleSearch& search) {
   while (const Triangle* triangle = search.next(mesh)) {
     if (distance_within(mesh, *triangle, search.point, search.radius) < search.radius)

@@ -7,8 +7,8 @@
 namespace scree {
 
 /// Whether the mesh falls away all round a point on the edge of `triangle`. If not, something else
-/// is nearer to the solid, and a contact here would only trip it. A solid rests on several points,
-/// which are never exactly level, so a slight rise is allowed.
+/// is nearer to the solid, which would only catch on a contact here. A solid rests on several
+/// points, which are never exactly level, so a slight rise is allowed.
 SCREE_APART bool is_exposed(const Mesh& mesh, const Triangle& triangle, const Vec3d& point,
                             const Vec3d& normal, double bound) {
   TriangleSearch search = search_through(triangle, point, bound);
@@ -18,7 +18,8 @@ SCREE_APART bool is_exposed(const Mesh& mesh, const Triangle& triangle, const Ve
   return true;
 }
 
-/// `found` is the solid's separation from the edge of `triangle` that was placed last.
+/// Collects the solid's points on an edge of `triangle`, which must be the one that was placed
+/// last. `found` is their separation.
 SCREE_APART void collect_mesh_edge(WallQuery& query, const Mesh& mesh, const Triangle& triangle,
                                    const Separation& found, Index feature) {
   const double bound = query.solid.bound;
@@ -42,7 +43,7 @@ SCREE_APART void collect_mesh_edge(WallQuery& query, const Mesh& mesh, const Tri
   exit_normal.collect_in(query, found, feature, number_of(mesh, triangle));
 }
 
-/// False only if a ball about a point, which is seen from the solid's centre, is out of its reach.
+/// False only if a ball about `point`, relative to the solid's centre, is out of the solid's reach.
 SCREE_APART bool may_reach(const WallQuery& query, const Vec3d& point, double radius) {
   const Convex& solid = query.solid;
   const double distance = with_solid(
@@ -50,7 +51,8 @@ SCREE_APART bool may_reach(const WallQuery& query, const Vec3d& point, double ra
   return distance <= radius + query.reach + edge_tolerance(query.size);
 }
 
-/// Around the triangles within reach. The box of a large solid that is askew would hold them all.
+/// The bounding box of the BVH's leaves within reach. The bounding box of a large, tilted solid
+/// would hold all the triangles.
 SCREE_APART Box box_in_reach(const WallQuery& query, const Mesh& mesh) {
   Box box;
   const auto is_near = [&](const BvhNode& node) {

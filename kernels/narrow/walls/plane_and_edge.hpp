@@ -1,18 +1,18 @@
-// A solid against the two pieces that walls are made of: planes and straight edges.
+// A solid against the two primitives that walls are made of: planes and straight edges.
 #pragma once
 
 #include "kernels/narrow/walls/wall_query.hpp"
 
 namespace scree {
 
-/// `height` is that of the solid's centre above the plane.
+/// The separation of a solid from a plane. `height` is that of its centre above the plane.
 SCREE_INLINE Separation plane_separation(const Convex& solid, const Vec3d& normal, double height) {
   const Vec3d point = support(solid, -normal);
   return {normal, height + dot(normal, point), point};
 }
 
-/// The points of the solid that a plane could touch, if they are within reach. They replace those
-/// in `work.clip.overlap`.
+/// Finds the solid's *low points*: those that a plane could touch, if they are within reach. They
+/// replace the points in `work.clip.overlap`.
 SCREE_APART LowPoints& find_low_points(WallQuery& query, const Separation& deepest) {
   LowPoints& low = query.work.clip.overlap;
   low.count = 0;
@@ -57,12 +57,12 @@ SCREE_INLINE void place_edge_near(WallQuery& query, const Vec3d& start, const Ve
   place_edge(query, start + along * ((from + to) / 2), along, (to - from) / 2);
 }
 
-/// Of the solid and the edge that was placed last.
+/// The separation of the solid from the edge that was placed last.
 SCREE_INLINE Separation edge_separation(WallQuery& query, double reach) {
   return separation(query.solid, query.work.b, reach, query.work.distance);
 }
 
-/// The overlap of the solid's face with that edge.
+/// The overlap of the solid's support face with the edge that was placed last.
 SCREE_INLINE const LowPoints& clip_edge(WallQuery& query, const Vec3d& normal) {
   clip_faces(query.solid, query.work.b, normal, query.work.clip);
   return query.work.clip.overlap;
@@ -75,13 +75,15 @@ SCREE_APART void collect_edge(WallQuery& query, const Separation& found, Index f
   collect_manifold(query, found, feature, triangle);
 }
 
-/// A round solid is found by the face beside an edge, if not by the edge. Corners may not be.
+/// Whether a solid with corners touches or overlaps an edge, and so needs an `ExitNormal`. A round
+/// solid needs none: if the edge gives it no contact, the face beside the edge does.
 SCREE_INLINE bool has_sunk_in(const WallQuery& query, const Separation& edge) {
   return !is_round(query.solid) && edge.distance <= 1e-6 * query.solid.bound;
 }
 
-/// The shortest way to free an edge from a solid may lead through the wall. This picks the most
-/// similar of the wall's own normals there, and in doubt one that faces the solid's centre.
+/// The normal for an edge that has sunk into a solid, where the direction of least penetration may
+/// lead through the wall. This picks the most similar of the wall's own normals there, and favours
+/// one that faces the solid's centre.
 struct ExitNormal {
   Vec3d normal;
   double merit = 0;

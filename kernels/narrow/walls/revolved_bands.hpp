@@ -1,4 +1,5 @@
-// The points of a solid against the bands of a revolved wall, one for each segment of its profile.
+// A solid against the bands of a revolved wall. A band is the surface that one segment of the
+// profile sweeps: a cone, a cylinder or a ring.
 //
 // Vectors called flat are (r, 0, z), in a plane through the axis.
 #pragma once
@@ -39,7 +40,7 @@ SCREE_APART Vec3d way_from(WallProfile profile, Index point, bool forwards) {
   if (point != (forwards ? last : 0)) {
     way = flat_point(profile, forwards ? point + 1 : point - 1) - here;
   } else if (here.x == 0) {
-    // It goes on beyond the axis.
+    // The profile ends on the axis, and continues as its mirror image.
     way = scale(flat_point(profile, forwards ? last - 1 : 1) - here, {-1, 0, 1});
   } else if (flat_point(profile, 0) == flat_point(profile, last)) {
     way = flat_point(profile, forwards ? 1 : last - 1) - here;
@@ -52,7 +53,7 @@ SCREE_APART Vec3d way_from(WallProfile profile, Index point, bool forwards) {
 struct Band {
   WallProfile profile;
   Index segment = 0;
-  Vec3d start;   ///< flat, as are the next two
+  Vec3d start;   ///< a flat vector, as are the next two
   Vec3d along;   ///< a unit vector
   Vec3d normal;  ///< towards the axis, unless the band is level
   double width = 0;
@@ -67,11 +68,11 @@ SCREE_INLINE Band band_of(WallProfile profile, Index segment) {
           width};
 }
 
-/// In bounding radii: how far short of its ends a band may stop counting.
+/// The furthest that a band may stop short of its ends, in bounding radii of the solid.
 inline constexpr double most_setback = 0.02;
 
-/// How far a band's plane counts beyond one of its ends. At a hollow it goes on beneath the next
-/// band, as a mesh's does; a solid behind that band must not feel it at all.
+/// How far a band's plane counts beyond one of its ends. At a concave corner it continues beneath
+/// the next band, as a mesh's does, but a solid behind that band must not touch it at all.
 SCREE_APART double overhang(const WallQuery& query, const Band& band, bool at_end,
                             const Vec3d& normal, const Vec3d& centre, double gap) {
   const Index point = band.segment + (at_end ? 1 : 0);
@@ -80,12 +81,13 @@ SCREE_APART double overhang(const WallQuery& query, const Band& band, bool at_en
   const Vec3d front = flattened(at_end ? -band.along : band.along, wing);
   const bool is_in_front = dot(centre - flat_point(band.profile, point), front) > 0;
   if (!is_in_front) return -most_setback * query.solid.bound;
-  // No further than a point can be that is not far behind the next band.
+  // Extend it only as far as a point can be without lying far behind the next band.
   return min(2 * max(gap, 0.0) / dot(wing, normal), query.reach) +
          10 * depth_tolerance(query.solid.bound);
 }
 
-/// The contact of a point of the solid with the band. Its gap is infinite if it is not over it.
+/// The contact of a point of the solid with the band. The gap is infinite unless it is over the
+/// band.
 SCREE_APART ContactPoint band_contact(const WallQuery& query, const Band& band, const Vec3d& point,
                                       Index feature) {
   const Vec3d outwards = outwards_at(query.origin + point);
@@ -98,7 +100,8 @@ SCREE_APART ContactPoint band_contact(const WallQuery& query, const Band& band, 
   ContactPoint contact{from_flat(normal, outwards), infinity, point, mixed(band.segment, feature)};
   if (gap > query.reach) return contact;
 
-  // A point that has sunk in counts where it went through. It has not if the solid passes by.
+  // A point that has sunk in counts where it crossed the band. It has not sunk in if the solid only
+  // passes by.
   const double back = gap < 0 ? gap / (gap - dot(centre - band.start, normal)) : 0;
   if (dot(offset_at(max(1 - 2 * back, 0.0)), normal) < -tie * query.solid.bound) return contact;
   const double where = dot(offset_at(1 - back), band.along);
@@ -110,7 +113,7 @@ SCREE_APART ContactPoint band_contact(const WallQuery& query, const Band& band, 
   return contact;
 }
 
-/// The low points against the band's tangent plane beside the solid's centre.
+/// Collides the solid's low points with the band's tangent plane beside the solid's centre.
 SCREE_APART void collide_band_as_plane(WallQuery& query, const Band& band) {
   const double height = dot(to_flat(query.origin) - band.start, band.normal);
   const Vec3d normal = from_flat(band.normal, outwards_at(query.origin)) * with_sign_of(height, 1);
@@ -129,8 +132,9 @@ SCREE_APART void collide_band_as_plane(WallQuery& query, const Band& band) {
   for (Index i = 0; i < low.count; ++i) collect(query, contact(i));
 }
 
-/// Moves from a point of a smooth part of the solid to its lowest against the band's tangent plane
-/// there, until the point stays.
+/// The point of a smooth part of the solid that is lowest against the band, by fixed-point
+/// iteration from `point`: each round takes the support point against the tangent plane at the
+/// last.
 SCREE_INLINE Vec3d lowest_on_band(const WallQuery& query, const Band& band, const Convex& part,
                                   Vec3d point) {
   for (Index round = 0; round < 32; ++round) {
@@ -150,9 +154,9 @@ SCREE_INLINE bool is_clear_of_band(const WallQuery& query, const Band& band, con
   return 2 * (height - query.reach) * (from_axis - bound) > square(bound);
 }
 
-/// A smooth part can touch the hollow side in several places, so this looks from four sides. One is
-/// enough if the part is everywhere more sharply curved than the wall. `curvature_radius` is its
-/// largest.
+/// Collides a smooth part of the solid with the band. It can touch the concave side in several
+/// places, so the search starts from four sides. One is enough if the part is everywhere more
+/// sharply curved than the wall. `curvature_radius` is the part's largest.
 SCREE_APART void collide_band_with_curve(WallQuery& query, const Band& band, const Convex& part,
                                          double curvature_radius, Index first_feature) {
   const double from_axis = to_flat(query.origin).x;
@@ -167,7 +171,7 @@ SCREE_APART void collide_band_with_curve(WallQuery& query, const Band& band, con
   }
 }
 
-/// On its hollow side, a band can touch only the solid's corners, rims and round parts.
+/// On its concave side, a band can touch only the solid's corners, rims and round parts.
 SCREE_APART void collide_band(WallQuery& query, const Band& band) {
   constexpr Index first_curve = 64;  // beyond the features of a solid's low points
   const Convex& solid = query.solid;

@@ -1,5 +1,5 @@
 // A solid against the convex parts of a revolved wall, and against the whole wall. Those parts are
-// met as straight edges that are turned about the axis until they are nearest.
+// treated as straight edges, which are rotated about the axis to where they are nearest.
 #pragma once
 
 #include "kernels/narrow/walls/revolved_bands.hpp"
@@ -14,13 +14,15 @@ SCREE_APART Vec3d turned_about_axis(const Vec3d& outwards, double angle) {
   return outwards * turn.cosine + tangent_at(outwards) * turn.sine;
 }
 
-/// At least the angle to either side of the solid's centre within which it can reach anything.
+/// An upper bound on the angle about the axis, to either side of the solid's centre, within which
+/// the solid can reach anything.
 SCREE_INLINE double angle_reached(const WallQuery& query) {
   const double sine = (query.solid.bound + query.reach) / max(to_flat(query.origin).x, 1e-300);
   return sine < 1 ? sine * (1 + 0.58 * sine * sine) : pi;
 }
 
-/// From outside, a band is convex and has one nearest line. Bisection finds it.
+/// From outside, a band is convex, and one of its straight lines is nearest. Bisection on the angle
+/// finds it.
 SCREE_APART void collide_band_outside(WallQuery& query, const Band& band) {
   Vec3d outwards = outwards_at(query.origin);
   double range = angle_reached(query);
@@ -45,10 +47,10 @@ SCREE_APART void collide_band_outside(WallQuery& query, const Band& band) {
   }
 }
 
-/// The circle that a rim or a corner of the profile describes.
+/// The circle that a rim or a corner of the profile sweeps about the axis.
 struct Ridge {
-  Vec3d place;    ///< flat
-  Vec3d ways[2];  ///< along which the wall leaves it
+  Vec3d place;    ///< its point of the profile, as a flat vector
+  Vec3d ways[2];  ///< the flat directions in which the wall leaves it
 };
 
 /// Whether the wall falls away all round a point of the ridge.
@@ -65,8 +67,8 @@ SCREE_INLINE const Convex& place_tangent(WallQuery& query, const Ridge& ridge,
                     ridge.place.x * half_angle);
 }
 
-/// A face or side that lies along the ridge rests on both ends of their overlap. A tangent strays
-/// from the circle, so each end is found again with shorter ones.
+/// A face or side that lies along the ridge rests on both ends of their overlap. A tangent departs
+/// from the circle, so each end is refined with shorter tangents.
 SCREE_APART void collect_overlap(WallQuery& query, const Ridge& ridge, const Vec3d& middle,
                                  double half_angle, const Separation& nearest, Index feature) {
   const Vec3d& normal = nearest.normal;
@@ -111,7 +113,8 @@ SCREE_APART void collect_ridge(WallQuery& query, const Ridge& ridge, const Vec3d
   exit_normal.collect_in(query, found, feature);
 }
 
-/// Closes in on the nearest point of an arc, with ever shorter tangents.
+/// Collides the solid with an arc of a ridge, converging on its nearest point with ever shorter
+/// tangents.
 SCREE_APART void collide_arc(WallQuery& query, const Ridge& ridge, const Vec3d& middle,
                              double half_angle, Index feature) {
   const double radius = ridge.place.x;
@@ -137,7 +140,7 @@ SCREE_APART void collide_ridge(WallQuery& query, WallProfile profile, Index poin
   const Vec3d place = flat_point(profile, point);
   const Vec3d offset = to_flat(query.origin) - place;
   const Ridge ridge{place, {way_from(profile, point, false), way_from(profile, point, true)}};
-  // A straight joint is no ridge, nor is a corner from within.
+  // Two segments in line make no ridge, nor does a corner that is seen from inside.
   const Vec3d& first = ridge.ways[0];
   const Vec3d& second = ridge.ways[1];
   if (length(first + second) <= tie) return;
@@ -153,7 +156,7 @@ SCREE_APART void collide_ridge(WallQuery& query, WallProfile profile, Index poin
   }
 }
 
-/// The two ends of a capsule are spheres.
+/// Collides the two ends of a capsule as spheres.
 SCREE_APART void collide_capsule_ends(WallQuery& query, WallProfile profile) {
   const double radius = query.solid.margin;
   for (Index end = 0; end < 2; ++end) {

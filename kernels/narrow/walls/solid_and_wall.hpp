@@ -1,5 +1,5 @@
-// The contact points of a solid with a wall. A wall gives as many as hold the solid, each with its
-// own normal.
+// The contact points of a solid with a wall. A wall gives as many as are needed to hold the solid,
+// each with its own normal.
 #pragma once
 
 #include "kernels/bodies/shared_body.hpp"
@@ -33,8 +33,8 @@ SCREE_INLINE double smaller_bound(const Convex& solid, const Shape& wall) {
   return wall.is_free ? min(solid.bound, wall.bound) : solid.bound;
 }
 
-/// Adds the points of the solid that was placed whose gaps are at most `reach`, but for those that
-/// others make needless. Their number does not depend on the room for them.
+/// Adds the points of the solid from `place_solid` whose gaps are at most `reach`, after contact
+/// reduction. Their number does not depend on the size of the output buffer.
 template <ShapeBucket bucket>
 SCREE_INLINE void collide_wall(const Geometry& geometry, const Shape& solid, const Shape& wall,
                                const Vec3d& wall_position, double reach, WallQuery& query,
@@ -55,9 +55,10 @@ SCREE_INLINE void collide_wall(const Geometry& geometry, const Shape& solid, con
   end_query(wall, query);
 }
 
-/// What a wall has inside the cell can be reached through a periodic face as well. This calls
+/// The part of a wall inside the cell can also be reached through a periodic face. This calls
 /// `collide(shift)` for each image of a body that reaches `range` from its `position`, which like
-/// the points is relative to `origin`. Points on what the wall has outside get infinite gaps.
+/// the points is relative to `origin`. An image's points on the wall outside the cell get infinite
+/// gaps.
 template <class Collide>
 SCREE_INLINE void collide_images(const Periodicity& periodicity, const Vec3d& origin,
                                  const Vec3d& position, double range, ContactPoints& points,
@@ -73,8 +74,8 @@ SCREE_INLINE void collide_images(const Periodicity& periodicity, const Vec3d& or
   });
 }
 
-/// As `collide_wall`, for a solid that would `travel` past the wall in the step. Positions are
-/// relative to `origin`, a point of the cell. `points` begins empty.
+/// As `collide_wall`, for a solid that moves by `travel` relative to the wall in the step.
+/// Positions are relative to `origin`, a point of the cell. `points` must be empty at first.
 template <ShapeBucket bucket>
 SCREE_INLINE void collide_passing_wall(const Periodicity& periodicity, const Geometry& geometry,
                                        const Shape& solid, const SharedShape& wall,

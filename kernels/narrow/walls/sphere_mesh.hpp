@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// In the mesh's axes.
+/// A contact of a sphere with a mesh, in the mesh's axes.
 struct SphereMeshContact {
   Vec3d normal;  ///< towards the sphere's centre
   double gap;
@@ -35,15 +35,15 @@ SCREE_INLINE bool is_over(const Mesh& mesh, const Triangle& triangle, const Vec3
          !is_clear(inside.z, sides[2]) && distance_beside(mesh, triangle, point) <= seam;
 }
 
-/// Finds the contacts whose gaps are at most `reach` in batches, so that any number fit a small
-/// stack. Nearly always there is one batch.
+/// Finds the contacts whose gaps are at most `reach`. It returns them in batches, so that a small
+/// stack serves for any number. Nearly always there is one batch.
 class SphereMeshSearch {
  public:
   /// `centre` is in the mesh's axes.
   SCREE_INLINE SphereMeshSearch(const Mesh& mesh, const Vec3d& centre, double radius, double reach)
       : mesh_(mesh), radius_(radius), reach_(reach), search_{centre, radius * (1 + tie) + reach} {}
 
-  /// It lasts until the next call.
+  /// The next batch, which is valid until the next call.
   SCREE_APART Span<const SphereMeshContact> next_batch() {
     found_.count = 0;
     if (stage_ == Stage::flats && !collect_flats()) return batch();
@@ -129,8 +129,8 @@ class SphereMeshSearch {
   }
 
   /// Whether the mesh falls away all round a point of the edge, and no earlier triangle has
-  /// reported that edge. Otherwise something else is nearer, and a contact here would only trip the
-  /// sphere.
+  /// reported that edge. Otherwise something else is nearer, and the sphere would only catch on a
+  /// contact here.
   [[nodiscard]] SCREE_INLINE bool is_exposed(const Triangle& triangle, const MeshEdge& edge,
                                              const Vec3d& point, const Vec3d& normal) const {
     constexpr double slope = 1e-6;
@@ -153,7 +153,7 @@ class SphereMeshSearch {
   TriangleSearch search_;
   Stage stage_ = Stage::flats;
   bool has_edges_ = false;
-  Index edge_ = 3;  ///< the next of `triangle_`
+  Index edge_ = 3;  ///< the next edge of `triangle_` to test
   const Triangle* triangle_ = nullptr;
   VisitedFlats flats_;
   WallPointBuffer<SphereMeshContact, 12> found_;

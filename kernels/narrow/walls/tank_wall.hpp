@@ -5,7 +5,8 @@
 
 namespace scree {
 
-/// Faces are numbered as in `visit_tank`: the floor, then the sides at -x, +x, -y and +y.
+/// A face's inward normal. Faces are numbered as in `visit_tank`: the floor, then the sides at -x,
+/// +x, -y and +y.
 SCREE_INLINE Vec3d tank_inwards(Index face) {
   if (face == 0) return {0, 0, 1};
   const double sign = face % 2 == 1 ? 1 : -1;
@@ -41,7 +42,8 @@ SCREE_APART Mesh tank_as_mesh(const Vec3d& size, TankMesh& tank) {
   return {{vertices, 8}, {tank.triangles, 10}, {&tank.leaf, 1}};
 }
 
-/// Returns false, and does nothing, unless the solid is inside and below the rim.
+/// Collides the solid with the tank's five planes. Returns false, and does nothing, unless the
+/// solid is inside and below the rim.
 SCREE_APART bool collide_tank_from_within(WallQuery& query, const Vec3d& size) {
   double heights[5];
   bool is_within = query.origin.z + support(query.solid, {0, 0, 1}).z <= size.z;

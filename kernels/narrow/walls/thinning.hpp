@@ -9,16 +9,18 @@
 
 namespace scree {
 
+/// Collects a wall's contact points, merges duplicates, and reduces the rest when it is full.
 template <class Point, Index capacity>
 struct WallPointBuffer {
   static_assert(capacity <= 32, "sets of points are the bits of a word");
 
   Index count = 0;
-  bool is_of_free_mesh = false;  ///< which may have any number of corners close to a plane
+  bool is_of_free_mesh = false;  ///< a free mesh may have any number of corners near a plane
   Point points[capacity];
 
-  /// Of two points that act alike, the deeper one stays, with the feature of the first. Returns
-  /// whether the buffer is nearly full even after thinning, and must be emptied.
+  /// Adds a point. Of two with nearly the same normal and position, the deeper one stays, with the
+  /// feature id of the first. Returns whether the buffer is nearly full even after reduction, and
+  /// must be emptied.
   template <class Position>
   SCREE_INLINE bool add(const Point& point, const Position& position_of, double bound) {
     constexpr double alike = 1e-3;
@@ -41,8 +43,9 @@ struct WallPointBuffer {
     return count > capacity * 3 / 4;
   }
 
-  /// Of points with nearly one normal, keeps four that span the deepest ones, which hold the solid
-  /// now, and four that span all, which catch it when it tips.
+  /// Of each group of points with nearly one normal, keeps four that span the deepest ones, which
+  /// support the solid, and four that span all, which catch it if it tips. A free mesh keeps those
+  /// of `first_to_touch`.
   template <class Position>
   SCREE_APART void thin_out(const Position& position_of, double bound) {
     const double tolerance = depth_tolerance(bound);
@@ -68,7 +71,7 @@ struct WallPointBuffer {
   }
 
  private:
-  /// Null if all points have their bit in `seen`.
+  /// The deepest point whose bit is not set in `seen`, or null if there is none.
   [[nodiscard]] SCREE_INLINE const Point* deepest_unseen(std::uint32_t seen) const {
     const Point* deepest = nullptr;
     for (Index i = 0; i < count; ++i) {
@@ -99,7 +102,7 @@ struct WallPointBuffer {
       double least = infinity;
       for (Index i = 0; i < count; ++i) {
         if ((group >> i & 1U) == 0) continue;
-        // A later point must be clearly lower, or jitter would choose.
+        // A later point must be clearly lower, or jitter would decide.
         const double gap = points[i].gap + dot(tilt, position_of(points[i]));
         if (gap >= least - tolerance) continue;
         least = gap;
@@ -116,7 +119,8 @@ struct WallPointBuffer {
     return marks;
   }
 
-  /// Four points that span those of the group whose gaps are at most `most`, `deepest` among them.
+  /// A mask of up to four points that span those of the group with gaps of at most `most`. One of
+  /// them is as deep as `deepest`.
   template <class Position>
   [[nodiscard]] SCREE_INLINE std::uint32_t span_of(std::uint32_t group, double most,
                                                    const Point& deepest,

@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// From a point (r, 0, z) to a segment of a revolved wall's profile.
+/// The squared distance from a point (r, 0, z) to a segment of a revolved wall's profile.
 SCREE_INLINE double squared_distance(Span<const ProfilePoint> profile, Index segment,
                                      const Vec3d& point) {
   const Vec3d nearest =
@@ -33,7 +33,7 @@ SCREE_INLINE bool may_be_within(const Geometry& geometry, const Shape& wall, con
 }
 
 /// Calls `visit(shift, image)` for each periodic image of a point of the cell that may come within
-/// `reach` of what a wall has inside the cell. The point itself is image 0.
+/// `reach` of the part of a wall inside the cell. The point itself is image 0.
 template <class Visit>
 SCREE_INLINE void visit_images(const Periodicity& periodicity, const Vec3d& point, double reach,
                                Visit&& visit) {
@@ -43,7 +43,7 @@ SCREE_INLINE void visit_images(const Periodicity& periodicity, const Vec3d& poin
       [&](const Vec3d& shift) { visit(shift, shift == Vec3d{} ? 0 : ++images); });
 }
 
-/// The same test for a wall at `pose` and a point of the cell, also through periodic faces.
+/// As `may_be_within` above, for a wall at `pose` and a point of the cell with its periodic images.
 SCREE_APART bool may_be_within(const Periodicity& periodicity, const Geometry& geometry,
                                const Shape& wall, const Pose& pose, const Vec3d& point,
                                double reach) {

@@ -14,19 +14,20 @@ struct TankMesh {
   BvhNode leaf;
 };
 
-/// Positions are seen from the solid's centre, in the wall's axes. It is too large for the stack of
-/// a GPU's thread, and nothing in it outlasts a pair.
+/// The state of one query of a solid against a wall. Positions are relative to the solid's centre,
+/// in the wall's axes. It is too large for the stack of a GPU's thread, and nothing in it outlasts
+/// a pair.
 struct WallQuery {
   Pose frame;
-  Vec3d origin;  ///< of that frame, in the wall's own coordinates
+  Vec3d origin;  ///< the origin of `frame`, in the wall's own coordinates
   Convex solid;
   double reach = 0;
   double size = 0;  ///< the smaller bounding radius of the two, to which tolerances refer
   ContactPoints* report = nullptr;
   Index first_reported = 0;
-  WallPointBuffer<ContactPoint, 32> waiting;  ///< to be thinned out
+  WallPointBuffer<ContactPoint, 32> waiting;  ///< points that await reduction
 
-  ConvexWorkspace work;  ///< its `b` holds the edge of the wall that is being met
+  ConvexWorkspace work;  ///< its `b` holds the wall's edge that is being tested
   VisitedFlats flats;
   TankMesh tank;
 };
@@ -34,12 +35,12 @@ struct WallQuery {
 /// The solid's points that a plane could touch, or the overlap of its face with an edge.
 using LowPoints = PointBuffer<2 * most_face_corners + 1>;
 
-/// Hands over the points that wait.
+/// Moves the waiting points to the output buffer, transformed by `query.frame`.
 SCREE_APART void report_points(WallQuery& query) {
   ContactPoints& report = *query.report;
   for (Index i = 0; i < query.waiting.count; ++i) {
     const ContactPoint& point = query.waiting.points[i];
-    // Features are hashes, which may clash.
+    // Feature ids are hashes, which may collide. Count up to one that is free.
     Index feature = point.feature;
     for (Index other = query.first_reported; other < report.stored();) {
       const bool clashes = report.room[other].feature == feature;
@@ -52,7 +53,7 @@ SCREE_APART void report_points(WallQuery& query) {
   query.waiting.count = 0;
 }
 
-/// After the query's frame has been set. Points will be added to `report`.
+/// Starts collecting points, which will be added to `report`. `query.frame` must be set first.
 SCREE_INLINE void begin_query(const Vec3d& wall_position, double reach, double size,
                               bool has_free_mesh, ContactPoints& report, WallQuery& query) {
   query.origin = to_local({wall_position, query.frame.orientation}, query.frame.position);
@@ -72,14 +73,14 @@ SCREE_INLINE void end_query(const Shape& wall, WallQuery& query) {
     query.report->room[k].triangle = no_index;
 }
 
-/// Takes a point if it is within reach.
+/// Collects a point if it is within reach.
 SCREE_APART void collect(WallQuery& query, const ContactPoint& point) {
   if (point.gap <= query.reach && query.waiting.add(point, StoredPosition{}, query.size))
     report_points(query);
 }
 
-/// `wall_feature` names the part of the wall that the points lie on. `triangle` is for those that
-/// have none.
+/// Collects points with one normal. `wall_feature` is the id of the part of the wall that they lie
+/// on, and `triangle` is the default for those that have none.
 SCREE_APART void collect(WallQuery& query, Span<const ManifoldPoint> points, const Vec3d& normal,
                          Index wall_feature, Index triangle) {
   for (Index i = 0; i < points.size; ++i) {
@@ -89,7 +90,7 @@ SCREE_APART void collect(WallQuery& query, Span<const ManifoldPoint> points, con
   }
 }
 
-/// Takes four of the points in `work.clip.overlap`, which all have the wall beneath them.
+/// Collects up to four of the points in `work.clip.overlap`, which all have the wall beneath them.
 SCREE_INLINE void collect_manifold(WallQuery& query, const Separation& deepest, Index wall_feature,
                                    Index triangle = no_index) {
   Manifold& manifold = query.work.manifold;
