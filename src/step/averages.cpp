@@ -6,7 +6,7 @@
 namespace scree {
 namespace {
 
-/// The finest powers of two with which so many terms cannot overflow.
+/// The fixed-point quanta: the smallest powers of two with which a sum of `terms` cannot overflow.
 Scales quanta_for(const Scales& largest, std::uint64_t terms) {
   const auto quantum = [&](double size) {
     return size > 0
@@ -103,7 +103,7 @@ std::vector<Means> Averages::means_of(
   means.reserve(rest.size());
   for (const Sums& sums : rest) means.push_back(means_of(sums, volume));
 
-  // The last table has what the others leave.
+  // The last table needs no sum of its own: it is the total less all the other tables.
   const Index tables = contributions_.rules.kinds.size;
   Contributions of_table = contributions_;
   of_table.impacts = {};

@@ -14,31 +14,31 @@ namespace scree {
 std::vector<float> normal_forces(const RankContext& context, double to_newtons, Index grains,
                                  const ContactFinder& finder);
 
-/// All members are collective. It is good until the grains change.
+/// Averages over the grains' present state; valid until they change. All members are collective.
 class Averages {
  public:
-  /// The contacts and the impacts have the impulses of the last step.
+  /// `finder` and `impacts` must hold the impulses of the last step.
   Averages(const RankContext& context, double mass_unit, double to_newtons, const Rules& rules,
            const GrainStore& store, const ContactFinder& finder, Span<const Impact> impacts,
            const CellReport& cell);
 
   [[nodiscard]] Means in(const Region& region) const;
-  /// With x running fastest.
+  /// The averages in each cell of the field's grid, with x running fastest.
   [[nodiscard]] std::vector<Means> on(const FieldTable& field) const;
 
  private:
-  /// Of cells with this volume each. `sum` gives their Sums over all ranks.
+  /// The averages in cells of this `volume` each. `sum` returns their Sums over all ranks.
   [[nodiscard]] std::vector<Means> means_of(
       const std::function<std::vector<Sums>(const Contributions&)>& sum, double volume) const;
   [[nodiscard]] Means means_of(const Sums& sums, double volume) const;
 
-  /// That of a cell that deforms, in a region with this `middle`.
+  /// Adds the mean flow of a deforming periodic cell at `middle`, the centre of the region.
   void add_flow(Means& means, const Vec3d& middle) const;
 
   RankContext context_;
   CellReport cell_;
   double mass_unit_;
-  double to_newtons_;  ///< from an impulse of the last step
+  double to_newtons_;  ///< converts an impulse of the last step to a force
   Array<std::uint64_t> loads_;
   Contributions contributions_;
 };

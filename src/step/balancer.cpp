@@ -6,8 +6,8 @@
 namespace scree {
 namespace {
 
-/// Grains and contacts by which the busiest rank must exceed the mean. Fewer cost less than a
-/// message.
+/// The least excess of the busiest rank over the mean, in grains plus contacts, that justifies a
+/// rebalance. A smaller one costs less than a message.
 constexpr double least_excess = 50;
 constexpr int longest_pause = 16;
 

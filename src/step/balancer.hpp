@@ -1,4 +1,4 @@
-// Cuts space anew when the ranks' shares of the work have drifted apart.
+// Dynamic load balancing: repartitions space when the ranks' work has become uneven.
 #pragma once
 
 #include "decomposition/cuts.hpp"
@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// Its members decide alike on every rank. Nothing that it does changes a result.
+/// Every rank takes the same decisions. Rebalancing never changes a result.
 class Balancer {
  public:
   Balancer(const RankContext& context, double max_imbalance)
@@ -16,7 +16,7 @@ class Balancer {
   [[nodiscard]] bool is_due(const ContactTotals& totals) const;
   /// Collective. Cuts that would share the work of these contacts evenly.
   [[nodiscard]] Cuts cut(const ContactView& contacts, const GrainStore& store) const;
-  /// To be told of each step's contacts, once they are final.
+  /// Records the imbalance. Call it once in each step, when the contacts are final.
   void note(const ContactTotals& totals, bool was_cut);
 
   [[nodiscard]] const Balance& balance() const { return balance_; }
@@ -25,7 +25,7 @@ class Balancer {
   RankContext context_;
   double limit_;
   Balance balance_;
-  int pause_ = 0;  ///< steps: it grows while new cuts do little good
+  int pause_ = 0;  ///< back-off in steps, which grows while rebalancing helps little
   int pause_left_ = 0;
 };
 

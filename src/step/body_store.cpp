@@ -81,7 +81,7 @@ DriftSums BodyStore::diagnose(const Interactions& interactions, const Drift& dri
   report.bodies = grains.count + model_.scene.bodies.size();
   report.kinetic_energy = grains.kinetic_energy.value() * model_.mass_unit;
   const Index unsound = named_.report(interactions.on_host(), report);
-  // The report is whole by now, and can be read after a failure.
+  // Throw only here, so that the report is complete and can be read after a failure.
   if (unsound != no_index) fail_for_named(unsound, report);
   if (grains.unsound != Diagnostics::nobody) fail_for(grains.unsound, grains.unsound_group, report);
   return grains.drift;

@@ -7,11 +7,12 @@
 
 namespace scree {
 
-/// Grains are divided among the ranks and live on the device. Named bodies follow formulas, so
-/// they live on its host: see joints/mechanisms.hpp. Each stage here moves both, by the same laws.
+/// Grains are divided among the ranks and stored on the device. Named bodies follow formulas, so
+/// they are stored on the host: see joints/mechanisms.hpp. Each stage applies the same laws to
+/// both.
 class BodyStore {
  public:
-  /// It takes the origin's grains.
+  /// Moves the grains out of the initial state.
   BodyStore(const RankContext& context, const Model& model, const Clock& clock, Origin& origin);
 
   [[nodiscard]] GrainStore& grains() { return grains_; }
@@ -19,22 +20,23 @@ class BodyStore {
   [[nodiscard]] NamedBodies& named() { return named_; }
   [[nodiscard]] const NamedBodies& named() const { return named_; }
 
-  /// Finds how the named bodies would cross the coming step untouched. The forces on a grain need
-  /// no plan: see kernels/integrate/forces.hpp. Throws a RunError if a formula fails.
-  /// `by_fluid` has a force for each body here, or none.
+  /// Predicts the named bodies' free flight through the coming step. That of grains is not stored:
+  /// see kernels/integrate/forces.hpp. Throws a RunError if a formula fails. `by_fluid` has a force
+  /// for each named body on this rank, or is empty.
   void apply_forces(const Interactions& interactions, Readings now, Readings next,
                     std::span<const Vec3d> by_fluid, const StepReport& report);
-  /// Makes room for where the velocity pass sends the bodies, for another attempt at the step.
+  /// Widens the envelopes to cover the solved motion, before the step is tried again.
   void widen_envelopes(const Interactions& interactions, Span<const Sphere> spheres,
                        const Rebounds& rebounds, const Increments& solved);
-  /// Takes up the velocity pass, whose rows the later passes overwrite.
+  /// Applies the velocity increments, before the position correction overwrites their rows.
   void update_velocities(const Interactions& interactions, const Rebounds& rebounds,
                          const Increments& solved);
-  /// Ends the step. It takes the way that each grain goes from its row's clearance.
+  /// Moves all bodies to the end of the step, and subtracts each grain's travel from its clearance.
   void integrate(const Interactions& interactions, const Rebounds& rebounds,
                  const Corrections& corrections, const CellStrain& cell, Span<float> clearances);
-  /// Collective. Fills in the report's bodies and energy, and returns what the grains add to the
-  /// drift. Throws a RunError if any body's motion is not sound. `dormant` grains are only counted.
+  /// Collective. Fills in the report's bodies and kinetic energy, and returns the sums for the
+  /// drift of the neighbour list. Throws a RunError if any body's motion is NaN or impossibly fast.
+  /// `dormant` is the number of dormant grains, which add only to the count of bodies.
   DriftSums diagnose(const Interactions& interactions, const Drift& drift, std::uint64_t dormant,
                      StepReport& report) const;
 

@@ -1,5 +1,5 @@
-// A step's bonds on all ranks: how exactly they are solved, and whether the step resolves what they
-// do. kernels/bonds/ has their law.
+// Checks a step's bonds on all ranks: whether the sweeps suffice for their stiffness, and whether
+// the step resolves their loads. The bond law is in kernels/bonds/.
 #pragma once
 
 #include "kernels/bonds/bond_set.hpp"
@@ -7,25 +7,26 @@
 
 namespace scree {
 
+/// How well a step has resolved its bonds.
 struct BondMeasures {
-  double phase = 0;      ///< the largest frequency × the step
-  double blow = 0;       ///< see FindSharpestBlow
-  bool is_exact = true;  ///< whether there were sweeps enough for that phase
+  double phase = 0;  ///< ω h: the highest angular frequency of a bond × the step
+  double blow = 0;   ///< the largest possible change of a bond's load in the step ÷ its strength
+  bool is_exact = true;  ///< whether there were enough sweeps for that ω h
 
-  /// Whether the step may have left a bond whole that should have broken.
+  /// Whether the step may have left a bond intact that should have broken.
   [[nodiscard]] bool is_doubtful() const { return !is_exact || blow > 1; }
 };
 
-/// Its members are collective.
+/// Prepares and measures the bonds of one solve. All members are collective.
 class Bonding {
  public:
-  /// The bonds must outlive it.
+  /// `bonds` must outlive this object.
   Bonding(const RankContext& context, BondSet& bonds)
       : context_(context), bonds_(bonds), largest_(context.device, 1) {}
 
-  /// Once the bonds have their step lengths.
+  /// Warm starts the bonds and tells `rule` their largest ω h. They must have their step lengths.
   void prepare(StoppingRule& rule);
-  /// After the velocity pass, with its increments.
+  /// Updates the bonds from the velocity increments in `rows`, after the velocity pass.
   [[nodiscard]] BondMeasures conclude(Span<const Row> rows);
 
  private:

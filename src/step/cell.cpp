@@ -9,12 +9,14 @@
 namespace scree {
 namespace {
 
-/// The inertial number at which it closes in on a loose sample, unless the scene sets a rate.
+/// The inertial number at which stress control compresses a loose sample, unless the scene sets a
+/// rate.
 constexpr double approach_number = 0.003;
-/// Steps four times as long as these two allow raise the stress ratio of a steady shear by 3%.
+/// The limits of a step: its strain, and its length. Steps four times as long as these allow raise
+/// the stress ratio of a steady shear by 3%.
 constexpr double usual_strain = 0.002;
 constexpr double longest_step_share = 0.1;  ///< of the inertial time
-/// In a step that the scene gives.
+/// The largest strain in one step, even if the scene sets the step.
 constexpr double most_strain = 0.1;
 
 /// The same lattice, with each tilt no more than half of its period.
@@ -43,7 +45,7 @@ DeformingCell::DeformingCell(const Model& model, const Clock& clock, Interaction
   }
   if (solid_volume_ == 0) throw InputError(scene.cell->place, "the cell holds no grains");
   density_ = model.moving_mass / solid_volume_;
-  // As light as the sweeps can bear, so that it holds a stress closely however large it is.
+  // The least inertia that the sweeps tolerate, so that even a large cell holds its stress closely.
   inertia_ = model.moving_mass * square(2 * model.max_grain_radius);
   if (!saved.empty()) report_ = saved.front();
   take_shape(saved.empty() ? scene.periodicity.shape() : report_.shape);
@@ -59,7 +61,7 @@ double DeformingCell::inertial_time(double stress, double diameter) const {
   return diameter * root(density_ / stress);
 }
 
-/// A length shrinks by just e^(−rate × step).
+/// The normal rates are set so that one step scales a length by exactly e^(−rate × step).
 Triangular3d DeformingCell::prescribed_rate(Readings midway) const {
   const CellTable& table = *model_.scene.cell;
   const double step = clock_.step();
@@ -86,8 +88,8 @@ Vec3d DeformingCell::held_stresses(Readings midway) const {
 }
 
 double DeformingCell::fastest_rate(double stress, double prescribed, double kinetic_energy) const {
-  // Grains that bounce shake the cell as one more degree of freedom. To cut off one side of that
-  // would lower the mean stress.
+  // Bouncing grains shake the cell like one more degree of freedom. Clipping one side of that
+  // fluctuation would lower the mean stress.
   const double freedoms = 3 * static_cast<double>(model_.census.grain_count());
   const double shaking = interactions_.on_host().has_restitution
                              ? root(2 * kinetic_energy / (freedoms * inertia_))
@@ -101,7 +103,7 @@ double DeformingCell::longest_step(double held) const {
   const auto for_stress = [&](double stress) {
     return longest_step_share * inertial_time(stress, 2 * model_.min_radius);
   };
-  // In a jam the stress has no bound.
+  // The measured stress is unbounded in a jam, so its limit on the step has a floor.
   const double for_measured = max(for_stress(norm_bound(report_.stress)), model_.longest_step / 32);
   return min(usual_strain / norm_bound(planned_), held > 0 ? for_stress(held) : for_measured);
 }
@@ -123,7 +125,8 @@ void DeformingCell::plan(Readings now, double kinetic_energy) {
     if (!model_.scene.cell->stress[axis]) continue;
     const double stress = stresses[axis];
     const double fastest = fastest_rate(stress, prescribed, kinetic_energy);
-    // Only the grains can push it faster than that, and it does not coast on when they stop.
+    // Only the grains can drive the cell faster than `fastest`, and it must not coast on
+    // afterwards.
     const double kept = stress == 0 ? 0 : fastest;
     const double rate = planned_.diagonal[axis] = clamp(report_.rate.diagonal[axis], -kept, kept);
     servo.yield[axis] = yield;
@@ -140,13 +143,14 @@ void DeformingCell::plan(Readings now, double kinetic_energy) {
   const double of_motion = density_ * square(model_.speed_scale);
   const double of_springs =
       model_.elastic_impulse / (square(model_.min_radius) * model_.longest_step);
-  // The largest force is some ten times the mean, and a contact's step a fraction of a grain's
-  // mass.
+  // The largest force is some ten times the mean, and a contact's step length is a fraction of a
+  // grain's mass.
   constexpr double far_beyond_any_load = 3000;
   drive_ = {.servo = servo,
             .usual_virial = max(max(held, measured), max(of_motion, of_springs)) * to_virial,
             .usual_load = far_beyond_any_load * held / (density_ * model_.min_radius),
-            // A slower rebound has a thousandth of the work of moving a grain against that stress.
+            // A slower rebound has about a thousandth of the energy needed to move a grain against
+            // the stress.
             .least_impact_speed = 0.05 * root(measured / density_)};
   step_limit_ = longest_step(held);
 }

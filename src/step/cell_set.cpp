@@ -17,7 +17,7 @@ CellSet::CellSet(const RankContext& context, const NeighbourList& list,
 void CellSet::aim(const CellDrive& drive, std::uint64_t contacts_and_grains) {
   servo_ = drive.servo;
   quantum_ = std::ldexp(1.0, std::ilogb(drive.usual_virial) - 40);
-  // A contact may also have been struck several times.
+  // The factor leaves room for contacts that also have several impacts.
   const double terms = 16 * static_cast<double>(contacts_and_grains);
   quanta_ = {static_cast<float>(1 / quantum_), static_cast<float>(0x1p62 / terms)};
   parts_.clear();
@@ -54,7 +54,7 @@ void CellSet::aim_correction(const SolverInput& input, Span<const Row> /*rows*/,
 
 void CellSet::warm_start(Pass /*pass*/) {
   if (!joins_all()) return;
-  // No contact has acted yet.
+  // Clear the contact sets' virials: no contact has acted yet.
   context_.device.clear(parts_.write().data, sizeof(Virial) * contacts_.size());
   respond();
 }

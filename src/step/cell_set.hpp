@@ -1,5 +1,5 @@
-// The periodic cell as a constraint set: it holds stresses by giving way to all contacts, after
-// each sweep. kernels/solve/virial.hpp has the mechanics.
+// Stress control of the periodic cell, as a constraint set: after each sweep, the cell's strain
+// rate responds to the virial of all contacts. kernels/solve/virial.hpp has the mechanics.
 #pragma once
 
 #include <memory>
@@ -11,35 +11,36 @@
 
 namespace scree {
 
-/// What the cell asks of a step's solve, in the solver's units.
+/// The cell's input to a step's solve, in the solver's units.
 struct CellDrive {
   CellServo servo;
-  double usual_virial = 1;  ///< no sound one is a hundred thousand times as large
-  double usual_load = 0;    ///< m/s²: far more than the stress that it holds puts on any contact
+  /// Scale of the fixed-point sums; a sound virial is under 10⁵ times this.
+  double usual_virial = 1;
+  double usual_load = 0;  ///< m/s²: far above the load that the target stress puts on any contact
   double least_impact_speed = 0;  ///< m/s
 };
 
-/// What the velocity pass has found.
+/// The cell's output from the velocity pass.
 struct CellLoad {
-  Vec3d rate_change;    ///< 1/s: of its extension, from the planned one
+  Vec3d rate_change;    ///< 1/s: the solved rate of extension less the planned one
   Triangular3d virial;  ///< of the contacts, the impacts and the grains' motion; it is symmetric
   std::uint64_t loaded_contacts = 0;
 };
 
-/// All that is not const is collective.
+/// Non-const members are collective.
 class CellSet final : public ConstraintSet {
  public:
-  /// All of them must outlive it.
+  /// The arguments must outlive this object.
   CellSet(const RankContext& context, const NeighbourList& list,
           std::span<ContactSet* const> contacts);
 
-  /// Before `prepare`, for a step with so many of those on all ranks.
+  /// Sets the stress control for a step; call before `prepare`. The count is over all ranks.
   void aim(const CellDrive& drive, std::uint64_t contacts_and_grains);
-  /// Before the velocity pass. The cell did not give way to them, but does so in that pass.
+  /// Adds the impacts' virial, before the velocity pass. The cell responds to it only in that pass.
   void set_impacts(Span<const Impact> impacts);
-  /// After it.
+  /// The stress and the change of rate, after the velocity pass.
   [[nodiscard]] CellLoad load();
-  /// 1/s: its response in the pass that has just ended.
+  /// 1/s: the change of the rates of extension in the pass that has just ended.
   [[nodiscard]] Vec3d rate_change() const;
 
   void prepare(const SolverInput& /*input*/) override {}
@@ -53,10 +54,10 @@ class CellSet final : public ConstraintSet {
   void end_sweep() override;
 
  private:
-  /// Leaves each set's in its place among the parts.
+  /// Writes the virial of each contact set to its entry of `parts_`.
   template <bool is_whole>
   void sum_contacts();
-  /// To the sum of the parts on all ranks.
+  /// Sums `parts_` over all ranks, and updates the cell's rates from that virial.
   void respond();
   void respond_to(Span<const Virial> virial);
 
@@ -68,8 +69,9 @@ class CellSet final : public ConstraintSet {
   double quantum_ = 1;
   VirialScale quanta_;
   std::vector<PackedArray<Branch>> memory_;
-  std::vector<Packed<Branch>> branches_;  ///< of each set's slots
-  Array<Virial> parts_;  ///< of each set, of the grains' motion, and of the impacts
+  std::vector<Packed<Branch>> branches_;  ///< branch vectors, for each set's slots
+  /// The virial of each set, then of the grains' motion, then of the impacts.
+  Array<Virial> parts_;
   Array<Virial> total_;
   Array<CellResponse> response_;
 };

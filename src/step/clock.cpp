@@ -9,7 +9,7 @@ Clock::Clock(const Model& model, const ClockState& state)
       period_(is_given_ ? model.scene.step : 10 * power_of_ten_below(model.longest_step)),
       state_(state) {
   if (state_.step > 0) return;
-  // Nothing is known yet of what will happen, so chosen steps begin short.
+  // Nothing is known of the motion yet, so an adaptive step begins short.
   fit(model.longest_part / (is_given_ ? 1 : 16));
   state_.last_kick = model.longest_step;
 }

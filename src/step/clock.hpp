@@ -22,25 +22,25 @@ class Clock {
   [[nodiscard]] const ClockState& state() const { return state_; }
   [[nodiscard]] double time() const { return time_at(state_.ticks); }
   [[nodiscard]] double step() const { return seconds(state_.step); }
-  /// The first step is taken to follow one of its own length.
+  /// s: the length of the previous step. Before the first step, it is that step's own length.
   [[nodiscard]] double last_step() const {
     return state_.last_step > 0 ? seconds(state_.last_step) : step();
   }
-  /// See `Rules::kick`.
+  /// s: the mean of the last and the coming step, for which forces act. See `Rules::kick`.
   [[nodiscard]] double kick() const { return (last_step() + step()) / 2; }
-  /// That of the last step, whose impulses the contacts have.
+  /// s: the `kick` of the last step, to which the contacts' stored impulses belong.
   [[nodiscard]] double last_kick() const { return state_.last_kick; }
 
-  // Of the whole step that the coming one belongs to.
+  // The time at the end of the whole step that the coming step is part of.
   [[nodiscard]] double end() const;
   [[nodiscard]] double whole_step() const { return is_given_ ? period_ : step(); }
-  /// The share of it that has passed.
+  /// The fraction of the whole step that has passed.
   [[nodiscard]] double progress() const;
-  /// The coming step's share of what is left of it.
+  /// The coming step ÷ what is left of the whole step.
   [[nodiscard]] double share_of_rest() const;
 
-  /// Gives the coming step the longest length that can begin now and is at most this, or else the
-  /// shortest. Returns whether that is another.
+  /// Sets the coming step to the longest length, up to `most`, that may begin at this time, or else
+  /// to the shortest. Returns whether the length has changed.
   bool fit(double most);
   void advance();
 

@@ -6,9 +6,9 @@
 namespace scree {
 namespace {
 
-/// Every rank holds them all, so a larger bed has wider ones.
+/// Every rank holds the whole grid, so a larger bed gets wider cells.
 constexpr double most_cells = 2048;
-/// A grain adds at most so many quanta to a sum, which leaves room for a hundred million of them.
+/// The most fixed-point quanta that one grain adds to a sum. That leaves room for 10⁸ grains.
 constexpr double most_quanta = 0x1p36;
 
 CoarseGrid grid_for(const CoarseExtent& loaded, const Periodicity& periodicity,
@@ -56,7 +56,8 @@ struct SmoothField {
   double size = 0;                ///< see `CoarseCorrection::find`
 };
 
-/// `unit` is a right side's quantum ÷ an entry's.
+/// Assembles and solves the Galerkin system. `unit` is the fixed-point quantum of the right side ÷
+/// that of the matrix.
 SmoothField solve_field(const std::vector<int>& nodes, const std::vector<std::uint64_t>& sums,
                         double unit) {
   const int size = std::ranges::max(nodes) + 1;
@@ -70,7 +71,7 @@ SmoothField solve_field(const std::vector<int>& nodes, const std::vector<std::ui
         entries.emplace_back(cell[k], cell[l], from_fixed(*word));
         entries.emplace_back(cell[l], cell[k], from_fixed(*word++));
       }
-      // A little more keeps it definite despite rounding, and where a node has few grains.
+      // Regularise: the matrix must stay definite despite rounding, and at nodes with few grains.
       entries.emplace_back(cell[k], cell[k], from_fixed(*word++) * 1.00001 + 1e4);
     }
   }
@@ -81,7 +82,7 @@ SmoothField solve_field(const std::vector<int>& nodes, const std::vector<std::ui
 
   const Eigen::VectorXd weights = matrix.diagonal();
   SmoothField found{.size = root(weights.dot(field.cwiseAbs2()) / weights.sum())};
-  // Much of a small field is the noise of rounding, which would shake the bed if taken in full.
+  // A small field is largely rounding noise, which would shake the bed if applied in full.
   const double gain = found.size < 0.01 ? 0.6 : 1;
   for (const int node : nodes)
     found.at_corners.push_back(static_cast<float>(clamp(gain * field[node], -0.9, 1e3)));
@@ -100,7 +101,7 @@ double CoarseCorrection::find(const SolverInput& input, const CoarseSums& sums) 
   const CoarseExtent all = context_.exchanging([&] { return context_.ranks.reduce(here); });
   changes_.reset_to_zeros(device, count);
   largest_change_ = 0;
-  // Loads may be too faint to square, and those of a diverging solve are no numbers.
+  // Squares of very small loads underflow, and the loads of a diverging solve are NaN.
   if (!std::isnormal(all.largest_side) || !std::isnormal(static_cast<float>(all.largest_entry)))
     return 0;
 

@@ -1,8 +1,9 @@
-// Carries a load through a deep bed, which sweeps do only one grain at a time.
+// The coarse-grid correction, which carries a load through a deep bed at once. Sweeps pass it on by
+// only one grain at a time.
 //
 // It finds the smooth field p by which to scale the impulses, γ → (1 + p) γ, so that the residual
-// does no work on any such change. All ranks assemble that small system together, and each solves
-// it.
+// does no work on any such change. All ranks assemble that small Galerkin system together, and each
+// solves it. See docs/theory/method.md.
 #pragma once
 
 #include "kernels/solve/coarse_grid.hpp"
@@ -17,11 +18,11 @@ class CoarseCorrection {
   CoarseCorrection(const RankContext& context, const Model& model, NeighbourList& list)
       : context_(context), model_(model), list_(list) {}
 
-  /// Collective. Returns the root of the mean of p², weighted by the loads.
+  /// Collective. Solves for p, and returns its root mean square, weighted by the loads.
   double find(const SolverInput& input, const CoarseSums& sums);
   /// p at each row.
   [[nodiscard]] Span<const float> changes() const { return changes_.read(); }
-  /// The largest p of the last that it found.
+  /// The largest p from the last call of `find`.
   [[nodiscard]] float largest_change() const { return largest_change_; }
 
  private:

@@ -12,7 +12,7 @@
 namespace scree {
 namespace {
 
-/// A point with levers takes the room of so many pairs of spheres.
+/// A contact point with lever arms takes as much memory as this many pairs of spheres.
 constexpr std::uint64_t pairs_in_a_point = 4;
 
 }  // namespace
@@ -94,7 +94,8 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
   point_extremes_.clear();
   named_degrees_.reset_to_zeros(context_.device, colliders.shared.bodies.size);
 
-  // The narrow phase waits for several counts in turn. Meanwhile a GPU has the pairs of spheres.
+  // The narrow phase waits for several counts in turn, so it has its own stream. Meanwhile a GPU
+  // works on the pairs of spheres.
   points_begun_.order(context_.device, Stream::main, Stream::urgent);
   update_sphere_pairs(rules, memories);
   const bool fits = update_points(interactions, named, colliders, memories);
@@ -112,7 +113,7 @@ void ContactFinder::follow_named(const NamedBodies& named) {
   if (std::exchange(named_moves_, named.mechanisms().moves()) == named.mechanisms().moves()) return;
   named_memory_.follow(named, context_);
   shape_numbers_.assign(context_.device, named.shape_numbers());
-  // They knew nothing of the shapes that have arrived.
+  // The clearances were measured without the shapes that have arrived.
   clearances_ = {};
   nearness_ = {};
 }
@@ -280,7 +281,7 @@ void ContactFinder::agree(bool fits, const Rules& rules, Index grain_count,
                           const NamedBodies& named) {
   const Mechanisms& mechanisms = named.mechanisms();
   totals_ = fits ? own_totals(rules, grain_count) : ContactTotals{};
-  // A tenth of a radian counts as a quarter of a diameter, whether or not anything is near.
+  // Limit rotation even with nothing near: 0.1 rad counts as a travel of a quarter of a diameter.
   for (const NamedBody& body : named.all())
     totals_.max_travel = max(totals_.max_travel, 2.5 * body.turn());
   std::uint64_t overflows = fits ? 0 : 1;

@@ -12,7 +12,7 @@
 
 namespace scree {
 
-/// What all ranks know of a step's contacts.
+/// Totals of a step's contacts, the same on all ranks.
 struct ContactTotals {
   std::uint64_t count = 0;
   double max_overlap = 0;
@@ -22,31 +22,32 @@ struct ContactTotals {
   double mean_work = 0;
 };
 
+/// Finds each step's contacts among the listed pairs, and keeps their warm-start impulses.
 class ContactFinder {
  public:
   /// The list must outlive it.
   ContactFinder(const RankContext& context, const NeighbourList& list,
                 std::vector<NamedImpulse> between_named);
 
-  /// Hands to the grains the impulses that will not stay in their slots. With `all`, the list may
-  /// then be made anew.
+  /// Stores with the grains the warm-start impulses of the pairs that are about to leave the list.
+  /// After `LeavingPairs::all`, the list may be rebuilt.
   void remember(LeavingPairs leaving, GrainStore& store);
-  /// Before the list is made anew.
+  /// Frees all that is indexed by the list's rows or pairs. Call before a rebuild.
   void forget_list();
-  /// Collective. Finds the contacts of the list's present rows, and gives each the impulse that it
-  /// had. Throws a RunError if a rank has more than it could hold.
+  /// Collective. Finds the contacts of the list's present rows, and gives each its warm-start
+  /// impulse. Throws a RunError if a rank has more contacts than its memory can hold.
   void update(const Interactions& interactions, const NamedBodies& named, GrainStore& store);
-  /// Once the list has been made anew, if any grains are asleep.
+  /// Sets aside the impulses of the sleepers' frozen contacts. Call after a rebuild if any sleep.
   void set_frozen_aside(const GrainStore& store) {
     frozen_ = frozen_impulses_of(context_.device, store);
   }
-  /// The grains with all their impulses, which `remember` would give them.
+  /// A copy of the grains, with all the impulses that `remember` would store with them.
   [[nodiscard]] Migrants copy_out(const GrainStore& store) const;
-  /// Those between two named bodies, from a finder that has the same such contacts.
+  /// Copies the impulses between named bodies from `other`, which must have the same such contacts.
   void copy_named_impulses(const ContactFinder& other);
-  /// The impulses are about to change, which outdates what the grains remember.
+  /// Drops the impulses stored with the grains, which the solve is about to make stale.
   void begin_solve(GrainStore& store);
-  /// For a step of another length; or with 0, for a cold start.
+  /// Rescales the warm start for a step of another length. A factor of 0 gives a cold start.
   void scale_impulses(float factor);
 
   [[nodiscard]] Contacts& contacts() { return contacts_; }
@@ -55,36 +56,37 @@ class ContactFinder {
   [[nodiscard]] ContactView view() const { return {list_.rows(), list_.pairs(), contacts_}; }
   [[nodiscard]] const ContactTotals& totals() const { return totals_; }
   [[nodiscard]] const Duties& duties() const { return duties_; }
-  /// Each free named body's constraints on all ranks.
+  /// The number of constraints on each free named body, summed over the ranks.
   [[nodiscard]] const Array<Index>& named_degrees() const { return named_degrees_; }
-  /// Of each row. Whoever moves the grains takes the ways that they go from these.
+  /// Each row's clearance from the named shapes. The integrator subtracts the grain's travel.
   [[nodiscard]] Array<float>& clearances() { return clearances_; }
   [[nodiscard]] const ImpulseMemory& named_memory() const { return named_memory_; }
-  /// Of each of the scene's bond tables: this rank's share of those that hold.
+  /// For each bond table, this rank's share of the intact bonds.
   [[nodiscard]] std::vector<std::uint64_t> count_own_bonds(Index tables) const;
 
  private:
-  /// Frees the memories of all pairs, if the grains hold them.
+  /// Frees the grains' stored impulses, if they hold those of all pairs.
   void drop_memories(GrainStore& store);
-  /// Collective. Notes which named shapes are here, if that has changed.
+  /// Collective. Updates the named shapes on this rank, if mechanisms have migrated.
   void follow_named(const NamedBodies& named);
   void flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
                    Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes, Span<const Bond> bonds);
   void update_sphere_pairs(const Rules& rules, const Memories& memories);
-  /// Those of the narrow phase. Returns whether they fit.
+  /// Runs the narrow phase. Returns whether its contacts fit in memory.
   bool update_points(const Interactions& interactions, const NamedBodies& named,
                      const Colliders& colliders, const Memories& memories);
   void flag_near_grains(const Rules& rules, const NamedBodies& named);
-  /// Appends those of the rows with this Nearness. It and the next two return whether they fit.
+  /// Appends the candidate pairs of named shapes and rows with this Nearness. This function and the
+  /// next two return whether their results fit in memory.
   bool add_named_candidates(const Colliders& colliders, std::uint8_t nearness);
   bool find_walls(const Colliders& colliders);
   bool find_shapes(const Colliders& colliders);
   void add_named_contacts(const Interactions& interactions, const NamedBodies& named);
   void index(const Colliders& colliders, const Memories& memories, Index of_grains,
              PointContacts& list);
-  /// As if there were no other rank, and without a mean. It waits for the device.
+  /// The totals of this rank alone, without `mean_work`. Waits for the device.
   ContactTotals own_totals(const Rules& rules, Index grain_count);
-  /// Finds the totals, the duties, and each named body's number of constraints on all ranks.
+  /// Collective. Finds the totals, which ranks solve each mechanism, and `named_degrees`.
   void agree(bool fits, const Rules& rules, Index grain_count, const NamedBodies& named);
 
   RankContext context_;
@@ -97,11 +99,11 @@ class ContactFinder {
   std::vector<ShapeContact> among_named_;
   ImpulseMemory named_memory_;
   std::optional<std::uint64_t> named_moves_;  ///< `Mechanisms::moves` at the last update
-  Array<Index> shape_numbers_;                ///< `NamedBodies::shape_numbers` then
-  /// Whether the grains hold all impulses as they stand, as they do when a run begins.
+  Array<Index> shape_numbers_;                ///< `NamedBodies::shape_numbers` at the last update
+  /// Whether the grains hold up-to-date copies of all impulses, as they do when a run begins.
   bool remembers_all_ = true;
-  /// Until the first solve the grains keep them, since a script may yet bring back contacts that
-  /// the scene alone does not have.
+  /// Until the first solve the grains keep their stored impulses, since a script may still bring
+  /// back contacts that the scene alone does not have.
   bool is_before_first_solve_ = true;
 
   ActivePairs shape_pairs_;

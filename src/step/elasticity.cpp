@@ -21,14 +21,15 @@ SpringMeasures Elasticity::measure(const SolverInput& input, double kinetic_ener
   const Rules& rules = input.rules;
   const SpringWork sums = sweeper_.spring_work(sweeper_.rows(), model_.energy_quantum());
   const double stored = model_.joules_in(sums.energy) * rules.step / rules.kick;
-  // What is slight beside a fall through this share of a radius is no result.
+  // An energy floor: what is small beside a fall through 3% of a radius does not matter.
   const double slight =
       (model_.moving_mass + model_.poured_mass) * length(rules.gravity) * 0.03 * rules.min_radius;
   const auto share_of = [whole = kinetic_energy + stored + slight](double part) {
     return part > 0 ? min(part / whole, 1.0) : 0;
   };
   const double net = std::fabs(model_.joules_in(sums.work));
-  // A wave loads some contacts as it unloads others. But so does the noise of an inexact solve.
+  // A wave loads some contacts as it unloads others, so count each one's absolute work. The noise
+  // of an inexact solve looks the same, so there only the net work counts.
   const double work = input.passes.springs.is_exact ? model_.joules_in(sums.traffic) : net;
   return {share_of(work + of_impacts), share_of(net), share_of(sums.liveliest * model_.mass_unit),
           context_.largest(excess_) * rules.step};

@@ -1,5 +1,5 @@
-// A step's elastic contacts on all ranks: how exactly they are solved, and whether the step
-// resolves what they do. kernels/solve/hertz.hpp has their law.
+// Checks a step's elastic contacts on all ranks: whether the sweeps suffice for their stiffness,
+// and whether the step resolves their energy. The contact law is in kernels/solve/hertz.hpp.
 #pragma once
 
 #include "src/step/stopping_rule.hpp"
@@ -7,22 +7,23 @@
 
 namespace scree {
 
+/// How well a step has resolved its elastic contacts.
 struct SpringMeasures {
-  /// The share of the scene's energy that elastic contacts take or give faster than the step
+  /// The fraction of the scene's energy that elastic contacts store or release faster than the step
   /// resolves.
   double unresolved_share = 0;
-  /// The part of it that the lasting contacts, taken together, store or give back.
+  /// The part of that fraction which is the net work of the lasting contacts.
   double wave_share = 0;
-  /// The largest share in the vibration of one contact that the step resolves. A longer step would
+  /// The largest fraction of the energy in one contact's resolved vibration. A longer step would
   /// damp it.
   double vibration_share = 0;
-  double excess_overlap = 0;  ///< m: the largest that no force explains, as the step began
+  double excess_overlap = 0;  ///< m: the largest overlap that no force explains, as the step began
 };
 
-/// Its members are collective.
+/// Prepares and measures the elastic contacts of one solve. All members are collective.
 class Elasticity {
  public:
-  /// All of them must outlive it.
+  /// The arguments must outlive this object.
   Elasticity(const RankContext& context, const Model& model, Sweeper& sweeper,
              std::span<ContactSet* const> contacts)
       : context_(context),
@@ -31,9 +32,10 @@ class Elasticity {
         contacts_(contacts),
         excess_(context.device, 1) {}
 
-  /// Gives the prepared contacts their compliances, and the input its SpringSettings.
+  /// Sets the compliances of the prepared contacts, and the SpringSettings of `input`.
   void prepare(SolverInput& input, StoppingRule& rule);
-  /// After the velocity pass. Energies are in J: as the step began, and what its impacts took.
+  /// Call after the velocity pass. `kinetic_energy` is that at the start of the step, and
+  /// `of_impacts` what the impacts' compression took, both in J.
   [[nodiscard]] SpringMeasures measure(const SolverInput& input, double kinetic_energy,
                                        double of_impacts);
 

@@ -10,7 +10,7 @@ bool can_fall(const BodyTable& body, const Vec3d& down) {
   return !body.motion || is_open(0) || is_open(1) || is_open(2);
 }
 
-/// How far down a sphere about each wall and sink reaches.
+/// The greatest depth along `down` of the walls' bounding spheres and the sinks' boxes.
 double depth_of_world(const Model& model, const NamedBodies& named, const Vec3d& down) {
   double depth = -infinity;
   for (const NamedBody& body : named.all()) {
@@ -56,7 +56,8 @@ Fallen find_fallen(const Model& model, const Interactions& interactions, const N
   }
   for (const JointTable& joint : scene.joints) {
     for (const Index body : joint.bodies) {
-      if (body != no_index) depths[scene.grains.size() + body] = infinity;  // it may hang there
+      // It may hang from its joint.
+      if (body != no_index) depths[scene.grains.size() + body] = infinity;
     }
   }
   Fallen fallen;

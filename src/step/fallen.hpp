@@ -8,6 +8,7 @@
 
 namespace scree {
 
+/// The number of bodies that have fallen, and the first of them.
 struct Fallen {
   std::uint64_t count = 0;
   BodyId first = ~BodyId{0};  ///< the lowest id
@@ -20,8 +21,8 @@ inline Fallen combine(const Fallen& a, const Fallen& b) {
   return both;
 }
 
-/// Collective. Those that are below every wall and sink, and falling, with no plane to catch them.
-/// A scene without walls and sinks has no world to fall out of.
+/// Collective. Counts the falling bodies that are below every wall and sink, with no plane to catch
+/// them. In a scene without walls and sinks there are none.
 Fallen find_fallen(const Model& model, const Interactions& interactions, const NamedBodies& named,
                    std::span<const Grain> own_grains, const Communicator& ranks);
 

@@ -86,7 +86,7 @@ void Flow::drain(const Interactions& interactions, GrainStore& store, StepReport
   }
 
   const auto phase = context_.clock.enter(Phase::exchange);
-  std::vector<std::uint64_t> counts;  // for each catch, and then of the recycled
+  std::vector<std::uint64_t> counts;  // for each sink and table, and then of the recycled grains
   counts.reserve(catches.size() + 1);
   for (const Catch& each : catches) counts.push_back(each.count);
   counts.push_back(recycled.size());

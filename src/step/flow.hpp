@@ -1,4 +1,4 @@
-// Grains that leave through sinks, and come in through inlets.
+// Removes grains through sinks, and inserts them through inlets.
 #pragma once
 
 #include "kernels/device/primitives.hpp"
@@ -15,7 +15,7 @@ class Flow {
   /// Evaluates which sinks are open in the coming step, and how fast the inlets pour.
   void plan(Readings now, Readings next);
 
-  // Both are collective, and keep the report's counts.
+  // `drain` removes grains and `pour` inserts them. Both are collective, and update the report.
   void drain(const Interactions& interactions, GrainStore& store, StepReport& report);
   void pour(const Interactions& interactions, const Cuts& cuts, double time, BodyStore& bodies,
             StepReport& report);

@@ -35,7 +35,7 @@ std::span<const Box> GhostDemands::boxes_of(int rank) const {
                                    LevelScale::level_count);
 }
 
-/// This rank's boxes that change. A side that moves gets `room` to move again.
+/// Returns this rank's boxes that must grow. A side that moves is padded by `room`.
 std::vector<GhostDemands::LevelBox> GhostDemands::widened_by(const LevelBounds& own,
                                                              double room) const {
   std::vector<LevelBox> changed;
@@ -53,7 +53,8 @@ std::vector<GhostDemands::LevelBox> GhostDemands::widened_by(const LevelBounds& 
 }
 
 LevelBounds GhostDemands::publish(const Rules& rules, const LevelBounds& own) {
-  // Each growth costs a search of all grains, so it should not come in every step.
+  // Each growth costs a search of all grains, so pad the boxes to keep it from recurring every
+  // step.
   const std::vector<LevelBox> changed = widened_by(own, has_boxes_ ? rules.min_radius / 4 : 0);
   std::uint64_t changes = changed.size();
   LevelBounds everywhere = own;
@@ -73,22 +74,22 @@ LevelBounds GhostDemands::publish(const Rules& rules, const LevelBounds& own) {
   return everywhere;
 }
 
-/// The longest shift by which two spheres of the cell can meet. The boxes would overrate it: a
-/// sphere's reach is round, so one that falls fast seems to reach across many periods.
+/// The longest periodic shift at which two spheres can meet. The boxes would overestimate it: a
+/// sphere's reach is the same in all directions, so a fast fall seems to span many periods.
 Vec3d GhostDemands::longest_shift(const Rules& rules) const {
   if (is_empty(offsets_)) return {};
   const Periodicity& periodicity = rules.periodicity;
   const Vec3d longest = periodicity.period() + offsets_.high * 2.001;
   const Vec3d periods = periodicity.whole_periods_in(longest);
   if (max(periods.x, max(periods.y, periods.z)) < Periodicity::furthest_image) {
-    // The anchors of a cell that has deformed lie beyond it.
+    // Once the cell has deformed, anchors may lie outside it.
     return rules.cell.is_on ? periodicity.period() * Periodicity::furthest_image : longest;
   }
   throw RunError(fmt::format("a grain moves {} or more periods in one step; shorten time.step",
                              Periodicity::furthest_image / 2 - 1));
 }
 
-/// What `rank` demands of `supplier`. Both call it with the same numbers, and so agree.
+/// What `rank` demands of `supplier`. Both ranks compute it from the same data, and so agree.
 std::vector<GhostDemand> GhostDemands::between(int supplier, int rank,
                                                const Periodicity& periodicity,
                                                const Vec3d& longest) const {

@@ -1,4 +1,4 @@
-// Which ranks need ghosts from which: all know the same boxes, so each works that out alone.
+// Which ranks need ghosts from which. All ranks know the same boxes, so each works this out alone.
 #pragma once
 
 #include "comm/communicator.hpp"
@@ -6,12 +6,13 @@
 
 namespace scree {
 
-/// Spheres that reach any of the boxes are wanted by the rank, moved by the shift.
+/// `rank` needs a ghost of each sphere that reaches any of the boxes, moved by the periodic
+/// `shift`.
 struct GhostDemand {
   int rank;
   Vec3d shift;
   std::vector<Box> boxes;
-  std::vector<Box> earlier_boxes;  ///< before they last changed
+  std::vector<Box> earlier_boxes;  ///< the boxes before their last change
 
   [[nodiscard]] bool has_grown() const;
 };
@@ -28,13 +29,13 @@ class GhostDemands {
   /// change, if any do. Throws a RunError if a sphere reaches across too many periods.
   LevelBounds publish(const Rules& rules, const LevelBounds& own);
 
-  /// Whether that has changed any rank's boxes.
+  /// Whether the last `publish` changed any rank's boxes.
   [[nodiscard]] bool have_changed() const { return have_changed_; }
-  /// On this rank, in the order of the ranks that make them.
+  /// The demands on this rank, in the order of the ranks that make them.
   [[nodiscard]] const std::vector<GhostDemand>& all() const { return demands_; }
-  /// By level.
+  /// The boxes of a rank, one for each level.
   [[nodiscard]] std::span<const Box> boxes_of(int rank) const;
-  /// The ranks on which this one makes demands, ascending.
+  /// The ranks from which this one needs ghosts, ascending.
   [[nodiscard]] const std::vector<int>& suppliers() const { return suppliers_; }
 
  private:
@@ -53,7 +54,7 @@ class GhostDemands {
 
   Communicator ranks_;
   std::vector<Box> boxes_;  ///< for each rank and level
-  std::vector<Box> hulls_;  ///< of each rank's
+  std::vector<Box> hulls_;  ///< around all boxes of each rank
   Box offsets_;             ///< how far any sphere reaches from its centre
   bool has_boxes_ = false;
   bool have_changed_ = false;

@@ -104,7 +104,8 @@ GhostExchange::GhostExchange(const RankContext& context)
 
 GhostExchange::Bounds GhostExchange::publish(const Rules& rules, const LevelScale& scale,
                                              const SphereRows& entrants) {
-  // The demands mostly stay as they are, and then one wait brings the counts and the bounds.
+  // Count early: the demands seldom change, and then one wait brings both the counts and the
+  // bounds.
   of_entrants_.count(rules, demands_.all(), as_candidates(entrants), false);
   bounds_.start(context_.device, scale, entrants.spheres, rules.periodicity.repeats());
   const LevelBounds own = bounds_.finish();

@@ -10,23 +10,25 @@
 
 namespace scree {
 
-/// One delivery of new ghosts: count, pack, unpack. Only the counts are waited for.
+/// One transfer of new ghosts: count, pack, unpack. The host waits only for the counts.
 template <class Candidates>
 class GhostDelivery {
  public:
   explicit GhostDelivery(const RankContext& context);
 
-  /// If the candidates were `listed_before`, it leaves out those that have been sent. They must
-  /// stay as they are until `send`.
+  /// Counts the ghosts for each demand. With `listed_before`, it skips the candidates that have
+  /// been sent already. The candidates must not change until `send`.
   void count(const Rules& rules, const std::vector<GhostDemand>& demands,
              const Candidates& candidates, bool listed_before);
-  /// How many go to each demand's rank. It waits, unless there were no candidates or no demands.
+  /// The number of ghosts for each demand's rank. Waits for the device, unless there were no
+  /// candidates or no demands.
   [[nodiscard]] std::vector<Halo::Share> shares() const;
-  /// They will be put at `first_ghost` and after.
+  /// Packs and sends the ghosts. The arriving ones will be stored from `first_ghost` on.
   void send(const std::vector<Halo::Share>& arriving, Index first_ghost);
   void receive(const Rules& rules, SphereRows& arrivals);
 
-  /// Its positions are among the candidates and among the arrivals.
+  /// The plan of this transfer. It indexes the candidates for sending and the arrivals for
+  /// receiving.
   [[nodiscard]] const Halo& halo() const { return halo_; }
 
  private:
@@ -42,7 +44,7 @@ class GhostDelivery {
   Readback<Index> counts_on_host_;
 };
 
-/// What is not const is collective.
+/// Finds and exchanges the ghosts of each new generation. Non-const members are collective.
 class GhostExchange {
  public:
   explicit GhostExchange(const RankContext& context);
@@ -56,13 +58,13 @@ class GhostExchange {
 
   /// Finds the reach of a generation's `entrants`, and publishes it: see GhostDemands.
   Bounds publish(const Rules& rules, const LevelScale& scale, const SphereRows& entrants);
-  /// Then this appends the generation's ghosts to the same `entrants`. If boxes have grown, older
-  /// grains follow as `late_ghosts`.
+  /// After `publish`: appends the generation's ghosts to the same `entrants`. If boxes have grown,
+  /// ghosts of older grains arrive in `late_ghosts`.
   void exchange(const Rules& rules, const ListedGrains& older, SphereRows& entrants,
                 SphereRows& late_ghosts);
 
   [[nodiscard]] const GhostDemands& demands() const { return demands_; }
-  // The plans of that exchange. The late ghosts' positions are in the store.
+  // The halo plans of that exchange. The plan for late ghosts indexes the sender's grain store.
   [[nodiscard]] const Halo& of_entrants() const { return of_entrants_.halo(); }
   [[nodiscard]] const Halo& of_late_ghosts() const { return of_older_.halo(); }
 

@@ -18,7 +18,8 @@ std::vector<ContactSet*> pointers_to(std::deque<StrikingSet>& sets) {
   return pointers;
 }
 
-/// An error matters as far as it compares with what the impact is meant to lose.
+/// The relative tolerance. It scales with 1 − e, since an error matters in proportion to what the
+/// impact should lose.
 double tolerance_for(const Scene& scene) {
   double restitution = 0;
   for (const SurfaceLaw& law : scene.laws) restitution = max(restitution, law.restitution);
@@ -64,8 +65,8 @@ void Impacts::resolve(const SolverInput& input, const Duties& duties) {
     fastest = find(input);
   }
 
-  // A blow that spreads into a bed fades from round to round. One that runs along a row does not,
-  // however slow it is beside others.
+  // Stop once the impacts fade. A blow that spreads into a bed fades from round to round; one that
+  // runs along a chain of grains does not, however slow it is beside the others.
   constexpr int least_rounds = 4;
   const double faded = 0.1 * fastest;
   for (int rounds = 1; fastest > 0; ++rounds) {
@@ -134,7 +135,8 @@ bool Impacts::solve_round(const Rules& rules, double fastest) {
   return residual <= 100 * fastest;
 }
 
-/// Returns the last residual. The second sweep shows that a lone pair of spheres is solved.
+/// Sweeps until the tolerance is met, and returns the last residual. The first test is after two
+/// sweeps, which suffice to show that a lone pair of spheres is solved.
 double Impacts::converge(const Sweep& kind, double tolerance) {
   constexpr int most_sweeps = 200;
   Momentum momentum;

@@ -1,10 +1,9 @@
-// The impacts of a step, between surfaces that have restitution. See docs/theory/method.md.
+// The restitution pass: resolves a step's impacts by Poisson's law. See docs/theory/method.md.
 //
-// They come before the velocity pass, in rounds. A round takes the contacts that now close within
-// the step, and solves for them alone: first their compression, then the friction of their
-// expansion. What it sends on its way may close other contacts in the next round, so a blow
-// travels. No round adds energy, so they can stop at any time: the velocity pass takes what is
-// left.
+// It runs before the velocity pass, in rounds. A round takes the contacts that close within the
+// step, and solves for them alone: first their compression, then the friction of their expansion.
+// The bodies that it sets moving may close other contacts in the next round, so a blow travels. No
+// round adds energy, so the rounds can stop at any time; the velocity pass takes what is left.
 #pragma once
 
 #include <deque>
@@ -17,42 +16,44 @@ namespace scree {
 
 class Impacts {
  public:
-  /// All of them must outlive it.
+  /// The arguments must outlive this object.
   Impacts(const RankContext& context, const Model& model, const NamedBodies& named,
           NeighbourList& list, JointSet& joints, std::span<ContactSet* const> contacts);
 
-  /// Collective. The contacts must be prepared for the velocity pass, with this input. It forgets
-  /// the impacts of any earlier call.
+  /// Collective. Runs the rounds, discarding the result of any earlier call. The contacts must have
+  /// been prepared for the velocity pass with the same `input`.
   void resolve(const SolverInput& input, const Duties& duties);
 
   [[nodiscard]] const Rebounds& rebounds() const { return rebounds_; }
-  /// J: the kinetic energy that their compression took, where the contacts are elastic.
+  /// J: the kinetic energy that the compression of elastic contacts took.
   [[nodiscard]] double elastic_energy() const { return elastic_energy_; }
-  /// This rank's share of them, among others that have no impulse.
+  /// This rank's impacts from the last `resolve`. Some of the records have no impulse.
   [[nodiscard]] Span<const Impact> records() const { return records_.read(); }
-  /// Adds them to the list, once their step is taken.
+  /// Appends the records that have an impulse to `list`, once the step is accepted.
   void keep();
 
-  // The list has the impacts of a whole step: see clock.hpp.
+  // `list` collects the impacts of a whole step: see clock.hpp.
   void clear_list() { impacts_.resize(context_.device, 0); }
   void scale_list(double factor);
-  /// This rank's share: over all ranks, each comes up once.
+  /// This rank's share of the impacts. Each impact is listed on exactly one rank.
   [[nodiscard]] const Array<Impact>& list() const { return impacts_; }
-  /// Frees all but that list until the next step.
+  /// Frees all arrays except `list` until the next step.
   void release();
 
  private:
-  /// Flags the next round's contacts. Returns their largest speed on any rank, or 0.
+  /// Flags the next round's contacts. Returns their largest approach speed on any rank, or 0.
   double find(const SolverInput& input);
   void prepare(SolverInput input, const Duties& duties);
   void align(const SolverInput& input, const Duties& duties);
-  /// Returns whether the sweeps have stayed sound.
+  /// Solves compression and expansion. Returns false if the sweeps have diverged.
   bool solve_round(const Rules& rules, double fastest);
   double converge(const Sweep& kind, double tolerance);
   void end_round(const SolverInput& input);
-  /// Adds a share of what the pass has found to the rebounds, at the times of `remainders_`.
+  /// Adds `share` × the pass's velocity changes to the result, at the impact times in
+  /// `remainders_`.
   void add_kinks(Pass pass, float share);
-  /// Gives each named body the earliest time of its mechanism, on any rank, and returns those.
+  /// Gives each named body the earliest impact time of its mechanism on any rank. Returns those
+  /// times, as the fractions of the step that remain.
   std::vector<float> share_named_times();
 
   RankContext context_;

@@ -10,7 +10,7 @@ namespace {
 
 std::pair<BodyId, BodyId> key_of(const NamedImpulse& each) { return {each.key_a, each.key_b}; }
 
-/// Of several with one key, the first stays.
+/// Sorts by key, and keeps only the first of equal keys.
 std::vector<NamedImpulse> sorted_by_key(std::vector<NamedImpulse> impulses) {
   std::stable_sort(impulses.begin(), impulses.end(),
                    [](const auto& a, const auto& b) { return key_of(a) < key_of(b); });

@@ -1,4 +1,4 @@
-// The last impulses between named bodies. Grains remember their own.
+// The warm-start impulses of contacts between named bodies. Grains store their own.
 #pragma once
 
 #include "comm/communicator.hpp"
@@ -9,19 +9,20 @@
 
 namespace scree {
 
-/// The wrenches of the `contacts` are the last ones of their array.
+/// In each member, the wrenches of `contacts` are the last entries of the wrench array.
 class ImpulseMemory {
  public:
   explicit ImpulseMemory(std::vector<NamedImpulse> between_named);
 
-  /// Collective. At the start, and when mechanisms have moved between ranks: so do their impulses.
+  /// Collective. Gathers the impulses of all ranks. Call at the start, and after mechanisms
+  /// migrate.
   void follow(const NamedBodies& named, const RankContext& context);
   void recall(const std::vector<ShapeContact>& contacts, WrenchArray& wrenches) const;
-  /// These two in turn, with other work for a GPU between them.
+  /// `read` starts the download and `remember` stores it. A GPU can do other work between the two.
   void read(Device& device, const std::vector<ShapeContact>& contacts, const WrenchArray& wrenches);
   void remember(const std::vector<ShapeContact>& contacts);
 
-  /// Collective: those of all ranks.
+  /// Collective. The stored impulses of all ranks.
   [[nodiscard]] std::vector<NamedImpulse> between_named(const Communicator& ranks) const;
 
  private:
@@ -33,8 +34,9 @@ class ImpulseMemory {
             std::span<const Vec3f> solved);
 
   std::vector<NamedImpulse> between_named_;  ///< sorted by key
-  bool has_all_ = true;                      ///< those of all ranks
-  /// Of the shapes by which the last contacts were found. Keys go by those, and not by places.
+  bool has_all_ = true;                      ///< whether that holds the impulses of all ranks
+  /// The scene index of each local shape at the last detection. Keys use it, since local indices
+  /// change.
   std::vector<Index> shape_numbers_;
   Readback<Vec3f> impulses_;
   Readback<Vec3f> torques_;

@@ -1,4 +1,4 @@
-// What the solver's passes do to the bodies.
+// The results of the solver's passes: velocity changes of grains, and impulses on named bodies.
 #pragma once
 
 #include <vector>
@@ -8,40 +8,41 @@
 
 namespace scree {
 
-/// What one solve exerts on a named body.
+/// The impulse of one pass on a named body.
 struct Exerted {
   Screw by_contacts;
-  Screw total;  ///< with that of its joints
+  Screw total;  ///< of contacts and joints together
 };
 
-/// What a step's impacts exert on a named body.
+/// The impulses of the restitution pass on a named body.
 struct Rebound {
   Exerted exerted;
-  Screw lag;  ///< the impulse that would give it its lag: see kernels/impact/approach.hpp
+  /// Corrects its position for the times of the impacts: see kernels/impact/approach.hpp.
+  Screw lag;
 
-  /// The impulse that would give it the change of its mean velocity.
+  /// The impulse that corresponds to the change of its mean velocity over the step.
   [[nodiscard]] Screw mean() const { return exerted.total + lag; }
 };
 
-/// Of the impacts.
+/// The result of the restitution pass.
 struct Rebounds {
-  bool are_any = false;  ///< on any rank
+  bool are_any = false;  ///< whether any rank had an impact
   Kinks kinks;
   std::vector<Rebound> on_named;
 };
 
-/// Of the velocity pass.
+/// The result of the velocity pass.
 struct Increments {
   Span<const Row> of_grains;  ///< by row
   std::vector<Exerted> on_named;
 };
 
-/// Of the position correction.
+/// The result of the position correction.
 struct Corrections {
   Span<const Row> of_grains;
-  std::vector<Screw> by_joints_alone;  ///< on each named body
+  std::vector<Screw> by_joints_alone;  ///< the impulse on each named body if no contact acted
   std::vector<Screw> total;
-  Vec3d of_cell;  ///< 1/s: its rates of extension
+  Vec3d of_cell;  ///< 1/s: the periodic cell's rates of extension
 };
 
 }  // namespace scree

@@ -12,7 +12,8 @@
 namespace scree {
 namespace {
 
-/// In diameters. The spare room lets places be jittered, so that grains do not fall in columns.
+/// The spacing of sites, in diameters. The spare room is for jitter, so grains do not fall in
+/// columns.
 constexpr double pitch = 1.1;
 constexpr double most_slots = 0x1p40;
 constexpr std::uint64_t most_tries = 1U << 20U;
@@ -59,8 +60,8 @@ double Inlet::mass_of(std::uint64_t number) const {
 
 double Inlet::find_total(const GrainFill& fill) const {
   if (fill.feed->is_endless) return infinity;
-  // Chance moves the mass of more grains than that by less than 0.1%, and that of a sieve not at
-  // all.
+  // Beyond this count, random sizes change the total mass by under 0.1%. With a sieve curve they do
+  // not change it at all.
   constexpr std::uint64_t many = 10'000'000;
   if (fill.mass == 0 || sizes_.sieve || fill.count > many) return static_cast<double>(fill.count);
   std::uint64_t count = 0;
@@ -72,13 +73,13 @@ void Inlet::plan(Readings now, Readings next) {
   is_pouring_ = table_.active(now) != 0;
   const GrainFill* fill = table_.pour();
   if (fill == nullptr || !is_pouring_) return;
-  // In the middle of the step, so that a rate which switches at a round time is followed exactly.
+  // Sample at the middle of the step, so a rate that switches at a round time is followed exactly.
   std::vector<double> middle(now.begin(), now.end());
   middle[0] = (now[0] + next[0]) / 2;
   rate_ = max(fill->feed->rate(middle), 0.0);
 }
 
-// The fraction of what it owes is a share of the next grain's mass.
+// The fractional part of `owed` is a fraction of the next grain's mass.
 double Inlet::owed_with(double mass, double most) const {
   double owed = state_.owed;
   while (owed < most) {
@@ -106,17 +107,18 @@ void Inlet::accrue(double time) {
 }
 
 std::uint64_t Inlet::due() const {
-  // Ten steps of a tenth of a grain make one, whatever the rounding.
+  // The 1e-9 makes ten steps of a tenth of a grain add up to one, despite rounding.
   return state_.recycled.size() + static_cast<std::uint64_t>(state_.owed + 1e-9);
 }
 
 bool Inlet::is_blocked() const {
-  // By then the tries have doubled until they cover all of its room.
+  // The tries double with each failure, so by then they cover the whole inlet.
   constexpr std::uint64_t patience = 20;
   return state_.short_steps >= patience;
 }
 
-// Else fine grains that are recycled could keep a coarse one from ever finding room.
+// With a sieve curve, new grains go first. Otherwise recycled fine grains could keep a coarse one
+// from ever finding room.
 std::uint64_t Inlet::new_at_head() const {
   return sizes_.sieve ? due() - state_.recycled.size() : 0;
 }
@@ -130,7 +132,7 @@ double Inlet::radius_of(std::uint64_t number) const {
   return poured_radius(sizes_, state_.poured + number);
 }
 
-// The largest grain of a sieve curve is rare, and places of its size would hold up all the others.
+// The largest grain of a sieve curve is rare, and sites of its size would slow the whole pour.
 std::uint64_t Inlet::fit_places() {
   if (!sizes_.sieve || due() == 0) return due();
   const Volume volume = lattice_->volume();
@@ -140,7 +142,7 @@ std::uint64_t Inlet::fit_places() {
     const double radius = max(radius_, radius_of(count));
     const double side = pitch * 2 * radius;
     const double crowding = static_cast<double>(count) * side * side * side / volume.capacity();
-    // A grain that would leave few places for those before it heads a later step's queue.
+    // A grain so large that it would leave few sites for those ahead of it waits for a later step.
     if (crowding > (radius > radius_ ? 0.125 : 2)) break;
     radius_ = radius;
   }
@@ -154,7 +156,7 @@ std::vector<Grain> Inlet::pour(std::uint64_t step, const Obstacles& obstacles,
   const std::uint64_t wanted = fit_places();
   const std::uint64_t tries = min(
       min(4 * wanted + 16, most_tries) << min<std::uint64_t>(state_.short_steps, 20), most_tries);
-  // A large inlet that is blocked is searched whole only now and then, or if a sample finds room.
+  // A large, blocked inlet is searched in full only every 33 steps, or if a sample finds room.
   constexpr std::uint64_t sample = 1024;
   const bool is_hopeless = is_blocked() && min(tries, lattice_->end()) > 4 * sample &&
                            step % 33 != 0 && find_room(step, sample, obstacles, store).empty();

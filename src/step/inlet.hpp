@@ -8,22 +8,23 @@
 
 namespace scree {
 
-/// All ranks draw the same places, tell each other which are taken, and so make the same grains.
+/// All ranks draw the same sites and tell each other which are occupied, and so make the same
+/// grains.
 class Inlet {
  public:
   /// Throws InputError if the table has grains to pour that its inlet cannot hold.
   Inlet(const RankContext& context, const Model& model, Index group, InletState state);
 
-  /// Evaluates the table's `active` and its rate for the coming step, which has these two ends.
+  /// Evaluates the table's `active` and its rate for the step from `now` to `next`.
   void plan(Readings now, Readings next);
-  /// Adds what the table's rate asks for in so many seconds. A pour that is stopped owes no whole
+  /// Adds rate × `time` to the grains that are due. A stopped pour keeps only a fraction of a
   /// grain.
   void accrue(double time);
   void recycle(double radius) { state_.recycled.push_back(radius); }
   [[nodiscard]] std::uint64_t due() const;
 
-  /// Collective. As many of the grains that are due as there is room for. They have no ids yet.
-  /// The `obstacles` are those that this rank knows of.
+  /// Collective. Makes as many of the due grains as there is room for, without ids. `obstacles`
+  /// holds the shapes on this rank.
   [[nodiscard]] std::vector<Grain> pour(std::uint64_t step, const Obstacles& obstacles,
                                         const GrainStore& store);
 
@@ -32,22 +33,23 @@ class Inlet {
   [[nodiscard]] const InletState& state() const { return state_; }
 
  private:
-  /// kg: of the n-th grain that it pours.
+  /// kg: the mass of the n-th grain to be poured.
   [[nodiscard]] double mass_of(std::uint64_t number) const;
-  /// How many it pours in all.
+  /// The number of grains to pour in all.
   [[nodiscard]] double find_total(const GrainFill& fill) const;
-  /// What it owes once it has been asked for so many more kg.
+  /// `InletState::owed` after `mass` more kg have become due, up to `most`.
   [[nodiscard]] double owed_with(double mass, double most) const;
-  /// The new grains that stand before the recycled ones in the queue. The others stand behind.
+  /// The number of new grains that are ahead of the recycled ones in the queue. The rest are
+  /// behind.
   [[nodiscard]] std::uint64_t new_at_head() const;
-  /// Of the n-th grain in the queue.
+  /// The radius of the n-th grain in the queue.
   [[nodiscard]] double radius_of(std::uint64_t number) const;
-  /// Sizes the places for the head of the queue, and returns how many grains they will do for.
+  /// Sizes the insertion sites for the head of the queue, and returns how many grains they suit.
   std::uint64_t fit_places();
   [[nodiscard]] std::vector<Vec3d> find_room(std::uint64_t step, std::uint64_t tries,
                                              const Obstacles& obstacles,
                                              const GrainStore& store) const;
-  /// Counts as `taken` the places that this rank's grains are in.
+  /// Marks as `taken` the sites that overlap this rank's grains.
   void note_grains(const std::vector<Vec3d>& places, const GrainStore& store,
                    std::vector<std::uint64_t>& taken) const;
 
@@ -56,7 +58,7 @@ class Inlet {
   const GrainsTable& table_;
   Index group_;
   GrainBatch sizes_;  ///< empty unless the table has a `count`
-  double radius_;     ///< of the places. Grains come in in turn, so no size is favoured
+  double radius_;     ///< of the sites. Grains enter in the queue's order, so no size is favoured
   std::optional<Lattice> lattice_;
   InletState state_;
   double total_ = 0;

@@ -10,7 +10,7 @@
 namespace scree {
 namespace {
 
-/// Adds its parts to `parts`.
+/// The GrainKind of a table. Appends the parts of its shape to `parts`.
 GrainKind kind_of(const Model& model, const GrainsTable& table, std::vector<Placed>& parts) {
   GrainKind kind{model.scene.materials[table.material].density / model.mass_unit};
   if (!table.shape) return kind;
@@ -106,7 +106,7 @@ void Interactions::list_exemptions() {
   for (Index joint = 0; joint < scene.joints.size(); ++joint) {
     const auto [a, b] = scene.joints[joint].bodies;
     if (a == no_index || b == no_index || scene.joints[joint].collides) continue;
-    // The later body is seldom the hub, and so has the shorter list.
+    // Store it with the later body, which is seldom a hub and so has the shorter list.
     exemptions_[max(a, b)].push_back({first_body + min(a, b), joint});
   }
 }
@@ -116,7 +116,7 @@ void Interactions::list_cements(const MadeBonds& made) {
   const std::size_t groups = scene.grains.size();
   bond_tables_.host.assign(scene.bonds.empty() ? 0 : groups * groups, no_index);
   for (const BondTable& table : scene.bonds) {
-    // Of two tables that name the same grains, the first has them.
+    // If two bond tables name the same pair of groups, the first one applies.
     for (const Index a : table.groups) {
       for (const Index b : table.groups) {
         Index& number = bond_tables_.host[a * groups + b];
@@ -194,10 +194,11 @@ void Interactions::tabulate() {
   publish(meetings_, &Rules::meetings);
 }
 
-/// While all groups are active.
+/// Sets the `has_...` flags of the rules from the contact laws that can occur. All groups must be
+/// active.
 void Interactions::note_laws_in_use() {
-  // Thousands of bodies are of a few materials. A material meets itself unless it has just one
-  // body.
+  // Loop over materials, since thousands of bodies share a few. A material meets itself unless just
+  // one body has it.
   std::map<Index, Index> materials;
   std::set<Index> movable;
   Rules& rules = on_host_;

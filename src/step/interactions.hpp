@@ -1,4 +1,5 @@
-// What the grains are like, which groups take part at the moment, and how each two of them meet.
+// Owns the tables behind `Rules`: the kinds of grain, the active groups, the collision filter and
+// the contact laws.
 #pragma once
 
 #include <vector>
@@ -19,15 +20,15 @@ class Interactions {
     on_host_.periodicity = on_device_.periodicity = periodicity;
   }
   void set_cell_flow(const CellFlow& flow) { on_host_.cell = on_device_.cell = flow; }
-  /// They must last until the next call.
+  /// The arrays behind `forces` must stay valid until the next call.
   void set_forces(const ExternalForces& forces) { on_device_.forces = forces; }
-  /// Evaluates each table's `active`. That of a pour stops only the pour.
+  /// Evaluates each table's `active`. For a poured table it stops only the pour, not the grains.
   void update(Readings readings);
 
   [[nodiscard]] bool is_active(Index group) const { return active_[group]; }
   [[nodiscard]] const std::vector<bool>& active_groups() const { return active_; }
   [[nodiscard]] bool is_joint_active(Index joint) const { return active_joints_[joint]; }
-  /// As `Rules::meet`, for any two groups.
+  /// Whether two groups collide: as `Rules::meet`, but for any two groups.
   [[nodiscard]] bool meet(Index a, Index b) const;
   [[nodiscard]] const Rules& on_device() const { return on_device_; }
   [[nodiscard]] const Rules& on_host() const { return on_host_; }
@@ -40,7 +41,7 @@ class Interactions {
     Array<T> device;
   };
 
-  /// A group that a named body passes through, for good or while a joint between them is active.
+  /// A group with which a named body does not collide: always, or while `joint` is active.
   struct Exemption {
     Index group;
     Index joint = no_index;

@@ -13,9 +13,9 @@ class Meters {
  public:
   Meters(const RankContext& context, const Model& model);
 
-  /// Just before the grains move.
+  /// Records the grains' positions. Call just before they move.
   void note_starts(const GrainStore& store);
-  /// Collective. Just after, it adds to the report's counts.
+  /// Collective. Adds the crossings to the report. Call just after the grains have moved.
   void count(const Interactions& interactions, const GrainStore& store, StepReport& report);
 
  private:

@@ -21,7 +21,7 @@ struct Range {
   }
 };
 
-/// Of each named body, with the free ones that it has a joint without a spring to.
+/// The mass of each named body, plus that of the free bodies jointed to it without a spring.
 std::vector<double> masses_with_neighbours(const Scene& scene) {
   std::vector<double> masses;
   masses.reserve(scene.bodies.size());
@@ -37,7 +37,7 @@ std::vector<double> masses_with_neighbours(const Scene& scene) {
   return masses;
 }
 
-/// The step in which a spring swings the lighter of its bodies through a tenth of a radian.
+/// The step in which a joint's spring takes its lighter body through 0.1 rad of its oscillation.
 double step_for_springs(const Scene& scene) {
   const std::vector<double> masses = masses_with_neighbours(scene);
   double step = infinity;
@@ -57,8 +57,8 @@ double step_for_springs(const Scene& scene) {
   return step;
 }
 
-/// In it, gravity moves a grain from rest by 3% of its radius. A named body is followed more
-/// closely, since its own path is a result.
+/// The step h at which g h² is 3% of the smallest radius, or 0.2% of a free named body's. The
+/// latter is followed more closely, since its own path is a result.
 double step_for_falls(const Scene& scene, double min_radius, double named_radius) {
   constexpr double stand_in_for_gravity = 9.81;
   const double gravity = length(scene.gravity) > 0 ? length(scene.gravity) : stand_in_for_gravity;
@@ -103,7 +103,8 @@ void require_room_in_period(const Scene& scene, double radius) {
   }
 }
 
-/// Ids name only the nearest images of two grains.
+/// A bond is identified by the ids of its grains, so it can join only their nearest periodic
+/// images.
 void require_short_bonds(const Scene& scene, double radius) {
   const Vec3d half = scene.periodicity.nearest_range();
   for (const BondTable& bond : scene.bonds) {
@@ -140,7 +141,7 @@ double expected_pour(const Scene& scene, const GrainsTable& table, double time) 
         mean_rate += max(feed.rate(readings), 0.0) / moments;
       }
     } catch (const RunError&) {
-      // It may need what only the run can tell it.
+      // The formula may need readings that exist only during the run.
     }
   }
   const double count = mean_rate * time / (feed.is_by_mass ? pour->mean_mass : 1);
@@ -180,8 +181,7 @@ Model::Model(const Scene& described, Census counted)
     double radius = 0;
     for (const BodyShape& part : body.shapes) {
       if (!is_compact(part.shape)) continue;
-      // The overlap that is allowed follows the least radius, and must stay well within a thin
-      // mesh.
+      // The allowed overlap scales with the smallest radius, and must stay well within a thin mesh.
       const double thickness = part.shape.thickness;
       radii.add(thickness > 0 ? min(part.shape.bound, 20 * thickness) : part.shape.bound);
       radius = max(radius, part.shape.bound);
@@ -197,7 +197,7 @@ Model::Model(const Scene& described, Census counted)
     mass_unit = std::ldexp(1.0, (std::ilogb(masses.low) + std::ilogb(masses.high)) / 2);
   }
   const double for_falls = step_for_falls(scene, min_radius, named_radius);
-  // A spring that is far stiffer than that acts as a rigid joint, and is stable at any step.
+  // A much stiffer spring acts as a rigid joint, and is stable at any step.
   const double for_springs = max(step_for_springs(scene), for_falls / 20);
   longest_step = scene.step > 0 ? scene.step : min(scene.max_step, min(for_falls, for_springs));
   longest_part = solver.chooses_sweeps ? min(longest_step, for_springs) : longest_step;
@@ -212,9 +212,8 @@ Model::Model(const Scene& described, Census counted)
   solver.margin = scene.margin.value_or(0.01 * min_radius);
 }
 
-/// The default is small enough that a contact drifts by a hundred-thousandth of a radius in the
-/// longest step, and that a bed carries its weight to within a fraction of a percent however short
-/// the step is.
+/// The default is the smaller of two limits. By one, a contact drifts by 10⁻⁵ of a radius in the
+/// longest step. By the other, a bed carries its weight to a fraction of a percent at any step.
 double Model::tolerance_at(double step) const {
   const double for_overlap = 1e-5 * min_radius / longest_step;
   const double for_weight = 0.01 * (length(scene.gravity) * step);

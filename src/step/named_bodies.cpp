@@ -5,7 +5,7 @@
 namespace scree {
 namespace {
 
-/// How far a shape's surface moves at most, as it turns by an angle about any point of its body.
+/// A bound on how far a shape's surface moves when it turns by `angle` about any point of its body.
 double turning_way(const NamedBody& body, const Shape& shape, double angle) {
   return angle == 0 ? 0 : angle * (shape.type == ShapeType::plane ? infinity : body.extent());
 }
@@ -100,7 +100,7 @@ Whereabouts NamedBodies::whereabouts_of(const Linkage& linkage, double step) con
     for (Index shape = first_shapes_[i]; shape < first_shapes_[i + 1]; ++shape)
       whereabouts.box = combine(whereabouts.box, leaves_[shape].box);
   }
-  // A little more than the BVH's own boxes, which are rounded otherwise.
+  // Pad the box slightly, since the BVH's own boxes are rounded differently.
   whereabouts.box = widened(whereabouts.box, 1e-6 * whereabouts.skin);
   return whereabouts;
 }
@@ -143,7 +143,8 @@ double NamedBodies::step_limit() const {
 }
 
 void NamedBodies::advance(const Interactions& interactions, std::span<StepImpulses> impulses) {
-  // Its joints would come apart unless a whole mechanism takes the same share.
+  // Limit the position correction by one factor for a whole mechanism, or its joints would come
+  // apart.
   for (const Linkage& linkage : mechanisms_.all()) {
     double of_closing = 1;
     double of_overlaps = 1;
@@ -156,8 +157,8 @@ void NamedBodies::advance(const Interactions& interactions, std::span<StepImpuls
       closed = max(closed, body.strayed_by(impulses[i].closing));
       curl = max(curl, body.curl(impulses[i].solved.total));
     }
-    // What the step's own turning has put out of joint was missing from its velocities. To mend
-    // only the positions would cost a spinning body its momentum.
+    // Joint error made by this step's own rotation is an error of velocity, so correct it there.
+    // Correcting only the positions would cost a spinning body its momentum.
     const bool is_velocity =
         of_closing == 1 && bodies_[linkage.bodies[0]].misfit() < min(closed / 2, curl);
     for (const Index i : linkage.bodies) {
@@ -170,7 +171,8 @@ void NamedBodies::advance(const Interactions& interactions, std::span<StepImpuls
   }
   for (std::size_t i = 0; i < bodies_.size(); ++i) bodies_[i].advance(impulses[i]);
 
-  // A free mesh may be absent from some of a sphere's ranks, whose copies of it would then part.
+  // Skip free meshes: one may be absent from some of a sphere's ranks, whose copies of the sphere
+  // would then diverge.
   std::vector<WallPath> paths = thin_wall_paths();
   std::erase_if(paths, [](const WallPath& path) { return path.shape.is_free; });
   if (paths.empty()) return;
@@ -210,7 +212,7 @@ double NamedBodies::travel() const {
     for (const BodyShape& part : body.table().shapes) {
       const Pose start = before++->pose;
       const Pose end = body.pose() * part.pose;
-      // A turn moves a point by no more than its arm × twice the change of the quaternion.
+      // A rotation moves a point by at most its arm × twice the change of the quaternion.
       const Vec3d turn = end.orientation.v - start.orientation.v;
       const double angle =
           2 * root(square(end.orientation.w - start.orientation.w) + dot(turn, turn));

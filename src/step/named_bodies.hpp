@@ -1,5 +1,5 @@
-// The named bodies that live on this rank, and their copy on the device. Arrays with an item for
-// each go by their places here: see joints/roster.hpp.
+// The named bodies on this rank, and their copy on the device. Arrays with an item for each body
+// are indexed by its local index, or *place*: see joints/local_index_map.hpp.
 #pragma once
 
 #include <span>
@@ -24,11 +24,11 @@ class NamedBodies {
   [[nodiscard]] std::span<const NamedBody> all() const { return bodies_; }
   [[nodiscard]] const Mechanisms& mechanisms() const { return mechanisms_; }
 
-  /// Collective. Hands their plans to the kernels, after it has brought here all that may touch
-  /// what is at home here, or the grains in this rank's territory. Returns whether any mechanism
-  /// has moved between ranks, on all of them: its joints must then follow.
+  /// Collective. Brings to this rank all mechanisms that may touch its home mechanisms or its
+  /// grains, and uploads the bodies' predicted motion. Returns, alike on all ranks, whether any
+  /// mechanism has migrated; the joints must then migrate too.
   bool share(const Rules& rules, std::span<const Box> territories);
-  /// Of each shape here, among all of the scene.
+  /// The scene index of each shape on this rank.
   [[nodiscard]] const std::vector<Index>& shape_numbers() const { return shape_numbers_; }
   [[nodiscard]] SharedBodies on_device() const {
     return {device_bodies_.read(), device_shapes_.read(), device_tree_.read(),
@@ -39,27 +39,27 @@ class NamedBodies {
             view_of(scene_.geometry)};
   }
 
-  /// The most that any body's slack and planned travel add up to.
+  /// The largest sum, over all shapes, of the envelope's width and the predicted travel.
   [[nodiscard]] double reach() const { return reach_; }
 
-  /// Collective. Fills in all bodies of the scene, and adds their kinetic energy. Returns the
+  /// Collective. Reports all named bodies of the scene, and adds their kinetic energy. Returns the
   /// number of the first whose motion is not sound, or `no_index`.
   Index report(const Rules& rules, StepReport& report) const;
-  /// Collective. The root gets those of all bodies of the scene, and the other ranks none.
+  /// Collective. The states of all named bodies of the scene on the root, and none on other ranks.
   [[nodiscard]] std::vector<NamedState> states() const;
   void restore(const std::vector<NamedState>& states);
-  /// Collective. s: the least `step_limit` of any.
+  /// Collective. s: the smallest `step_limit` of any body.
   [[nodiscard]] double step_limit() const;
 
-  /// Ends the step.
+  /// Moves the bodies to the end of the step.
   void advance(const Interactions& interactions, std::span<StepImpulses> impulses);
-  /// The ways that thin walls have taken since their plans were shared.
+  /// The poses of each thin wall at the last `share` and at present.
   [[nodiscard]] std::vector<WallPath> thin_wall_paths() const;
-  /// No point of any shape has moved further since then.
+  /// A bound on how far any point of any shape has moved since the last `share`.
   [[nodiscard]] double travel() const;
 
  private:
-  /// Tells the bodies of their mechanisms, and numbers their shapes.
+  /// Tells each body about its mechanism, and numbers the shapes.
   void settle();
   void describe(const Rules& rules);
   [[nodiscard]] Whereabouts whereabouts_of(const Linkage& linkage, double step) const;
@@ -72,7 +72,8 @@ class NamedBodies {
   double reach_ = 0;
   Mechanisms mechanisms_;
   std::vector<NamedBody> bodies_;
-  std::vector<Index> first_shapes_;  ///< of each body, and then the end
+  /// The first shape of each body, and then the number of shapes.
+  std::vector<Index> first_shapes_;
   std::vector<Index> shape_numbers_;
   std::vector<SharedBody> shared_bodies_;
   std::vector<SharedShape> shared_shapes_;

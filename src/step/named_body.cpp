@@ -14,9 +14,9 @@ Vec3d evaluate(const std::array<Formula, 3>& formulas, Readings readings) {
   return {formulas[0](readings), formulas[1](readings), formulas[2](readings)};
 }
 
-/// The mean force of a step, from the impulse of its kick. Where the step's length has changed, the
-/// two differ in time. Only a load that has lasted since the step `before` counts for that time, so
-/// that both a weight and the impulse of a blow come out right.
+/// The mean force over a step, from an impulse that acted for the kick. Kick and step differ when
+/// the step's length has changed. Only the part of the load that has lasted since the step `before`
+/// is adjusted for that difference, so that both a weight and a blow's impulse come out right.
 Vec3d mean_force(const Vec3d& impulse, const Vec3d& before, const Clock& clock) {
   const Vec3d now = impulse / clock.kick();
   const Vec3d lasting = highest(lowest(now, highest(before, Vec3d{})), lowest(before, Vec3d{}));
@@ -91,7 +91,7 @@ void NamedBody::plan(Readings now, Readings next, bool active, const Vec3d& by_f
   const Vec3d force =
       evaluate(table_.force, now) + model_.scene.gravity * table_.mass.mass + by_fluid;
   plan_.external = {force, evaluate(table_.torque, now)};
-  // A new force does not reach far back into a longer step.
+  // Where the kick reaches back into a longer step, the force of that step applies.
   const double behind = max(clock_.kick() - clock_.step(), 0.0);
   plan_.applied = (plan_.external * (clock_.kick() - behind) + state_.external * behind) *
                   (1 / model_.mass_unit);
@@ -105,12 +105,12 @@ void NamedBody::plan(Readings now, Readings next, bool active, const Vec3d& by_f
 }
 
 void NamedBody::carry(double mass) {
-  // Beyond that ratio, the sums would be too coarse for its own motion.
+  // Beyond this mass ratio, the fixed-point sums would be too coarse for its own motion.
   carried_mass_ = max(carried_mass_, min(mass, 0x1p20 * table_.mass.mass));
 }
 
-/// What earlier steps have added fades slowly, lest a force that flickers should renew it, and so
-/// act as a drag.
+/// The added inertia kept from earlier steps. It decays slowly, since a flickering force that added
+/// it again and again would act as a drag.
 Tensor NamedBody::lasting_inertia() const {
   const bool is_slight =
       largest_row_sum(state_.added_inertia) < 1e-9 * largest_row_sum(own_inertia());
@@ -141,7 +141,7 @@ void NamedBody::plan_free_motion() {
   const double inverse_mass = model_.mass_unit / table_.mass.mass;
   plan_.mobility = {{inverse_mass, inverse_mass, inverse_mass},
                     inverse(scaled(inertia, 1 / model_.mass_unit))};
-  // New inertia begins at rest. If it had the body's spin, it would bring energy.
+  // Added inertia starts at rest. With the body's spin, it would add energy.
   const Vec3d spin_up = plan_.new_inertia * state_.velocity.angular * (-1 / model_.mass_unit);
   const Screw change = plan_.mobility.response(plan_.applied + Screw{{}, spin_up});
   plan_.velocity = {state_.velocity.linear + change.linear,
@@ -150,7 +150,7 @@ void NamedBody::plan_free_motion() {
 
 void NamedBody::plan_guided_motion(const Motion& motion, Readings next) {
   const double step = clock_.step();
-  // The parts of a divided step go evenly to where the whole one would end.
+  // Substeps move at a constant speed to the target at the end of the whole step.
   const auto towards = [share = clock_.share_of_rest()](double present, double goal) {
     return share == 1 ? goal : present + share * (goal - present);
   };
@@ -185,7 +185,7 @@ double NamedBody::slack(const Rules& rules) const {
 }
 
 SharedBody NamedBody::shared(const Rules& rules) const {
-  // The sums resolve 2⁻⁴⁴ of a typical momentum, and hold 2¹⁸ times it.
+  // The fixed-point sums resolve 2⁻⁴⁴ of a typical momentum, and hold 2¹⁸ times it.
   const bool free = is_free(table_);
   const double typical =
       max(model_.speed_scale * max(carried_mass_, 1e-30), model_.elastic_impulse);
@@ -248,7 +248,8 @@ void NamedBody::advance(const StepImpulses& impulses) {
   state_.load = load;
   state_.external = plan_.external;
   state_.added_inertia = added;
-  // What has strayed once is likely to again, and to find the contacts twice is dear.
+  // Keep most of the widening: a body that left its envelope is likely to do so again, and a second
+  // collision detection is expensive.
   state_.extra_slack = plan_.extra_slack > model_.solver.margin / 10 ? 0.9 * plan_.extra_slack : 0;
 }
 

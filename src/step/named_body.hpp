@@ -1,4 +1,4 @@
-// The motion of one named body. Each rank where it lives computes it alike, from the same sums.
+// The motion of one named body. Every rank that holds it computes the same, from the same sums.
 #pragma once
 
 #include "kernels/bodies/rules.hpp"
@@ -11,84 +11,88 @@
 
 namespace scree {
 
-/// What the three passes of a step do.
+/// The impulses of a step's three passes on a named body.
 struct StepImpulses {
   Rebound rebound;
   Exerted solved;
   Screw closing;     ///< the position correction that its joints alone would give it
-  Screw separating;  ///< what overlaps add to that
+  Screw separating;  ///< what overlaps add to the position correction
 };
 
-/// How a body means to cross the coming step.
+/// A body's predicted motion in the coming step, before contacts and joints act.
 struct BodyPlan {
   bool is_active = true;
   Screw external;      ///< its weight, force and torque
-  Screw applied;       ///< their impulse
+  Screw applied;       ///< the impulse of `external`
   Tensor new_inertia;  ///< in world axes: what bracing adds in this step
   Screw velocity;
-  Screw surface;  ///< see SharedBody
+  Screw surface;  ///< the belt velocity of its surface: see SharedBody
   Mobility mobility;
-  Vec3d position;  ///< of the origin, along the axes that are prescribed
+  Vec3d position;  ///< of the origin at the end of the step, along the prescribed axes
   double angle = 0;
   double extra_slack = 0;
   double misfit = infinity;
   Screw unbalanced;
 };
 
+/// A body with a name in the scene: free, kinematic, or prescribed along some axes.
 class NamedBody {
  public:
-  /// All of it that changes.
+  /// The mutable state, which is sent when the body migrates to another rank.
   struct Migrant {
     NamedState state;
     BodyPlan plan;
   };
 
-  /// Of (ω h)², for the swing of a body on its joints. A step is unstable from 4 on.
+  /// The limit on (ω h)², where ω is the frequency at which a body swings on its joints and h is
+  /// the step. The integration is unstable from 4 on.
   static constexpr double most_swing = 1.5;
 
   NamedBody(const Model& model, const Clock& clock, Index number, Readings at_start);
   NamedBody(const Model& model, const Clock& clock, Index number, const Migrant& migrant);
 
-  /// Works out how it would cross the coming step untouched. `now` and `next` differ only in t:
-  /// they are the two ends of the whole step. `by_fluid` is a force on its centre of mass.
+  /// Predicts its free flight through the coming step. `now` and `next` differ only in t: they are
+  /// the two ends of the whole step. `by_fluid` is a force on its centre of mass.
   void plan(Readings now, Readings next, bool active, const Vec3d& by_fluid);
-  /// Plans to stay where it is.
+  /// Plans to stay where it is, as an immovable body.
   void plan_to_rest();
   /// The plan as kernels need it.
   [[nodiscard]] SharedBody shared(const Rules& rules) const;
 
-  /// Joints that pull at a body turn it back like a spring, of `stiffness` N m a radian. Where the
-  /// step is too long for that spring, this adds inertia to the plan until it is not.
+  /// Joint forces turn a body back like a torsion spring: the geometric `stiffness`, in N m/rad. If
+  /// the step is too long for that spring, this adds inertia (*bracing*) until it is not.
   void brace(const Tensor& stiffness);
-  /// A bound on (rad/s)² of its swing on that spring, if nothing else held it.
+  /// (rad/s)²: a bound on ω² of its swing on that spring, if nothing else held it.
   [[nodiscard]] double turning_rate_squared(const Tensor& stiffness) const;
   [[nodiscard]] const Mobility& mobility() const { return plan_.mobility; }
-  /// By how much its mechanism is out as the step begins, in m. Infinite if it is braced.
+  /// Sets the largest joint error of its mechanism as the step begins, in m; infinite if braced.
   void note_misfit(double misfit) { plan_.misfit = misfit; }
   [[nodiscard]] double misfit() const { return plan_.misfit; }
-  /// Its contacts may have to stop all of this mass, in kg.
+  /// Scales its fixed-point sums for contacts that may have to stop this `mass`, in kg.
   void carry(double mass);
-  /// Joints hold it.
+  /// Marks it as held by joints.
   void tie() { is_jointed_ = true; }
-  /// A guess at its velocity in the coming step, for a body that joints hold.
+  /// An estimate of a jointed body's velocity in the coming step: that of the last, unless it has a
+  /// `motion` or is inactive.
   [[nodiscard]] Screw coasting_velocity() const;
-  /// Where the step would take it.
+  /// Its pose at the end of the step, if it moved with this velocity.
   [[nodiscard]] Pose pose_after(const Screw& velocity) const { return moved(velocity, {}).pose; }
 
   // Impulses are in the kernels' unit of mass, with moments about `SharedBody::centre`.
-  /// m: how far it moves its outline in the step.
+  /// m: how far this impulse moves its outline in the step.
   [[nodiscard]] double strayed_by(const Screw& impulse) const;
-  /// Of a free body, by this change of its velocity.
+  /// Whether this change of a free body's velocity takes it out of its envelope.
   [[nodiscard]] bool has_left_envelope(const Rules& rules, const Screw& change) const;
   void widen_envelope(const Rules& rules, const Screw& impulse);
-  /// How much of a position correction it can take in one step, among things of this size.
+  /// The fraction of a position correction that it may take in one step, among bodies of this
+  /// `size`.
   [[nodiscard]] double share_of_correction(const Screw& impulse, double size) const;
-  /// Ends the step.
+  /// Moves it to the end of the step.
   void advance(const StepImpulses& impulses);
-  /// Moves it, along the axes on which it is free.
+  /// Moves it by `offset`, along its free axes only.
   void hold_back(const Vec3d& offset);
 
-  /// In the scene.
+  /// Its index in the scene.
   [[nodiscard]] Index number() const { return number_; }
   [[nodiscard]] Migrant migrant() const { return {state_, plan_}; }
   [[nodiscard]] const BodyTable& table() const { return table_; }
@@ -98,25 +102,24 @@ class NamedBody {
   [[nodiscard]] const NamedState& state() const { return state_; }
   void restore(const NamedState& state) { state_ = state; }
   [[nodiscard]] BodyReport report() const;
-  /// s: the longest step that follows its flight closely.
+  /// s: the longest step that resolves its free flight.
   [[nodiscard]] double step_limit() const;
-  /// rad: in the coming step. That of a lone sphere does not count.
+  /// rad: its rotation in the coming step. That of a lone sphere counts as 0.
   [[nodiscard]] double turn() const;
-  /// m: the terms in h³ of its path through a step with this impulse, which its joints do not
-  /// foresee.
+  /// m: the size of the h³ terms of its path under this impulse, which the joint rows leave out.
   [[nodiscard]] double curl(const Screw& impulse) const;
   [[nodiscard]] const Screw& surface_velocity() const { return plan_.surface; }
-  /// The part of its plan that its `motion` prescribes.
+  /// The part of its planned velocity that its `motion` prescribes.
   [[nodiscard]] Screw prescribed_velocity() const;
-  /// Of a jointed body with a `motion`: what its joints and that motion together exerted on it in
-  /// the last step, about its origin.
+  /// For a jointed body with a `motion`: the force and torque that its joints and that motion
+  /// together exerted in the last step, about its origin.
   [[nodiscard]] const Screw& unbalanced() const { return plan_.unbalanced; }
-  /// Zero for one that is prescribed in every direction.
+  /// Zero for a kinematic body.
   [[nodiscard]] double kinetic_energy() const;
   [[nodiscard]] bool is_sound(const Rules& rules) const;
 
  private:
-  /// But for its load.
+  /// Its state at the end of the step. Only the pose, angle and velocity are filled in.
   [[nodiscard]] NamedState moved(const Screw& velocity, const Screw& correction) const;
   [[nodiscard]] bool is_flying() const { return !is_jointed_ && state_.load.linear == Vec3d{}; }
   [[nodiscard]] Tensor own_inertia() const;
@@ -135,7 +138,7 @@ class NamedBody {
   const Clock& clock_;
   const BodyTable& table_;
   Index number_;
-  Vec3d centre_;       ///< in its own axes: of mass if it is wholly free, else its origin
+  Vec3d centre_;       ///< in its own axes: the centre of mass, or the origin if it has a `motion`
   double extent_ = 0;  ///< from the centre to its furthest surface, or to the furthest grain
   double carried_mass_;
   bool is_jointed_ = false;

@@ -19,7 +19,8 @@ std::vector<Index> bodies_of(const Mechanisms& mechanisms, const Duties& duties)
   return bodies;
 }
 
-/// Each body that is absent gets a sum of its own, from the `spare` one on, which stays unread.
+/// The indices of the bodies' words among the sums. Each absent body gets a dummy sum, from `spare`
+/// on, which is never read.
 std::vector<Index> words_of(const std::vector<Index>& bodies, Index spare) {
   std::vector<Index> words;
   for (const Index body : bodies) {

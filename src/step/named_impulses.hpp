@@ -1,5 +1,5 @@
-// Sums the impulses on named bodies over the ranks, and lets the free ones give way to them, as far
-// as their joints allow.
+// Sums the impulses on named bodies over the ranks, and updates the free bodies' velocities from
+// them, subject to their joints.
 #pragma once
 
 #include <vector>
@@ -16,26 +16,27 @@ class NamedImpulses {
   NamedImpulses(const RankContext& context, const NamedBodies& named,
                 std::span<ConstraintSet* const> sets);
 
-  /// For a step in which the named bodies' rows follow `sphere_count` others.
+  /// Sets up a step, in which the named bodies' rows follow `sphere_count` rows of grains.
   void begin(const Duties& duties, Index sphere_count);
-  /// The free ones of the mechanisms that this rank solves.
+  /// The free bodies of the mechanisms that this rank solves.
   [[nodiscard]] std::span<const Index> own_bodies() const { return own_bodies_; }
 
-  /// Collective. In a sweep, only free bodies are summed. The sum travels as in a Channel.
+  /// Collective. Starts a sweep's sum, for free bodies only. `post` and `finish` follow, as in
+  /// Channel.
   void start(const Sweep& sweep);
   void post() { channel_->post(); }
   void finish(Array<Row>& rows);
-  /// Lets the joints act before any contact has.
+  /// Solves the joints with no contact impulses, for a cold start.
   void begin_untouched(Array<Row>& rows);
 
-  // What contacts and joints exerted in the last sweep. It is zero unless a body is free.
+  // Starts to download the last sweep's impulses of contacts and joints. Only free bodies have any.
   void read_totals(Readback<Screw>& totals) const;
-  /// On each of this rank's own bodies.
+  /// The downloaded totals for `own_bodies`, and zero for the others.
   [[nodiscard]] std::vector<Screw> own_totals(const Readback<Screw>& totals) const;
-  /// Has the reduction turn those into the totals on all bodies that live here.
+  /// Adds `totals` to a reduction, after which they are complete for all bodies on this rank.
   void pool(std::vector<Screw>& totals, Reduction& reduction) const;
 
-  // What the contacts alone exerted, on every body: these three in turn.
+  // The impulses of contacts alone, on every body. Call these three in order.
   void read_contact_sums();
   void add_contact_sums_to(Reduction& reduction);
   [[nodiscard]] std::vector<Screw> by_contacts() const;
@@ -51,7 +52,7 @@ class NamedImpulses {
   Array<Index> own_on_device_;
   Array<std::uint64_t> sums_;
   Array<Screw> impulses_;
-  Array<Index> travelling_words_;  ///< their places among the sums
+  Array<Index> travelling_words_;  ///< the indices in `sums_` that are summed over the ranks
   std::unique_ptr<Channel> channel_;
   Readback<std::uint64_t> sums_on_host_;
   std::vector<std::uint64_t> contact_sums_;

@@ -25,7 +25,7 @@ std::vector<Pair> find_named_pairs(const Interactions& interactions, const Named
   for (Index at = 0; at < shared.tree.size; ++at) {
     if (shared.tree[at].shape != no_index) leaves[shared.tree[at].shape] = at;
   }
-  // Each rank has a tree of its own, whose order must not show.
+  // Each rank has its own BVH, so sort the results to make them independent of its order.
   std::vector<Index> others;
   for (Index own = 0; own < shared.shapes.size; ++own) {
     if (!body_of(own).is_free || !named.mechanisms().is_at_home(shared.shapes[own].body)) continue;

@@ -6,8 +6,8 @@
 
 namespace scree {
 
-/// The pairs of shapes that may meet in this step, each with a solid first. They are this rank's:
-/// those whose first shape on a free body is at home here.
+/// This rank's pairs of shapes that may meet in this step, each with a solid first. A pair belongs
+/// to the home rank of its first shape on a free body.
 std::vector<Pair> find_named_pairs(const Interactions& interactions, const NamedBodies& named);
 
 }  // namespace scree

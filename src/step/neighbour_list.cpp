@@ -27,7 +27,7 @@ Flags waiting_in(Device& device, const GrainStore& store, Index generation) {
   return flags;
 }
 
-/// As `select`, where the `count` is known, so that a GPU need not be waited for.
+/// As `select`, but with a known `count`, so that the host need not wait for a GPU.
 Array<Index> select_counted(Device& device, const Flags& flags, Index count, std::uint8_t low = 1,
                             std::uint8_t high = 1) {
   Array<Index> positions;
@@ -95,27 +95,28 @@ Rules NeighbourList::as_listed(Rules rules) const {
 void NeighbourList::fix_cell(const Rules& rules) {
   if (!rules.cell.is_on) return;
   state_.cell = rules.periodicity.shape();
-  // The anchors of a slender cell must not stray by more periods than an Image can tell.
+  // Limit the strain so that a slender cell's anchors stay within the periods that an Image can
+  // encode.
   const Vec3d periods = state_.cell.edges.diagonal;
   const double for_images = 4 * min(periods.x, min(periods.y, periods.z)) / length(periods);
   state_.strain_allowed = max(min(0.05, for_images), 1.5 * strain_in_step(rules));
 }
 
 bool NeighbourList::is_worn_out(const Rules& rules) const {
-  // That is also so once a tilt has lost a period, and the images have other numbers.
+  // The strain is also exceeded when a tilt flips by a period, which renumbers the images.
   if (rules.cell.is_on &&
       norm_bound(frame(rules).cell.change) + strain_in_step(rules) >= state_.strain_allowed)
     return true;
-  // Vacant rows are waste, and appended ones lie far from their neighbours in memory.
+  // Vacant rows waste work, and appended ones lie far from their neighbours in memory.
   const std::uint64_t vacant = state_.listed - turnover_.staying;
   const std::uint64_t appended = state_.listed - state_.first_listed + turnover_.newcomers;
   if (2 * (vacant + appended) > turnover_.staying + turnover_.newcomers) return true;
-  // A few of them cost little in a step, but in the end as much as a rebuild.
+  // A few appended rows cost little in one step, but over many steps as much as a rebuild.
   if (state_.wear > 2 * state_.listed) return true;
-  // A newcomer searches each generation.
+  // Each new grain must search the bins of every generation.
   constexpr std::size_t most_generations = 32;
   if (turnover_.newcomers > 0 && state_.frame_limits.size() >= most_generations) return true;
-  // The ranks' boxes stay behind a bed that moves, and get its grains back only at a rebuild.
+  // The ranks' boxes do not move with a drifting bed, and its grains migrate only at a rebuild.
   constexpr std::uint64_t least_age = 32;
   return state_.age >= least_age && length(state_.drift.offset) > 12 * model_.max_grain_radius;
 }
@@ -142,7 +143,7 @@ void NeighbourList::apply(Change change, const Rules& rules, const Cuts& cuts, G
   if (!rebuilds && own.migrants == 0) chosen = {};
   if (rebuilds || turnover_.migrants > 0) count += migrate(cuts, chosen, store);
   chosen = {};
-  // The vacated rows still name their grains.
+  // Vacated rows still refer to their grains, so the links must be made again.
   store.is_reordered = store.is_reordered || own.newcomers > 0 || unlisted_ > 0;
   link(store);
   list_generation(rules, generation, count, store);
@@ -184,8 +185,8 @@ void NeighbourList::list_in_place(const Rules& rules, GrainStore& store) {
 }
 
 std::vector<Box> NeighbourList::territories(double step) const {
-  // A grain looks for named shapes in a ball as wide as its travel. That passes its skin by the way
-  // that it may go within it, from one side to the other, and by the way that the frame goes.
+  // A grain searches for named shapes in a ball as wide as its travel. That ball can pass its skin
+  // by the skin's whole width, from one side to the other, plus the frame's travel in the step.
   const LevelScale scale{step, model_.min_radius, state_.level_shift};
   std::vector<Box> boxes(context_.ranks.size());
   for (int rank = 0; rank < context_.ranks.size(); ++rank) {
@@ -218,7 +219,7 @@ void NeighbourList::clear(GrainStore& store) {
   fits_ = true;
 }
 
-/// Tells the members where their grains now are in the store.
+/// Updates each row's index into the grain store, if the store has been reordered.
 void NeighbourList::link(GrainStore& store) {
   if (!std::exchange(store.is_reordered, false) || row_count() == 0) return;
   Device& device = context_.device;
@@ -290,8 +291,8 @@ void NeighbourList::list_generation(const Rules& rules, Index generation, Index 
                       store.rows.write(), views(), inverse_masses_.write()});
 }
 
-/// Grains of older generations that the newcomers of another rank, or of this one's other side,
-/// may reach.
+/// Appends ghosts of older generations, which new grains may reach from another rank or across a
+/// periodic face.
 void NeighbourList::append_late_ghosts(const LevelScale& scale, const SphereRows& late_ghosts,
                                        const GrainStore& store) {
   Array<Index> places;
@@ -323,7 +324,7 @@ void NeighbourList::refresh_ghosts(const Rules& rules) {
                        rows_.spheres.write()});
 }
 
-/// Grains that are in the order of their rows only make a step faster.
+/// Sorts the store into the order of the rows. This improves locality, and changes no result.
 void NeighbourList::put_store_in_order(GrainStore& store) {
   Device& device = context_.device;
   Flags flags(device, row_count() + store.size());

@@ -18,35 +18,36 @@ namespace scree {
 /// all other rows and pairs stay as they are.
 ///
 /// The order of the solver's sums follows from each grain's anchor and generation, and from nothing
-/// that depends on the ranks. What is not const is collective.
+/// that depends on the ranks. Non-const members are collective.
 class NeighbourList {
  public:
   enum class Change : std::uint8_t { none, append, rebuild };
 
   NeighbourList(const RankContext& context, const Model& model, ListState state);
 
-  /// Moves the list's frame with the grains, after a step of this `time`.
+  /// Moves the list's frame with the grains, after a step of length `time`.
   void drift_with(const Rules& rules, const DriftSums& sums, double time);
 
-  /// Brings the rows up to date with the grains, vacates those that no longer hold, and says what
-  /// `apply` must then do. Until that, the pairs and the members stay as they were.
+  /// Updates the rows from the grains, vacates those that are no longer valid, and returns what
+  /// `apply` must do. The pairs and the members do not change until then.
   [[nodiscard]] Change follow(const Rules& rules, bool has_moved, const Cuts& cuts,
                               GrainStore& store);
-  /// Grains that get new rows go to the owners of their anchors first.
+  /// Appends or rebuilds. Grains that get new rows first migrate to the owners of their anchors.
   void apply(Change change, const Rules& rules, const Cuts& cuts, GrainStore& store);
-  /// Both of those, with a rebuild whether or not it is due.
+  /// `follow` and `apply`, with a forced rebuild.
   void rebuild(const Rules& rules, const Cuts& cuts, GrainStore& store);
-  /// Makes the same list from the grains' anchors, with other cuts or in another run.
+  /// Reproduces the same list from the grains' anchors, after a rebalance or a restart.
   void restore(const Rules& rules, const Cuts& cuts, GrainStore& store);
-  /// In place of all those, for a list that takes no step: no grain leaves its rank or its place.
+  /// Builds a list that is used for output only. No grain changes its rank or its index in the
+  /// store.
   void list_in_place(const Rules& rules, GrainStore& store);
-  /// Sleepers stay where they are, and so must the frame. A rebuild has to follow.
+  /// Stops the frame, since sleepers are fixed in space. A rebuild must follow.
   void stop_drift() { state_.drift.velocity = {}; }
 
   [[nodiscard]] const ListState& state() const { return state_; }
   [[nodiscard]] const SphereRows& rows() const { return rows_; }
   [[nodiscard]] Index row_count() const { return rows_.spheres.size(); }
-  /// Only a CPU has use for it.
+  /// The spatial order of the rows, which only the CPU's tiling uses.
   [[nodiscard]] RowOrder row_order() const {
     const bool has_order = !bins_.empty() && !context_.device.is_gpu();
     return {has_order ? bins_.front().grid : Grid{}, rows_.spheres.read(), state_.drift.offset};
@@ -62,22 +63,22 @@ class NeighbourList {
   [[nodiscard]] std::vector<Box> territories(double step) const;
   /// This rank's grains that have no row, since they are not active.
   [[nodiscard]] Index unlisted_count() const { return unlisted_; }
-  /// The most contacts that this rank could hold, and whether its pairs were within that.
+  /// The most contacts that this rank's memory can hold, and whether its pairs are within that.
   [[nodiscard]] std::uint64_t capacity() const { return capacity_; }
   [[nodiscard]] bool fits() const { return fits_; }
 
  private:
   [[nodiscard]] ListFrame frame(const Rules& rules) const;
   [[nodiscard]] Skins skins(const Rules& rules) const { return {rules, frame(rules)}; }
-  /// With the periodic cell of the list's frame.
+  /// The rules, with the periodic cell as it was at the last rebuild.
   [[nodiscard]] Rules as_listed(Rules rules) const;
-  /// Takes the cell's present shape for that of the frame.
+  /// Makes the periodic cell's present shape the reference shape of the list.
   void fix_cell(const Rules& rules);
   [[nodiscard]] RowViews views() { return {rows_.spheres.write(), orientations_.write()}; }
   [[nodiscard]] bool is_worn_out(const Rules& rules) const;
   void clear(GrainStore& store);
   void link(GrainStore& store);
-  /// The grains of the generation that have no row are `count` in number.
+  /// Lists the grains of `generation` that have no row yet. There are `count` of them.
   void list_generation(const Rules& rules, Index generation, Index count, GrainStore& store);
   [[nodiscard]] SphereRows entrants_of(const Rules& rules, Index generation, Index count,
                                        const GrainStore& store) const;
@@ -85,7 +86,7 @@ class NeighbourList {
   Index migrate(const Cuts& cuts, const Array<Index>& chosen, GrainStore& store);
   void append_late_ghosts(const LevelScale& scale, const SphereRows& late_ghosts,
                           const GrainStore& store);
-  /// Returns the row of each.
+  /// Appends the entrants in the order of their bins, and returns the row of each.
   Array<Index> append_rows(const SphereRows& entrants, const Levels& levels, const GridFrame& frame,
                            const std::vector<Box>& bounds);
   void refresh_ghosts(const Rules& rules);
@@ -96,7 +97,7 @@ class NeighbourList {
   std::uint64_t capacity_;
   ListState state_;
   Flags listings_;     ///< what each grain needs, as `follow` found
-  Turnover turnover_;  ///< likewise, on all ranks
+  Turnover turnover_;  ///< the counts that `follow` found, over all ranks
   Readback<Turnover> own_turnover_;
   Index unlisted_ = 0;
   bool fits_ = true;

@@ -10,7 +10,7 @@ namespace scree {
 
 enum class Phase : std::uint8_t { setup, detect, solve, exchange, output };
 
-/// At any moment one phase is charged: the innermost that is open, or else the set-up.
+/// Time is charged to the innermost open Scope, or to the set-up if there is none.
 class PhaseClock {
  public:
   class Scope {

@@ -1,4 +1,5 @@
-// The means with which one rank works. It holds nothing of the simulation.
+// One rank's execution resources: device, communicator, timer, transport. It has no simulation
+// state.
 #pragma once
 
 #include "comm/reduction.hpp"
@@ -14,16 +15,16 @@ struct RankContext {
   PhaseClock& clock;
   Transport transport{};
 
-  /// Runs `work`, and charges it to the exchange rather than to the phase that needs it.
+  /// Runs `work`, and charges its time to the exchange phase rather than to the caller's.
   template <class Work>
   auto exchanging(const Work& work) const {
     const auto phase = clock.enter(Phase::exchange);
     return work();
   }
 
-  /// Runs a reduction beside other `work`. `fill(Reduction&)` names its values, and may wait for
-  /// the device to find them. So a GPU is given the work first, while a CPU does it as the values
-  /// travel.
+  /// Overlaps a reduction with other `work`. `fill(Reduction&)` adds its values, and may wait for
+  /// the device. So on a GPU the work is queued first, while a CPU does it during the
+  /// communication.
   template <class Fill, class Work>
   void reduce_beside(const Fill& fill, const Work& work) const {
     Reduction reduction(ranks);
@@ -34,7 +35,7 @@ struct RankContext {
     exchanging([&] { reduction.finish(); });
   }
 
-  /// The largest on any rank of the float, not negative, whose bits a kernel has raised.
+  /// The maximum over all ranks of a non-negative float, whose bits a kernel has left in `bits`.
   [[nodiscard]] float largest(const Array<std::uint32_t>& bits) const {
     const std::uint32_t here = bits.download_last();
     return bits_as<float>(static_cast<std::uint32_t>(exchanging([&] { return ranks.max(here); })));

@@ -1,4 +1,4 @@
-// A report as the columns of the series, which is also how formulas read it.
+// Flattens a report into the columns of the series. Formulas read it in the same form.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 
 namespace scree {
 
-/// Each appends the values of its kind's columns in src/scene/formula.hpp.
+/// Each overload appends its values in the order of the columns in src/scene/formula.hpp.
 inline void append_readings(std::vector<double>& values, const Vec3d& vector) {
   values.insert(values.end(), {vector.x, vector.y, vector.z});
 }

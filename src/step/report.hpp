@@ -1,4 +1,4 @@
-// What a simulation tells the writers of results. They know nothing else about it.
+// The data that a simulation gives to the writers of results. They depend on nothing else of it.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct BodyReport {
   Pose pose;       ///< of its origin
   Vec3d velocity;  ///< of its origin
   Vec3d angular_velocity;
-  Vec3d force;   ///< what contacts exerted on it, as a mean over the step
+  Vec3d force;   ///< of its contacts, as a mean over the step
   Vec3d torque;  ///< likewise, about its origin
 };
 
@@ -25,14 +25,15 @@ struct BodyReport {
 struct JointReport {
   Vec3d force;       ///< on the second body, as a mean over the step
   Vec3d torque;      ///< likewise, about that body's anchor
-  double error = 0;  ///< m: how far it is from holding
-  // Of its first coordinate.
+  double error = 0;  ///< m: the constraint violation
+  // These three refer to its first coordinate.
   double position = 0;
   double speed = 0;
   double effort = 0;  ///< of the motor and the spring, as a mean over the step
 };
 
-/// Of some grains. In a probe each counts by its share, and at a meter with its sign.
+/// A number of grains and their mass. In a probe each counts by the fraction inside, and at a meter
+/// with the sign of its crossing.
 struct Amount {
   double count = 0;
   double mass = 0;  ///< kg
@@ -81,8 +82,8 @@ struct StepReport {
   std::uint64_t step = 0;
   double time = 0;
   double time_before = 0;      ///< at which the step began
-  double length = 0;           ///< s: of the step, or of the shortest part of one that was divided
-  double weight = 1;           ///< of its forces in a mean over steps
+  double length = 0;           ///< s: of the step, or of its shortest substep
+  double weight = 1;           ///< the weight of its forces in a mean over steps
   std::uint64_t bodies = 0;    ///< grains and named bodies
   std::uint64_t contacts = 0;  ///< in the step's solve, open ones too
   std::uint64_t iterations = 0;
@@ -91,8 +92,8 @@ struct StepReport {
   double kinetic_energy = 0;
   std::uint64_t inserted = 0;  ///< so far
   std::uint64_t removed = 0;
-  std::uint64_t waiting = 0;  ///< grains that are due, and have found no room in their inlets
-  // In the scene's order.
+  std::uint64_t waiting = 0;  ///< grains that are due, but have found no room in their inlets
+  // These lists are in the scene's order.
   std::vector<BodyReport> named;
   std::vector<SinkReport> sinks;
   std::vector<Means> probes;  ///< as last measured
@@ -113,21 +114,21 @@ struct Seconds {
   double output = 0;
 };
 
-/// Over all steps so far.
+/// Counters and maxima over all steps so far.
 struct Tally {
   std::uint64_t unconverged_steps = 0;
   std::uint64_t contact_iterations = 0;
   std::uint64_t envelope_retries = 0;     ///< solves begun again because a body left its envelope
   std::uint64_t divergence_retries = 0;   ///< solves begun again with a smaller ω
   double max_joint_error = 0;             ///< m
-  std::uint64_t solves = 0;               ///< steps, of which one that was divided counts as many
+  std::uint64_t solves = 0;               ///< steps, with each substep counted as one
   double worst_overlap = 0;               ///< m: the largest that a step has made or deepened
   std::uint64_t list_rebuilds = 0;        ///< of the whole neighbour list
   std::uint64_t list_appends = 0;         ///< of a generation to it
   std::uint64_t doubtful_bond_steps = 0;  ///< see `BondMeasures::is_doubtful`
 };
 
-/// How evenly the ranks have shared the work: the busiest one's ÷ the mean.
+/// The load imbalance: the busiest rank's work ÷ the mean.
 struct Balance {
   double imbalance = 1;
   double max_imbalance = 1;  ///< over the steps
@@ -142,7 +143,7 @@ struct Summary {
   std::uint64_t state_hash = 0;
   std::uint64_t fallen = 0;
   std::uint64_t asleep = 0;
-  double min_grain_radius = infinity;  ///< of those that are there now
+  double min_grain_radius = infinity;  ///< of the grains that exist at present
   Tally tally;
   Seconds seconds;  ///< on the rank that took longest over each
   std::vector<Seconds> rank_seconds;
@@ -151,7 +152,7 @@ struct Summary {
   Balance balance;
   Traffic traffic;               ///< its messages and bytes are summed over the ranks
   Traffic busiest_traffic;       ///< each count on the rank where it is largest
-  std::uint64_t first_step = 0;  ///< where this process took the run up
+  std::uint64_t first_step = 0;  ///< the step at which this process began or resumed the run
   int ranks = 1;
   int threads = 1;
   std::string device;

@@ -1,4 +1,4 @@
-// Means over steps: those since the last row of a series, or the parts of a divided one.
+// Weighted sums for means over steps: those since the last row of a series, or a step's substeps.
 #pragma once
 
 #include <algorithm>
@@ -16,6 +16,7 @@ struct JointSums {
   double max_error = 0;
 };
 
+/// Sums of the loads on named bodies and joints, each step weighted by `StepReport::weight`.
 struct RowSums {
   double weight = 0;
   std::vector<Screw> loads;  ///< on each named body
@@ -42,7 +43,7 @@ struct RowSums {
     std::ranges::fill(joints, JointSums{});
   }
 
-  /// As it is in the last of the steps, but with its mean load.
+  /// The body's report from the `last` step, with its load replaced by the mean.
   [[nodiscard]] BodyReport body(const StepReport& last, Index index) const {
     BodyReport row = last.named[index];
     row.force = loads[index].linear / weight;
@@ -50,7 +51,7 @@ struct RowSums {
     return row;
   }
 
-  /// Likewise, and with its largest error.
+  /// The joint's report from the `last` step, with the mean loads and the largest error.
   [[nodiscard]] JointReport joint(const StepReport& last, Index index) const {
     const JointSums& sums = joints[index];
     JointReport row = last.joints[index];

@@ -57,7 +57,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   }
   rebalance();
   note_contacts();
-  // They count the last step's impacts, which a checkpoint does not hold.
+  // Restore the probes: they include the last step's impacts, which a checkpoint does not hold.
   if (origin.resume_state && origin.resume_state->probes.size() == report_.probes.size())
     report_.probes = origin.resume_state->probes;
   if (report_.step > 0) return;
@@ -132,8 +132,7 @@ void Simulation::end_whole_step(double length) {
   ++report_.step;
   is_step_promised_ = false;
   report_.time_before = std::exchange(report_.time, clock_.time());
-  // Results take an impulse to have acted for the last kick, but an impact counts for the whole
-  // step.
+  // Results divide impulses by the last kick, but an impact must be averaged over the whole step.
   solver_.impacts().scale_list(clock_.last_kick() / length);
   flow_.pour(interactions_, cuts_, length, bodies_, report_);
   report_.wear_volumes = wall_maps_.wear_volumes();
@@ -152,12 +151,12 @@ void Simulation::plan(bool has_moved) {
   if (cell_.is_on())
     try_to([&](Readings /*now*/, Readings /*next*/) { cell_.require_small_strain(); });
   find_contacts(has_moved);
-  // A prescribed jump is no shorter in a shorter step.
+  // Stop if the travel no longer falls: a prescribed jump is as long in a shorter step.
   for (double travel = infinity; finder_.totals().max_travel < 0.95 * travel;) {
     travel = finder_.totals().max_travel;
     if (!control_.shorten_for(finder_.totals())) return;
     apply_forces();
-    find_contacts(true);  // a grain that is listed by its path has another now
+    find_contacts(true);  // a grain that is listed by its path has a new path
   }
 }
 
@@ -269,7 +268,7 @@ Solution Simulation::solve_velocities() {
     solution = solver_.solve_velocities(rules, circumstances());
     count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
-    // Another attempt goes on from where this one got to, unless springs need the last step's.
+    // A retry is warm started from this attempt, unless springs need the last step's impulses.
     if (!rules.has_springs()) solver_.keep_impulses();
   } while (try_again(solution, retries_left) || wake_for_loads(overloads));
   if (rules.has_springs()) solver_.keep_impulses();
@@ -361,10 +360,10 @@ void Simulation::apply_forces() {
 
 void Simulation::plan_anew() {
   obstacle_ = nullptr;
-  // A grain that is listed by its path has another under a new force.
+  // A new force changes the path of a grain that is listed by its path.
   const bool are_paths_new = std::exchange(has_new_grain_forces_, false);
   if (model_.scene.step > 0) return plan(are_paths_new);
-  // A script has made its plans for the step that it was told.
+  // Keep the step's length: the script has set its controls for that length.
   apply_forces();
   find_contacts(are_paths_new);
 }

@@ -1,4 +1,4 @@
-// A scene in motion, on all ranks.
+// The state of a running scene and its time step, on all ranks.
 #pragma once
 
 #include <exception>
@@ -25,8 +25,8 @@
 
 namespace scree {
 
-/// Between steps it holds the contacts of the present state, so that the overlap that it reports
-/// is measured, not predicted. The constructor and `step` are collective, as is all that measures.
+/// Between steps it holds the contacts of the present state, so the overlap that it reports is
+/// measured, not predicted. The constructor, `step` and all measurements are collective.
 class Simulation {
  public:
   /// The model and the context's parts must outlive it.
@@ -37,13 +37,14 @@ class Simulation {
   void step(const std::function<void()>& when_moved = {});
 
   // The coming step is planned from the scene's formulas. If they have changed, call one of these.
-  /// Collective.
+  /// Collective. Plans the coming step again, and finds its contacts.
   void plan_anew();
-  /// Collective. Enough if only motors have changed and it `can_step`, and much quicker.
+  /// Collective. Much quicker, and enough if only motors have changed and `can_step` holds.
   void command_motors();
-  /// In N, and sorted by id. `plan_anew` must follow. Grains no longer sleep.
+  /// Sets forces on single grains, in N and sorted by id. `plan_anew` must follow. Any force turns
+  /// sleep off.
   void set_grain_forces(const std::vector<GrainForce>& forces);
-  /// Tells it that a place is due at the end of the coming step, which must then keep its length.
+  /// Keeps the coming step from being shortened, since a script has set a position for its end.
   void promise_step() { is_step_promised_ = model_.scene.step == 0; }
   [[nodiscard]] bool can_step() const { return !obstacle_; }
   [[nodiscard]] const Joints& joints() const { return joints_; }
@@ -57,7 +58,7 @@ class Simulation {
   /// Whether `time.end` or `time.until` has been reached.
   [[nodiscard]] bool is_finished() const;
 
-  /// Collective. After a step: why the run should not go on, if bodies have jammed.
+  /// Collective. After a step: the error message if bodies have jammed, or else nothing.
   [[nodiscard]] std::optional<std::string> jam();
   [[nodiscard]] const JamWatch& jam_watch() const { return jam_watch_; }
 
@@ -68,7 +69,7 @@ class Simulation {
   void measure_probes();
   [[nodiscard]] Averages measure() const;
   [[nodiscard]] Tangles measure_tangles() const;
-  /// Their means are over the time since the last call.
+  /// The wall maps, with their means over the time since the last call.
   [[nodiscard]] std::vector<WallMap> take_wall_maps() { return wall_maps_.take_snapshots(); }
   [[nodiscard]] Fallen measure_fallen(const HostGrains& own) const {
     return find_fallen(model_, interactions_, bodies_.named(), own.all(), context_.ranks);
@@ -84,19 +85,19 @@ class Simulation {
   [[nodiscard]] const NeighbourList& neighbour_list() const { return neighbours_; }
   [[nodiscard]] const Sleep& sleep() const { return sleep_; }
   [[nodiscard]] const Solver& solver() const { return solver_; }
-  /// By group: whether its table's `active` holds now.
+  /// For each group, whether its table's `active` holds at present.
   [[nodiscard]] const std::vector<bool>& active_groups() const {
     return interactions_.active_groups();
   }
   /// This rank's share of the last step's problem, if that is one of the scene's `problem_steps`.
   [[nodiscard]] const std::optional<JacobianRows>& own_problem() const { return problem_; }
 
-  /// Hands all impulses to the grains. With the next three, another simulation can then go on from
-  /// here. The last two are collective, and whole only on the root.
+  /// Stores all impulses with the grains. Then `own_store`, `solver_state` and `resume_state`
+  /// suffice for a restart. The last two are collective, and complete only on the root.
   void remember_impulses();
-  /// Gives the system back what only a step needs, such as before a large output.
+  /// Frees the memory that only a step needs, for example before a large output.
   void release_solver() { solver_.release(); }
-  /// Without the grains that are dormant.
+  /// This rank's grains, except the dormant ones.
   [[nodiscard]] const GrainStore& own_store() const { return bodies_.grains(); }
   [[nodiscard]] SolverState solver_state() const;
   [[nodiscard]] ResumeState resume_state() const;
@@ -104,24 +105,25 @@ class Simulation {
  private:
   /// Solves the coming step, which may turn out shorter than planned.
   Solution solve_velocities();
-  /// Prepares another attempt if this one will not do, and then returns true.
+  /// If the solution must be rejected, prepares another attempt and returns true.
   bool try_again(const Solution& solution, int& retries_left);
-  /// The same if it has overloaded grains that are asleep.
+  /// If the solution overloads sleeping grains, wakes them for another attempt and returns true.
   bool wake_for_loads(int& failures);
-  /// Adds the loads of the step that has been solved to the maps.
+  /// Adds the loads of the solved step to the wall maps.
   void map_walls(const Solution& solution);
   void move(const Solution& solution);
-  /// Gives the report the mean loads of the parts of a divided step so far.
+  /// Puts into the report the mean loads over the substeps so far.
   void take_means();
   void end_whole_step(double length);
-  /// Plans the coming step and finds its contacts, as often as it proves too long for them.
+  /// Plans the coming step and finds its contacts. Repeats with a shorter step if they move too
+  /// far.
   void plan(bool has_moved);
   [[nodiscard]] double to_newtons() const { return model_.mass_unit / clock_.last_kick(); }
   void advance_joints();
   void count_bonds();
-  /// Returns what the grains add to the drift.
+  /// Checks the bodies and fills in the report. Returns the sums for the neighbour list's drift.
   DriftSums diagnose();
-  /// Calls `plan(now, next)`, whose error becomes the obstacle.
+  /// Calls `plan(now, next)`, and keeps any RunError to be thrown by the next step.
   void try_to(const std::function<void(Readings, Readings)>& plan);
   /// Sizes the report for the scene.
   void fit_report();
@@ -129,17 +131,17 @@ class Simulation {
   /// `has_moved` is false if the bodies are where the last contacts were found.
   void find_contacts(bool has_moved);
   void update_contacts(bool is_list_new);
-  /// After cells have fallen asleep or woken.
+  /// Rebuilds the neighbour list and the contacts after cells have fallen asleep or woken.
   void regroup();
   void scale_impulses();
-  /// Of all grains, asleep or not.
+  /// The contacts of all grains, asleep or not.
   [[nodiscard]] ContactState all_contacts() const;
-  /// Of those in the cells for which `is_wanted` holds. With `of_sleepers` no others count, and the
-  /// impulses are forces; without it, those outside the grid count too.
+  /// Finds the contacts of the grains in the sleep cells for which `is_wanted` holds, and of those
+  /// outside the grid. With `of_sleepers` it takes only sleepers, and gives forces for impulses.
   [[nodiscard]] std::unique_ptr<AllContacts> find_all_contacts(
       const std::function<bool(Index)>& is_wanted, bool of_sleepers = false) const;
   [[nodiscard]] Averages averages_of(const ContactState& contacts) const;
-  /// Makes the list from the anchors, for the present cuts.
+  /// Reproduces the neighbour list from the anchors for the present cuts, and finds its contacts.
   void restore_contacts();
   void rebalance();
   void note_contacts();
@@ -166,7 +168,7 @@ class Simulation {
   /// s: the time for which the contacts' impulses act.
   double impulse_kick_;
   Sleep sleep_;
-  mutable std::unique_ptr<AllContacts> all_contacts_;  ///< once a result has asked for them
+  mutable std::unique_ptr<AllContacts> all_contacts_;  ///< cached once an output has asked for them
   Solver solver_;
   JamWatch jam_watch_;
   WallMaps wall_maps_;
@@ -175,10 +177,11 @@ class Simulation {
   StepReport report_;
   Tally tally_;
   StepReport planned_from_;
-  RowSums parts_;  ///< of the whole step so far
-  /// Why the next step cannot be taken. It is no error if the run ends first.
+  RowSums parts_;  ///< sums over the substeps of the whole step so far
+  /// The error that prevents the next step. It is deferred, since the run may end first.
   std::exception_ptr obstacle_;
-  /// A restored list has the grains that were active then, which a script may have chosen.
+  /// Set until a restored list has been checked. It has the grains that were active at the
+  /// checkpoint, which a script may have chosen.
   bool is_list_unchecked_ = false;
   bool is_step_promised_ = false;
   bool has_new_grain_forces_ = false;

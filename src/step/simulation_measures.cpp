@@ -1,4 +1,4 @@
-// What results read of a Simulation between its steps: grains and contacts, asleep or not.
+// The measurements of a Simulation between its steps: grains and contacts, asleep or not.
 #include "src/step/simulation.hpp"
 #include "src/step/sleep/near_cells.hpp"
 #include "src/step/touching.hpp"
@@ -38,7 +38,8 @@ void Simulation::map_walls(const Solution& solution) {
     if (sleep_.is_any()) {
       std::vector<bool> has_support(sleep_.state().cells.size());
       for (const SupportLoad& each : sleep_.state().supports) has_support[each.cell] = true;
-      // A resumed run finds them in another step, whose length must not move their points.
+      // Detect with a fixed step. A resumed run does this in another step, and must get the same
+      // points.
       interactions_.set_step(model_.longest_step, model_.longest_step);
       supported = find_all_contacts([&](Index cell) { return has_support[cell]; }, true);
       interactions_.set_step(clock_.step(), clock_.kick());
@@ -102,7 +103,7 @@ Tangles Simulation::measure_tangles() const {
 
 void Simulation::measure_probes() {
   if (report_.probes.empty()) return;
-  // Probes are read often, and so list only the sleepers around them.
+  // Probes are read often, so find the contacts of only the sleepers around them.
   std::unique_ptr<AllContacts> near;
   if (sleep_.is_any()) {
     const std::vector<bool> is_near = cells_near_probes(model_, sleep_.state().grid);

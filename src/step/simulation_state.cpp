@@ -1,4 +1,4 @@
-// What a run asks of a Simulation between its steps: whether it can go on, and what to save.
+// The queries of a Simulation between its steps: whether it can go on, and what to checkpoint.
 #include <algorithm>
 
 #include "src/step/readings.hpp"
@@ -12,7 +12,7 @@ std::optional<std::string> Simulation::jam() {
     const LoadedPair worst = most_loaded(own_loaded_pairs(), context_.ranks);
     if (jam_watch_.confirm(length(worst.force))) return jam_watch_.message(worst.pair);
   }
-  // By then the overlaps with which a run may begin have been eased.
+  // After this many solves, any initial overlaps have been removed.
   constexpr std::uint64_t settling_solves = 50;
   constexpr double crushed = 0.8;  // of the smaller radius
   if (!interactions_.on_host().has_elasticity || !jam_watch_.is_driven() ||

@@ -91,12 +91,12 @@ GaugeRequest Solver::request(bool of_load, bool of_strays) const {
 
 double Solver::squeezing_speed(const Rules& rules, const Circumstances& circumstances) {
   prepare(rules, circumstances);
-  step_factor_ = 0.5F;  // it must not diverge
+  step_factor_ = 0.5F;  // the trial must not diverge
   sweeper_.start(Pass::velocity, true);
   for (ContactSet* set : contact_sets_) set->clear_impulses();
   const double speed = residual_if_load_grows();
-  // The answer to a great but finite force also grows for long, if it begins at zero. So the last
-  // step's impulses must grow too, unless they are so large that floats cannot show it.
+  // From zero, the impulses under a large but finite force also grow for long. So they must grow
+  // from the warm start too, unless they are so large that floats cannot show it.
   warm_start();
   const bool is_visible = speed > 1e-5 * sweeper_.largest_load();
   return is_visible ? min(speed, residual_if_load_grows()) : speed;
@@ -189,7 +189,7 @@ void Solver::prepare(const Rules& rules, const Circumstances& circumstances) {
   const SolverSettings& settings = model_.solver;
   step_factor_ = 1;
   find_inverse_inertias(rules);
-  // A slower rebound would rise by less than 5 × 10⁻⁵ of a radius.
+  // Restitution threshold: a slower rebound would rise by less than 5 × 10⁻⁵ of a radius.
   const double slight = 0.01 * root(length(rules.gravity) * rules.min_radius);
   const double least_impact_speed =
       max(min(2 * rules.fall_speed(), slight), circumstances.cell.least_impact_speed);
@@ -221,8 +221,8 @@ void Solver::find_inverse_inertias(const Rules& rules) {
 }
 
 Solution Solver::solve_by_sweeps() {
-  // One scale for all costs the other bodies their warm start, which a large scene cannot afford.
-  // It would also scale the stress that sleepers lock in.
+  // One factor for all contacts spoils the other bodies' warm start, which a large scene cannot
+  // afford. It would also scale the stress that is locked in between sleepers.
   if (model_.solver.chooses_sweeps && rule_->is_small() && finder_.totals().count > 0 &&
       !input_.rules.has_springs() && !input_.has_sleepers && !cell_)
     restrain_warm_start();
@@ -246,7 +246,7 @@ ContactJacobians Solver::describe() const {
 }
 
 Solution Solver::solve_as_matrices() {
-  warm_start();  // the joints' answer to the warm start is their own warm start
+  warm_start();  // the joints' response to the contacts' warm start is their own warm start
   const ContactJacobians contacts = describe();
   JacobianRows all{contacts.first_copies(), joints_.rows()};
   const StepProblem step(all, model_.mass_unit);
@@ -287,7 +287,8 @@ void Solver::restrain_warm_start() {
     finder_.scale_impulses(static_cast<float>(max(-slope / curvature, 0.0)));
 }
 
-/// The position correction cannot begin again, and so takes the steps that held the velocity pass.
+/// The position correction cannot restart, so it uses the step lengths that kept the velocity pass
+/// stable.
 Sweep Solver::kind_of_sweep(Pass pass) const {
   const SolverSettings& settings = model_.solver;
   const bool corrects = pass == Pass::correction;
@@ -317,7 +318,8 @@ Solution Solver::iterate(bool may_give_up) {
     }
     const int end = rule.next_test(solution.sweeps);
     const bool is_final = !model_.solver.chooses_sweeps && end == rule.most_sweeps();
-    // A blow shows within a few sweeps. The sooner it is seen, the fewer are wasted.
+    // Check the envelopes at tests 1, 2, 4 and so on. A blow shows within a few sweeps, and the
+    // sooner it is seen, the fewer are wasted.
     const bool looks_for_strays = !is_final && std::has_single_bit(tests);
     const SweepMeasures measures = sweeper_.iterate(
         kind_of_sweep(Pass::velocity), momentum, end - std::exchange(solution.sweeps, end),
@@ -334,7 +336,8 @@ Solution Solver::iterate(bool may_give_up) {
       solution.ending = Ending::converged;
       break;
     }
-    // That was in the sweep before the last, by which no envelope would be widened.
+    // That check saw the sweep before the last. Confirm it, since envelopes are widened by the
+    // last.
     if (measures.has_stray && sweeper_.measure(request(false, true)).has_stray) {
       solution.ending = Ending::left_envelope;
       return solution;
@@ -360,7 +363,7 @@ bool Solver::correct_coarsely(int sweeps) {
 }
 
 bool Solver::is_diverging(double residual, double first_residual) const {
-  // Momentum lets a sound iteration's residual swing, but not by this much.
+  // Momentum makes the residual of a stable iteration oscillate, but not by this much.
   const double noise = max(input_.rules.fall_speed(), 1e-4 * model_.min_radius / input_.rules.step);
   return !(residual <= 10 * max(first_residual, noise));
 }

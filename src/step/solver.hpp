@@ -1,6 +1,6 @@
-// The passes of a step over all ranks: impacts, velocities and position correction. Each is a
-// projected Jacobi iteration over a list of constraint sets. Other methods get the velocities'
-// problem as matrices, and a sweep then applies what they find.
+// The passes of a step over all ranks: restitution, velocities and position correction. Each is a
+// projected Jacobi iteration over a list of constraint sets. Other methods get the velocity problem
+// as matrices, and a sweep then applies their solution.
 #pragma once
 
 #include <array>
@@ -17,6 +17,7 @@
 
 namespace scree {
 
+/// The result of one solve for velocities.
 struct Solution {
   enum class Ending : std::uint8_t {
     converged,
@@ -27,31 +28,31 @@ struct Solution {
 
   Ending ending = Ending::converged;
   int sweeps = 0;
-  int divergences = 0;  ///< how often it began again with a smaller ω
+  int divergences = 0;  ///< restarts with a smaller ω
   double residual = 0;
   int sweeps_for_load = 0;     ///< see StoppingRule
   std::optional<double> load;  ///< as `Solver::largest_load`, if it was asked for
   SpringMeasures springs;      ///< zero unless some contacts are elastic
   BondMeasures bonds;
   CellLoad cell;
-  Increments increments;  ///< its rows hold until the next pass
+  Increments increments;  ///< its rows are valid until the next pass
 };
 
-/// All that is not const is collective, and decides alike on every rank.
+/// Non-const members are collective, and take the same decisions on every rank.
 class Solver {
  public:
-  /// All of them must outlive it.
+  /// The arguments must outlive this object.
   Solver(const RankContext& context, const Model& model, const NamedBodies& named,
          const Joints& joints, NeighbourList& list, ContactFinder& finder);
 
-  /// Resolves the impacts, and then improves the contacts' impulses.
+  /// Runs the restitution pass, and then the velocity pass.
   Solution solve_velocities(const Rules& rules, const Circumstances& circumstances);
   /// m/s: the largest load on a contact in the last velocity pass. See FindLargestLoad.
   [[nodiscard]] double largest_load() { return sweeper_.largest_load(); }
-  /// Sweeps on for as long as the largest load keeps growing, and keeps nothing. If it never ends,
-  /// this is the speed at which the worst contact is forced shut; otherwise 0.
+  /// The trial for a jam: sweeps while the largest load keeps growing, and discards the result. If
+  /// it grows throughout, returns the speed at which the worst contact is forced shut; otherwise 0.
   double squeezing_speed(const Rules& rules, const Circumstances& circumstances);
-  /// Leaves the impulses with the contacts. An elastic contact's history is gone after that.
+  /// Stores the solved impulses with the contacts. This overwrites an elastic contact's history.
   void keep_impulses();
   Corrections correct_positions();
   /// How many bonds of each table have broken on this rank since the last call.
@@ -59,9 +60,9 @@ class Solver {
 
   [[nodiscard]] const Impacts& impacts() const { return impacts_; }
   [[nodiscard]] Impacts& impacts() { return impacts_; }
-  /// As the last velocity pass saw them.
+  /// The bodies as the last velocity pass saw them.
   [[nodiscard]] const SolverBodies& bodies() const { return input_.bodies; }
-  /// What each joint has exerted in the step so far.
+  /// The reaction of each joint in the step so far.
   [[nodiscard]] const std::vector<Reaction>& reactions() const { return joints_.reactions(); }
   /// This rank's share of the last pass's problem.
   [[nodiscard]] JacobianRows jacobian_rows() const {
@@ -70,16 +71,16 @@ class Solver {
 
   /// Frees the largest arrays until the next step.
   void release();
-  /// How many sweeps each tile of the last solve could have in a row.
+  /// How many consecutive sweeps each cache tile could take in the last solve.
   [[nodiscard]] std::size_t tiling_depth() const { return sweeper_.tiling_depth(); }
 
  private:
-  /// The pairs of spheres are the last.
+  /// All contact sets, with the pairs of spheres last.
   [[nodiscard]] std::vector<ContactSet*> list_contact_sets(bool with_bonds);
   [[nodiscard]] std::vector<ConstraintSet*> list_other_sets();
   void prepare(const Rules& rules, const Circumstances& circumstances);
   void find_inverse_inertias(const Rules& rules);
-  /// Returns whether there is any overlap to remove.
+  /// Sets up the position correction. Returns whether there is any overlap to remove.
   bool begin_correction();
   void follow_impacts();
   Solution solve_by_sweeps();
@@ -89,17 +90,19 @@ class Solver {
   /// What all sweeps of a pass have in common.
   [[nodiscard]] Sweep kind_of_sweep(Pass pass) const;
   Solution iterate(bool may_give_up);
-  /// Its model leaves out torques, so among few and loose contacts it may overshoot. Returns false
-  /// if it has clearly raised the kinetic energy, which a solve should lower.
+  /// Applies a coarse correction. It leaves out torques, so among few and loose contacts it may
+  /// overshoot. Returns false if it has clearly raised the kinetic energy, which a solve should
+  /// lower.
   bool correct_coarsely(int sweeps);
-  /// Sweeps from the impulses as they stand. 0 as soon as the largest load has stopped growing.
+  /// Sweeps from the present impulses. Returns the last residual, or 0 as soon as the largest load
+  /// stops growing.
   double residual_if_load_grows();
-  /// The impulses that stopped a body in the last step would throw it back in this one, and sweeps
-  /// are slow to undo that if it is heavy. So this scales them to where the energy is least.
+  /// Scales the warm start down to where it leaves the least kinetic energy. The impulses that
+  /// stopped a heavy body in the last step would throw it back, and sweeps are slow to undo that.
   void restrain_warm_start();
   [[nodiscard]] bool is_diverging(double residual, double first_residual) const;
   [[nodiscard]] GaugeRequest request(bool of_load, bool of_strays) const;
-  /// Stores the velocity pass, and adds to the solution what that finds.
+  /// Stores the result of the velocity pass, and completes the solution.
   void conclude(Solution& solution, bool wants_load);
 
   RankContext context_;

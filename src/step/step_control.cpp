@@ -9,25 +9,27 @@
 namespace scree {
 namespace {
 
-/// Beyond that many, shorter steps cost no more, and are more exact.
+/// The sweeps that loads need grow with the step. Beyond this many, shorter steps cost no more and
+/// are more accurate.
 constexpr double most_sweeps_for_load = 150;
 constexpr double most_growth = 2.5;
 constexpr std::uint64_t wait_after_shortening = 5;
-/// Of `SpringMeasures::unresolved_share`. It gives a lone impact about 50 steps.
+/// The limit on `SpringMeasures::unresolved_share`. It gives a lone impact about 50 steps.
 constexpr double most_unresolved = 0.03;
 constexpr double most_blow_on_bonds = 0.25;
-/// Beyond it a bond's part of a sweep is lost in the rounding of its impulse.
+/// The limit on a bond's ω h. Beyond it, a sweep's change is lost in the rounding of the impulse.
 constexpr double most_phase_of_bonds = 120;
 
-/// By how many times the step was too long for elastic contacts or bonds.
+/// The factor by which the step was too long for elastic contacts or bonds.
 double excess_of(const Solution& solved) {
   return max(solved.springs.unresolved_share / most_unresolved,
              max(solved.bonds.blow / most_blow_on_bonds, solved.bonds.phase / most_phase_of_bonds));
 }
 
-/// Whether a straight line follows a formula over a step: far more closely than over 32 steps. A
-/// sine wave needs about 25 steps a period for that. A shorter step pins down the jump of a load,
-/// but would only make that of a place more violent, so a place is judged by most of three steps.
+/// Whether a formula is nearly linear over a step: far more so than over 32 steps. A sine wave
+/// needs about 25 steps a period for that. A shorter step locates a jump of a load, but would only
+/// make a jump of a position more violent. So a position (`is_place`) is judged by the median of
+/// three steps.
 bool is_resolved(const Formula& formula, bool is_place, std::vector<double>& readings, double time,
                  double step) {
   if (formula.constant()) return true;
@@ -38,7 +40,7 @@ bool is_resolved(const Formula& formula, bool is_place, std::vector<double>& rea
     size = max(size, std::fabs(value));
     return value;
   };
-  // No period that divides the step hides at this share of it.
+  // Sample at the golden section, where no period that divides the step is aliased away.
   constexpr double golden = 0.381966;
   const auto bend = [&](double first, double last, double share) {
     const double start = at(first);
@@ -73,7 +75,7 @@ void StepControl::choose(const ContactTotals& last, const Solution& solved,
   const bool is_chosen = model_.scene.step == 0;
   double most = state_.wait > 0 ? step : most_growth * step;
   state_.wait -= state_.wait > 0 ? 1 : 0;
-  // Travel only keeps it from growing here. That of the next step is yet to be seen.
+  // Here travel only keeps the step from growing. `shorten_for` checks the next step's own travel.
   most = min(most, max(step, 0.8 * step * most_travel() / last.max_travel));
   const double for_load = step * max(most_sweeps_for_load / solved.sweeps_for_load, 0.5);
   if (!state_.is_jammed) most = min(most, max(for_load, model_.longest_step / 32));

@@ -14,20 +14,21 @@ class StepControl {
 
   [[nodiscard]] const ControlState& state() const { return state_; }
 
-  /// After a step with these contacts and this solution. The next one will be planned from the
-  /// `report`.
+  /// Chooses the next step, from the contacts and the solution of the last one. The next step will
+  /// be planned from `report`.
   void choose(const ContactTotals& last, const Solution& solved, const NamedBodies& named,
               const StepReport& report);
-  /// Shortens the coming step if it is too long for its contacts. Then it returns true, and the
-  /// step must be planned again.
+  /// Shortens the coming step if its contacts travel too far in it. Returns true if so, and the
+  /// step must then be planned again.
   bool shorten_for(const ContactTotals& coming);
-  /// Likewise if its solution shows it to be too long for an elastic impact or wave.
+  /// The same, if the solution shows the step to be too long for elastic contacts or bonds.
   bool shorten_for(const Solution& solved);
-  /// Likewise if it is longer than this.
+  /// The same, if the step is longer than `most`.
   bool shorten_to(double most);
-  /// `may_be_jammed` says that more effort would most likely be in vain.
+  /// Records how a solve ended. `may_be_jammed` says that more sweeps would most likely not help.
   void note_solve(const Solution& solved, bool may_be_jammed);
-  /// To be told the largest overlap with which each step begins. Returns whether it has grown.
+  /// Updates the caution factor from the largest overlap at the start of a step. Returns whether
+  /// that overlap has grown.
   bool note_overlap(double overlap);
 
  private:

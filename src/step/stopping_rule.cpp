@@ -7,22 +7,23 @@ namespace {
 constexpr int sweeps_between_tests = 10;
 constexpr int most_chosen_sweeps = 20'000;
 constexpr int most_when_jammed = 500;
-/// A wall must be far stiffer to stand than to keep its overlaps small. This holds one of 40
-/// bricks.
+/// The factor on the sweeps for stacks. A wall must be far stiffer to stand than to keep its
+/// overlaps small; this holds one of 40 bricks.
 constexpr double for_stacks = 8;
 constexpr int sweeps_between_coarse = 30;
 
 double sweeps_for_springs(double phase) { return 2.5 * phase + 3; }
 
-/// Whether the bodies move so little that their forces are the result: with the energy of a fall
-/// through less than this share of a radius, on Earth.
+/// Whether the bodies move so little that their forces are the result of interest: their kinetic
+/// energy is less than that of a fall through 0.003 of a radius, on Earth.
 bool is_quasi_static(const Model& model, double kinetic_energy) {
   constexpr double fall = 0.003;
   return kinetic_energy < (model.moving_mass + model.poured_mass) * 9.81 * fall * model.min_radius;
 }
 
-/// The sweeps after a coarse correction of this size leave a few thousandths of error in the load.
-/// A heavy lid makes a force of the least error in its velocity, and needs a smaller one.
+/// The size of a coarse correction that may be the last: the sweeps after it leave a few
+/// thousandths of error in the load. A heavy lid turns a small error of velocity into a large
+/// force, and so needs a smaller one.
 double allowed_change(const Model& model) {
   double of_grains = model.poured_mass;
   for (const GroupCensus& group : model.census.groups) of_grains += group.mass;
@@ -38,7 +39,7 @@ StoppingRule::StoppingRule(const Model& model, bool is_stackable, const Rules& r
       has_weight_to_carry_(!rules.cell.is_on && !rules.has_bonds()),
       most_chosen_(circumstances.control.is_jammed ? most_when_jammed : most_chosen_sweeps),
       contacts_(static_cast<double>(circumstances.contacts)),
-      // A bond's whole stretch is slight.
+      // Bonds need a tighter tolerance, since their whole stretch is small.
       tolerance_(model.tolerance_at(rules.step) *
                  (rules.has_bonds() && model.solver.chooses_sweeps ? 0.1 : 1)),
       overlap_speed_(model.solver.max_overlap * rules.min_radius /
@@ -78,7 +79,7 @@ bool StoppingRule::may_correct() const {
          !has_diverged_ && most_chosen_ > most_when_jammed;
 }
 
-/// In a shallow flow they cost more than they save.
+/// In a shallow flow, coarse corrections cost more than they save.
 bool StoppingRule::corrects() const {
   return may_correct() && (is_quasi_static_ || for_load_ > 100);
 }
@@ -129,7 +130,7 @@ bool StoppingRule::wants_load(int sweeps) const {
 
 void StoppingRule::note_load(double load) {
   if (first_load_ < 0) first_load_ = load;
-  // One that has grown in this solve has not yet spread through the bed, and will grow further.
+  // A load that has grown in this solve has not yet spread through the bed, and will grow further.
   const double expected = load * clamp(load / first_load_, 1.0, 4.0);
   const double sweeps = (is_stackable_ ? for_stacks : 1) * root(expected / overlap_speed_);
   for_load_ = max(for_load_, static_cast<int>(min<double>(sweeps, most_chosen_)));
@@ -149,7 +150,7 @@ bool StoppingRule::is_met(int sweeps, double residual) const {
       may_end_early && residual <= (is_small() ? tolerance_ / 10 : tolerance_);
   if (!corrects() || !is_quasi_static_) return is_converged || sweeps >= wanted_sweeps();
 
-  // Nor does the error of a deep bed's load.
+  // The error of a deep bed's load hardly shows in the residual either.
   if (!is_load_carried()) return false;
   const bool holds_overlap = may_end_early && residual <= 0.3 * overlap_speed_;
   return is_converged || (sweeps >= corrected_at_ + sweeps_between_coarse &&
@@ -161,7 +162,8 @@ int StoppingRule::most_sweeps() const {
                                    : settings_->iterations;
 }
 
-/// Little damping suits a budget of sweeps, and none a solve that must be quiet: see Momentum.
+/// A small damping d carries loads furthest in few sweeps; d = 1 leaves the least noise. See
+/// Momentum.
 float StoppingRule::damping() const {
   if (settings_->damping > 0) return static_cast<float>(settings_->damping);
   if (is_small() || is_stackable_ || for_springs_ > 0) return 1;

@@ -9,7 +9,7 @@
 namespace scree {
 namespace {
 
-/// Of its solids and closed meshes.
+/// The volume of a free body's solids and closed meshes; 0 if it is not free.
 double displaced_volume(const Scene& scene, const BodyTable& body) {
   std::vector<BodyShape> solids = body.shapes;
   std::erase_if(solids, [](const BodyShape& part) {
@@ -76,7 +76,7 @@ WetBodies Surroundings::find_wet_bodies() const {
   return context_.exchanging([&] { return context_.ranks.reduce(wet); });
 }
 
-// The cells fit the bodies closely, so that those at the walls of a box are as full as any.
+// The grid fits the bodies closely, so that the cells at the walls of a box are as full as any.
 NodeGrid Surroundings::cells_around(WetBodies wet) const {
   const Periodicity& periodicity = model_.scene.periodicity;
   const Box region = Volume(model_.scene.fluid->region).bounds();

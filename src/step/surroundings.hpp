@@ -1,5 +1,5 @@
-// What acts on the bodies besides gravity, their formulas and their contacts: the scene's fluid,
-// and the forces that a program puts on single grains.
+// The external forces other than gravity and the bodies' formulas: those of the scene's fluid, and
+// those that a program puts on single grains.
 #pragma once
 
 #include "kernels/fluid/survey.hpp"
@@ -10,25 +10,25 @@ namespace scree {
 
 class Surroundings {
  public:
-  /// All of them must outlive it.
+  /// The arguments must outlive this object.
   Surroundings(const RankContext& context, const Model& model, Interactions& interactions,
                const BodyStore& bodies);
 
-  /// Sorted by id. They hold until the next call.
+  /// Sets forces on single grains, sorted by id. They act until the next call.
   void set_grain_forces(const std::vector<GrainForce>& forces);
-  /// Collective. Lays the fluid's grids over the bodies as they are now. Throws a RunError, on all
-  /// ranks, if a formula fails.
+  /// Collective. Samples the fluid and the solid fraction on grids around the bodies. Throws a
+  /// RunError, on all ranks, if a formula fails.
   void update(Readings now);
 
-  /// N: on each named body that lives here. Empty without a fluid.
+  /// N: the fluid's force on each named body of this rank. Empty without a fluid.
   [[nodiscard]] const std::vector<Vec3d>& forces_on_named() const { return on_named_; }
   /// s: see `FluidAction::longest_step`.
   [[nodiscard]] double step_limit() const { return step_limit_; }
-  /// Collective. For `SolverBodies::accelerations`.
+  /// Collective. The acceleration of each row, for `SolverBodies::accelerations`.
   [[nodiscard]] Span<const Row> accelerations(NeighbourList& list);
 
  private:
-  /// Of the named bodies that the fluid acts on.
+  /// Whether the fluid can act on a named body: it is free and active, and has a volume.
   [[nodiscard]] bool is_immersed(const NamedBody& body) const;
   [[nodiscard]] WetBodies find_wet_bodies() const;
   [[nodiscard]] NodeGrid cells_around(WetBodies wet) const;
@@ -43,7 +43,7 @@ class Surroundings {
   const BodyStore& bodies_;
   std::vector<double> volumes_;  ///< m³, of the scene's bodies; 0 if they are not free
 
-  std::vector<Vec3d> sampled_;  ///< of the formulas
+  std::vector<Vec3d> sampled_;  ///< the fluid's velocity formulas, at the nodes of the grid
   std::vector<Vec3d> on_named_;
   double step_limit_ = infinity;
   Array<Fluid> fluid_;

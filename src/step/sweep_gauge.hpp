@@ -1,4 +1,4 @@
-// Measures how far a solve has got, on all ranks, while the device goes on working.
+// Measures the convergence of a solve, on all ranks, while the device goes on working.
 #pragma once
 
 #include <span>
@@ -14,11 +14,12 @@ namespace scree {
 /// What to measure besides the residual.
 struct GaugeRequest {
   bool of_load = false;
-  /// If these are given: whether any body is leaving the envelope in which its contacts were found.
+  /// If these two are set, checks whether any body is leaving its envelope.
   const SolverInput* input = nullptr;
   const Rebounds* rebounds = nullptr;
 };
 
+/// The convergence measures of a sweep, over all ranks.
 struct SweepMeasures {
   double residual = 0;  ///< m/s: the largest in the last sweep that measured
   double load = 0;      ///< m/s: see FindLargestLoad
@@ -30,17 +31,17 @@ class SweepGauge {
   /// The bodies and the sets must outlive it.
   SweepGauge(Device& device, const NamedBodies& named, std::span<ContactSet* const> contacts);
 
-  /// Before the sweep that is to be measured.
+  /// Call before the sweep that is to be measured.
   void clear() { bits_.clear(); }
-  /// Where that sweep raises the bits of its largest squared residual.
+  /// Where that sweep writes its largest squared residual, as the bits of a float.
   [[nodiscard]] Span<std::uint32_t> residual() { return bits_.write().part(residual_place, 1); }
 
-  /// Queues the measurements, of the impulses as they stand and of these velocity increments.
+  /// Queues the measurements of the present impulses and of the velocity increments in `rows`.
   void start(const GaugeRequest& request, Span<const Row> rows);
-  /// Waits for the device, and leaves the rest to a reduction. `own_bodies` are the free named ones
-  /// that this rank solves.
+  /// Waits for the device, and adds the results to a reduction. `own_bodies` are the free named
+  /// bodies that this rank solves.
   void add_to(Reduction& reduction, std::span<const Index> own_bodies);
-  /// Once that is finished.
+  /// The results, once the reduction has finished.
   [[nodiscard]] SweepMeasures measures() const {
     return {root(squared_residual_), load_, strays_ != 0};
   }

@@ -144,10 +144,11 @@ void Sweeper::run(std::span<const Sweep> sweeps, const GaugeRequest* request) {
   const bool is_global = !sweeps.empty() && sweeps[0].has_impulses() &&
                          std::ranges::any_of(sets_, &ConstraintSet::joins_all);
   const std::size_t depth = is_global ? 1 : schedule_.depth();
-  // The host cannot wait for what a graph measures, so that leaves the last sweep out.
+  // The host cannot wait for a measurement inside a GPU graph, so a graph leaves out the last
+  // sweep.
   const auto run_batches_until = [&](std::size_t left) {
     while (sweeps.size() > left) {
-      // Batches of one size go deeper than full ones and a remainder.
+      // Equal batches tile better than full ones and a short remainder.
       const std::size_t batches = (sweeps.size() + depth - 1) / depth;
       const std::span<const Sweep> batch = sweeps.first((sweeps.size() + batches - 1) / batches);
       for (std::size_t k = 0; k < batch.size(); ++k)
@@ -186,7 +187,7 @@ void Sweeper::sweep(SweepSchedule::Batch batch, std::size_t k, const GaugeReques
   if (request != nullptr) gauge_.start(*request, schedule_.rows(k).read());
   schedule_.sum_interior(batch, k);
 
-  // Only now may the host wait.
+  // All of the sweep's kernels are queued, so the host may wait from here on.
   with_ghosts([&] { halo.post(); });
   named_impulses_.post();
   if (request != nullptr) {

@@ -15,38 +15,38 @@
 
 namespace scree {
 
-/// All that is not const is collective.
+/// Non-const members are collective.
 class Sweeper {
  public:
-  /// All of them must outlive it. The last of the `contacts` is that of the pairs of spheres.
+  /// The arguments must outlive this object. The last of `contacts` is the set of sphere pairs.
   Sweeper(const RankContext& context, const NamedBodies& named, NeighbourList& list,
           const std::vector<ConstraintSet*>& others, std::span<ContactSet* const> contacts);
 
   [[nodiscard]] std::span<ConstraintSet* const> sets() const { return sets_; }
 
-  /// Lets the sets choose their constraints, lays those out and finds their step lengths. It fills
-  /// in what the input lacks.
+  /// Has the sets select and lay out their constraints, and finds the mass-splitting factors and
+  /// step lengths. Fills in the remaining fields of `input`.
   void prepare(SolverInput& input, const Duties& duties);
   /// Gives the sets the impulses with which a pass begins. Unless `is_cold`, `apply` must follow.
   void start(Pass pass, bool is_cold);
-  /// Lets the bodies feel the impulses as they stand.
+  /// Computes the velocity increments from the present impulses, without improving them.
   void apply(FrictionModel model);
-  /// Runs `count` sweeps of a `kind`, to which it adds the momentum unless they smooth. Only the
-  /// last one may measure; with `is_final` it has no momentum. Its measures travel while it ends,
-  /// so strays are looked for in the sweep before it.
+  /// Runs `count` sweeps of a `kind`, with momentum unless `kind.keep_trial` is set. Only the last
+  /// may measure; with `is_final` it has no momentum. The reduction overlaps the end of that sweep,
+  /// so envelopes are checked against the sweep before it.
   SweepMeasures iterate(const Sweep& kind, Momentum& momentum, int count, bool is_final,
                         const GaugeRequest& request = {});
-  /// Drops the momentum of the last of those, so that the bodies feel feasible impulses.
+  /// Removes the momentum of the last sweep, so that the velocities come from feasible impulses.
   void settle();
-  /// Of the impulses and the rows as they stand, without a residual.
+  /// Measures the present impulses and velocity increments, without a residual.
   [[nodiscard]] SweepMeasures measure(const GaugeRequest& request);
-  /// Of the contacts' impulses on all ranks, with the rows as they stand.
+  /// The work of the contacts' impulses on all ranks, at the present velocity increments.
   [[nodiscard]] ImpulseWork work();
-  /// m/s: the largest on any rank. See FindLargestLoad.
+  /// m/s: the largest load on any rank. See FindLargestLoad.
   [[nodiscard]] double largest_load() { return measure({.of_load = true}).load; }
-  /// On any rank: the largest (ω h)² of a spring. The impulses are those of the warm start.
+  /// The largest (ω h)² of a spring on any rank, at the impulses of the warm start.
   [[nodiscard]] double largest_phase_squared(const SpringSettings& settings);
-  /// On all ranks. See SumSpringWork for the `rows`.
+  /// The work of the elastic contacts on all ranks. See SumSpringWork for `rows`.
   [[nodiscard]] SpringWork spring_work(Span<const Row> rows, double quantum) const;
   /// Runs the two sweeps of coarse_sums.hpp. `apply` must follow.
   [[nodiscard]] CoarseSums sum_for_coarse(FrictionModel model);
@@ -55,15 +55,15 @@ class Sweeper {
     std::vector<Exerted> on_named;
     SweepMeasures measures;  ///< without a residual
   };
-  /// Lets the sets note what a pass has found. It waits once for the device, and once for the other
-  /// ranks, in a reduction to which `add_more` may add.
+  /// Has the sets store the result of a pass. It waits once for the device, and once for a
+  /// reduction over the ranks, to which `add_more` may add values.
   Outcome store(Pass pass, const GaugeRequest& request = {},
                 const std::function<void(Reduction&)>& add_more = {});
 
   /// The velocity increments of the last sweep.
   [[nodiscard]] Span<const Row> rows() { return schedule_.rows().read(); }
   [[nodiscard]] const NamedImpulses& named_impulses() const { return named_impulses_; }
-  /// How many sweeps each tile could have in a row.
+  /// How many consecutive sweeps each cache tile could take.
   [[nodiscard]] std::size_t tiling_depth() const { return schedule_.depth(); }
   /// Frees its rows until the next step.
   void release() { schedule_.release(); }

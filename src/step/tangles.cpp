@@ -20,7 +20,7 @@ class TangleTests {
            encloses(mesh_of(geometry_, part.shape), within(part, point));
   }
 
-  /// `a` is no wall.
+  /// Whether two shapes interpenetrate. `a` must not be a wall.
   [[nodiscard]] bool are_tangled(const SharedShape& a, const SharedShape& b) const {
     if (is_solid(a.shape)) return holds(b, a.pose.position);
     if (is_solid(b.shape)) return holds(a, b.pose.position);

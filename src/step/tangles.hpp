@@ -1,4 +1,4 @@
-// Bodies that are too deep in a mesh to have a contact with it, and so will never be parted.
+// Finds bodies that are too deep in a mesh to have a contact with it, and so will never separate.
 #pragma once
 
 #include <span>
@@ -10,15 +10,15 @@ namespace scree {
 
 struct Tangles {
   std::uint64_t count = 0;
-  // The groups of one of them, which is the same on any number of ranks.
+  // The groups of one such pair, which is the same on any number of ranks.
   Index mesh = no_index;
   Index other = no_index;
 };
 
 Tangles combine(const Tangles& a, const Tangles& b);
 
-/// This rank's: grains and solids whose centre is in the matter of a named body's mesh, and meshes
-/// that cut through each other. Named bodies that are `touching` are left out.
+/// Counts, on this rank, grains and solids whose centre is inside a named body's mesh, and meshes
+/// that intersect. Pairs of named bodies that overlap in `touching` are left out.
 Tangles find_tangles(const Model& model, const Interactions& interactions, const NamedBodies& named,
                      std::span<const Grain> grains, std::span<const TouchingPair> touching);
 

@@ -13,7 +13,7 @@ struct End {
   Index group;
   double radius;  ///< infinite for a wall
   Vec3d surface;  ///< its point nearest to the other
-  Vec3d node;     ///< a grain's centre, or else the surface
+  Vec3d node;     ///< a grain's centre, or else the point on the surface
 };
 
 TouchingPair lower_id_first(const End& a, const End& b, const SeparatingPlane& separation) {
@@ -30,8 +30,8 @@ TouchingPair lower_id_first(const End& a, const End& b, const SeparatingPlane& s
           .point = (a.surface + b.surface) * 0.5};
 }
 
-/// Calls `visit(a, b, separation, impulse on a, impact)` for each. An End has no group or radius
-/// here.
+/// Calls `visit(a, b, separation, impulse on a, impact)` for each impact. The Ends have no group or
+/// radius here.
 template <class Visit>
 void visit_impacts(const Device& device, const Model& model, const Array<Impact>& impacts,
                    const Visit& visit) {
@@ -48,7 +48,7 @@ void visit_impacts(const Device& device, const Model& model, const Array<Impact>
   }
 }
 
-/// The same for the first copy of each contact, with its PointMotion.
+/// The same for the first copy of each contact, with its PointMotion as the last argument.
 template <class Visit>
 void visit_contacts(Device& device, const Model& model, const NamedBodies& named,
                     const SphereRows& rows, const ContactView& contacts, const Visit& visit) {

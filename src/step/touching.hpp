@@ -1,4 +1,4 @@
-// Lists contacts for people to read. Each rank lists a share: over all ranks each comes up once.
+// Lists contacts for output. Each rank lists a share, and each contact appears on exactly one.
 #pragma once
 
 #include <vector>
@@ -10,24 +10,24 @@
 
 namespace scree {
 
-/// Those whose gap is not positive.
+/// The contacts whose gap is not positive.
 std::vector<TouchingPair> touching_pairs(Device& device, const Model& model,
                                          const NamedBodies& named, const SphereRows& rows,
                                          const ContactView& contacts);
 
-/// Those with an impulse, and the impacts.
+/// The contacts that have an impulse, and the impacts.
 std::vector<ForceLink> force_links(Device& device, const Model& model, const Rules& rules,
                                    const NamedBodies& named, const SphereRows& rows,
                                    const ContactView& contacts, const Array<Impact>& impacts,
                                    double to_newtons);
 
-/// Those of either kind.
+/// The contacts that touch or have an impulse, and the impacts.
 std::vector<LoadedPair> loaded_pairs(Device& device, const Model& model, const NamedBodies& named,
                                      const SphereRows& rows, const ContactView& contacts,
                                      const Array<Impact>& impacts, double to_newtons);
 
-// Collective. Of each rank's pairs, the one with the largest force, or with the deepest overlap for
-// its size.
+// Collective. Among the pairs of all ranks, the one with the largest force, and the one with the
+// deepest overlap for its size.
 LoadedPair most_loaded(const std::vector<LoadedPair>& own, const Communicator& ranks);
 TouchingPair deepest(const std::vector<TouchingPair>& own, const Communicator& ranks);
 

@@ -7,11 +7,11 @@ namespace scree {
 
 struct TriangleLoads {
   double area = 0;  ///< m²
-  // Means over time.
+  // These three are means over time.
   Vec3d force;          ///< N, in the world's axes
   double pressure = 0;  ///< Pa
   double shear = 0;     ///< Pa
-  // Since the start.
+  // These two are totals since the start.
   double impact_energy = 0;  ///< J/m²
   double wear = 0;           ///< m
 };

@@ -20,7 +20,7 @@ std::vector<std::pair<Index, Surface>> map_surfaces(const Model& model) {
   const auto is_mapped = [&](const BodyTable& body) { return scene.is_mapped(body); };
   if (std::ranges::none_of(scene.bodies, is_mapped)) return surfaces;
   const Box view = scene_bounds(scene, widened(model.census.bounds, model.max_grain_radius));
-  // A triangle that is smaller than a few grains shows each of them, and not the load.
+  // A triangle smaller than a few grains would show single contacts, and not the mean load.
   const double finest = scene.grains.empty() ? model.min_radius : 6 * model.max_grain_radius;
   const std::size_t most =
       std::clamp<std::size_t>((1U << 20U) / scene.bodies.size(), 16, 1U << 15U);
@@ -81,7 +81,7 @@ void WallMaps::add_map(Index body, Surface surface, HostGeometry& geometry) {
   maps_.push_back({body, std::move(surface)});
 }
 
-// The root holds what was saved.
+// Only the root gets the saved sums, so that they count once in the sum over the ranks.
 void WallMaps::restore(const std::vector<WallMapState>& saved) {
   std::vector<TriangleSums> sums(triangles_.size());
   std::vector<LongSum> slidings(bodies_.size());

@@ -1,4 +1,4 @@
-// Adds up, step by step, what contacts do to each triangle of the named bodies that are mapped.
+// Accumulates the contact loads and the wear on each triangle of the mapped named bodies.
 #pragma once
 
 #include "kernels/measure/wall_loads.hpp"
@@ -9,10 +9,10 @@
 
 namespace scree {
 
-/// Of each body for which `Scene::is_mapped` holds, with its number.
+/// The number and the surface of each body for which `Scene::is_mapped` holds.
 std::vector<std::pair<Index, Surface>> map_surfaces(const Model& model);
 
-/// Each rank sums its own contacts, and the ranks' sums meet only when they are read.
+/// Each rank sums its own contacts. The sums are reduced over the ranks only when they are read.
 class WallMaps {
  public:
   /// The model and the bodies must outlive it. A map that is not among the `saved` begins at zero.
@@ -21,17 +21,17 @@ class WallMaps {
 
   [[nodiscard]] bool is_on() const { return !maps_.empty(); }
 
-  /// Sleepers are in no solve. Their forces, which these contacts have as impulses, count in every
-  /// step until the next call.
+  /// Sets the loads of sleepers, which take part in no solve. `contacts` holds forces in place of
+  /// impulses, and they count in every step until the next call.
   void set_sleepers(const AllContacts* contacts);
-  /// Once the velocities of a step are solved, and before anything moves.
+  /// Adds a step's loads. Call after the velocity pass, and before anything moves.
   void add_step(const Rules& rules, const Solver& solver, const ContactView& contacts,
                 const Increments& solved);
 
   // These are collective.
   /// For `StepReport::wear_volumes`.
   [[nodiscard]] std::vector<double> wear_volumes() const;
-  /// In the scene's order. Their means are over the time since the last call.
+  /// The maps in the scene's order, with their means over the time since the last call.
   [[nodiscard]] std::vector<WallMap> take_snapshots();
   [[nodiscard]] std::vector<WallMapState> state() const;
 
@@ -55,7 +55,7 @@ class WallMaps {
   double energy_quantum_;
   bool has_wear_ = false;
   std::vector<Map> maps_;
-  std::vector<MappedBody> bodies_;  ///< all of the scene's
+  std::vector<MappedBody> bodies_;  ///< one for each named body of the scene
 
   Array<Vec3d> vertices_;
   Array<Triangle> triangles_;

@@ -11,7 +11,7 @@
 namespace scree {
 namespace {
 
-/// Bodies and joints are counted within the mechanism, until the end.
+/// Builds the elimination tree. Internally, bodies and joints are numbered within the mechanism.
 class EliminationPlanner {
  public:
   EliminationPlanner(const Scene& scene, const Linkage& linkage)
@@ -42,7 +42,7 @@ class EliminationPlanner {
     for (Index body = 0; body < bodies_.size(); ++body)
       eliminate(joints_between(body, no_index), body, no_index);
 
-    // A candidate's cost is brought up to date only when it is the next to be taken.
+    // A lazy priority queue: a candidate's cost is updated only when it reaches the top.
     std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> candidates;
     std::set<std::pair<Index, Index>> pairs;
     for (Index joint = 0; joint < ends_.size(); ++joint) {
@@ -65,14 +65,14 @@ class EliminationPlanner {
   }
 
  private:
-  /// Bodies that the joints so far have tied together.
+  /// Bodies that are connected by the joints eliminated so far.
   struct Cluster {
     std::vector<Index> handles;
-    std::vector<Index> joints;  ///< those that are left, among some that are not
+    std::vector<Index> joints;  ///< the remaining joints; eliminated ones are removed lazily
     Index top = no_index;       ///< the subassembly, unless it is a lone body
   };
 
-  /// Its handles but at least 2, its level, its handles, and its joint. The least is the best.
+  /// The cost of eliminating a joint, lowest first: max(handles, 2), level, handles, and the joint.
   using Candidate = std::tuple<std::size_t, Index, std::size_t, Index>;
 
   [[nodiscard]] Index own_number(Index body) const {
@@ -85,7 +85,7 @@ class EliminationPlanner {
     return body == no_index ? no_index : cluster_of_[body];
   }
 
-  /// First the one with fewer joints.
+  /// The clusters at the two ends of a joint, the one with fewer joints first.
   [[nodiscard]] std::pair<Index, Index> clusters_at(Index joint) const {
     const Index a = cluster_of(ends_[joint][0]);
     const Index b = cluster_of(ends_[joint][1]);
@@ -93,7 +93,7 @@ class EliminationPlanner {
                                                                    : std::pair(b, a);
   }
 
-  /// The `other` may be the ground.
+  /// The remaining joints between two clusters. `other` is `no_index` for the ground.
   std::vector<Index> joints_between(Index cluster, Index other) {
     std::erase_if(clusters_[cluster].joints, [&](Index joint) { return is_eliminated_[joint]; });
     std::vector<Index> between;
@@ -109,7 +109,7 @@ class EliminationPlanner {
   }
 
   Candidate candidate_of(Index joint) {
-    // Beyond this, the level of a hub would outdate all its candidates with each joint.
+    // Cap the level, or each joint added to a hub would make all of the hub's candidates stale.
     constexpr Index highest_that_counts = 16;
     const auto [small, large] = clusters_at(joint);
     const std::vector<Index> between = joints_between(small, large);
@@ -124,7 +124,7 @@ class EliminationPlanner {
     return {std::max<std::size_t>(handles, 2), min(level, highest_that_counts), handles, joint};
   }
 
-  /// Ties a cluster, or the ground, to the one that is `kept`.
+  /// Eliminates `joints`, which merges the cluster `joining`, or the ground, into `kept`.
   void eliminate(const std::vector<Index>& joints, Index kept, Index joining) {
     Cluster& cluster = clusters_[kept];
     Index other_top = no_index;
@@ -135,7 +135,7 @@ class EliminationPlanner {
       cluster.joints.insert(cluster.joints.end(), other.joints.begin(), other.joints.end());
       other_top = other.top;
     }
-    // A front is dense, so very many joints between the same bodies take several in turn.
+    // A front is dense, so very many joints between the same bodies are split over several fronts.
     const std::size_t most_rows = std::max<std::size_t>(12, 3 * cluster.handles.size());
     for (auto next = joints.begin(); next != joints.end() && entry_count_ <= most_front_entries;) {
       Subassembly made{.children = {cluster.top, std::exchange(other_top, no_index)}};

@@ -1,4 +1,4 @@
-// The order in which a mechanism's joints are eliminated.
+// The elimination order of a mechanism's joints, for its sparse factorisation.
 #pragma once
 
 #include <array>
@@ -8,7 +8,8 @@
 
 namespace scree {
 
-/// What a Front is made from.
+/// A node of the elimination tree, from which a Front is made. Its *handles* are the bodies that
+/// have further joints.
 struct Subassembly {
   std::vector<Index> joints;
   std::vector<Index> handles;
@@ -20,10 +21,10 @@ struct Subassembly {
 /// The most entries that the fronts of all mechanisms may have.
 inline constexpr std::uint64_t most_front_entries = 1U << 28U;
 
-/// The elimination tree of one that is `in_scene`, level by level. The order is that of least
-/// degree: it always joins the two subassemblies that leave the fewest handles. Among equals it
-/// takes the lowest in the tree, which halves a chain with each level. It stops early once it has
-/// passed `most_front_entries`.
+/// The elimination tree of a mechanism from `Mechanisms::in_scene`, level by level. The order is
+/// minimum degree: it always joins the two subassemblies that leave the fewest handles. Among
+/// equals it takes the lowest in the tree, which halves a chain with each level. It stops early
+/// once it has passed `most_front_entries`.
 std::vector<Subassembly> elimination_tree(const Scene& scene, const Linkage& linkage);
 
 }  // namespace scree

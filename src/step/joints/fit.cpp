@@ -27,7 +27,8 @@ Vec3d unit_or(const Vec3d& vector, const Vec3d& otherwise) {
   return size > 1e-14 ? vector / size : otherwise;
 }
 
-/// The polar angle of (x, y) that lies nearest to a guess. libm's would differ between machines.
+/// The polar angle of (x, y) that is nearest to the guess `angle`. libm's atan2 would differ
+/// between machines.
 double angle_near(double angle, double x, double y) {
   constexpr int most_iterations = 40;
   const double radius = root(x * x + y * y);
@@ -43,7 +44,7 @@ double angle_near(double angle, double x, double y) {
   return angle;
 }
 
-/// Takes one unit vector to another. `across` is at right angles to the first.
+/// The rotation that takes one unit vector to another. `across` is perpendicular to the first.
 Quaternion turn_between(const Vec3d& from, const Vec3d& to, const Vec3d& across) {
   const bool is_behind = dot(from, to) < 0;
   const Vec3d start = is_behind ? -from : from;

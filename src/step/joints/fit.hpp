@@ -1,4 +1,4 @@
-// The geometry of each type of joint: which ways it holds, and how well two frames fit.
+// The geometry of each type of joint: its constrained directions, its error and its coordinates.
 #pragma once
 
 #include <array>
@@ -8,15 +8,18 @@
 
 namespace scree {
 
-/// A joint's place on its two bodies. The z axis of each is that body's axis.
+/// A joint's frames on its two bodies. The z axis of each is the joint's axis on that body.
 using JointFrames = std::array<Pose, 2>;
 using Coordinates = std::array<double, 2>;
 
+/// What a free coordinate of a joint measures. The yokes are the two angles of a universal joint.
 enum class Measure : std::uint8_t { none, turn, slide, distance, cone, first_yoke, second_yoke };
 
+/// The constrained directions and the free coordinates of a type of joint.
 struct JointForm {
-  Index held_shifts;  ///< 2 leaves the axis free
-  Index held_turns;   ///< likewise. 1 keeps two axes at right angles
+  Index held_shifts;  ///< constrained translations; 2 leaves the axis free
+  /// Constrained rotations; 2 leaves the axis free, 1 keeps two axes at right angles.
+  Index held_turns;
   std::array<Measure, 2> measures;
 
   [[nodiscard]] bool is_angle(Index coordinate) const {
@@ -27,31 +30,33 @@ struct JointForm {
 
 const JointForm& form_of(JointType type);
 
+/// A joint's constraint error and coordinates, for given poses of its two frames.
 struct Fit {
-  Screw error;  ///< the shift and the turn of the second frame, in the ways that are held
+  Screw error;  ///< the translation and rotation of the second frame, in the constrained directions
   Coordinates coordinates{};
 };
 
-/// Angles go on from those `before`, by about the second body's `turn` against the first.
+/// Measures a joint's error and coordinates. Angles are unwrapped to lie near those `before` plus
+/// `turn`, the rotation of the second body relative to the first.
 Fit fit_of(const JointForm& form, const JointFrames& frames, const Coordinates& before,
            const Vec3d& turn);
 
-/// Units of force and torque on the second body, at its anchor.
+/// The directions of a joint's rows, as unit forces and torques on the second body at its anchor.
 struct Directions {
-  std::array<Screw, 6> held;  ///< shifts, then turns. For a line, the two ways across it
+  std::array<Screw, 6> held;  ///< translations, then rotations. For a line, the two across it
   std::array<Screw, 2> coordinates;
 };
 
 Directions directions_of(const JointForm& form, const JointFrames& frames);
 
-/// Where its forces act on each body.
+/// The point on each body at which the joint's forces act.
 std::array<Vec3d, 2> points_of(const JointForm& form, const JointFrames& frames);
 
-/// Frames in the world with these anchors and unit axes, whose turns and slides are zero.
+/// World frames with these anchors and unit axes, at which the angles and slides are zero.
 JointFrames frames_at(const JointForm& form, const std::array<Vec3d, 2>& anchors,
                       const std::array<Vec3d, 2>& axes);
 
-/// The first frame, shifted and turned just so far that it fits the second.
+/// The first frame, moved and turned just enough to satisfy the joint with the second.
 Pose latched(const JointForm& form, const JointFrames& frames);
 
 }  // namespace scree

@@ -5,7 +5,7 @@
 namespace scree {
 namespace {
 
-/// A row that only the motion holds.
+/// A joint row whose direction the `motion` already constrains.
 struct IdleRow {
   Index joint;
   Screw direction;

@@ -1,5 +1,6 @@
-// A body's `motion` may hold it in a way that a joint to the ground holds too. The solver then has
-// nothing for that joint to do. Its report gets the load, since that is what a user asks it for.
+// Reactions of joints that are redundant with a body's `motion`. If both constrain the same
+// direction, the solver gives the joint no force. A user expects that load in the joint's report,
+// so it is assigned to the joint afterwards.
 #pragma once
 
 #include <span>
@@ -8,8 +9,8 @@
 
 namespace scree {
 
-/// After the bodies of a step have moved: adds to the reactions of such joints as much of what the
-/// motion exerted as they could have. `own` are all joints on the body.
+/// After the bodies have moved: adds to the reactions of such joints as much of the motion's force
+/// as they could carry, by least squares. `own` lists all joints on the body.
 void take_over_from_guide(Index body, std::span<const NamedBody> bodies,
                           std::span<const Joint> joints, std::span<const Index> own,
                           std::span<Reaction> reactions);

@@ -9,14 +9,14 @@
 namespace scree {
 namespace {
 
-/// Mechanisms that get one home.
+/// Touching mechanisms that get the same home rank.
 struct Household {
   Vec3d place;
   std::uint64_t work;
   Index head;  ///< its first mechanism
 };
 
-/// Finds mechanisms by their skins.
+/// A BVH over the mechanisms' boxes, widened by their skins.
 class SkinTree {
  public:
   SkinTree(std::span<const Whereabouts> all, const Periodicity& periodicity)
@@ -30,7 +30,7 @@ class SkinTree {
     tree_ = build_bvh(leaves);
   }
 
-  /// Those whose skins meet.
+  /// The pairs of mechanisms whose skins meet.
   [[nodiscard]] std::vector<Pair> pairs() const {
     std::vector<Pair> pairs;
     for (const ShapeNode& node : tree_) {
@@ -44,7 +44,7 @@ class SkinTree {
     return pairs;
   }
 
-  /// Each mechanism, with each rank whose territory it meets. Sorted.
+  /// Pairs of a mechanism and a rank whose territory it meets. Sorted.
   [[nodiscard]] std::vector<std::pair<Index, int>> among(std::span<const Box> territories) const {
     std::vector<std::pair<Index, int>> found;
     for (int rank = 0; rank < std::ssize(territories); ++rank) {
@@ -60,12 +60,12 @@ class SkinTree {
 
  private:
   Periodicity periodicity_;
-  std::vector<Index> numbers_;  ///< of the leaves' mechanisms
+  std::vector<Index> numbers_;  ///< the mechanism of each leaf
   std::vector<ShapeNode> tree_;
 };
 
-/// For each mechanism, the first of its household. Those whose boxes meet are joined, up to a
-/// household of the `most` work.
+/// Union-find: for each mechanism, the first of its cluster. Mechanisms whose boxes meet are
+/// joined, as long as the cluster's work stays within `most`.
 std::vector<Index> heads_of(std::span<const Tenant> tenants, std::span<const Whereabouts> all,
                             const std::vector<Pair>& pairs, std::uint64_t most) {
   std::vector<Index> heads(all.size());
@@ -88,7 +88,7 @@ std::vector<Index> heads_of(std::span<const Tenant> tenants, std::span<const Whe
   return heads;
 }
 
-/// Gives each head one of the ranks [first, end).
+/// Gives each cluster's head one of the ranks [first, end), by recursive bisection.
 void bisect_households(std::span<Household> households, int first, int end,
                        std::vector<int>& ranks) {
   if (end - first == 1 || households.size() <= 1) {
@@ -148,7 +148,8 @@ Homes find_homes(std::span<const Tenant> tenants, std::span<const Whereabouts> w
   bisect_households(households, 0, rank_count, homes.ranks);
   for (Index i = 0; i < heads.size(); ++i) homes.ranks[i] = homes.ranks[heads[i]];
 
-  // Any other home would have to solve it too, and trade its impulses in every sweep.
+  // Among grains, the home must be one of their ranks. Any other would have to solve the mechanism
+  // too, and exchange its impulses in every sweep.
   for (Index i = 0; i < heads.size(); ++i) {
     const auto hosts = homes.guests_of(i);
     if (!hosts.empty() && std::ranges::count(hosts, std::pair(i, homes.ranks[i])) == 0)

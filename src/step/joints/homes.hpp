@@ -1,4 +1,4 @@
-// On which ranks the mechanisms live, given where they are.
+// Assigns mechanisms to ranks, from their positions.
 #pragma once
 
 #include <span>
@@ -9,25 +9,26 @@
 
 namespace scree {
 
-/// Of a mechanism.
+/// The position and the bounding box of a mechanism.
 struct Whereabouts {
   Box box;          ///< around all that its shapes can reach in the coming step; may be empty
-  Vec3d place;      ///< of one of its bodies
-  double skin = 0;  ///< by how much the box may grow before homes must be found anew
+  Vec3d place;      ///< the position of one of its bodies
+  double skin = 0;  ///< by how much the box may grow before homes are assigned again
 
   [[nodiscard]] Box with_skin() const { return widened(box, skin); }
 };
 
-/// What does not change of it.
+/// The constant data of a mechanism: its cost for load balancing, and its range of body numbers.
 struct Tenant {
   std::uint64_t work = 0;
   Index lowest_body = 0;
   Index highest_body = 0;
 };
 
+/// The ranks on which each mechanism lives.
 struct Homes {
-  std::vector<int> ranks;  ///< of each mechanism
-  /// Each mechanism, with each further rank that needs it. Sorted.
+  std::vector<int> ranks;  ///< the home rank of each mechanism
+  /// Pairs of a mechanism and a further rank that needs a copy of it. Sorted.
   std::vector<std::pair<Index, int>> guests;
 
   [[nodiscard]] std::span<const std::pair<Index, int>> guests_of(Index mechanism) const;

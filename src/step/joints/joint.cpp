@@ -10,7 +10,7 @@ MotorCommand command_of(const Motor& motor, double position, Readings now, Readi
   if (motor.kind == Motor::Kind::effort) {
     const double effort = clamp(motor.target(now), -most, most);
     if (motor.max_speed == infinity) return {.least_effort = effort, .most_effort = effort};
-    // It pushes until it has that speed, and never brakes.
+    // An effort motor with a top speed drives until it has that speed, and never brakes.
     return {.speed = std::copysign(motor.max_speed, effort),
             .least_effort = min(effort, 0.0),
             .most_effort = max(effort, 0.0)};
@@ -30,8 +30,8 @@ MotorCommand command_of(const Motor& motor, double position, Readings now, Readi
   return command;
 }
 
-/// That of a force on an arm is (F·r) 𝟙 − F rᵀ. This is no less, for a pull or a thrust, and it is
-/// zero about a line along which both lie.
+/// The geometric stiffness of a force F on an arm r is (F·r) 𝟙 − F rᵀ. This bounds it from above,
+/// in tension or compression, and is zero about a line along which both F and r lie.
 Tensor turning_stiffness(const Vec3d& force, const Vec3d& arm) {
   const double pull = dot(force, arm);
   return isotropic((length(force) * length(arm) + std::fabs(pull)) / 2) +
@@ -80,7 +80,7 @@ void Joint::link(std::span<const NamedBody> bodies, std::array<Index, 2> ends) {
   JointFrames in_world = frames_at(form(), table_.anchors, table_.axes);
   const double start = table_.drives[0].start;
   if (start != 0) {
-    // The first frame goes back to where the second would be at a coordinate of 0.
+    // Move the first frame back to where the second would be at a coordinate of 0.
     const Vec3d back{0, 0, -start};
     in_world[0] = in_world[0] * (form().is_angle(0) ? Pose{{}, turned({}, back)} : Pose{back});
   }

@@ -1,4 +1,4 @@
-// One joint from step to step. Each rank where it lives follows it alike, from the same numbers.
+// One joint from step to step. Every rank that holds it computes the same, from the same numbers.
 #pragma once
 
 #include <span>
@@ -13,7 +13,7 @@ namespace scree {
 struct Role {
   enum class Kind : std::uint8_t {
     hold,  ///< one of `Directions::held`
-    sway,  ///< likewise, across a line: it damps what the step is too long to resolve
+    sway,  ///< as `hold`, but across a line: damps sway that the step is too long to resolve
     // The rest act along a coordinate.
     rod,
     motor,
@@ -29,20 +29,20 @@ struct Role {
   [[nodiscard]] bool is_coordinate() const { return kind != Kind::hold && kind != Kind::sway; }
 };
 
-/// One for each of its rows.
+/// The role of each of a joint's rows.
 std::vector<Role> roles_of(const JointTable& table);
 
-/// What a motor wants of the coming step.
+/// A motor's target and effort limits for the coming step.
 struct MotorCommand {
   double speed = 0;
-  double behind = 0;  ///< how far its coordinate is from the position that it should have now
+  double behind = 0;  ///< the position error to make up: the target less the coordinate
   double least_effort = -infinity;
   double most_effort = infinity;
 
   [[nodiscard]] bool is_irresistible() const { return most_effort == infinity; }
 };
 
-/// How a body crosses a step.
+/// A body's motion in a step: its pose at the end, and its velocity.
 struct Stride {
   Pose end;
   Screw velocity;
@@ -51,13 +51,13 @@ struct Stride {
 /// What a joint exerted in a step, on its second body and about that body's anchor.
 struct Reaction {
   Screw load;
-  Vec3d lasting_force;  ///< without that of impacts, which is over before it could turn a body back
+  Vec3d lasting_force;  ///< without impacts, which end too soon to add geometric stiffness
   double effort = 0;
-  double miss = 0;  ///< m: by how much a motor without a largest effort fell short
+  double miss = 0;  ///< m: by how much a motor without an effort limit missed its target
   std::uint64_t holds = 0;
 };
 
-/// What a joint means to do in the coming step.
+/// A joint's frames, error and motor commands at the start of the coming step.
 struct JointPlan {
   bool is_active = true;
   JointFrames seats;  ///< as `JointState::frames`
@@ -67,7 +67,7 @@ struct JointPlan {
 
 class Joint {
  public:
-  /// All of it that changes.
+  /// The mutable state, which is sent when the joint migrates to another rank.
   struct Migrant {
     JointState state;
     JointPlan plan;
@@ -76,21 +76,23 @@ class Joint {
   /// The clock and the table must outlive it. It needs `link` before anything else.
   Joint(const Clock& clock, const JointTable& table, Index number, const Migrant& migrant);
 
-  /// Tells it where its bodies are, whenever that changes. It is fitted to them if it has not been.
+  /// Binds it to its bodies; call whenever their local indices change. Sets its frames if it has
+  /// none.
   void link(std::span<const NamedBody> bodies, std::array<Index, 2> ends);
 
-  /// Evaluates its motors. If it has just become active, it latches where its bodies are.
+  /// Evaluates its motors. If it has just become active, it latches at its bodies' present poses.
   void plan(Readings now, Readings next, bool active);
   /// Evaluates its motors again.
   void command_motors(Readings now, Readings next);
-  /// Adds, to each of its bodies, how stiffly this force turns that body back.
+  /// Adds the geometric stiffness of this joint force to each of its bodies: see
+  /// `NamedBody::brace`.
   void add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) const;
-  /// Ends the step, once the bodies have.
+  /// Ends the step. Call after the bodies have moved.
   JointReport advance(const Reaction& reaction);
 
-  /// In the scene.
+  /// Its index in the scene.
   [[nodiscard]] Index number() const { return number_; }
-  /// The places of its bodies on this rank, with `no_index` for the ground.
+  /// The local indices of its bodies, with `no_index` for the ground.
   [[nodiscard]] const std::array<Index, 2>& ends() const { return ends_; }
   [[nodiscard]] Migrant migrant() const { return {state_, plan_}; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
@@ -102,9 +104,9 @@ class Joint {
   [[nodiscard]] const MotorCommand& command(Index coordinate) const {
     return plan_.commands[coordinate];
   }
-  /// Where a spring is slack, or a distance is held.
+  /// The rest position of a spring, or the length of a rod.
   [[nodiscard]] double rest(Index coordinate) const;
-  /// What turns a change of a coordinate into metres.
+  /// The factor that converts a change of a coordinate to metres.
   [[nodiscard]] double arm(Index coordinate) const {
     return form().is_angle(coordinate) ? size_ : 1;
   }
@@ -113,9 +115,9 @@ class Joint {
 
   [[nodiscard]] JointFrames frames() const;
   [[nodiscard]] const Fit& fit() const { return plan_.fit; }
-  /// With a stride for each named body.
+  /// Its error and coordinates after the given motions, one for each named body.
   [[nodiscard]] Fit fit_after(std::span<const Stride> strides) const;
-  /// m: the largest by which a fit breaks the joint or its limits.
+  /// m: the largest violation of the joint or its limits.
   [[nodiscard]] double error_of(const Fit& fit) const;
 
  private:

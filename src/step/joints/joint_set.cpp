@@ -14,7 +14,7 @@ RowLaw planned_law(const RowPlan& plan) { return plan.law; }
 JointSet::JointSet(const RankContext& context, const Model& model, const NamedBodies& named,
                    const Joints& joints, const Duties& duties)
     : context_(context), model_(model), named_(named), joints_(joints), duties_(duties) {
-  // One that is too large is refused by all ranks alike, before it is anyone's duty.
+  // All ranks reject a mechanism that is too large, before it is assigned to any of them.
   require_factorable(model.scene, named.mechanisms());
 }
 
@@ -96,7 +96,7 @@ void JointSet::factor(const std::vector<RowLaw>& laws) {
   run<PrepareMechanisms>();
 }
 
-/// Gives them the mobility that the rows which never yield leave them.
+/// Recomputes the mobility of springs that seem stiff, with the mechanism's rigid rows in place.
 void JointSet::weigh_stiff_springs() {
   std::vector<std::pair<Index, const Joint*>> springs;
   std::vector<std::uint8_t> has_springs(count());
@@ -150,7 +150,7 @@ void JointSet::prepare(const SolverInput& input) {
   std::vector<double> diagonal(plans_.size());
   std::ranges::transform(plans_, diagonal.begin(), &RowPlan::mobility);
   diagonal_.upload(0, diagonal);
-  // Redundant rows that are askew by an error seem independent by its square, and would jam.
+  // Redundant rows that are misaligned by an error ε have pivots of order ε², and would lock up.
   set_least_pivots(errors, [](double error) { return min(100 * square(error), 1e-4); });
   weigh_stiff_springs();
   factor_as(planned_law);
@@ -293,7 +293,7 @@ void JointSet::begin_correction() {
     for (Index i = seat.first_row; i < seat.end_row; ++i)
       laws[i] = law_of_correction(joint, plans_[i], outcomes_[i], end, joint.clock().step());
   }
-  // Levenberg and Marquardt's damping, for errors that no motion can mend.
+  // Levenberg-Marquardt damping, for errors that no motion can remove.
   set_least_pivots(errors, [](double error) { return min(error, 1.0); });
   factor(laws);
 }

@@ -12,30 +12,30 @@
 
 namespace scree {
 
-/// It works on the mechanisms that are this rank's duty. Impulses are those on its named bodies.
+/// It handles the mechanisms that are assigned to this rank. Impulses are indexed by local body.
 class JointSet final : public ConstraintSet {
  public:
-  /// All of them must outlive it.
+  /// The arguments must outlive this object.
   JointSet(const RankContext& context, const Model& model, const NamedBodies& named,
            const Joints& joints, const Duties& duties);
 
   void prepare(const SolverInput& input) override;
   void follow(const Kinks& kinks, std::span<const Screw> of_named,
               std::span<const Screw> named_lags) override;
-  /// Sets the laws of another pass, and factors the mechanisms for them.
+  /// Sets the rows' laws for another pass, and factors the mechanisms for them.
   void warm_start(Pass pass) override;
   void respond(Array<Screw>& impulses) override;
   void store(Pass pass, std::span<const Screw> on_named) override;
-  /// After a round of impacts, of whose impulses the bodies get this `share`.
+  /// Accumulates the reactions of a round of impacts, whose impulses are scaled by `share`.
   void store_impact(double share);
-  /// After the velocity pass is stored, each rank knows only the reactions that are at home there.
+  /// Shares the reactions. After the velocity pass, a rank knows only those of its home mechanisms.
   void pool_reactions(Reduction& reduction) {
     reduction.sum_at(named_.mechanisms().shared().joints, reactions_);
   }
 
   /// One for each joint: the sum of the passes that have been stored in this step.
   [[nodiscard]] const std::vector<Reaction>& reactions() const { return reactions_; }
-  /// The rows that can act, of the mechanisms that are at home here, as they last responded.
+  /// The rows that can exert a force, for this rank's home mechanisms, with their last impulses.
   [[nodiscard]] std::vector<JointJacobian> rows() const;
 
  private:
@@ -43,7 +43,7 @@ class JointSet final : public ConstraintSet {
   void begin_correction();
   void store_velocities(std::span<const Screw> on_named);
   void lay_out(const std::vector<Index>& chosen);
-  /// `errors` holds, for each mechanism, the largest of a joint ÷ its size.
+  /// Sets the pivot thresholds. `errors` holds each mechanism's largest joint error ÷ joint size.
   void set_least_pivots(const std::vector<double>& errors, double (*least_pivot)(double));
   void weigh_stiff_springs();
   void factor(const std::vector<RowLaw>& laws);
@@ -64,14 +64,14 @@ class JointSet final : public ConstraintSet {
   const Duties& duties_;
 
   std::vector<Index> chosen_;
-  std::uint64_t moves_ = 0;  ///< of the mechanisms between ranks, when those were laid out
+  std::uint64_t moves_ = 0;  ///< `Mechanisms::moves` when `chosen_` was laid out
   RowLayout layout_;
   std::vector<RowPlan> plans_;
   std::vector<RowOutcome> outcomes_;
   std::vector<Reaction> reactions_;
   std::vector<Stride> strides_;  ///< of each named body
-  std::vector<Screw> changes_;   ///< likewise: of velocity, in the velocity pass
-  std::vector<Screw> struck_;    ///< likewise: of its mean velocity, by impacts
+  std::vector<Screw> changes_;   ///< of each named body's velocity, in the velocity pass
+  std::vector<Screw> struck_;    ///< the change of each named body's mean velocity by impacts
   std::vector<Reaction> to_impacts_;
 
   Array<MechanismRows> mechanisms_;

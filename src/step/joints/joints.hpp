@@ -17,7 +17,7 @@ class Joints {
          const std::vector<JointState>& states);
 
   [[nodiscard]] std::span<const Joint> all() const { return joints_; }
-  // Of all joints of the scene.
+  // The next three cover all joints of the scene.
   /// Collective. Only the root gets them.
   [[nodiscard]] std::vector<JointState> states() const;
   [[nodiscard]] std::vector<JointReport> report_at_start() const;
@@ -25,10 +25,11 @@ class Joints {
     return coordinates_[number];
   }
 
-  /// Collective. After the bodies have moved between ranks.
+  /// Collective. Migrates the joints, after their bodies have migrated.
   void follow_bodies();
 
-  /// After the bodies' plans, which it braces for the forces of the last step.
+  /// Plans the joints, and braces the bodies for the last step's forces. The bodies must plan
+  /// first.
   void plan(const Interactions& interactions, Readings now, Readings next);
   void command_motors(Readings now, Readings next) {
     for (Joint& joint : joints_) joint.command_motors(now, next);
@@ -36,11 +37,11 @@ class Joints {
   /// Collective. If the bodies are not braced enough for these reactions, braces them, and returns
   /// true: the step must then be solved again.
   bool brace_anew(const std::vector<Reaction>& reactions);
-  /// Collective. Ends the step, once the bodies have, and reports all joints of the scene.
+  /// Collective. Ends the step after the bodies have moved, and reports all joints of the scene.
   std::vector<JointReport> advance(std::vector<Reaction> reactions);
 
  private:
-  /// Braces the mechanisms in which (ω h)² of a swing may pass `most`. Returns whether there are
+  /// Braces the mechanisms in which (ω h)² of a swing may exceed `most`. Returns whether there are
   /// any.
   bool brace(const std::vector<Tensor>& stiffnesses, double most);
 

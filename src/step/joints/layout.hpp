@@ -11,13 +11,15 @@ namespace scree {
 /// Throws InputError if the scene's mechanisms are too large to factor.
 void require_factorable(const Scene& scene, const Mechanisms& all);
 
+/// The host's copy of the index arrays that the joint kernels read.
 struct RowLayout {
   RowLayout() = default;
-  /// Of those `chosen` mechanisms that have joints.
+  /// Lays out those of the `chosen` mechanisms that have joints.
   RowLayout(const Scene& scene, const Mechanisms& all, const std::vector<Index>& chosen);
 
+  /// The range of rows of one joint.
   struct Seat {
-    Index joint;      ///< its place on this rank
+    Index joint;      ///< its local index
     Index mechanism;  ///< in the lists below
     Index first_row;
     Index end_row;

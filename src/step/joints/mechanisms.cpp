@@ -61,7 +61,7 @@ class LinkageFinder {
 
   const Scene& scene_;
   std::vector<std::vector<Index>> joints_on_;
-  // The number of the last walk that came by.
+  // For each body and joint, the number of the last search that visited it.
   std::vector<Index> body_visits_;
   std::vector<Index> joint_visits_;
   Index walks_ = 0;
@@ -74,14 +74,14 @@ Tenant tenant_of(const Scene& scene, const Linkage& linkage) {
   return tenant;
 }
 
-/// Whether anything, anywhere, may have to know of it.
+/// Whether every rank may need the body: it has a `motion`, or a shape that is a wall.
 bool is_landmark(const BodyTable& body) {
   return body.motion || !std::ranges::all_of(body.shapes, [](const BodyShape& part) {
            return is_compact(part.shape);
          });
 }
 
-/// Neighbours in the scene, such as a truck and its load, mostly get the same home.
+/// Assigns homes in the scene's order, so neighbours such as a truck and its load mostly share one.
 std::vector<int> homes_in_order(const std::vector<Tenant>& tenants, int rank_count) {
   std::uint64_t total = 0;
   for (const Tenant& tenant : tenants) total += tenant.work;
@@ -109,7 +109,7 @@ Mechanisms::Mechanisms(const Scene& scene, const RankContext& context)
       in_scene_(find_linkages(scene)),
       territories_(context.ranks.size()) {
   const int rank_count = context.ranks.size();
-  // To follow mechanisms that roam takes reductions in every step, which a few tools do not repay.
+  // Migrating mechanisms takes reductions in every step, which does not pay for just a few.
   constexpr std::size_t few = 8;
   const bool may_roam = rank_count > 1 && (scene.grains.empty() || in_scene_.size() > few);
   std::vector<Whereabouts> at_start;
@@ -122,7 +122,7 @@ Mechanisms::Mechanisms(const Scene& scene, const RankContext& context)
     tenants_.push_back(tenant_of(scene, linkage));
     at_start.push_back({.place = scene.bodies[linkage.bodies[0]].pose.position});
   }
-  // No skin holds a shape yet, so the first `follow` finds the guests.
+  // The skins start empty, so the first `follow` finds the guests.
   skins_.resize(is_spread_ ? in_scene_.size() : 0);
   homes_ = is_spread_ ? find_homes(tenants_, at_start, territories_, scene.periodicity)
                       : Homes{homes_in_order(tenants_, rank_count)};

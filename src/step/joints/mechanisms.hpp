@@ -1,8 +1,8 @@
-// Which free bodies are linked by joints, and on which ranks they live.
+// Which free bodies are linked by joints, and which ranks hold them.
 //
-// A mechanism lives on its *home* rank, and as a *guest* on those where something may touch it. All
-// of these follow it alike. Bodies that are not free live on all ranks, and so do mechanisms with a
-// `motion` or a wall among their bodies.
+// A mechanism lives on its *home* rank, and as a *guest* copy on ranks where something may touch
+// it. All of these integrate it alike. Kinematic bodies live on all ranks, and so do mechanisms
+// with a `motion` or a wall among their bodies.
 #pragma once
 
 #include <functional>
@@ -16,39 +16,41 @@
 
 namespace scree {
 
-/// A free body without joints is a mechanism too. Bodies that cannot move link nothing.
+/// One mechanism: a connected set of free bodies and their joints. A free body without joints is
+/// one too. Kinematic bodies do not connect mechanisms.
 struct Linkage {
-  Index number = 0;           ///< among the scene's
-  std::vector<Index> bodies;  ///< the free ones
-  std::vector<Index> bases;   ///< the others that its joints are on
+  Index number = 0;           ///< its index in the scene
+  std::vector<Index> bodies;  ///< its free bodies
+  std::vector<Index> bases;   ///< the kinematic bodies to which its joints attach
   std::vector<Index> joints;
   bool has_loops = false;  ///< through the ground too, or through a body's `motion`
   bool is_everywhere = false;
-  /// Whether this rank finds its contacts with other named bodies, and speaks for it.
+  /// Whether this rank is its home, which finds its contacts with named bodies and reports it.
   bool is_at_home = false;
 };
 
-/// With the numbers of their bodies and joints.
+/// All mechanisms of the scene, with the scene indices of their bodies and joints.
 std::vector<Linkage> find_linkages(const Scene& scene);
 
-/// Who solves which mechanism in one step. A rank solves those that are at home there, and those on
-/// which it has contacts.
+/// Which mechanisms a rank solves in one step: those that are at home there, and those on which it
+/// has contacts.
 struct Duties {
-  std::vector<Index> mechanisms;  ///< this rank's
-  /// The bodies of all that more than one rank solves, with `no_index` for those that are absent
-  /// here. Only their impulses travel in a sweep.
+  std::vector<Index> mechanisms;  ///< those that this rank solves
+  /// The bodies of the mechanisms that more than one rank solves, with `no_index` for those absent
+  /// here. Only their impulses are exchanged in a sweep.
   std::vector<Index> shared_bodies;
 };
 
-/// What lives on more than one rank. All ranks list the same, each by its own places, with
-/// `no_index` for what is absent there.
+/// The local indices of all that lives on more than one rank. All ranks list the same items in the
+/// same order, with `no_index` for those that they do not hold.
 struct SharedPlaces {
   std::vector<Index> mechanisms;
   std::vector<Index> free_bodies;
-  std::vector<Index> bodies;  ///< those, and all that are not free
+  std::vector<Index> bodies;  ///< the free bodies, and then all kinematic ones
   std::vector<Index> joints;
 };
 
+/// The scene's mechanisms, and their distribution over the ranks.
 class Mechanisms {
  public:
   /// The scene must outlive it.
@@ -56,7 +58,7 @@ class Mechanisms {
   Mechanisms(const Mechanisms&) = delete;
   Mechanisms& operator=(const Mechanisms&) = delete;
 
-  /// Those that live here, with the places of their bodies and joints.
+  /// The mechanisms on this rank, with the local indices of their bodies and joints.
   [[nodiscard]] const std::vector<Linkage>& all() const { return here_; }
   /// As `find_linkages`.
   [[nodiscard]] const std::vector<Linkage>& in_scene() const { return in_scene_; }
@@ -65,7 +67,7 @@ class Mechanisms {
   [[nodiscard]] const SharedPlaces& shared() const { return shared_; }
   [[nodiscard]] bool is_at_home(Index body) const { return is_at_home_[body]; }
 
-  /// Collective. Folds what each rank has found among its mechanisms, as `Communicator::reduce`.
+  /// Collective. As `Communicator::reduce`, but skipped if every rank holds all mechanisms.
   template <class T>
   [[nodiscard]] T reduce(const T& own) const {
     return is_spread_ ? context_.exchanging([&] { return context_.ranks.reduce(own); }) : own;
@@ -73,7 +75,7 @@ class Mechanisms {
   [[nodiscard]] std::uint64_t largest(std::uint64_t own) const {
     return is_spread_ ? context_.exchanging([&] { return context_.ranks.max(own); }) : own;
   }
-  /// Of numbers that are not negative, which are in the order of their bits.
+  /// The minimum over the ranks. `own` must not be negative, so that its bits sort as it does.
   [[nodiscard]] double least(double own) const {
     return bits_as<double>(~largest(~bits_as<std::uint64_t>(own)));
   }
@@ -82,20 +84,21 @@ class Mechanisms {
 
   /// Collective. Runs `work`, which must not communicate. Its RunError is thrown on all ranks.
   void together(const std::function<void()>& work) const;
-  /// Collective. Finds new homes if any mechanism has left its skin, or any rank's grains theirs:
-  /// see `find_homes`. Returns whether that has changed anything: bodies and joints must then
-  /// migrate by their rosters.
+  /// Collective. Assigns homes again if any mechanism, or any rank's territory, has left its skin:
+  /// see `find_homes`. Returns whether anything has changed. Bodies and joints must then migrate,
+  /// by `LocalIndexMap::migrate`.
   bool follow(const std::function<Whereabouts(const Linkage&)>& whereabouts_of,
               std::span<const Box> territories, double territory_skin);
 
-  /// For each shared mechanism, 1 if this rank has to solve it, given each body's contacts here.
+  /// For each shared mechanism, 1 if this rank must solve it. `degrees` counts each body's contacts
+  /// here.
   [[nodiscard]] std::vector<std::uint64_t> claims(const std::vector<Index>& degrees) const;
-  /// `all_claims` are summed over the ranks.
+  /// The mechanisms that this rank solves. `all_claims` is the sum of `claims` over the ranks.
   [[nodiscard]] Duties duties(const std::vector<std::uint64_t>& own_claims,
                               std::span<const std::uint64_t> all_claims) const;
 
  private:
-  /// Lists what lives here now, and what this rank has to send since the homes were those `before`.
+  /// Lists what lives on this rank, and what it must send because the homes differ from `before`.
   void settle(const Homes& before);
   [[nodiscard]] Roster roster_of(std::vector<Index> Linkage::*members, std::size_t count,
                                  const Homes& before) const;
@@ -107,8 +110,8 @@ class Mechanisms {
   std::vector<Tenant> tenants_;
   bool is_spread_ = false;  ///< whether any mechanism may be absent from a rank
   Homes homes_;
-  std::vector<Box> skins_;        ///< of the scene's mechanisms, as their homes were found
-  std::vector<Box> territories_;  ///< of the ranks, with their skins, likewise
+  std::vector<Box> skins_;        ///< each mechanism's box and skin when homes were last assigned
+  std::vector<Box> territories_;  ///< each rank's territory and skin at that time
   std::uint64_t moves_ = 0;
 
   Roster bodies_;

@@ -1,4 +1,4 @@
-// Which of the scene's named bodies, or of its joints, live on this rank.
+// Which of the scene's named bodies, or of its joints, live on this rank, and at which local index.
 #pragma once
 
 #include <algorithm>
@@ -8,13 +8,13 @@
 
 namespace scree {
 
-/// Each has its *number* in the scene, and its *place* in this rank's arrays. Both are in the same
-/// order.
+/// Maps an item's *number*, its index in the scene, to its *place*, its index in this rank's
+/// arrays. Both are in the same order.
 class Roster {
  public:
   enum class Standing : std::uint8_t { absent, guest, at_home, everywhere };
 
-  /// One that is to live on another rank too, or instead.
+  /// An item that must be sent to another rank, as a copy or for good.
   struct Departure {
     int rank;
     Index number;
@@ -23,7 +23,7 @@ class Roster {
   };
 
   Roster() = default;
-  /// With a standing for each of the scene's. The context must outlive it.
+  /// Takes the residence of each item of the scene. The context must outlive this object.
   Roster(const RankContext& context, std::vector<Standing> standings,
          std::vector<Departure> departures)
       : context_(&context),
@@ -39,21 +39,22 @@ class Roster {
     }
   }
 
-  /// By place.
+  /// The number of the item at each place.
   [[nodiscard]] const std::vector<Index>& numbers() const { return numbers_; }
-  /// `no_index` for one that is absent, and for `no_index`.
+  /// The place of an item; `no_index` if it is absent, or if `number` is `no_index`.
   [[nodiscard]] Index place_of(Index number) const {
     return number == no_index ? no_index : places_[number];
   }
 
-  /// Collective. Calls `take(number, value)` on every rank for each of the scene's, with the
+  /// Collective. Calls `take(number, value)` on every rank for each item of the scene, with the
   /// `value_of(place)` from a rank where it lives.
   template <class ValueOf, class Take>
   void gather(const ValueOf& value_of, const Take& take) const {
     gather_by(value_of, take, [&](const auto& own) { return context_->ranks.concatenate(own); });
   }
 
-  /// Collective. On the root: the `value_of(place)` for each of the scene's. Elsewhere: none.
+  /// Collective. Returns `value_of(place)` for each item of the scene on the root, and none
+  /// elsewhere.
   template <class ValueOf>
   [[nodiscard]] auto list_on_root(const ValueOf& value_of) const {
     const Communicator& ranks = context_->ranks;
@@ -69,8 +70,8 @@ class Roster {
     return values;
   }
 
-  /// Collective. Turns the `objects` of the roster before this one into its own. Each has its
-  /// `number()`, and can be sent as its `migrant()`, from which `make(number, migrant)` makes it.
+  /// Collective. Redistributes `objects` from the previous map to this one. Each has a `number()`,
+  /// and is sent as its `migrant()`, from which `make(number, migrant)` rebuilds it.
   template <class Object, class Make>
   void migrate(std::vector<Object>& objects, const Make& make) const {
     const auto old = [&](Index number) {

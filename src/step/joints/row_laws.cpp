@@ -15,7 +15,7 @@ double value_of(const RowPlan& plan, const Fit& fit) {
                                    : dot(plan.direction, fit.error);
 }
 
-/// Exerts −(`tension` + `damping` × its speed).
+/// The law of a row that exerts −(`tension` + `damping` × its speed).
 RowLaw damper(const Model& model, const Clock& clock, const RowPlan& plan, double damping,
               double tension) {
   if (!(damping > 1e-100)) return {};
@@ -24,9 +24,9 @@ RowLaw damper(const Model& model, const Clock& clock, const RowPlan& plan, doubl
   return law;
 }
 
-/// A spring whose period is over 30 steps acts with its length at the step's start, which keeps its
-/// energy. The stiffer it is, the greater the share with which it acts with that at the end. That
-/// is always stable, and is a damping of step × stiffness.
+/// The implicit fraction of a spring's force. A spring whose period is over 30 steps is explicit,
+/// which conserves its energy. The stiffer it is, the more it acts with its length at the end of
+/// the step. That is always stable, and amounts to a damping of step × stiffness.
 double implicit_share(const Model& model, const Clock& clock, const RowPlan& plan,
                       double stiffness) {
   const double phase_squared = square(clock.step()) * stiffness * plan.mobility / model.mass_unit;
@@ -56,7 +56,8 @@ class RowPlanner {
   [[nodiscard]] RowPlan plan(Role role) const {
     RowPlan plan{role, role.is_coordinate() ? directions_.coordinates[role.index]
                                             : directions_.held[role.index]};
-    double rounding = 0;  // a guided body may be unable to move along the row
+    // The noise in the mobility: a guided body may be unable to move along the row.
+    double rounding = 0;
     for (Index end = 0; end < 2; ++end) {
       const Index place = joint_.ends()[end];
       if (place == no_index) continue;
@@ -87,7 +88,8 @@ class RowPlanner {
                     moment * largest_row_sum(mobility.inverse_inertia));
   }
 
-  /// A spring that has no length passes through zero, where the distance has a kink.
+  /// Whether a row's speed is corrected for rotation within the step. A spring of zero length is
+  /// not: it passes through zero, where the distance is not smooth.
   [[nodiscard]] bool bends(Role role) const {
     if (role.kind == RoleKind::spring && joint_.form().is_line()) return joint_.rest(0) > 0;
     return role.kind != RoleKind::sway;
@@ -119,7 +121,7 @@ class RowPlanner {
       const double wanted = command.speed + clamp(command.behind, -stride, stride) / step_;
       return rigid(speed - clamp(wanted, max(slowest, -top), min(fastest, top)));
     }
-    if (drive.motor && command.is_irresistible()) return {};  // it keeps within the limits itself
+    if (drive.motor && command.is_irresistible()) return {};  // the motor obeys the limits itself
     return role.kind == RoleKind::low_limit ? RowLaw{.bias = speed - slowest, .high = infinity}
                                             : RowLaw{.bias = speed - fastest, .low = -infinity};
   }
@@ -131,7 +133,7 @@ class RowPlanner {
             .lag = command.behind / step_};
   }
 
-  /// Of a taut line against a sideways shift.
+  /// The geometric stiffness of a taut line against a sideways shift: tension ÷ length.
   [[nodiscard]] double sway_stiffness() const {
     const double distance = joint_.fit().coordinates[0];
     const double stiffness = joint_.table().drives[0].stiffness;
@@ -150,7 +152,7 @@ class RowPlanner {
   std::array<Vec3d, 2> points_;
 };
 
-/// The velocity pass's law, for changes alone.
+/// The velocity pass's law without its bias, for a pass that solves only for changes.
 RowLaw unbiased(RowLaw law) {
   law.bias = law.lag = 0;
   law.guess = Hold::unknown;
@@ -193,7 +195,7 @@ RowLaw law_of_alignment(const RowPlan& plan) {
 }
 
 RowLaw law_of_impact(const RowPlan& plan) {
-  // A limit that is yet to be reached takes no part, nor does a motor that only pushes.
+  // A limit that has not been reached takes no part, nor does a motor with a fixed effort.
   const RoleKind kind = plan.role.kind;
   const bool is_limit = kind == RoleKind::low_limit || kind == RoleKind::high_limit;
   if (is_idle(plan.law) || (is_limit && plan.law.guess != Hold::held)) return {};

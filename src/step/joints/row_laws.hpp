@@ -1,4 +1,4 @@
-// What a joint's rows ask of the solves of a step.
+// The constraint law of each joint row, in each pass of a step.
 #pragma once
 
 #include <span>
@@ -8,7 +8,7 @@
 
 namespace scree {
 
-/// A row in one step.
+/// A joint row's Jacobian and law in one step.
 struct RowPlan {
   Role role{};
   Screw direction;
@@ -16,10 +16,11 @@ struct RowPlan {
   double speed = 0;           ///< its mean over the step, if no joint or contact acted
   double coasting_speed = 0;  ///< with the velocities of the last step
   double struck = 0;          ///< its impulse in the step's impacts
-  double mobility = 0;        ///< the speed that a unit of its impulse gives it
-  RowLaw law;                 ///< in the velocity pass. One that exerts nothing there never does
+  double mobility = 0;        ///< its diagonal entry of W: the speed from a unit impulse
+  RowLaw law;  ///< in the velocity pass. A row that is idle there is idle in all passes
 
-  /// A motor has only so much impulse for a step, whether impacts or the velocity pass use it.
+  /// The law for what is left of a motor's impulse limit, which impacts and the velocity pass
+  /// share.
   [[nodiscard]] RowLaw law_after_impacts() const {
     RowLaw left = law;
     if (role.kind != Role::Kind::motor) return left;
@@ -29,26 +30,27 @@ struct RowPlan {
   }
 };
 
-/// One plan for each of the joint's roles. `coasting` is a guess at each named body's stride, from
-/// which it learns how the step's rotation bends the rows.
+/// Plans a row for each of the joint's roles. `coasting` estimates each named body's motion, from
+/// which the rows' speeds are corrected for the rotation within the step.
 void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
                std::span<const Stride> coasting, std::span<RowPlan> plans);
 
-/// Whether it is a spring that seems so stiff for its own two bodies that it will be damped. With
-/// all that is jointed to them, it may not be.
+/// Whether the row is a spring so stiff for its own two bodies that it would be damped implicitly.
+/// With the mass of all that is jointed to them, it may not be.
 bool seems_stiff(const Model& model, const Joint& joint, const RowPlan& plan);
 RowLaw law_of_spring(const Model& model, const Joint& joint, const RowPlan& plan);
 
 RowLaw law_of_alignment(const RowPlan& plan);
 RowLaw law_of_impact(const RowPlan& plan);
 
-/// What the velocity pass made of a row.
+/// A row's result from the velocity pass.
 struct RowOutcome {
   RowState state;
   double change = 0;  ///< of its speed
 };
 
-/// `end` is the fit that the velocity pass alone would leave.
+/// A row's law in the position correction. `end` is the fit that the velocity pass alone would
+/// leave.
 RowLaw law_of_correction(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
                          const Fit& end, double step);
 

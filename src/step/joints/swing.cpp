@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-/// The response of a body to each of six unit impulses.
+/// A body's 6×6 inverse mass matrix: its response to each of six unit impulses.
 struct Responses {
   std::array<Screw, 6> columns{};
 
@@ -27,7 +27,7 @@ struct Responses {
       sum = sum + columns[axis] * impulse.linear[axis] + columns[3 + axis] * impulse.angular[axis];
     return sum;
   }
-  /// Takes away `way` wayᵀ.
+  /// Subtracts the outer product `way` `way`ᵀ.
   void hinder(const Screw& way) {
     for (int axis = 0; axis < 3; ++axis) {
       columns[axis] = columns[axis] + way * -way.linear[axis];
@@ -39,7 +39,7 @@ struct Responses {
   }
 };
 
-/// Eliminates the rows that a joint holds, one after the other, from the responses of a body.
+/// Eliminates a joint's rigid rows, one after the other, from a body's inverse mass matrix.
 void hold_by(const Joint& joint, std::span<const NamedBody> bodies, Index body,
              const Responses& parent, Responses& own) {
   const JointFrames frames = joint.frames();
@@ -78,7 +78,7 @@ void hold_by(const Joint& joint, std::span<const NamedBody> bodies, Index body,
 SpanningTree::SpanningTree(const Linkage& linkage, std::span<const Joint> joints,
                            std::span<const NamedBody> bodies) {
   std::set<Index> left(linkage.bodies.begin(), linkage.bodies.end());
-  std::multimap<Index, Index> joints_on;  // all that cannot move count as the ground
+  std::multimap<Index, Index> joints_on;  // all kinematic bodies count as the ground
   for (const Index joint : linkage.joints) {
     for (const Index body : joints[joint].ends())
       joints_on.emplace(left.contains(body) ? body : no_index, joint);

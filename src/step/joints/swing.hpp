@@ -1,4 +1,4 @@
-// How fast the bodies of a mechanism can swing on the pull of their joints.
+// Bounds the frequency at which a mechanism's bodies swing under the forces of their joints.
 //
 // A light link alone would swing fast. One that a joint pins to the ground, or to something heavy,
 // has to carry its mass round that pin, and swings slowly. So each body's mobility is taken with
@@ -18,8 +18,8 @@ class SpanningTree {
   SpanningTree(const Linkage& linkage, std::span<const Joint> joints,
                std::span<const NamedBody> bodies);
 
-  /// Whether (rad/s)² × the unit of mass is surely no more than `most`, for all its ways to swing.
-  /// `stiffnesses` are by named body.
+  /// Whether ω² × the unit of mass is certainly at most `most`, for every mode of swinging.
+  /// `stiffnesses` has one for each named body.
   [[nodiscard]] bool swings_within(double most, std::span<const Joint> joints,
                                    std::span<const NamedBody> bodies,
                                    std::span<const Tensor> stiffnesses) const;
@@ -27,7 +27,7 @@ class SpanningTree {
  private:
   struct Branch {
     Index body;
-    Index joint;   ///< that leads to it; `no_index` for a root
+    Index joint;   ///< the joint to its parent; `no_index` for a root
     Index parent;  ///< an earlier branch, or `no_index`
   };
 

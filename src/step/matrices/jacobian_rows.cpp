@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-/// Alike for the two copies of a contact.
+/// A key that is the same for the two copies of a contact.
 auto identity_of(const ContactJacobian& contact) {
   const Vec3f& normal = contact.constraint.normal;
   const Vec3f& a = contact.levers.a;

@@ -1,4 +1,5 @@
-// A step's contacts and joint rows, each complete in itself, so that one rank can gather them all.
+// The Jacobian rows of a step's contacts and joints. Each is self-contained, so one rank can gather
+// all.
 #pragma once
 
 #include <array>
@@ -10,19 +11,21 @@
 
 namespace scree {
 
+/// A body as a row refers to it: a key and its inverse mass matrix.
 struct JacobianBody {
-  /// Any number will do that no grain has.
+  /// The key of a named body, which differs from every grain's id.
   static BodyId key_of_named(Index body) { return ~BodyId{0} - no_index + body; }
 
-  BodyId key = 0;  ///< a grain's id
+  BodyId key = 0;  ///< a grain's id, or `key_of_named`
   Mobility mobility;
 };
 
-/// End a has the lower key.
+/// A contact point with its two bodies. End a has the lower key.
 struct ContactJacobian : ContactPointRows {
   std::array<JacobianBody, 2> bodies;
 };
 
+/// One joint row. `on` is its Jacobian for each of the two bodies.
 struct JointJacobian {
   Index joint = 0;
   std::array<JacobianBody, 2> bodies;
@@ -36,19 +39,20 @@ struct JacobianRows {
   std::vector<JointJacobian> joints;
 };
 
-/// Collective. The root gets those of all ranks, in an order that depends on the scene alone.
+/// Collective. Gathers all ranks' rows on the root, in an order that depends on the scene alone.
 JacobianRows gathered_on_root(const JacobianRows& own, const Communicator& ranks);
 
-/// Those of a rank's contacts. A contact that has two copies counts once, on one rank.
+/// The Jacobian rows of a rank's contacts. A contact that has two copies counts once, on one rank.
 class ContactJacobians {
  public:
-  /// `described` has the points of each set. The next three are by row, and `named` is on the host.
+  /// `described` has the points of each set. The next three are indexed by row; `named` is on the
+  /// host.
   ContactJacobians(const std::vector<std::vector<ContactPointRows>>& described,
                    const std::vector<Member>& members, const std::vector<float>& inverse_masses,
                    const std::vector<Vec3<Vec3f>>& inverse_inertias, Span<const SharedBody> named);
 
   [[nodiscard]] const std::vector<ContactJacobian>& first_copies() const { return first_copies_; }
-  /// The other way, on a lone rank: for each point of a set, its impulse among the `solved`.
+  /// Maps back, in a run on one rank: for each point of a set, its impulse among the `solved`.
   [[nodiscard]] std::vector<Wrench> impulses_of(std::size_t set,
                                                 const std::vector<ContactJacobian>& solved) const;
 

@@ -19,7 +19,7 @@ bool resists_turning(const ContactJacobian& point) {
   return point.turning.rolling > 0 || point.turning.spinning > 0;
 }
 
-/// Gathers rows, and gives a body its columns when a row first names it.
+/// Assembles the Jacobian row by row, and gives a body its columns when a row first uses it.
 class RowGatherer {
  public:
   explicit RowGatherer(double mass_unit) : mass_unit_(mass_unit) {}
@@ -34,11 +34,11 @@ class RowGatherer {
         if (entry != 0) entries_.emplace_back(count(), freedom.column, entry);
       }
     }
-    speeds_.push_back(speed + 0.0);  // a zero has one sign, whichever copy of a contact gave it
+    speeds_.push_back(speed + 0.0);  // + 0.0 turns −0 into 0, whichever copy of a contact gave it
     impulses_.push_back(impulse * mass_unit_ + 0.0);
   }
 
-  /// The last row yields, as if it had a body of its own.
+  /// Makes the last row compliant, by giving it a column of its own.
   void soften(double compliance) {
     if (compliance > 0) entries_.emplace_back(count() - 1, new_column(compliance), 1);
   }

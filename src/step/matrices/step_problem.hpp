@@ -1,4 +1,4 @@
-// A step's Jacobian rows as one problem of matrices, in SI units.
+// Assembles a step's Jacobian rows into one matrix problem, in SI units.
 #pragma once
 
 #include "src/methods/contact_problem.hpp"
@@ -6,23 +6,23 @@
 
 namespace scree {
 
-/// `reading` is the Jacobian. Its columns are the ways in which each body can move, along the
-/// world's axes and about its own principal ones, and then one for each joint row that yields.
-/// Cohesion is added to the normal impulses, so that none of them pulls.
+/// `problem.reading` is the Jacobian. Its columns are each body's degrees of freedom, along the
+/// world's axes and about its own principal ones, and then one for each compliant joint row.
+/// Cohesion is added to the normal impulses, so that none of them is negative.
 struct StepProblem {
-  /// The rows have their masses in `mass_unit`.
+  /// The masses in `jacobian` are in units of `mass_unit`.
   StepProblem(const JacobianRows& jacobian, double mass_unit);
 
   ContactProblem problem;
   Vector inverse_masses;  ///< of each column
-  Vector impulses;        ///< those of the rows
+  Vector impulses;        ///< the rows' present impulses
 };
 
-/// Gives the contacts the impulses that solve that problem.
+/// Copies a solution of that problem to the contacts' impulses.
 void take_impulses(const Vector& impulses, double mass_unit,
                    std::vector<ContactJacobian>& contacts);
 
-/// The other way, for the joints' rows.
+/// Returns `impulses` with the joint rows' entries replaced by those of `joints`.
 Vector with_joint_impulses(Vector impulses, double mass_unit,
                            const std::vector<JointJacobian>& joints);
 

@@ -1,4 +1,4 @@
-// The contacts of sleepers are in no step's list. For results, this finds them again.
+// Finds the contacts of sleepers again for output, since they are in no step's list.
 #pragma once
 
 #include "src/step/detection.hpp"
@@ -12,7 +12,8 @@ struct ContactState {
   const ContactFinder& finder;
 };
 
-/// A second list, over copies of the grains that are all awake. It costs as much as a rebuild.
+/// A second neighbour list, over copies of the grains that are all woken. It costs as much as a
+/// rebuild.
 class AllContacts {
  public:
   /// Collective. The `grains` stay in their order. `of_step` gives the impulses between named

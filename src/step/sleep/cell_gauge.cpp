@@ -66,7 +66,7 @@ std::vector<CellReading> CellGauge::read_all(double kick) {
                rows.spheres, rows.members, bodies_.grains().grains.read(), sums_.write()});
   std::vector<CellReading> readings = sum_over_ranks();
 
-  // A rank may know of a body that others do not, and tells them by an endless overlap.
+  // Not all ranks know a moving body, so it is signalled by an infinite overlap in the maximum.
   std::vector<float> overlaps = own_overlaps.download();
   const auto has_grains = [&](Index i) {
     return state_.cells[i].is_asleep() || readings[i].awake > 0;

@@ -1,4 +1,4 @@
-// Measures the grains of each cell on the device, and adds up what all ranks find.
+// Measures the grains of each sleep cell on the device, and sums over the ranks.
 #pragma once
 
 #include "kernels/sleep/cell_sums.hpp"
@@ -7,15 +7,15 @@
 
 namespace scree {
 
-/// What is not const is collective. `kick` is the time for which the contacts' impulses act.
+/// Non-const members are collective. `kick` is the time for which the contacts' impulses act.
 class CellGauge {
  public:
-  /// All of them must outlive it.
+  /// The arguments must outlive this object.
   CellGauge(const RankContext& context, const Model& model, const Interactions& interactions,
             const BodyStore& bodies, const ContactFinder& finder, const SleepLimits& limits,
             const SleepState& state);
 
-  /// Takes up the cells' statuses.
+  /// Uploads the cells' statuses, and lists the sleeping cells that are in the neighbour list.
   void follow_state();
   [[nodiscard]] const std::vector<Index>& listed_cells() const { return listed_cells_; }
   [[nodiscard]] Span<const CellStatus> statuses() const { return statuses_.read(); }
@@ -25,7 +25,7 @@ class CellGauge {
   /// Whether the coming step may reach a dormant grain, or a named body any sleeper.
   [[nodiscard]] bool find_intrusion();
   [[nodiscard]] std::vector<CellReading> read_all(double kick);
-  /// Of the sleepers in each of the `listed_cells`.
+  /// Measures only the sleepers in each of the `listed_cells`.
   [[nodiscard]] std::vector<CellReading> read_listed(double kick);
 
  private:
@@ -42,7 +42,7 @@ class CellGauge {
   ForceQuantum quantum_;
 
   std::vector<Index> listed_cells_;
-  Array<Index> places_;  ///< of each cell among those
+  Array<Index> places_;  ///< each cell's index in `listed_cells_`
   Array<CellStatus> statuses_;
   Array<CellSums> sums_;
 };

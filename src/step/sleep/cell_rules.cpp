@@ -7,17 +7,19 @@
 namespace scree {
 namespace {
 
-/// Every rank holds them all, so a larger bed has wider ones.
+/// Every rank holds the whole grid, so a larger bed gets wider cells.
 constexpr double most_sleep_cells = 1U << 17U;
-// Shares of a cell's load.
+// These three are fractions of a cell's load.
 constexpr double most_imbalance = 0.1;
 constexpr double overload = 0.3;
 constexpr double most_change_of_load = 0.1;
-/// Of a cell's grains. Loose ones roll about in their cages long after a bed has come to rest.
+/// The fraction of a cell's grains that may move. Rattlers roll about long after a bed has come to
+/// rest.
 constexpr double most_creeping = 0.2;
 
-/// As a share of the load, over the block of cells around this one. Force chains shift by chance,
-/// which a lone cell feels far more than a block does, so its own share counts a fifth.
+/// The net force ÷ the load over the block of cells around `centre`, or a fifth of that ratio for
+/// the cell alone if larger. Force chains shift by chance, which affects one cell far more than a
+/// block.
 double imbalance_around(const SleepState& state, Index centre) {
   Vec3d force;
   double load = 0;
@@ -62,7 +64,7 @@ double creeping_speed(const SleepLimits& limits, const NamedBodies& named) {
       is_prescribed = is_prescribed || speed_of(body.prescribed_velocity()) + of_belt > 0;
       is_driven = is_driven || is_pushed(body.table());
     }
-    // A free body at rest still trembles with the solver's error.
+    // A free body at rest still jitters with the solver's error.
     const bool moves = is_prescribed || (is_driven && speed > 0.01 * limits.rest_speed);
     if (is_loaded && moves) least = min(least, share_of_tool * speed);
   };

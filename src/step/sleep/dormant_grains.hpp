@@ -13,14 +13,14 @@ namespace scree {
 
 class DormantGrains {
  public:
-  /// Takes the flagged grains out of the store, and freezes all that they remember.
+  /// Takes the flagged grains out of the store, and freezes their stored impulses.
   void take(Device& device, const Periodicity& periodicity, const SleepGrid& grid,
             const Flags& flags, double kick, GrainStore& store);
-  /// Puts back those whose cells are no longer dormant.
+  /// Returns to the store the grains whose cells are no longer dormant.
   void give_back(Device& device, const SleepState& state, GrainStore& store);
 
   [[nodiscard]] const std::map<Index, Migrants>& by_cell() const { return by_cell_; }
-  /// On this rank.
+  /// The number of dormant grains on this rank.
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
  private:

@@ -10,22 +10,22 @@
 
 namespace scree {
 
-/// Whether sleepers may lie on it in the coming step.
+/// Whether a body is kinematic and at rest in the coming step, so that sleepers may lie on it.
 inline bool is_still(const SharedBody& body) {
   return !body.is_free && dot(body.velocity, body.velocity) + dot(body.surface, body.surface) == 0;
 }
 
-/// Of the cells that `is_wanted` holds for, those with a place at which a grain could touch a body
-/// that is not still. With `looks_ahead`, it need only come near.
+/// The cells, among those for which `is_wanted` holds, in which a grain could touch a body that is
+/// not still. With `looks_ahead`, the grain need only come near.
 std::vector<Index> cells_near_moving_bodies(const Model& model, const Interactions& interactions,
                                             const NamedBodies& named, const SleepGrid& grid,
                                             bool looks_ahead,
                                             const std::function<bool(Index)>& is_wanted);
 
-/// A pour looks for room among the grains that are listed.
+/// The cells around inlets. They stay awake, since a pour looks for room among listed grains only.
 std::vector<Index> cells_near_inlets(const Model& model, const SleepGrid& grid);
 
-/// Flags those with the grains that probes count, and with all that these touch.
+/// Flags the cells with the grains that probes count, and with all grains that these touch.
 std::vector<bool> cells_near_probes(const Model& model, const SleepGrid& grid);
 
 }  // namespace scree

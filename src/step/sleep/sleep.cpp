@@ -9,7 +9,7 @@
 
 namespace scree {
 
-// A problem that is exported must be the whole scene's.
+// An exported problem must cover the whole scene, so exports turn sleep off.
 bool may_sleep(const Model& model) {
   const Scene& scene = model.scene;
   return model.solver.sleep && length(scene.gravity) > 0 && scene.problem_steps.empty() &&

@@ -9,14 +9,15 @@
 
 namespace scree {
 
+/// The state of one cell of the sleep grid.
 struct SleepCell {
   CellStatus status = CellStatus::awake;
   /// s: since when it has been at rest with about this `load`. Infinite while it is not.
   double calm_since = infinity;
   float load = 0;  ///< see `CellSums::load`
 
-  // While it sleeps.
-  Vec3f imbalance;  ///< the net force on its grains, which has not been passed on
+  // The rest are set only while it sleeps.
+  Vec3f imbalance;  ///< the net force on its grains, which no contact carries away
   float overlap = 0;
   Index contact_ends = 0;
   Index support = no_index;  ///< the number of the named body that bears the imbalance
@@ -35,9 +36,9 @@ struct SupportLoad {
 struct SleepState {
   SleepGrid grid;
   std::vector<SleepCell> cells;
-  std::vector<SupportLoad> supports;  ///< sorted
+  std::vector<SupportLoad> supports;  ///< sorted by cell
   std::uint64_t switches = 0;         ///< a hash of which tables and sinks are active
-  std::uint64_t contacts = 0;         ///< that are frozen, as of the last solve
+  std::uint64_t contacts = 0;         ///< the frozen contacts, as of the last solve
 };
 
 }  // namespace scree

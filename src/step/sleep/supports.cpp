@@ -6,7 +6,7 @@
 namespace scree {
 namespace {
 
-/// A SupportLoad in quanta, with its moment ÷ a length.
+/// A SupportLoad in fixed point, with its moment divided by a length.
 struct SupportSum {
   Index cell = 0;
   Index body = 0;

@@ -1,7 +1,7 @@
 // How a sleeping bed's weight reaches the named bodies that it lies on: its supports.
 //
-// A support feels the frozen contacts that it has with sleepers. It also bears what has been laid
-// on them since, which is each cell's imbalance. So all supports together carry the exact load.
+// A support carries its frozen contacts with sleepers. It also carries any load added since they
+// froze, which is each cell's imbalance. So all supports together carry the exact load.
 #pragma once
 
 #include "kernels/sleep/cell_sums.hpp"
@@ -19,8 +19,8 @@ void add_support_loads(const RankContext& context, const NeighbourList& list,
 /// that pushes upwards. A cell without any would hang in the air, and is woken.
 void assign_supports(const Vec3d& gravity, SleepState& state);
 
-/// On each named body that lives here. No cell sleeps beside a free one, so supports live on all
-/// ranks.
+/// The sleepers' load on each named body of this rank. No cell sleeps beside a free body, so every
+/// support lives on all ranks.
 std::vector<Screw> loads_on_supports(const SleepState& state, const NamedBodies& named);
 
 }  // namespace scree
