@@ -1,4 +1,4 @@
-// Questions about the text of a scene as run, whose files may have moved or gone.
+// Compares and queries the scene.toml of earlier runs, whose input files may have moved or gone.
 #include "src/scene/as_run.hpp"
 
 #include <limits>
@@ -27,7 +27,7 @@ std::vector<Value*> tables_everywhere(Value& document, const char* kind) {
   return found;
 }
 
-/// Those of bodies, and of links that are one body.
+/// The `body` tables, and the `link` tables of chains whose links are single bodies.
 std::vector<Value*> bodies_everywhere(Value& document) {
   std::vector<Value*> bodies = tables_everywhere(document, "body");
   for (Value* chain : tables_everywhere(document, "chain")) {
@@ -48,8 +48,9 @@ void find_shapes_from_files(Value& value, std::vector<Value*>& shapes) {
   for (Value& item : value.items) find_shapes_from_files(item, shapes);
 }
 
-/// A count stands in for a mass or a solid fraction, which need the grains' true shape, and still
-/// fluid for the file of a flow. Returns each replaced value with its original.
+/// Makes the document readable without its files. A count replaces each mass or solid fraction,
+/// which need the grains' true shape, and still fluid replaces a flow file. Returns each replaced
+/// value with its original.
 std::vector<std::pair<Value*, Value>> stand_in_for_amounts_and_flow(Value& document) {
   std::vector<std::pair<Value*, Value>> originals;
   const auto stand_in = [&](Value* value, const char* key, Value other) {
@@ -75,8 +76,8 @@ bool has_value(Value& table, const char* key, std::string_view text) {
   return value != nullptr && write_inline(*value) == text;
 }
 
-/// Reads a scene as run for the defaults that it lacks. Simple shapes stand in for those of its
-/// files meanwhile: a plane for a mesh that is a wall, and else a box.
+/// Reads a scene as run, to fill in the defaults that it lacks. While it is read, placeholders
+/// replace the shapes that come from files: a plane for a mesh that is a wall, and otherwise a box.
 Scene read_without_files(Value& document) {
   std::vector<Value*> shapes;
   std::vector<std::list<Value>> keys;
@@ -102,12 +103,14 @@ Scene read_without_files(Value& document) {
   return scene;
 }
 
+/// A scene reduced to the keys that affect the motion, with its surface laws.
 struct MovingParts {
   Value document;
   std::vector<SurfaceLaw> laws;
 };
 
-/// It is read anew, so that a scene of an older version gains the defaults of newer keys.
+/// The document is read again, so that a scene from an older version gains the defaults of newer
+/// keys.
 MovingParts moving_parts(Value document) {
   apply_override(document, "time.until=false");
   const Scene scene = read_without_files(document);
@@ -122,14 +125,16 @@ MovingParts moving_parts(Value document) {
                            "assembly", "probe"}) {
     if (document.find(kind) == nullptr) document.set(kind, {});
   }
-  // The solver's defaults follow from the rest, so a difference there should be named first.
+  // Move [solver] last. Its defaults follow from the other tables, so a difference in those should
+  // be reported first.
   Value solver = *document.find("solver");
   document.erase("solver");
   document.set("solver", std::move(solver));
   return {std::move(document), scene.laws};
 }
 
-/// A key that is left out may come to the same as one that is written.
+/// Removes the surface-law keys whose effective values agree in both scenes, since an omitted key
+/// may give the same value as a written one.
 void forget_same_laws(Value& document, const MovingParts& a, const MovingParts& b) {
   const auto forget = [&](Value& table) {
     table.items.remove_if([&](const Value& item) { return agree_on(item.key, a.laws, b.laws); });
@@ -158,7 +163,8 @@ void forget_outputs(Value& document) {
 }
 
 std::optional<std::string> first_difference(std::string_view then, std::string_view now) {
-  // Most scenes are resumed with at most a later end, and need not have all their copies made.
+  // Shortcut: most scenes are resumed with at most a later end, so their includes need not be
+  // expanded.
   const auto without_outputs = [](std::string_view text) {
     Value document = parse_as_run(text);
     forget_outputs(document);

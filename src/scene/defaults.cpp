@@ -8,10 +8,10 @@
 namespace scree {
 namespace {
 
-/// Finds the counterparts of another value's items: by key in a table, and by place in a list.
+/// Matches the items of one value to those of another: by key in a table, and by index in a list.
 class Counterparts {
  public:
-  /// `value` may be null, and then has none.
+  /// `value` may be null, in which case nothing matches.
   explicit Counterparts(Value* value) {
     if (value == nullptr) return;
     std::size_t place = 0;
@@ -36,10 +36,12 @@ class Counterparts {
 
 bool is_default_leaf(const Value& value) { return value.is_default && !value.is<Value::Table>(); }
 
-/// `now` has no defaults left, and `filled` is the same with today's. Only a key that has a default
-/// today is inherited, so that a table or an optional key that the user has removed stays removed.
-/// Every key of [solver] has one, though some are filled in only once the grains are known.
-/// So has every key of a surface law, though it may be that of another material.
+/// Copies the defaults of the earlier scene, `then`, into `now`, whose defaults have been removed.
+/// `filled` is `now` with this version's defaults. Only a key that still has a default is
+/// inherited, so that a table or an optional key that the user has removed stays removed. Two kinds
+/// of key have a default even if `filled` lacks it: those of [solver], some of which are filled in
+/// only once the grains are known, and those of surface laws, whose default may come from another
+/// material.
 void inherit_into(Value& now, Value* filled, const Value& then, Value* given_then,
                   const Value* solver) {
   const Counterparts of_now(&now);

@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// Leaves what the user has set. Tables stay, even if that empties them.
+/// Removes the values that were filled in as defaults. Tables stay, even if that empties them.
 void remove_defaults(Value& document);
 
 /// Replaces the defaults of a scene's document by those of an earlier scene as run, as

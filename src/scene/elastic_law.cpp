@@ -14,11 +14,13 @@ double restitution_at(double damping_ratio) {
   return std::exp(-2 * damping_ratio * angle / root(std::fabs(beyond)));
 }
 
-/// No dashpot stops a body dead. The strongest here leaves it 1% of its speed.
+/// Inverts `restitution_at` by bisection. No finite damping gives a restitution of 0; the largest
+/// ratio here, 5, gives about 0.01.
 double damping_ratio_for(double restitution) {
   double low = 0;
   double high = 5;
-  // So few halvings that no library's last digit shows.
+  // Only 20 halvings, so that the last digits of the C library's functions do not affect the
+  // result.
   for (int halving = 0; halving < 20; ++halving) {
     const double middle = (low + high) / 2;
     (restitution_at(middle) > restitution ? low : high) = middle;

@@ -1,11 +1,12 @@
-// The constants of Hertz and Mindlin's law, from those of two materials.
+// The constants of the Hertz-Mindlin contact law, from the properties of two materials.
 #pragma once
 
 #include "src/scene/scene.hpp"
 
 namespace scree {
 
-/// Fills them in, unless both materials are rigid. The law has its restitution.
+/// Sets the law's modulus, shear ratio and damping ratio, unless both materials are rigid. Its
+/// restitution must already be set.
 SurfaceLaw with_elasticity(SurfaceLaw law, const Material& a, const Material& b);
 
 }  // namespace scree

@@ -14,7 +14,7 @@ namespace scree {
 /// The columns of steps.csv that formulas can read.
 inline constexpr std::array<std::string_view, 7> step_columns{
     "t", "bodies", "contacts", "iterations", "residual", "max_overlap", "kinetic_energy"};
-/// Its last column, whose name is left to the scene's parameters.
+/// The last column of steps.csv. Formulas cannot read it, so a parameter may have this name.
 inline constexpr std::string_view step_length_column = "step";
 
 /// The columns of body/NAME.csv after `t`. A formula calls them `body.NAME.x` and so on.
@@ -22,10 +22,10 @@ inline constexpr std::array<std::string_view, 19> body_columns{
     "x",  "y",  "z",  "qw", "qx", "qy", "qz", "vx", "vy", "vz",
     "wx", "wy", "wz", "fx", "fy", "fz", "tx", "ty", "tz"};
 
-/// One more, for a body that wears.
+/// A further column of body/NAME.csv, for a body that wears.
 inline constexpr std::string_view wear_column = "wear_volume";
 
-/// Likewise those of joint/NAME.csv, sink/NAME.csv, meter/NAME.csv and probe/NAME.csv.
+/// The columns of joint/NAME.csv, sink/NAME.csv, meter/NAME.csv and probe/NAME.csv after `t`.
 inline constexpr std::array<std::string_view, 10> joint_columns{
     "fx", "fy", "fz", "tx", "ty", "tz", "error", "position", "speed", "effort"};
 inline constexpr std::array<std::string_view, 2> sink_columns{"count", "mass"};
@@ -35,7 +35,7 @@ inline constexpr std::array<std::string_view, 13> probe_columns{
     "pressure", "stress_xx",      "stress_yy",           "stress_zz", "stress_xy", "stress_xz",
     "stress_yz"};
 
-/// Those of bond/NAME.csv, and of cell.csv, which a formula calls `cell.lx` and so on.
+/// The columns of bond/NAME.csv, and of cell.csv, which a formula calls `cell.lx` and so on.
 inline constexpr std::array<std::string_view, 2> bond_columns{"intact", "broken"};
 inline constexpr std::array<std::string_view, 11> cell_columns{
     "lx",        "ly",        "lz",        "solid_fraction", "coordination_number",
@@ -43,7 +43,7 @@ inline constexpr std::array<std::string_view, 11> cell_columns{
     "stress_yz"};
 inline constexpr std::string_view cell_prefix = "cell.";
 
-/// Those that follow for a sink or a probe: count_NAME and mass_NAME of each grains table.
+/// The further columns of a sink or a probe: count_NAME and mass_NAME for each grains table.
 inline std::vector<std::string> table_columns(std::span<const std::string_view> tables) {
   std::vector<std::string> columns;
   for (const std::string_view table : tables) {
@@ -52,10 +52,12 @@ inline std::vector<std::string> table_columns(std::span<const std::string_view> 
   return columns;
 }
 
-/// The values of `step_columns`; then those of each named body, each sink, each probe, each joint,
-/// each meter and each bond table, in the scene's order; then those of the cell, if it deforms.
+/// The inputs of formulas, as one flat array: the values of `step_columns`; then the columns of
+/// each named body, sink, probe, joint, meter and bond table, in the scene's order; then those of
+/// the cell, if it deforms.
 using Readings = std::span<const double>;
 
+/// A constant, or a compiled expression of the Readings.
 class Formula {
  public:
   struct Compiled;

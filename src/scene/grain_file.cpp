@@ -16,7 +16,7 @@
 namespace scree {
 namespace {
 
-/// Returns the titles of the columns that it does not use, as does the next.
+/// This and `read_any_file` return the titles of the columns that are not used.
 std::vector<std::string> read_csv_file(const GrainFile& file, const std::string& place,
                                        const GrainVisitor& visit) {
   csv::Rows rows(file.path, place, file.default_radius == 0);

@@ -6,7 +6,7 @@
 
 namespace scree::limits {
 
-/// Both ends are included.
+/// A closed interval, with the unit to print in error messages.
 struct Range {
   double low;
   double high;
@@ -26,7 +26,7 @@ inline constexpr Range component{-1e9, 1e9, ""};
 inline constexpr Range extent{1e-9, 1e9, " m"};
 inline constexpr Range solid_length{1e-6, 1e5, " m"};
 inline constexpr Range scale{1e-9, 1e9, ""};
-/// A grain's volume ÷ that of the sphere around it.
+/// The smallest ratio of a grain's volume to that of its bounding sphere.
 inline constexpr double least_fullness = 1e-7;
 inline constexpr Range step{1e-12, 1e6, " s"};
 inline constexpr Range rate{1e-9, 1e18, " grains a second"};
@@ -50,21 +50,21 @@ inline constexpr std::size_t bodies = 1'000'000;
 inline constexpr std::size_t joints = 1'000'000;
 inline constexpr std::size_t assemblies = 1024;
 inline constexpr std::size_t copies = 1'000'000;  ///< of assemblies, with the links of chains
-inline constexpr std::size_t values_of_copies = 4'000'000;  ///< their parameters and materials
+inline constexpr std::size_t values_of_copies = 4'000'000;  ///< parameters and materials
 inline constexpr std::size_t corners_of_copies = 20'000'000;
 inline constexpr std::size_t parts_of_a_scene = 4'000'000;
 inline constexpr std::int64_t links = 100'000;
 inline constexpr std::size_t wheels = 256;
-inline constexpr std::size_t regions = 1024;  ///< sinks, meters, probes, fields or bonds
+inline constexpr std::size_t regions = 1024;  ///< for each of sinks, meters, probes, fields, bonds
 inline constexpr std::int64_t cells_of_a_field = 1 << 21;
 inline constexpr std::size_t shapes_of_a_body = 256;
-inline constexpr std::size_t parts_of_a_shape = 4096;  ///< with each sphere of a clump
+inline constexpr std::size_t parts_of_a_shape = 4096;  ///< each sphere of a clump counts
 inline constexpr std::size_t corners_of_a_face = 1024;
-inline constexpr std::size_t quick_hull_points = 1000;  ///< more get a warning
+inline constexpr std::size_t quick_hull_points = 1000;  ///< a larger hull gets a warning
 inline constexpr std::size_t profile_points = 1024;
 inline constexpr std::int64_t sweeps = 10'000'000;
 inline constexpr std::int64_t grains_of_a_table = 100'000'000'000;
-/// With a `solid_fraction`. Every rank packs them all.
+/// The limit for a table with a `solid_fraction`, since every rank packs all of its grains.
 inline constexpr std::int64_t packed_grains = 4'000'000;
 inline constexpr std::int64_t nodes_of_a_flow = 1 << 26;
 inline constexpr double steps = 1e12;

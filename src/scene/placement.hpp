@@ -1,4 +1,4 @@
-// Takes what an included file describes into the world.
+// The rigid transform from the axes of an included file to the world's.
 #pragma once
 
 #include <array>
@@ -7,14 +7,14 @@
 
 namespace scree {
 
-/// A pose whose quarter turns are exact, so that what lay along an axis still does.
+/// Rotations by multiples of 90° are exact, so a vector along one axis stays exactly along an axis.
 class Placement {
  public:
   Placement() = default;
   explicit Placement(const Pose& pose);
 
   [[nodiscard]] bool turns() const { return turns_; }
-  /// Of the rotation's matrix.
+  /// A row of the rotation matrix.
   [[nodiscard]] const Vec3d& row(int axis) const { return rows_[axis]; }
 
   [[nodiscard]] Vec3d vector(const Vec3d& local) const;

@@ -3,7 +3,7 @@
 
 namespace scree {
 
-/// The largest that is not above a positive, finite `value`.
+/// The largest power of ten that is not above `value`, which must be positive and finite.
 inline double power_of_ten_below(double value) {
   double power = 1;
   if (value >= 1) {

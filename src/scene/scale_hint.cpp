@@ -9,10 +9,11 @@
 namespace scree {
 namespace {
 
-/// Less than a thousand, since grains may start in a region that is larger than their vessel.
+/// The ratio of sizes that draws a warning. It is under 1000 (millimetres to metres), since grains
+/// may start in a region that is larger than their vessel.
 constexpr double doubtful_ratio = 300;
 
-/// A free one has a hint of its own.
+/// Whether it is a mesh wall. Free meshes get their own warning when they are read.
 bool is_mesh(const BodyShape& part) {
   return part.shape.type == ShapeType::mesh && !part.shape.is_free;
 }
@@ -58,7 +59,8 @@ void hint_at_scales(Scene& scene) {
   if (is_empty(rest)) return;
   for (const BodyTable& body : scene.bodies) {
     for (const BodyShape& part : body.shapes) {
-      // The bound spares the many copies of a small mesh from having their corners visited.
+      // Test the bounding radius first, to avoid visiting the vertices of each copy of a small
+      // mesh.
       if (!is_mesh(part) || 2 * part.shape.bound < doubtful_ratio * longest_side(rest)) continue;
       const double size = longest_side(bounds_of_vertices(part.shape, scene.geometry));
       if (size < doubtful_ratio * longest_side(rest)) continue;

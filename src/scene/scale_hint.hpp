@@ -5,7 +5,7 @@
 
 namespace scree {
 
-/// Of a hull or a mesh, in its own axes.
+/// The bounding box of a hull or a mesh, in its own axes.
 Box bounds_of_vertices(const Shape& shape, const HostGeometry& geometry);
 
 /// Adds a warning for each mesh that dwarfs the grains and the other shapes together.

@@ -27,7 +27,8 @@ std::vector<std::string> keys_in(Value& document, const char* table) {
   return keys;
 }
 
-/// A parameter of an assembly hides the scene's of that name.
+/// Refuses an override of a scene parameter that only an included file has, and names the keys that
+/// would set it.
 void refuse_hidden_parameter(const Value& parameter, Value& document) {
   for (const std::string& name : keys_in(document, "assembly")) {
     const std::vector<std::string> own =
@@ -41,7 +42,8 @@ void refuse_hidden_parameter(const Value& parameter, Value& document) {
   }
 }
 
-/// An override of a parameter that the file neither has nor reads would change nothing.
+/// Refuses an override of a parameter that the file neither defines nor reads, since it would
+/// change nothing.
 void refuse_misspelt_parameters(Value& document, const std::vector<std::string>& of_the_file,
                                 const std::set<std::string>& read_by_copies) {
   for (const std::string& name : unused_parameters(document, &read_by_copies)) {
@@ -55,8 +57,8 @@ void refuse_misspelt_parameters(Value& document, const std::vector<std::string>&
   }
 }
 
-/// `known` is the `assembly` table before the override, which may change but not add a NAME or a
-/// parameter.
+/// Refuses an override that adds an assembly or one of its parameters; it may only change them.
+/// `known` is the `assembly` table before the override.
 void refuse_misspelt_assembly(Value& assemblies, Value& known) {
   const auto refuse_new = [](const Value& entries, Value* old, const std::string& lack,
                              const char* plural) {
@@ -79,7 +81,8 @@ void refuse_misspelt_assembly(Value& assemblies, Value& known) {
   }
 }
 
-/// Those of `assembly` wait until the included files are there to be changed.
+/// Applies the overrides and loads the included files. Overrides of `assembly.*` come last, since
+/// they change those files' tables.
 AssemblyFiles override_and_gather(Value& document, const std::filesystem::path& file,
                                   const std::vector<std::string>& overrides) {
   const auto is_of_assembly = [](std::string_view text) {
@@ -142,7 +145,7 @@ std::string scene_as_read(const Scene& scene) { return write_document(scene.text
 std::string scene_as_run(const Scene& scene, const SolverSettings& solver) {
   Value document = scene.text->document;
   Value& table = *document.find("solver");
-  // A default tolerance follows the step, so it is a constant only if that is.
+  // The default tolerance depends on the step, so it can be written only if the step is fixed.
   if (!scene.solver.chooses_sweeps && scene.step > 0) table.set("tolerance", {solver.tolerance});
   table.set("margin", {solver.margin});
   return write_document(document);

@@ -30,13 +30,14 @@ struct Material {
   double poissons_ratio = 0;
 };
 
+/// Grains that are read from a CSV or LAMMPS file.
 struct GrainFile {
   std::filesystem::path path;
   std::optional<std::string> group;  ///< takes only the rows of this group, or LAMMPS atom type
   bool keep_ids = true;              ///< whether an `id` column gives the grains their ids
-  std::optional<std::uint64_t> timestep;  ///< of the snapshot of a LAMMPS dump; else the last
-  std::optional<std::string> units;       ///< of a LAMMPS file, whatever the file itself says
-  double default_radius = 0;              ///< for a file that gives none; 0 if it must
+  std::optional<std::uint64_t> timestep;  ///< the snapshot of a LAMMPS dump; by default its last
+  std::optional<std::string> units;       ///< overrides the units that a LAMMPS file states
+  double default_radius = 0;              ///< used if the file has no radii; 0 requires them
 };
 
 /// A point of a sieve curve: the share of the mass that is in grains of up to this radius.
@@ -45,14 +46,14 @@ struct SievePoint {
   double passing = 0;
 };
 
-/// Grains in rows along x, and layers along z.
+/// A regular lattice of grains, in rows along x and layers along z.
 struct GrainLayout {
   Vec3d origin;  ///< the first centre
   Vec3d spacing;
   Vec3<std::uint64_t> counts;
   bool staggers = false;
 
-  /// By half a spacing in x. Its rows have one grain fewer.
+  /// Whether a layer is shifted by half a spacing in x. Its rows then have one grain fewer.
   [[nodiscard]] bool is_shifted(std::uint64_t layer) const { return staggers && layer % 2 == 1; }
   [[nodiscard]] std::uint64_t in_layer(std::uint64_t layer) const {
     return (counts.x - (is_shifted(layer) ? 1 : 0)) * counts.y;
@@ -66,9 +67,10 @@ struct Feed {
   bool is_endless = false;
 };
 
+/// Grains that Scree generates: at random in a region, on a lattice, or by pouring.
 struct GrainFill {
-  /// With a `mass` or a `solid_fraction`, as many as that takes of the mean grain. An endless pour
-  /// draws its sizes for so many at a time.
+  /// The number of grains. With a `mass` or a `solid_fraction`, it follows from the mean grain. An
+  /// endless pour draws its sizes in batches of this many.
   std::uint64_t count = 0;
   Region region;
   std::uint64_t seed = 0;
@@ -76,47 +78,47 @@ struct GrainFill {
   double max_radius = 0;
   double mean_mass = 0;               ///< kg
   double mass = 0;                    ///< kg, or 0 if it is not given
-  double solid_fraction = 0;          ///< likewise
+  double solid_fraction = 0;          ///< 0 if it is not given
   std::optional<Feed> feed;           ///< empty if all are placed at the start
-  std::vector<SievePoint> sieve;      ///< rising; empty if radii are uniform by number
-  std::optional<GrainLayout> layout;  ///< empty for random places; else `region` is around it
+  std::vector<SievePoint> sieve;      ///< ascending; empty if radii are uniform by number
+  std::optional<GrainLayout> layout;  ///< empty for random places; else `region` encloses it
 };
 
+/// One part of a body or of a shaped grain.
 struct BodyShape {
   Shape shape;
   Pose pose;  ///< within the body
 };
 
-/// What grains that are not spheres look like. A grain's position is its centre of mass, its radius
-/// is that of the least sphere about there that holds it, and it is this shape scaled to that
-/// radius.
+/// The shape of non-spherical grains. A grain's position is its centre of mass, and its radius is
+/// that of its bounding sphere about that point. Each grain is this shape, scaled to its radius.
 struct GrainShape {
   std::vector<BodyShape> parts;  ///< all solid, and moved so that the centre of mass is the origin
   double radius = 0;             ///< as given, unscaled
-  double fullness = 1;           ///< its volume ÷ that of the sphere
-  Tensor inertia;                ///< ÷ (mass × radius²)
+  double fullness = 1;           ///< its volume ÷ that of its bounding sphere
+  Tensor inertia;                ///< the inertia tensor ÷ (mass × radius²)
 };
 
-/// Of a table that has only the grains of `start.from`.
+/// The source of a table whose grains all come from `start.from`.
 struct GrainsOfEarlierRun {};
 
 /// A `[grains.NAME]` table.
 struct GrainsTable {
   std::string name;
-  std::string place;  ///< "tank.toml:14": of its `file` or `count`, for later errors
+  std::string place;  ///< where its `file` or `count` is written, as in "tank.toml:14"
   Index material = 0;
   std::variant<GrainFile, GrainFill, GrainsOfEarlierRun> source;
   std::optional<GrainShape> shape;  ///< empty for spheres
-  /// Of grains that are placed or poured; empty for a random one.
+  /// The initial orientation of grains that are placed or poured; empty for a random one.
   std::optional<Quaternion> orientation = Quaternion{};
   std::optional<Region> inlet;    ///< where grains are poured, also those that a sink recycles
   std::optional<Vec3d> velocity;  ///< replaces a file's velocities
   Formula active{1.0};
 
-  /// A grain's volume ÷ that of the sphere of its radius.
+  /// A grain's volume ÷ that of its bounding sphere.
   [[nodiscard]] double fullness() const { return shape ? shape->fullness : 1; }
 
-  /// Null unless it has a `rate` or a `mass_rate`.
+  /// Its source, if it is poured (it has a `rate` or a `mass_rate`); otherwise null.
   [[nodiscard]] const GrainFill* pour() const {
     const auto* fill = std::get_if<GrainFill>(&source);
     return fill != nullptr && fill->feed ? fill : nullptr;
@@ -149,11 +151,11 @@ struct FlowField {
 struct FluidTable {
   double density = 0;
   double viscosity = 0;  ///< Pa s
-  Region region;         ///< vast, if it is not given
-  /// Their Readings end with three more: x, y and z.
+  Region region;         ///< effectively unbounded if it is not given
+  /// The Readings of these formulas have three more values at the end: x, y and z.
   std::array<Formula, 3> velocity;
   bool varies_in_space = false;
-  std::filesystem::path file;  ///< empty unless the `field` takes the place of the formulas
+  std::filesystem::path file;  ///< the VTK file of `field`; empty if the formulas are used
   std::shared_ptr<const FlowField> field;
 };
 
@@ -190,7 +192,7 @@ struct FieldTable {
 /// The grains and columns that frames hold. By default, all.
 struct FrameSelection {
   std::set<std::string, std::less<>> omitted_columns;
-  std::optional<Region> region;  ///< that holds the grains' centres
+  std::optional<Region> region;  ///< only grains whose centres are in it are kept
   double sample = 1;             ///< the share of the ids that is kept
 
   [[nodiscard]] bool has_column(std::string_view name) const {
@@ -203,7 +205,7 @@ struct EarlierRun {
   std::string place;
 };
 
-/// Offsets from a body's starting pose. An empty component is "free".
+/// Prescribed motion, as offsets from a body's starting pose. An empty component is "free".
 struct Motion {
   std::array<std::optional<Formula>, 3> offset{Formula{}, Formula{}, Formula{}};
   Vec3d axis{0, 0, 1};  ///< a unit vector in world axes, through the body's origin
@@ -211,12 +213,14 @@ struct Motion {
 };
 
 struct MassProperties {
-  double mass = 0;               ///< positive if the body is free in any way; else it may be 0
-  Vec3d centre;                  ///< of mass, in the body's axes. Zero if `motion.angle` is free
+  double mass = 0;  ///< positive if the body is free in any way; else it may be 0
+  /// Centre of mass, in the body's axes; zero if `motion.angle` is free.
+  Vec3d centre;
   std::array<Vec3d, 3> inertia;  ///< rows of the tensor about `centre`, in the body's axes
 };
 
-/// How a body's surface slides over the body, in its own axes: a belt, or a pulley.
+/// The velocity of a body's surface relative to the body, in its own axes, as on a conveyor belt or
+/// a pulley.
 struct SurfaceMotion {
   std::array<Formula, 3> velocity;
   Vec3d axis{0, 0, 1};
@@ -231,23 +235,27 @@ struct BodyTable {
   Index material = 0;  ///< meaningless without shapes
   std::vector<BodyShape> shapes;
   Pose pose;
-  std::optional<Pose> saved_pose;  ///< from `start.from`: `pose` with the first offsets of a motion
-  Vec3d velocity;                  ///< of the origin
+  /// From `start.from`: the pose in which the earlier run left the body. It includes the initial
+  /// offsets of a `motion`, which `pose` does not.
+  std::optional<Pose> saved_pose;
+  Vec3d velocity;  ///< of the origin
   Vec3d angular_velocity;
   MassProperties mass;
   std::optional<Motion> motion;  ///< empty for a free body; all zero for a fixed one
   std::array<Formula, 3> force;  ///< acts at the centre of mass
   std::array<Formula, 3> torque;
   SurfaceMotion surface;
-  /// 1/Pa: Archard's coefficient ÷ the hardness, a volume for each N m of normal force × sliding.
+  /// Archard's coefficient ÷ the hardness, in 1/Pa. The worn volume is this × the normal force ×
+  /// the sliding distance.
   std::optional<double> wear_rate;
   std::vector<Index> ignored_groups;
-  Index collision_group = no_index;  ///< a number that the bodies of one such group share
+  Index collision_group = no_index;  ///< the number of its collision group, if any
   std::vector<Index> ignored_collision_groups;
   Formula active{1.0};
   bool is_recorded = true;  ///< in body/NAME.csv
 };
 
+/// A joint motor, which drives its coordinate to a position or a speed, or applies an effort.
 struct Motor {
   enum class Kind : std::uint8_t { position, speed, effort };
 
@@ -257,34 +265,36 @@ struct Motor {
   double max_speed = infinity;
 };
 
-/// What acts on one coordinate of a joint.
+/// The limits, motor, spring-damper and friction of one joint coordinate.
 struct Drive {
-  double start = 0;  ///< the value of a turn or a slide as the scene begins
+  double start = 0;  ///< the initial value of an angle or a displacement
   double low = -infinity;
   double high = infinity;
   std::optional<Motor> motor;
   double stiffness = 0;
   double damping = 0;
-  double friction = 0;  ///< N or N m, whatever the load
-  /// Where the spring is slack, or a distance is held. Empty for where the coordinate starts.
+  double friction = 0;  ///< N or N m, independent of the load
+  /// The rest length of a spring, or the length of a distance joint. If it is empty, the
+  /// coordinate's initial value is used.
   std::optional<double> length;
 };
 
-/// A `[joint.NAME]` table. Its points and unit axes are in the world at the start.
+/// A `[joint.NAME]` table. Its anchors and unit axes are in world coordinates, at the start.
 struct JointTable {
   std::string name;
   std::string place;
   JointType type = JointType::fixed;
   std::array<Index, 2> bodies{no_index, no_index};  ///< `no_index` is the ground
-  std::array<Vec3d, 2> anchors;                     ///< the same, unless `at2` is given
-  std::array<Vec3d, 2> axes;  ///< likewise with `axis2`. At right angles in a universal joint
+  std::array<Vec3d, 2> anchors;                     ///< equal, unless `at2` is given
+  /// Equal, unless `axis2` is given; perpendicular in a universal joint.
+  std::array<Vec3d, 2> axes;
   std::array<Drive, 2> drives;
-  bool collides = false;  ///< whether its bodies still meet each other
+  bool collides = false;  ///< whether its two bodies collide with each other
   Formula active{1.0};
   bool is_recorded = true;  ///< in joint/NAME.csv
 };
 
-/// Whether contacts can move the body in any direction.
+/// Whether the body has any degree of freedom, so that contacts can move it.
 bool is_free(const BodyTable& body);
 
 struct Scene {
@@ -292,10 +302,10 @@ struct Scene {
 
   std::filesystem::path file;
 
-  double step = 0;  ///< 0 if the run chooses each
+  double step = 0;  ///< 0 if the step is adaptive
   double max_step = infinity;
   double end = 0;
-  std::uint64_t step_count = 0;  ///< with a `step`: the fewest that reach the `end`
+  std::uint64_t step_count = 0;  ///< with a fixed `step`: the steps needed to reach `end`
   std::string step_place;
   Formula until;  ///< ends the run when it is not 0
   Vec3d gravity{0, 0, -9.81};
@@ -313,8 +323,8 @@ struct Scene {
   std::vector<Material> materials;
   std::vector<SurfaceLaw> laws;  ///< of materials a and b, at a × materials.size() + b
 
-  // Each in the order of the file, then of its includes, then of its chains. Groups count `grains`
-  // first, then `bodies`.
+  // Each list has the tables of the scene's file in their order, then those of its includes, then
+  // those of its chains. Group numbers count `grains` first, then `bodies`.
   std::vector<GrainsTable> grains;
   std::vector<BodyTable> bodies;
   std::vector<JointTable> joints;
@@ -336,31 +346,31 @@ struct Scene {
   double field_interval = 0;
   double wall_interval = 0;
   FrameSelection frame_selection;
-  bool writes_dumps = false;              ///< of the frames, in LAMMPS's format
-  std::set<std::uint64_t> problem_steps;  ///< whose contact problems are exported
+  bool writes_dumps = false;              ///< whether frames are also written as LAMMPS dumps
+  std::set<std::uint64_t> problem_steps;  ///< the steps whose contact problems are exported
   bool writes_local_problems = false;
 
-  double max_imbalance = 0;  ///< above which space is cut anew; 0 for never
+  double max_imbalance = 0;  ///< the load imbalance that triggers rebalancing; 0 for never
 
-  std::vector<std::string> warnings;  ///< each begins with its place
+  std::vector<std::string> warnings;  ///< each begins with its place, such as "tank.toml:14"
   std::shared_ptr<const Text> text;
 
   /// Whether the state after so many steps, at this time, is at `time.end` or beyond it.
   [[nodiscard]] bool has_ended(std::uint64_t steps, double time) const {
     return step > 0 ? steps >= step_count : time >= end * (1 - 1e-13);
   }
-  /// Whether an earlier step has reached it. `time_before` is that of the step before this one.
+  /// Whether the run had already reached `time.end` one step earlier, at `time_before`.
   [[nodiscard]] bool had_ended(std::uint64_t steps, double time_before) const {
     return steps > 0 && has_ended(steps - 1, time_before);
   }
   [[nodiscard]] Index group_count() const {
     return static_cast<Index>(grains.size() + bodies.size());
   }
-  /// Whether the loads on its surface are added up, for a map or for its wear.
+  /// Whether loads are accumulated over the body's surface, for a wall map or for wear.
   [[nodiscard]] bool is_mapped(const BodyTable& body) const {
     return body.wear_rate || (wall_interval > 0 && body.is_recorded && !body.shapes.empty());
   }
-  /// The columns that tell its grains tables apart: see `table_columns`.
+  /// The columns that sinks and probes have for each grains table: see `table_columns`.
   [[nodiscard]] std::vector<std::string> columns_by_table() const;
   /// The scene's own file, and those of its grains, shapes, includes and flow.
   [[nodiscard]] std::vector<std::filesystem::path> input_files() const;
@@ -369,17 +379,18 @@ struct Scene {
   }
 };
 
-/// Whether it has flat-sided solids that can move. A wall of those is soft if it is swept too
-/// little, and buckles while its residual is within the tolerance.
+/// Whether the scene has loose solids with flat sides. A stack of them needs more sweeps: with too
+/// few it is soft, and buckles even though the residual is within the tolerance.
 bool can_be_stacked(const Scene& scene);
 
 /// Whether any of its materials has a Young's modulus.
 bool is_elastic(const Scene& scene);
 
-/// A box that is longer than a period takes in all of it, once.
+/// Clips a box that is longer than a period to exactly one period, so that nothing counts twice.
 Region cut_to_periods(Region region, const Periodicity& periodicity);
 
-/// What only the default sweeps can solve, as the end of "needs …"; null if it has nothing such.
+/// Elastic materials, bonds and a [cell] work only with the default solver. If the scene has one,
+/// returns the text that ends the message "KEY needs …" for other settings; otherwise null.
 const char* needs_default_sweeps(const Scene& scene);
 
 /// Reads a scene file and applies `overrides`, each a "KEY=VALUE". Throws InputError.
@@ -392,9 +403,9 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& file,
 /// The scene as TOML, with the defaults that do not depend on its grains. It gives the same run
 /// from any folder.
 std::string scene_as_read(const Scene& scene);
-/// Likewise, with every default.
+/// As `scene_as_read`, but with every default. This is the scene.toml of a run's folder.
 std::string scene_as_run(const Scene& scene, const SolverSettings& solver);
-/// Likewise, with no default: only the keys that the user has set.
+/// As `scene_as_read`, but with only the keys that the user has set.
 std::string scene_as_given(const Scene& scene);
 
 /// Reads the scene again, with the values of an earlier run's scene for the keys that it leaves
@@ -403,8 +414,8 @@ std::string scene_as_given(const Scene& scene);
 Scene with_defaults_of(const Scene& scene, std::string_view as_run_then,
                        std::string_view given_then);
 
-/// Given two scenes as run, describes the first key by which they would move differently, if any.
-/// When they end, what they write, and where their files lie do not count.
+/// Compares two scenes as run, and describes the first difference that would change the motion, if
+/// any. The end time, the outputs and the folders of input files do not count.
 std::optional<std::string> first_difference(std::string_view then, std::string_view now);
 
 /// The `shape` of a grains table in a scene as run, as TOML. Empty if its grains are spheres.

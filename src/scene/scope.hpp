@@ -17,16 +17,16 @@
 
 namespace scree {
 
-/// Full names, each with the number of what it names.
+/// Maps the full names of one kind of table to their numbers.
 class Names {
  public:
   /// False if the name is taken.
   bool add(const std::string& name, Index number) { return numbers_.emplace(name, number).second; }
-  /// Numbers them in order.
+  /// Gives the name the next number.
   bool add(const std::string& name) { return add(name, size()); }
   [[nodiscard]] Index size() const { return static_cast<Index>(numbers_.size()); }
   [[nodiscard]] std::optional<Index> find(const std::string& name) const;
-  /// By number.
+  /// All the names, sorted by number.
   [[nodiscard]] Words in_order() const;
 
  private:
@@ -36,7 +36,7 @@ class Names {
 struct FormulaProgram;
 class ShapeMemory;
 
-/// What all the files of a scene share while they are read.
+/// The names and caches that all the files of a scene share while they are read.
 struct Register {
   Names grains;
   Names bodies;
@@ -48,36 +48,39 @@ struct Register {
   bool has_cell = false;
   Names materials;
   Names collision_groups;
-  /// Set by compiling a formula that does. Probes are otherwise measured only for their series.
+  /// Set when a formula that reads a probe is compiled. Otherwise probes are measured only when
+  /// their series are written.
   bool has_read_probes = false;
-  bool has_read_position = false;  ///< likewise: see `Scope::has_position`
-  /// The parameters of the scene's own file that a copy has read.
+  bool has_read_position = false;  ///< set when a formula reads x, y or z
+  /// The parameters of the scene's own file that a copy of an included file has read.
   std::set<std::string> read_by_copies;
   std::unordered_map<std::string, std::shared_ptr<FormulaProgram>> programs;  ///< by their text
   ShapeMemory* shapes = nullptr;
-  /// The defaults of included files. They may differ from copy to copy, so no document keeps them.
+  /// Holds the defaults of the copy that is being read. They may differ from copy to copy, so they
+  /// are not written into the document.
   std::list<Value> passing_defaults;
 };
 
-/// That of the scene's own file, or of one copy of an included file.
+/// The naming scope and the placement of the scene's own file, or of one copy of an included file.
 struct Scope {
   Register* all = nullptr;
   const Scope* outer = nullptr;
-  std::string prefix;  ///< of the names that it declares, such as "truck_3_"
+  std::string prefix;  ///< added to the names that it declares, such as "truck_3_"
   std::map<std::string, double, std::less<>> parameters;
-  const std::filesystem::path* folder = nullptr;  ///< to which its paths are relative
+  const std::filesystem::path* folder = nullptr;  ///< the base of its relative paths
   Placement placement;
   bool is_recorded = true;
-  /// Whether defaults are written into its tables, which so become those of the scene as run.
+  /// Whether defaults are written into its tables, and so appear in the scene as run.
   bool keeps_defaults = false;
   /// Whether formulas may use x, y and z, which then follow all other Readings.
   bool has_position = false;
 
-  // These look here first, and then outward.
+  // Both search this scope first, and then the enclosing ones.
   [[nodiscard]] std::optional<double> parameter(std::string_view name) const;
   [[nodiscard]] std::optional<Index> find(const Names& names, std::string_view name) const;
 
-  /// All `names`, as short as they can be written here, the nearest first. For suggestions.
+  /// All `names`, without the prefixes that this scope can omit, innermost first. For "did you
+  /// mean" suggestions.
   [[nodiscard]] Words visible(const Names& names) const;
 };
 

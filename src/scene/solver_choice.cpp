@@ -31,7 +31,8 @@ bool applies(const Table& table, std::string_view key, bool does, std::string_vi
   return does;
 }
 
-/// A scene as run has the default method's values, and may be run again by any other.
+/// Reads `omega` and `lambda`. A method that does not use one still accepts its default value, so
+/// that a scene as run can be run again with another method.
 void read_relaxation(const Table& table, SolverSettings& solver) {
   if (solver.has_omega()) {
     const Field omega = table.get("omega", {solver.omega});

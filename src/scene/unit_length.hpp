@@ -7,8 +7,8 @@
 
 namespace scree {
 
-/// Empty for zero. One that is of unit length to within rounding keeps its bits, so that the
-/// results of a run load exactly.
+/// Normalises `q`; empty if it is zero. If it already has unit length to within rounding, it is
+/// returned unchanged, so that the results of a run load exactly.
 inline std::optional<Quaternion> with_unit_length(const Quaternion& q) {
   if (std::fabs(q.w * q.w + dot(q.v, q.v) - 1) < 1e-14) return q;
   const double largest =

@@ -9,9 +9,9 @@
 
 namespace scree {
 
-/// Any text outside `[parameters]` counts as a formula, so a parameter is never taken for unused
-/// when it is not. An assembly may have its own of the same name; so what the copies were seen to
-/// read, if it is given, stands in for the assemblies' text.
+/// Any text outside `[parameters]` is treated as a formula, so a used parameter is never reported.
+/// An assembly may have its own parameter of the same name, so `read_by_copies`, if it is given, is
+/// used in place of the assemblies' text.
 std::vector<std::string> unused_parameters(const Value& document,
                                            const std::set<std::string>* read_by_copies = nullptr);
 

@@ -64,7 +64,7 @@ std::string cite(std::string_view text) { return fmt::format("\"{}\"", excerpt(t
 
 std::optional<std::string_view> nearest_word(std::string_view word, const Words& candidates) {
   const std::string written = lower_case(word.substr(0, 2 * longest_excerpt));
-  // One slip in three letters; a word of one letter can only be in the wrong case.
+  // Allow about one edit for each three letters. A word of one letter may differ only in case.
   std::size_t too_far = (written.size() + 1) / 3 + 1;
   std::optional<std::string_view> nearest;
   for (const std::string_view candidate : candidates) {

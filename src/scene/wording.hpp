@@ -12,7 +12,7 @@ namespace scree {
 
 using Words = std::vector<std::string_view>;
 
-/// How many of its first bytes are valid UTF-8.
+/// The length in bytes of the longest prefix of `text` that is valid UTF-8.
 std::size_t bytes_in_utf8(std::string_view text);
 
 /// `text` on one line, cut short if it is long, and with "?" for each byte that is not UTF-8.

@@ -26,14 +26,14 @@ std::optional<Tangent> tangent_between(const BeltWheel& from, const BeltWheel& t
   return Tangent{along * sine + Vec3d{along.y, -along.x, 0} * cosine, distance * cosine};
 }
 
-/// From 0 to 2π, in the sense in which the loop goes round the wheel.
+/// The wrap angle on a wheel, from 0 to 2π, in the sense in which the loop goes round it.
 double wrap_between(const Vec3d& arriving, const Vec3d& leaving, const BeltWheel& wheel) {
   const double turn = angle_from(arriving, leaving) * (wheel.radius < 0 ? -1 : 1);
   // Rollers in a row have no wrap, to within rounding.
   return turn < -1e-9 ? turn + 2 * pi : max(turn, 0.0);
 }
 
-/// Twice the area of the polygon of their centres, negative if it runs clockwise.
+/// Twice the area of the polygon of the wheels' centres, negative if it runs clockwise.
 double signed_area(const std::vector<BeltWheel>& wheels) {
   double area = 0;
   for (std::size_t i = 0; i < wheels.size(); ++i) {

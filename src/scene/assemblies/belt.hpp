@@ -1,4 +1,5 @@
-// A closed loop round wheels in the plane z = 0, anticlockwise, and pins at equal chords along it.
+// The path of a closed chain: an anticlockwise loop round wheels in the plane z = 0, with pins at
+// equal chords along it.
 #pragma once
 
 #include <optional>
@@ -9,7 +10,7 @@
 
 namespace scree {
 
-/// Its text is a predicate of the chain, such as "is too short".
+/// Why a loop cannot be laid. The text follows the chain's name in a message, as in "is too short".
 struct BeltFault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -17,7 +18,7 @@ struct BeltFault : std::runtime_error {
 struct BeltWheel {
   Vec3d centre;
   double radius = 0;       ///< negative if the wheel is outside the loop
-  std::size_t number = 0;  ///< in the user's list
+  std::size_t number = 0;  ///< its index in the user's list
   bool is_slack_after = true;
 };
 
@@ -26,15 +27,17 @@ class Belt {
   /// The wheels may be listed either way round. Those that a taut loop misses are left out.
   explicit Belt(std::vector<BeltWheel> wheels);
 
-  /// When it is taut.
+  /// The length of the taut loop.
   [[nodiscard]] double length() const { return length_; }
 
-  /// `along` counts on the taut loop, from where it meets the first wheel. Each slack span bows
-  /// out by `bulge` times its length, and still leaves its wheels along their tangents.
+  /// The point at the distance `along`, measured on the taut loop from where it meets the first
+  /// wheel. Each slack span bows out by `bulge` times its length, and still leaves its wheels along
+  /// their tangents.
   [[nodiscard]] Vec3d point(double along, double bulge) const;
 
-  /// The `along` of a seat on the first wheel: the one in the given direction, or else the next
-  /// that the loop touches, by whole chords of `pitch`. By default the middle of its arc.
+  /// The `along` of the first pin, which is on the first wheel in the given direction from its
+  /// centre. If the loop does not touch the wheel there, the pin moves on by whole chords of
+  /// `pitch`. Without a direction it is at the middle of the wheel's arc.
   [[nodiscard]] double seat(const std::optional<Vec3d>& direction, double pitch) const;
 
  private:
@@ -42,7 +45,7 @@ class Belt {
   struct Stretch {
     BeltWheel wheel;
     double start = 0;
-    Vec3d arriving;  ///< the loop's outward normal, as is `leaving`
+    Vec3d arriving;  ///< the loop's outward normal where the arc begins; `leaving`, where it ends
     Vec3d leaving;
     double arc = 0;
     double span = 0;

@@ -35,7 +35,7 @@ double find_taut_pitch(const Belt& belt, const BeltRequest& request) {
 
 double find_bulge(const Belt& belt, const BeltRequest& request, double pitch) {
   const double side = request.sags_inward ? -1 : 1;
-  // Slack goes with the square of the bulge, so that is what is sought.
+  // The extra length grows with the square of the bulge, so solve for that square.
   const auto shortfall = [&](double squared) {
     return -walk_along(belt, request, pitch, side * std::sqrt(squared)).overrun;
   };

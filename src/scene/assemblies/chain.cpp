@@ -1,4 +1,4 @@
-// [chain.NAME]: links, each hinged to the next. course.cpp finds where their pins go.
+// [chain.NAME]: links, each hinged to the next. chain_path.cpp finds where their pins go.
 #include <fmt/format.h>
 
 #include "src/scene/assemblies/course.hpp"
@@ -14,7 +14,7 @@ Table open_chain(const Field& field) {
            "collide", "record"}};
 }
 
-/// What the hinges between links have in common.
+/// Reads the settings that all of a chain's hinges share.
 JointTable read_hinge(const Table& chain) {
   JointTable hinge{.type = JointType::revolute};
   const std::optional<Field> field = chain.find("hinge");
@@ -32,7 +32,8 @@ JointTable read_hinge(const Table& chain) {
   return hinge;
 }
 
-/// A joint's turn counts from the start, but a hinge's limits and spring from a straight chain.
+/// Shifts a hinge's limits and rest angle by its initial bend. A joint measures its angle from the
+/// starting pose, but the user gives them relative to a straight chain.
 void bend_hinge(JointTable& hinge, const Course& course, std::size_t before, std::size_t after) {
   const Vec3d first = course.heading(before);
   const Vec3d second = course.heading(after);
@@ -47,7 +48,7 @@ void bend_hinge(JointTable& hinge, const Course& course, std::size_t before, std
   if (drive.stiffness > 0) drive.length = drive.length.value_or(0) - bend;
 }
 
-/// Pin k is at the back of link k, which is its second body.
+/// Makes the hinges. Pin k is at the back of link k, which is the second body of its hinge.
 void place_hinges(Chain& chain, const Table& table, const Course& course) {
   const JointTable model = read_hinge(table);
   const std::size_t count = chain.links.size();

@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-/// A turn that takes y to `axis`.
+/// A rotation that takes the y axis to `axis`.
 Quaternion frame_about(const Vec3d& axis) {
   const Vec3d near{0, axis.y < 0 ? -1.0 : 1.0, 0};
   const Quaternion shortest = normalised({1 + dot(near, axis), cross(near, axis)});
@@ -117,7 +117,7 @@ Course read_loop(const Table& table, std::size_t count, const Scene& scene) {
   }
 }
 
-/// By default level, where the file's z is up.
+/// The hinge axis of an open chain. By default it is horizontal, taking the file's z as up.
 Vec3d read_axis_across(const Table& table, const Vec3d& along) {
   const std::optional<Field> field = table.find("axis");
   Vec3d axis = field ? field->direction() : cross(Vec3d{0, 0, 1}, along);
@@ -129,7 +129,7 @@ Vec3d read_axis_across(const Table& table, const Vec3d& along) {
   return axis / length(axis);
 }
 
-/// An arc of a circle, which sags with gravity.
+/// The path of an open chain: a circular arc that sags in the direction of gravity.
 Course read_open_course(const Table& table, std::size_t count, const Scene& scene) {
   table.refuse_keys({"first_pin", "slack_after", "sag"}, "applies only to a loop round \"wheels\"");
   const Placement& placement = table.field().scope().placement;

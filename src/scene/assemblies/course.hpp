@@ -7,19 +7,19 @@
 
 namespace scree {
 
-/// In the world.
+/// The pins of a chain, in world coordinates.
 struct Course {
   Vec3d axis;
   double pitch = 0;
-  std::vector<Vec3d> pins;  ///< one more than links: a loop's last is its first
+  std::vector<Vec3d> pins;  ///< one more than the links; a loop's last equals its first
 
-  /// From a link's back pin to its front one.
+  /// The unit vector from a link's back pin to its front one.
   [[nodiscard]] Vec3d heading(std::size_t link) const;
-  /// Midway between its pins, with x along its heading and y along the axis.
+  /// The origin is midway between the link's pins, with x along its heading and y along the axis.
   [[nodiscard]] Pose pose_of_link(std::size_t link) const;
 };
 
-/// `table` is a chain of `count` links. The scene has the bodies that are its wheels.
+/// `table` is a chain of `count` links. The bodies that are its wheels must be in `scene` already.
 Course read_course(const Table& table, std::size_t count, const Scene& scene);
 
 }  // namespace scree

@@ -28,8 +28,8 @@ std::string Expansion::trail() const {
   return text.empty() ? text : text + ']';
 }
 
-/// What was warned of in the copy that is left gains its trail, or goes if another copy has said
-/// it.
+/// Makes `copy` the current one. Warnings raised in the previous copy gain its include trace, or
+/// are dropped if another copy has raised the same.
 void Expansion::enter(const Copy& copy) {
   std::vector<std::string>& warnings = scene_.warnings;
   while (told_warnings_ < warnings.size()) {
@@ -92,7 +92,8 @@ void Expansion::read_bodies() {
   for (std::size_t i = 0; i < first_link_; ++i) read_bodies_of(copies_[i]);
   for (Chain& chain : chains_) lay(chain);
 
-  // A link's parameters, and so its materials, are known only now. The outermost pairs count.
+  // A link's parameters, and so its materials, are known only after its chain is laid. Pairs are
+  // read from the last copy to the first, so that those of outer files win.
   materials_.combine();
   for (std::size_t i = copies_.size(); i-- > 0;) {
     enter(copies_[i]);

@@ -1,5 +1,5 @@
-// A scene's own file and the copies that its includes and chains make, from their names to their
-// bodies and joints. All names are declared before any table is read, as any may refer to any.
+// Expands a scene's includes and chains into copies, and reads the bodies and joints of each. All
+// names are declared before any table is read, since any table may refer to any other.
 #pragma once
 
 #include <deque>
@@ -16,19 +16,19 @@ namespace scree {
 struct Copy {
   struct Member {
     Field table;
-    std::string name;  ///< in full
+    std::string name;  ///< with the copy's prefix
   };
 
   Scope scope;
   const Copy* outer = nullptr;
-  std::optional<Field> maker;  ///< the include or the chain
+  std::optional<Field> maker;  ///< the include or chain table that made this copy
   std::string name;            ///< in full, such as "truck_3"
   std::string family;          ///< its prefix without the numbers of copies, such as "truck_"
-  Value* tables = nullptr;     ///< null for a link that is one body's table
+  Value* tables = nullptr;     ///< null for a link that is given as a single body table
   std::vector<Member> bodies;
   std::vector<Member> joints;
 
-  /// Such as its `material` tables, if it has any.
+  /// Its tables of one kind, such as "material", if it has any.
   [[nodiscard]] std::optional<Field> find(const char* kind) const;
 };
 
@@ -37,11 +37,11 @@ struct Chain {
   Field table;
   const Copy* holder = nullptr;
   std::vector<Copy*> links;
-  std::vector<Index> hinged;       ///< the body of each link that has its pins
-  std::vector<JointTable> hinges;  ///< named when it is declared, and placed when it is laid
+  std::vector<Index> hinged;       ///< for each link, the body that the hinges attach to
+  std::vector<JointTable> hinges;  ///< named by `declare_hinges`, and filled in by `lay`
 };
 
-/// What the limits of a scene count.
+/// The totals that are checked against the scene's limits.
 struct CopyCensus {
   double copies = 0;
   double bodies = 0;
@@ -49,6 +49,7 @@ struct CopyCensus {
   double values = 0;  ///< the parameters and materials of copies
 };
 
+/// Holds all the copies of a scene while its tables are read.
 class Expansion {
  public:
   Expansion(Value& document, const AssemblyFiles& files, Scene& scene);
@@ -59,14 +60,15 @@ class Expansion {
   [[nodiscard]] const Scope& scope() const { return copies_.front().scope; }
   [[nodiscard]] Register& names() { return all_; }
 
-  // The stages, in their order. Bodies need the scene's gravity and grains.
+  // The stages, in the order in which to call them. `read_bodies` needs the scene's gravity and
+  // grains.
   void declare();
   void read_materials();
   void read_bodies();
   void read_joints();
 
-  /// Which includes led to what is being read, to end a message with. Empty in the scene's own
-  /// file.
+  /// The chain of includes that led to the table being read, as the suffix of a message. Empty in
+  /// the scene's own file.
   [[nodiscard]] std::string trail() const;
 
  private:
@@ -81,15 +83,16 @@ class Expansion {
   void declare_members(Copy& copy, const Words& omitted);
   void declare_name(const Field& table, const std::string& name, Names& names);
   [[nodiscard]] CopyCensus census() const;
-  /// Refuses a `count` of copies like the one made since `before`, if it is beyond the limits.
+  /// Refuses the table if `count` copies, each like the one made since `before`, would exceed a
+  /// limit.
   void limit_copies(const Field& maker, const CopyCensus& before, double count) const;
 
-  // include.cpp. `repeats` is how many like `copy` the grids around it will make.
+  // include.cpp. `repeats` is how many copies like `copy` the enclosing grids will make.
   void declare_makers(Copy& copy, const Words& omitted, double repeats);
   void declare_include(const Copy& holder, const Field& field, double repeats);
-  /// `given` are the parameters that the maker itself defines, such as `copy`.
+  /// `given` has the parameters that the include or chain itself defines, such as "copy".
   void read_parameters_of(Copy& copy, const Scope& given);
-  /// The scope in which a maker's keys are read for one of its copies.
+  /// The scope in which the keys of an include or a chain are read for one of its copies.
   static Scope scope_with(const Copy& holder, std::map<std::string, double, std::less<>> given);
 
   // chain.cpp
@@ -101,12 +104,12 @@ class Expansion {
   Scene& scene_;
   Value& document_;
   std::filesystem::path folder_;
-  std::map<std::string, std::filesystem::path> folders_;  ///< of the assemblies that have files
+  std::map<std::string, std::filesystem::path> folders_;  ///< by assembly, if it has a file
   ShapeMemory shapes_;
   Register all_;
   MaterialReader materials_;
 
-  std::deque<Copy> copies_;  ///< links come last, as they are placed by the other bodies
+  std::deque<Copy> copies_;  ///< links come last, since their poses depend on other bodies
   std::size_t first_link_ = 0;
   std::deque<Chain> chains_;
   std::size_t values_ = 0;
@@ -117,7 +120,7 @@ class Expansion {
   std::set<std::string> warnings_of_copies_;
 };
 
-/// Such as the `body` tables of a copy, but for those that its include leaves out.
+/// A copy's tables of one kind, such as "body", except those that its include omits.
 std::vector<Field> tables_of(const Copy& copy, const char* kind, const Words& omitted);
 
 /// The `record` of an include or a chain: whether each of `count` copies is recorded.

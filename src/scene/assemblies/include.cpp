@@ -13,7 +13,7 @@ struct IncludeGrid {
   Vec3d spacing;
 
   [[nodiscard]] std::int64_t size() const { return counts.x * counts.y * counts.z; }
-  /// x runs fastest.
+  /// The grid indices of a copy, with x running fastest.
   [[nodiscard]] Vec3d indices(std::int64_t copy) const {
     const std::int64_t row = copy / counts.x;
     const std::int64_t layer = row / counts.y;
@@ -131,7 +131,8 @@ void Expansion::declare_include(const Copy& holder, const Field& field, double r
     Pose pose = read_pose(table.in(given));
     for (int axis = 0; axis < 3; ++axis) pose.position[axis] += at[axis] * grid.spacing[axis];
 
-    // The first copy stands for all, so that grids within grids are refused before they are made.
+    // Estimate the totals from the first copy, so that nested grids that are too large are refused
+    // before they are made.
     const double like_this = number == 0 ? repeats * static_cast<double>(grid.size()) : 1;
     const CopyCensus before = census();
     Copy& copy = add_copy(holder, field,

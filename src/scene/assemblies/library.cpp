@@ -27,12 +27,13 @@ bool is_hollow(const Value& assembly) {
 
 bool is_include(const Field& maker) { return maker.path().starts_with("include."); }
 
+/// Loads included files recursively into the document's `assembly` table.
 class Librarian {
  public:
   Librarian(Value& document, const std::filesystem::path& scene_file, AssemblyFiles& files)
       : document_(document), scene_file_(scene_file), files_(files) {}
 
-  /// Gathers what `tables`, which were written in `file`, include.
+  /// Loads everything that `tables` include. They were written in `file`.
   void visit(Value& tables, const std::filesystem::path& file, const std::string& title) {
     trail_.push_back(title);
     for (const char* kind : {"include", "chain"}) {
@@ -49,7 +50,8 @@ class Librarian {
   void follow(const Field& maker, const std::filesystem::path& folder) {
     Value& table = maker.value();
     if (Value* file = table.find("file")) {
-      // An override meets an "assembly" where the user wrote "file".
+      // A `file` from --set replaces the `assembly` key, which stands for the user's earlier
+      // `file`.
       if (file->place.starts_with("--set ")) table.erase("assembly");
       if (table.find("assembly") != nullptr)
         maker.entry(*file).refuse("cannot go with \"assembly\"; keep one");
@@ -96,7 +98,7 @@ class Librarian {
                              suggest(name, known, "[assembly.NAME] tables")));
   }
 
-  /// That of the file, as far as a NAME allows.
+  /// An unused assembly NAME: the file's stem, reduced to the characters that a NAME allows.
   std::string new_name(const std::filesystem::path& path) {
     std::string stem = path.stem().string().substr(0, limits::name_bytes - 8);
     const auto is_odd = [](unsigned char byte) {
@@ -120,7 +122,7 @@ class Librarian {
     refuse_pipe(path, file.place());
     const std::string text = read_scene_text(path, file.place());
     Value tables = on_behalf_of(file, [&] { return parse_document(text, path.string()); });
-    // A file that is a scene of its own can so be included as it is.
+    // Drop the tables that only a whole scene has, so that a scene can be included unchanged.
     for (const char* key : {"time", "world", "fluid", "solver", "start", "output", "parallel"}) {
       tables.erase(key);
     }
@@ -134,7 +136,8 @@ class Librarian {
     const std::filesystem::path path = folder / file.text();
     refuse_pipe(path, file.place());
     const std::string text = read_scene_text(path, file.place());
-    // A robot's posture may use the scene's parameters. An included file's differ between copies.
+    // A robot's initial posture may use the parameters of the scene's own file, but not those of an
+    // included file, which differ between copies.
     Register names;
     Scope scope{.all = &names};
     if (Value* parameters = document_.find("parameters");
@@ -152,7 +155,7 @@ class Librarian {
     return name;
   }
 
-  /// An error of `read` gains the place of `file`.
+  /// Calls `read`, and appends the place of the `file` key to any InputError.
   template <class Read>
   static Value on_behalf_of(const Field& file, const Read& read) {
     try {

@@ -13,12 +13,13 @@ namespace scree {
 /// The files of the assemblies, by NAME. One that is written in the scene itself has none.
 using AssemblyFiles = std::map<std::string, std::filesystem::path>;
 
-/// Replaces the `file` of each include and chain by an `assembly`. Refuses unknown assemblies, and
-/// cycles.
+/// Loads the included files, and replaces the `file` key of each include and chain by an `assembly`
+/// key. Refuses unknown assemblies and cycles.
 void gather_assemblies(Value& document, const std::filesystem::path& scene_file,
                        AssemblyFiles& files);
 
-/// The text of a scene file, cut off soon after the largest size that one may have.
+/// Reads a scene file. It stops soon after `limits::scene_bytes`, and the parser then refuses the
+/// text.
 std::string read_scene_text(const std::filesystem::path& file, const std::string& place);
 
 }  // namespace scree

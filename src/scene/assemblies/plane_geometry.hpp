@@ -5,18 +5,19 @@
 
 namespace scree {
 
-/// The turn about `axis` from one unit vector to another, from −π to π.
+/// The signed angle about `axis` from one unit vector to another, from −π to π.
 inline double angle_from(const Vec3d& from, const Vec3d& to, const Vec3d& axis = {0, 0, 1}) {
   const double sine = dot(cross(from, to), axis);
   const double cosine = dot(from, to);
-  // The C library's last bits differ between machines, so they are dropped and found anew.
+  // The last bits of atan2 differ between machines, so round it to 2⁻²⁰ and then refine it with our
+  // own sine and cosine.
   const double rough = std::round(std::atan2(sine, cosine) * 0x1p20) * 0x1p-20;
   const SineCosine near = sine_cosine(rough);
   return rough + (sine * near.cosine - cosine * near.sine);
 }
 
-/// Where a function that is negative at `low`, and not at `high`, crosses 0. By false position,
-/// with the Illinois rule, which halves the value at an end that stays twice.
+/// Finds a root of a function that is negative at `low` and not at `high`. It uses false position
+/// with the Illinois rule, which halves the value at an end that is kept twice running.
 template <class Function>
 double find_crossing(const Function& function, double low, double high) {
   double below = function(low);

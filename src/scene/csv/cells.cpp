@@ -8,7 +8,7 @@ namespace {
 
 bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 
-/// A doubled quote is part of the cell.
+/// Finds the quote that closes a cell. A doubled quote is part of the cell.
 std::size_t closing_quote(std::string_view line, std::size_t opening) {
   std::size_t at = line.find('"', opening + 1);
   while (at != std::string_view::npos && line.substr(at).starts_with("\"\""))
@@ -28,7 +28,8 @@ std::size_t end_of_cell(std::string_view line, std::size_t from, char separator)
   return from;
 }
 
-/// Blanks on both sides tell a comment from a cell such as a colour, `#ff0000`.
+/// Removes a trailing comment. Its # needs blanks on both sides, so that a cell such as the colour
+/// `#ff0000` is kept.
 std::string_view without_comment(std::string_view line) {
   const std::size_t mark = line.find("# ");
   if (mark == std::string_view::npos || mark == 0 || !is_blank(line[mark - 1])) return line;

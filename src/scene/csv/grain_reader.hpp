@@ -13,13 +13,13 @@ namespace scree::csv {
 
 using Cells = std::span<const std::string_view>;
 
-/// The ends of error messages, where the remedy depends on the kind of file.
+/// Endings for the error messages whose remedy depends on the kind of file.
 struct Advice {
   std::string_view zero_radius;
   std::string_view bad_id = "; keep_ids = false numbers the grains afresh";
 };
 
-/// Its readers throw InputError, with the line and the column.
+/// Its functions throw an InputError that names the line and the column.
 class GrainReader {
  public:
   GrainReader(Header header, const TextFile& file, bool reads_ids, const Advice& advice)
@@ -29,13 +29,14 @@ class GrainReader {
         reads_ids_(reads_ids),
         advice_(advice) {}
 
-  /// What the header has no columns for keeps its default.
+  /// Quantities that have no column keep their defaults.
   GrainRow read(Cells cells, std::uint64_t line);
 
-  /// It needs no cells beyond that of the id.
+  /// Reads only the id, so `cells` may end with that cell.
   BodyId read_id(Cells cells, std::uint64_t line);
 
-  /// After the last row, since any row may settle what a comma means.
+  /// Throws if a comma could be either a decimal mark or a thousands separator. Call it after the
+  /// last row, since any row may settle that.
   void refuse_doubtful_commas() const;
 
  private:

@@ -10,8 +10,8 @@ namespace scree::csv {
 
 class GroupFilter {
  public:
-  /// With no `group` it takes every row; else it needs the `column`. `noun` is the file's word
-  /// for a group, and `alias` another name by which the rows may call this one.
+  /// Without a `group` it accepts every row; with one it needs the `column`. `noun` is the file's
+  /// word for a group, and `alias` is another name that rows may use for this one.
   GroupFilter(const std::optional<Column>& column, std::optional<std::string> group,
               std::string_view noun, std::optional<std::string> alias = {})
       : cell_(column ? column->cell : 0),

@@ -14,7 +14,7 @@ namespace {
 constexpr std::array<std::string_view, quantity_count> quantity_names{
     "x", "y", "z", "r", "vx", "vy", "vz", "wx", "wy", "wz", "qw", "qx", "qy", "qz", "id", "group"};
 
-/// Other names, most of them LAMMPS's.
+/// Other names for the quantities, most of them LAMMPS's.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 12> synonyms{{{"radius", "r"},
                                                                                   {"diameter", "r"},
                                                                                   {"omegax", "wx"},
@@ -61,7 +61,8 @@ struct Title {
   std::string unit;
 };
 
-/// Takes apart "x [mm]", "x (mm)", "x/mm", "x in mm", "x_mm", "vx mm/s" and "vx_mm_s".
+/// Splits a title into name and unit. It accepts "x [mm]", "x (mm)", "x/mm", "x in mm", "x_mm", "vx
+/// mm/s" and "vx_mm_s".
 Title read_title(std::string_view cell) {
   std::string lowered = lower_case(cell);
   for (const std::string_view per_second : {"_per_s", " per s", "_s", " s"}) {
@@ -116,7 +117,7 @@ void add_column(Header& header, std::size_t cell, const std::string& written) {
   column = Column{cell, written, title.unit, divisor.value_or(1) * (is_diameter ? 2 : 1)};
 }
 
-/// LAMMPS's atom type stands in for a group.
+/// Uses LAMMPS's `type` column as the group, if there is no `group` column.
 void take_type_as_group(Header& header, const std::vector<std::string>& titles) {
   const auto type = std::ranges::find(titles, "type", lower_case);
   if (header.columns[group] || type == titles.end()) return;
@@ -138,7 +139,8 @@ void check_vector(Header& header, Quantity first, Quantity last) {
   }
 }
 
-/// In "x,y,z,r [mm]" the unit may be meant for all four.
+/// Rejects a mix of columns with a scaled unit and with none: in "x,y,z,r [mm]" the unit may be
+/// meant for all four.
 void check_units(Header& header) {
   const Column* bare = nullptr;
   const Column* scaled = nullptr;

@@ -10,7 +10,7 @@
 
 namespace scree::csv {
 
-/// The components of a vector follow each other.
+/// What a column can hold. The components of a vector are consecutive.
 enum Quantity : std::uint8_t { x, y, z, r, vx, vy, vz, wx, wy, wz, qw, qx, qy, qz, id, group };
 inline constexpr std::size_t quantity_count = group + 1;
 
@@ -25,13 +25,14 @@ struct Column {
 struct Header {
   char separator = ',';
   std::size_t cells = 0;
-  std::size_t named_cells = 0;  ///< without the empty ones at the end
+  std::size_t named_cells = 0;  ///< `cells`, less the empty ones at the end
   std::array<std::optional<Column>, quantity_count> columns;
   std::vector<std::string> unused;  ///< the titles of the other columns
-  std::string mistake;              ///< why it cannot be used, if it cannot
+  std::string mistake;              ///< why the header is unusable; empty if it is valid
   bool needs_radius = true;
 
-  /// How many of x, y, z and r it has. An r that is not needed counts once the others are there.
+  /// How many of x, y, z and r the header has. If no radius is needed, x, y and z count as all
+  /// four.
   [[nodiscard]] int essentials() const;
 };
 

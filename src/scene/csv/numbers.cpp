@@ -17,7 +17,8 @@ std::optional<double> parse(std::string_view text) {
   return value;
 }
 
-/// Undoes decimal commas, Fortran's exponents, plus signs, and what word processors add.
+/// Normalises decimal commas, Fortran's D exponents, plus signs, no-break spaces and Unicode minus
+/// signs.
 std::string in_plain_form(std::string_view cell) {
   constexpr std::string_view no_break_space = "\u00A0";
   constexpr std::string_view minus_sign = "\u2212";
@@ -47,7 +48,7 @@ bool could_group_thousands(std::string_view cell) {
 
 std::optional<double> Numbers::read(std::string_view cell, std::uint64_t line) {
   std::optional<double> value = parse(cell);
-  // It has no comma, and a point would be no news.
+  // Fast path: the cell has no comma, and the file is already known to use decimal points.
   if (value && has_points_ && !has_commas_) return *value;
   if (!value) value = parse(in_plain_form(cell));
   if (!value) {

@@ -19,12 +19,12 @@ class Numbers {
   /// Semicolons between the cells settle that a comma is decimal.
   explicit Numbers(char separator) : commas_are_decimal_(separator == ';') {}
 
-  /// Empty if the cell is no finite number; `mistake` then says why.
+  /// Empty if the cell is not a finite number; `mistake` then says why.
   std::optional<double> read(std::string_view cell, std::uint64_t line);
 
   [[nodiscard]] std::string_view mistake() const { return mistake_; }
 
-  /// The first doubtful cell, unless some other cell has settled what a comma means.
+  /// The first ambiguous cell, unless another cell has shown that commas are decimal.
   [[nodiscard]] std::optional<Doubt> doubt() const {
     return commas_are_decimal_ ? std::nullopt : doubt_;
   }

@@ -16,7 +16,7 @@ constexpr int all_essentials = 4;
 Rows::Rows(const std::filesystem::path& path, const std::string& place, bool needs_radius)
     : file_(path, place) {
   find_header(needs_radius);
-  // A line with one of the names in it is more likely a title than a header that lacks three.
+  // A line with only one of x, y, z and r is more likely a title than an incomplete header.
   if (header_.essentials() < 2) {
     throw InputError(file_.place(1),
                      "found no header; a CSV file of grains needs a line such as x,y,z,r above "

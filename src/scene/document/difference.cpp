@@ -27,7 +27,7 @@ std::map<std::string_view, const Value*> by_key(const Value& table) {
   return entries;
 }
 
-/// Whether the order of a table's entries is that of ids or sums.
+/// Whether the order of a table's entries matters, because it fixes ids or the order of sums.
 bool is_ordered(const Value& table) {
   constexpr std::array kinds{"grains", "body",  "joint", "include", "chain",
                              "sink",   "meter", "probe", "bond"};

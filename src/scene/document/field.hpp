@@ -31,10 +31,11 @@ class Field {
   [[nodiscard]] double non_negative() const;
   [[nodiscard]] std::int64_t whole(std::int64_t low, std::int64_t high) const;
   [[nodiscard]] bool boolean() const;
-  /// The same, or a formula of the parameters, which is true unless it is 0.
+  /// A boolean, or a formula of the parameters, which is true unless it is 0.
   [[nodiscard]] bool flag() const;
   [[nodiscard]] const std::string& text() const;
-  /// The number of what it names. `kind` and `plural` are such as "body" and "bodies".
+  /// Looks the value up in `names` and returns its number. `kind` and `plural` are for the error
+  /// message, such as "body" and "bodies".
   [[nodiscard]] Index one_of(const Names& names, std::string_view kind,
                              std::string_view plural) const;
 
@@ -50,19 +51,20 @@ class Field {
   [[nodiscard]] Field entry(Value& item) const;
 
   [[nodiscard]] Vec3d vector(const limits::Range& range = limits::component) const;
-  /// Normalised, as is `orientation`.
+  /// A unit vector. The value is normalised, as it is by `orientation`.
   [[nodiscard]] Vec3d direction() const;
-  /// A quaternion, a turn `{ axis, angle }`, or a list of turns, made one after another.
+  /// A quaternion, a rotation `{ axis, angle }`, or a list of rotations that are applied in order.
   [[nodiscard]] Quaternion orientation() const;
 
   /// A number that may depend on time.
   [[nodiscard]] Formula formula() const;
-  /// The same, or true or false.
+  /// A formula, or true (1) or false (0).
   [[nodiscard]] Formula condition() const;
 
-  /// "place: path predicate", for a warning.
+  /// The message "place: path predicate", for a warning. A `predicate` is the rest of a sentence
+  /// about the key, such as "must be positive".
   [[nodiscard]] std::string remark(std::string_view predicate) const;
-  /// Throws the remark.
+  /// Throws that message as an InputError.
   [[noreturn]] void refuse(std::string_view predicate) const;
   [[noreturn]] void refuse_type(std::string_view expected) const;
 

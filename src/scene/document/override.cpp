@@ -23,7 +23,8 @@ std::optional<Value> parse_value(std::string_view text) {
   }
 }
 
-/// TOML if it is that, and else the text itself: shells eat the quotes of words and formulas.
+/// Parses the text as TOML if it can, and otherwise takes it as a string, since shells strip the
+/// quotes from words and formulas.
 Value read_value(std::string_view text, const std::string& place) {
   if (text.empty()) throw InputError(place, "the value is missing; write KEY=VALUE");
   std::optional<Value> value = parse_value(text);

@@ -98,7 +98,7 @@ std::string_view line_of(std::string_view text, std::size_t line) {
   return trimmed(text.substr(0, text.find_first_of("\r\n")));
 }
 
-/// Guesses, from a line that does not parse, which of TOML's rules is new to its author.
+/// Guesses which of TOML's rules a line that does not parse has broken, and returns a hint.
 std::string_view hint_for(std::string_view line) {
   const std::size_t equals = line.find('=');
   const auto is_unusual = [](unsigned char byte) { return byte >= 0x80 || byte == ' '; };

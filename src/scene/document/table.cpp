@@ -19,8 +19,8 @@ bool contains(const Words& words, std::string_view word) {
                                            suggest(item.key, keys, "keys")));
 }
 
-/// Beyond ASCII all passes for a letter, but for the blocks of controls, spaces and symbols:
-/// U+0080 to U+00BF (which has µ), and U+2000 to U+2FFF.
+/// Every non-ASCII character counts as a letter, except in two blocks of controls, spaces and
+/// symbols: U+0080 to U+00BF (but µ is allowed), and U+2000 to U+2FFF.
 bool starts_with_name_character(std::string_view text) {
   const auto byte = static_cast<unsigned char>(text.front());
   if (byte >= 0x80) return text.starts_with("µ") || (byte != 0xC2 && byte != 0xE2);

@@ -20,9 +20,10 @@ struct Value {
   using Content = std::variant<Table, List, Date, bool, std::int64_t, double, std::string>;
 
   Content content;
-  /// Of a table or a list. Linked, so that filling in a default moves none of the others.
+  /// The children of a table or a list. A linked list, so that adding a default keeps references
+  /// valid.
   std::list<Value> items;
-  std::string key;          ///< in the table that holds it
+  std::string key;          ///< its key in the parent table
   std::string place;        ///< "tank.toml:14", or the option that set it
   bool is_default = false;  ///< the user left its key out, and it was filled in
 
@@ -59,7 +60,8 @@ std::string write_document(const Value& document);
 /// A value on one line.
 std::string write_inline(const Value& value);
 
-/// Such as "time.step was 0.001, and is 0.002". Keys may be in any order, except for NAMEs.
+/// Describes the first difference, such as "time.step was 0.001, and is 0.002". The order of keys
+/// is ignored, but not that of named tables such as bodies.
 std::optional<std::string> describe_difference(const Value& then, const Value& now);
 
 /// `text` as a TOML string.

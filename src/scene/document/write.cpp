@@ -16,8 +16,8 @@ std::string write_key(const std::string& key) {
   return key.find_first_not_of(bare) == std::string::npos ? key : write_string(key);
 }
 
-/// The shortest digits that read back exactly, marked as a float: an integer has no −0.
-/// The `n` is that of inf and nan.
+/// The shortest digits that read back exactly. ".0" is added to a whole number, since a TOML
+/// integer has no −0. The `n` in the search matches inf and nan.
 std::string write_real(double number) {
   const std::string digits = fmt::format("{}", number);
   return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
@@ -30,7 +30,8 @@ std::string write_entry(const Value& entry) {
 /// A table of nothing but tables, such as `body`, needs no header of its own.
 void write_section(const Value& table, const std::string& header, std::string& text) {
   const auto is_table = [](const Value& item) { return item.is<Value::Table>(); };
-  // In an assembly no defaults are filled in, so an empty table, such as `motion = {}`, counts.
+  // Assemblies get no defaults, so an empty table such as `motion = {}` matters and must be
+  // written.
   const bool must_stay = table.items.empty() && header.starts_with("assembly.");
   if (!must_stay && std::ranges::all_of(table.items, is_table)) {
     for (const Value& item : table.items)

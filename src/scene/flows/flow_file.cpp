@@ -17,7 +17,8 @@
 namespace scree {
 namespace {
 
-/// ParaView often has an array twice, for the points and for the cells. The points' comes first.
+/// Picks the velocity array: the one called "U" or "velocity", or else the only one. ParaView often
+/// writes an array for both points and cells; that of the points is preferred.
 const VtkImage::Vectors& velocities_among(std::vector<VtkImage::Vectors>& arrays,
                                           const std::string& name) {
   if (arrays.empty()) throw InputError(name, "it has no array of vectors to take as the velocity");
@@ -35,13 +36,13 @@ const VtkImage::Vectors& velocities_among(std::vector<VtkImage::Vectors>& arrays
                                fmt::join(names, ", ")));
 }
 
-/// Without its velocities.
+/// The grid of the flow field, with no velocities yet.
 FlowField grid_of(const VtkImage& image, bool is_of_cells, const std::string& name) {
   FlowField field{image.origin, image.spacing};
   double nodes = 1;
   for (int axis = 0; axis < 3; ++axis) {
     const double points = image.point_counts[axis];
-    // A flat grid need have no spacing across itself.
+    // An axis with a single point needs no spacing.
     if (points == 1) field.spacing[axis] = 1;
     const double count = is_of_cells ? max(points - 1, 1.0) : points;
     nodes *= count;

@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-/// None for a line that is too long to hold keywords.
+/// Returns no words for a line that is too long to be one of keywords.
 std::vector<std::string> words_of_line(std::string_view line) {
   std::istringstream stream(std::string(line.size() < 512 ? line : ""));
   std::vector<std::string> words;

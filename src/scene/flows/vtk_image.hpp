@@ -10,13 +10,14 @@
 
 namespace scree {
 
-/// Its functions throw an InputError with the file's `name` as the place.
+/// A parsed VTK grid. The functions in this file throw an InputError with the file's `name` as its
+/// place.
 struct VtkImage {
-  /// An array with three components of floating point.
+  /// An array of floating-point vectors with three components.
   struct Vectors {
     std::string name;
     bool is_of_cells = false;
-    /// Reads so many numbers, or as many as there are.
+    /// Reads the given count of numbers, or fewer if the array ends.
     std::function<std::vector<double>(std::size_t)> read;
   };
 
@@ -30,9 +31,9 @@ struct VtkImage {
 VtkImage parse_xml_image(std::string_view bytes, const std::string& name);
 VtkImage parse_legacy_image(std::string_view bytes, const std::string& name);
 
-/// Up to `most` of those that stand in a text.
+/// Parses up to `most` numbers, separated by white space.
 std::vector<double> numbers_in_text(std::string_view text, std::size_t most);
-/// Likewise for floats or doubles.
+/// Decodes up to `most` binary floats or doubles.
 std::vector<double> numbers_in_bytes(std::string_view bytes, std::size_t most, bool are_doubles,
                                      bool is_big_endian);
 

@@ -22,7 +22,7 @@ std::string_view xml_attribute(const XMLElement& element, const char* key) {
   return value != nullptr ? value : "";
 }
 
-/// VTK joins pieces that are each padded.
+/// Decodes four letters at a time, since VTK concatenates pieces that each have their own padding.
 std::string from_base64(std::string_view text) {
   using namespace boost::archive::iterators;
   using Bytes = transform_width<binary_from_base64<std::string::const_iterator>, 8, 6>;
@@ -40,13 +40,14 @@ std::string from_base64(std::string_view text) {
   return bytes;
 }
 
-/// The bytes of an array begin with words that give its length, or those of its blocks.
+/// How binary arrays are stored. Each begins with header words that give its length, or the lengths
+/// of its compressed blocks.
 struct BinaryLayout {
   std::size_t word_size;
   bool is_big_endian;
   bool is_compressed;
 
-  /// 0 past the end.
+  /// The header word with this number; 0 if it is past the end.
   [[nodiscard]] std::uint64_t word(std::string_view bytes, std::uint64_t number) const {
     std::uint64_t value = 0;
     for (std::size_t k = 0; k < word_size && number < bytes.size() / word_size; ++k) {
@@ -56,7 +57,7 @@ struct BinaryLayout {
     return value;
   }
 
-  /// At most `most` bytes, and fewer if the file is damaged.
+  /// The array's data, decompressed: at most `most` bytes, and fewer if the file is damaged.
   [[nodiscard]] std::string payload(std::string_view bytes, std::size_t most) const {
     const std::uint64_t blocks = is_compressed ? word(bytes, 0) : 0;
     const std::uint64_t words = is_compressed ? 3 + min<std::uint64_t>(blocks, bytes.size()) : 1;
@@ -82,7 +83,7 @@ struct BinaryLayout {
 class XmlImage {
  public:
   XmlImage(std::string_view bytes, const std::string& name) {
-    // Raw bytes are no XML.
+    // Appended raw bytes are not valid XML, so only the text before them is parsed.
     const std::size_t appendix = bytes.find("<AppendedData");
     std::string head(bytes.substr(0, appendix));
     if (appendix != std::string_view::npos) {

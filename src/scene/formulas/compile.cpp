@@ -15,8 +15,8 @@
 
 namespace scree {
 
-/// A text, parsed once for all the keys that have it. Every name but a function's is a variable,
-/// as it may mean something else in each copy of a file.
+/// A parsed expression, shared by all the keys that have the same text. Every name except a
+/// function's is a variable, since it may be bound differently in each copy of a file.
 struct FormulaProgram {
   struct Variable {
     std::size_t start = 0;  ///< in the text
@@ -28,7 +28,7 @@ struct FormulaProgram {
   std::deque<Variable> variables;  ///< the parser points at their values
 };
 
-/// A program with a meaning for each variable, or else a function that the code has composed.
+/// A program with a binding for each of its variables, or else a function that is composed in C++.
 struct Formula::Compiled {
   FormulaText source;
   std::shared_ptr<FormulaProgram> program;
@@ -40,8 +40,8 @@ namespace {
 
 using Compiled = Formula::Compiled;
 
-/// Returns the text for the parser. Variables are renamed in it, since a body's name may hold
-/// spaces and hyphens.
+/// Defines the formula's functions and variables in the parser, and returns the text to parse.
+/// Variables get aliases in it where needed, since a body's name may hold spaces and hyphens.
 std::string define_names(const std::string& text, FormulaProgram& program) {
   std::string expression;
   std::size_t copied = 0;

@@ -8,6 +8,7 @@
 
 namespace scree {
 
+/// The text of a formula, with its key and place for error messages.
 struct FormulaText {
   std::string text;
   std::string key;  ///< such as "body.tank.motion.x"
@@ -25,7 +26,7 @@ Formula compile_formula(const FormulaText& source, const Scope& scope);
 /// The component along `direction` of a vector of formulas.
 Formula component_along(const Vec3d& direction, const std::array<Formula, 3>& vector);
 
-/// `before` up to `time`, and `after` from then on.
+/// A step function of time: `before` up to `time`, and `after` from then on.
 Formula jump(double before, double time, double after);
 
 }  // namespace scree

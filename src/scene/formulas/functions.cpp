@@ -21,7 +21,7 @@ double tangent(double angle) {
   return both.sine / both.cosine;
 }
 
-/// A NaN among the values survives, so that it is reported.
+/// The minimum or the maximum. A NaN among the values propagates, so that it is reported.
 template <class Beats>
 double extreme(const double* values, int count) {
   double best = values[0];

@@ -13,7 +13,7 @@ namespace scree {
 
 Words function_names();
 
-/// Teaches `parser` the function `name`. False if there is none of that name.
+/// Defines the function `name` in `parser`. False if there is no function of that name.
 bool define_function(mu::Parser& parser, std::string_view name);
 
 }  // namespace scree

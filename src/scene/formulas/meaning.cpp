@@ -17,7 +17,7 @@ std::optional<std::size_t> position_in(const List& names, std::string_view name)
   return found - names.begin();
 }
 
-/// Tables that each have a series, whose columns formulas call KIND.NAME.COLUMN.
+/// A kind of table that has a time series, whose columns formulas call KIND.NAME.COLUMN.
 struct SeriesKind {
   std::string_view word;
   std::string_view plural;
@@ -27,7 +27,7 @@ struct SeriesKind {
   [[nodiscard]] std::size_t reading_count() const { return names.size() * columns.size(); }
 };
 
-/// In the order of the Readings.
+/// The kinds, in the order of the Readings.
 std::array<SeriesKind, 6> kinds_in(const Register& all) {
   const std::vector<std::string> by_table = table_columns(all.grains.in_order());
   const auto listed = [](std::span<const std::string_view> columns,
@@ -44,7 +44,7 @@ std::array<SeriesKind, 6> kinds_in(const Register& all) {
            {"bond", "bonds", all.bonds, listed(bond_columns)}}};
 }
 
-/// Those of the cell follow them.
+/// The number of Readings before those of the cell.
 std::size_t count_named_readings(const Register& all) {
   std::size_t count = step_columns.size();
   for (const SeriesKind& kind : kinds_in(all)) count += kind.reading_count();
@@ -62,7 +62,7 @@ std::size_t find_cell_reading(std::string_view name, const FormulaText& source,
                   suggest(column, {cell_columns.begin(), cell_columns.end()}, "columns")));
 }
 
-/// Of x, y or z.
+/// The index in the Readings of x, y or z.
 std::size_t find_position_reading(std::string_view name, const FormulaText& source,
                                   const Scope& scope) {
   if (scope.parameter(name))
@@ -71,7 +71,7 @@ std::size_t find_position_reading(std::string_view name, const FormulaText& sour
   return count_named_readings(*scope.all) + (name.front() - 'x');
 }
 
-/// `name` has a `series_prefix_of`.
+/// The index in the Readings of KIND.NAME.COLUMN. `name` must have a `series_prefix_of`.
 std::size_t find_series_reading(std::string_view name, const FormulaText& source,
                                 const Scope& scope) {
   Register& all = *scope.all;

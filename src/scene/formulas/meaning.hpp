@@ -7,14 +7,15 @@
 
 namespace scree {
 
-/// A constant, or a position in the Readings.
+/// A constant, or an index into the Readings.
 using Meaning = std::variant<double, std::size_t>;
 
-/// `name` is a view into the source's text, and not a function. Throws InputError.
+/// Resolves a name that is not a function's. `name` must be a view into the source's text. Throws
+/// InputError.
 Meaning meaning_of(std::string_view name, const FormulaText& source, const Scope& scope,
                    bool may_vary);
 
-/// Whether formulas already have a meaning for `name`.
+/// Whether `name` is reserved in formulas.
 bool is_built_in(std::string_view name);
 
 }  // namespace scree

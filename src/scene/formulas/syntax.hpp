@@ -9,7 +9,7 @@
 
 namespace scree {
 
-/// Views into `text`, in order. `body.left-wall.x` is one name.
+/// The names in a formula, in order, as views into `text`. `body.left-wall.x` is one name.
 Words names_in(std::string_view text);
 
 /// What is wrong with the characters between the names, if anything is.

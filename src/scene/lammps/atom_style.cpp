@@ -9,7 +9,8 @@
 namespace scree::lammps {
 namespace {
 
-/// Any other comment behind "Atoms" is only a remark.
+/// Whether the word names an atom style that is not supported. Any other comment after "Atoms" is
+/// ignored.
 bool is_other_style(std::string_view word) {
   const Words styles{"amoeba",     "angle",     "atomic", "body",         "bond",      "charge",
                      "dielectric", "dipole",    "dpd",    "edpd",         "electron",  "ellipsoid",

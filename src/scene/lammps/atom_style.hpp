@@ -5,8 +5,8 @@
 
 namespace scree::lammps {
 
-/// Their titles, without the three image flags that may follow. Throws InputError unless the atoms
-/// are spheres.
+/// The column titles, without the three image flags that may follow. Throws InputError unless the
+/// atoms are spheres.
 Words titles_of_atoms(const Outline& outline, const TextFile& file);
 
 }  // namespace scree::lammps

@@ -36,7 +36,7 @@ SimulationBox read_box(Lines& lines, const Item& item) {
             {Vec3d{a[0], a[1], a[2]}, Vec3d{b[0], b[1], b[2]}, Vec3d{c[0], c[1], c[2]}}};
   }
 
-  // The file has the bounds of an upright box around the tilted one.
+  // For a triclinic box, the file has the bounds of the axis-aligned box around it.
   const double xy = a[2];
   const double xz = b[2];
   const double yz = c[2];

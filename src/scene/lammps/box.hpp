@@ -1,4 +1,4 @@
-// The box of a snapshot, which gives scaled coordinates their meaning.
+// The simulation box of a snapshot, which is needed to convert scaled coordinates.
 #pragma once
 
 #include <array>

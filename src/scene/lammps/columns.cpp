@@ -9,8 +9,9 @@
 namespace scree::lammps {
 namespace {
 
-/// Takes all of `names`, as the quantities from `first` on, or none. Of columns with the same
-/// title the first counts: LIGGGHTS's examples dump `type` twice.
+/// Maps the columns `names` to the quantities from `first` on. If any is missing, it maps none and
+/// returns false. Of columns with the same title the first counts: LIGGGHTS's examples dump `type`
+/// twice.
 bool take(csv::Header& header, const Words& titles, csv::Quantity first, const Words& names,
           double divisor = 1) {
   const auto cell_of = [&](std::string_view name) {
@@ -52,7 +53,7 @@ Columns find_columns(const Words& titles, const Units& units, bool wants_labels)
     take(header, titles, csv::r, {"diameter"}, 2 * units.length);
   }
 
-  // Places within the box come before unwrapped ones, and lengths before fractions.
+  // Prefer wrapped coordinates to unwrapped ones (u), and unscaled to scaled ones (s).
   for (const std::string suffix : {"", "s", "u", "su"}) {
     const bool are_scaled = suffix.starts_with('s');
     if (take(header, titles, csv::x, {"x" + suffix, "y" + suffix, "z" + suffix},

@@ -14,7 +14,7 @@ struct Columns {
 /// `wants_labels` takes the atom type from a column `typelabel`, if there is one.
 Columns find_columns(const Words& titles, const Units& units, bool wants_labels = false);
 
-/// For the message about a radius of 0.
+/// The advice that ends the error message about a radius of 0.
 inline constexpr std::string_view point_particles =
     "; to leave out point particles, choose an atom type with \"group\"";
 

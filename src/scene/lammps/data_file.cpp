@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t image_flags = 3;
 
-/// The label of a type's number, or the number of its label: a row may have either.
+/// The label of an atom type's number, or the number of its label, since a row may use either.
 std::optional<std::string> alias_of(const std::optional<std::string>& type, const Outline& outline,
                                     Lines& lines) {
   if (!type || !outline.type_labels) return std::nullopt;
@@ -39,8 +39,8 @@ void check_length(Lines& lines, const Words& titles) {
                   titles.size(), fmt::join(titles, " "), image_flags, count));
 }
 
-/// The material gives the density. But one that cannot be shows that the columns are not a
-/// sphere's.
+/// The density column is not used, as the material gives the density. But a value that is not
+/// positive shows that the columns are not a sphere's.
 void check_density(Lines& lines, const Words& titles) {
   const std::string_view cell =
       lines.words()[std::ranges::find(titles, "density") - titles.begin()];

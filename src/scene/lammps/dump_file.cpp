@@ -16,7 +16,7 @@
 namespace scree::lammps {
 namespace {
 
-/// Where shapex, shapey and shapez begin; at the end if they do not stand together.
+/// The first of the adjacent columns shapex, shapey and shapez; `titles.size()` if there are none.
 std::size_t first_shape_cell(const Words& titles) {
   const Words three{"shapex", "shapey", "shapez"};
   return std::search(titles.begin(), titles.end(), three.begin(), three.end()) - titles.begin();
@@ -43,7 +43,7 @@ std::vector<std::string> unused_among(const Words& titles, const csv::Header& he
   return unused;
 }
 
-/// A sphere's row has its diameter three times. `shapex` is the first of those cells.
+/// Refuses a row whose three shape columns, from `shapex` on, do not all equal its diameter.
 void require_sphere(Lines& lines, std::size_t shapex, double diameter) {
   for (const std::string_view cell : std::span(lines.words()).subspan(shapex, 3)) {
     const double size = std::strtod(std::string(cell).c_str(), nullptr);

@@ -1,4 +1,4 @@
-// The lines of a LAMMPS file that hold something, without their comments.
+// Reads the non-empty lines of a LAMMPS file, without their comments.
 #pragma once
 
 #include "src/scene/csv/numbers.hpp"
@@ -7,22 +7,22 @@
 
 namespace scree::lammps {
 
-/// Its views are valid until it moves.
+/// The views that it returns are valid until it moves to another line.
 class Lines {
  public:
   Lines(const std::filesystem::path& path, const std::string& place) : file_(path, place) {}
 
   /// False at the end of the file.
   bool next();
-  /// Moves to a line that an earlier pass has seen.
+  /// As `next`, where an earlier pass has shown that the line exists.
   void next_known();
   void go_to(const TextFile::Mark& mark) { file_.go_to(mark); }
 
-  /// Never empty.
+  /// The current line without its comment. It is never empty.
   [[nodiscard]] std::string_view text() const { return text_; }
   /// What follows the `#`.
   [[nodiscard]] std::string_view comment() const { return comment_; }
-  /// Splits the line, which a pass that only counts rows need not pay for.
+  /// The words of the line. It is split on demand, so a pass that only counts rows is cheap.
   const Words& words();
   /// The words in lower case, with one space between them.
   std::string phrase();
@@ -43,7 +43,7 @@ class Lines {
   Words words_;
 };
 
-/// Of `text`, up to the first space or tab after it.
+/// The first word of `text`, which ends at a space or a tab.
 std::string_view first_word(std::string_view text);
 
 }  // namespace scree::lammps

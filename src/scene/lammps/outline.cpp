@@ -32,7 +32,7 @@ StatedUnits units_in_title(TextFile file, std::uint64_t count_line) {
   return {};
 }
 
-/// Null for a section that says nothing about spheres.
+/// Records the section whose keyword is on the current line. Null if it is not needed for spheres.
 Section* begin_section(Lines& lines, Outline& outline) {
   const std::string keyword = lines.phrase();
   std::optional<Section>* section = nullptr;
@@ -55,7 +55,8 @@ Section* begin_section(Lines& lines, Outline& outline) {
       keyword == "bodies") {
     lines.refuse(fmt::format("the file has {}, and grains from a file are spheres", keyword));
   }
-  // Fixes add sections of any name, but to skip this one would leave all the grains at rest.
+  // LAMMPS fixes add sections of any name, so unknown ones are skipped. But skipping a misspelt
+  // "Velocities" would leave all the grains at rest.
   if (nearest_word(first_word(keyword), {"velocities"})) {
     lines.refuse(
         fmt::format("unknown section {}; did you mean \"Velocities\"?", cite(lines.text())));
@@ -81,7 +82,8 @@ Outline read_outline(const std::filesystem::path& path, const std::string& place
   Section* current = nullptr;
   std::optional<std::uint64_t> count;
   while (lines.next()) {
-    // Rows begin with an id. Those that begin with a type label are in sections that nobody reads.
+    // Rows begin with an id. Those that begin with a type label are only in sections that are
+    // skipped.
     if (!is_letter(lines.text().front())) {
       if (current != nullptr) {
         ++current->rows;

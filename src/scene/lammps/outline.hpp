@@ -7,13 +7,14 @@
 namespace scree::lammps {
 
 struct Section {
-  std::uint64_t line = 0;  ///< of its keyword
-  std::string comment;     ///< behind its keyword
-  TextFile::Mark body;     ///< above its rows
+  std::uint64_t line = 0;  ///< the line of its keyword
+  std::string comment;     ///< the comment after its keyword
+  TextFile::Mark body;     ///< the position just before its first row
   std::uint64_t rows = 0;
   std::uint64_t last_line = 0;
 };
 
+/// Where the sections of a data file are.
 struct Outline {
   StatedUnits units;
   std::optional<Section> atoms;
@@ -22,8 +23,8 @@ struct Outline {
   std::optional<Section> masses;
 };
 
-/// It has `atoms`. They and any `velocities` have as many rows as the header says. Throws
-/// InputError.
+/// The result always has `atoms`. That section and any `velocities` have as many rows as the header
+/// says. Throws InputError.
 Outline read_outline(const std::filesystem::path& path, const std::string& place);
 
 }  // namespace scree::lammps

@@ -21,7 +21,7 @@ std::optional<Format> recognise(const std::filesystem::path& path, const std::st
         (words == 4 && phrase.ends_with(" xlo xhi"))) {
       ++signs_of_data;
     }
-    // One alone, such as "1000 atoms", may be the title of a CSV file.
+    // Two signs are needed, since one line such as "1000 atoms" may be the title of a CSV file.
     if (signs_of_data == 2) return Format::data;
     is_script = is_script || phrase.starts_with("atom_style ") || phrase.starts_with("pair_style ");
   }

@@ -10,7 +10,7 @@ namespace scree::lammps {
 
 enum class Format : std::uint8_t { data, dump };
 
-/// Empty for any other text. Throws InputError: with `place` if the file cannot be opened.
+/// Empty if it is not a LAMMPS file. Throws InputError: with `place` if the file cannot be opened.
 std::optional<Format> recognise(const std::filesystem::path& path, const std::string& place);
 
 }  // namespace scree::lammps

@@ -74,7 +74,7 @@ std::string fault_of(const Snapshot& snapshot) {
   return fmt::format("has {} rows, but its NUMBER OF ATOMS is {}", snapshot.rows, *snapshot.count);
 }
 
-/// The timesteps of the whole snapshots that were passed over, as far as a message needs them.
+/// Lists the timesteps of complete snapshots for an error message: the first three and the last.
 class Offer {
  public:
   void add(std::uint64_t timestep) {

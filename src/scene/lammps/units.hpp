@@ -8,7 +8,7 @@
 
 namespace scree::lammps {
 
-/// How many of each make one SI unit.
+/// Conversion factors: a value in the file ÷ its factor is in SI units.
 struct Units {
   double length = 1;
   double speed = 1;
@@ -23,7 +23,8 @@ struct StatedUnits {
 
 Words unit_styles();
 
-/// The scene's choice, or else the file's. Throws InputError for a style that cannot be converted.
+/// The units that the scene chooses, or else those that the file states. Throws InputError for a
+/// style that cannot be converted.
 Units units_of(const std::optional<std::string>& chosen, const StatedUnits& stated);
 
 }  // namespace scree::lammps

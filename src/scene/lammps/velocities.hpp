@@ -6,14 +6,16 @@
 
 namespace scree::lammps {
 
-/// Each batch of atoms reads on from where the last one stopped, round and round the section. So
-/// rows in the atoms' own order are read once in all, and shuffled rows once a batch.
+/// The search for each batch of atoms goes on from where the last one stopped, and wraps round at
+/// the end of the section. So rows in the atoms' own order are read once in all, and shuffled rows
+/// once for each batch.
 class Velocities {
  public:
   Velocities(const std::filesystem::path& path, const std::string& place, const Section& section,
              const Units& units);
 
-  /// The atoms must have their ids. Throws InputError.
+  /// Sets the linear and angular velocities of the atoms, which must have their ids. Throws
+  /// InputError.
   void give_to(std::span<GrainRow> atoms);
 
   void refuse_doubtful_commas() const { reader_.refuse_doubtful_commas(); }

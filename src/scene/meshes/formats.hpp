@@ -23,7 +23,7 @@ class Statements {
   [[nodiscard]] std::span<const std::string_view> arguments() const {
     return std::span(words_).subspan(1);
   }
-  /// Of the first three arguments.
+  /// The first three arguments, as a point.
   Vec3d point();
 
   [[noreturn]] void refuse(const std::string& cause) const;
@@ -38,7 +38,8 @@ class Statements {
   std::string keyword_;
 };
 
-/// By its content. Many binary files begin with "solid", as text files do.
+/// Decides by the file's size and bytes, not by its first word: many binary files begin with
+/// "solid", as text files do.
 bool is_binary_stl(const std::filesystem::path& path);
 Soup read_binary_stl(const std::filesystem::path& path);
 
@@ -46,7 +47,7 @@ Soup read_binary_stl(const std::filesystem::path& path);
 Soup read_text_stl(Statements& text);
 TriangleFile read_obj(Statements& text);
 
-/// Adds the triangles that cover a polygon, which may be concave. False if it crosses itself.
+/// Triangulates a polygon, which may be concave, into `triangles`. False if it crosses itself.
 bool add_polygon(std::vector<Vec3d> corners, Soup& triangles);
 
 }  // namespace scree::meshes

@@ -1,4 +1,4 @@
-// Cuts a polygon into triangles, by clipping its ears. A fan would roof over a concave one's bays.
+// Triangulates a polygon by ear clipping. A triangle fan would be wrong for a concave one.
 #include <algorithm>
 
 #include "src/scene/meshes/formats.hpp"
@@ -39,11 +39,11 @@ bool add_polygon(std::vector<Vec3d> corners, Soup& triangles) {
     } else if (++misses == count) {
       return false;
     }
-    // Moving on keeps the triangles from all meeting in one corner, as slivers.
+    // Move on to the next corner, so that the triangles do not form a fan of slivers.
     ++tip;
   }
   triangles.push_back({corners[0], corners[1], corners[2]});
-  // Rounding may turn a last sliver over.
+  // Rounding may invert a last sliver, so allow a slightly negative area.
   return turn(corners[0], corners[1], corners[2], normal) >= -1e-6 * dot(normal, normal);
 }
 

@@ -65,7 +65,8 @@ bool is_binary_stl(const std::filesystem::path& path) {
       size_of(path) == head_bytes + triangle_bytes * little_endian(head, title_bytes)) {
     return true;
   }
-  // A damaged one. Its count has a zero byte, which text has only in UTF-16.
+  // It may still be a damaged binary file. Its triangle count then has a zero byte, which text has
+  // only in UTF-16.
   const bool is_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
   const bool is_compressed = head.starts_with("\x1F\x8B");
   return lower_case(path.extension().string()) == ".stl" && !is_utf16 && !is_compressed &&

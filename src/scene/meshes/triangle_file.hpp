@@ -29,7 +29,8 @@ inline void stretch(std::span<Vec3d> points, const Vec3d& factors) {
     point = {point.x * factors.x, point.y * factors.y, point.z * factors.z};
 }
 
-/// Triangles that faced outward still do.
+/// Scales along each axis. A mirroring also reverses the winding, so that triangles still face
+/// outward.
 inline void stretch(Soup& triangles, const Vec3d& factors) {
   for (auto& corners : triangles) {
     stretch(corners, factors);

@@ -1,11 +1,11 @@
-// Where a straight line runs through a solid.
+// Intersects a straight line with a solid.
 #pragma once
 
 #include "kernels/shapes/shape.hpp"
 
 namespace scree {
 
-/// Multiples of a line's direction. Empty by default.
+/// The interval of t in which the line start + t × direction is inside a solid. Empty by default.
 struct Chord {
   double enter = infinity;
   double leave = -infinity;
@@ -13,7 +13,8 @@ struct Chord {
   [[nodiscard]] bool is_empty() const { return !(enter < leave); }
 };
 
-/// Of a closed free mesh, in its own axes. Chords overlap where its shells do.
+/// The chords through a closed free mesh, with the line in the mesh's axes. They overlap where its
+/// shells do.
 std::vector<Chord> chords_through_mesh(const Shape& mesh, const HostGeometry& geometry,
                                        const Vec3d& start, const Vec3d& direction);
 

@@ -9,8 +9,8 @@
 namespace scree {
 namespace {
 
-/// The depth of matter beneath the surface, where it is least but for a tenth of the area. 0 if
-/// there is none.
+/// The thickness of a closed mesh: the 10th percentile, by area, of the distance along the inward
+/// normal to the far side. It is 0 if the mesh encloses nothing.
 double thickness_of(const Soup& triangles, const Mesh& mesh, double bound) {
   constexpr double samples = 512;
   double total = 0;

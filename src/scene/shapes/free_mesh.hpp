@@ -1,4 +1,5 @@
-// Builds the mesh of a grain or a free body, and the facets with which it meets revolved walls.
+// Builds the mesh of a grain or a free body, and the triangles of the revolved walls that it may
+// hit.
 #pragma once
 
 #include "src/scene/scene.hpp"
@@ -6,11 +7,12 @@
 
 namespace scree {
 
-/// If `is_closed`, the triangles are wound outwards. The shape's pose keeps them in their place. It
-/// has no faces if none has an area.
+/// If `is_closed`, the triangles must be wound outwards. The mesh is centred, and the returned pose
+/// puts it back in place. It has no faces if no triangle has an area.
 BodyShape add_free_mesh(Soup triangles, bool is_closed, HostGeometry& geometry);
 
-/// Does nothing in a scene without a free mesh.
+/// Tessellates each revolved wall, for contact with free meshes. Does nothing in a scene without
+/// one.
 void add_facets_to_revolved_walls(Scene& scene);
 
 }  // namespace scree

@@ -11,7 +11,7 @@
 namespace scree {
 namespace {
 
-/// Positions among the points.
+/// The corners of a face, as indices of points.
 using Loop = std::vector<Index>;
 
 std::vector<Vec3d> points_of(const Loop& loop, std::span<const Vec3d> points) {
@@ -21,7 +21,8 @@ std::vector<Vec3d> points_of(const Loop& loop, std::span<const Vec3d> points) {
   return corners;
 }
 
-/// Centred and of unit size, so that Qhull's tolerances are relative. Empty if all are one point.
+/// The points, centred and scaled to unit size so that Qhull's tolerances are relative. Empty if
+/// all coincide.
 std::vector<coordT> unit_coordinates(std::span<const Vec3d> points) {
   Box box;
   for (const Vec3d& point : points) box = combine(box, {point, point});
@@ -35,7 +36,7 @@ std::vector<coordT> unit_coordinates(std::span<const Vec3d> points) {
   return coordinates;
 }
 
-/// One run of Qhull. It reports errors by its status, and its messages go nowhere.
+/// One run of Qhull. Errors are taken from its status, and its messages are discarded.
 class Qhull {
  public:
   explicit Qhull(std::span<const Vec3d> points)
@@ -55,7 +56,7 @@ class Qhull {
     qh_memfreeshort(qh_.get(), &blocks, &bytes);
   }
 
-  /// In an order that does not depend on the way by which Qhull came to them.
+  /// The faces, sorted so that their order does not depend on how Qhull found them.
   [[nodiscard]] std::vector<Loop> faces() const {
     std::vector<Loop> loops;
     if (has_failed_) return loops;

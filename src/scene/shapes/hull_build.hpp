@@ -1,4 +1,4 @@
-// Wraps points in their convex hull.
+// Builds the convex hull of a set of points, with Qhull.
 #pragma once
 
 #include <optional>

@@ -29,7 +29,7 @@ std::optional<Surface> refined(Surface surface, double longest, std::size_t most
   return surface;
 }
 
-/// Such as those at the poles of a sphere.
+/// Removes degenerate triangles, such as those at the poles of a sphere.
 void drop_slivers(Surface& surface) {
   std::erase_if(surface.triangles, [&](const Surface::Triangle& triangle) {
     const auto& [a, b, c] = triangle;

@@ -5,13 +5,13 @@
 
 namespace scree {
 
-/// In the body's own axes. A mesh keeps its triangles. Those of other shapes are halved until they
-/// are about `finest` across, or as near to that as about `most` of them come. `view` is as for
-/// `part_surface`.
+/// The surface of a wall map, in the body's axes. A mesh keeps its triangles. Those of other shapes
+/// are bisected until they are about `finest` across, or less finely if that would add more than
+/// `most` triangles. `view` is as for `part_surface`.
 Surface map_surface_of(const Scene& scene, const BodyTable& body, const Box& view, double finest,
                        std::size_t most);
 
-/// At right angles to a triangle, and twice as long as it is large.
+/// The normal of a triangle, with a length of twice its area.
 Vec3d area_vector(const Surface& surface, const Surface::Triangle& triangle);
 
 }  // namespace scree

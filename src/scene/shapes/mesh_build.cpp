@@ -42,7 +42,7 @@ bool is_closed(const std::vector<Index>& names, const std::vector<bool>& repeats
   return true;
 }
 
-/// Of the triangles at a sharp edge, or at an end of one, the first stands for it.
+/// Makes the first triangle at each sharp edge, and at each end of one, the owner of that feature.
 void choose_owners(std::vector<Triangle>& triangles, Index first_vertex, std::size_t vertex_count) {
   std::vector<bool> has_owner(vertex_count);
   std::vector<std::pair<std::uint64_t, std::size_t>> edges;
@@ -65,8 +65,9 @@ void choose_owners(std::vector<Triangle>& triangles, Index first_vertex, std::si
   }
 }
 
-/// Mesh files hold about seven digits. A mesh so far from its origin that those would blur it must
-/// have come with more.
+/// The rounding error of a mesh's coordinates. Mesh files hold about seven digits. The error is
+/// capped relative to the mesh's size: a mesh so far from its origin that seven digits would blur
+/// it must have come with more.
 double rounding_of(const Box& box, double bound) {
   return min(5e-7 * bound, 2e-5 * length(box.high - box.low));
 }

@@ -1,4 +1,4 @@
-// Turns loose triangles into a mesh that kernels can search.
+// Turns a triangle soup into an indexed mesh with a BVH, as the kernels need it.
 #pragma once
 
 #include <array>
@@ -12,22 +12,22 @@ namespace scree {
 using Soup = std::vector<std::array<Vec3d, 3>>;
 
 struct BuiltMesh {
-  Shape shape;  ///< without faces if every triangle was skipped
+  Shape shape;  ///< has no faces if every triangle was skipped
   std::uint64_t zero_area = 0;
-  std::uint64_t duplicates = 0;  ///< in either winding
+  std::uint64_t duplicates = 0;  ///< repeated triangles, in either winding
   bool is_closed = false;        ///< every edge has an even number of triangles
 };
 
-/// For each corner of the soup, the number of the first corner that equals it.
+/// For each corner of the soup (3 × triangle + k), the index of the first corner at the same point.
 std::vector<Index> weld(const Soup& soup);
 
-/// Whether it is wider than the rounding of doubles.
+/// Whether a triangle's area is above the rounding error of doubles.
 bool has_area(const std::array<Vec3d, 3>& corners);
 
-/// Welds equal vertices and skips triangles that add nothing. The others keep their winding, but
-/// not their order. The coordinates must be finite. If they have been `moved` from those of a
-/// file, they have the rounding errors of that distance. Shells that overlap need their
-/// repeated triangles, to be closed.
+/// Welds equal vertices, and skips triangles that have no area or are repeated. The others keep
+/// their winding, but not their order. The coordinates must be finite. `moved` is how far they have
+/// been shifted from those of their file, which adds to their rounding error. `keeps_repeats` is
+/// for overlapping shells, which need their repeated triangles to be closed.
 BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved = 0,
                    bool keeps_repeats = false);
 

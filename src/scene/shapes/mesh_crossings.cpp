@@ -7,7 +7,7 @@
 namespace scree {
 
 std::vector<Crossing> crossings_of(const Mesh& mesh, const Vec3d& start, const Vec3d& direction) {
-  // The line misses a box only if it does so as seen along one of the axes.
+  // Separating-axis test of the line against a box, on the axes direction × x, y and z.
   const Vec3d lean = magnitudes(direction);
   const auto may_cross = [&](const BvhNode& node) {
     const Vec3d half = (node.box.high - node.box.low) * 0.5;

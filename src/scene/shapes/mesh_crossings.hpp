@@ -10,16 +10,17 @@ namespace scree {
 struct Crossing {
   double where;  ///< in multiples of the line's direction
   const Triangle* triangle;
-  bool is_entry;  ///< whether the triangle's corners run counter-clockwise, as the line sees them
+  bool is_entry;  ///< whether the triangle is counter-clockwise, seen along the line
 };
 
-/// A direction that is along no likely face or edge.
+/// A ray direction that is unlikely to be parallel to any face or edge.
 inline constexpr Vec3d askew{0.7213, -0.4391, 0.5357};
 
-/// In order, along the whole line. A line through an edge crosses one of its two triangles.
+/// All crossings of the infinite line, sorted along it. A line through an edge crosses only one of
+/// its two triangles.
 std::vector<Crossing> crossings_of(const Mesh& mesh, const Vec3d& start, const Vec3d& direction);
 
-/// Whether a point is in the matter of a closed mesh that is wound outwards.
+/// Whether a point is inside a closed mesh that is wound outwards, by its winding number.
 bool encloses(const Mesh& mesh, const Vec3d& point);
 
 }  // namespace scree

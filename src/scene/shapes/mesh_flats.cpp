@@ -55,7 +55,8 @@ class PlaneFit {
   Vec3d normal_;
 };
 
-/// Gives the seed's flat every free triangle that adjoins it and fits its plane.
+/// Flood fill: adds to the seed's flat every unassigned triangle that adjoins it and fits its
+/// plane.
 void grow_flat(const Mesh& mesh, Span<Triangle> triangles, const Neighbours& neighbours, Index seed,
                double rounding) {
   PlaneFit plane(mesh, triangles[seed]);
@@ -107,7 +108,8 @@ void mark_edge(const Mesh& mesh, const Neighbours& neighbours, Index index, Inde
       }
     }
   }
-  // What meets the middle of an edge may not cover all of it, so kernels have to look.
+  // A neighbour that only touches the middle of an edge may not cover all of it, so such an edge
+  // stays sharp and the kernels test it.
   for (int side = 0; side < 2; ++side) {
     if (!is_covered[side] || !neighbours.is_shared(index, edge)) triangle.sharp[side] |= 1U << edge;
   }
@@ -116,7 +118,7 @@ void mark_edge(const Mesh& mesh, const Neighbours& neighbours, Index index, Inde
 }  // namespace
 
 void find_flats(const Mesh& mesh, Span<Triangle> triangles, double rounding) {
-  // Large triangles go first, as they know their planes best.
+  // Large triangles seed the flats first, since their planes are the most accurate.
   std::vector<std::pair<double, Index>> seeds;
   seeds.reserve(triangles.size);
   for (Index t = 0; t < triangles.size; ++t) {

@@ -1,12 +1,13 @@
-// Finds the flats of a mesh, and the rims, ridges and hollows between them.
+// Groups a mesh's adjoining coplanar triangles into "flats", and classifies the edges between them
+// as rims (open), ridges (convex) or hollows (concave).
 #pragma once
 
 #include "kernels/narrow/mesh_search.hpp"
 
 namespace scree {
 
-/// Fills in all but the corners of `triangles`, which are those of `mesh`. Corners that are within
-/// `rounding` of a plane count as lying in it.
+/// Sets the flat, the plane, the wings and the sharp edges of each of `triangles`, which are the
+/// triangles of `mesh`. Corners within `rounding` of a plane count as lying in it.
 void find_flats(const Mesh& mesh, Span<Triangle> triangles, double rounding);
 
 }  // namespace scree

@@ -10,15 +10,15 @@ namespace scree {
 
 class Neighbours {
  public:
-  /// The triangles need their planes. An edge that no other triangle shares gets those that pass
-  /// within `rounding` of its middle, which joins T-junctions and seams that are not welded.
+  /// The triangles' planes must be set. The neighbours of an edge that no other triangle shares are
+  /// those that pass within `rounding` of its midpoint, which joins T-junctions and unwelded seams.
   Neighbours(const Mesh& mesh, double rounding);
 
   [[nodiscard]] std::span<const Index> at(Index triangle, Index edge) const {
     const Run& run = runs_[3 * std::size_t{triangle} + edge];
     return std::span(triangles_).subspan(run.first, run.count);
   }
-  /// Whether they share the whole edge. If so, the triangle itself is among them.
+  /// Whether the neighbours share the whole edge. If so, `at` lists the triangle itself too.
   [[nodiscard]] bool is_shared(Index triangle, Index edge) const {
     return runs_[3 * std::size_t{triangle} + edge].is_shared;
   }
@@ -33,7 +33,7 @@ class Neighbours {
   std::vector<Index> triangles_;
 };
 
-/// The same for both directions of an edge.
+/// A key for the edge between two vertices, the same in both directions.
 inline std::uint64_t edge_key(Index a, Index b) {
   return std::uint64_t{min(a, b)} << 32U | max(a, b);
 }

@@ -43,9 +43,10 @@ class Stitcher {
     return way_of(facet, 0) + way_of(facet, 1) + way_of(facet, 2);
   }
 
-  /// Chooses the facets, if each edge is run along as often one way as the other. Two that
-  /// lie back to back are between shells, and cancel. Two that are alike belong to shells that
-  /// overlap.
+  /// Tries to close the mesh with the file's winding, which works if each edge is traversed equally
+  /// often in both directions. If so, it selects the facets. Two coincident facets of opposite
+  /// winding lie between shells, and cancel; two of the same winding belong to overlapping shells,
+  /// and stay.
   bool closes_as_wound() {
     std::map<Facet, int> net;
     std::map<Edge, int> flows;
@@ -53,7 +54,7 @@ class Stitcher {
       net[sorted(facet)] += sense_of(facet);
       for (Index k = 0; k < 3; ++k) flows[edge_of(facet, k)] += way_of(facet, k);
     }
-    // Without a lone facet, the whole surface is there twice.
+    // If no facet occurs exactly once, the whole surface is duplicated.
     mesh.is_wound =
         std::ranges::all_of(flows, [](const auto& each) { return each.second == 0; }) &&
         std::ranges::any_of(net, [](const auto& each) { return std::abs(each.second) == 1; });
@@ -69,8 +70,9 @@ class Stitcher {
     return true;
   }
 
-  /// Chooses the facets whatever their winding, and finds their loose edges. One that is there
-  /// twice is either a slip of the exporter's, or lies between two shells.
+  /// Selects the facets regardless of winding, finds their loose edges, and returns whether there
+  /// are none. A repeated facet is either an exporter's mistake (kept once, if `keeps_repeated`) or
+  /// lies between two shells (dropped).
   bool closes(bool keeps_repeated) {
     std::map<Facet, Index> counts;
     for (const Facet& facet : all_) ++counts[sorted(facet)];
@@ -149,7 +151,7 @@ class Stitcher {
       chain.push_back(edge[1]);
       chains.emplace(edge, std::move(chain));
     }
-    // Each round makes a fan on one edge of a facet.
+    // Each round splits one edge of each facet, into a fan of triangles.
     for (int round = 0; round < 3; ++round) {
       for (const Facet& facet : std::exchange(all_, {})) {
         Index k = 0;
@@ -166,8 +168,8 @@ class Stitcher {
     }
   }
 
-  std::vector<Facet> all_;                       ///< with those that are repeated or collapsed
-  std::vector<std::pair<double, Index>> loose_;  ///< vertices, by their height along `askew`
+  std::vector<Facet> all_;                       ///< includes repeated and collapsed facets
+  std::vector<std::pair<double, Index>> loose_;  ///< loose vertices, sorted along `askew`
 };
 
 }  // namespace

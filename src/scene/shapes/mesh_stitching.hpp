@@ -1,4 +1,4 @@
-// Joins loose triangles into a surface without cracks, as far as they allow.
+// Repairs a triangle soup into a watertight surface, as far as that is possible.
 #pragma once
 
 #include "src/scene/shapes/mesh_build.hpp"
@@ -12,8 +12,8 @@ struct StitchedMesh {
   std::vector<Vec3d> vertices;
   std::vector<Facet> facets;
   double tolerance = 0;   ///< cracks up to this wide have been closed
-  bool is_wound = false;  ///< whether the file winds each shell one way throughout
-  /// Those with an odd number of facets, which are the rims of holes.
+  bool is_wound = false;  ///< whether the file's winding is consistent within each shell
+  /// The edges with an odd number of facets, which are the rims of holes.
   std::vector<Edge> loose_edges;
 };
 

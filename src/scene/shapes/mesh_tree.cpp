@@ -11,7 +11,7 @@ constexpr std::size_t leaf_size = 4;
 
 struct Entry {
   std::array<Vec3d, 3> corners;
-  Vec3d middle;  ///< of its box, which the two halves of a strip share
+  Vec3d middle;  ///< the centre of its box, which both triangles of a thin quad share
   Index triangle = 0;
 };
 
@@ -42,7 +42,8 @@ int widest_axis(std::span<const Entry> entries) {
   return longest_axis(box);
 }
 
-/// Ties go by number and leaves are sorted, so that every standard library builds the same tree.
+/// Splits at the median. Ties are broken by triangle number and leaves are sorted, so that every
+/// standard library builds the same BVH.
 void add_nodes(std::span<Entry> entries, Index first, std::vector<BvhNode>& nodes) {
   const int axis = widest_axis(entries);
   const auto before = [axis](const Entry& a, const Entry& b) {

@@ -1,4 +1,4 @@
-// Builds the tree of boxes over a mesh's triangles.
+// Builds the bounding volume hierarchy (BVH) of a mesh's triangles.
 #pragma once
 
 #include <vector>

@@ -1,5 +1,5 @@
-// A patch is the facets that are joined by edges with two facets each, so that the winding of one
-// decides that of all. A shell is the patches that are joined by the other edges.
+// A patch is a set of facets connected by edges that have exactly two facets, so the winding of one
+// fixes that of all. A shell is a set of patches connected by the other edges.
 #include "src/scene/shapes/mesh_winding.hpp"
 
 #include <algorithm>
@@ -88,7 +88,7 @@ class Winder {
     }
   }
 
-  /// Gives its facets signs that agree with the seed's.
+  /// Collects the patch of `seed`, and gives its facets signs that agree with the seed's.
   Members gather_patch(Index seed) {
     signs_[seed] = 1;
     Members patch{seed};
@@ -110,14 +110,14 @@ class Winder {
     for (const Index f : shell) {
       if (signs_[f] == 0) patches.push_back(gather_patch(f));
     }
-    // Solids that overlap, and have edges in common, cannot be told apart. Only their winding says
-    // that what they share is matter.
+    // Overlapping solids with common edges form one shell. Only the file's winding shows that their
+    // intersection is solid, so use it if it is consistent.
     if (const int sign = mesh_.is_wound ? sign_of_windings(patches) : 0; sign != 0) {
       for (const Index f : shell) signs_[f] = sign;
       return;
     }
     for (const Members& patch : patches) {
-      // A patch with matter on both sides, or on neither, is dropped.
+      // A patch with solid on both sides, or on neither, is dropped.
       const auto is_within = [&](double side) {
         return shells_at(beside(patch, side)).contains(shell_of_[patch[0]]) ? 1 : 0;
       };
@@ -126,7 +126,7 @@ class Winder {
     }
   }
 
-  /// Of the file's winding numbers beside the patches of one shell; 0 if they have both signs.
+  /// The sign of the file's winding numbers beside the patches of one shell; 0 if both signs occur.
   [[nodiscard]] int sign_of_windings(const std::vector<Members>& patches) const {
     if (patches.size() == 1) return sign_of_volume(patches[0]);
     int least = 0;
@@ -155,7 +155,7 @@ class Winder {
     return volume < 0 ? -1 : 1;
   }
 
-  /// A point just before (1) or behind (-1) the largest of some facets.
+  /// A point just in front of (`side` = 1) or behind (-1) the largest of the facets.
   [[nodiscard]] Vec3d beside(const Members& facets, double side) const {
     const Index f = *std::ranges::max_element(
         facets, {}, [&](Index each) { return length(area_vector(corners_of(each))); });
@@ -165,7 +165,7 @@ class Winder {
            normal * (side * signs_[f] * 0.1 * mesh_.tolerance);
   }
 
-  /// Those that a ray from the point crosses an odd number of times.
+  /// The shells that contain a point: those that a ray from it crosses an odd number of times.
   [[nodiscard]] std::set<Index> shells_at(const Vec3d& point) const {
     std::set<Index> shells;
     for (const Crossing& crossing : crossings(point, askew)) {
@@ -175,7 +175,8 @@ class Winder {
     return shells;
   }
 
-  /// Those that hold a point of the shell, and that none of its edges reaches.
+  /// The shells that enclose `shell`: they contain one of its points, and none of its edges crosses
+  /// them.
   [[nodiscard]] std::set<Index> shells_around(const Members& shell) const {
     std::set<Index> around = shells_at(beside(shell, -1));
     around.erase(shell_of_[shell[0]]);
@@ -196,7 +197,8 @@ class Winder {
   std::map<Edge, std::vector<Use>> uses_;
   std::vector<Triangle> leaves_;  ///< `flat` holds the number of the facet
   std::vector<BvhNode> nodes_;
-  std::vector<int> signs_;  ///< of each facet: 1 if it is wound out of its shell, -1, or 0
+  /// For each facet: 1 if it faces out of its shell, -1 if in, 0 if dropped.
+  std::vector<int> signs_;
   std::vector<Index> shell_of_;
   std::vector<Members> shells_;
 };

@@ -8,14 +8,15 @@
 namespace scree {
 
 struct WoundMesh {
-  Soup triangles;  ///< counter-clockwise, as seen from where there is no matter
-  /// A point at which no winding fits, since the surface passes through itself.
+  Soup triangles;  ///< counter-clockwise, as seen from outside the solid
+  /// A point where the surface passes through itself, so that no winding is consistent.
   std::optional<Vec3d> tangle;
-  /// A point of a cavity that the file winds like the shell around it, and so may mean as matter.
+  /// A point on an inner shell that the file winds like the shell around it. It is taken as a
+  /// cavity, but may be meant as solid.
   std::optional<Vec3d> doubtful_cavity;
 };
 
-/// The mesh has no loose edges. A shell that lies wholly within another is a cavity.
+/// The mesh must have no loose edges. A shell that lies wholly within another is a cavity.
 WoundMesh wind_outwards(const StitchedMesh& mesh);
 
 }  // namespace scree

@@ -5,14 +5,14 @@
 
 namespace scree {
 
-/// A piece of matter. One of negative volume is a hole.
+/// The volume, centroid and inertia of a solid of uniform density. A negative volume is a hole.
 struct Lump {
   double volume = 0;
   Vec3d centre;
   Tensor gyration;  ///< inertia about the centre ÷ mass
 };
 
-/// The inertia ÷ mass of a point at the end of `arm`.
+/// The inertia tensor ÷ mass of a point at the offset `arm`.
 inline Tensor gyration_of_point(const Vec3d& arm) {
   return {{square(arm.y) + square(arm.z), 0 - arm.y * arm.x, 0 - arm.z * arm.x},
           {0 - arm.x * arm.y, square(arm.z) + square(arm.x), 0 - arm.z * arm.y},
@@ -21,7 +21,7 @@ inline Tensor gyration_of_point(const Vec3d& arm) {
 
 inline Tensor sum_of(const Tensor& a, const Tensor& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 
-/// Sums weighted points.
+/// Accumulates the zeroth, first and second moments of volume over quadrature points.
 class Moments {
  public:
   void add(const Vec3d& point, double volume) {

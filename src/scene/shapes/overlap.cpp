@@ -13,7 +13,7 @@ namespace {
 /// A solid in the grid's axes, where the lines run along z.
 struct Target {
   BodyShape part;
-  Box shadow;  ///< flat, in x and y
+  Box shadow;  ///< its bounding rectangle in x and y
 };
 
 struct Hit {
@@ -21,7 +21,7 @@ struct Hit {
   Chord chord;
 };
 
-/// Whether a plane across one of the first one's own axes parts them, as it does parts that abut.
+/// Separating-axis test on the first solid's three axes. It also holds for parts that only abut.
 bool is_beside(const BodyShape& first, const BodyShape& second, const Geometry& geometry) {
   const Convex a = convex_of(geometry, {first.shape, first.pose}, first.pose);
   const Convex b = convex_of(geometry, {second.shape, second.pose}, first.pose);
@@ -37,7 +37,7 @@ bool is_beside(const BodyShape& first, const BodyShape& second, const Geometry& 
 
 bool may_overlap(std::span<const BodyShape> solids, const Geometry& geometry) {
   for (std::size_t a = 0; a < solids.size(); ++a) {
-    if (solids[a].shape.is_free) return true;  // a mesh may have shells that do
+    if (solids[a].shape.is_free) return true;  // a mesh's own shells may overlap
     for (std::size_t b = 0; b < a; ++b) {
       const double distance = length(solids[a].pose.position - solids[b].pose.position);
       if (distance >= (1 - 1e-9) * (solids[a].shape.bound + solids[b].shape.bound)) continue;
@@ -60,6 +60,7 @@ Target target_of(const BodyShape& part, const Pose& grid, const HostGeometry& ge
            {support(solid, {1, 0, 0}).x, support(solid, {0, 1, 0}).y, 0}}};
 }
 
+/// Integrates the union of the solids, and their overlap, along a grid of lines.
 class Scan {
  public:
   /// With `density` times the usual number of lines.
@@ -135,7 +136,7 @@ class Scan {
     }
   }
 
-  /// By Gauss's rule of two points.
+  /// Integrates along a chord by two-point Gauss quadrature.
   void add(Moments& moments, double x, double y, const Chord& chord) const {
     if (chord.is_empty()) return;
     const double half = (chord.leave - chord.enter) / 2;
@@ -154,13 +155,14 @@ class Scan {
 std::optional<Overlap> measure_overlap(std::span<const BodyShape> solids,
                                        const HostGeometry& geometry) {
   if (!may_overlap(solids, view_of(geometry))) return std::nullopt;
-  // Askew to any likely face: along a face, the chords' lengths would jump, and converge slowly.
+  // The grid is tilted against any likely face. If lines ran along a face, the lengths of their
+  // chords would jump, and the integral would converge slowly.
   const Pose grid{solids[0].pose.position, normalised({0.83, {0.37, -0.29, 0.19}})};
   std::vector<Target> targets;
   for (const BodyShape& part : solids) targets.push_back(target_of(part, grid, geometry));
   std::optional<Scan> scan(std::in_place, targets, geometry, 1);
   if (scan->excess.volume() <= 1e-9 * scan->whole.volume()) return std::nullopt;
-  // Most lines miss a slender frame.
+  // Most lines miss a slender frame, so scan again with more of them if too few hit.
   constexpr double enough_hits = 1e4;
   if (const double hits = scan->hits; hits < enough_hits)
     scan.emplace(targets, geometry, min(3 * enough_hits / hits, 100.0));

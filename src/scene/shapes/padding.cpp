@@ -1,5 +1,6 @@
-// The surface is cut into scraps. Spheres are inscribed at some of those that are still bare, and
-// those that cover the most are kept.
+// A greedy set cover. The surface is cut into small subtriangles. In each round, spheres are
+// inscribed at some of those that are still uncovered, and the spheres that cover the most are
+// kept.
 #include "src/scene/shapes/padding.hpp"
 
 #include <fmt/format.h>
@@ -18,13 +19,13 @@ namespace {
 using Corners = Soup::value_type;
 
 constexpr std::size_t most_scraps = 1 << 22;
-// In each round.
+// For each round: how many spheres are tried, and on how many subtriangles they are scored.
 constexpr std::size_t candidates = 256;
 constexpr std::size_t judges = 2048;
 
 struct Scrap {
   Corners corners;
-  Index triangle = 0;  ///< from which it was cut
+  Index triangle = 0;  ///< the mesh triangle from which it was cut
 };
 
 Vec3d middle_of(const Corners& corners) { return (corners[0] + corners[1] + corners[2]) / 3.0; }
@@ -67,7 +68,7 @@ class Padding {
                                  error_, limits::parts_of_a_shape));
   }
 
-  /// Until a sphere that touches a scrap's middle is sure to cover it.
+  /// Bisects a subtriangle until a sphere that touches its centroid is sure to cover it.
   void cut(Scrap scrap) {
     Corners& corners = scrap.corners;
     const auto edge = [&](int k) { return length(corners[(k + 1) % 3] - corners[k]); };
@@ -82,7 +83,8 @@ class Padding {
     cut({{middle, corners[1], corners[2]}, scrap.triangle});
   }
 
-  /// By counting crossings, since files often wind some triangles the wrong way.
+  /// A triangle's inward normal. It is found by counting ray crossings, since files often wind some
+  /// triangles the wrong way.
   Vec3d inwards(Index triangle) {
     if (inwards_[triangle] != Vec3d{}) return inwards_[triangle];
     const Vec3d area = area_vector(triangles_[triangle]);
@@ -96,7 +98,8 @@ class Padding {
     return inwards_[triangle] = leads_in ? normal : -normal;
   }
 
-  /// The largest sphere within the mesh that touches the scrap's middle, grown by the error.
+  /// The largest sphere inside the mesh that touches the subtriangle's centroid, grown by the
+  /// error.
   BodyShape inscribe(const Scrap& scrap) {
     const Vec3d start = middle_of(scrap.corners);
     const Vec3d way = inwards(scrap.triangle);
@@ -131,7 +134,8 @@ class Padding {
     return chosen;
   }
 
-  /// A sphere's gain can only fall, so it is counted again only when it comes to the top.
+  /// One round of lazy greedy selection. A sphere's gain can only fall, so it is counted again only
+  /// when it reaches the top of the queue.
   void add_some() {
     std::vector<Scrap> jury = sample(judges);
     std::vector<BodyShape> offers;
@@ -162,7 +166,7 @@ class Padding {
   HostGeometry geometry_;
   Shape mesh_;
   Soup triangles_;
-  std::vector<Vec3d> inwards_;  ///< of each triangle; zero until it is needed
+  std::vector<Vec3d> inwards_;  ///< each triangle's inward normal; zero until it is needed
   std::vector<Scrap> bare_;
 };
 

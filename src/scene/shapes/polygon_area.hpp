@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// Along the normal about which the corners run counter-clockwise, and as long as the area. The
+/// The normal about which the corners run counter-clockwise, with the area as its length. The
 /// polygon may be concave, or a little warped.
 inline Vec3d area_vector(std::span<const Vec3d> corners) {
   Vec3d twice;

@@ -21,8 +21,8 @@ struct Surface {
   }
 };
 
-/// In the shape's own axes, and empty for a plane. A round solid has `sectors` around its axis, a
-/// multiple of 4.
+/// Tessellates a shape in its own axes; a plane gives no triangles. A round solid has `sectors`
+/// around its axis, which must be a multiple of 4.
 Surface surface_of(const Shape& shape, const HostGeometry& geometry, std::int64_t sectors);
 
 }  // namespace scree

@@ -13,7 +13,7 @@ namespace {
 
 Tensor diagonal(double x, double y, double z) { return {{x, 0, 0}, {0, y, 0}, {0, 0, z}}; }
 
-/// From the means of x², y² and z².
+/// The inertia tensor ÷ mass in principal axes, from the means of x², y² and z².
 Tensor gyration_of_means(const Vec3d& means) {
   return diagonal(means.y + means.z, means.z + means.x, means.x + means.y);
 }
@@ -29,8 +29,8 @@ Lump capsule_lump(double radius, double height) {
   return {volume, {}, gyration_of_means({across, across, along})};
 }
 
-/// That between a triangle and the origin. A twentieth at each corner and the rest at the centroid
-/// integrate any quadratic exactly.
+/// Adds the tetrahedron between a triangle and the origin. Weights of 1/20 at each corner and 4/5
+/// at the centroid integrate any quadratic exactly.
 void add_tetrahedron(const Vec3d& a, const Vec3d& b, const Vec3d& c, Moments& moments) {
   const double volume = dot(a, cross(b, c)) / 6;
   for (const Vec3d& point : {Vec3d{}, a, b, c}) moments.add(point, volume / 20);
@@ -93,7 +93,7 @@ Lump placed_lump(const BodyShape& part, const HostGeometry& geometry) {
   return lump;
 }
 
-/// By the theorem of parallel axes.
+/// Combines the pieces by the parallel axis theorem.
 MassProperties sum_of(const std::vector<Lump>& lumps, double density) {
   double volume = 0;
   Vec3d moment;
@@ -113,7 +113,8 @@ MassProperties sum_of(const std::vector<Lump>& lumps, double density) {
   return total;
 }
 
-/// A balanced wheel must count as balanced, in spite of a relative `error`.
+/// Zeroes the components of the centre of mass and the products of inertia that are within the
+/// relative `error`, so that a balanced wheel is exactly balanced.
 void restore_symmetry(MassProperties& mass, double error) {
   std::array<Vec3d, 3>& inertia = mass.inertia;
   const double reach = root((inertia[0].x + inertia[1].y + inertia[2].z) / mass.mass);
@@ -127,7 +128,8 @@ void restore_symmetry(MassProperties& mass, double error) {
   }
 }
 
-/// From a point in the shape's axes. For an ellipsoid about another centre, it is an upper bound.
+/// The greatest distance of the shape from a point in its own axes. For an ellipsoid it is only an
+/// upper bound, unless the point is the centre.
 double furthest_from(const Vec3d& point, const Shape& shape, const HostGeometry& geometry) {
   const Vec3d corner = highest(point, -point) + shape.size / 2.0;
   switch (shape.type) {
@@ -157,7 +159,7 @@ MassProperties mass_of(std::span<const BodyShape> solids, const HostGeometry& ge
   std::vector<Lump> lumps;
   for (const BodyShape& part : solids) lumps.push_back(placed_lump(part, geometry));
   const std::optional<Overlap> overlap = measure_overlap(solids, geometry);
-  // The smaller integral has the smaller error.
+  // Use the smaller of the two numerical integrals, which has the smaller error.
   if (overlap && overlap->excess.volume < overlap->whole.volume) {
     lumps.push_back(overlap->excess);
     lumps.back().volume *= -1;

@@ -7,11 +7,11 @@
 
 namespace scree {
 
-/// Exact, unless parts overlap: what they share counts once, to about one part in 10⁴.
+/// Exact, unless parts overlap. Their common volume then counts once, to about one part in 10⁴.
 MassProperties mass_of(std::span<const BodyShape> solids, const HostGeometry& geometry,
                        double density);
 
-/// The same solids as a grain.
+/// Makes a grain shape of the solids, centred on their centre of mass.
 GrainShape grain_shape_of(std::vector<BodyShape> solids, const HostGeometry& geometry);
 
 }  // namespace scree

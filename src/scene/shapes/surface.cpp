@@ -5,7 +5,8 @@
 namespace scree {
 namespace {
 
-/// The square of a plane, whose pose in the world is given, that lies under a box in the world.
+/// A square in the plane that covers the projection of `view`. `pose` and `view` are in world
+/// coordinates, and the result is in the plane's axes.
 Surface plane_surface(const Vec3d& normal, const Pose& pose, const Box& view) {
   const Vec3d middle = to_local(pose, (view.low + view.high) / 2.0);
   const Vec3d centre = middle - normal * dot(normal, middle);
@@ -36,7 +37,8 @@ void append(Surface& whole, const Surface& part, const Pose& pose) {
 
 Surface part_surface(const Scene& scene, const BodyTable& body, const BodyShape& part,
                      const Box& view) {
-  // Each frame holds all the spheres of a large clump, and all the wheels of a fleet.
+  // Use fewer sectors for large clumps and for scenes of many bodies, since every frame holds them
+  // all.
   const std::int64_t sectors = body.shapes.size() > 256 || scene.bodies.size() > 1024 ? 12 : 32;
   const bool is_plane = part.shape.type == ShapeType::plane && !is_empty(view);
   Surface surface = is_plane ? plane_surface(part.shape.normal, body.pose * part.pose, view)

@@ -6,9 +6,9 @@
 namespace scree {
 namespace {
 
-/// The law of a bond is that of small strains.
+/// The largest strain at the tensile strength. The bond law assumes small strains.
 constexpr double most_stretch = 0.05;
-/// Young's modulus ÷ the strength, about as in rock.
+/// The default ratio of Young's modulus to strength, about as in rock.
 constexpr double usual_stiffness = 2000;
 
 Index read_bonded_table(const Field& name, const Scene& scene) {
@@ -23,7 +23,8 @@ Index read_bonded_table(const Field& name, const Scene& scene) {
   return group;
 }
 
-/// That of the softest elastic material among its grains, if there is one.
+/// A bond's default Young's modulus: that of the softest elastic material among its grains, or else
+/// a multiple of its strength.
 double usual_modulus(const BondTable& bond, const Scene& scene) {
   double softest = infinity;
   for (const Index group : bond.groups) {

@@ -6,7 +6,8 @@
 namespace scree {
 namespace {
 
-/// The cell is a sample of an endless bed, in which nothing has a place of its own.
+/// The cell is a sample of an infinite bed, so it cannot hold anything with a fixed position, such
+/// as a body, a sink or an inlet.
 void require_grains_alone(const Table& top, const Field& cell, const Scene& scene) {
   const auto refuse_if = [&](bool is_there, std::string_view kind, const std::string& name) {
     if (!is_there) return;

@@ -55,7 +55,7 @@ void read_limits(const Field& field, Coordinate coordinate, Drive& drive) {
   }
   if (coordinate == Coordinate::turn_or_slide) return;
   if (drive.high == 0) ends[1].refuse("must be positive");
-  // A distance with no limit at all would be held.
+  // A distance joint with no finite limit would keep its length, so give it the lower limit 0.
   if (coordinate == Coordinate::distance) drive.low = max(drive.low, 0.0);
 }
 

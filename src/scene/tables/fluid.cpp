@@ -1,4 +1,4 @@
-// [fluid]: a flow that acts on the bodies, and that they do not change.
+// [fluid]: a prescribed flow that acts on the bodies (one-way coupling).
 #include <fmt/format.h>
 #include <xxhash.h>
 
@@ -10,7 +10,7 @@ namespace {
 
 constexpr double vast = 1e18;
 
-/// A box that fills a period has no faces across it.
+/// The region that holds fluid. A box that spans a whole period is made unbounded along that axis.
 Region read_wet_region(const Field& field, const Periodicity& periodicity) {
   Region region = read_region(field);
   auto* box = std::get_if<BoxRegion>(&region);
@@ -23,7 +23,8 @@ Region read_wet_region(const Field& field, const Periodicity& periodicity) {
   return region;
 }
 
-/// The scene as run records what the file held, so that no run is resumed with another flow.
+/// Also writes a checksum of the field into the scene as run, so that no run is resumed with
+/// another flow.
 void read_flow_field(const Table& table, const Field& file, FluidTable& fluid) {
   fluid.file = read_path(file, "three formulas, or the path of a VTK file");
   fluid.field = std::make_shared<FlowField>(read_flow_file(fluid.file, file.place()));

@@ -19,7 +19,8 @@ std::pair<double, double> read_range(const Field& field, const limits::Range& ra
   return found;
 }
 
-/// With diameters in place of radii. Laboratories list the coarsest sieve first.
+/// Reads a sieve curve, finest first. Each `radius` still holds a diameter. The list may be in
+/// either order, since laboratories put the coarsest sieve first.
 std::vector<SievePoint> read_sieve_points(const Field& field) {
   std::vector<SievePoint> curve;
   for (const Field& item : field.list()) {

@@ -71,7 +71,7 @@ BoxRegion region_around(const GrainLayout& layout, double radius) {
   return {box.low, box.high};
 }
 
-/// The one of the `keys` that a table has, if any.
+/// The one of `keys` that the table has, if any. Refuses a table that has more than one.
 std::optional<Field> find_one_of(const Table& table, const Words& keys) {
   for (auto key = keys.begin(); key != keys.end(); ++key) {
     std::optional<Field> found = table.find(*key);
@@ -89,7 +89,7 @@ Feed read_feed(const Field& rate) {
   return feed;
 }
 
-/// Of grains that are placed at random, or poured. Returns the key that says how many.
+/// Reads how many grains are placed at random or poured. Returns the key that gives the amount.
 Field read_amount(const Table& table, GrainFill& fill) {
   const std::optional<Field> amount = find_one_of(table, {"count", "mass", "solid_fraction"});
   const std::optional<Field> rate = find_one_of(table, {"rate", "mass_rate"});
@@ -163,7 +163,7 @@ bool makes_grains(const Table& table) {
       [&](std::string_view key) { return table.find(key).has_value(); });
 }
 
-/// Spheres and the grains of a layout are left unturned unless they ask.
+/// Empty for random orientations. Spheres and the grains of a layout are not rotated by default.
 std::optional<Quaternion> read_orientation(const Table& table, const GrainsTable& grains) {
   if (!table.find("orientation")) {
     if (!grains.shape || table.find("layout")) return Quaternion{};

@@ -8,13 +8,14 @@
 namespace scree {
 namespace {
 
+/// Whether a type of joint takes a key.
 enum class Need : std::uint8_t { none, optional, required };
 
 struct JointKind {
   std::string_view name;
   Need anchor;
   Need axis;
-  int drives;  ///< how many of its coordinates can be limited, sprung and driven
+  int drives;  ///< how many of its coordinates can have limits, a spring and a motor
 };
 
 /// In the order of JointType.
@@ -114,7 +115,7 @@ void read_axes(const Table& table, const JointKind& kind, JointTable& joint) {
   joint.axes = {placement.vector(first), placement.vector(second)};
 }
 
-/// `start` is the coordinate's value as the scene begins.
+/// Reads a drive, and warns if `start`, the coordinate's initial value, is outside its limits.
 Drive read_drive_from(double start, const Table& table, Coordinate coordinate, Scene& scene) {
   Drive drive = read_drive(table, coordinate);
   const double rounding = 1e-7 * (1 + std::fabs(start));

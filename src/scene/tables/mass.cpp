@@ -25,8 +25,9 @@ bool is_positive_definite(const Rows& tensor) {
          dot(tensor[0], cross(tensor[1], tensor[2])) > 0;
 }
 
-/// No principal value may exceed the sum of the others, which is to say half the trace. A flat
-/// plate is at that bound, so values that were rounded to three digits get some room.
+/// Whether a real body can have this inertia: no principal value may exceed the sum of the others,
+/// and so half the trace. A flat plate is at that bound, so 0.5% is allowed for values that were
+/// rounded to three digits.
 bool is_possible(const Rows& inertia) {
   const double bound = 1.005 * (inertia[0].x + inertia[1].y + inertia[2].z) / 2;
   Rows room{-inertia[0], -inertia[1], -inertia[2]};

@@ -12,7 +12,8 @@
 namespace scree {
 namespace {
 
-/// A value that a material leaves out, so that the smaller of two is the other material's.
+/// Marks a value that a material omits. It is infinite, so that the minimum of two takes the other
+/// material's.
 constexpr double omitted = infinity;
 
 struct LawKey {
@@ -35,7 +36,7 @@ Table open_contact_table(const Field& field, Words keys) {
   return {field, keys};
 }
 
-/// `law` has the defaults.
+/// Reads the keys that the table has. The others keep their values from `law`.
 SurfaceLaw read_law(const Table& table, SurfaceLaw law) {
   for (const LawKey& key : law_keys) {
     if (const std::optional<Field> given = table.find(key.name))
@@ -57,7 +58,8 @@ SurfaceLaw with_defaults(SurfaceLaw law) {
   return law;
 }
 
-/// Of two materials. The spinning friction stays omitted if both omit it.
+/// Combines the laws of two materials by the minimum of each value. The spinning friction stays
+/// omitted if both omit it.
 SurfaceLaw smaller_of_each(SurfaceLaw a, SurfaceLaw b) {
   if (a.spinning_friction != omitted || b.spinning_friction != omitted) {
     a = spinning_as_rolling(a);
@@ -100,7 +102,7 @@ bool is_same_law(const SurfaceLaw& a, const SurfaceLaw& b) {
          });
 }
 
-/// All but its name.
+/// Reads a material's density and elastic constants. The name is left empty.
 Material read_bulk(const Table& table) {
   Material material{.density =
                         table.require("density", "in kg/m³, such as 2500").within(limits::density)};

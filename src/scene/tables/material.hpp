@@ -1,4 +1,4 @@
-// [material.NAME] and [pair.A.B]: densities, and what holds between two surfaces.
+// [material.NAME] and [pair.A.B]: bulk properties, and the contact law between two materials.
 #pragma once
 
 #include <map>
@@ -18,7 +18,8 @@ struct Liquid {
   bool operator==(const Liquid&) const = default;
 };
 
-/// Its calls come in the order in which they stand here.
+/// Reads the materials and pairs into the scene. Call its functions in the order of their
+/// declaration.
 class MaterialReader {
  public:
   explicit MaterialReader(Scene& scene) : scene_(scene) {}
@@ -26,7 +27,7 @@ class MaterialReader {
   /// The copies of one include share a material, whose name begins with `family`, unless their
   /// parameters give it other values.
   void read(const Field& materials, const std::string& family);
-  /// Gives every two materials the law that holds unless a pair has another.
+  /// Gives each pair of materials its default law, which a [pair.A.B] table may then replace.
   void combine();
   void read_pairs(const Field& pairs);
 
@@ -42,9 +43,10 @@ class MaterialReader {
   std::map<std::tuple<const Value*, Index, Index>, SurfaceLaw> pairs_;
 };
 
-/// Whether materials and pairs both have it.
+/// Whether `key` is a number of the surface law, which both materials and pairs may set.
 bool is_key_of_surface_law(std::string_view key);
-/// Whether it is such a key, and each pair of materials has the same value of it in two scenes.
+/// Whether `key` is such a key, and its value is the same in `a` and `b` for every pair of
+/// materials.
 bool agree_on(std::string_view key, const std::vector<SurfaceLaw>& a,
               const std::vector<SurfaceLaw>& b);
 

@@ -20,7 +20,7 @@ ProbeTable read_probe(const Field& field, const Scene& scene) {
   const Table table(field, {"region"});
   const Field region = table.require("region", "the box or cylinder to measure in");
   const Region shape = read_region(region);
-  // With a cell that deforms it is cut each time that it is measured.
+  // With a deforming cell, the box is clipped at each measurement instead.
   return {field.key(), std::holds_alternative<BoxRegion>(shape)
                            ? cut_to_periods(shape, scene.cell ? Periodicity{} : scene.periodicity)
                            : read_region_within(region, scene.periodicity)};

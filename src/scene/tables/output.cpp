@@ -10,8 +10,9 @@
 namespace scree {
 namespace {
 
-/// No number of seconds suits both powders and boulders. So a default interval is so many `steps`;
-/// or, where those are chosen, the round number that cuts the run into at least so many `parts`.
+/// The default of an output interval. No fixed time suits both powders and boulders, so it is
+/// `steps` time steps. With adaptive steps it is the round number that cuts the run into at least
+/// `parts` parts.
 struct Pace {
   double steps;
   double parts;

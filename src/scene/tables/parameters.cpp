@@ -15,7 +15,7 @@ class Resolver {
  public:
   Resolver(const std::vector<Field>& parameters, Scope& scope) : scope_(scope) {
     for (const Field& parameter : parameters) {
-      // Entered before it has a value, so that a misspelling of it gets a suggestion.
+      // Enter the name before it has a value, so that a misspelling of it gets a suggestion.
       const bool is_new = scope.parameters.emplace(parameter.key(), 0).second;
       if (is_new) unresolved_.emplace(parameter.key(), &parameter);
     }

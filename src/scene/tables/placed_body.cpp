@@ -1,4 +1,4 @@
-// Takes a body from the axes of its included file into the world's.
+// Transforms a body from the axes of its included file to the world's.
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {

@@ -1,4 +1,4 @@
-// The `repeat` of a shape: teeth round a wheel, or plates along a helix.
+// The `repeat` of a shape: a circular or helical pattern, such as teeth round a wheel.
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {

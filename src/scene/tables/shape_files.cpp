@@ -29,12 +29,13 @@ std::optional<Vec3d> read_stretch(const Table& table) {
   return factors;
 }
 
-/// 1 if the shape is stretched instead.
+/// The uniform `scale`; 1 if it has a factor for each axis instead.
 double read_scale(const Table& table) {
   return read_stretch(table) ? 1 : table.get("scale", {1.0}).within(limits::scale);
 }
 
-/// The scene as run records what the file held, so that no run is resumed with another shape.
+/// Writes a checksum of the file's data into the scene as run, so that no run is resumed with
+/// another shape.
 template <class Item>
 void write_checksum(const Table& table, const std::vector<Item>& items) {
   const std::uint64_t sum = XXH3_64bits(items.data(), items.size() * sizeof(Item));

@@ -1,4 +1,5 @@
-// Makes the meshes of a grain or a free body free: closed if they can be, and wound outwards.
+// Converts the meshes of a grain or a free body from walls to free meshes: closed if possible, and
+// wound outwards.
 #include <fmt/format.h>
 
 #include "kernels/failure.hpp"
@@ -85,8 +86,8 @@ void fill_closed_meshes(Parts& parts, ShapeMemory& memory, Scene& scene) {
   }
 }
 
-/// The scene's geometry must not grow: the scene as run has the mass, and so does not come here,
-/// but its vertices must have the same numbers.
+/// Works on a copy of the geometry. The scene as run has the mass written out and so skips this
+/// function, yet its vertices must get the same numbers.
 MassProperties mass_of_closed_walls(Parts parts, double density, const ShapeMemory& memory,
                                     Scene& scene) {
   HostGeometry geometry = scene.geometry;

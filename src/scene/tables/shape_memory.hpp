@@ -1,4 +1,4 @@
-// Spares the copies of an included file from building the same shapes again.
+// Caches shapes and mass properties, so that the copies of an included file build each only once.
 #pragma once
 
 #include <algorithm>
@@ -10,11 +10,11 @@
 
 namespace scree {
 
-/// Results of reading a value, by the parameters that it mentions.
+/// Caches the result of reading a value, keyed by the values of the parameters that it mentions.
 template <class Result>
 class Memo {
  public:
-  /// The results do not depend on the `unread` keys of a table.
+  /// `unread` lists the keys of a table on which the result does not depend.
   explicit Memo(Words unread = {}) : unread_(std::move(unread)) {}
 
   template <class Read>
@@ -55,12 +55,14 @@ class Memo {
   std::map<const Value*, Entry> entries_;
 };
 
+/// A mesh after its conversion to a free mesh.
 struct FreedMesh {
   BodyShape part;
-  std::string flaw;  ///< why it has no inside, as a predicate; empty if it has one
+  std::string flaw;  ///< why it has no inside, such as "encloses no volume"; empty if it has one
 };
 
-/// A mesh is read as a wall. Its body or grains table may then need it free.
+/// Where a mesh came from. Every mesh is first read as a wall, and is read again if its body or
+/// grains table needs a free mesh.
 struct MeshSource {
   std::string place;
   std::string key;
@@ -71,14 +73,14 @@ struct MeshSource {
 
 class ShapeMemory {
  public:
-  /// Of one shape's table, before it is placed within its body.
+  /// The parts of one shape table, before they are placed within their body.
   Memo<std::vector<BodyShape>> geometries{{"position", "orientation", "repeat"}};
-  /// Of a body's whole `shape`.
+  /// The parts of a body's whole `shape` key.
   Memo<std::vector<BodyShape>> lists;
-  /// By a hash of the solids and their density, so that equal bodies share one wherever they are
-  /// written: parts that overlap take milliseconds to integrate.
+  /// Keyed by a hash of the solids and their density, so that equal bodies share an entry wherever
+  /// they are written. Parts that overlap take milliseconds to integrate.
   std::map<std::pair<std::uint64_t, std::uint64_t>, MassProperties> masses;
-  std::map<Index, MeshSource> meshes;  ///< by the wall's first face
+  std::map<Index, MeshSource> meshes;  ///< keyed by the wall's `first_face`
 };
 
 }  // namespace scree

@@ -33,7 +33,8 @@ void require_default_sweeps(const Table& table, const SolverSettings& solver,
   refuse_if(solver.stabilisation.factor > 0, "stabilisation_factor");
 }
 
-/// A budget of sweeps promises a known cost, and so has no sleep unless it is asked for.
+/// Sleep is on by default only if the run chooses its sweeps, since a fixed number of sweeps
+/// promises a known cost.
 bool read_sleep(const Table& table, const Scene& scene) {
   const SolverSettings& solver = scene.solver;
   const char* const obstacle =
@@ -66,7 +67,8 @@ bool can_be_stacked(const Scene& scene) {
     return table.shape && std::ranges::any_of(table.shape->parts, is_flat_sided);
   };
   if (std::ranges::any_of(scene.grains, in_grains)) return true;
-  // Joints and guides hold exactly, so a machine's parts do not lean as loose bricks do.
+  // Only loose bodies count: joints and prescribed motions hold exactly, so a machine's parts do
+  // not lean as bricks do.
   std::vector<bool> is_loose(scene.bodies.size(), true);
   for (const JointTable& joint : scene.joints) {
     for (const Index end : joint.bodies) {
@@ -93,7 +95,7 @@ void read_solver(const Field& field, Scene& scene) {
   solver.stabilisation = read_stabilisation(table);
   solver.chooses_sweeps = !table.find("iterations") && !table.find("tolerance") &&
                           solver.method == Method::accelerated && solver.is_for_kernels();
-  // A value that is chosen as the run goes has no default to be written with the scene.
+  // A setting that is chosen during the run has no default to write into the scene as run.
   const auto is_set = [&](std::string_view key) {
     return !solver.chooses_sweeps || table.find(key);
   };

@@ -1,4 +1,4 @@
-// [world]: what acts everywhere.
+// [world]: gravity and periodic boundaries.
 #include <fmt/format.h>
 
 #include "src/scene/tables/tables.hpp"

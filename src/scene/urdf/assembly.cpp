@@ -9,11 +9,11 @@
 namespace scree::urdf {
 namespace {
 
-/// That of links to which the scene gives none.
+/// The material of links to which the scene gives none.
 constexpr const char* default_material = "default";
 
-/// The smaller friction of two materials counts, so that of what the robot touches mostly does. The
-/// density decides no mass.
+/// A contact takes the smaller friction of its two materials, so a friction of 1 mostly leaves the
+/// choice to what the robot touches. The density is never used for a mass.
 Value default_materials(const std::string& place) {
   Value materials;
   Value& material = materials.set(default_material, {});

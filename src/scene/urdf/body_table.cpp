@@ -10,7 +10,7 @@
 namespace scree::urdf {
 namespace {
 
-/// All of a robot's bodies are in it.
+/// The collision group of all of a robot's bodies.
 constexpr const char* group_of_links = "links";
 
 Pose pose_in_body(Index link, const Weldment& body, const Posture& posture) {
@@ -37,7 +37,8 @@ void anchor_paths(Value& shape, const Settings& settings) {
           .string();
 }
 
-/// A `shape` that the scene gives stands for the collisions of its own link alone.
+/// The shapes of all the body's links. A `shape` that the scene gives replaces the <collision>
+/// elements of its own link only.
 Value collision_shapes(const Weldment& body, const Robot& robot, const Posture& posture,
                        const Settings& settings) {
   Value shapes{.content = Value::List{}, .place = robot.links[body.main].place};
@@ -61,7 +62,8 @@ Value collision_shapes(const Weldment& body, const Robot& robot, const Posture& 
   return shapes;
 }
 
-/// Of all its links, by the parallel axis theorem. A link without <inertial> weighs nothing.
+/// The mass properties of all the body's links, by the parallel axis theorem. A link without
+/// <inertial> has no mass.
 Inertial total_inertial(const Weldment& body, const Robot& robot, const Posture& posture) {
   std::vector<Inertial> parts;
   Inertial total;
@@ -94,7 +96,7 @@ void write_mass(const Inertial& total, const std::optional<Field>& mass, Value& 
   const auto row = [&](const Vec3d& values) {
     return list_of({entry(values.x), entry(values.y), entry(values.z)});
   };
-  // Rounding has left it not quite symmetric, so only the upper triangle is used.
+  // Rounding leaves the tensor slightly asymmetric, so only its upper triangle is used.
   const Value inertia = x.y == 0 && x.z == 0 && y.z == 0
                             ? row({x.x, y.y, z.z})
                             : list_of({row(x), row({x.y, y.y, y.z}), row({x.z, y.z, z.z})});
@@ -111,7 +113,8 @@ bool is_held_still(Value& table) {
   return fixed != nullptr && fixed->is<bool>() && std::get<bool>(fixed->content);
 }
 
-/// For a body whose links weigh nothing. Its shapes may stand in, if their density is the user's.
+/// Refuses a body whose links have no mass, unless the scene gives it a mass, a motion, or a
+/// material whose density can fill its shapes.
 void require_other_mass(const Link& link, Value& table, const Settings& settings) {
   if (table.find("mass") != nullptr || table.find("motion") != nullptr) return;
   const bool has_shape = table.find("shape") != nullptr;
@@ -146,7 +149,7 @@ Value body_table(const Weldment& body, const Robot& robot, const Posture& postur
   Value table{.place = link.place};
   write_pose(posture.poses[body.main], table);
   if (settings.material) table.set("material", settings.material->value());
-  // Said even if false, as a body with a mesh might otherwise pass for a wall.
+  // Write `fixed` even if it is false, since a body with a mesh is otherwise fixed by default.
   if (!find_setting(own, "motion")) table.set("fixed", written_at(link.place, {body.is_fixed}));
   overlay(own, table);
   Value shapes = collision_shapes(body, robot, posture, settings);

@@ -13,7 +13,7 @@
 namespace scree::urdf {
 namespace {
 
-/// A word that is no number gives NaN.
+/// A word that is not a number gives NaN.
 std::vector<double> numbers_in(const std::string& text) {
   std::vector<double> numbers;
   std::istringstream words(text);

@@ -22,9 +22,9 @@ class Element {
   [[nodiscard]] std::string place() const { return place(node_->GetLineNum()); }
   [[nodiscard]] std::string place(int line) const;
 
-  /// All of them, if `name` is null.
+  /// The child elements with this name, or all of them if `name` is null.
   [[nodiscard]] std::vector<Element> children(const char* name = nullptr) const;
-  /// Refuses a second one.
+  /// The child with this name, if any. Refuses a second one.
   [[nodiscard]] std::optional<Element> child(const char* name) const;
   [[nodiscard]] Element required_child(const char* name) const;
 
@@ -34,7 +34,7 @@ class Element {
   [[nodiscard]] std::vector<double> numbers(const char* attribute, std::size_t count) const;
   [[nodiscard]] double number(const char* attribute) const { return numbers(attribute, 1)[0]; }
   [[nodiscard]] double number(const char* attribute, double fallback) const;
-  /// The same, but it may be infinite.
+  /// As `number`, but the value may be infinite.
   [[nodiscard]] double bound(const char* attribute, double fallback) const;
   [[nodiscard]] Vec3d vector(const char* attribute) const;
   [[nodiscard]] Vec3d vector(const char* attribute, const Vec3d& fallback) const;

@@ -42,7 +42,8 @@ Value motor_of_follower(const Mimic& mimic, const Robot& robot) {
   return written_at(mimic.place, std::move(motor));
 }
 
-/// Some exporters write 0, and some -1, for a bound that nobody has chosen.
+/// Gives a motor the effort and velocity bounds of <limit>, unless it has its own. A bound of 0 or
+/// less is refused: some exporters write 0 or -1 where none was chosen.
 void bound_motor(const Joint& joint, const Settings& settings, Value& motor) {
   const auto bound = [&](const char* key, const char* attribute, double most) {
     if (motor.find(key) != nullptr || most == infinity) return;

@@ -8,8 +8,9 @@ namespace {
 constexpr std::string_view package_scheme = "package://";
 constexpr std::string_view file_scheme = "file://";
 
-/// A package that the scene does not place is a folder of its name, in the robot's or one above. A
-/// name without a package is of a file beside the robot's.
+/// Resolves a package:// name. A package that is not in the include's `packages` is sought as a
+/// folder of that name, in the URDF's folder and those above it. A name without a package is a file
+/// beside the URDF.
 std::filesystem::path path_in_package(const std::string& filename, const std::string& place,
                                       const Settings& settings) {
   const std::string path = filename.substr(package_scheme.size());
@@ -19,7 +20,8 @@ std::filesystem::path path_in_package(const std::string& filename, const std::st
       std::filesystem::path(path.substr(package.size())).relative_path();
   if (settings.packages.contains(package)) return settings.packages.at(package) / within;
   std::error_code is_missing;
-  std::optional<std::filesystem::path> nearest;  // where its reader will report it missing
+  // The fallback, which its reader will report missing.
+  std::optional<std::filesystem::path> nearest;
   for (auto folder = std::filesystem::weakly_canonical(
            std::filesystem::absolute(settings.robot_folder / "."), is_missing);
        ; folder = folder.parent_path()) {

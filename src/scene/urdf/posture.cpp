@@ -7,7 +7,8 @@
 namespace scree::urdf {
 namespace {
 
-/// Of a joint that mimics none: as the scene says, or else as near to 0 as its limits allow.
+/// The initial coordinate of a joint without <mimic>: the scene's `start`, or else as near to 0 as
+/// its limits allow.
 double own_start(Index number, const Robot& robot, const Settings& settings) {
   const std::optional<Field>& table = settings.joints[number];
   if (const auto start = find_setting(table, "start")) return start->within(limits::component);
@@ -20,8 +21,9 @@ double own_start(Index number, const Robot& robot, const Settings& settings) {
   return range ? min(max(0.0, range->first), range->second) : 0;
 }
 
-/// A follower is driven by a motor of its own, which puts no load on its leader. That is right only
-/// if the leader's own motor sets its position or its speed.
+/// The initial coordinate of any joint. A <mimic> joint is driven by a motor of its own, which puts
+/// no load on its leader. That is right only if the leader's motor sets its position or its speed,
+/// so other cases are refused.
 double start_of(Index number, const Robot& robot, const Settings& settings) {
   const std::optional<Mimic>& mimic = robot.joints[number].mimic;
   if (!mimic) return own_start(number, robot, settings);
@@ -62,7 +64,7 @@ Pose pose_in_parent(const Joint& joint, double coordinate) {
          (joint.type == Joint::Type::prismatic ? Pose{move} : Pose{{}, turned({}, move)});
 }
 
-/// A link that is more than a frame.
+/// Whether a link has shapes or mass, and so is more than a reference frame.
 bool has_substance(const Link& link) {
   return !link.collisions.empty() || (link.inertial && link.inertial->mass > 0);
 }

@@ -17,7 +17,7 @@ struct Posture {
   std::vector<double> coordinates;  ///< of each joint
   std::vector<Pose> poses;          ///< of each link, in the root's axes
   std::vector<Weldment> bodies;     ///< from the root outward
-  std::vector<Index> body_of;       ///< each link
+  std::vector<Index> body_of;       ///< for each link, its index in `bodies`
 };
 
 Posture posture_of(const Robot& robot, const Settings& settings);

@@ -146,7 +146,7 @@ Limit read_limit_of(const Element& joint) {
   return limit;
 }
 
-/// All but its name, its links and its leader.
+/// Reads all of a joint except its name, its links and its <mimic>.
 Joint read_joint_alone(const Element& element) {
   Joint joint{.place = element.place(), .type = read_type(element), .origin = read_origin(element)};
   // Exporters give a fixed joint an axis, limits and dynamics too, none of which can act on it.

@@ -1,4 +1,5 @@
-// What a URDF file says: a tree of links and joints. Each name is one that a scene may have.
+// The contents of a URDF file: a tree of links and joints. Punctuation in names is replaced, to
+// suit a scene.
 #pragma once
 
 #include <filesystem>
@@ -28,7 +29,7 @@ struct Link {
   std::string place;
   std::optional<Inertial> inertial;
   std::vector<Collision> collisions;
-  Index joint = no_index;  ///< of which it is the child
+  Index joint = no_index;  ///< the joint of which it is the child
 };
 
 /// The joint's coordinate is `multiplier` × that of `leader` + `offset`.
@@ -54,7 +55,7 @@ struct Joint {
   Type type = Type::fixed;
   Index parent = 0;
   Index child = 0;
-  Pose origin;          ///< of the child in the parent's axes, where the coordinate is 0
+  Pose origin;          ///< the child's pose in the parent's axes, at the coordinate 0
   Vec3d axis{1, 0, 0};  ///< a unit vector in the child's axes
   Limit limit;
   double damping = 0;

@@ -1,4 +1,4 @@
-// What an `[include.NAME]` says about its robot, besides where it stands.
+// The URDF-specific keys of an `[include.NAME]`.
 #pragma once
 
 #include <map>

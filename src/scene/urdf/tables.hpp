@@ -6,11 +6,11 @@
 
 namespace scree::urdf {
 
-/// It has no `material` unless the scene gives one.
+/// The table has no `material` unless the scene gives one.
 Value body_table(const Weldment& body, const Robot& robot, const Posture& posture,
                  const Settings& settings);
 
-/// Empty for a joint that is floating, or that a weld or fixed bodies stand for.
+/// Empty for a floating joint, a joint within one welded body, and a joint whose child is fixed.
 std::optional<Value> joint_table(Index number, const Robot& robot, const Posture& posture,
                                  const Settings& settings);
 

@@ -15,7 +15,7 @@ struct Contents {
   Words children;
 };
 
-/// robot.cpp reads exactly these.
+/// The supported elements, with their attributes and children. robot.cpp reads exactly these.
 const std::map<std::string_view, Contents>& honoured() {
   static const std::map<std::string_view, Contents> elements{
       {"robot", {{"name", "version"}, {"link", "joint"}}},
@@ -68,7 +68,8 @@ class Screening {
       } else if (std::ranges::count(contents.children, name) > 0) {
         visit(child);
       } else {
-        // To skip a stray <origin> by that name alone would take all the others with it.
+        // Name a misplaced element such as <origin> with its parent, since skipping it by its bare
+        // name would also skip the valid ones.
         note(honoured().contains(name) ? in_full : name, fmt::format("<{}>", excerpt(name)),
              element, child.node().GetLineNum(), nearest_word(name, contents.children));
       }
@@ -112,7 +113,7 @@ class Screening {
     }
   }
 
-  /// Such as the numbers of <origin>0 0 1</origin>.
+  /// Reports text inside an element, such as the numbers of <origin>0 0 1</origin>.
   void visit_text(const Element& element) {
     for (const tinyxml2::XMLNode* node = element.node().FirstChild(); node != nullptr;
          node = node->NextSibling()) {
@@ -123,7 +124,8 @@ class Screening {
     }
   }
 
-  /// One list may serve several files, so a name that this one lacks need not be a mistake.
+  /// The name in the file of which `skipped` seems a misspelling. The test is strict, since one
+  /// `skip` list may serve several files.
   [[nodiscard]] std::optional<std::string_view> misspelt_by(const std::string& skipped) const {
     if (met_.contains(skipped)) return std::nullopt;
     Words alike;
@@ -133,7 +135,7 @@ class Screening {
     return nearest_word(skipped, alike);
   }
 
-  /// Whether the scene skips it.
+  /// Records that the file has this name, and returns whether the scene skips it.
   bool meet(const std::string& name) {
     met_.insert(name);
     return std::ranges::count(skip_, name, &Field::text) > 0;
@@ -151,8 +153,8 @@ class Screening {
 
   const Field& include_;
   std::vector<Field> skip_;
-  std::set<std::string> met_;            ///< all that `skip` could name
-  std::vector<std::string> unhonoured_;  ///< as `skip` names them
+  std::set<std::string> met_;            ///< every name seen, in the form that `skip` uses
+  std::vector<std::string> unhonoured_;  ///< the unsupported names, in the same form
   std::vector<std::string> descriptions_;
   std::string first_place_;
 };

@@ -1,4 +1,4 @@
-// Which of URDF's elements and attributes are honoured. Any other must be skipped by name.
+// The URDF elements and attributes that Scree supports. The user must list any other in `skip`.
 #pragma once
 
 #include "src/scene/document/field.hpp"
@@ -6,8 +6,8 @@
 
 namespace scree::urdf {
 
-/// Removes from `robot` what the `skip` of `include` names. If anything is left that would not be
-/// honoured, one error names it all.
+/// Removes from `robot` what the `skip` of `include` names. If anything unsupported is left, one
+/// error lists it all.
 void screen(const Element& robot, const Field& include);
 
 }  // namespace scree::urdf
