@@ -16,7 +16,7 @@ constexpr const char* film_list = "film-list.partial";
 constexpr const char* unfinished_film = "film.mp4.partial";
 
 std::vector<std::string> ffmpeg_words(double rate, const std::string& comment, bool has_x264) {
-  // Players want even sides, and must be told how the colours were converted.
+  // Video players need an even width and height, and must be told the colour matrix.
   constexpr const char* filters =
       "scale=ceil(iw/2)*2:ceil(ih/2)*2:out_color_matrix=bt709,format=yuv420p";
   const std::vector<std::pair<std::string, std::string>> options{
@@ -72,7 +72,8 @@ FilmOutcome make_film(const FilmOrder& order) {
   OpenFile(order.folder / film_list, OpenFile::Mode::create).write_at(0, list);
   std::optional<ChildOutcome> ffmpeg;
   for (const bool has_x264 : {true, false}) {
-    // Within the folder, it never reads that folder's name as a pattern, a protocol or an option.
+    // ffmpeg runs inside the folder, so that it cannot mistake the folder's name for a pattern, a
+    // protocol or an option.
     ffmpeg = run_child(ffmpeg_words(order.rate, comment, has_x264), order.folder);
     if (!ffmpeg) return FilmOutcome::no_ffmpeg;
     if (!ffmpeg->has_succeeded) continue;

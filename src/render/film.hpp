@@ -13,15 +13,16 @@ struct FilmOrder {
   std::string name;
   std::vector<std::string> pictures;  ///< in that folder, with plain names
   double rate = 0;                    ///< pictures a second
-  std::uint64_t stamp = 0;            ///< of them all
+  std::uint64_t stamp = 0;            ///< a hash of the stamps of all the pictures
 };
 
 enum class FilmOutcome : std::uint8_t { made, was_done, no_ffmpeg };
 
-/// Whether `make_film` wrote it.
+/// Whether `make_film` wrote this file.
 bool is_own_film(const std::filesystem::path& film);
 
-/// Throws a RunError with ffmpeg's last words if that fails. An earlier film then stays.
+/// If ffmpeg fails, this throws a RunError with its last line of errors, and keeps any earlier
+/// film.
 FilmOutcome make_film(const FilmOrder& order);
 
 }  // namespace scree::render

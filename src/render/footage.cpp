@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// False for NaN too.
+/// Whether the magnitude is below 10¹⁵. False for NaN.
 bool is_modest(double number) { return std::fabs(number) < 1e15; }
 
 bool is_sound(const Pose& pose) {
@@ -39,7 +39,7 @@ bool is_there(const fs::path& path) {
   return fs::status(path, told_when_it_is_read).type() != fs::file_type::not_found;
 }
 
-/// A run lists the grains of a frame a moment before its bodies.
+/// Whether the last frame still lacks its named bodies, which a run lists just after its grains.
 bool awaits_its_bodies(const Footage& footage) {
   const fs::path list = footage.folder / file_names::body_frames;
   return grain_groups_of(footage.cast) < footage.cast.actors.size() &&

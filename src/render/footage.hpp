@@ -12,7 +12,7 @@ namespace scree::render {
 struct Posed {
   Index group = 0;
   Pose pose;
-  // These are for grains.
+  // The remaining members are set only for grains.
   BodyId id = 0;
   double radius = 0;
   double speed = 0;
@@ -20,23 +20,23 @@ struct Posed {
   double force = 0;
 };
 
-/// Its members throw an InputError that names the damaged file.
+/// One recorded frame. Its members throw an InputError that names the damaged file.
 class Frame {
  public:
-  /// `bodies` is not read if the cast has none.
+  /// The file `bodies` is not read if the catalogue has no named bodies.
   Frame(const std::filesystem::path& grains, const std::filesystem::path& bodies, const Cast& cast);
 
   [[nodiscard]] std::size_t grain_count() const { return file_.points(); }
-  /// Refuses a frame that was written without a column. `purpose` is what needs it.
+  /// Throws if the frame was written without this column. `purpose` names what needs it.
   void require_column(std::string_view name, std::string_view purpose) const;
-  /// What the frame has no column for is 0, or unturned.
+  /// Values for which the frame has no column are 0, or the identity for the orientation.
   [[nodiscard]] Posed grain(std::size_t i) const;
   [[nodiscard]] std::optional<Posed> find_grain(BodyId id) const;
   /// The named bodies that are active.
   [[nodiscard]] const std::vector<Posed>& bodies() const { return bodies_; }
-  /// Of a named body, active or not.
+  /// The pose of a named body, active or not.
   [[nodiscard]] const Pose& pose_of(Index group) const { return poses_[group - grain_groups_]; }
-  /// A hash of all that it shows. This reads the whole frame.
+  /// A hash of the frame's contents. This reads the whole frame.
   [[nodiscard]] std::uint64_t digest() const;
 
  private:
@@ -61,15 +61,16 @@ class Frame {
   std::vector<Posed> bodies_;
 };
 
+/// The list of a run's frames, and the catalogue of its groups.
 struct Footage {
   std::filesystem::path folder;
-  std::vector<vtk::Listed> frames;  ///< those that were whole when it was read
+  std::vector<vtk::Listed> frames;  ///< those that were complete when the list was read
   Cast cast;
 
   [[nodiscard]] Frame frame(std::size_t number) const;
 };
 
-/// Without frames if the run has written none. Throws InputError.
+/// The result has no frames if the run has written none. Throws InputError.
 Footage read_footage(const std::filesystem::path& folder);
 
 }  // namespace scree::render

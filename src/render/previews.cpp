@@ -18,7 +18,7 @@ Look preview_look(const Footage& footage, int width, int height) {
   try {
     return read_look(footage.folder / images_folder / last_look, quick, footage.cast);
   } catch (const InputError&) {
-    // There is none, or it names what another run in this folder had.
+    // There is no saved look, or it names groups of another run that was in this folder.
     return read_look({}, quick, footage.cast);
   }
 }

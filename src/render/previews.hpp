@@ -12,10 +12,10 @@ struct Preview {
   std::string jpeg;
 };
 
-/// Up to `count` frames of the run in `folder`, spread over its time and ending with its last, in
-/// the look of its last `scree render` if there was one. Empty if it has no frames, or if this
-/// build cannot render. Throws InputError if they cannot be read. With a `thread_count` of 0 it
-/// takes all cores.
+/// Renders up to `count` frames of the run in `folder`, spread over its time and ending with its
+/// last. It uses the look of the last `scree render`, if there was one. Empty if the run has no
+/// frames, or if this build cannot render. Throws InputError if the frames cannot be read. A
+/// `thread_count` of 0 uses all cores.
 std::vector<Preview> previews_of(const std::filesystem::path& folder, int count, int width,
                                  int height, int thread_count);
 

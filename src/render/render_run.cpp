@@ -20,9 +20,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// One picture to draw. It is done if its file exists and carries the same stamp.
 struct Shot {
   std::size_t frame;
-  std::uint64_t stamp;  ///< of the plan and the frame
+  std::uint64_t stamp;  ///< a hash of the plan and the frame
   bool is_done;
 };
 
@@ -35,7 +36,7 @@ void require_room(const fs::path& file, bool (*is_own)(const fs::path&)) {
 
 bool is_own_look(const fs::path& file) { return is_generated_toml(file, "film", "rate"); }
 
-/// A look that is read from there stays as it is.
+/// Saves the look to `file`, unless that is the file from which it was read.
 void save_look(const Look& look, const fs::path& source, const fs::path& file,
                const Communicator& ranks) {
   std::error_code differs;
@@ -44,6 +45,7 @@ void save_look(const Look& look, const fs::path& source, const fs::path& file,
   blame_input([&] { replace_file(file, look.text, ranks); });
 }
 
+/// Draws the pictures of a request, saves them, and joins them into a film.
 class Studio {
  public:
   Studio(const RenderOrder& order, const Footage& footage, const Communicator& ranks,
@@ -60,7 +62,7 @@ class Studio {
     return fmt::format("{}{:06}.png", order_.is_still ? "still-" : "", frame);
   }
 
-  /// Reads every frame, so that a missing one is told of before any is drawn.
+  /// Reads every frame, so that a missing one is reported before any is drawn.
   [[nodiscard]] std::vector<Shot> shots_of(const Plan& plan,
                                            const std::vector<std::size_t>& frames) const {
     const std::uint64_t digest = plan.digest();
@@ -129,7 +131,7 @@ class Studio {
     }
   }
 
-  /// Those of a longer run that the folder once held would pass for this one's.
+  /// Removes pictures left by a longer run in this folder, which would be mistaken for this run's.
   void remove_pictures_past_the_end() const {
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_, error)) {
@@ -164,7 +166,7 @@ class Studio {
   fs::path folder_;
 };
 
-/// While a run goes on, ranks may find more or fewer frames.
+/// Ranks may find different numbers of frames while a run is still writing, so all use the least.
 Footage read_same_footage(const fs::path& run, const Communicator& ranks) {
   Footage footage;
   ranks.together([&] { footage = read_footage(run); });

@@ -8,7 +8,7 @@
 namespace scree::render {
 
 inline constexpr const char* images_folder = "images";
-/// In that folder.
+/// The look that was used last, which is saved in the folder of images.
 inline constexpr const char* last_look = "last-look.toml";
 
 struct RenderOrder {
@@ -17,12 +17,12 @@ struct RenderOrder {
   std::filesystem::path look;  ///< may be empty
   std::vector<Setting> settings;
   std::string frames = ":";
-  bool is_still = false;  ///< each frame is then framed and coloured for itself alone
+  bool is_still = false;  ///< fit the camera and colours to each frame separately
   bool makes_film = true;
   bool is_quiet = false;
 };
 
-/// Collective. Throws a Failure, as it does at once in a build that cannot render.
+/// Collective. Throws a Failure on errors, and at once in a build that cannot render.
 void render_run(const RenderOrder& order, const Communicator& ranks, ThreadPool& threads);
 
 }  // namespace scree::render

@@ -12,7 +12,7 @@ struct WallValues {
   std::vector<double> values;  ///< of each triangle
 };
 
-/// Of one of the maps' arrays. Its members throw InputError.
+/// Reads one array, such as the wear, from the wall maps. Its members throw InputError.
 class WallFootage {
  public:
   WallFootage(const Footage& footage, std::string array);
@@ -20,9 +20,9 @@ class WallFootage {
   /// The groups that have a map.
   [[nodiscard]] std::vector<Index> groups() const;
   [[nodiscard]] bool has(Index group) const { return snapshots_.contains(group); }
-  /// From the snapshot that is nearest in time.
+  /// A group's map, from the snapshot that is nearest in time.
   [[nodiscard]] WallValues at(Index group, double time) const;
-  /// A hash of all that it shows at that time.
+  /// A hash of the values of all maps at that time.
   [[nodiscard]] std::uint64_t digest(double time) const;
 
  private:

@@ -9,7 +9,7 @@ CurveThinner::CurveThinner(std::size_t most_points)
     : most_stretches_((std::max<std::size_t>(most_points, 6) - 2) / 4 * 2) {}
 
 void CurveThinner::Stretch::take_in(const Stretch& later) {
-  // Of equal values one end takes the first and the other the last, so a level stays level.
+  // In a tie, `low` keeps the first point and `high` takes the last, so a flat part stays flat.
   if (later.low.value < low.value) low = later.low;
   if (later.high.value >= high.value) high = later.high;
 }

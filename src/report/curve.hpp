@@ -14,8 +14,9 @@ struct CurvePoint {
 /// Rows of the series, in order of time.
 using Curve = std::vector<CurvePoint>;
 
-/// Keeps the first and last of any number of points, and the lowest and highest of each stretch
-/// between, so that no peak is lost. Its memory does not grow with the points that it is given.
+/// Min-max decimation. Keeps the first and last of any number of points, and the lowest and highest
+/// of each stretch between, so that no peak is lost. Its memory does not grow with the number of
+/// points.
 class CurveThinner {
  public:
   explicit CurveThinner(std::size_t most_points);
@@ -36,7 +37,7 @@ class CurveThinner {
 
   void join_pairs();
 
-  std::size_t most_stretches_;  ///< even
+  std::size_t most_stretches_;  ///< always even
   std::vector<Stretch> stretches_;
   std::uint64_t points_in_a_stretch_ = 1;
   std::uint64_t room_in_the_last_ = 0;

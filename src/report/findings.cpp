@@ -7,23 +7,23 @@
 
 #include "src/results/handful.hpp"
 
-// Each test below is false for a figure that is not known.
+// Unknown values are NaN, so each test below is written to give no finding for a NaN.
 namespace scree {
 namespace {
 
 using Findings = std::vector<Finding>;
 using enum Finding::Weight;
 
-// Shares of the smallest radius.
+// These two thresholds are fractions of the smallest radius.
 constexpr double large_overlap = 0.05;
 constexpr double large_joint_error = 0.01;
-/// In metres, where no body has a shape to go by.
+/// The threshold for a joint's error, in metres, if no body has a shape that gives a radius.
 constexpr double large_bare_joint_error = 1e-3;
 
 constexpr double large_imbalance = 1.3;
-/// Of a run's wall-clock time, for a phase that does not move it on.
+/// The fraction of the wall-clock time above which exchange or output is reported as slow.
 constexpr double large_share_of_time = 0.4;
-/// In seconds. The times of a shorter run say little, and are not worth saving.
+/// In seconds. The timings of a shorter run say little, and there is little time to be saved.
 constexpr double long_run = 10;
 
 std::string counted(double count, const char* one, const char* many) {
@@ -68,7 +68,7 @@ void find_convergence(const RunRecord& run, Findings& findings) {
     findings.push_back({warning, "The loads were too great to solve",
                         counted(unconverged, "solve", "solves") + " gave up.",
                         "See whether a prescribed motion leaves the bodies no room."});
-  } else if (unconverged > 0 && run.scene.tolerance != 0) {  // with none, all sweeps are to be used
+  } else if (unconverged > 0 && run.scene.tolerance != 0) {  // a tolerance of 0 asks for all sweeps
     std::string text = fmt::format(
         "{:.0f} of {:.0f} steps used all their sweeps without reaching "
         "solver.tolerance.",

@@ -13,15 +13,15 @@ struct Finding {
   enum class Weight : std::uint8_t { error, warning, note };
 
   Weight weight = Weight::warning;
-  std::string title;  ///< has no figures, so that the cases of a sweep can share it
+  std::string title;  ///< has no numbers, so that the cases of a sweep can share it
   std::string text;
   std::string advice;
 };
 
-/// The weightiest first.
+/// The findings of a run, the most severe first.
 std::vector<Finding> findings_of(const RunRecord& run);
 
-/// Of a run that has ended with an error.
+/// The finding for a run that has ended with an error.
 Finding finding_of_failure(const std::string& cause);
 
 }  // namespace scree

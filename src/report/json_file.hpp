@@ -1,4 +1,4 @@
-// Reads a JSON file, and blames it for what it lacks.
+// Reads a JSON file, and turns the JSON library's exceptions into errors that name the file.
 #pragma once
 
 #include <filesystem>
@@ -18,7 +18,7 @@ void read_json_file(const std::filesystem::path& file, const std::string& what, 
   try {
     take(JsonTree::parse(read_result(file)));
   } catch (const JsonTree::exception& error) {
-    // It begins with the library's own number for the error, in brackets.
+    // The message begins with the library's error code in brackets, which is dropped.
     const std::string cause = error.what();
     throw InputError(file.string(), "this is damaged, or is not " + what + ": " +
                                         cause.substr(cause.find("] ") + 2));

@@ -16,8 +16,8 @@ namespace scree {
 /// have grains, and some cell has more than one.
 double lacey_index(const std::vector<std::vector<double>>& counts);
 
-/// That index in some snapshots of a field of the run in `folder`. Empty if it has none with
-/// counts. Throws InputError.
+/// Lacey's index over time, from up to 200 snapshots of a field of the run in `folder`. Empty if no
+/// snapshot has counts by table. Throws InputError.
 Curve mixing_curve(const std::filesystem::path& folder, const std::string& field,
                    const std::vector<std::string>& tables);
 

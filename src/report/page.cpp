@@ -13,7 +13,7 @@
 
 namespace scree {
 
-// The build embeds these. The first two are empty if it did not find them.
+// The build embeds these files. The first two are empty if it did not find Chart.js.
 std::string_view chart_js();
 std::string_view chart_js_licence();
 std::string_view page_html();
@@ -31,7 +31,8 @@ namespace {
 constexpr PictureRequest pictures_of_a_run{.count = 6, .width = 720, .height = 540};
 constexpr std::size_t most_bytes_of_a_scene = 100'000;
 
-/// Inside a script, "</script" and "<!--" mean something to the browser even between quotes.
+/// Writes JSON with each '<' escaped, because inside a script the browser acts on "</script" and
+/// "<!--" even between quotes.
 std::string as_inert_json(const JsonTree& data) {
   std::string inert;
   // A folder's name, or an error that quotes one, need not be UTF-8.
@@ -41,7 +42,7 @@ std::string as_inert_json(const JsonTree& data) {
   return inert;
 }
 
-/// Replaces each {{name}}, in one pass, so that none is looked for in what was put in.
+/// Replaces each {{name}} in one pass, so that inserted text is never searched for placeholders.
 std::string filled(std::string_view form,
                    const std::map<std::string_view, std::string_view>& parts) {
   std::string page;

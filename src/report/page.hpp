@@ -9,11 +9,11 @@
 
 namespace scree {
 
-/// What the user may choose.
+/// The user's options for a report.
 struct ReportChoices {
-  std::vector<std::string> patterns;  ///< of the names whose series are shown first
-  std::optional<int> pictures;        ///< at most; empty for what suits the page
-  int threads = 0;                    ///< that draw them; 0 for one a core
+  std::vector<std::string> patterns;  ///< globs of the names whose series are shown first
+  std::optional<int> pictures;        ///< the most to show; empty for the page's default
+  int threads = 0;                    ///< for drawing the pictures; 0 for one per core
 };
 
 /// Writes the page of the run in `folder`. Throws InputError, as do the next two.

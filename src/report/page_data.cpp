@@ -14,7 +14,8 @@
 namespace scree {
 namespace {
 
-/// No chart shows more, and the other digits would double the page.
+/// Rounds to `digits` significant digits. No chart shows more, and the rest would double the size
+/// of the page.
 double rounded_to(int digits, double number) {
   std::array<char, 32> text{};
   const char* end = fmt::format_to(text.data(), "{:.{}g}", number, digits);

@@ -11,7 +11,7 @@ struct PictureRequest {
   int count = 0;
   int width = 0;
   int height = 0;
-  int threads = 0;  ///< 0 for one a core
+  int threads = 0;  ///< 0 for one per core
 };
 
 struct PageDetail {
@@ -19,7 +19,7 @@ struct PageDetail {
   bool has_points = true;  ///< without them, a curve is its last, mean, lowest and highest value
 };
 
-/// Its summary, curves, pictures and findings. Pictures that cannot be made are one more finding.
+/// A run's summary, curves, pictures and findings. If the pictures fail, that adds a finding.
 nlohmann::json page_data_of(const RunRecord& run, const PageDetail& detail);
 
 nlohmann::json page_data_of(const Finding& finding);

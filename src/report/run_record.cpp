@@ -14,11 +14,12 @@
 namespace scree {
 namespace {
 
-// A chart is some 600 pixels wide, and each can show a low and a high.
+// A chart is some 600 pixels wide, and each column of pixels can show a low and a high value.
 constexpr std::size_t most_points_of_a_curve = 1202;
 constexpr std::size_t fewest_points_of_a_curve = 42;
 
-/// It may lack the `optional` columns.
+/// Reads a series, and thins each column to at most `points`. The `optional` columns may be
+/// missing.
 ThinSeries read_thinly(const std::filesystem::path& path, const Words& required,
                        const std::vector<std::string>& optional, bool is_whole,
                        std::size_t points) {
@@ -45,7 +46,8 @@ ThinSeries read_thinly(const std::filesystem::path& path, const Words& required,
   return series;
 }
 
-/// Those of the first few tables, if there are several.
+/// The columns that a series may lack: the wear and, with several grains tables, the counts and
+/// masses of the first few.
 std::vector<std::string> optional_columns(const SceneOutline& scene) {
   constexpr std::size_t most_tables = 8;
   Words tables(scene.grains_tables.begin(), scene.grains_tables.end());
@@ -94,7 +96,7 @@ RunRecord read_run_record(const std::filesystem::path& folder, const ReportBudge
     return std::clamp(budget.points / sharers, fewest_points_of_a_curve, most_points_of_a_curve);
   };
 
-  // Everyone looks at the steps, so they keep more of their detail where there are many bodies.
+  // The curves of steps.csv matter most, so they keep more detail than others if there are many.
   const bool is_whole = run.summary.is_done();
   if (is_there(folder / file_names::steps)) {
     run.steps = read_thinly(folder / file_names::steps, steps, {}, is_whole,

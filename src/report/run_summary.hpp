@@ -9,7 +9,7 @@
 
 namespace scree {
 
-/// Of a figure that is not finite, or that an older version did not write.
+/// Stands for a number that is not finite, or that an older version did not write.
 inline constexpr double not_known = std::numeric_limits<double>::quiet_NaN();
 
 /// Wall-clock seconds, by the name of their phase.
@@ -20,7 +20,7 @@ struct RunSummary {
   std::string error;
   std::string state_hash;
   std::string device;
-  std::map<std::string, double, std::less<>> figures;  ///< each number at the top, by its name
+  std::map<std::string, double, std::less<>> figures;  ///< the top-level numbers, by name
   PhaseTimes seconds;
   std::vector<PhaseTimes> rank_seconds;
   double age = 0;  ///< s since it was written
@@ -30,7 +30,7 @@ struct RunSummary {
   [[nodiscard]] bool is_done() const { return status == "done"; }
 };
 
-/// Of the run in `folder`. Throws InputError.
+/// Reads the summary of the run in `folder`. Throws InputError.
 RunSummary read_run_summary(const std::filesystem::path& folder);
 
 }  // namespace scree

@@ -12,8 +12,8 @@ namespace scree {
 
 struct SceneOutline {
   std::string text;
-  /// Why the scene cannot be read, as when its files have been left on another machine. All below
-  /// is then unknown, but for the tolerance.
+  /// Why the scene cannot be read, as when its files are on another machine; empty if it can. If it
+  /// cannot, all members below are unknown, except the tolerance.
   std::string mistake;
   double tolerance = not_known;  ///< m/s
   double step = not_known;
@@ -23,8 +23,8 @@ struct SceneOutline {
   bool rebalances = true;
   bool is_elastic = false;
   std::vector<std::string> warnings;
-  /// Of bodies, joints, sinks, meters, bonds and probes, by the folder of their series. They are in
-  /// the scene's order, but bodies that contacts can move come first.
+  /// The names of bodies, joints, sinks, meters, bonds and probes, by the folder of their series.
+  /// They are in the scene's order, except that free bodies come first.
   std::map<std::string, std::vector<std::string>> names;
   std::vector<std::string> grains_tables;
   std::vector<std::string> fields;
@@ -33,10 +33,11 @@ struct SceneOutline {
 
 struct Scene;
 
-/// Without its `text` and `tolerance`.
+/// The outline of a scene, with `text` and `tolerance` left unset.
 SceneOutline outline_of(const Scene& scene);
 
-/// Of the run in `folder`. It never throws: a report can do without it.
+/// Reads the scene of the run in `folder`. A report can do without it, so a Failure is stored in
+/// `mistake` and not thrown.
 SceneOutline read_scene_outline(const std::filesystem::path& folder);
 
 }  // namespace scree

@@ -54,7 +54,7 @@ ChosenSeries choose_series(const std::filesystem::path& run, const SeriesFamily&
       names = known->second;
     std::erase_if(names, [&](const std::string& name) { return !files.contains(name); });
   } else {
-    // By length, link_2 comes before link_10.
+    // Sorting by length puts link_2 before link_10.
     names.assign(files.begin(), files.end());
     std::ranges::stable_sort(names, {}, &std::string::size);
   }

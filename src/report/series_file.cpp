@@ -12,7 +12,7 @@
 namespace scree {
 namespace {
 
-/// Of titles and notes that someone may have put above the header.
+/// The limit on lines of titles and notes that someone may have put above the header.
 constexpr std::uint64_t most_lines_before_header = 20;
 
 }  // namespace
@@ -66,7 +66,7 @@ bool SeriesFile::next() {
     const std::optional<std::string_view> line = file_.read_line();
     if (!line) break;
     if (csv::is_empty_row(*line) || csv::comment_in(*line)) continue;
-    // What is left of a number is still a number, so only the missing end of the line tells.
+    // A truncated number still parses, so only the missing line ending shows an incomplete row.
     if (!is_whole_ && file_.mark().offset - start == line->size()) break;
     read_row(*line);
     return true;

@@ -12,21 +12,22 @@
 
 namespace scree {
 
-/// It also takes a file that a spreadsheet has saved again. All members throw InputError.
+/// Also reads a file that a spreadsheet has saved again. All members throw InputError.
 class SeriesFile {
  public:
-  /// Finds `t` and the `columns` in the header. Unless the run `is_whole`, a last row without the
-  /// end of its line is still being written, or never will be, and is left out.
+  /// Finds `t` and the `columns` in the header. `is_whole` says that the run has finished.
+  /// Otherwise a last row without a line ending is incomplete, and is left out.
   SeriesFile(const std::filesystem::path& path, const Words& columns, bool is_whole);
 
-  /// Before the first row. Adds one more to the columns, if the header has it just once.
+  /// Adds a column to those that are read, if the header has it exactly once. Call it before
+  /// `next`.
   bool add_column_if_there(std::string_view column);
 
   /// Moves to the next row. False at the end of the file.
   bool next();
 
   [[nodiscard]] double time() const { return time_; }
-  /// One for each of the columns. Those of a run that failed may not be finite.
+  /// The row's value for each column. Those of a run that failed may not be finite.
   [[nodiscard]] std::span<const double> values() const { return values_; }
 
  private:

@@ -10,7 +10,7 @@
 namespace scree {
 namespace {
 
-/// The first key by which the scene would move otherwise than the checkpoint's, if any.
+/// Describes the first key that affects the motion and differs from the checkpoint's scene, if any.
 std::optional<std::string> difference_from(const Checkpoint& checkpoint, const Scene& scene) {
   const Head& head = checkpoint.head();
   // The solver's defaults follow the grains' sizes, so they come from the checkpoint's census.
@@ -33,8 +33,8 @@ std::optional<std::string> difference_from(const Checkpoint& checkpoint, const S
                        "choose a new one with --out");
 }
 
-/// Refuses a scene that is not the checkpoint's. One that differs only in its defaults gets those
-/// with which the run began. Its warnings were given then, and make way for those of resuming.
+/// Refuses a scene that differs from the checkpoint's. If only defaults differ, the scene takes
+/// those with which the run began. Its warnings were shown at that start, so they are cleared.
 void match_scene(Scene& scene, const Checkpoint& checkpoint) {
   scene.warnings.clear();
   const std::optional<std::string> difference = difference_from(checkpoint, scene);

@@ -1,4 +1,4 @@
-// start.from
+// Starts a new run from the checkpoint of another run (`start.from`).
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,7 +17,7 @@
 namespace scree {
 namespace {
 
-/// Finds tables by name. They must outlive it.
+/// Maps the name of a table to its index. The tables must outlive the map.
 class Directory {
  public:
   template <class Table>
@@ -26,7 +26,7 @@ class Directory {
       places_.emplace(tables[place].name, place);
   }
 
-  /// `no_index` if there is none.
+  /// Returns `no_index` if no table has that name.
   [[nodiscard]] Index place_of(std::string_view name) const {
     const auto found = places_.find(name);
     return found == places_.end() ? no_index : found->second;
@@ -36,7 +36,7 @@ class Directory {
   std::unordered_map<std::string_view, Index> places_;
 };
 
-/// Turns the keys by which the earlier run remembered contacts into those of the scene.
+/// Maps the contact keys of the earlier run's cached impulses to this scene's numbering of shapes.
 class KeyMap {
  public:
   KeyMap(const Scene& scene, const Head& head) {
@@ -54,7 +54,7 @@ class KeyMap {
     }
   }
 
-  /// A shape that is gone gets a number that none has.
+  /// A shape that this scene lacks gets an unused number, so that it matches no contact.
   BodyId operator()(BodyId key) const {
     if (!is_feature_key(key)) return key;
     return feature_key(shapes_[shape_of_key(key)], static_cast<Index>(key));
@@ -97,7 +97,8 @@ void take_over_bodies(Scene& scene, const Head& head) {
   for (const std::string& warning : a_handful_of(overruled)) scene.warnings.push_back(warning);
 }
 
-/// The simulation seats those that are new, or that now join other bodies or in another way.
+/// Keeps the state of each unchanged joint. A joint that is new, or has another type or other
+/// bodies, gets an empty state, which the simulation initialises from its table.
 std::vector<JointState> take_over_joints(const Scene& scene, const Head& head) {
   const Directory saved(head.joints);
   std::vector<JointState> states;
@@ -109,7 +110,8 @@ std::vector<JointState> take_over_joints(const Scene& scene, const Head& head) {
   return states;
 }
 
-/// A saved pose already holds the offsets with which its motion begins.
+/// A saved pose already includes the initial offset of the body's prescribed motion. This subtracts
+/// the offset, so that it is not applied twice.
 void count_motions_from_saved_poses(Scene& scene) {
   const std::vector<double> readings = starting_readings(scene);
   for (BodyTable& body : scene.bodies) {
@@ -122,7 +124,7 @@ void count_motions_from_saved_poses(Scene& scene) {
   }
 }
 
-/// For each grains table of the earlier run, its place in the scene.
+/// For each grains table of the earlier run, returns its index in this scene, or `no_index`.
 std::vector<Index> match_tables(Scene& scene, const Head& head) {
   const Directory tables(scene.grains);
   std::vector<Index> groups;
@@ -145,7 +147,8 @@ std::vector<Index> match_tables(Scene& scene, const Head& head) {
   return groups;
 }
 
-/// A checkpoint has the grains' radii, but not their shapes.
+/// A checkpoint stores the grains' radii but not their shapes, so the scene must give those again.
+/// This refuses a table that has spheres in one run and shaped grains in the other.
 void require_same_kinds(const Scene& scene, const Head& head) {
   for (const GrainsTable& table : scene.grains) {
     if (std::ranges::count(head.grain_tables, table.name) == 0) continue;
@@ -165,6 +168,8 @@ void require_same_kinds(const Scene& scene, const Head& head) {
   }
 }
 
+/// Drops the grains of tables that this scene lacks, with their cached impulses. The other grains
+/// get their new group, and are wrapped into the periodic cell.
 void keep_matched(Migrants& migrants, const std::vector<Index>& groups, const Scene& scene) {
   std::size_t kept = 0;
   auto read = migrants.memories.begin();
@@ -186,7 +191,8 @@ void keep_matched(Migrants& migrants, const std::vector<Index>& groups, const Sc
   migrants.memories.erase(written, migrants.memories.end());
 }
 
-/// The same forces, with another step and unit of mass.
+/// Rescales the cached impulses to this run's step and unit of mass, so that they stand for the
+/// same forces, and renumbers their keys.
 void translate_impulses(Origin& origin, const Model& model, const Head& head) {
   const KeyMap keys(model.scene, head);
   const auto factor =
@@ -217,8 +223,9 @@ InletState take_over_inlet(Scene& scene, Index group, const InletState& saved,
   return {.poured = saved.poured, .recycled = saved.recycled};
 }
 
-/// A `[cell]` goes on from the shape that the earlier run's had reached. Without one, the grains
-/// would be torn or crushed at the faces of a period that is not that shape's.
+/// A `[cell]` continues from the shape that the earlier run's cell had reached. A scene without one
+/// is refused if its period differs from that shape, which would tear or crush the packing at the
+/// periodic faces.
 void take_over_cell(Scene& scene, const Head& head) {
   for (const CellReport& cell : head.resume_state.report.cell) {
     const Periodicity reached(cell.shape);

@@ -23,7 +23,8 @@ namespace fs = std::filesystem;
 
 constexpr Index grains_a_block = 1U << 14U;
 
-// These two are the same in every format, so that a newer file can be told from a damaged one.
+// The first and last bytes of the file. Their layout is the same in every format version, so that a
+// newer file can be told from a damaged one.
 struct Opening {
   std::array<char, 16> signature{"SCREE CHECKPT\r\n"};
   std::uint64_t version = checkpoint_version;
@@ -43,7 +44,7 @@ std::uint64_t checksum_of(std::string_view bytes, std::uint64_t version = checkp
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), version);
 }
 
-/// Collective. It is whole only on the root.
+/// Collective. The result is complete only on the root rank.
 Head head_of(const Model& model, const Simulation& simulation, const Bookmark& bookmark,
              bool is_root) {
   const Scene& scene = model.scene;
@@ -68,7 +69,8 @@ Head head_of(const Model& model, const Simulation& simulation, const Bookmark& b
   return head;
 }
 
-/// Collective. Returns this rank's blocks: those of its store, and then of its dormant grains.
+/// Collective. Writes this rank's grains, first those of its store and then the dormant ones, and
+/// returns their blocks.
 std::vector<Block> append_grains(SharedFile& file, const RankContext& context,
                                  const Simulation& simulation) {
   const auto& dormant = simulation.sleep().dormant().by_cell();
@@ -86,8 +88,8 @@ std::vector<Block> append_grains(SharedFile& file, const RankContext& context,
   }
 }
 
-/// Collective. The blocks of the rank that is half the job away, and so most likely on another
-/// machine, whose cache cannot vouch for them.
+/// Collective. Returns the blocks written by rank (own + size / 2) mod size. That rank is most
+/// likely on another machine, so reading them tests the file system and not the writer's cache.
 std::span<const Block> blocks_to_verify(std::span<const Block> all, std::uint64_t own_count,
                                         const Communicator& ranks) {
   const std::vector<std::uint64_t> counts = ranks.all_gather(own_count);
@@ -118,7 +120,8 @@ fs::path make_room_in(const fs::path& folder, const Communicator& ranks) {
 
 }  // namespace
 
-/// It keeps the file open, since a run that is still going may replace it.
+/// Reads a checkpoint and verifies its checksums. It keeps the file open, since a run that is still
+/// going may replace it.
 class CheckpointReader {
  public:
   explicit CheckpointReader(const fs::path& path) : path_(path), file_(path, std::ios::binary) {
@@ -136,7 +139,7 @@ class CheckpointReader {
 
   Head read_head() {
     const std::uint64_t count = size_ - sizeof(Closing) - closing_.head_offset;
-    // A wrong offset must not have the whole of a vast file read.
+    // A corrupt offset must not cause most of a huge file to be read into memory.
     constexpr std::uint64_t longest_head = std::uint64_t{1} << 30U;
     if (count > longest_head) refuse();
     const std::string bytes = read({closing_.head_offset, count, closing_.head_checksum});
@@ -195,7 +198,7 @@ class CheckpointReader {
 
 namespace {
 
-/// Throws RunError unless the blocks, and on the last rank the head, have their checksums.
+/// Throws RunError unless the checksums of `blocks` match. The last rank also verifies the head.
 void verify_checkpoint(const fs::path& path, std::span<const Block> blocks,
                        const Communicator& ranks) {
   try {
@@ -232,7 +235,7 @@ void write_checkpoint(const fs::path& folder, const RankContext& context, const 
 }
 
 bool Checkpoint::exists_in(const fs::path& folder, const Communicator& ranks) {
-  // One that cannot be looked at must not pass for none, since that would start the run afresh.
+  // A file whose status cannot be read counts as present. Otherwise the run would start afresh.
   std::error_code error;
   const fs::file_type type = fs::symlink_status(folder / file_names::checkpoint, error).type();
   return ranks.max(type != fs::file_type::not_found ? 1 : 0) != 0;

@@ -11,16 +11,17 @@ namespace scree {
 
 class CheckpointReader;
 
-/// Collective. Finds out now, and not after hours, if none can be written.
+/// Collective. Checks that a checkpoint can be written, so that a run fails at its start and not
+/// after hours.
 void require_room_for_checkpoint(const std::filesystem::path& folder, const Communicator& ranks);
 
-/// Collective. The folder's last checkpoint stays until the new one is on the disk, and has been
-/// read back whole.
+/// Collective. The previous checkpoint is replaced only once the new one is on the disk, and has
+/// been read back and verified.
 void write_checkpoint(const std::filesystem::path& folder, const RankContext& context,
                       const Model& model, const Simulation& simulation, const Bookmark& bookmark);
 
-/// All members are collective. They throw with the status of bad input if the file is damaged, or
-/// of a format that this program does not read.
+/// A checkpoint opened for reading. All members are collective. They throw with the exit status of
+/// bad input if the file is damaged, or has a format that this program does not read.
 class Checkpoint {
  public:
   static bool exists_in(const std::filesystem::path& folder, const Communicator& ranks);
@@ -29,7 +30,7 @@ class Checkpoint {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const Head& head() const { return head_; }
-  /// This rank's share.
+  /// Reads this rank's share of the grains.
   [[nodiscard]] Migrants read_grains(std::uint64_t host_bytes) const;
 
  private:

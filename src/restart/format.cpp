@@ -130,8 +130,8 @@ void fields(auto& io, Head& v) {
   if (io.version() >= 4) io(v.given_scene, v.grain_fields);
 }
 
-/// Saves values or loads them. A list is its length and its items, and is loaded onto the end of
-/// what is there.
+/// Saves or loads values, depending on `Archive`. A list is stored as its length and then its
+/// items. Loading appends to a list.
 template <class Archive>
 class Transfer {
  public:
@@ -149,7 +149,7 @@ class Transfer {
   }
 
   [[nodiscard]] std::uint64_t version() const { return version_; }
-  /// One for each field that the file holds of a grain, in its order.
+  /// A function for each grain field in the file, in the file's order.
   [[nodiscard]] const std::vector<GrainTransfer>& grain_fields() const { return grain_fields_; }
 
   template <class... Values>
@@ -185,7 +185,7 @@ class Transfer {
 template <class T>
 std::string save(const T& value) {
   std::stringbuf bytes;
-  // One list of fields serves both ways, and saving changes nothing.
+  // Saving and loading share the `fields` functions. The const_cast is safe, as saving only reads.
   Transfer<boost::archive::binary_oarchive>{bytes, checkpoint_version,
                                             stored_grain_fields()}(const_cast<T&>(value));
   return std::move(bytes).str();

@@ -8,21 +8,23 @@
 
 namespace scree {
 
-/// Raise it with any change to the bytes but a new field of `Grain`, go on reading the released
-/// ones, and add a checkpoint of the new version to tests/program/checkpoints/. How `feature_key`
-/// is made and how `Model::mass_unit` is chosen are part of the format too.
+/// The version of the format. Raise it with any change to the bytes, except a new field of `Grain`.
+/// Keep reading the released versions, and add a checkpoint of the new one to
+/// tests/program/checkpoints/. The encoding of `feature_key` and the choice of `Model::mass_unit`
+/// are part of the format too.
 inline constexpr std::uint64_t checkpoint_version = 4;
 inline constexpr std::uint64_t oldest_checkpoint_version = 3;
 
-/// All that this program has, as `encode` stores them.
+/// The fields of `Grain` in this program, in the order in which `encode` stores them.
 std::vector<StoredField> stored_grain_fields();
 
 std::string encode(const Head& head);
 std::string encode(const Migrants& migrants);
 
-// These trust the bytes, whose checksum has been verified.
+// The decoders do not validate the bytes, so the caller must have verified their checksum.
 Head decode_head(std::string_view bytes, std::uint64_t version);
-/// Each of `grain_fields` must be among `stored_grain_fields`. The others keep their defaults.
+/// Appends the decoded grains to `migrants`. Each of `grain_fields` must be among
+/// `stored_grain_fields`. Fields that the file lacks keep their defaults.
 void decode_onto(Migrants& migrants, std::string_view bytes, std::uint64_t version,
                  const std::vector<StoredField>& grain_fields);
 

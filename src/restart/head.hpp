@@ -1,4 +1,4 @@
-// All of a checkpoint but its grains.
+// The head of a checkpoint: everything in it except the grains.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@
 
 namespace scree {
 
-/// How a named body began. That is not what its scene says, if the run started from another.
+/// The initial state of a named body. It differs from the scene's if the run used `start.from`.
 struct BodyStart {
   std::string name;
   std::uint64_t shape_count = 0;
@@ -20,7 +20,7 @@ struct BodyStart {
   Vec3d angular_velocity;
 };
 
-/// What makes a joint the same one in another scene.
+/// The properties that must match for a joint to keep its state in another scene.
 struct JointIdentity {
   std::string name;
   JointType type = JointType::fixed;
@@ -34,7 +34,7 @@ inline JointIdentity identity_of(const JointTable& joint, const Scene& scene) {
   return {joint.name, joint.type, {name_of(joint.bodies[0]), name_of(joint.bodies[1])}};
 }
 
-/// Where some of the grains are in the file.
+/// The location and checksum of one block of grains in the file.
 struct Block {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
@@ -52,12 +52,13 @@ struct StoredField {
 
 struct Head {
   std::string program;  ///< the version of Scree that wrote it
-  std::string scene;    ///< as run
-  /// Without its defaults. Empty in format 3, which does not say which keys those are.
+  std::string scene;    ///< the scene as run, with its defaults filled in
+  /// The scene without its defaults. Empty in format 3, which does not record which keys were
+  /// given.
   std::string given_scene;
   bool is_finished = false;
   double step = 0;       ///< s: the time over which the impulses acted
-  double mass_unit = 0;  ///< kg: that of the impulses
+  double mass_unit = 0;  ///< kg: the unit of mass of the impulses
   std::vector<std::string> grain_tables;
   std::vector<BodyStart> bodies;
   std::vector<JointIdentity> joints;
@@ -66,7 +67,7 @@ struct Head {
   ResumeState resume_state;
   Bookmark bookmark;
   std::vector<Block> blocks;
-  std::vector<StoredField> grain_fields;  ///< in the order in which each grain has them
+  std::vector<StoredField> grain_fields;  ///< in the order in which they are stored
 };
 
 }  // namespace scree

@@ -1,4 +1,5 @@
-// How far the results have been written. A checkpoint keeps it.
+// How far the results have been written. A checkpoint stores this, so that a resumed run can rewind
+// them to the same point.
 #pragma once
 
 #include <algorithm>
@@ -11,13 +12,13 @@
 
 namespace scree {
 
-/// How long one file or reel was.
+/// The length of one CSV series, in bytes, or of one sequence of snapshots, in snapshots.
 struct Mark {
   std::string name;  ///< relative to the folder
   std::uint64_t count = 0;
 };
 
-/// Null if there is none of that name.
+/// Returns null if no mark has that name.
 inline const Mark* find_mark(const std::vector<Mark>& marks, const std::string& name) {
   const auto found = std::ranges::find(marks, name, &Mark::name);
   return found == marks.end() ? nullptr : &*found;
@@ -29,7 +30,7 @@ inline std::set<std::string> names_of(const std::vector<Mark>& marks) {
   return names;
 }
 
-/// Those of other names stay.
+/// Adds the `newer` marks, replacing any that have the same names.
 inline void set_marks(std::vector<Mark>& marks, const std::vector<Mark>& newer) {
   const std::set<std::string> names = names_of(newer);
   std::erase_if(marks, [&](const Mark& old) { return names.contains(old.name); });
@@ -42,7 +43,7 @@ struct Bookmark {
   RowSums sums;
   std::vector<Mark> series;  ///< in bytes; only the root knows them
   std::vector<Mark> reels;   ///< in snapshots
-  Box grain_bounds;          ///< in the first frame: it sets the size at which planes are drawn
+  Box grain_bounds;          ///< of the first frame; it sets the size at which planes are drawn
 };
 
 }  // namespace scree

@@ -6,7 +6,8 @@
 namespace scree {
 namespace {
 
-/// Equal for equal lists of shapes. Hulls and meshes count by where the scene keeps them.
+/// A key that is equal for equal lists of shapes. Hulls and meshes are identified by their offset
+/// in the scene's geometry.
 std::vector<double> numbers_of(const std::vector<BodyShape>& parts) {
   std::vector<double> numbers;
   for (const auto& [shape, pose] : parts) {

@@ -1,5 +1,5 @@
-// frames/groups.json: what the groups of a run look like, so that its frames can be drawn without
-// its scene and its mesh files.
+// The group catalogue, frames/groups.json: the name, kind, material and shapes of each group (a
+// grains table or a named body). It lets frames be drawn without the scene and its mesh files.
 #pragma once
 
 #include <filesystem>
@@ -11,16 +11,18 @@
 
 namespace scree {
 
-/// One shape of a body or a grain, which needs no list of the scene's.
+/// One shape of a body or a grain. It holds its own geometry, instead of indices into the scene's.
 struct Figure {
   Shape shape;
   Pose pose;                          ///< within the body
-  std::vector<ProfilePoint> profile;  ///< revolved
-  Surface surface;                    ///< convex and mesh
+  std::vector<ProfilePoint> profile;  ///< for a revolved shape
+  Surface surface;                    ///< for a convex hull or a mesh
 };
 
+/// All the shapes of one body or grain.
 using Form = std::vector<Figure>;
 
+/// One group: a grains table or a named body.
 struct Actor {
   enum class Kind : std::uint8_t { grains, fixed, kinematic, free };
 
@@ -28,14 +30,14 @@ struct Actor {
   Kind kind = Kind::grains;
   std::string material;   ///< empty for a body without shapes
   Index form = no_index;  ///< `no_index` for spherical grains
-  double radius = 1;      ///< of a grain that has the form's own size
+  double radius = 1;      ///< the radius of a grain whose form is not scaled
 };
 
 struct Cast {
   Vec3d gravity;
-  Box period;                 ///< flat along an axis that does not repeat
-  std::vector<Form> forms;    ///< equal bodies share one
-  std::vector<Actor> actors;  ///< by group
+  Box period;                 ///< the periodic cell; flat along an axis that does not repeat
+  std::vector<Form> forms;    ///< groups with equal shapes share one form
+  std::vector<Actor> actors;  ///< indexed by group: grains tables, then named bodies
 };
 
 Form form_of(const std::vector<BodyShape>& parts, const HostGeometry& geometry);
@@ -43,7 +45,7 @@ Form form_of(const std::vector<BodyShape>& parts, const HostGeometry& geometry);
 Cast cast_of(const Scene& scene);
 
 std::string cast_json(const Cast& cast);
-/// Throws InputError, with `file` as its place.
+/// Throws an InputError that names `file`.
 Cast parse_cast(std::string_view json, const std::filesystem::path& file);
 
 }  // namespace scree

@@ -1,4 +1,4 @@
-// Runs another program, with no shell between.
+// Runs another program directly, without a shell.
 #pragma once
 
 #include <filesystem>
@@ -13,8 +13,8 @@ struct ChildOutcome {
   std::string last_line;  ///< of its standard error
 };
 
-/// Waits for it to end in `folder`. The first of the `words` is looked for on the PATH, and the
-/// result is empty if it is not there. Throws RunError.
+/// Runs the command `words` in `folder`, and waits for it to end. Returns nothing if the program,
+/// which is the first word, is not on the PATH. Throws RunError.
 std::optional<ChildOutcome> run_child(std::vector<std::string> words,
                                       const std::filesystem::path& folder = ".");
 

@@ -14,7 +14,8 @@
 namespace scree {
 namespace {
 
-/// Two bodies may touch more than once, as a grain does in the corner of a tank.
+/// The sort key of a contact. The ids are not enough, because two bodies may touch more than once,
+/// as a grain does in the corner of a tank.
 auto order_of(const TouchingPair& pair) {
   return std::tie(pair.a, pair.b, pair.gap, pair.normal.x, pair.normal.y, pair.normal.z,
                   pair.point.x, pair.point.y, pair.point.z);

@@ -1,4 +1,4 @@
-// How numbers appear in results.
+// Formats numbers for the CSV results.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// A lock between processes, which the system drops when its process ends, however that ends.
+// A lock between processes (flock). The system releases it when its process ends, even by a crash.
 #pragma once
 
 #include <cstdint>
@@ -6,13 +6,13 @@
 
 namespace scree {
 
-/// On a file system without locks, as on some clusters, every one is granted.
+/// On a file system without locks, as on some clusters, every lock is granted.
 class FileLock {
  public:
   enum class Manner : std::uint8_t {
-    alone,    ///< not granted if anyone holds it
-    shared,   ///< not granted if someone holds it alone
-    in_turn,  ///< alone, after waiting for the others
+    alone,    ///< not granted if anyone else holds the lock
+    shared,   ///< not granted if someone holds it exclusively
+    in_turn,  ///< exclusive, but waits until the lock is free
   };
 
   /// Makes the file if it is missing. Throws InputError if it cannot be written.

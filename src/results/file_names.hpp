@@ -15,7 +15,7 @@ inline constexpr const char* cell = "cell.csv";
 inline constexpr const char* cell_opening = "t,lx,ly,lz,solid_fraction,";
 inline constexpr const char* lock = ".lock";
 inline constexpr const char* report = "report.html";
-/// Tells a report from a page of the user's.
+/// The first bytes of a report, which distinguish it from a page that the user wrote.
 inline constexpr const char* report_opening = "<!doctype html>\n<!-- A report by Scree. -->";
 inline constexpr const char* checkpoint = "checkpoint/state.bin";
 inline constexpr const char* cast = "frames/groups.json";
@@ -33,16 +33,17 @@ inline constexpr const char* meter_series = "meter";
 inline constexpr const char* bond_series = "bond";
 inline constexpr const char* probe_series = "probe";
 
-// A reel is a folder of numbered files, and a collection beside it with the same name.
+// A sequence of snapshots is a folder of numbered files, and a collection (.pvd) of the same name
+// beside it.
 inline constexpr const char* frames_reel = "frames";
 inline constexpr const char* contacts_reel = "contacts";
-// The folders of those named NAME.
+// The parent folders of the sequences field/NAME and wall/NAME.
 inline constexpr const char* field_reels = "field";
 inline constexpr const char* wall_reels = "wall";
 inline constexpr std::array named_reels{field_reels, wall_reels};
 inline constexpr const char* collection_suffix = ".pvd";
 
-// The named bodies are numbered with the frames, and lie among them.
+// The frames of the named bodies have the same numbers and folder as those of the grains.
 inline constexpr const char* body_frames = "bodies.pvd";
 inline constexpr const char* body_frame_prefix = "bodies-";
 

@@ -16,8 +16,8 @@ double radius_of(const BodyTable& body) {
   return is_ball ? body.shapes[0].shape.radius : 0;
 }
 
-/// Named bodies are numbered after the grains of the start, and before those that are poured. Each
-/// stands in as a grain, to be written like them.
+/// Converts the named bodies to `Grain` records, so that they are written by the same code. Their
+/// ids come after those of the initial grains, and before those of poured grains.
 std::vector<Grain> stand_ins(const Scene& scene, const StepReport& report) {
   std::vector<Grain> grains;
   for (std::size_t i = 0; i < report.named.size(); ++i) {

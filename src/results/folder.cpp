@@ -30,7 +30,7 @@ Paths inputs_of(const Scene& scene, bool resumes) {
   return inputs;
 }
 
-/// The same under any of a file's names. Empty if it is missing.
+/// A file's device and inode, which are the same under all of its names. Empty if it is missing.
 std::optional<std::pair<dev_t, ino_t>> inode_of(const fs::path& file) {
   struct stat status {};
   if (stat(file.c_str(), &status) != 0) return std::nullopt;
@@ -55,8 +55,9 @@ bool is_listed(const Paths& results, const fs::path& file) {
   return std::ranges::find(results, file) != results.end();
 }
 
-/// A run writes scene.toml first, and summary.json once it has recorded its starting state. Until
-/// then, only the text of scene.toml shows whose files these are.
+/// Whether the folder holds only an unfinished run without a checkpoint. A run writes scene.toml
+/// first, and summary.json once it has recorded its starting state. Until then, only the text of
+/// scene.toml shows which run the files belong to.
 bool is_unfinished_run(const fs::path& folder, const Paths& results, std::string_view as_run) {
   if (is_listed(results, folder / file_names::checkpoint)) return false;
   if (!std::ranges::all_of(results, is_from_a_run)) return false;
@@ -66,7 +67,7 @@ bool is_unfinished_run(const fs::path& folder, const Paths& results, std::string
   return has_text(folder / file_names::scene, as_run) || std::ranges::all_of(results, is_partial);
 }
 
-/// Says what the folder holds, and advises only what would work for that.
+/// Throws an error that says what the folder holds, and suggests only the options that would work.
 [[noreturn]] void refuse_folder(const fs::path& folder, const Paths& results,
                                 std::string_view as_run) {
   const std::string or_else = "choose another folder with --out, or replace it with --overwrite";
@@ -104,12 +105,13 @@ ResultsFolder::ResultsFolder(fs::path path, const Communicator& ranks)
 
 void ResultsFolder::discard_unfinished_run(const Scene& scene, std::string_view as_run) {
   ranks_.together([&] {
-    // Without the lock, whatever it holds is of a run that began after this one.
+    // No lock means that there was no folder at the start, so any files belong to a newer run.
     if (!lock_) return;
     Paths results = Inventory(path_, scene).all();
     if (!is_unfinished_run(path_, results, as_run)) return;
     refuse_to_lose_inputs(results, inputs_of(scene, false));
-    // These two go last, so that the rest is still known for what it is if this is cut short.
+    // These two are removed last, so that the folder is still recognised as an unfinished run if
+    // the removal is interrupted.
     for (const char* name : {file_names::scene, file_names::summary}) {
       if (std::erase(results, path_ / name) > 0) results.push_back(path_ / name);
     }
@@ -124,7 +126,7 @@ void ResultsFolder::prepare(const Scene& scene, std::string_view as_run, bool ov
     if (!lock_) {
       create_folder(path_);
       lock();
-      overwrite = false;  // whatever it holds, another run has put there since this one began
+      overwrite = false;  // any files belong to a run that began after this one
     }
     const Inventory inventory = overwrite ? Inventory::of_any_run(path_, scene)
                                           : Inventory(path_, scene, bookmark.value_or(Bookmark{}));

@@ -12,20 +12,20 @@
 
 namespace scree {
 
-/// While it lives, no other run can take the folder. What is not const is collective, and throws
-/// with the status of bad input.
+/// The locked output folder of a run: no other run can use it while this object lives. Members that
+/// are not const are collective, and throw with the exit status of bad input.
 class ResultsFolder {
  public:
-  /// Locks it at once if it is there, so that its checkpoint cannot change before it is read.
+  /// Locks an existing folder at once, so that its checkpoint cannot change before it is read.
   ResultsFolder(std::filesystem::path path, const Communicator& ranks);
 
   /// Removes what an unfinished run without a checkpoint has written, so that it can start again.
   /// If the folder holds anything else under a result's name, it removes nothing.
   void discard_unfinished_run(const Scene& scene, std::string_view as_run);
 
-  /// Makes or empties it. That is refused if it holds one of the scene's own files under a result's
-  /// name, or any file of such a name while `overwrite` is false. With a bookmark, the run that it
-  /// holds is taken back to there.
+  /// Creates the folder, or removes its old results. Throws if a result would replace one of the
+  /// scene's input files, or any file while `overwrite` is false. With a bookmark, it rewinds the
+  /// results to that point instead.
   void prepare(const Scene& scene, std::string_view as_run, bool overwrite,
                const std::optional<Bookmark>& bookmark);
 
@@ -41,11 +41,11 @@ class ResultsFolder {
   std::vector<std::string> warnings_;
 };
 
-/// With the folders above it. Throws InputError.
+/// Creates a folder and its missing parents. Throws InputError.
 void create_folder(const std::filesystem::path& path);
 
-/// Gives any Failure of `work` the status of bad input: a place that cannot be written before
-/// anything has run was badly chosen.
+/// Runs `work`, and rethrows any Failure with the exit status of bad input. If a path cannot be
+/// written before anything has run, the fault is in the user's choice of path.
 void blame_input(const std::function<void()>& work);
 
 }  // namespace scree

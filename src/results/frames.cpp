@@ -22,8 +22,9 @@ namespace {
 using vtk::column;
 using vtk::multiples;
 
-// A field as a frame holds it. Scalars are exact, as the points are, so that geometry holds far
-// from the origin. Vectors and quaternions only colour or turn a glyph, and have single precision.
+// Converts a grain field to the type that a frame stores. Scalars keep their full precision, like
+// the points, so that geometry is right far from the origin. Vectors and quaternions only colour or
+// orient a glyph, so they have single precision.
 template <class Number>
 std::array<Number, 1> in_frame(Number number) {
   return {number};
@@ -42,7 +43,7 @@ constexpr vtk::Type vtk_type_of(double /*number*/) { return vtk::float64; }
 constexpr vtk::Type vtk_type_of(std::uint32_t /*number*/) { return vtk::uint32; }
 constexpr vtk::Type vtk_type_of(std::uint64_t /*number*/) { return vtk::uint64; }
 
-/// The positions are the frame's points, and not one of its arrays.
+/// Visits the selected grain fields, except the position, which is stored as the frame's points.
 template <class Visit>
 void for_each_point_array(const FrameSelection& selection, const Visit& visit) {
   for_each_visible_grain_field([&](const auto& field) {
@@ -52,7 +53,7 @@ void for_each_point_array(const FrameSelection& selection, const Visit& visit) {
 
 constexpr vtk::Array force_array{"normal_force", vtk::float32};
 
-/// Scalars, vectors, quaternions, and then the normal force.
+/// The point arrays of a frame, in this order: scalars, vectors, quaternions, the normal force.
 std::vector<vtk::Array> grain_arrays(const FrameSelection& selection) {
   std::vector<vtk::Array> arrays;
   for_each_point_array(selection, [&](const auto& field) {
@@ -87,7 +88,7 @@ void write_batch(vtk::DataSet& file, const FrameSelection& selection, std::uint6
 constexpr std::array<vtk::Array, 3> body_arrays{
     {{"id", vtk::uint64}, {"group", vtk::uint32}, {"velocity", vtk::float32, 3}}};
 
-// These have a value for each named body, active or not.
+// Arrays with one value for each named body, active or not.
 constexpr std::array<vtk::Array, 4> pose_arrays{{{"body_active", vtk::uint32},
                                                  {"body_position", vtk::float64, 3},
                                                  {"body_orientation", vtk::float64, 4},

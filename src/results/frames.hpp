@@ -15,18 +15,19 @@
 
 namespace scree {
 
-/// What a frame shows besides the named bodies of a step's report.
+/// The data of a frame, apart from the named bodies, which come from the `StepReport`.
 struct FrameContents {
   std::span<const Grain> own_grains;
-  std::span<const float> normal_forces;  ///< on each of those, in N
-  std::vector<bool> active_groups;       ///< the others are left out
+  std::span<const float> normal_forces;  ///< on each of `own_grains`, in N
+  std::vector<bool> active_groups;       ///< inactive groups are left out
 };
 
 std::uint64_t frame_bytes_per_grain(const FrameSelection& selection);
 
+/// Writes the frames of grains and named bodies, and the files that describe their shapes.
 class Frames {
  public:
-  /// The scene must outlive it.
+  /// The scene must outlive this object.
   Frames(const Scene& scene, const std::filesystem::path& folder, const Bookmark& bookmark,
          const Communicator& ranks);
 
@@ -44,7 +45,7 @@ class Frames {
   bool has_written_shapes_ = false;
   vtk::Collection body_frames_;
   Box grain_bounds_;
-  std::vector<Surface> surfaces_;  ///< on the root
+  std::vector<Surface> surfaces_;  ///< of the named bodies; only on the root rank
 };
 
 }  // namespace scree

@@ -32,7 +32,7 @@ bool describes(const GrainField<Type>& field, Other Grain::*member) {
   return false;
 }
 
-/// The first line of final.csv, without its end.
+/// The header of final.csv, without a line ending.
 inline std::string grain_header() {
   std::string header;
   for_each_visible_grain_field(

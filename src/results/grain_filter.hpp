@@ -1,4 +1,4 @@
-// Which grains a frame holds.
+// Selects the grains of a frame, by random sampling and by region.
 #pragma once
 
 #include <optional>
@@ -21,8 +21,8 @@ class GrainFilter {
   }
 
  private:
-  /// In [0, 1): the number that SplitMix64 draws in place `id`. Every nth id would instead fall in
-  /// with the rows of a lattice.
+  /// A pseudo-random number in [0, 1): output number `id` of SplitMix64. Taking every nth id
+  /// instead would alias with the rows of a lattice.
   static double draw_of(BodyId id) {
     return static_cast<double>(scramble((id + 1) * 0x9e3779b97f4a7c15) >> 11U) * 0x1p-53;
   }

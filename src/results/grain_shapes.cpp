@@ -46,7 +46,7 @@ void write_grain_shapes(const Scene& scene, const std::filesystem::path& folder,
 bool is_grain_shape_file(const std::filesystem::path& file) {
   std::error_code missing;
   if (file.extension() != ".vtp" || !std::filesystem::is_regular_file(file, missing)) return false;
-  // The names of the groups come first, and may be many.
+  // The names of the groups come first in the file and may be many, so a whole MiB is searched.
   std::string head(1 << 20, '\0');
   std::ifstream(file).read(head.data(), static_cast<std::streamsize>(head.size()));
   return head.find(group_array.name) != std::string::npos;

@@ -8,7 +8,7 @@ namespace scree {
 
 inline constexpr std::size_t handful = 5;
 
-/// The first of some warnings that are alike. The last of those counts the rest.
+/// Keeps the first few of many similar warnings. The last one kept says how many were dropped.
 inline std::vector<std::string> a_handful_of(std::vector<std::string> warnings) {
   if (warnings.size() <= handful) return warnings;
   const std::size_t rest = warnings.size() - handful;

@@ -9,11 +9,12 @@
 
 namespace scree {
 
-/// In order of name. None if it is not a folder.
+/// The entries of a folder, sorted by name. Empty if it is not a folder.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
 bool begins_with(const std::filesystem::path& file, std::string_view text);
 
+/// The result files that exist in a folder, by kind.
 struct Inventory {
   struct Frame {
     std::filesystem::path path;
@@ -21,14 +22,15 @@ struct Inventory {
     std::uint64_t number;
   };
 
-  /// Those that a run of `scene` would write, and the reels that the bookmark names.
+  /// Lists the files that a run of `scene` would write, and the sequences named in the bookmark.
   Inventory(const std::filesystem::path& folder, const Scene& scene, const Bookmark& bookmark = {});
 
-  /// An earlier run may have had other tables than `scene`. This finds their files too, and cannot
-  /// tell them from copies that the user has made.
+  /// Also lists the files of tables that an earlier run had and `scene` lacks. It cannot tell those
+  /// from copies that the user has made.
   static Inventory of_any_run(const std::filesystem::path& folder, const Scene& scene);
 
-  /// The checkpoint comes first, so that it never outlasts the rest when they are removed.
+  /// The checkpoint comes first, so that an interrupted removal never leaves a checkpoint without
+  /// its results.
   [[nodiscard]] std::vector<std::filesystem::path> all() const;
 
   std::vector<std::filesystem::path> wholes;  ///< the checkpoint, the scene, final.csv and the like

@@ -12,13 +12,13 @@ bool has_shapes(const Scene& scene) {
                              [](const GrainsTable& table) { return table.shape.has_value(); });
 }
 
-/// The full lengths of a grain along its three axes, and how those are turned.
+/// The full lengths of a grain along its three axes, and the orientation of those axes.
 struct Extents {
   Vec3d size;
   Quaternion orientation;
 };
 
-/// A hull, a mesh or a grain of several parts, counts as the sphere that holds it.
+/// A hull, a mesh or a grain of several parts counts as its bounding sphere.
 Extents extents_of(const GrainsTable& table, const Grain& grain) {
   const double diameter = 2 * grain.radius;
   const bool is_plain =
@@ -46,7 +46,7 @@ std::string DumpFormat::head(const StepReport& report, std::uint64_t count, Box 
   const Periodicity periodicity =
       report.cell.empty() ? scene_.periodicity : Periodicity(report.cell.front().shape);
   if (is_empty(bounds)) bounds = box_around({}, 1);
-  // A tilted box is given by the upright one around it, and its tilts.
+  // LAMMPS describes a triclinic box by its axis-aligned bounding box and its tilt factors.
   const Vec3d tilts = periodicity.edges().above;
   const bool is_tilted = !(tilts == Vec3d{});
   const Vec3d below{min(tilts.x, 0.0) + min(tilts.y, 0.0), min(tilts.z, 0.0), 0};

@@ -9,15 +9,17 @@
 
 namespace scree {
 
-/// It has those of its columns that the scene's frames have. The scene must outlive it.
+/// Formats a dump, with only the columns that the scene selects for its frames. The scene must
+/// outlive this object.
 class DumpFormat {
  public:
   explicit DumpFormat(const Scene& scene);
 
-  /// The box is the period along an axis that repeats, and otherwise `bounds`.
+  /// The header of a dump. Its box is the periodic cell along periodic axes, and otherwise
+  /// `bounds`.
   [[nodiscard]] std::string head(const StepReport& report, std::uint64_t count, Box bounds) const;
   void append_row(std::string& rows, const Grain& grain) const;
-  /// How many numbers of a row are not whole.
+  /// The number of floating-point columns in a row.
   [[nodiscard]] int real_columns() const;
 
  private:

@@ -1,4 +1,4 @@
-// A file's bytes, read from the disk only where they are looked at.
+// A read-only memory map of a file: only the pages that are accessed are read from the disk.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// Results are replaced by renaming, so the bytes stay as they were even if a run goes on.
+/// A run replaces its results by renaming, so the mapped bytes stay unchanged while it goes on.
 class MappedFile {
  public:
   /// Throws an InputError that names the file.

@@ -11,7 +11,7 @@ namespace scree {
 namespace {
 
 void write_batch(vtk::DataSet& lines, std::uint64_t first, std::span<ForceLink> links) {
-  // The points of one patch differ only in their forces.
+  // The points of one contact manifold differ only in their forces, so those are in the sort key.
   std::ranges::sort(links, {}, [](const ForceLink& link) {
     const Vec3d way = link.to - link.from;
     return std::tuple(link.a, link.b, way.x, way.y, way.z, link.from.x, link.from.y, link.from.z,

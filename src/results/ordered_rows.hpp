@@ -11,15 +11,15 @@
 
 namespace scree {
 
-/// Writes this rank's share of the rows that end a file. Rows differ in length, so each is
-/// formatted twice: by its owner, to find where the shares begin, and by the rank that writes it.
-/// That spares holding the text of a whole share.
+/// Writes this rank's share of the rows at the end of a file. Rows differ in length, so each is
+/// formatted twice: by its owner, to find the offset of each share, and by the rank that writes it.
+/// That avoids holding the text of a whole share in memory.
 template <class Item>
 class OrderedRows {
  public:
   using AppendRow = std::function<void(std::string& text, const Item&)>;
 
-  /// Collective. The rows follow what was appended to the file, which must outlive it.
+  /// Collective. The rows follow what has been appended to `file`, which must outlive this object.
   template <class ItemAt>
   OrderedRows(SharedFile& file, const Ordering& ordering, const ItemAt& item_at,
               AppendRow append_row)
@@ -31,7 +31,7 @@ class OrderedRows {
     });
   }
 
-  /// The next batch of the ordering.
+  /// Writes the next batch of the ordering.
   void write(std::span<const Item> batch) {
     text_.clear();
     for (const Item& item : batch) append_row_(text_, item);
@@ -42,7 +42,7 @@ class OrderedRows {
  private:
   SharedFile& file_;
   AppendRow append_row_;
-  std::string text_;  ///< its memory serves every batch
+  std::string text_;  ///< a buffer that is reused for every batch
   std::uint64_t offset_ = 0;
 };
 

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Text that is near the start of every file whose path ends so.
+/// Text that is near the start of every result file whose path ends with `path_end`.
 struct Signature {
   std::string_view path_end;
   std::string_view text;
@@ -38,7 +38,7 @@ constexpr std::array<Signature, 11> signatures{
      {".dump", "ITEM: ATOMS id type x y z radius vx vy vz omegax omegay omegaz"},
      {file_names::problem_suffix, "\x89HDF"}}};
 
-/// Empty unless it is a regular file: reading a pipe might never end.
+/// Returns "" for anything but a regular file, since reading a pipe might never end.
 std::string first_bytes_of(const fs::path& file, std::uintmax_t most = ~std::uintmax_t{0}) {
   std::error_code is_no_file;
   const std::uintmax_t size = fs::file_size(file, is_no_file);

@@ -16,11 +16,12 @@
 
 namespace scree {
 
-/// Every member but those that ask what is due is collective. A file that cannot be written gives
-/// the same Failure on all ranks: with the status of bad input at the start, of a failed run later.
+/// Owns all the outputs of a run. Its members are collective, except those that ask what is due. A
+/// file that cannot be written gives the same Failure on all ranks, with the exit status of bad
+/// input at the start, and that of a failed run later.
 class Recorder {
  public:
-  /// Prepares the folder, and writes scene.toml. The scene must outlive it.
+  /// Prepares the folder, and writes scene.toml. The scene must outlive this object.
   Recorder(const Scene& scene, const std::string& scene_text, ResultsFolder folder, bool overwrite,
            const Communicator& ranks, const std::optional<Bookmark>& resumed = {});
 
@@ -32,7 +33,7 @@ class Recorder {
   /// To be called after every step. It writes the rows that are due.
   void record_series(const StepReport& report, bool last) { series_.record(report, last); }
 
-  // Snapshots reach the disk while the run goes on, and are whole once they are settled.
+  // Snapshots are written in the background, and are complete only once they are committed.
   [[nodiscard]] bool frame_is_due(const StepReport& report, bool last) const {
     return reels_[frames_reel].is_due(report, last);
   }
@@ -50,12 +51,12 @@ class Recorder {
   void write_field(const StepReport& report, std::size_t field, const std::vector<Means>& cells);
   void write_walls(const StepReport& report, const std::vector<WallMap>& maps);
 
-  /// Makes all that was recorded whole, and says how far that is.
+  /// Flushes the series and completes all pending snapshots. Returns a bookmark for a checkpoint.
   Bookmark settle(const StepReport& report);
   void write_final(const StepReport& report, std::span<const Grain> own_grains);
 
   /// Flushes the series first, so that they reach at least as far as the summary says. Unless the
-  /// run goes on, it also waits for the snapshots.
+  /// status is "running", it also waits for the snapshots.
   void write_summary(const StepReport& report, const Summary& summary);
 
  private:

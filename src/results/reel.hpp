@@ -1,4 +1,4 @@
-// Numbered snapshots of one kind, which are written while the run goes on.
+// A sequence of numbered snapshots of one kind, written in the background while the run goes on.
 #pragma once
 
 #include <filesystem>
@@ -13,11 +13,11 @@
 
 namespace scree {
 
-/// A snapshot is one file or several, which take their names and enter their collections when it is
-/// settled. All members but `is_due` and `mark` are collective.
+/// A snapshot is one or more files. When it is committed, they get their final names and are listed
+/// in their collections (.pvd). All members but `is_due` and `mark` are collective.
 class Reel {
  public:
-  /// `name` is relative to the folder. It goes on from the bookmark.
+  /// `name` is relative to the folder. The numbering continues from the bookmark.
   Reel(std::filesystem::path folder, std::string name, const Schedule& schedule,
        const Bookmark& bookmark, const Communicator& ranks);
 
@@ -25,13 +25,14 @@ class Reel {
     return schedule_.is_due(report, last);
   }
 
-  /// Settles the last snapshot, and returns the main file of the next.
+  /// Commits the previous snapshot, and returns the main file of the next.
   SharedFile& begin(double time, const char* suffix, SharedFile::Writers writers);
-  /// Another file of the same snapshot, which the collection, if one is given, will list.
+  /// Adds a file to the current snapshot. It will be listed in `collection`, if one is given.
   SharedFile& add(const char* suffix, SharedFile::Writers writers, const char* prefix = "",
                   vtk::Collection* collection = nullptr);
 
-  /// Waits for the disk, unless `if_ready`: then it does nothing if it would have to.
+  /// Completes the pending files, waiting for their writes. With `if_ready`, it does nothing if it
+  /// would have to wait.
   void settle(bool if_ready = false);
   void mark(Bookmark& bookmark) const;
 

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Keeps the whole rows within `bytes`, and returns their length.
+/// Truncates a series to the complete rows within its first `bytes`, and returns its new length.
 std::uint64_t rewind_series(const fs::path& path, std::uint64_t bytes) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(path.string(), "cannot be read, so the run cannot continue it");

@@ -6,8 +6,9 @@
 
 namespace scree {
 
-/// For one process. It may be killed at any point and run again. Returns warnings, and throws a
-/// Failure: before it changes anything, if a file that the run did not write is in the way.
+/// Not collective. It is safe to kill at any point and run again. Returns warnings, and throws a
+/// Failure on errors. If a file that the run did not write is in the way, it throws before it
+/// changes anything.
 std::vector<std::string> rewind_results(const std::filesystem::path& folder,
                                         const Inventory& results, const Bookmark& bookmark);
 

@@ -7,7 +7,8 @@
 
 namespace scree {
 
-/// The start, the last step, and the first step that reaches each multiple of an interval.
+/// An output is due at the start, at the last step, and at the first step that reaches each
+/// multiple of its interval.
 class Schedule {
  public:
   /// An interval of 0 is never due.
@@ -23,7 +24,7 @@ class Schedule {
 
  private:
   [[nodiscard]] double intervals_within(double time) const {
-    // A multiple that only rounding error keeps out of reach has been reached.
+    // A time that falls short of a multiple only by rounding error counts as reaching it.
     constexpr double leniency = 1 + 1e-14;
     return std::floor(time / interval_ * leniency);
   }

@@ -18,7 +18,7 @@
 namespace scree {
 namespace {
 
-/// It counts rows, and not seconds or bytes, so that all ranks flush on the same step.
+/// The interval is in rows, and not seconds or bytes, so that all ranks flush on the same step.
 std::size_t rows_between_flushes(const Scene& scene) {
   constexpr std::size_t most_rows_in_memory = 1U << 18U;
   std::size_t tables = scene.cell ? 2 : 1;
@@ -26,7 +26,7 @@ std::size_t rows_between_flushes(const Scene& scene) {
   return std::clamp<std::size_t>(most_rows_in_memory / tables, 1, 1024);
 }
 
-/// Empty unless it is a regular file: reading a pipe might never end.
+/// Returns "" for anything but a regular file, since reading a pipe might never end.
 std::string first_line_of(const std::filesystem::path& path) {
   std::string line;
   std::error_code unknown;
@@ -119,7 +119,7 @@ Series::Table::Table(const std::filesystem::path& folder, std::string file,
   const std::uint64_t size = std::filesystem::file_size(path, missing);
   written = missing ? 0 : size;
   if (written == 0) pending = header + '\n';
-  // One that an earlier release began goes on with the columns that it has.
+  // A file begun by an earlier release may have fewer columns, and is continued with only those.
   const std::string begun = written > 0 ? first_line_of(path) : header;
   if (header.starts_with(begun + ',')) width = std::ranges::count(begun, ',');
 }
@@ -190,11 +190,12 @@ void Series::add_rows(const StepReport& report) {
 }
 
 void Series::flush(bool durably) {
-  // A second failure would keep the summary from telling of the first.
+  // After a failed flush, do not try again: a second failure would keep the summary from reporting
+  // the first.
   if (!schedule_.is_on() || has_failed_) return;
   has_failed_ = true;
   ranks_.together([&] {
-    // To wait for the disk once for each of thousands of files would take a minute.
+    // Syncing each of thousands of files would take a minute, so sync their file system once.
     const bool are_many = tables_.size() > 256;
     for (Table& table : tables_) table.flush(durably && !are_many);
     if (durably && are_many) synchronize_file_system(folder_);

@@ -15,7 +15,7 @@
 
 namespace scree {
 
-/// Tables that each have a series, FOLDER/NAME.csv.
+/// A kind of scene table, such as bodies or joints, of which each has a series FOLDER/NAME.csv.
 struct SeriesKind {
   /// Appends the values that follow `t` in the row of one of the scene's tables.
   using Read = void (*)(const StepReport&, const RowSums&, Index, std::vector<double>&);
@@ -23,22 +23,23 @@ struct SeriesKind {
   struct Source {
     std::string name;
     Index index;               ///< among the scene's tables of its kind
-    std::string more_columns;  ///< that only some have, each after a comma
+    std::string more_columns;  ///< this table's extra columns, each after a comma
   };
 
   std::string folder;
-  std::string header;  ///< the columns that all have
+  std::string header;  ///< the columns that all series of this kind have
   Read read;
-  std::vector<Source> sources;  ///< those that are recorded
+  std::vector<Source> sources;  ///< the tables that are recorded
 
-  /// Whether a file begins as one of this kind does, in any scene.
+  /// Whether a file has the header of this kind of series, from any scene.
   [[nodiscard]] bool is_header_of(const std::filesystem::path& file) const;
 };
 
 std::vector<SeriesKind> series_kinds(const Scene& scene);
 
-/// The root keeps rows in memory and opens one file at a time, however many series there are.
-/// Its members are collective, but only a flush communicates. It continues any file that is there.
+/// Writes all CSV series of a run, appending to files that exist. The root rank buffers the rows
+/// and opens one file at a time, however many series there are. The members are collective, but
+/// only a flush communicates.
 class Series {
  public:
   Series(const Scene& scene, const std::filesystem::path& folder, const Bookmark& bookmark,
@@ -47,7 +48,7 @@ class Series {
   [[nodiscard]] bool is_due(const StepReport& report, bool last) const {
     return report.step > 0 && schedule_.is_due(report, last);
   }
-  /// Once for each step.
+  /// Call this once for each step.
   void record(const StepReport& report, bool last);
   void flush(bool durably = false);
   void mark(Bookmark& bookmark) const;
@@ -62,7 +63,7 @@ class Series {
     std::filesystem::path path;
     SeriesKind::Read read;
     Index index;
-    std::size_t width;  ///< its columns after `t`
+    std::size_t width;  ///< the number of columns after `t`
     std::string pending;
     std::uint64_t written = 0;
   };

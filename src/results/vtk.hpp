@@ -42,10 +42,10 @@ struct Contents {
   std::vector<Array> point_data;
   std::vector<Array> cell_data;
   std::vector<Array> field_data;
-  std::uint64_t field_values = 0;  ///< in each of those
+  std::uint64_t field_values = 0;  ///< in each array of `field_data`
 };
 
-/// Equal cells that fill a box, with x running fastest.
+/// A uniform grid of cells that fills a box, with x running fastest.
 struct Image {
   double time = 0;
   Box box;
@@ -53,10 +53,11 @@ struct Image {
   std::vector<Array> cell_data;
 };
 
-/// Every array's place is fixed at the start, so that ranks can fill them in any order.
+/// Writes one VTK file. The offset of every array is fixed at the start, so that ranks can fill the
+/// arrays in any order.
 class DataSet {
  public:
-  // Both are collective. The file must be empty, and outlive it.
+  // Both constructors are collective. The file must be empty, and outlive this object.
   DataSet(SharedFile& file, const Contents& contents, const Communicator& ranks);
   DataSet(SharedFile& file, const Image& image, const Communicator& ranks);
 

@@ -34,7 +34,7 @@ void Collection::rewind(double time) {
   entries_end_ = text.size();
 }
 
-// An entry is written over the closing tags, and they after it, in one call.
+// One write puts the entry over the old closing tags, and new closing tags after it.
 void Collection::add(double time, const std::string& file) {
   if (entries_end_ == 0) rewind(infinity);
   const std::string entry =

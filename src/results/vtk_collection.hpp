@@ -7,8 +7,8 @@
 
 namespace scree::vtk {
 
-/// A file that is whole after each addition. It belongs to one process, and continues any file that
-/// is there. Its members throw RunError.
+/// Writes a .pvd file, which is valid after each addition. It is used by one process, and appends
+/// to a file that exists. Its members throw RunError.
 class Collection {
  public:
   explicit Collection(std::filesystem::path path) : path_(std::move(path)) {}

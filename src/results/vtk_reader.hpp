@@ -9,7 +9,7 @@
 
 namespace scree::vtk {
 
-/// An array within a file, at any alignment.
+/// A view of an array within a mapped file. It need not be aligned.
 template <class Value>
 class StoredArray {
  public:
@@ -27,20 +27,20 @@ class StoredArray {
   std::string_view bytes_;
 };
 
-/// Its members throw an InputError that names the file.
+/// A .vtp or .vti file opened for reading. Its members throw an InputError that names the file.
 class StoredDataSet {
  public:
   explicit StoredDataSet(std::filesystem::path path);
 
   [[nodiscard]] std::size_t points() const { return points_; }
-  /// Of an image, or the triangles of a surface.
+  /// The number of cells of an image, or of triangles of a surface.
   [[nodiscard]] std::size_t cells() const;
   [[nodiscard]] std::string_view bytes() const { return file_.bytes(); }
 
   [[nodiscard]] bool has_array(std::string_view name) const;
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  /// It must hold `count` values. Valid while this data set lives.
+  /// Returns the named array, which must hold `count` values. Valid while this data set lives.
   template <class Value>
   [[nodiscard]] StoredArray<Value> array(std::string_view name, std::size_t count) const {
     return StoredArray<Value>(block(name, count * sizeof(Value)));
@@ -58,12 +58,13 @@ class StoredDataSet {
   std::size_t points_ = 0;
 };
 
+/// One entry of a .pvd file.
 struct Listed {
   double time = 0;
   std::string file;  ///< relative to the collection
 };
 
-/// The entries of a .pvd file, without one that a run is just adding. Throws InputError.
+/// The entries of a .pvd file, except one that a run has only partly written. Throws InputError.
 std::vector<Listed> read_collection(const std::filesystem::path& path);
 
 }  // namespace scree::vtk

@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// For one process. The body has this `pose`.
+/// Not collective: one rank writes the whole file. `pose` is that of the map's body.
 void write_wall_snapshot(SharedFile& file, double time, const WallMap& map, const Pose& pose);
 
 }  // namespace scree

@@ -82,7 +82,7 @@ float encoded(float channel) {
 Rgb ColourMap::at(double place) const {
   const double steps = clamp(place, 0.0, 1.0) * static_cast<double>(stops.size() - 1);
   const std::size_t below = min(static_cast<std::size_t>(steps), stops.size() - 2);
-  // Between square roots, equal steps look nearly equal.
+  // Interpolating the square roots (gamma 2) makes equal steps look nearly equal.
   const auto roots = [](const Rgb& c) { return Rgb{root(c.x), root(c.y), root(c.z)}; };
   const Rgb between = mix(roots(stops[below]), roots(stops[below + 1]),
                           static_cast<float>(steps - static_cast<double>(below)));

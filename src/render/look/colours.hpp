@@ -1,4 +1,4 @@
-// Colours, as users write them and as light adds up.
+// Colours: sRGB as users write them, and linear RGB for lighting.
 #pragma once
 
 #include <optional>
@@ -8,14 +8,14 @@
 
 namespace scree::render {
 
-/// Red, green and blue, in proportion to the light's power.
+/// Linear RGB: red, green and blue in proportion to the light's power.
 using Rgb = Vec3f;
 
 inline constexpr Rgb white{1, 1, 1};
 
-/// From sRGB, as 0xRRGGBB.
+/// Converts an sRGB colour, given as 0xRRGGBB, to linear RGB.
 Rgb from_hex(std::uint32_t hex);
-/// One channel in sRGB, from 0 to 255.
+/// Converts one linear channel to sRGB, from 0 to 255.
 float encoded(float channel);
 
 inline float luminance(const Rgb& colour) { return dot(colour, Rgb{0.2126F, 0.7152F, 0.0722F}); }
@@ -28,14 +28,14 @@ struct ColourMap {
   [[nodiscard]] Rgb at(double place) const;
 };
 
-/// "#rrggbb", "#rgb", a name, or [r, g, b] in sRGB from 0 to 1.
+/// Reads "#rrggbb", "#rgb", a name, or [r, g, b] in sRGB from 0 to 1.
 Rgb read_colour(const Field& field);
-/// A name, or a list of colours.
+/// Reads the name of a colour map, or a list of colours.
 ColourMap read_colour_map(const Field& field);
 
-/// They are easy to tell apart, and repeat after eight.
+/// A colour from a palette of eight that are easy to tell apart. The palette repeats.
 Rgb distinct_colour(std::size_t number);
-/// That of a material with a telling name, such as "brick".
+/// The usual colour of a material with a known name, such as "brick".
 std::optional<Rgb> natural_colour(std::string_view material);
 
 }  // namespace scree::render

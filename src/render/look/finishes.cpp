@@ -1,4 +1,4 @@
-// The tables of a look that say how things are painted, and those that add things.
+// Reads the tables of a look that set the finishes of groups, and those that add scenery.
 #include <fmt/format.h>
 #include <fnmatch.h>
 
@@ -13,7 +13,7 @@ namespace {
 const Words finish_keys{"colour",    "opacity", "roughness", "metallic",
                         "variation", "edges",   "visible",   "cut"};
 
-/// Leaves what the table does not mention.
+/// Overrides only the properties that the table gives.
 void read_finish(const Table& table, FinishLook& finish) {
   const auto share = [&](std::string_view key, std::optional<double>& value) {
     if (const auto found = table.find(key)) value = found->within({0, 1, ""});
@@ -39,7 +39,8 @@ void read_finish(const Table& table, FinishLook& finish) {
                                                 name == &Actor::name ? "groups" : "materials"));
 }
 
-/// Each key is a `name` of some actors, or a pattern, which may also match none.
+/// Each key must equal the member `name` (the name or the material) of some groups, or be a glob
+/// pattern, which need not match any.
 void read_finishes(const Field& field, std::string Actor::*name, Look& look) {
   for (const Field& entry : Table::entries_of(field, limits::grains_tables)) {
     const Table table(entry, finish_keys);

@@ -1,4 +1,5 @@
-// What a look file asks for. The plan decides what it leaves open. See docs/reference/looks.md.
+// The settings of a look file. The `Plan` decides what they leave open. See
+// docs/reference/looks.md.
 #pragma once
 
 #include "src/render/look/colours.hpp"
@@ -10,7 +11,7 @@ namespace scree::render {
 struct ImageLook {
   int width = 0;
   int height = 0;
-  int samples = 0;  ///< of each pixel
+  int samples = 0;  ///< per pixel
   int bounces = 0;
   bool is_smoothed = true;
   Rgb background;
@@ -22,15 +23,15 @@ struct CameraLook {
   std::optional<Vec3d> position;
   std::optional<Vec3d> target;
   std::optional<Vec3d> up;
-  Index follow = no_index;  ///< a group
-  double angle = 0;         ///< from the bottom of the picture to its top; 0 for parallel rays
+  Index follow = no_index;  ///< the group of the body to follow
+  double angle = 0;         ///< the vertical field of view; 0 for an orthographic view
   double zoom = 1;
   double turn = 0;  ///< rad/s
   double blur = 0;  ///< the lens's radius ÷ its distance from the target
 };
 
 struct ColourLook {
-  /// The last four are arrays of the walls' maps.
+  /// The quantity that sets the colour. The last four are arrays of the wall maps.
   enum class By : std::uint8_t {
     group,
     speed,
@@ -82,13 +83,13 @@ struct FloorLook {
 };
 
 struct Lamp {
-  std::optional<Vec3d> position;  ///< without one it is as far away as the sun
-  Vec3d direction;                ///< towards it
+  std::optional<Vec3d> position;  ///< without one, it is a directional light
+  Vec3d direction;                ///< towards the lamp
   Rgb power;
   float size = 0;  ///< its radius ÷ its distance
 };
 
-/// The wishes for one group.
+/// The surface properties that the look sets for one group. The plan chooses the rest.
 struct FinishLook {
   std::optional<Rgb> colour;
   std::optional<double> opacity;
@@ -117,12 +118,12 @@ struct Look {
   std::optional<std::vector<Lamp>> lamps;
   double frame_rate = 0;
 
-  Cast cast;  ///< the run's, and after its groups one for each piece of scenery
+  Cast cast;  ///< the run's groups, then one for each piece of scenery
   std::vector<Prop> scenery;
   std::vector<FinishLook> finishes;  ///< by group
 
   std::string text;  ///< TOML that gives this look again, in any folder
-  /// The same, without what changes only the film.
+  /// `text` without the table `film`, which does not affect the pictures.
   std::string text_of_pictures;
 };
 
@@ -132,11 +133,11 @@ struct Setting {
   std::string option;  ///< empty for `--set`
 };
 
-/// `file` may be empty. Throws InputError.
+/// Reads a look file and applies the settings. `file` may be an empty path. Throws InputError.
 Look read_look(const std::filesystem::path& file, const std::vector<Setting>& settings,
                const Cast& cast);
 
-/// The tables `material`, `group` and `scenery`.
+/// Reads the tables `material`, `group` and `scenery`.
 void read_finishes_and_scenery(const Table& top, Look& look);
 
 }  // namespace scree::render

@@ -5,7 +5,7 @@
 namespace scree::render {
 namespace {
 
-// Lengths here are in units of the letters' size.
+// Lengths here are in units of the font size.
 constexpr double row_height = 1.45;
 constexpr double label_indent = 1.5;
 constexpr double edge_gap = 1.2;
@@ -28,7 +28,7 @@ std::vector<Swatch> swatches_shown(const Plan& plan) {
   return shown;
 }
 
-/// Draws on a canvas, measuring from a corner of its own.
+/// Draws on a canvas, in units of the font size and relative to its own origin.
 class Pen {
  public:
   Pen(Canvas& canvas, const Look& look, double left, double top)
@@ -45,7 +45,7 @@ class Pen {
             max(whole(height * size_), 1)};
   }
 
-  /// Keeps what is then drawn there legible, whatever lies behind it.
+  /// Fills a nearly opaque backdrop, so that what is drawn on it stays legible.
   void clear(double width, double height) {
     canvas_.fill(area(-0.4, -0.3, width + 0.8, height + 0.6), paper_, 0.8F);
   }
@@ -121,7 +121,7 @@ void draw_legend(const Plan& plan, Canvas& canvas) {
   }
 }
 
-/// It holds for what is as far away as the camera's target.
+/// The scale bar is true at the distance of the camera's target.
 void draw_scale_bar(const Plan& plan, Canvas& canvas) {
   const double size = letter_size(plan.look);
   const double pixel = 2 * plan.rig.half_height / canvas.height;

@@ -6,7 +6,8 @@
 
 namespace scree::render {
 
-// The pixels that they take at the picture's right and at its top. These need no camera.
+// The space, in pixels, that the labels take at the right and at the top of the picture. Both can
+// be called before the plan has a camera.
 double legend_width(const Plan& plan);
 double title_height(const Plan& plan);
 

@@ -23,7 +23,7 @@ std::vector<Rectangle> tiles_of(const ImageLook& image, int member, int members)
   return tiles;
 }
 
-/// A tile's shades, with as many of its neighbours' as smoothing needs.
+/// The shaded pixels of a tile, with a border as wide as the denoising filter needs.
 class ShadedTile {
  public:
   ShadedTile(const Stage& stage, const Rectangle& tile)
@@ -43,8 +43,9 @@ class ShadedTile {
     }
   }
 
-  /// Light is averaged over the neighbours that lie in the same plane, and whose light differs by
-  /// no more than noise would. Colours and outlines stay sharp.
+  /// Denoises with an edge-preserving filter. The light (`matt` ÷ `albedo`) is averaged over the
+  /// neighbours that lie in the same plane, and whose light differs by no more than noise would.
+  /// Colours and outlines stay sharp.
   [[nodiscard]] Rgb colour_at(int x, int y) const {
     const int here = (y - area_.top) * area_.width + x - area_.left;
     const Shade& shade = shades_[here];

@@ -7,10 +7,11 @@
 
 namespace scree::render {
 
-/// The tiles of one of several `members`, one after another and each row by row.
+/// Renders the tiles of one `member` of a team of `members` ranks. Returns their pixels tile by
+/// tile, and each tile row by row.
 std::vector<Pixel> draw_tiles(const Stage& stage, int member, int members, ThreadPool& threads);
 
-/// From the tiles of all members, one member's after another's. It has its labels.
+/// Assembles a picture from the pixels of all members, in order of member, and draws its labels.
 Canvas join_tiles(const Plan& plan, double time, const std::vector<Pixel>& pixels, int members);
 
 }  // namespace scree::render

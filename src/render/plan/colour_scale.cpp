@@ -49,7 +49,8 @@ void ColourScale::choose_range(std::vector<double> values) {
     return;
   }
   if (values.empty()) return;
-  // A few impacts or flying grains would leave one colour for all the others.
+  // Magnitudes are cut at the 99th percentile. Otherwise a few impacts or flying grains would
+  // stretch the range, and leave one colour for all the others.
   const bool is_magnitude = look_.by <= By::spin || look_.is_of_walls();
   low_ = is_magnitude ? 0 : quantile(values, 0);
   high_ = quantile(values, is_magnitude ? 0.99 : 1);

@@ -9,22 +9,22 @@ namespace scree::render {
 
 class ColourScale {
  public:
-  /// Without a range in the look, it takes a round one that holds nearly all grains of the
-  /// overview, or nearly all triangles that bear any load.
+  /// If the look gives no range, this chooses a rounded one that covers nearly all sampled grains,
+  /// or nearly all wall triangles that bear any load.
   ColourScale(const ColourLook& look, const Overview& overview, const Footage& footage);
 
-  /// Null unless it colours those, and not the grains.
+  /// Null unless the scale colours the walls instead of the grains.
   [[nodiscard]] const WallFootage* walls() const { return walls_ ? &*walls_ : nullptr; }
 
   [[nodiscard]] Rgb colour_of(const Posed& grain) const;
-  /// From 0 at the low end to 1 at the high one.
+  /// Maps a value to the scale: 0 at its low end and 1 at its high end.
   [[nodiscard]] double place_of(double value) const;
   [[nodiscard]] Rgb colour_at(double place) const;
   /// Round values within the range.
   [[nodiscard]] std::vector<double> ticks() const;
-  /// With its unit.
+  /// The name of the quantity, with its unit.
   [[nodiscard]] std::string_view title() const;
-  /// All that the look does not say about it.
+  /// The state that does not follow from the look, as text for `Plan::digest`.
   [[nodiscard]] std::string description() const;
 
  private:
@@ -33,7 +33,7 @@ class ColourScale {
 
   ColourLook look_;
   Vec3d up_;
-  std::optional<Frame> layering_;  ///< where each grain's height decides its layer
+  std::optional<Frame> layering_;  ///< the frame whose heights assign grains to layers
   std::optional<WallFootage> walls_;
   double low_ = 0;
   double high_ = 1;
@@ -42,7 +42,7 @@ class ColourScale {
 /// Throws InputError if the frame lacks the column by which the look colours grains.
 void require_column_for(const ColourLook& look, const Frame& frame);
 
-/// The least of 1, 2 and 5 times a power of ten that is no less than a positive value.
+/// Rounds a positive value up to 1, 2 or 5 times a power of ten.
 double round_step(double value);
 
 }  // namespace scree::render

@@ -30,7 +30,8 @@ class LandmarkFinder {
     return contents;
   }
 
-  /// The body, and those that never leave it: the other parts of its machine.
+  /// The landmarks of the followed body and of the free bodies that always stay near it, which are
+  /// taken to be the other parts of its machine.
   [[nodiscard]] std::vector<Landmark> around(Index followed) const {
     std::vector<double> furthest(plan_.finishes.size());
     for (const Glimpse& glimpse : overview_.glimpses) {
@@ -47,7 +48,7 @@ class LandmarkFinder {
         if (is_part || body.group == followed) add(body, glimpse, landmarks);
       }
     }
-    // Its surroundings show too.
+    // The landmarks are enlarged, so that some of the surroundings show too.
     if (landmarks.empty()) return {{{}, 16 * overview_.tick()}};
     for (Landmark& landmark : landmarks) landmark.radius += 0.25 * reach_of(followed);
     return landmarks;
@@ -74,7 +75,8 @@ class LandmarkFinder {
     for (const Vec3d& point : outline(body.group)) to.push_back({to_world(pose, point), 0});
   }
 
-  /// Walls that rise far above what they hold may leave the picture.
+  /// Lowers the landmarks of walls that rise far above their contents, so their tops may be
+  /// cropped.
   void lower_rims(std::vector<Landmark>& walls, const std::vector<Landmark>& contents) const {
     Box box;
     double top = -infinity;

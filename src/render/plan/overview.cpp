@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t most_glimpses = 32;
 constexpr std::size_t grains_of_a_glimpse = 2000;
 
-/// A grain that bounced out, and falls for ever, must not shrink all the others to a dot.
+/// Drops outliers, so that a grain that bounced out and falls for ever does not shrink all the
+/// others to a dot.
 void drop_strays(std::vector<Glimpse>& glimpses) {
   Box most;
   for (int axis = 0; axis < 3; ++axis) {
@@ -60,7 +61,7 @@ std::vector<Posed> sample_of(const Frame& frame) {
   const std::size_t count = frame.grain_count();
   std::vector<Posed> grains;
   for (std::size_t i = 0; i < min(count, grains_of_a_glimpse); ++i) {
-    // Steps of the golden ratio, since equal ones could fall in with the rows of a lattice.
+    // A golden-ratio sequence, since equal strides could alias with the rows of a lattice.
     const double place = std::fmod(0.6180339887498949 * static_cast<double>(i), 1.0);
     const auto chosen = static_cast<std::size_t>(place * static_cast<double>(count));
     grains.push_back(frame.grain(count <= grains_of_a_glimpse ? i : chosen));
@@ -71,7 +72,7 @@ std::vector<Posed> sample_of(const Frame& frame) {
 Overview overview_of(const Footage& footage, std::span<const std::size_t> frames, Index follow) {
   const Cast& cast = footage.cast;
   Overview overview;
-  // With a power of two, a run that has grown shows mostly the same frames again.
+  // With a stride that is a power of two, a run that has grown samples mostly the same frames.
   const std::size_t stride = std::bit_ceil((frames.size() + most_glimpses - 1) / most_glimpses);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     if (i % stride != 0 && i + 1 < frames.size()) continue;

@@ -7,35 +7,37 @@
 
 namespace scree::render {
 
+/// A sample of one frame.
 struct Glimpse {
-  std::vector<Posed> grains;  ///< some of them, without those that strayed far from all others
+  std::vector<Posed> grains;  ///< a subset, without outliers far from all others
   std::vector<Posed> bodies;  ///< the active ones
-  Vec3d followed;             ///< where that body is, if there is one
+  Vec3d followed;             ///< the position of the followed body, if there is one
   double time = 0;
 };
 
 struct Overview {
   std::vector<Glimpse> glimpses;
-  std::vector<std::vector<Vec3d>> outlines;  ///< by form
-  Box bounds;                                ///< of all that was seen, but planes
+  std::vector<std::vector<Vec3d>> outlines;  ///< the extreme points of each form
+  Box bounds;                                ///< of everything sampled, except planes
   Vec3d up;                                  ///< the axis that is most nearly against gravity
 
-  /// A round length, about 1% of the scene's. What is rounded to it seldom changes as a run grows.
+  /// A power of two, about 1% of the scene's size. Lengths are rounded to it, so that they seldom
+  /// change as a run gains frames.
   [[nodiscard]] double tick() const;
-  /// That of `bounds`, rounded.
+  /// The centre of `bounds`, rounded to `tick`.
   [[nodiscard]] Vec3d middle() const;
 };
 
-/// Some of a frame's grains, from all over their list.
+/// A subset of a frame's grains, spread over their whole list.
 std::vector<Posed> sample_of(const Frame& frame);
 
-/// `frames` is not empty, and `follow` is a named body's group or `no_index`. Throws InputError.
+/// `frames` must not be empty. `follow` is a named body's group or `no_index`. Throws InputError.
 Overview overview_of(const Footage& footage, std::span<const std::size_t> frames, Index follow);
 
 /// The axis, or its opposite, that is nearest to a direction.
 Vec3d nearest_axis(const Vec3d& direction);
 
-/// The value that has this share of the others below it. There must be some.
+/// The value that has the fraction `share` of the others below it. `values` must not be empty.
 double quantile(std::vector<double> values, double share);
 
 }  // namespace scree::render

@@ -8,7 +8,7 @@
 namespace scree::render {
 namespace {
 
-/// Of the grains, as the camera sees them.
+/// For each group, the fraction of the sampled grains that it hides from the direction `view`.
 std::vector<double> shares_hidden(const Overview& overview, const Vec3d& view, const Cast& cast) {
   Moulds moulds(cast, 0);
   const RaySpace space{overview.middle(), longest_side(overview.bounds)};
@@ -34,12 +34,14 @@ std::vector<double> shares_hidden(const Overview& overview, const Vec3d& view, c
   return hidden;
 }
 
+/// Whether a body holds or hides the grains, and is therefore transparent by default.
 bool is_container(const Actor& actor, const Form& form, double share_hidden) {
   const auto has = [&](ShapeType type) {
     return std::ranges::any_of(form, [&](const Figure& each) { return each.shape.type == type; });
   };
   const bool is_vessel = has(ShapeType::tank) || has(ShapeType::revolved);
-  // Few of a plant's grains are in any one chute, but those are what is to be seen.
+  // A fixed mesh gets a low threshold: one chute of a plant holds few of the grains, but those are
+  // the ones of interest.
   const bool is_chute = has(ShapeType::mesh) && actor.kind == Actor::Kind::fixed;
   const bool hides_much = share_hidden > (is_chute ? 0.02 : 0.15);
   return actor.kind == Actor::Kind::free ? is_vessel && hides_much : is_vessel || hides_much;
@@ -102,7 +104,7 @@ void choose_finishes(const Overview& overview, const Vec3d& view, Plan& plan) {
     const Actor& actor = cast.actors[group];
     FinishLook wish = plan.look.finishes[group];
     if (const WallFootage* walls = plan.walls()) {
-      // Only the maps have colour.
+      // Everything else is grey, so that only the wall maps have colour.
       wish.colour = wish.colour.value_or(from_hex(0xd0d3d8));
       if (walls->has(group)) wish.opacity = wish.opacity.value_or(1);
     }

@@ -12,10 +12,11 @@
 namespace scree::render {
 namespace {
 
-/// Raise it when the same plan gives other pixels, so that older pictures are not taken as done.
+/// Raise this when the same plan gives other pixels, so that older pictures are drawn again.
 constexpr int drawing_version = 2;
 
-/// From above and to the right of the scene's longer side. The flatter it is, the higher.
+/// The direction towards the camera. By default the camera faces the scene's longer side, from
+/// above and to the right, and from higher up if the scene is flat.
 Vec3d view_of(const Overview& overview, const CameraLook& camera) {
   if (camera.direction) return *camera.direction;
   if (camera.position) {
@@ -47,7 +48,7 @@ CutAway cut_of(const CutLook& look, const Overview& overview, const Vec3d& view)
   return cut;
 }
 
-/// One that only shows shadows, just under the lowest thing.
+/// A floor that only catches shadows, just under the lowest point of the scene.
 Floor floor_beneath(const Overview& overview, const Look& look) {
   const double lowest =
       min(dot(overview.bounds.low, overview.up), dot(overview.bounds.high, overview.up));
@@ -66,14 +67,14 @@ std::optional<Floor> floor_of(std::optional<Floor> floor, const Overview& overvi
   return floor;
 }
 
-/// High up, and over the camera's left shoulder.
+/// The default lamp: high up, over the camera's left shoulder.
 Lamp key_lamp(const Rig& rig) {
   const Vec3d right = view_axes(rig.back, rig.upright).right;
   const Vec3d towards = rig.upright * 1.25 - right * 0.6 + cross(right, rig.upright) * 0.75;
   return {std::nullopt, towards / length(towards), Rgb{0.72F, 0.7F, 0.66F}, 0.16F};
 }
 
-/// Enough to tell the first frames apart, and at least two.
+/// The decimals of the time label: enough to tell the first two frames apart, and at least two.
 int decimals_for(const std::vector<vtk::Listed>& frames) {
   const double interval = frames.size() > 1 ? frames[1].time - frames[0].time : 1;
   int decimals = 2;

@@ -1,5 +1,5 @@
-// All that is the same in every picture of a film: the look, and what it left open, decided from
-// the run. Each stage is a file in this folder.
+// The settings that are the same in every picture of a film: the look, and the choices that it left
+// open, which are made from the run. Each stage of planning is a file in this folder.
 #pragma once
 
 #include "src/render/look/look.hpp"
@@ -9,6 +9,7 @@
 
 namespace scree::render {
 
+/// The surface properties of a group, with all defaults filled in.
 struct Finish {
   Rgb colour;
   float opacity = 1;
@@ -21,12 +22,13 @@ struct Finish {
   bool is_container = false;
 };
 
+/// One entry of the legend.
 struct Swatch {
   std::string name;
   Rgb colour;
 };
 
-/// What lies beyond all of its planes is taken away.
+/// A cutaway: it removes whatever lies on the positive side of all its planes.
 struct CutAway {
   std::vector<Vec3d> normals;
   Vec3d point;
@@ -38,11 +40,11 @@ struct Floor {
   double height = 0;
   Rgb colour;
   double grid = 0;        ///< m; 0 for none
-  bool is_solid = false;  ///< otherwise it only shows shadows, and hides nothing
+  bool is_solid = false;  ///< otherwise it is a shadow catcher, and hides nothing
 };
 
 struct Plan {
-  Look look;  ///< without planes in its cast: they have become the floor, or rectangles
+  Look look;  ///< its planes have been replaced by the floor or by rectangles
   Vec3d up;
   std::optional<Floor> floor;
   std::vector<Finish> finishes;  ///< by group
@@ -52,27 +54,28 @@ struct Plan {
   Rig rig;
   std::vector<Lamp> lamps;
   Vec3d middle;
-  double reach = 0;  ///< from the middle, to beyond all else
+  double reach = 0;  ///< a radius about `middle` that roughly bounds the scene
   int time_decimals = 0;
 
   /// Null unless walls are coloured by their maps.
   [[nodiscard]] const WallFootage* walls() const { return scale ? scale->walls() : nullptr; }
-  /// Equal for plans that draw equal frames alike.
+  /// A hash that is equal for plans that draw the same frame identically.
   [[nodiscard]] std::uint64_t digest() const;
 };
 
-/// For pictures of those frames, which must be some. Throws InputError.
+/// Makes the plan for pictures of `frames`, which must not be empty. Throws InputError.
 Plan plan_for(const Footage& footage, std::span<const std::size_t> frames, Look look);
 
-// The stages.
+// The stages of `plan_for`.
 
-/// Takes the planes out of the look's cast. A fixed, level one is returned as the floor.
+/// Replaces the planes in the look's catalogue. A fixed, level one is returned as the floor, and
+/// the others become rectangles.
 std::optional<Floor> settle_planes(const Overview& overview, Look& look);
 
 /// Sets `finishes` and `swatches`. `view` points towards the camera.
 void choose_finishes(const Overview& overview, const Vec3d& view, Plan& plan);
 
-/// What the camera must see; about the followed body, if there is one.
+/// The spheres that the camera must see, relative to the followed body if there is one.
 std::vector<Landmark> landmarks_of(const Overview& overview, const Plan& plan);
 
 }  // namespace scree::render

@@ -1,4 +1,4 @@
-// Planes have no end, and would hide everything. One becomes the floor, and the others rectangles.
+// Infinite planes would hide everything, so one becomes the floor and the others rectangles.
 #include <algorithm>
 
 #include "src/render/plan/plan.hpp"
@@ -8,7 +8,7 @@ namespace {
 
 bool is_plane(const Figure& figure) { return figure.shape.type == ShapeType::plane; }
 
-/// The part of a plane that faces a box. `pose` is the plane's in the world.
+/// The rectangle in a plane that bounds the projection of `box`. `pose` is the plane's world pose.
 Figure rectangle_of(const Figure& plane, const Pose& pose, const Box& box) {
   const Vec3d& normal = plane.shape.normal;
   const Vec3d askew = cross(normal, std::fabs(normal.x) < 0.9 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
@@ -32,7 +32,7 @@ Figure rectangle_of(const Figure& plane, const Pose& pose, const Box& box) {
   return rectangle;
 }
 
-/// A length of 1, 2 or 5 times a power of ten, of which some fit across the scene.
+/// The spacing of the floor's grid: 1, 2 or 5 times a power of ten, and at least 1/12 of the scene.
 double grid_for(const Overview& overview) { return round_step(longest_side(overview.bounds) / 12); }
 
 }  // namespace

@@ -9,7 +9,7 @@ Vec3d direction_of(const Vec3d& a, const Vec3d& fallback) {
   return length(a) > 1e-9 ? a / length(a) : fallback;
 }
 
-/// How far the landmarks reach to both sides, as seen in the target's plane.
+/// The extent of the landmarks on each side of the target, projected onto the target's plane.
 struct Spread {
   double before = -infinity;
   double beyond = -infinity;

@@ -1,4 +1,4 @@
-// Where the camera stands.
+// Places the camera so that the scene fits the picture.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace scree::render {
 
-/// A sphere that is to be in the picture.
+/// A sphere that the camera must keep in the picture.
 struct Landmark {
   Vec3d centre;
   double radius = 0;
@@ -22,10 +22,11 @@ struct ViewAxes {
 /// `upright` need not be at right angles to `back`, and may even be along it.
 ViewAxes view_axes(const Vec3d& back, const Vec3d& upright);
 
-/// At a depth z behind the target, the picture is 2 × (half_height + slope × z) high.
+/// The camera's placement and projection. At a depth z behind the target, the picture is 2 ×
+/// (half_height + slope × z) high.
 struct Rig {
-  Vec3d target;  ///< from the followed body, if there is one
-  Vec3d back;    ///< at t = 0
+  Vec3d target;  ///< relative to the followed body, if there is one
+  Vec3d back;    ///< the direction from the target to the camera, at t = 0
   Vec3d upright;
   double half_height = 1;
   double slope = 0;
@@ -34,14 +35,14 @@ struct Rig {
 };
 
 struct RigRequest {
-  Vec3d back;  ///< unless the look has a position
+  Vec3d back;  ///< towards the camera; a position in the look overrides it
   Vec3d up;
   double aspect = 1;  ///< the picture's width ÷ its height
   double legend = 0;  ///< the share of its width that is kept clear on the right
-  double title = 0;   ///< and that of its height at the top
+  double title = 0;   ///< the share of its height that is kept clear at the top
 };
 
-/// The nearest camera that sees all landmarks, as far as the look leaves that open.
+/// The nearest camera that sees all landmarks. Whatever the look sets takes precedence.
 Rig fit_rig(const CameraLook& look, const RigRequest& request, std::span<const Landmark> landmarks);
 
 }  // namespace scree::render

@@ -1,4 +1,4 @@
-// Bodies at one time, as rays meet them.
+// The bodies of one frame, as geometry for ray tracing.
 #pragma once
 
 #include "src/render/footage.hpp"
@@ -9,7 +9,8 @@ namespace scree::render {
 
 inline Vec3f unit(const Vec3f& a) { return a * (1 / max(length(a), 1e-30F)); }
 
-/// Rays have floats, so they measure from a place near the scene, in units of about its size.
+/// The coordinates of rays. They have single precision, so the origin is near the scene, and the
+/// unit is about its size.
 struct RaySpace {
   Vec3d origin;
   double unit = 1;
@@ -23,7 +24,7 @@ struct Paint {
   Rgb colour;
 };
 
-/// Both normals face the ray.
+/// The point where a ray hits a body. Both normals face the ray.
 struct Sighting {
   float distance;
   Vec3f normal;
@@ -34,18 +35,20 @@ struct Sighting {
   bool is_rim = false;
 };
 
-/// How far a ray that has come `distance` must go on to be clear of the surface there.
+/// The offset that avoids self-intersection: how far a ray that has travelled `distance` must go on
+/// to be clear of the surface there.
 inline float clearance(float distance) { return 4e-6F * (2 + distance); }
 
+/// A `RayScene` of bodies, with the group and colour of each.
 class Crowd {
  public:
-  /// The moulds must outlive it.
+  /// The prototypes must outlive this object.
   Crowd(Moulds& moulds, const RaySpace& space) : moulds_(moulds), space_(space) {}
 
   void add(const Posed& posed, const Rgb& colour, bool has_rims = false);
-  /// A named body as a surface in its own axes, with a colour for each triangle.
+  /// Adds a named body as a surface in its own axes, with a colour for each triangle.
   void add(const Posed& posed, const Surface& surface, const std::vector<Rgb>& colours);
-  /// After the last `add`, and before the first ray.
+  /// Builds the BVH. Call it after the last `add`, and before the first ray.
   void finish();
 
   [[nodiscard]] std::optional<Sighting> first_hit(const Ray& ray) const;
@@ -54,7 +57,7 @@ class Crowd {
  private:
   struct Casting {
     const Mould* mould;
-    std::array<Vec3f, 3> normal_axes;  ///< they turn its mould's normals
+    std::array<Vec3f, 3> normal_axes;  ///< they take the prototype's normals to the world
     float size;
     Paint paint;
   };

@@ -14,11 +14,11 @@ struct WeldedFace {
   double twice_area;
 };
 
-/// Triangles that share their points, each with some area.
+/// A mesh whose equal points are merged, without triangles of zero area.
 struct Welded {
   std::vector<Vec3d> points;
   std::vector<WeldedFace> faces;
-  std::vector<std::vector<Index>> faces_at;  ///< each point
+  std::vector<std::vector<Index>> faces_at;  ///< the faces at each point
 };
 
 Welded weld(const Surface& surface) {
@@ -52,7 +52,7 @@ double angle_at(const Welded& welded, const WeldedFace& face, Index point) {
   return std::atan2(face.twice_area, dot(side(1), side(2)));
 }
 
-/// The mean over the faces on this side of any crease, each weighed by its angle there.
+/// The angle-weighted mean of the normals of the faces at `point`, on this side of any crease.
 Vec3d smooth_normal(const Welded& welded, const WeldedFace& face, Index point) {
   Vec3d sum = face.normal * 1e-9;
   for (const Index each : welded.faces_at[point]) {

@@ -14,14 +14,14 @@ struct Facet {
 
 struct Facets {
   std::vector<Facet> facets;
-  std::vector<std::array<Vec3f, 2>> creases;  ///< with the open edges
+  std::vector<std::array<Vec3f, 2>> creases;  ///< open edges count as creases
 };
 
-/// In the axes of the body, and empty for a plane.
+/// Tessellates a shape, in the axes of its body. A plane gives no triangles.
 Surface triangles_of(const Figure& figure, std::int64_t sectors);
 
-/// Adds a surface whose triangles may be wound either way. Faces that meet at a small angle are
-/// shaded as one curved face if it `is_curved`.
+/// Adds a surface whose triangles may be wound either way. With `is_curved`, faces that meet at a
+/// small angle get smooth normals.
 void add_facets(const Surface& surface, bool is_curved, Facets& to);
 
 }  // namespace scree::render

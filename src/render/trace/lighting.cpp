@@ -3,8 +3,8 @@
 namespace scree::render {
 namespace {
 
-/// A vector whose z is along a unit axis (Duff and others, "Building an Orthonormal Basis,
-/// Revisited").
+/// Transforms `local` from an orthonormal basis whose z is the unit vector `axis` (Duff and others,
+/// "Building an Orthonormal Basis, Revisited").
 Vec3f about(const Vec3f& axis, const Vec3f& local) {
   const float sign = std::copysign(1.0F, axis.z);
   const float a = -1 / (sign + axis.z);
@@ -14,19 +14,20 @@ Vec3f about(const Vec3f& axis, const Vec3f& local) {
   return first * local.x + second * local.y + axis * local.z;
 }
 
-/// Within a disc of that radius, one unit along the axis.
+/// A random direction through a disc of that radius, which lies one unit along the axis.
 Vec3f jittered(const Vec3f& axis, float radius, const Draw& draw) {
   return unit(about(axis, in_disc(draw) * radius) + axis);
 }
 
-/// As likely as its cosine with the normal.
+/// A cosine-weighted random direction in the hemisphere about the normal.
 Vec3f scattered(const Vec3f& normal, const Draw& draw) {
   Vec3f local = in_disc(draw);
   local.z = root(1 - draw.u);
   return about(normal, local);
 }
 
-/// The lobe of Trowbridge and Reitz, with the masking term of Kelemen and Szirmay-Kalos, times π.
+/// The specular lobe of Trowbridge and Reitz (GGX), with the masking term of Kelemen and
+/// Szirmay-Kalos, times π.
 float highlight(const Spot& spot, const Vec3f& to_lamp) {
   const Vec3f halfway = unit(to_lamp + spot.to_eye);
   const float width = square(max(square(spot.roughness), 0.04F));
@@ -65,7 +66,7 @@ void Lighting::add_lamp(const Lamp& lamp, const Spot& spot, Sampler& sampler,
   Ray ray{spot.point, to_float(lamp.direction)};
   Rgb power = lamp.power;
   if (lamp.position) {
-    // It has its strength at the middle of the scene.
+    // A point light falls off as 1/r², and has its given strength at the middle of the scene.
     const Vec3f to_lamp = stage_.space().point(*lamp.position) - spot.point;
     ray.direction = unit(to_lamp);
     ray.to = max(length(to_lamp), 1e-3F);
@@ -99,7 +100,7 @@ Illumination Lighting::at(const Spot& spot, int bounces, Sampler& sampler) const
   if (bounces > 0) {
     light.ambient = arriving(ray, bounces - 1, sampler);
   } else {
-    // What is in the way is taken to be of the spot's own colour, and dimly lit.
+    // Ambient occlusion: an occluder is taken to have the point's own colour, and to be dimly lit.
     light.ambient = stage_.blocks(ray) ? scale(spot.colour, open) * 0.35F : open;
   }
   light.unshaded += open;

@@ -5,20 +5,20 @@
 
 namespace scree::render {
 
-/// A place on a surface.
+/// A point on a surface, with what is needed to shade it.
 struct Spot {
-  Vec3f point;  ///< just clear of it
+  Vec3f point;  ///< offset slightly from the surface
   Vec3f normal;
   Rgb colour;
   Vec3f to_eye;
   float roughness = 1;
 };
 
-/// Each is in units of what a white, matt surface would show.
+/// The light at a shading point, in units of what a white, matt surface would show.
 struct Illumination {
   Rgb received;
   Rgb unshaded;    ///< what it would receive if nothing were in the way
-  Rgb highlights;  ///< of the lamps, on a perfect mirror of the spot's roughness
+  Rgb highlights;  ///< the lamps' specular term, at full reflectance and the point's roughness
   Rgb ambient;     ///< the sky's part of `received`
 };
 
@@ -26,16 +26,17 @@ Spot spot_of(const Ray& ray, const Sighting& seen);
 
 class Lighting {
  public:
-  /// The stage must outlive it.
+  /// The scene must outlive this object.
   explicit Lighting(const Stage& stage);
 
-  /// Light is followed back over that many more surfaces.
+  /// The light at a point. Indirect light is traced over up to `bounces` more surfaces.
   [[nodiscard]] Illumination at(const Spot& spot, int bounces, Sampler& sampler) const;
-  /// What a rough mirror there shows.
+  /// The light that a rough mirror at the point reflects towards the eye.
   [[nodiscard]] Rgb mirrored(const Spot& spot, int bounces, Sampler& sampler) const;
-  /// Brightest overhead. Below the horizon it stands for the light from the ground.
+  /// The light of the sky, which is brightest overhead. Below the horizon it stands for the light
+  /// from the ground.
   [[nodiscard]] Rgb sky(const Vec3f& direction) const;
-  /// `endless` if the ray does not meet the floor from above.
+  /// Returns `ray_infinity` if the ray does not meet the floor from above.
   [[nodiscard]] float distance_to_floor(const Ray& ray) const;
   [[nodiscard]] const Vec3f& up() const { return up_; }
 

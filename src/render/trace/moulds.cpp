@@ -5,7 +5,7 @@
 namespace scree::render {
 namespace {
 
-/// A stretched sphere, and so exact.
+/// An ellipsoid is a scaled unit sphere, so it needs no triangles and is exact.
 Mould ellipsoid_mould(const Figure& figure) {
   Mould mould{.pose = figure.pose, .stretch = figure.shape.size / 2.0};
   mould.scene.add_spheres(std::array{Globe{{}, 1}});
@@ -13,7 +13,7 @@ Mould ellipsoid_mould(const Figure& figure) {
   return mould;
 }
 
-/// All but its ellipsoids. Without rims if their radius is 0.
+/// One prototype for all shapes of a form but its ellipsoids. It has no rims if `rim_radius` is 0.
 Mould main_mould(const Form& form, double rim_radius) {
   double size = 1e-30;
   for (const Vec3d& point : outline_of(form)) size = max(size, length(point));

@@ -1,4 +1,5 @@
-// The forms of a cast, each made ready for rays once, however many bodies have it.
+// Prototypes for instancing: each form is prepared for ray tracing once, however many bodies have
+// it.
 #pragma once
 
 #include <map>
@@ -7,11 +8,11 @@
 
 namespace scree::render {
 
-/// Shapes within about 1 of their origin.
+/// Some or all shapes of a form, scaled to lie within about 1 of their origin.
 struct Mould {
   RayScene scene;
   Pose pose;      ///< within the body
-  Vec3d stretch;  ///< along its own axes, to the form's size
+  Vec3d stretch;  ///< the scale along its own axes that restores the form's size
   std::vector<Facet> facets;
   Index facet_list = no_index;
   Index rim_list = no_index;
@@ -19,11 +20,12 @@ struct Mould {
 
 class Moulds {
  public:
-  /// The cast must outlive it. Rims are wires of that radius along a form's creases.
+  /// The catalogue must outlive this object. Rims are wires of `rim_radius` along a form's creases.
   Moulds(const Cast& cast, double rim_radius) : cast_(cast), rim_radius_(rim_radius) {}
 
   [[nodiscard]] const Cast& cast() const { return cast_; }
-  /// Together they make the form. They last as long as this.
+  /// The prototypes that together make up a form. They are built on first use, and last as long as
+  /// this object.
   const std::vector<Mould>& of(Index form, bool has_rims);
 
  private:

@@ -20,8 +20,8 @@ void check_embree(RTCDevice device) {
   if (error != RTC_ERROR_NONE) throw RunError("Embree fails with error " + std::to_string(error));
 }
 
-// One thread builds the trees. With more, their order may vary, and with it which of two surfaces
-// at the same distance is seen.
+// One thread builds each BVH. With more, the order of its nodes may vary, and with it which of two
+// surfaces at the same distance is seen.
 RTCDevice embree() {
   static const std::shared_ptr<RTCDeviceTy> device = [] {
     RTCDevice made = rtcNewDevice("threads=1");

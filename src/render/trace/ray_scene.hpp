@@ -1,4 +1,4 @@
-// The only use of Embree: shapes in a tree of boxes, and what a ray meets among them.
+// The only use of Embree: shapes in a BVH, and ray queries against them.
 #pragma once
 
 #include <memory>
@@ -27,30 +27,30 @@ struct Globe {
   float radius;
 };
 
-/// The images of the three axes, and then of the origin.
+/// An affine transform, as columns: the images of the three axes, and then of the origin.
 using Transform = std::array<Vec3f, 4>;
 
 struct RayHit {
   float distance;
-  Vec3f normal;  ///< of any length, and within a copy in the axes of its original
-  Index copy;    ///< `no_index` if the list is this scene's own
-  Index list;    ///< the number that `add` gave
-  Index item;    ///< in that list
-  float u = 0;   ///< the shares of a facet's second corner
-  float v = 0;   ///< and of its third
+  Vec3f normal;  ///< not normalised; for an instance, in the axes of its original
+  Index copy;    ///< `no_index` if the hit is not within an instance
+  Index list;    ///< the number returned when the list of primitives was added
+  Index item;    ///< the primitive's index in that list
+  float u = 0;   ///< the barycentric weight of a facet's second corner
+  float v = 0;   ///< that of its third corner
 };
 
-/// Lists and copies are numbered together, in the order in which they are added. Once it is
-/// finished, any number of threads may trace rays.
+/// An Embree scene. Lists of primitives and instances are numbered together, in the order in which
+/// they are added. After `finish`, any number of threads may trace rays.
 class RayScene {
  public:
   RayScene();
 
   Index add_spheres(std::span<const Globe> spheres);
-  /// Each two spheres in turn are the ends of one.
+  /// Each consecutive pair of spheres gives the ends of one capsule.
   Index add_capsules(std::span<const Globe> ends);
   Index add_facets(std::span<const Facet> facets);
-  /// The original must be finished, and hold no copies.
+  /// The original must be finished, and hold no instances itself.
   Index add_copy(const RayScene& original, const Transform& transform);
   void finish();
 

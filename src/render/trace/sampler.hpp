@@ -1,4 +1,4 @@
-// Numbers that spread a pixel's rays evenly, and depend on nothing but the pixel.
+// Low-discrepancy samples that spread a pixel's rays evenly, and depend only on the pixel.
 #pragma once
 
 #include <bit>
@@ -6,7 +6,7 @@
 
 namespace scree::render {
 
-/// Both are from 0 to below 1.
+/// A sample in the unit square [0, 1)².
 struct Draw {
   float u;
   float v;

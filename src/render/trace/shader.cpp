@@ -5,7 +5,7 @@ namespace {
 
 constexpr int most_veils = 64;
 
-/// From -0.8 to 0.8 pixels, and most often near 0.
+/// Maps a uniform sample to a tent filter, from -0.8 to 0.8 pixels.
 float tent(float draw) {
   return 0.8F * (draw < 0.5F ? root(2 * draw) - 1 : 1 - root(2 - 2 * draw));
 }
@@ -43,7 +43,7 @@ Shade Shader::pixel(int x, int y) const {
 
 Shade Shader::along(Ray ray, Sampler& sampler) const {
   const float to_floor = lighting_.distance_to_floor(ray);
-  // What lies flat on the floor is seen, and not the floor.
+  // The ray ends just past the floor, so that a surface lying in the floor's plane wins over it.
   if (to_floor < endless && plan_.floor->is_solid) ray.to = to_floor + clearance(to_floor);
   Shade shade{plan_.look.image.background, plan_.look.image.background};
   if (const auto seen = stage_.first_solid(ray)) {
@@ -110,7 +110,8 @@ Shade Shader::floor(const Ray& ray, float distance, Sampler& sampler) const {
   return {scale(colour, mix(white, share, 0.9F * (1 - fading))), colour, {}, up, spot.point};
 }
 
-// Walls are thin, and bend no rays. They are denser where they turn away, which shows their form.
+// Transparent surfaces are alpha-blended, without refraction. They are more opaque at grazing
+// angles, which shows their form.
 void Shader::draw_veils(Ray ray, Shade& shade) const {
   float clear = 1;
   Rgb veiled;

@@ -5,21 +5,22 @@
 
 namespace scree::render {
 
-/// Its colour is `matt` + `gloss`. The rest lets noise be smoothed without blurring any outline.
+/// The result of shading. The colour is `matt` + `gloss`. The other members guide the denoiser, so
+/// that it blurs no outline.
 struct Shade {
   Rgb matt;
   Rgb albedo;  ///< what `matt` would be in full light
-  Rgb gloss;   ///< with what is see-through
+  Rgb gloss;   ///< includes the light of transparent surfaces
   Vec3f normal;
   Vec3f point;
 };
 
 class Shader {
  public:
-  /// The stage must outlive it.
+  /// The scene must outlive this object.
   explicit Shader(const Stage& stage) : stage_(stage), plan_(stage.plan()), lighting_(stage) {}
 
-  /// The mean over its samples.
+  /// The mean over the pixel's samples.
   [[nodiscard]] Shade pixel(int x, int y) const;
 
  private:

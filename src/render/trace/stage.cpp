@@ -12,7 +12,8 @@ RaySpace space_of(const Plan& plan, const Frame& frame) {
   return {followed + plan.rig.target, plan.rig.half_height * camera.zoom};
 }
 
-/// A little lighter or darker for each grain, so that neighbours stand apart and flow shows.
+/// Makes the colour a little lighter or darker by id, so that neighbours stand apart and flow
+/// shows.
 Rgb varied(const Finish& finish, BodyId id) {
   const float chance = static_cast<float>(XXH3_64bits(&id, sizeof id) >> 40U) * 0x1p-23F - 1;
   return lowest(finish.colour * (1 + finish.variation * chance), white);

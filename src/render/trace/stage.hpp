@@ -7,25 +7,26 @@
 
 namespace scree::render {
 
-/// Evenly spread over the disc of radius 1, in x and y.
+/// Maps a sample uniformly to the unit disc in x and y.
 Vec3f in_disc(const Draw& draw);
 
-/// Its points and rays are in its `space`, whose origin is the camera's target.
+/// The camera and geometry of one frame. Points and rays are in its `space`, whose origin is the
+/// camera's target.
 class Stage {
  public:
-  /// The plan and the moulds must outlive it. Throws InputError.
+  /// The plan and the prototypes must outlive this object. Throws InputError.
   Stage(const Plan& plan, Moulds& moulds, const Frame& frame, double time);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const RaySpace& space() const { return space_; }
 
-  /// Through a place in the picture, in pixels from its top left corner.
+  /// The ray through a point of the picture, given in pixels from its top left corner.
   [[nodiscard]] Ray camera_ray(float x, float y, Sampler& sampler) const;
   /// The width of a pixel at a point.
   [[nodiscard]] float pixel_at(const Vec3f& point) const;
 
   [[nodiscard]] std::optional<Sighting> first_solid(const Ray& ray) const;
-  /// The first thing that is see-through. Those cast no shadows.
+  /// The first hit on a transparent surface. Such surfaces cast no shadows.
   [[nodiscard]] std::optional<Sighting> first_veil(const Ray& ray) const;
   [[nodiscard]] bool blocks(const Ray& ray) const;
 
@@ -45,7 +46,7 @@ class Stage {
   Vec3f back_;
 };
 
-/// For the plan's pictures. The plan must outlive them.
+/// An empty cache of prototypes for the plan's pictures. The plan must outlive it.
 Moulds moulds_for(const Plan& plan);
 
 }  // namespace scree::render
