@@ -23,7 +23,8 @@ void Controls::note(const std::string& key, double value) {
       XXH3_64bits_withSeed(key.data(), key.size(), digest_ ^ std::bit_cast<std::uint64_t>(value));
 }
 
-/// To plan anew costs a detection of contacts, which a value that stays as it was can spare.
+/// Replaces a formula by a constant. Planning the step again costs a collision detection, so that
+/// is skipped if the value has not changed.
 void Controls::replace(Formula& formula, double value, const std::string& key) {
   note(key, value);
   if (formula.constant() == value) return;

@@ -1,4 +1,4 @@
-// What a controller sets between steps. Each setting takes the place of a formula of the scene.
+// The inputs that a controller sets between steps. Each replaces a formula of the scene.
 #pragma once
 
 #include <scree/simulation.hpp>
@@ -7,10 +7,10 @@
 
 namespace scree {
 
-/// A setter throws InputError, and then changes nothing.
+/// A setter that throws InputError has changed nothing.
 class Controls {
  public:
-  /// The simulation must be of this scene, and both must outlive it.
+  /// `simulation` must have been built from `scene`, and both must outlive this object.
   Controls(Scene& scene, Simulation& simulation) : scene_(scene), simulation_(simulation) {}
 
   void set_force(const std::string& body, const api::Vector& force);
@@ -19,11 +19,12 @@ class Controls {
   void set_motor(const std::string& joint, const api::MotorSetting& setting);
   void set_motion(const std::string& body, const api::MotionSetting& setting);
   void set_active(const std::string& key, bool active);
-  /// Collective over the `sharers`, each of which gives a part.
+  /// Collective over `sharers`, each of which passes its own part of the list.
   void set_grain_forces(const std::vector<std::uint64_t>& ids,
                         const std::vector<api::Vector>& forces, const Communicator& sharers);
 
-  /// Collective. Plans the coming step anew. Throws RunError if the ranks' settings differ.
+  /// Collective. Makes the settings take effect, planning the next step again if they need that.
+  /// Throws RunError if the ranks' settings differ.
   void apply(const Communicator& ranks);
 
  private:
@@ -34,7 +35,7 @@ class Controls {
 
   Scene& scene_;
   Simulation& simulation_;
-  std::uint64_t digest_ = 0;  ///< of all settings so far
+  std::uint64_t digest_ = 0;  ///< a hash of all settings so far, to compare between ranks
   bool motors_have_changed_ = false;
   bool plans_have_changed_ = false;
 };

@@ -8,7 +8,8 @@
 
 namespace scree {
 
-/// A change to a scene is blamed on its `--set`, which a program's author never wrote.
+/// Removes a leading "--set " from a message. Errors in overrides name that option, which a user of
+/// the library never typed.
 inline std::string without_option(std::string_view message) {
   constexpr std::string_view option = "--set ";
   return std::string(message.substr(message.starts_with(option) ? option.size() : 0));
@@ -24,8 +25,8 @@ auto with_public_errors(const Work& work) {
   }
 }
 
-/// The same for collective work. The other ranks would wait for ever for one that has met an error
-/// of its own, such as a lack of memory, so that ends the job.
+/// `with_public_errors` for collective work. An error on one rank alone, such as a lack of memory,
+/// aborts the job, since the other ranks would wait for that one for ever.
 template <class Work>
 auto on_all_ranks(const Communicator& ranks, const Work& work) {
   try {

@@ -35,7 +35,7 @@ struct Simulation::Engine {
   }
 
   void step() {
-    // An exception leaves it closed: the step was cut short, so none can follow.
+    // The flags stay set if an exception cuts the step short, so that no further step is taken.
     is_closed = is_broken = true;
     controls.apply(ranks);
     run.step();
@@ -48,7 +48,8 @@ struct Simulation::Engine {
     if (!std::exchange(is_closed, true)) run.end();
   }
 
-  /// For what reads its contacts, of which a failed step may have left none.
+  /// The simulation, for queries that read contacts. Throws after a failed step, which may have
+  /// left none.
   [[nodiscard]] const scree::Simulation& whole() const {
     if (is_broken) throw RunError("a step has failed, so there are no contacts to read");
     return simulation;

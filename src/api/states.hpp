@@ -1,4 +1,4 @@
-// The inner layers' reports, as the public interface's plain structs.
+// Converts the inner layers' reports to the plain structs of the public interface.
 #pragma once
 
 #include <scree/simulation.hpp>

@@ -7,11 +7,12 @@
 namespace scree {
 namespace {
 
-// What `nz` is, unless it counts triplets.
+// The values of `nz` that mark compressed storage. Any other is the number of triplets.
 constexpr int by_columns = -1;
 constexpr int by_rows = -2;
 
-/// A list that may be longer than is needed, with anything in the rest.
+/// A dataset whose entries are checked only as they are read, since it may be longer than needed
+/// and hold anything in the rest.
 class NumberList {
  public:
   NumberList(const Hdf5Reader& file, std::string path)
@@ -81,7 +82,8 @@ Sparse read_matrix(const Hdf5Reader& file, const std::string& path, const Dimens
   const NumberList i(file, path + "/i");
   const NumberList x(file, path + "/x");
   Triplets entries;
-  // The format's header has these two the other way round, but its files do not.
+  // In triplet form, `i` has the rows and `p` the columns. FCLib's header says the opposite, but
+  // its files are written this way.
   for (int k = 0; k < form; ++k)
     entries.emplace_back(i.whole(k, 0, rows.length - 1), p.whole(k, 0, columns.length - 1),
                          x.finite(k));

@@ -6,7 +6,8 @@
 
 namespace scree {
 
-/// A number of rows or columns, and the vector of the file that says so.
+/// An expected number of rows or columns. `reason` tells error messages which vector of the file
+/// implies it.
 struct Dimension {
   Eigen::Index length;
   std::string reason;

@@ -8,21 +8,22 @@
 
 namespace scree {
 
-/// Its equality constraints become joint rows without bounds. Throws InputError.
+/// Reads a problem in local or global form. Its equality constraints become joint rows without
+/// bounds. Throws InputError.
 ContactProblem read_fclib(const std::filesystem::path& file);
 
-/// A problem whose `effect` is the inverse masses × the transpose of its `reading`.
+/// A problem to write. Its `response` must be M⁻¹ Jᵀ, with `inverse_masses` on the diagonal of M⁻¹.
 struct ProblemToExport {
   const ContactProblem& problem;
   const Vector& inverse_masses;
-  /// They are stored as its solution. The format has no rolling and no bounded joints, so those of
-  /// turning, and of joint rows that are at a bound, become given loads.
+  /// Stored as the file's solution. The format has no rolling resistance and no bounded joints, so
+  /// the impulses of turning blocks, and of joint rows at a bound, become external loads.
   const Vector& impulses;
   std::string title;
   std::string description;
 };
 
-/// The bytes of a file.
+/// The bytes of an FCLib file, in local form (W, q) or global form (M, H, f).
 std::string fclib_file(const ProblemToExport& exported, bool is_local);
 
 }  // namespace scree

@@ -1,4 +1,4 @@
-// The little of HDF5 that FCLib's files need: groups that hold lists of numbers, and texts.
+// The subset of HDF5 that FCLib's files need: groups that hold arrays of numbers, and strings.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace scree {
 
-/// Closes one of the library's objects.
+/// Owns an HDF5 identifier, and releases it when destroyed.
 class Hdf5Handle {
  public:
   explicit Hdf5Handle(std::int64_t id) : id_(id) {}
@@ -23,13 +23,13 @@ class Hdf5Handle {
   std::int64_t id_;
 };
 
-/// Throws InputError. Paths within the file are absolute.
+/// Reads datasets by their absolute paths within the file. Throws InputError.
 class Hdf5Reader {
  public:
   explicit Hdf5Reader(const std::filesystem::path& file);
 
   [[nodiscard]] bool has(const std::string& path) const;
-  /// Whatever their type and shape in the file.
+  /// A dataset's numbers as a flat list of doubles, whatever their type and shape in the file.
   [[nodiscard]] std::vector<double> numbers(const std::string& path) const;
   [[noreturn]] void refuse(const std::string& path, const std::string& cause) const;
 

@@ -31,7 +31,7 @@ Sparse with_both_triangles(const Sparse& matrix) {
   return matrix + Sparse(Sparse(above + below).transpose());
 }
 
-/// The unknowns of each body of a mass matrix: the runs of them that are coupled.
+/// The diagonal blocks of a mass matrix, as (first row, size). Each is taken to be one body.
 std::vector<std::pair<int, int>> bodies_in(const Sparse& mass) {
   const Sparse pattern = Sparse(mass.cwiseAbs()) + Sparse(mass.cwiseAbs().transpose());
   std::vector<std::pair<int, int>> bodies;
@@ -102,7 +102,7 @@ class ProblemReader {
     problem_.free_velocity += problem_.reading * Vector(responses.col(rows.cols()));
     if (!std::isfinite(problem_.free_velocity.norm() + problem_.effect.norm()))
       file_.refuse(form_ + "/M", "is so small that the velocities overflow");
-    // An elastic body answers each impulse everywhere, so W is the smaller matrix.
+    // The M⁻¹ of a deformable body is dense, which makes the assembled W smaller than its factors.
     if (problem_.effect.nonZeros() > 8 * problem_.reading.nonZeros())
       return with_whole(product(problem_.reading, problem_.effect));
     return problem_;
@@ -135,7 +135,7 @@ class ProblemReader {
     return problem_;
   }
 
-  /// M⁻¹ × loads, body by body, so that it stays sparse.
+  /// M⁻¹ × `loads`, solved block by block so that the result stays sparse.
   [[nodiscard]] Sparse divided(const SparseRows& loads, const Sparse& mass) const {
     Triplets entries;
     for (const auto& [first, count] : bodies_in(mass)) {

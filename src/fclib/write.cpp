@@ -4,7 +4,8 @@
 namespace scree {
 namespace {
 
-/// The rows that the format can hold, and what the others add.
+/// Writes the rows that the format can hold: contacts, and joint rows within their bounds. The
+/// impulses of all other rows become external loads.
 class FclibWriter {
  public:
   FclibWriter(const ProblemToExport& exported, bool is_local)
@@ -75,7 +76,7 @@ class FclibWriter {
   const ContactProblem& problem_;
   std::string form_;
   Hdf5Writer file_;
-  Sparse contacts_;  ///< its columns pick their rows
+  Sparse contacts_;  ///< a selection matrix: each column picks one contact row
   Sparse joints_;
   Vector given_;  ///< the impulses of all other rows
 };

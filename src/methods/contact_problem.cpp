@@ -11,7 +11,7 @@ Eigen::Vector3d scale_of(const RowBlock& block, const Eigen::Matrix3d& own, bool
   double along = own(0, 0);
   double across = larger_eigenvalue(own(1, 1), own(2, 2), square((own(1, 2) + own(2, 1)) / 2));
   if (is_isotropic) along = across = own.trace() / block.size();
-  // A guided body may not give way in some direction at all.
+  // A constrained body may have no inverse mass in some direction, so the diagonal gets a floor.
   const double least = 1e-4 * max(along, across);
   if (!(least > 0)) return {1, 1, 1};
   return Eigen::Vector3d(along, across, across).cwiseMax(least).cwiseSqrt().cwiseInverse();

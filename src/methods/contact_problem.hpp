@@ -1,5 +1,5 @@
-// A contact problem as matrices: find impulses r whose velocities u = W r + q obey each block's
-// law.
+// A contact problem in matrix form: find impulses r such that they and the velocities u = W r + q
+// satisfy the law of each block. W is the Delassus operator.
 #pragma once
 
 #include <Eigen/SparseCore>
@@ -14,7 +14,8 @@ using Sparse = Eigen::SparseMatrix<double>;
 using SparseRows = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 using Triplets = std::vector<Eigen::Triplet<double>>;
 
-/// The rows that one law binds: one along an axis and, but for a joint, two across it.
+/// The rows that one law couples. The first acts along an axis, such as a contact's normal. Except
+/// in a joint's block, two more act across that axis.
 struct RowBlock {
   enum class Kind : std::uint8_t {
     contact,  ///< the normal, and two tangents
@@ -24,10 +25,10 @@ struct RowBlock {
 
   Kind kind = Kind::contact;
   int row = 0;
-  int load_row = 0;     ///< the normal of the contact whose impulse bounds it
-  double friction = 0;  ///< the bound across ÷ that load
-  double spinning = 0;  ///< that along, for turning
-  double low = 0;       ///< the bounds along, for the others
+  int load_row = 0;     ///< the normal row of the contact whose impulse, the load, bounds it
+  double friction = 0;  ///< the bound on the two rows across the axis ÷ the load
+  double spinning = 0;  ///< in a turning block, the bound on the first row ÷ the load
+  double low = 0;       ///< in other blocks, the bounds on the first row
   double high = infinity;
 
   [[nodiscard]] int size() const { return kind == Kind::joint ? 1 : 3; }
@@ -40,8 +41,9 @@ struct RowBlock {
   }
 };
 
-/// W is `reading` × `effect`. Between the two are the bodies' velocities, so that a body with many
-/// contacts does not make it dense; where only W is known, `effect` is the identity.
+/// W is kept as two factors, `jacobian` J × `response` M⁻¹ Jᵀ, so that a body with many contacts
+/// does not make it dense. Where only W is known, `jacobian` holds it and `response` is the
+/// identity.
 struct ContactProblem {
   SparseRows reading;
   Sparse effect;
@@ -55,17 +57,19 @@ struct ContactProblem {
   [[nodiscard]] Vector velocity(const Vector& impulses) const {
     return change(impulses) + free_velocity;
   }
-  /// The part of W that couples a block to itself.
+  /// The diagonal block of W that belongs to `block`.
   [[nodiscard]] Eigen::Matrix3d own_part(const RowBlock& block) const;
 };
 
-/// The same problem in units in which a step of 1 suits every row, so that no method needs others.
+/// The problem with W scaled diagonally, so that a step length of 1 suits every row and no method
+/// needs step lengths of its own.
 struct ScaledProblem : ContactProblem {
-  /// With `is_isotropic`, a block's rows share the step 3 ÷ its trace, as in Tasora and Anitescu.
-  /// Otherwise the row along and those across each get the step that would solve them alone.
+  /// With `is_isotropic`, a block's rows share the step length 3 ÷ its trace, as in Tasora and
+  /// Anitescu. Otherwise the first row, and the two across it, each get the step length that would
+  /// solve them alone.
   ScaledProblem(const ContactProblem& problem, bool is_isotropic);
 
-  Vector scale;  ///< an impulse ÷ the scaled one, and a scaled velocity ÷ the true one
+  Vector scale;  ///< true impulse = scale × scaled one; scaled velocity = scale × true one
 };
 
 Sparse sparse_of(Eigen::Index rows, Eigen::Index columns, const Triplets& entries);

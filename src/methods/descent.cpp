@@ -3,7 +3,8 @@
 namespace scree {
 
 void Descent::look_from(Vector& impulses) {
-  // Where friction changes its own load much, bounds that followed at once would swing for ever.
+  // Where friction strongly affects its own normal load, bounds that followed the load at once
+  // would oscillate for ever. So an update that reverses the last one is halved.
   if (looks_ == 0) loads_ = impulses;
   Vector shift = impulses - loads_;
   if (looks_ > 0 && shift.dot(last_shift_) < -0.5 * last_shift_.squaredNorm()) shift /= 2;
@@ -26,7 +27,8 @@ Vector Descent::stiffness(const Vector& step) const {
 
 bool Descent::take(const Vector& step, Vector& impulses) {
   const Vector beyond = face_.directions * (step - gradient_step_);
-  // Sliding contacts have large velocities across their face, which rounding turns into a slope.
+  // The rounding error of the energy's slope. Sliding contacts make it large, since they have large
+  // velocities normal to their face.
   const double noise = 1e-15 * velocity_.cwiseAbs().dot(impulses.cwiseAbs());
   for (const double share : {1.0, 1 / 4.0, 1 / 16.0, 1 / 64.0, 0.0}) {
     const Vector goal = law_.project(face_.landing + share * beyond);
@@ -36,7 +38,8 @@ bool Descent::take(const Vector& step, Vector& impulses) {
     const double rise = move_.dot(change_);
     if (share > 0 && !(fall > rise / 2)) continue;
 
-    // Short of the goal a sliding contact would leave its face, so any goal that is lower will do.
+    // Any goal of lower energy is taken in full, since stopping short of it would take a sliding
+    // contact off its face.
     const double length = fall > rise / 2 ? 1 : clamp(fall / rise, 0.0, 1.0);
     move_ *= length;
     change_ *= length;

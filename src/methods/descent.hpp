@@ -1,6 +1,8 @@
-// What the Krylov methods and multigrid share. Each of their steps fixes the friction bounds, which
-// leaves an energy to minimise. They solve for its least on the face that a projected gradient step
-// would land on, and descend towards the projection of that.
+// The projected descent step that the Krylov methods and multigrid share.
+//
+// Each step holds the friction bounds fixed, which leaves the energy ½ rᵀ W r + qᵀ r to minimise. A
+// projected gradient step selects a face: the directions in which the impulses are free to change.
+// The method minimises the energy on that face, and moves towards the projection of the result.
 #pragma once
 
 #include <functional>
@@ -13,19 +15,22 @@ class Descent {
  public:
   explicit Descent(const Task& task) : task_(task), law_(task.law) {}
 
-  /// Fixes the bounds at these impulses, brings them within, and finds their face.
+  /// Fixes the friction bounds from `impulses`, projects the impulses into them, and finds their
+  /// face.
   void look_from(Vector& impulses);
 
-  /// The face's linear problem is `stiffness` × step = `pull`, in the face's directions.
+  /// The linear system on the face is `stiffness`(step) = `right_side`, in the basis of the face's
+  /// directions.
   [[nodiscard]] const FreeFace& face() const { return face_; }
   [[nodiscard]] const Vector& pull() const { return pull_; }
   [[nodiscard]] Vector stiffness(const Vector& step) const;
-  /// The pull ÷ the stiffness of each direction alone.
+  /// The right side ÷ the diagonal stiffness of each direction, 1 + its curvature.
   [[nodiscard]] const Vector& gradient_step() const { return gradient_step_; }
 
-  /// Returns whether the step could be taken much as it was.
+  /// Moves `impulses` by a step in the face's basis, shortening it until the energy falls. Returns
+  /// whether the full step was accepted.
   bool take(const Vector& step, Vector& impulses);
-  /// The last move, and W × it.
+  /// The last change of the impulses, and W × that change.
   [[nodiscard]] const Vector& move() const { return move_; }
   [[nodiscard]] const Vector& change() const { return change_; }
 
@@ -46,8 +51,9 @@ class Descent {
 
 using LinearMap = std::function<Vector(const Vector&)>;
 
-/// The x with the least residual of `matrix` x = `right` in a Krylov space, by conjugate residuals.
-/// It stops at `most_steps`, or when that has fallen to a `share`. Both maps must be symmetric.
+/// Solves `matrix` x = `right` by the preconditioned conjugate residual method. It stops after
+/// `most_steps`, or when the residual has fallen to `share` of its first value. Both maps must be
+/// symmetric.
 Vector least_residual(const LinearMap& matrix, const LinearMap& preconditioner, const Vector& right,
                       int most_steps, double share);
 

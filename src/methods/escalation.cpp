@@ -1,4 +1,4 @@
-// `auto`: the cheapest method that still gets on.
+// The method `auto`: it uses the cheapest method that still makes progress.
 #include <array>
 
 #include "src/methods/iteration.hpp"
@@ -6,7 +6,8 @@
 namespace scree {
 namespace {
 
-/// A method goes on for as long as each stint cuts the least defect so far to `share` of itself.
+/// A method is kept for as long as each run of `iterations` cuts the smallest defect so far to
+/// `share` of its value.
 struct Stint {
   Method method;
   int iterations;
@@ -16,10 +17,11 @@ struct Stint {
 constexpr std::array stints{Stint{Method::pgs, 5, 0.3}, Stint{Method::minres, 10, 0.7},
                             Stint{Method::accelerated, 500, 0.5}, Stint{Method::newton, 25, 0.5}};
 
-/// The factors of a larger problem could take hours, and all the memory.
+/// Factorising a larger problem could take hours, and all the memory.
 constexpr int most_rows_for_newton = 60'000;
 
-/// After the last method comes the first again, and all get twice as long.
+/// Tries the methods in turn. After the last it returns to the first, and doubles the iterations of
+/// each.
 class Escalation final : public Iteration {
  public:
   explicit Escalation(const Task& task) : task_(task) {}

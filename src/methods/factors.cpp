@@ -5,8 +5,8 @@
 
 namespace scree {
 
-/// Our matrices have a symmetric pattern and a heavy diagonal. So rows and columns are ordered
-/// alike, and pivots leave the diagonal only if they must, which keeps the factors sparse.
+/// The matrices have a symmetric pattern and a large diagonal. So rows and columns get the same
+/// ordering, and off-diagonal pivots are used only when needed, which keeps the factors sparse.
 struct Factors::Library {
   Eigen::PermutationMatrix<Eigen::Dynamic> order;
   Eigen::SparseLU<Sparse, Eigen::NaturalOrdering<int>> lu;

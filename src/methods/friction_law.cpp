@@ -109,7 +109,7 @@ void FrictionLaw::add_face(const RowBlock& block, const Vector& point, const Vec
   Eigen::Vector3d growth(is_free ? 0 : std::copysign(block.spinning, point[block.row]),
                          friction * across.growth.x(), friction * across.growth.y());
   if (is_free) {
-    // A point that slides on the relaxed cone moves along the line through its tip.
+    // The projection of a sliding contact moves along the line through the relaxed cone's apex.
     face.add(block, is_lifted(block) ? (growth + Eigen::Vector3d::UnitX()).normalized().eval()
                                      : Eigen::Vector3d::UnitX().eval());
   }

@@ -1,8 +1,8 @@
-// The impulses that a friction model allows, and the projection onto them.
+// The impulses that a friction model allows, and the projection P onto them.
 //
-// Impulses r solve a problem if r = P(r − u). P clamps the row along a block, and then brings the
-// two across into a cross-section whose radius goes with the load. Only the relaxed model takes the
-// nearest point of the whole cone.
+// Impulses r solve a problem if r = P(r − u). P clamps a block's first row, and then projects the
+// other two onto a cross-section of the cone, whose radius is proportional to the normal load. Only
+// the relaxed model takes the nearest point of the whole cone.
 #pragma once
 
 #include "kernels/solve/settings.hpp"
@@ -11,21 +11,24 @@
 
 namespace scree {
 
-/// Whether its bounds come from a frictionless solve, and not from the impulses themselves.
+/// Whether the model's friction bounds come from a frictionless solve, and not from the impulses
+/// themselves.
 bool has_fixed_bounds(FrictionModel model);
 
-/// The directions in which a projected point follows the point. The derivative of P is
-/// Σ d dᵀ ÷ (1 + curvature) over them, plus `growth` in the column of each block's load.
+/// The derivative of P at a point. The free directions d are those in which the projection moves
+/// with the point. The derivative is Σ d dᵀ ÷ (1 + curvature) over them, plus `growth`, the change
+/// with the load, in the column of each block's `load_row`.
 struct FreeFace {
   Sparse directions;  ///< orthonormal columns
   Vector curvature;
   Vector growth;
-  Vector landing;  ///< the projection itself
+  Vector landing;  ///< P of the point
 };
 
 class FrictionLaw {
  public:
-  /// The bound on a block is its coefficient × (`fixed` + `own` × its impulse along).
+  /// The normal load on a block: `fixed` + `own` × the impulse of its first row. The friction bound
+  /// is the coefficient × this.
   struct Load {
     double fixed;
     double own;
@@ -33,14 +36,14 @@ class FrictionLaw {
     [[nodiscard]] double at(double along) const { return fixed + own * along; }
   };
 
-  /// The blocks must outlive it.
+  /// `blocks` must outlive the law.
   FrictionLaw(const std::vector<RowBlock>& blocks, FrictionModel model, int facets);
 
-  /// The same with the bounds that these impulses give, unless they are fixed already. What it
-  /// allows is convex, and a solution has the least ½ rᵀ W r + qᵀ r there.
+  /// A copy whose friction bounds are fixed at those that `impulses` give, unless they are fixed
+  /// already. Its feasible set is convex, and a solution minimises ½ rᵀ W r + qᵀ r over that set.
   [[nodiscard]] FrictionLaw fixed_at(const Vector& impulses) const;
 
-  /// `impulses` has the loads of other blocks.
+  /// The load on `block`. A load that is another block's impulse is read from `impulses`.
   [[nodiscard]] Load load_on(const RowBlock& block, const Vector& impulses) const;
   [[nodiscard]] double friction_of(const RowBlock& block) const;
   [[nodiscard]] const Section& section_of(const RowBlock& block) const;
@@ -50,7 +53,7 @@ class FrictionLaw {
                                         const Eigen::Vector3d& point) const;
   [[nodiscard]] Vector project(Vector point) const;
   [[nodiscard]] FreeFace face_at(const Vector& point) const;
-  /// Of allowed impulses, for each block: which of its bounds it is at.
+  /// For each block, a code for the bounds that are active. `impulses` must be feasible.
   [[nodiscard]] std::vector<std::uint8_t> active_bounds(const Vector& impulses) const;
 
  private:
@@ -66,7 +69,7 @@ class FrictionLaw {
   FrictionModel model_;
   Section of_contacts_;
   Section disc_;
-  Vector loads_;  ///< empty unless they are fixed
+  Vector loads_;  ///< the normal loads that fix the bounds, or empty
 };
 
 }  // namespace scree

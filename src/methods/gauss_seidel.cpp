@@ -1,4 +1,4 @@
-// Projected Gauss-Seidel: each block in turn answers the impulses that the others have by then.
+// Projected Gauss-Seidel: updates each block in turn, using the latest impulses of all others.
 #include <algorithm>
 
 #include "src/methods/iteration.hpp"
@@ -22,7 +22,8 @@ class GaussSeidel final : public Iteration {
       for (std::size_t i = own_parts_.size(); i-- > 0;) relax(i, impulses);
       ++task_.sweeps;
     }
-    // Now and then the motion is summed anew, lest rounding gather in it.
+    // The bodies' velocities are recomputed every 64 iterations, so that rounding does not
+    // accumulate.
     left_ = ++count_ % 64 == 0 ? Vector() : impulses;
   }
 
@@ -50,8 +51,8 @@ class GaussSeidel final : public Iteration {
 
   Task task_;
   std::vector<Eigen::Matrix3d> own_parts_;
-  Vector motion_;  ///< `effect` × the impulses
-  Vector left_;    ///< the impulses of that motion, which multigrid changes between sweeps
+  Vector motion_;  ///< the change of the bodies' velocities, `response` × the impulses
+  Vector left_;    ///< the impulses behind `motion_`; multigrid changes them between sweeps
   int count_ = 0;
 };
 

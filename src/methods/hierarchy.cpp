@@ -8,7 +8,7 @@ namespace {
 
 struct Coupling {
   int other;
-  double weight;  ///< the error that a unit of the other's brings about here
+  double weight;  ///< −aᵢⱼ ÷ aᵢᵢ: the error here for a unit error of the other unknown
 };
 
 /// For each unknown, the few on which it depends most. The two sides of a contact may have either
@@ -32,8 +32,8 @@ std::vector<std::vector<Coupling>> strong_couplings(const Sparse& matrix) {
   return all;
 }
 
-/// The number of each unknown on the next level, or −1. Those on which most depend are chosen
-/// first, unless they can be interpolated from one that has been.
+/// The index of each unknown on the coarser level, or −1 if it is not kept. Unknowns on which most
+/// others depend are chosen first, unless they can be interpolated from one already chosen.
 std::vector<int> choose_coarse(const std::vector<std::vector<Coupling>>& strong) {
   std::vector<int> influence(strong.size());
   for (const std::vector<Coupling>& couplings : strong) {
@@ -53,7 +53,8 @@ std::vector<int> choose_coarse(const std::vector<std::vector<Coupling>>& strong)
   return coarse;
 }
 
-/// The coarse neighbours of an unknown stand in for the fine ones too.
+/// Direct interpolation: the weights of an unknown's coarse neighbours are scaled up to stand in
+/// for its fine neighbours too.
 Sparse interpolation_for(const Sparse& matrix) {
   const std::vector<std::vector<Coupling>> strong = strong_couplings(matrix);
   const std::vector<int> coarse = choose_coarse(strong);

@@ -11,16 +11,16 @@ class Hierarchy {
  public:
   explicit Hierarchy(const Sparse& matrix);
 
-  /// One V-cycle from zero, which is a symmetric estimate of the inverse × `right`.
+  /// One V-cycle from a zero guess: a symmetric approximation of the matrix's inverse × `right`.
   [[nodiscard]] Vector cycle(const Vector& right, std::size_t depth = 0) const;
-  /// The entries of all levels ÷ those of the first.
+  /// The operator complexity: the nonzeros of all levels ÷ those of the finest.
   [[nodiscard]] double complexity() const;
 
  private:
   struct Level {
     Sparse matrix;
     Vector diagonal;
-    Sparse interpolation;  ///< from the next level
+    Sparse interpolation;  ///< from the next coarser level
   };
 
   std::deque<Level> levels_;

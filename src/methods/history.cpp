@@ -5,7 +5,8 @@
 namespace scree {
 namespace {
 
-/// A long vector is folded, with random signs. That keeps distances to about 1%.
+/// Shortens a long vector by adding its entries into random bins with random signs (a count
+/// sketch). That preserves distances to about 1%.
 Vector sketch_of(const Vector& velocity) {
   constexpr Eigen::Index most = 16'384;
   if (velocity.size() <= most) return velocity;

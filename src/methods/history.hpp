@@ -1,5 +1,5 @@
-// How a solve got on: the curves of Preclik, Iglberger and Rüde, "Iterative Rigid Multibody
-// Dynamics".
+// The convergence history of a solve: the curves that Preclik, Iglberger and Rüde plot in
+// "Iterative Rigid Multibody Dynamics".
 #pragma once
 
 #include "src/methods/contact_problem.hpp"
@@ -19,7 +19,8 @@ struct Milestone {
 class History {
  public:
   void add(const Milestone& milestone, const Vector& velocity);
-  /// Each with its distance from this velocity, ÷ `unit`.
+  /// The records, each with a `velocity_error`: its distance from the reference `velocity`, ÷
+  /// `unit`.
   [[nodiscard]] std::vector<Milestone> against(const Vector& velocity, double unit) const;
 
  private:

@@ -10,8 +10,9 @@ constexpr std::array beginnings{
     begin_accelerated,      begin_jacobi, begin_gauss_seidel, begin_conjugate_gradient,
     begin_minimal_residual, begin_newton, begin_multigrid,    begin_escalation};
 
-/// Preclik, Iglberger and Rüde's outer iteration. The method works with fixed bounds until most of
-/// the defect is due to them, and then begins anew with those of its impulses.
+/// The outer iteration of Preclik, Iglberger and Rüde. The inner method runs with fixed friction
+/// bounds until they cause most of the defect. It then restarts with bounds from its current
+/// impulses.
 class OuterBounds final : public Iteration {
  public:
   explicit OuterBounds(const Task& task) : task_(task), fixed_(task) {

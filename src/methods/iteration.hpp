@@ -1,4 +1,5 @@
-// What every method is to the loop that runs it. Adding one takes a file, and a line in one table.
+// The interface between an iterative method and the loop that runs it. A new method takes one file,
+// and a line in the table in iteration.cpp.
 #pragma once
 
 #include <memory>
@@ -7,7 +8,7 @@
 
 namespace scree {
 
-/// What a method works on. The problem is scaled, and outlives it.
+/// The inputs of a method. The problem is a scaled one, and must outlive the task.
 struct Task {
   const ContactProblem& problem;
   FrictionLaw law;
@@ -21,27 +22,28 @@ struct Task {
   [[nodiscard]] Vector velocity(const Vector& impulses) const {
     return change(impulses) + problem.free_velocity;
   }
-  /// r − P(r − u), which is zero for a solution.
+  /// The natural residual r − P(r − u), which is zero at a solution.
   [[nodiscard]] Vector defect(const Vector& impulses, const Vector& velocities) const {
     return impulses - law.project(impulses - velocities);
   }
-  /// The same with another method, and with its usual settings.
+  /// The same task for another method, with that method's default settings.
   [[nodiscard]] Task by(Method method) const;
 };
 
+/// An iterative method, with the state that it keeps between iterations.
 class Iteration {
  public:
   virtual ~Iteration() = default;
-  /// Takes one step. `impulses` are those that it left last time, if this is not the first, and
-  /// need not be allowed ones.
+  /// Takes one iteration. After the first, `impulses` are the result of the previous call. They
+  /// need not be feasible.
   virtual void improve(Vector& impulses) = 0;
-  /// Whether its steps take far longer than the sweeps that they count.
+  /// Whether an iteration takes far longer than the sweeps that it counts.
   [[nodiscard]] virtual bool is_costly() const { return false; }
-  /// Whether its last step may have made the answer much worse.
+  /// Whether the last iteration may have made the solution much worse.
   [[nodiscard]] virtual bool may_stray() const { return false; }
 };
 
-/// The method that the task's settings name.
+/// Creates the method that the task's settings name.
 std::unique_ptr<Iteration> begin_iteration(const Task& task);
 
 std::unique_ptr<Iteration> begin_jacobi(const Task& task);

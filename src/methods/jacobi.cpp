@@ -1,4 +1,4 @@
-// The kernels' two methods, for a problem that is given as matrices.
+// The kernels' two methods, plain and accelerated projected Jacobi, for a problem in matrix form.
 #include "kernels/solve/momentum.hpp"
 #include "src/methods/iteration.hpp"
 
@@ -18,7 +18,8 @@ class Jacobi final : public Iteration {
   Task task_;
 };
 
-/// In place of mass splitting: Gershgorin's bound on each block, less its slack over all of them.
+/// Step lengths that take the place of mass splitting. Gershgorin's bound gives a safe one for each
+/// block. All are then lengthened by one factor, from a power iteration for the largest eigenvalue.
 Vector safe_steps(const Task& task) {
   const ContactProblem& problem = task.problem;
   const Vector shares = problem.effect.cwiseAbs() * Vector::Ones(problem.size());

@@ -14,7 +14,8 @@ Judge::Judge(const ContactProblem& problem, const Vector& scale, const Task& tas
                        task.settings.facets)
                .fixed_at(loads)) {}
 
-/// De Saxcé's term makes Coulomb's law a matter of the cone's nearest point.
+/// The norm of the natural map r − P(r − u). For Coulomb friction, De Saxcé's term μ |uₜ| is added
+/// to the normal velocity, so that P is the nearest point of the cone.
 double Judge::natural_map(const Answer& answer) const {
   Vector point = answer.impulses - answer.velocity;
   for (const RowBlock& block : problem_.blocks) {
@@ -46,7 +47,8 @@ Verdict Judge::operator()(const Vector& scaled) const {
     answer.is_converged = answer.residual <= tolerance;
     return {answer, answer.residual};
   }
-  // Where there is no solution, impulses grow for ever and make the error as small as one likes.
+  // If there is no solution, the impulses grow without bound and make the relative error
+  // arbitrarily small. So the residual is tested too.
   answer.is_converged =
       answer.error <= tolerance && answer.residual <= root(tolerance) * free_speed;
   return {answer, miss};

@@ -1,4 +1,4 @@
-// Says how well scaled impulses solve a problem, in that problem's own units.
+// Measures how well scaled impulses solve a problem, in the units of the unscaled problem.
 #pragma once
 
 #include "src/methods/iteration.hpp"
@@ -6,19 +6,20 @@
 
 namespace scree {
 
-/// What the tolerance bounds.
+/// Which measure of a `ContactSolution` the tolerance applies to.
 enum class Criterion : std::uint8_t { error, residual };
 
 struct Verdict {
   Answer answer;
-  /// The lower, the better; infinite if the impulses are not numbers. Unlike the error, it does
-  /// not fall just because the impulses grow.
+  /// The merit function: lower is better, and it is infinite if the impulses are not finite. Unlike
+  /// the relative error, it does not fall just because the impulses grow.
   double badness;
 };
 
 class Judge {
  public:
-  /// All but the `loads` must outlive it. Those fix the bounds, unless they are empty.
+  /// The problem, scale and task must outlive it. `loads` fix the friction bounds, unless they are
+  /// empty.
   Judge(const ContactProblem& problem, const Vector& scale, const Task& task, const Vector& loads,
         Criterion criterion);
 

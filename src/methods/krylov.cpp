@@ -23,7 +23,7 @@ class ConjugateGradient final : public Iteration {
     }
     const double length =
         descent_.pull().dot(direction) / direction.dot(descent_.stiffness(direction));
-    // Along a direction that moves no body, the energy falls for ever.
+    // Along a direction in the null space of W the energy is unbounded, and the length not finite.
     const bool is_finite = std::fabs(length) < infinity;
     has_direction_ = descent_.take(is_finite ? direction * length : direction, impulses);
   }
@@ -33,7 +33,8 @@ class ConjugateGradient final : public Iteration {
   bool has_direction_ = false;
 };
 
-/// Each step solves the face's problem by minimal residuals: further, while the face holds.
+/// Each iteration solves the face's linear system by minimal residuals. It gets more inner steps
+/// while full steps are accepted, and fewer when they are not.
 class MinimalResidual final : public Iteration {
  public:
   explicit MinimalResidual(const Task& task) : descent_(task) {}

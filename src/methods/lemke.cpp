@@ -7,8 +7,8 @@
 namespace scree {
 namespace {
 
-/// The columns of w − M z − z₀ = q: q, each w, each z, and z₀. The first two are also the order in
-/// which ties are broken, which keeps a degenerate problem from cycling.
+/// The tableau of w − M z − z₀ = q, with the columns q, each w, each z, and z₀. Ties are broken
+/// lexicographically over the columns of q and w, which keeps a degenerate problem from cycling.
 class Tableau {
  public:
   Tableau(const Eigen::MatrixXd& matrix, const Eigen::VectorXd& offset)

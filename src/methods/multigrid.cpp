@@ -1,5 +1,5 @@
-// Algebraic multigrid. Gauss-Seidel smooths the impulses and finds their face, and V-cycles correct
-// them on it. So no coarse level has bounds.
+// Algebraic multigrid. Gauss-Seidel smooths the impulses and finds their face, and V-cycles then
+// correct them within that face. So the coarse levels are linear, without bounds.
 #include "src/methods/descent.hpp"
 #include "src/methods/hierarchy.hpp"
 
@@ -44,7 +44,8 @@ class Multigrid final : public Iteration {
   std::unique_ptr<Iteration> smoother_;
   Descent descent_;
   Sparse symmetric_part_;
-  /// W is singular, and what a face pulls along its null space would otherwise go on without end.
+  /// Added to the diagonal. W is singular, so a right side with a part in its null space would
+  /// otherwise give an unbounded step.
   double shift_ = 1e-2;
 };
 

@@ -1,8 +1,8 @@
-// The semismooth Newton method on r − P(r − u), inside a proximal iteration.
+// The semismooth Newton method on r − P(r − u), inside a proximal-point iteration.
 //
-// W is singular wherever bodies have more contacts than they need, and plain Newton steps then go
-// astray. So they solve for the velocity u + σ (r − c), where c is the last such solution. σ falls
-// while that is easy, and rises when it is not.
+// W is singular wherever contacts are redundant, and plain Newton steps then fail. So the steps use
+// the regularised velocity u + σ (r − c), where the centre c is the last solution of such a
+// problem. σ falls while these problems are easy to solve, and rises when they are not.
 #include "src/methods/factors.hpp"
 #include "src/methods/iteration.hpp"
 
@@ -21,7 +21,8 @@ class Newton final : public Iteration {
     const Vector step = newton_step(task_.law.face_at(impulses - stiffened), defect);
     const Vector change = task_.change(step) + sigma_ * step;
 
-    // The defect may rise a little, as it must where many contacts change their state at once.
+    // A non-monotone line search: the defect may rise a little, as it must where many contacts
+    // change their state at once.
     ++steps_;
     for (const double length : {1.0, 1 / 2.0, 1 / 4.0, 1 / 8.0, 1 / 16.0, 1 / 32.0}) {
       const Vector next = impulses + length * step;
@@ -30,15 +31,16 @@ class Newton final : public Iteration {
       return;
     }
     steps_ = patience;
-    if (sigma_ == 1) impulses -= defect / 4;  // there is no stiffer problem to try
+    if (sigma_ == 1) impulses -= defect / 4;  // σ is at its limit, so take a Jacobi step
   }
 
   [[nodiscard]] bool is_costly() const override { return true; }
   [[nodiscard]] bool may_stray() const override { return true; }
 
  private:
-  static constexpr int patience = 8;  ///< steps for one centre
+  static constexpr int patience = 8;  ///< the most Newton steps about one centre
 
+  /// Moves the centre and adjusts σ, once the regularised problem is solved or out of steps.
   void steer(const Vector& impulses, const Vector& velocity) {
     if (centre_.size() == 0) {
       centre_ = impulses;
@@ -62,7 +64,7 @@ class Newton final : public Iteration {
   /// inverted block by block, which leaves a system in the bodies' velocities.
   [[nodiscard]] Vector newton_step(const FreeFace& face, const Vector& defect) const {
     const Sparse& effect = task_.problem.effect;
-    // B⁻¹ D. A load is free wherever it has growth, and there B is σ.
+    // B⁻¹ D. A load's row is free wherever its column has growth, and there B is σ.
     const Vector weights = (face.curvature.array() + sigma_).inverse();
     const Sparse answer =
         product(face.directions * weights.asDiagonal(), face.directions.transpose()) +

@@ -20,7 +20,8 @@ Section::Landing land_on_disc(const Point& point, double radius) {
   return {point * share, 1, {-outward.y(), outward.x()}, 1 / share - 1, outward};
 }
 
-/// Newton's method on 1 ÷ |x| as a function of the rim's multiplier, which is nearly straight.
+/// Minimises on the circle |x| = `radius`, by Newton's method on 1 ÷ |x| as a function of the
+/// Lagrange multiplier, which is nearly linear.
 Point minimise_on_rim(const Eigen::Matrix2d& a, const Point& b, double radius) {
   double multiplier = 0;
   Point x;
@@ -72,7 +73,8 @@ Point Section::minimise(const Eigen::Matrix2d& a, const Point& b, double radius)
   if (land(best, radius).freedom == 2) return best;
   if (edges_.empty()) return minimise_on_rim(a, b, radius);
 
-  // Energies of near points differ by less than rounding, so the best is known by its gradient.
+  // The energies of nearby points differ by less than rounding, so the best edge is the one with
+  // the smallest projected gradient.
   double least = infinity;
   for (const Edge& edge : edges_) {
     const Point middle = edge.normal * (edge.distance * radius);

@@ -19,26 +19,27 @@ class Section {
     [[nodiscard]] Point last_corner() const { return normal * distance + along() * half_length; }
   };
 
-  /// Where a projection puts a point, and how that moves with the point and with the radius.
+  /// The projection of a point, and its derivatives with respect to the point and the radius.
   struct Landing {
     Point point;
     int freedom = 0;  ///< 2 inside, 1 on an edge or the circle, 0 in a corner
     Point along = Point::Zero();
-    double curvature = 0;  ///< it moves `along` by 1 ÷ (1 + this) of what the point does
+    double curvature = 0;  ///< the derivative in the direction `along` is 1 ÷ (1 + this)
+    /// The derivative with respect to the radius.
     Point growth = Point::Zero();
   };
 
   /// The disc.
   Section() = default;
-  /// Its edges touch the disc, and are at right angles to the axes.
+  /// The square around the disc, with its edges at right angles to the axes.
   static Section square();
-  /// Its corners lie on the disc's rim, the first on the first axis.
+  /// A regular polygon inscribed in the disc, with its first corner on the first axis.
   static Section polygon(int corners);
 
-  /// None for the disc.
+  /// Empty for the disc.
   [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
   [[nodiscard]] Landing land(const Point& point, double radius) const;
-  /// The x in it with the least ½ xᵀ a x + bᵀ x: the friction of maximum dissipation.
+  /// The x in the section that minimises ½ xᵀ a x + bᵀ x: the friction of maximum dissipation.
   [[nodiscard]] Point minimise(const Eigen::Matrix2d& a, const Point& b, double radius) const;
 
  private:

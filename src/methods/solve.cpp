@@ -12,6 +12,7 @@ bool has_isotropic_steps(const SolverSettings& settings) {
          (settings.method == Method::pgs && settings.subsolver == Subsolver::block);
 }
 
+/// Scales a problem, iterates on it, tests for convergence and divergence, and keeps the result.
 class SolveLoop {
  public:
   SolveLoop(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
@@ -31,7 +32,8 @@ class SolveLoop {
     return counted(kept_);
   }
 
-  /// Small errors add up along a chain of joints, so the method may have to aim lower.
+  /// Solves until the residual after `postprocess` meets the tolerance. Small errors add up along a
+  /// chain of joints, so each further round tightens the method's own tolerance.
   Answer from(const Vector& guess, const Aftermath& aftermath) {
     constexpr int most_rounds = 4;
     const double tolerance = task_.settings.tolerance;
@@ -60,7 +62,8 @@ class SolveLoop {
     return answer;
   }
 
-  /// Judging costs about two sweeps, so it grows rarer while iterations are as cheap.
+  /// Iterates until the next evaluation is due. One costs about two sweeps, so the interval grows
+  /// with the sweeps done, unless the method's iterations are costly.
   void advance() {
     const auto began = std::chrono::steady_clock::now();
     const double due = sweeps_ + max(history_ == nullptr ? 5.0 : 1.0, sweeps_ / 50);
@@ -83,7 +86,8 @@ class SolveLoop {
     }
     const bool diverges =
         settings.has_omega() ? !(badness <= 1e6 * first_badness_) : badness == infinity;
-    // A residual may rise while a load spreads, but a Newton step that raises it has gone astray.
+    // In a run the latest iterate is kept, since the residual may rise while a load spreads. A
+    // Newton step that raises it is an exception: that step has failed.
     const bool is_progress =
         criterion_ == Criterion::residual && !diverges && !(iteration_ && iteration_->may_stray());
     if (iterations_ == 0 || badness < kept_badness_ || answer.is_converged || is_progress) {
@@ -125,7 +129,7 @@ class SolveLoop {
   Judge judge_;
   std::unique_ptr<Iteration> iteration_;
   Vector impulses_;
-  Vector before_;  ///< the last iteration
+  Vector before_;  ///< the impulses before the last iteration
   int iterations_ = 0;
   int divergences_ = 0;
   double seconds_ = 0;
@@ -135,7 +139,8 @@ class SolveLoop {
   double kept_badness_ = infinity;
 };
 
-/// Frictionless impulses are not unique, so they are found in one way whatever the method.
+/// The normal loads for a model with fixed bounds, from a frictionless solve. Its impulses are not
+/// unique, so it always uses the accelerated method.
 Vector estimate_loads(const ContactProblem& problem, const SolverSettings& settings,
                       Criterion criterion, const Vector& guess) {
   if (!has_fixed_bounds(settings.friction_model)) return {};

@@ -1,4 +1,4 @@
-// Runs a method on a problem until it is solved well enough.
+// Runs an iterative method on a contact problem until it meets the tolerance.
 #pragma once
 
 #include <functional>
@@ -13,22 +13,26 @@ struct Answer {
   Vector velocity;
   Vector loads;      ///< if the model's bounds are fixed: the frictionless impulses that gave them
   double error = 0;  ///< FCLib's: the natural map ÷ the largest of the norms of q, r and u
-  double residual = 0;  ///< the kernels': the largest change of a block's impulse ÷ its step
+  /// As in the kernels: the largest change of a block's impulse ÷ its step length.
+  double residual = 0;
   bool is_converged = false;
   int iterations = 0;
   double sweeps = 0;
-  int divergences = 0;  ///< how often it began again with half the ω
+  int divergences = 0;  ///< restarts with half the ω
 };
 
-/// From no impulses to the tolerance as an error, or else to the best answer on the way.
+/// Solves from zero impulses until the `error` meets the tolerance. Failing that, it returns the
+/// best iterate.
 Answer solve_alone(const ContactProblem& problem, const SolverSettings& settings,
                    History* history = nullptr);
 
-/// What a run makes of the impulses that it is given: its joints answer those of the contacts anew.
+/// Maps a method's impulses to those that a run would apply: it solves the joints again for the
+/// given contact impulses.
 using Aftermath = std::function<Vector(const Vector&)>;
 
-/// To the tolerance as a residual, which is that of the `aftermath` if there is one. Short of that,
-/// it gives the last answer, so that the next step can go on from there.
+/// Solves from `guess` until the `residual` meets the tolerance, measured after `postprocess` if
+/// there is one. Failing that, it returns the last iterate, so that the next time step can continue
+/// from there.
 Answer solve_in_run(const ContactProblem& problem, const SolverSettings& settings,
                     const Vector& guess, const Aftermath& aftermath);
 

@@ -10,8 +10,8 @@ namespace {
 using Eigen::Matrix3d;
 using Eigen::Vector3d;
 
-/// The velocity as a x + b of the impulse x. It is stiffened a little about the present impulse, so
-/// that `a` has an inverse.
+/// A block's velocity as the function a x + b of its impulse x. It is regularised a little about
+/// the current impulse, so that `a` is invertible.
 struct OwnVelocity {
   OwnVelocity(const OneBlock& one, double omega)
       : a(one.own / omega + 1e-9 * Matrix3d::Identity()), b(one.velocity - a * one.impulse) {}
@@ -20,7 +20,7 @@ struct OwnVelocity {
   Vector3d b;
 };
 
-/// First along, and then across: by one projected step, or exactly.
+/// Updates the first (normal) row, and then the two across it, by one projected step or exactly.
 Vector3d one_after_the_other(OneBlock one, double omega, bool is_exact) {
   const double along =
       FrictionLaw::clamp_along(one.block, one.load, one.impulse[0] - omega * one.velocity[0]);
@@ -62,7 +62,8 @@ class Enumeration {
   }
 
  private:
-  /// Lets a row say that the friction reaches `distance` × its bound in a direction.
+  /// Replaces one equation by: the friction impulse in `direction` = `distance` × the friction
+  /// bound.
   void hold(Matrix3d& left, Vector3d& right, int row, const Section::Point& direction,
             double distance) const {
     const double reach = distance * one_.law.friction_of(one_.block);
@@ -77,7 +78,8 @@ class Enumeration {
     return fits(left.inverse() * right);
   }
 
-  /// Rounding may fail every state by a little, so the best is kept.
+  /// Whether `x` solves the block. Rounding may make every state miss slightly, so the best is
+  /// kept.
   bool fits(const Vector3d& x) {
     const Vector3d projected = one_.law.project(one_.block, one_.load, x - own_.a * x - own_.b);
     const double miss = (projected - x).norm();

@@ -1,4 +1,4 @@
-// The ways in which Gauss-Seidel improves one block, while all others keep their impulses.
+// The local solvers of Gauss-Seidel. Each updates one block, while all other impulses are fixed.
 #pragma once
 
 #include "src/methods/friction_law.hpp"
@@ -9,12 +9,12 @@ struct OneBlock {
   const FrictionLaw& law;
   const RowBlock& block;
   FrictionLaw::Load load;
-  const Eigen::Matrix3d& own;  ///< its part of W
+  const Eigen::Matrix3d& own;  ///< its diagonal block of W
   Eigen::Vector3d impulse;
   Eigen::Vector3d velocity;
 };
 
-/// Its next impulse. `omega` lengthens the step.
+/// The block's next impulse. `omega` is the relaxation factor.
 Eigen::Vector3d improved_by(Subsolver subsolver, const OneBlock& one, double omega);
 
 }  // namespace scree

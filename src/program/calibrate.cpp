@@ -18,17 +18,17 @@ constexpr std::size_t most_fitted_keys = 12;
 constexpr double doubtful_miss = 0.05;
 
 struct CalibrateOptions {
-  Options run;  ///< whose `out` is the folder of the whole calibration
+  Options run;  ///< its `out` is the folder of the whole calibration
   std::vector<std::string> fitted;
   std::vector<std::string> targets;
   int rounds = 5;
-  int round_size = 0;  ///< 0 for what suits the number of keys
+  int round_size = 0;  ///< 0 for the default, which depends on the number of keys
   double tolerance = 1e-3;
   std::optional<int> ranks_per_case;
   ReportChoices report;
 };
 
-/// With the trials of the first round.
+/// The sweep that holds the trials of the first round.
 SweepRequest first_request_of(const CalibrateOptions& options) {
   if (options.fitted.size() > most_fitted_keys)
     throw InputError("--fit", fmt::format("at most {} keys can be fitted", most_fitted_keys));
@@ -47,7 +47,7 @@ SweepRequest first_request_of(const CalibrateOptions& options) {
   return {options.run.scene, options.run.overrides, grid, measures_of(calibration), calibration};
 }
 
-/// Holds the folder, and decides on the trials. Only the root has one.
+/// Locks the folder, and chooses the trials. Only the root rank has one.
 class Calibrator {
  public:
   Calibrator(const CalibrateOptions& options, SweepRequest request)
@@ -60,7 +60,7 @@ class Calibrator {
     return calibration().values_in(request_.grid);
   }
 
-  /// When all trials so far have ended. False if no more are needed.
+  /// Call it when all trials so far have ended. Returns false if no further round is to be run.
   bool plan_next_round() {
     const std::vector<MeasuredValues> measured = kept_measures_of(request_, options_.run.out);
     const std::optional<int> best = calibration().best_of(measured);
@@ -80,7 +80,7 @@ class Calibrator {
     const std::vector<MeasuredValues> measured = kept_measures_of(request_, out);
     const std::optional<int> best = calibration().best_of(measured);
     if (best) folder_.keep_as_best(*best);
-    // A stop has no time for pictures.
+    // A calibration that was asked to stop has no time to render pictures.
     write_sweep_overview(out, was_stopped ? ReportChoices{.pictures = 0} : options_.report);
     if (why_no_charts()) fmt::print(stderr, "scree: warning: {}\n", *why_no_charts());
     if (was_stopped) return;

@@ -38,7 +38,7 @@ std::uintmax_t bytes_in(const std::filesystem::path& file) {
   return missing ? 0 : bytes;
 }
 
-/// Those of its log from this byte on, with the case's name.
+/// Prints the warnings in a case's log from the byte `start` on, with the case's name.
 void repeat_warnings(const CaseFolder& folder, std::uintmax_t start) {
   std::ifstream log(folder.log());
   log.seekg(static_cast<std::streamoff>(start));
@@ -72,14 +72,14 @@ bool CaseRunner::work_through(const Agenda& agenda) {
     if (!ranks_.is_root()) return;
     groups = count_groups(agenda);
     announce(agenda, groups);
-    // The measures may be others than they were.
+    // Finished cases are measured again, since the list of measures may have changed.
     for (const int number : agenda.finished) measure(number);
   });
   return run_all(ranks_.concatenate(ranks_.is_root() ? agenda.to_run : std::vector<int>{}),
                  static_cast<int>(ranks_.max(groups)));
 }
 
-/// Cases share nothing, so they go fastest on as few ranks each as leaves none idle.
+/// Cases are independent, so the fastest choice is the fewest ranks per case that leave none idle.
 int CaseRunner::count_groups(const Agenda& agenda) const {
   if (ranks_per_case_) return ranks_.size() / *ranks_per_case_;
   if (agenda.needs_single_ranks) return ranks_.size();
@@ -122,7 +122,7 @@ bool CaseRunner::run_all(const std::vector<int>& cases, int groups) {
   if (groups > 1) relay = std::jthread(relay_signals, std::cref(dispatcher));
 
   std::uint64_t ended = 0;
-  // A group begins at least one case, so that a job that is requeued for ever still gets on.
+  // A group begins at least one case, so that a job that is requeued repeatedly makes progress.
   while (const std::optional<int> number = dispatcher.next()) {
     if (!run(*number, group)) break;
     ended += group.is_root() ? 1 : 0;
@@ -171,7 +171,7 @@ void CaseRunner::run_with_log(int number, const CaseFolder& folder,
   options.out = folder.path();
   options.overrides = request_.settings_of(number);
   options.quiet = false;
-  // No limit is written as 0.
+  // A wall time of 0 means no limit, so the time that is left must stay positive.
   if (options.wall_time > 0) options.wall_time = std::max(options.wall_time - seconds(), 1e-3);
   traffic() = {};
   run_scene(options, group);
@@ -183,7 +183,7 @@ void CaseRunner::tell_of_failure(int number, const CaseFolder& folder,
   try {
     folder.note_failure(cause);
   } catch (const Failure&) {
-    // The disk may be what failed. This is then the only word of it.
+    // The disk may be what failed. This warning is then the only record of the failure.
     fmt::print(stderr, "scree: warning: {}: {}\n", request_.grid.name_of(number), cause);
   }
 }

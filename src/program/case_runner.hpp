@@ -18,8 +18,9 @@ class CaseRunner {
   CaseRunner(const Options& options, const SweepRequest& request, std::optional<int> ranks_per_case,
              const Communicator& ranks);
 
-  /// Collective; only the root's `agenda` counts. False if a signal or the wall time has left any
-  /// of its cases unfinished. One that fails is noted in its folder, and stops no other.
+  /// Collective; only the root's `work_list` is read. Returns false if a signal or the wall time
+  /// has left any case unfinished. A case that fails is noted in its folder, and does not stop the
+  /// others.
   bool work_through(const Agenda& agenda);
 
  private:
@@ -28,7 +29,8 @@ class CaseRunner {
   bool run_all(const std::vector<int>& cases, int groups);
   void measure(int number) const;
   [[nodiscard]] double seconds() const;
-  /// Collective over the group, as is the next. False if it was stopped.
+  /// Runs one case, and returns false if it was stopped. This and `run_with_log` are collective
+  /// over the group.
   bool run(int number, const Communicator& group);
   void run_with_log(int number, const CaseFolder& folder, const Communicator& group) const;
   void tell_of_failure(int number, const CaseFolder& folder, const std::string& cause) const;
@@ -40,7 +42,7 @@ class CaseRunner {
   std::optional<int> ranks_per_case_;
   Communicator ranks_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  StopWatch stop_watch_;  ///< whose steps are the set-ups of cases
+  StopWatch stop_watch_;  ///< it counts the set-up of a case as a step
 };
 
 }  // namespace scree

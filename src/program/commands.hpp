@@ -19,7 +19,7 @@ struct SolveOptions {
   std::filesystem::path problem;
   std::vector<std::string> method;  ///< a text for each of `method_keys`
   double error = 1e-8;
-  int iterations = 0;  ///< 0 for what suits the method
+  int iterations = 0;  ///< 0 for the method's default
   bool has_reference = false;
 };
 

@@ -15,7 +15,7 @@
 namespace scree {
 namespace {
 
-/// A small heap under a ball: contacts of every kind, on every rank.
+/// The test scene, a small heap under a ball. It has contacts of every kind, on every rank.
 constexpr std::string_view test_scene = R"(
 time = { step = 2e-3, end = 0.4 }
 solver.iterations = 60

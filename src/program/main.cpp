@@ -17,7 +17,7 @@ namespace {
 using Command = void (*)(const Options&, const Communicator&);
 
 void add_solve_options(CLI::App& command, SolveOptions& options) {
-  // In the order of the keys.
+  // Help texts, in the order of `method_keys`.
   constexpr std::array purposes{
       "auto (the default), accelerated, pgj, pgs, cpg, minres, newton or amg",
       "coulomb (the default), relaxed, none, box, pyramid, prism, polyhedral or cylinder",
@@ -46,7 +46,7 @@ void add_solve_options(CLI::App& command, SolveOptions& options) {
                    "Measures velocity errors from a second, more exact solve");
 }
 
-/// Returns no command if the line only asked for help.
+/// Returns an empty action if the command line only asked for help or the version.
 Action parse(int argc, char** argv, Options& options, bool speak) {
   CLI::App app("Simulates rigid bodies in hard frictional contact, alone or under mpirun.",
                "scree");

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// It is found from the program's own place, so that an installation can be moved.
+/// The folder is found relative to the executable, so that an installation can be moved.
 fs::path folder_of_examples() {
   std::error_code error;
   const fs::path here = fs::read_symlink("/proc/self/exe", error).parent_path();
@@ -37,7 +37,7 @@ std::vector<std::string> names_of_examples(const fs::path& folder) {
   return names;
 }
 
-/// Of the comment with which a scene opens.
+/// The first sentence of the comment at the top of a scene file.
 std::string first_sentence(const fs::path& scene) {
   std::ifstream file(scene);
   std::string comment;
@@ -52,7 +52,7 @@ void list_examples(const fs::path& folder) {
     fmt::print("  {:<24} {}\n", name, first_sentence(folder / (name + ".toml")));
 }
 
-/// The scene first, then all that it reads, and its look. Each is relative to `folder`.
+/// The scene file, then all files that it reads, then its look. Paths are relative to `folder`.
 std::vector<fs::path> files_of_example(const fs::path& folder, const std::string& name) {
   const std::vector<std::string> names = names_of_examples(folder);
   if (std::ranges::count(names, name) == 0) {

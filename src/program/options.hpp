@@ -9,7 +9,7 @@ namespace scree {
 /// The scene, and --set.
 void add_scene_options(CLI::App& command, Options& options);
 
-/// --device and --threads.
+/// --device, --threads and --transport.
 void add_device_options(CLI::App& command, Options& options);
 
 /// --resume, --overwrite, --wall-time and --quiet.

@@ -33,7 +33,7 @@ Progress::~Progress() {
 void Progress::update(const StepReport& report, double now, bool last) {
   const double interval = on_terminal_ ? 0.5 : 10;
   if (!shown_ || (now - shown_at_ < interval && !last && report.step != first_step_ + 1)) return;
-  // Steps get dearer as a bed packs, so the recent ones say most about those to come.
+  // Steps get slower as a bed packs, so the estimate is a moving average of the recent ones.
   const double recent = (now - shown_at_) / static_cast<double>(report.step - shown_step_);
   const double weight = shown_step_ <= first_step_ + 1 ? 1 : min((now - shown_at_) / 20, 1.0);
   seconds_per_step_ += weight * (recent - seconds_per_step_);

@@ -1,4 +1,4 @@
-// The line that shows how a run is getting on.
+// The progress line of a run.
 #pragma once
 
 #include <cstdint>

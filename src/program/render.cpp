@@ -16,7 +16,7 @@ struct RenderOptions {
   DeviceWish device{"cpu"};
 };
 
-/// "1920x1080" as a list in TOML.
+/// Converts "1920x1080" to the TOML array [1920, 1080].
 std::string size_as_list(const std::string& text) {
   const std::size_t cross = text.find_first_not_of("0123456789");
   const auto is_count = [](std::string_view digits) {
@@ -31,7 +31,7 @@ std::string size_as_list(const std::string& text) {
   return fmt::format("[{}, {}]", text.substr(0, cross), text.substr(cross + 1));
 }
 
-/// Each stands for one key of the look.
+/// Adds the options that are each shorthand for one key of the look.
 void add_look_options(CLI::App& command, std::vector<render::Setting>& settings) {
   using Spelling = std::string (*)(const std::string&);
   const auto add = [&](const std::string& names, const char* key, const char* form,

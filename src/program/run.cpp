@@ -16,7 +16,7 @@ void take_steps(Run& run, const Options& options, const Communicator& ranks) {
   Progress progress(run.launch().model(), ranks.is_root() && !options.quiet, run.report().step,
                     run.seconds());
   StopWatch stop_watch(options.wall_time);
-  // At least one step is taken, so that a job that is requeued for ever still gets on.
+  // At least one step is taken, so that a job that is requeued repeatedly makes progress.
   while (!run.is_finished()) {
     const double began = run.seconds();
     run.step([&] {
@@ -39,7 +39,7 @@ void print_outcome(Run& run, std::uint64_t first_step, const std::filesystem::pa
     fmt::print("Stopped at t = {:g} s with a checkpoint; --resume goes on from there\n",
                run.report().time);
   }
-  // mpirun kills the other ranks when one ends with a status, so this cannot wait.
+  // Flush at once: mpirun kills the other ranks when one exits with a nonzero status.
   std::fflush(stdout);
 }
 

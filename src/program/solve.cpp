@@ -20,9 +20,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// One of the files that a solve writes.
 struct SolveResult {
   const char* name;
-  std::string_view start;  ///< by which one of an earlier solve is known
+  std::string_view start;  ///< its first bytes, which identify the file of an earlier solve
 };
 
 constexpr SolveResult solve_summary{file_names::summary, "{\n  \"converged\""};

@@ -48,7 +48,8 @@ void StopWatch::note_step(double seconds) {
 }
 
 bool StopWatch::says_stop(double now) const {
-  // Until one has been timed, a checkpoint is taken to cost a step, or a hundredth of the limit.
+  // Until a checkpoint has been timed, it is assumed to take a step or 1% of the limit, whichever
+  // is longer.
   const double checkpoint =
       checkpoint_seconds_ > 0 ? checkpoint_seconds_ : std::max(step_seconds_, limit_ / 100);
   return was_signalled || (limit_ > 0 && now + 2.5 * step_seconds_ + 2 * checkpoint >= limit_);

@@ -8,23 +8,23 @@ namespace scree {
 /// Seconds, from "HH:MM:SS" or "D-HH:MM:SS". Throws InputError.
 double parse_wall_time(const std::string& text);
 
-/// From now on this signal asks for a stop. SIGINT does so once, and then ends the process again.
+/// Installs a handler by which this signal requests a stop. A second SIGINT ends the process.
 void listen_for(int signal);
 
-/// Whether such a signal has come to this process.
+/// Whether this process has received such a signal.
 bool has_been_signalled();
 
-/// What one rank knows. Times are seconds since the run began.
+/// Decides on one rank whether the run should stop. Times are seconds since the run began.
 class StopWatch {
  public:
-  /// 0 for no limit.
+  /// `limit` is the wall time, or 0 for no limit.
   explicit StopWatch(double limit) : limit_(limit) {}
 
   void note_step(double seconds);
   void note_checkpoint(double seconds) { checkpoint_seconds_ = seconds; }
 
-  /// Whether a signal has come, or there may be no time to end this step, take another, and write a
-  /// checkpoint.
+  /// Whether a signal has arrived, or there may not be time to finish this step, take another, and
+  /// write a checkpoint.
   [[nodiscard]] bool says_stop(double now) const;
 
  private:

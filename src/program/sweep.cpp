@@ -17,7 +17,7 @@ namespace scree {
 namespace {
 
 struct SweepOptions {
-  Options run;  ///< whose `out` is the folder of the whole sweep
+  Options run;  ///< its `out` is the folder of the whole sweep
   std::vector<std::string> varied;
   std::vector<std::string> measures;
   std::optional<int> only_case;
@@ -53,7 +53,8 @@ void sum_up(const SweepOptions& options, const CaseGrid& grid) {
     ++standing[status];
     has_ended = has_ended && (status == "done" || status == "failed" || status == "killed");
   }
-  // Of the tasks of an array only the last reads all cases, and a stop has no time for pictures.
+  // In a job array, only the last task to end writes the overview, which reads all cases. A sweep
+  // that was stopped has no time to render pictures.
   const bool writes = has_ended || !options.only_case;
   if (writes)
     write_sweep_overview(folder, has_ended ? options.report : ReportChoices{.pictures = 0});
@@ -71,7 +72,7 @@ void sum_up(const SweepOptions& options, const CaseGrid& grid) {
     fmt::print(
         "The last to end writes the table and the report; scree report does so at any time\n");
   }
-  // mpirun kills the other ranks when one ends with a status, so this cannot wait.
+  // Flush at once: mpirun kills the other ranks when one exits with a nonzero status.
   std::fflush(stdout);
 }
 

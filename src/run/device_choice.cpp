@@ -12,7 +12,8 @@
 namespace scree {
 namespace {
 
-/// With fewer, launching kernels takes a GPU longer than the CPU takes to do their work.
+/// Per rank. With fewer grains, launching the kernels on a GPU takes longer than running them on
+/// the CPU.
 constexpr std::uint64_t least_grains_for_a_gpu = 2000;
 
 int default_threads(const Communicator& ranks) {

@@ -11,21 +11,21 @@
 
 namespace scree {
 
-/// Collective. Throws an InputError if the wish is for what some rank does not have.
+/// Collective. Throws an InputError if some rank lacks the requested device.
 void require_device(const DeviceWish& wish, const Communicator& ranks);
 
-/// Collective. Whether a large scene would be given to GPUs, unless they prove unusable.
+/// Collective. Whether a large scene would run on GPUs, provided that they can be opened.
 bool has_gpus_for(const DeviceWish& wish, const Communicator& ranks);
 
-/// All ranks get the same backend.
+/// This rank's device, and the transport between the devices. All ranks get the same backend.
 class Hardware {
  public:
-  /// Collective. Throws an InputError if the wish cannot be met.
+  /// Collective. Throws an InputError if the request cannot be met.
   Hardware(const DeviceWish& wish, const Communicator& ranks, std::uint64_t grain_count);
 
   [[nodiscard]] Device& device() { return *device_; }
   [[nodiscard]] const Transport& transport() const { return transport_; }
-  /// Why it is slower than the machine promised. They are the same on all ranks.
+  /// Reasons why the run will be slower than the machine allows. They are the same on all ranks.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:

@@ -20,7 +20,7 @@ namespace {
 constexpr double text_number_bytes = 20;
 /// The XML of a VTK file.
 constexpr double vtk_head_bytes = 1500;
-/// Those that carry a force, in a bed of frictional spheres, which each have about five.
+/// Loaded contacts per grain in a bed of frictional spheres, whose coordination number is about 5.
 constexpr double contacts_per_grain = 2.5;
 /// The share of a region that grains fill in random close packing.
 constexpr double dense_packing = 0.64;
@@ -30,7 +30,7 @@ class Outlook {
  public:
   Outlook(const Model& model, double from) : model_(model), scene_(model.scene), from_(from) {}
 
-  /// How often an output is written. A chosen step counts as the longest that it may be.
+  /// How many times an output is written. An adaptive step is taken at its longest.
   [[nodiscard]] double snapshots(double interval) const {
     if (interval <= 0) return 0;
     const double span = max(scene_.end - from_, 0.0);
@@ -38,7 +38,8 @@ class Outlook {
            (from_ == 0 ? 1 : 0);
   }
 
-  /// Sinks are taken to hold a pour to the `expected_grains`, and to remove no others.
+  /// The number of grains at `time`. Sinks are assumed to cap it at `expected_grains`, and to
+  /// remove no others.
   [[nodiscard]] double grains_at(double time) const {
     auto count = static_cast<double>(model_.census.grain_count());
     for (const GrainsTable& table : scene_.grains) count += expected_pour(scene_, table, time);
@@ -46,7 +47,7 @@ class Outlook {
     return min(count, static_cast<double>(expected_grains(scene_, model_.census)));
   }
 
-  /// Over the time that is left, with no more than `most` at any moment.
+  /// The mean number of grains over the remaining time, capped at `most` at each moment.
   [[nodiscard]] double mean_grains(double most = infinity) const {
     constexpr int moments = 100;
     double sum = 0;
@@ -61,7 +62,7 @@ class Outlook {
   double from_;
 };
 
-/// As many as fill the frames' region, if they are of the table with the smallest.
+/// How many grains fill the frames' region, if all are from the table with the smallest grains.
 double most_grains_in_frame(const Model& model) {
   const Scene& scene = model.scene;
   if (!scene.frame_selection.region) return infinity;
@@ -119,7 +120,7 @@ double series_row_bytes(const Scene& scene) {
 std::vector<DiskUse> estimate_disk(const Model& model, double from) {
   constexpr double link_bytes = 108;
   constexpr double final_row_bytes = 14 * text_number_bytes + 30;  // with its id and group
-  // Both grains of a contact remember its impulse.
+  // Both grains of a contact store its impulse.
   constexpr double stored_grain_bytes = 160 + 24 * 2 * contacts_per_grain;
 
   const Scene& scene = model.scene;

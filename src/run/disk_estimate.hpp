@@ -13,9 +13,9 @@ struct DiskUse {
   double bytes;
 };
 
-/// From the simulated time `from` to `time.end`, largest first, without outputs that are off. It
-/// takes the grains to be in dense contact and every number in a text to need all its digits. The
-/// checkpoint counts twice, since a new one is whole before the last is removed.
+/// The bytes of each enabled output from the simulated time `from` to `time.end`, largest first. It
+/// assumes dense contact, and full precision for every number in a text file. The checkpoint counts
+/// twice, since a new one is complete before the old one is removed.
 std::vector<DiskUse> estimate_disk(const Model& model, double from = 0);
 
 double total_bytes(const std::vector<DiskUse>& uses);

@@ -14,7 +14,7 @@ namespace {
 constexpr double allowed_share_of_size = 1e-4;
 constexpr double least_closing = 0.01;
 constexpr std::uint64_t steps_of_patience = 20;
-/// In metres, of a body that has no shapes to go by.
+/// The size in metres that is assumed for a body without shapes.
 constexpr double nominal_size = 1;
 
 /// The longest side of a box around its shapes. It is infinite for a plane.
@@ -27,8 +27,8 @@ double longest_side_of(const BodyTable& body) {
   return longest_side(box);
 }
 
-/// The other joints of the shortest loop through this one, if any. All that cannot move is one
-/// body.
+/// The other joints of the shortest kinematic loop through `closing`, if there is one. The world
+/// and all bodies that are not free count as one body.
 std::vector<std::size_t> loop_through(const Scene& scene, std::size_t closing) {
   const auto ends_of = [&](std::size_t joint) {
     std::array<std::size_t, 2> ends{};
@@ -94,8 +94,8 @@ std::optional<std::string> JointWatch::look_at(const StepReport& report) {
   return has_warned_ ? std::optional(warning(report)) : std::nullopt;
 }
 
-// The other side of a contradiction may have come apart a little later, so all that are apart
-// count.
+// Names all joints that are apart, since the other side of a contradiction may have come apart a
+// little later.
 std::string JointWatch::warning(const StepReport& report) const {
   std::vector<std::size_t> apart;
   for (std::size_t i = 0; i < joints_.size(); ++i) {

@@ -10,20 +10,21 @@
 
 namespace scree {
 
-/// A joint that began apart closes steadily. One that stays apart is asked for the impossible.
+/// Tracks each joint's position error. An initial error shrinks steadily, so one that persists
+/// suggests constraints that cannot all be met.
 class JointWatch {
  public:
   /// The scene must outlive it.
   explicit JointWatch(const Scene& scene);
 
-  /// Once for each step. It gives at most one warning in a run.
+  /// Call it once per step. It returns at most one warning in a run.
   std::optional<std::string> look_at(const StepReport& report);
 
  private:
   struct Watched {
-    double allowed = 0;       ///< m: the error up to which it holds
-    double error_then = 0;    ///< when it last came apart, or closed a little
-    std::uint64_t steps = 0;  ///< since then; 0 while it holds
+    double allowed = 0;       ///< m: the largest error at which the joint counts as closed
+    double error_then = 0;    ///< the error when it last came apart, or closed a little
+    std::uint64_t steps = 0;  ///< since then; 0 while it is closed
   };
 
   [[nodiscard]] std::string warning(const StepReport& report) const;

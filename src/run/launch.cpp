@@ -24,7 +24,8 @@ void require_gpu_memory(const Scene& scene, const Device& device, std::uint64_t 
                   own_grains, static_cast<double>(needed) / 1e9, static_cast<double>(free) / 1e9));
 }
 
-/// Any host has the memory for it, so the GPUs' driver, which is slow to start, need not be asked.
+/// Whether the scene fits any host's memory. The GPU driver, which is slow to start, then need not
+/// be queried for the memory budget.
 bool is_surely_small(const Scene& scene) {
   return !scene.start_from && std::ranges::all_of(scene.grains, [](const GrainsTable& table) {
     const auto* fill = std::get_if<GrainFill>(&table.source);

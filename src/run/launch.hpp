@@ -1,4 +1,4 @@
-// Takes a scene from its file to its first contacts.
+// Sets up a simulation: from reading the scene to detecting the first contacts.
 #pragma once
 
 #include <optional>
@@ -8,11 +8,11 @@
 
 namespace scree {
 
-/// Collective. Calls `load`, and refuses a scene that cannot run as wished.
+/// Collective. Calls `load`, and refuses a scene that cannot run on the requested device and ranks.
 Scene load_scene(const std::function<Scene()>& load, const DeviceWish& wish,
                  const Communicator& ranks);
 
-/// A simulation, and all that it refers to.
+/// Owns a simulation and what it refers to: the scene, the model and the hardware.
 class Launch {
  public:
   /// Collective. The clock must outlive it. With a checkpoint, it resumes from there.
@@ -22,7 +22,7 @@ class Launch {
   Launch& operator=(const Launch&) = delete;
 
   [[nodiscard]] const RankContext& context() const { return *context_; }
-  /// Only its formulas may be changed, between steps.
+  /// Callers may change only the scene's formulas, and only between steps.
   [[nodiscard]] Scene& scene() { return scene_; }
   [[nodiscard]] const Hardware& hardware() const { return *hardware_; }
   [[nodiscard]] const Model& model() const { return *model_; }

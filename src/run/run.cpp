@@ -61,7 +61,8 @@ void Run::begin() {
   } else {
     watchman_.look_at_start(simulation);
   }
-  // Only a step can end a run that was stopped, since that writes its last row and frame.
+  // A stopped run that is resumed takes at least one step, since that writes its last row and
+  // frame.
   is_finished_ = simulation.is_finished() && (!resumed_ || resumed_->head().is_finished);
   if (!output_) return;
   for (const std::string& warning : output_->folder().warnings()) watchman_.warn(warning);
@@ -109,7 +110,7 @@ void Run::end() {
   watchman_.look_at_convergence(launch_.simulation());
   if (output_) {
     attempt([&] {
-      // A checkpoint that is there must not be left behind the results.
+      // An existing checkpoint is always updated, so that it is never older than the results.
       if (!is_finished_ || output_->keeps_checkpoints() || resumed_) output_->save_checkpoint();
       if (is_finished_) output_->write_final();
       output_->write_summary(is_finished_ ? "done" : "stopped");

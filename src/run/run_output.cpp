@@ -61,7 +61,7 @@ void RunOutput::write_summary(const std::string& status, const std::string& erro
   summary.fallen = watchman_.count_fallen(simulation_, own);
   summary.warnings = watchman_.warnings();
   recorder_.write_summary(report(), summary);
-  // The hash reads every grain, so a large scene gets fewer summaries.
+  // The state hash reads every grain, so summaries are spaced to take at most 1% of the time.
   next_summary_ = now() + std::max(2.0, 100 * (now() - began));
 }
 

@@ -10,16 +10,16 @@ namespace scree {
 /// Every member that is not const is collective.
 class RunOutput {
  public:
-  /// The launch and the watchman must outlive it.
+  /// `launch` and `monitor` must outlive it.
   RunOutput(Launch& launch, Watchman& watchman, ResultsFolder folder, bool overwrite,
             const std::optional<Checkpoint>& resumed);
 
   [[nodiscard]] const ResultsFolder& folder() const { return recorder_.folder(); }
   [[nodiscard]] bool keeps_checkpoints() const { return checkpoints_.is_on(); }
   [[nodiscard]] bool checkpoint_is_due() const { return checkpoints_.is_due(report(), false); }
-  /// By this rank's clock.
+  /// Decided by this rank's own wall clock, so ranks may disagree.
   [[nodiscard]] bool summary_is_due() const { return now() >= next_summary_; }
-  /// How long the last one took; 0 before the first.
+  /// How long the last checkpoint took to write; 0 before the first.
   [[nodiscard]] double checkpoint_seconds() const { return checkpoint_seconds_; }
 
   /// Writes the rows and snapshots that are due at the present step.

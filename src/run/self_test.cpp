@@ -23,7 +23,8 @@ std::string_view self_test_laboratory();
 
 namespace {
 
-/// The first is also fit to run across the ranks. Each kind of contact law has kernels of its own.
+/// Small scenes that use the same kernels as `model`, with its contact laws, since each law has
+/// kernels of its own. The first scene can also run across ranks.
 std::vector<Scene> scenes_like(const Model& model) {
   Device host;
   const Rules rules = Interactions(host, model).on_host();
@@ -56,7 +57,8 @@ std::vector<Scene> scenes_like(const Model& model) {
   add(self_test_bed(), {});
   if (may_sleep(model)) add(self_test_sleep(), {});
   if (model.scene.cell || !model.scene.bonds.empty()) add(self_test_laboratory(), laws);
-  // This step is divided, and its impacts take hundreds of sweeps, so one must do.
+  // Only one step of this scene is run, since it is subdivided and its impacts take hundreds of
+  // sweeps.
   const bool has_impacts = rules.has_restitution || has_maps;
   if (has_impacts) laws.emplace_back("material.glass.restitution=0.5");
   if (has_impacts || model.solver.chooses_sweeps || model.scene.step == 0)
@@ -64,7 +66,7 @@ std::vector<Scene> scenes_like(const Model& model) {
   return scenes;
 }
 
-/// Of items in any order.
+/// A hash that does not depend on the order of the items.
 template <class T>
 std::uint64_t digest_of(const std::vector<T>& items) {
   std::uint64_t sum = 0;
@@ -72,7 +74,7 @@ std::uint64_t digest_of(const std::vector<T>& items) {
   return sum;
 }
 
-/// Of the last state, and of all that results measure in it.
+/// Runs the scene, and hashes its final state and all that the results measure in it.
 std::uint64_t digest_of_run(Scene scene, const RankContext& context) {
   const Communicator& ranks = context.ranks;
   Beginning beginning = begin(scene, ranks);
@@ -84,7 +86,7 @@ std::uint64_t digest_of_run(Scene scene, const RankContext& context) {
   std::vector<Vec3d> forces;
   for (const LoadedPair& pair : simulation.own_loaded_pairs()) forces.push_back(pair.force);
   std::uint64_t digest = ranks.sum(digest_of(forces) + digest_of(simulation.own_normal_forces()));
-  // As a checkpoint takes them.
+  // The stored contact impulses, copied out as for a checkpoint.
   const Migrants stored = simulation.own_store().copy_out(context.device);
   digest += ranks.sum(digest_of(stored.memories));
   simulation.measure_probes();

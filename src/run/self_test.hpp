@@ -1,4 +1,4 @@
-// Makes sure that a GPU gives the CPU's bits, before a run relies on it.
+// Checks that a GPU reproduces the CPU's results bit for bit, before a run relies on it.
 #pragma once
 
 #include "src/step/model.hpp"

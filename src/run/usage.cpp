@@ -7,7 +7,7 @@
 namespace scree {
 namespace {
 
-/// What one rank has used; combined, what the job has.
+/// The time, memory and communication that one rank has used, or, once combined, the whole job.
 struct Usage {
   Seconds seconds;
   std::uint64_t bytes = 0;

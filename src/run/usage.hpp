@@ -1,11 +1,12 @@
-// Sums up a run as it stands.
+// Gathers the summary of a run at its current step.
 #pragma once
 
 #include "src/step/simulation.hpp"
 
 namespace scree {
 
-/// Collective. All of a summary but its status, its error, and what has fallen.
+/// Collective. The caller fills in the status, the error, the first step, the fallen bodies and the
+/// warnings.
 Summary summarise(const RankContext& context, const Simulation& simulation, const HostGrains& own);
 
 }  // namespace scree

@@ -14,10 +14,10 @@
 namespace scree {
 namespace {
 
-/// Of the smaller radius.
+/// An initial overlap beyond this share of the smaller radius gets a warning.
 constexpr double deep_overlap = 0.1;
-/// Of `solver.max_overlap`. A lone contact that is found a step late may pass that, but not by
-/// this.
+/// An overlap beyond this multiple of `solver.max_overlap` gets a warning. A lone contact that is
+/// found a step late may exceed that limit, but not by this much.
 constexpr double doubtful_excess = 10;
 
 void warn_of_overlaps(const Model& model, const Simulation& simulation, const Communicator& ranks,
@@ -127,7 +127,7 @@ void warn_of_fine_averages(const Model& model, std::vector<std::string>& warning
   }
 }
 
-/// Empty if there is room, or if the file system does not say.
+/// The warning of too little disk space. Empty if there is room, or if the free space is unknown.
 std::string lack_of_disk(const Model& model, const std::filesystem::path& folder, double time) {
   std::error_code error;
   const std::filesystem::space_info space = std::filesystem::space(folder, error);

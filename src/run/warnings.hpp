@@ -1,4 +1,4 @@
-// What is legal in a scene, but probably not what its author wants.
+// Warnings about what is legal in a scene, but probably not what its author wants.
 #pragma once
 
 #include "src/run/joint_watch.hpp"
@@ -10,7 +10,7 @@ namespace scree {
 /// How many grains memory must hold, those that will be poured included.
 std::uint64_t most_grains(const Model& model);
 
-/// Warns, once each and on the first rank, of what goes wrong in a run without ending it.
+/// Watches a run for problems that do not end it, and warns of each once, on the first rank.
 class Watchman {
  public:
   Watchman(const Model& model, const Communicator& ranks, Warn warn)
@@ -27,12 +27,13 @@ class Watchman {
   void look_at_start(const Simulation& simulation);
   /// Collective. Compares what the run has yet to write with the free space of its folder.
   void look_at_disk(const std::filesystem::path& folder, const StepReport& now);
-  /// One that is blocked at the last step is told of again.
+  /// Warns when an inlet is first blocked, and again if it is blocked at the last step.
   void look_at_inlets(const Simulation& simulation, bool is_last);
   void look_at_joints(const StepReport& report);
-  /// Of a run that chooses its sweeps, after each step.
+  /// Call it after each step. Warns of wedged bodies, of steps too long for the bonds and, if the
+  /// run chooses its sweeps, of lost accuracy.
   void look_at_accuracy(const Simulation& simulation, bool is_last);
-  /// Of any other, at its end.
+  /// Call it at the end. Warns of unconverged steps in a run that does not choose its sweeps.
   void look_at_convergence(const Simulation& simulation);
   /// Collective.
   std::uint64_t count_fallen(const Simulation& simulation, const HostGrains& own);

@@ -1,4 +1,4 @@
-// What a run is told besides its scene.
+// The options of a run that are not part of its scene.
 #pragma once
 
 #include <filesystem>
@@ -15,13 +15,14 @@ struct DeviceWish {
 
 inline constexpr int most_threads = 1024;
 
+/// Where a run writes its results, and what to do with those that are already there.
 struct Destination {
   std::filesystem::path folder;  ///< if empty, nothing is written
   bool overwrite = false;
   bool resume = false;
 };
 
-/// Takes a warning to the user.
+/// A callback that reports a warning to the user.
 using Warn = std::function<void(const std::string&)>;
 
 /// A Warn that writes to the standard error.

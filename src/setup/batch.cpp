@@ -3,7 +3,8 @@
 namespace scree {
 namespace {
 
-/// The largest radius of a batch ÷ its smallest. So a grain has at least half its slot's volume.
+/// The limit on a batch's largest radius ÷ its smallest. So a grain has at least half its slot's
+/// volume.
 constexpr double widest_ratio = 1.25;
 
 /// Chance could give a few large grains much more or less than their share of the mass, so no batch

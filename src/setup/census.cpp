@@ -5,7 +5,7 @@
 namespace scree {
 namespace {
 
-/// Of some grains of one table. The order in which tallies are combined does not matter.
+/// Totals over some grains of one table. The order in which they are combined does not matter.
 struct Tally {
   std::uint64_t count = 0;
   ExactSum mass;

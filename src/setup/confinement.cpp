@@ -40,7 +40,8 @@ Vec3d Confinement::pushed_in(const Ball& sphere) const {
 }
 
 double Confinement::open_volume(const GivenGrains& given) const {
-  // Multiples of these, modulo 1, cover a cube evenly: the powers of the root of x⁴ = x + 1.
+  // A low-discrepancy sequence: multiples of these, modulo 1, cover a cube evenly. They are 1/x,
+  // 1/x² and 1/x³ for the positive root of x⁴ = x + 1.
   constexpr Vec3d stride{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
   constexpr int samples = 1 << 16;
   double inside = 0;

@@ -10,7 +10,7 @@
 namespace scree {
 namespace {
 
-/// A little more than the lines of a file, judged by its beginning. 0 if it cannot be read.
+/// A slight overestimate of a file's line count, from its first 64 KiB. 0 if it cannot be read.
 double likely_lines(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(path, error);
@@ -21,7 +21,7 @@ double likely_lines(const std::filesystem::path& path) {
   return 1.1 * lines * static_cast<double>(bytes) / static_cast<double>(sample.size());
 }
 
-/// Every rank reads every row, and they take turns to keep one.
+/// Every rank reads every row, and with n ranks each keeps every n-th.
 void add_rows(const GrainsTable& table, Index group, const Communicator& ranks, GrainBudget& budget,
               std::vector<Grain>& grains, std::vector<GivenId>& given_ids,
               std::vector<std::string>& warnings) {

@@ -9,10 +9,10 @@
 
 namespace scree {
 
-/// What the files say besides their rows. It is the same on all ranks.
+/// What reading the grain files finds, besides the grains. It is the same on all ranks.
 struct FileFacts {
-  std::vector<bool> are_given;  ///< for each of `Scene::grains`
-  BodyId first_unused = 0;      ///< follows the largest that is given
+  std::vector<bool> are_given;  ///< for each of `Scene::grains`, whether its file gives the ids
+  BodyId first_unused = 0;      ///< one more than the largest id given, or 0
   std::vector<std::string> warnings;
 };
 

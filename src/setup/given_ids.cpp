@@ -41,7 +41,7 @@ std::vector<GivenId> gather_repeats(const std::vector<GivenId>& sorted, const Co
 BodyId check_given_ids(std::vector<GivenId> ids, const Scene& scene, const Communicator& ranks) {
   if (ranks.sum(ids.size()) == 0) return 0;
 
-  // Equal ids meet on one rank. Scrambling spreads them evenly, whatever their pattern.
+  // Equal ids go to the same rank. Hashing spreads them evenly, whatever their pattern.
   deal(ids, ranks, [&](const GivenId& given) { return scramble(given.id) % ranks.size(); });
   std::sort(ids.begin(), ids.end());
   if (const std::vector<GivenId> repeats = gather_repeats(ids, ranks); !repeats.empty()) {

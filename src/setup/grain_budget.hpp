@@ -8,12 +8,13 @@
 
 namespace scree {
 
-/// What a run in dense contact needs for each grain, on the CPU or the GPU.
+/// The memory that a run in dense contact needs for each grain, on the CPU or the GPU.
 inline constexpr std::uint64_t bytes_per_grain = 750;
-/// What the host of a GPU needs for each. It has the grains only while it places or writes them:
-/// two copies at most, and a key to sort or cut them by.
+/// The host memory for each grain of a run on a GPU. The host holds the grains only while it places
+/// or writes them: two copies at most, and a key to sort or partition them by.
 inline constexpr std::uint64_t host_bytes_beside_a_gpu = 2 * sizeof(Grain) + 32;
 
+/// Counts a scene's grains against the number that fit in the memory of all ranks.
 class GrainBudget {
  public:
   /// Collective. Ranks get equal shares of the grains, so the one with the least memory decides.

@@ -3,7 +3,8 @@
 namespace scree {
 namespace {
 
-/// Counts are doubles, since fine grains in a vast region have more slots than an integer holds.
+/// The cubic grid under a lattice. Counts are doubles, since fine grains in a vast region have more
+/// slots than an integer holds.
 struct Grid {
   bool is_face_centred = false;
   double spacing = 0;

@@ -1,4 +1,5 @@
-// Numbered slots in a region: spheres of one size that do not overlap.
+// A lattice of numbered slots in a region. Slots are equal spheres that do not overlap, and each
+// holds at most one grain.
 #pragma once
 
 #include <array>
@@ -15,16 +16,17 @@ class Lattice {
   /// `pitch` is the distance between neighbouring slots, and so their diameter.
   Lattice(const Volume& volume, double pitch);
 
-  /// The loosest with at least `slots` slots, or else the one with `least_pitch`.
+  /// The lattice of the largest pitch with at least `slots` slots, or else the one with
+  /// `least_pitch`.
   static Lattice loosest(const Volume& volume, double slots, double least_pitch);
 
   [[nodiscard]] const Volume& volume() const { return volume_; }
   [[nodiscard]] double pitch() const { return pitch_; }
   [[nodiscard]] double slot_count() const { return slot_count_; }
-  /// Slots have numbers below this one.
+  /// All slot numbers are below this.
   [[nodiscard]] std::uint64_t end() const { return row_length_ * nodes_[1] * nodes_[2]; }
 
-  /// Empty for the number that a short row leaves unused.
+  /// A slot's centre in the volume's axes. Empty for the number that a short row leaves unused.
   [[nodiscard]] std::optional<Vec3d> centre(std::uint64_t slot) const;
 
   /// Whether `test(slot, centre)` holds for any slot that a sphere reaches into.
@@ -50,9 +52,9 @@ class Lattice {
  private:
   using Node = std::array<std::uint64_t, 3>;
 
-  /// The nodes from one slot to the next in a row.
+  /// The number of grid nodes from one slot to the next in a row.
   [[nodiscard]] std::uint64_t stride() const { return is_face_centred_ ? 2 : 1; }
-  /// The nodes from this one to the first slot that is not before it in its row.
+  /// The number of nodes from `node` to the first slot at or after it in its row: 0 or 1.
   [[nodiscard]] std::uint64_t skip(const Node& node) const {
     return is_face_centred_ ? (node[0] + node[1] + node[2]) % 2 : 0;
   }

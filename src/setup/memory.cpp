@@ -72,7 +72,8 @@ std::uint64_t available_memory_each(int processes) {
 }
 
 std::uint64_t peak_resident_bytes() {
-  // getrusage also counts what the process that started this one held, so it is the last resort.
+  // getrusage also counts the memory of the process that started this one, so it is only a
+  // fallback.
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return labelled_bytes("/proc/self/status", "VmHWM:")

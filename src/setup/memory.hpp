@@ -9,10 +9,10 @@ namespace scree {
 /// control group's limit, and what is left of its address space.
 std::uint64_t available_memory();
 
-/// The same if `processes` on this machine take equal shares.
+/// This process's part of the available memory, if `processes` on this machine take equal shares.
 std::uint64_t available_memory_each(int processes);
 
-/// The most that this process has had resident.
+/// The peak resident set size of this process.
 std::uint64_t peak_resident_bytes();
 
 }  // namespace scree

@@ -33,8 +33,9 @@ bool sharing_saves_room(const Mixture& large, const GrainBatch& small) {
          blocked + room(small.count, small.max_radius);
 }
 
-/// Each batch of such a curve would join the last for a small gain, until fine grains took coarse
-/// slots. In lattices of their own they fill up to three times as much of the region.
+/// Whether a sieve curve is so wide that its batches must not share lattices. Each would join the
+/// last for a small gain, until fine grains took coarse slots. In lattices of their own they fill
+/// up to three times as much of the region.
 bool has_wide_curve(const GrainFill& fill) {
   return !fill.sieve.empty() && fill.max_radius > 1.7 * fill.min_radius;
 }

@@ -11,13 +11,13 @@ namespace scree {
 struct Mixture {
   std::vector<GrainBatch> batches;
   Region region;
-  std::vector<Index> bodies;  ///< that are in the way
-  double radius = 0;          ///< the largest
+  std::vector<Index> bodies;  ///< the named bodies that the grains must avoid
+  double radius = 0;          ///< of the largest grain
   std::uint64_t count = 0;
 };
 
-/// All tables that fill a region, the largest radii first: small grains fit between large ones,
-/// but large grains find no room between small ones.
+/// The mixtures of all tables that put a `count` of grains in a region, the largest radii first:
+/// small grains fit between large ones, but large grains find no room between small ones.
 std::vector<Mixture> plan_mixtures(const Scene& scene);
 
 inline const GrainFill& fill_of(const Scene& scene, Index group) {

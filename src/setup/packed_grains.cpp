@@ -13,8 +13,9 @@
 namespace scree {
 namespace {
 
-/// At random places, where they overlap each other but nothing else. Their sizes are evenly spread
-/// over the table's, so that their volume is not left to chance.
+/// Puts a table's grains at random positions inside `room`, where they may overlap other grains.
+/// Their radii are evenly spaced quantiles of the table's distribution, so that their total volume
+/// is not left to chance.
 std::vector<LooseBall> scatter(const Scene& scene, Index group, const Confinement& room,
                                const GivenGrains& given) {
   const GrainsTable& table = scene.grains[group];
@@ -36,7 +37,7 @@ std::vector<LooseBall> scatter(const Scene& scene, Index group, const Confinemen
         fmt::format("the region of grains.{} is too narrow for a grain of radius {:g} m",
                     table.name, ball.radius));
   }
-  // Neighbours in space become neighbours in memory.
+  // Sort spatially, so that neighbours are close in memory.
   const auto row_of = [width = 4 * fill.max_radius](const LooseBall& each) {
     const Vec3d& centre = each.ball.centre;
     return std::tuple(std::floor(centre.z / width), std::floor(centre.y / width), centre.x);
@@ -81,7 +82,8 @@ void add_packed_grains(const Scene& scene, const Communicator& ranks,
     std::ranges::copy(scatter(scene, group, room, given), std::back_inserter(balls));
     firsts.push_back(balls.size());
   }
-  // Their order is that of the sums of forces, so it must not depend on which rank had which.
+  // The order of the fixed spheres sets the order in which forces are summed, so it must not depend
+  // on which rank held which.
   std::vector<Ball> fixed = given.balls();
   std::ranges::sort(fixed, {}, [](const Ball& ball) {
     return std::tuple(ball.centre.z, ball.centre.y, ball.centre.x, ball.radius);

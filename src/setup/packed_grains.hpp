@@ -11,8 +11,8 @@
 namespace scree {
 
 /// Collective. All such tables are packed together, clear of the `grains` so far and the
-/// `inherited` ones. Every rank packs them all alike, and appends its share, with ids that count
-/// within each table. Throws InputError if they jam.
+/// `inherited` ones. Every rank computes the same packing and appends its share, with ids that
+/// count from 0 within each table. Throws InputError if the grains jam.
 void add_packed_grains(const Scene& scene, const Communicator& ranks,
                        std::span<const Grain> inherited, std::vector<Grain>& grains);
 

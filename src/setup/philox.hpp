@@ -1,5 +1,4 @@
-// Random numbers that follow from a counter and a key, so that any rank can draw those of any
-// grain.
+// A counter-based random number generator, so that any rank can draw the numbers of any grain.
 #pragma once
 
 #include <array>

@@ -11,7 +11,7 @@
 namespace scree {
 namespace {
 
-/// What is left for files once the regions have their grains.
+/// The budget that is left for grain files, after the grains of all regions are counted.
 GrainBudget budget_after_regions(const Scene& scene, GrainBudget budget) {
   for (const GrainsTable& table : scene.grains) {
     const auto* fill = std::get_if<GrainFill>(&table.source);

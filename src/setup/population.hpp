@@ -1,4 +1,4 @@
-// Creates a scene's grains and deals them out to the ranks.
+// Creates a scene's grains and distributes them among the ranks.
 #pragma once
 
 #include <span>
@@ -12,7 +12,7 @@
 
 namespace scree {
 
-/// What holds for the grains of one table, over all ranks.
+/// Totals for the grains of one table, over all ranks.
 struct GroupCensus {
   std::uint64_t count = 0;
   double mass = 0;
@@ -20,7 +20,7 @@ struct GroupCensus {
   double max_radius = 0;
 };
 
-/// Facts about the starting state. They have the same bits on any number of ranks.
+/// Totals for the initial state. They have the same bits on any number of ranks.
 struct Census {
   std::vector<GroupCensus> groups;  ///< one for each of `Scene::grains`
   Box bounds;                       ///< of the grains' centres
@@ -34,6 +34,7 @@ struct Census {
   }
 };
 
+/// This rank's initial grains, with the domain decomposition and the totals over all ranks.
 struct Population {
   std::vector<Grain> grains;  ///< those in this rank's box
   Cuts cuts;
@@ -43,19 +44,19 @@ struct Population {
 
 /// Grains that a scene takes over from an earlier run.
 struct Inheritance {
-  std::span<const Grain> grains;  ///< this rank's share, wherever they are
-  std::vector<bool> tables;       ///< for each of `Scene::grains`, whether they replace its own
+  std::span<const Grain> grains;  ///< this rank's share, which need not lie in its box
+  std::vector<bool> tables;       ///< for each of `Scene::grains`, whether its grains are inherited
   BodyId first_unused_id = 0;
 };
 
-/// Collective. The census and the cuts take in the inherited grains, but `grains` does not. Throws
+/// Collective. The census and the cuts include the inherited grains, but `grains` does not. Throws
 /// InputError for a bad file, a region that is too small for its count, or a scene that is too big
 /// for memory at `host_bytes` a grain.
 Population populate(const Scene& scene, const Communicator& ranks,
                     const Inheritance& inheritance = {},
                     std::uint64_t host_bytes = bytes_per_grain);
 
-/// Collective. Gives each rank as many of the grains of both lists.
+/// Collective. Bisects space so that each rank owns an equal share of the grains of both lists.
 Cuts cut_evenly(std::span<const Grain> grains, std::span<const Grain> more,
                 const Communicator& ranks);
 

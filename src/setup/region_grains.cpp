@@ -5,8 +5,8 @@
 namespace scree {
 namespace {
 
-/// This rank's part of `count` slots that are drawn from the vacant ones, in ascending order.
-/// Ranks divide the vacant slots, not the lattice, so that a body in the way unbalances nothing.
+/// This rank's part of `count` slots that are drawn from the vacant ones, in ascending order. Ranks
+/// divide the vacant slots, not the lattice, so that an obstacle does not unbalance them.
 std::vector<std::uint64_t> choose_slots(const SlotSet& vacant, const SlotFilling& filling,
                                         std::uint64_t count, const Communicator& ranks) {
   const std::uint64_t vacant_count = vacant.size();

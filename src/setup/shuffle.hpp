@@ -7,7 +7,7 @@
 
 namespace scree {
 
-/// Spreads every bit of a number over all the others. It is the last stage of SplitMix64.
+/// An integer hash, in which every input bit affects every output bit: SplitMix64's finaliser.
 inline std::uint64_t scramble(std::uint64_t value) {
   value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9;
   value = (value ^ (value >> 27U)) * 0x94d049bb133111eb;

@@ -5,6 +5,7 @@
 namespace scree {
 namespace {
 
+/// Selects an independent random stream for each use.
 enum class Purpose : std::uint64_t {
   grain,
   shuffle,
@@ -25,7 +26,7 @@ std::array<std::uint64_t, 4> draw(std::uint64_t seed, Index group, Purpose purpo
 /// Uniform in (0, 1), and never ½.
 double fraction(std::uint64_t bits) { return (static_cast<double>(bits >> 12U) + 0.5) * 0x1p-52; }
 
-/// Draws a point of the unit cube in along its ray, so that the cube becomes the unit ball.
+/// Maps the unit cube onto the unit ball, by scaling each point along its ray from the centre.
 Vec3d into_unit_ball(const Vec3d& fractions) {
   const Vec3d point = fractions * 2.0 - Vec3d{1, 1, 1};
   const Vec3d size = highest(point, -point);
@@ -34,7 +35,8 @@ Vec3d into_unit_ball(const Vec3d& fractions) {
 
 using Bits = std::array<std::uint64_t, 4>;
 
-/// Uniform over all rotations: two circles, whose squared radii divide 1 at random.
+/// A uniformly random rotation: the quaternion is a point on each of two circles, whose squared
+/// radii are a random split of 1.
 Quaternion draw_orientation(const Bits& bits) {
   const double share = fraction(bits[0]);
   const SineCosine a = sine_cosine(2 * pi * fraction(bits[1]));
@@ -43,7 +45,8 @@ Quaternion draw_orientation(const Bits& bits) {
                      {root(share) * a.sine, root(1 - share) * b.cosine, root(1 - share) * b.sine}});
 }
 
-/// A centre in the world that is within `room` of a slot's, for a sphere that stays in the volume.
+/// A random centre, in world coordinates, within `room` of a slot's centre, such that a sphere of
+/// `radius` stays in the volume.
 Vec3d draw_centre(const Volume& volume, const Vec3d& slot_centre, double radius, double room,
                   const Bits& bits) {
   const Vec3d leeway = highest(lowest(volume.leeway(slot_centre, radius), {room, room, room}), {});
@@ -57,7 +60,7 @@ double poured_radius(const GrainBatch& table, std::uint64_t number) {
   if (!table.sieve) {
     return table.radius(fraction(draw(table.seed, table.group, Purpose::poured_radius, number)[0]));
   }
-  // Each size comes once, so that the whole pour is on the curve.
+  // The sizes are a permutation of the table's, so that the whole pour follows the sieve curve.
   const Shuffle order(table.count, draw(table.seed, table.group, Purpose::poured_radius, 0));
   return clamp(table.sieve->radius(order(number % table.count)), table.min_radius,
                table.max_radius);

@@ -16,7 +16,7 @@ struct Ball {
 /// The radius of the n-th grain that a table pours.
 double poured_radius(const GrainBatch& table, std::uint64_t number);
 
-/// A random one for the n-th grain that comes in through a table's inlet in one step.
+/// A random orientation for the n-th grain that comes in through a table's inlet in one step.
 Quaternion poured_orientation(std::uint64_t seed, Index group, std::uint64_t step,
                               std::uint64_t number);
 
@@ -28,8 +28,9 @@ Vec3d draw_in_unit_cube(std::uint64_t seed, Index group, std::uint64_t number);
 std::vector<Vec3d> draw_sites(const Lattice& lattice, double radius, std::uint64_t seed,
                               Index group, std::uint64_t step, std::uint64_t tries);
 
-/// A grain's radius and place follow from its slot and the table's seed. So with two bits a slot,
-/// any rank can work out the grains near any point, without holding them.
+/// The slots that a batch fills. A grain's radius and position follow from its slot and the table's
+/// seed. So with two bits a slot, any rank can compute the grains near any point without storing
+/// them.
 class SlotFilling {
  public:
   SlotFilling(GrainBatch batch, const Lattice& lattice);
@@ -43,7 +44,7 @@ class SlotFilling {
     return grain(slot, *lattice_.centre(slot), confined);
   }
 
-  /// A random one for that grain.
+  /// The random orientation of the grain in `slot`.
   [[nodiscard]] Quaternion orientation(std::uint64_t slot) const;
 
   void insert(std::uint64_t slot, bool confined);

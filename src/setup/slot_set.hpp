@@ -1,4 +1,4 @@
-// Some of a lattice's slots, at one bit each, so that every rank can afford to know them all.
+// A bit set of a lattice's slots, small enough for every rank to hold in full.
 #pragma once
 
 #include <bit>

@@ -23,7 +23,8 @@ SlotSet scan(const Lattice& lattice, double radius, const Obstacles& obstacles,
   return vacant;
 }
 
-/// Blames the first table of the mixture that finds no room.
+/// The error for a region with only `room` vacant slots. It names the first table that does not
+/// fit.
 InputError too_small(const Scene& scene, const Mixture& mixture, std::uint64_t room) {
   auto batch = mixture.batches.begin();
   for (; batch->count <= room; ++batch) room -= batch->count;

@@ -8,7 +8,7 @@ namespace scree {
 
 struct Vacancies {
   Lattice lattice;
-  /// At the centres of these, the largest grain is inside the region and clear of obstacles.
+  /// The slots at whose centres the largest grain is inside the region and clear of obstacles.
   SlotSet slots;
 };
 

@@ -23,7 +23,7 @@ Value ending_of(std::string_view as_run) {
   return document;
 }
 
-/// Folders with only such folders in them count as empty.
+/// A folder that holds nothing but empty folders counts as empty.
 void remove_if_empty(const std::filesystem::path& folder) {
   std::error_code stays;
   if (!std::filesystem::is_directory(std::filesystem::symlink_status(folder, stays))) return;

@@ -1,4 +1,4 @@
-// The folder of one case: that of a run, and what the sweep notes beside its results.
+// The folder of one case: the results of its run, and the files that the sweep adds to them.
 #pragma once
 
 #include <filesystem>
@@ -12,40 +12,44 @@
 namespace scree {
 
 struct CaseOutcome {
-  std::string status = "waiting";  ///< or that of its run
+  std::string status = "waiting";  ///< or the status of its run
   std::string error;
   std::optional<RunSummary> summary;  ///< a case may fail before it has one
 
-  /// Its status is still "failed" if a later attempt was refused before it touched the results.
+  /// Whether the run itself is done. `status` may still be "failed", if a later attempt was refused
+  /// before it touched the results.
   [[nodiscard]] bool is_run_done() const { return summary && summary->is_done(); }
 };
 
 struct CaseMeasures {
   MeasuredValues values;
-  std::vector<std::string> errors;  ///< of those that could not be taken
+  std::vector<std::string> errors;  ///< why measures could not be taken
 };
 
-/// What changes the folder throws a Failure.
+/// Members that change the folder throw a Failure if they cannot.
 class CaseFolder {
  public:
   explicit CaseFolder(std::filesystem::path path) : path_(std::move(path)) {}
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  /// What its run has printed.
+  /// The file with all that the case's run has printed.
   [[nodiscard]] std::filesystem::path log() const { return path_ / "log.txt"; }
 
   /// A summary that cannot be read counts as a failure.
   [[nodiscard]] CaseOutcome outcome() const;
-  /// Why its results cannot be continued with `scene`, if it has any that count.
+  /// Why the results in the folder cannot be continued with `scene`. Empty if they can, or if there
+  /// are none to keep.
   [[nodiscard]] std::optional<std::string> conflict_with(const Scene& scene) const;
-  /// Whether a task is running it now.
+  /// Whether a process is running this case.
   [[nodiscard]] bool is_in_use() const;
-  /// Whether it is done, and `scene` would end no later.
+  /// Whether the run is done, with the same end as `scene` has.
   [[nodiscard]] bool has_finished(const Scene& scene) const;
 
-  /// Takes those that it lacks from its finished run, and keeps them. Returns any errors.
+  /// Evaluates the missing or stale measures on the finished run, and stores all in measures.json.
+  /// Returns any errors.
   std::vector<std::string> take_measures(const std::vector<RunMeasure>& measures) const;
-  /// As they were kept for the run that it now has. This calls no function of the user's.
+  /// The stored measures, if they belong to the folder's current run. This calls none of the user's
+  /// functions.
   [[nodiscard]] CaseMeasures kept_measures(const std::vector<RunMeasure>& measures) const;
 
   void note_failure(const std::string& cause) const;
@@ -60,7 +64,7 @@ class CaseFolder {
   std::filesystem::path path_;
 };
 
-/// For each case of the sweep in `folder`.
+/// The stored measures of each case of the sweep in `folder`.
 std::vector<MeasuredValues> kept_measures_of(const SweepRequest& request,
                                              const std::filesystem::path& folder);
 

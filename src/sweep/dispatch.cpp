@@ -15,9 +15,9 @@ Dispatcher::Dispatcher(const std::filesystem::path& folder, std::vector<int> cas
                        const Communicator& ranks)
     : cases_(std::move(cases)),
       ranks_(ranks),
-      // Neighbours go together, since they are likely to share a machine.
+      // Consecutive ranks form a group, since they are likely to share a machine.
       group_(ranks.split(static_cast<int>(std::int64_t{ranks.rank()} * groups / ranks.size()))) {
-  // One group needs no claims, and the tasks of an array must not see each other's.
+  // One group needs no claims, and the tasks of a job array must not see each other's.
   if (groups == 1) return;
   claims_ = folder / ".claims";
   ranks.together([&] {

@@ -1,4 +1,4 @@
-// Hands cases to groups of ranks, each the next one as soon as it is free.
+// A work queue of cases: each group of ranks takes the next case as soon as it is free.
 #pragma once
 
 #include <filesystem>
@@ -9,11 +9,11 @@
 
 namespace scree {
 
-/// The groups agree through the folder that they share, in which only one of them can make an entry
-/// of a given name. So no rank has to serve the others.
+/// A group claims a case by creating a directory in the shared folder, which only one group can do.
+/// So no rank has to serve the others.
 class Dispatcher {
  public:
-  /// Collective over all `ranks`, of which there are no fewer than `groups`. Throws InputError.
+  /// Collective over all `ranks`, of which there must be at least `groups`. Throws InputError.
   Dispatcher(const std::filesystem::path& folder, std::vector<int> cases, int groups,
              const Communicator& ranks);
 
@@ -22,11 +22,11 @@ class Dispatcher {
   /// Collective over the group. Empty when all cases have been taken.
   std::optional<int> next();
 
-  /// From any rank or thread, for all others to see.
+  /// Posts a stop request that all groups see. Any rank or thread may call it.
   void ask_all_to_stop() const;
   [[nodiscard]] bool is_asked_to_stop() const;
 
-  /// Collective over all ranks: waits for the last group, and leaves nothing behind.
+  /// Collective over all ranks: waits for the last group, and removes the claims.
   void finish() const;
 
  private:

@@ -1,4 +1,4 @@
-// Keeps what cases print from running together on the terminal.
+// Redirects a case's output, so that cases running side by side do not interleave on the terminal.
 #pragma once
 
 #include <array>
@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// While it lives, the process's standard output and error are added to a file.
+/// While it exists, the process's standard output and error are appended to a file.
 class OutputDiversion {
  public:
   /// Throws RunError.

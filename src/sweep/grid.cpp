@@ -12,7 +12,7 @@
 namespace scree {
 namespace {
 
-/// An apostrophe within a word, as a path may have, opens nothing.
+/// Whether a quoted string begins at `at`. An apostrophe within a word, as in a path, begins none.
 bool opens_quote(std::string_view text, std::size_t at) {
   if (text[at] != '"' && text[at] != '\'') return false;
   return at == 0 || std::string_view(" \t,=[{(").find(text[at - 1]) != std::string_view::npos;
@@ -53,7 +53,7 @@ std::vector<std::string> split_values(std::string_view text, const std::string& 
   return values;
 }
 
-/// The same for all the ways to write one key: a."b"[2] and a.b.2.
+/// A canonical form of a key, which is the same for a."b"[2] and a.b.2.
 std::string plain_key(std::string_view key) {
   std::string plain(key);
   std::erase_if(plain,

@@ -13,16 +13,16 @@ struct VariedKey {
   bool operator==(const VariedKey&) const = default;
 };
 
-/// From "KEY=V1,V2", which is split at the commas outside brackets and quotes. Throws InputError.
+/// Parses "KEY=V1,V2", splitting it at the commas outside brackets and quotes. Throws InputError.
 VariedKey parse_varied_key(const std::string& option);
 
-/// Cases are numbered from 1.
+/// The values of the varied keys in each case. Cases are numbered from 1.
 class CaseGrid {
  public:
   static constexpr int most_cases = 10'000;
 
   enum class Kind {
-    combinations,  ///< all of them; the last key changes fastest
+    combinations,  ///< every combination of values; the last key changes fastest
     trials         ///< each key has one value for each case, and more may follow
   };
 
@@ -30,23 +30,23 @@ class CaseGrid {
   explicit CaseGrid(std::vector<VariedKey> keys, Kind kind = Kind::combinations);
 
   [[nodiscard]] const std::vector<VariedKey>& keys() const { return keys_; }
-  /// The one that gives a key.
+  /// The command-line option that gives the keys, for error messages.
   [[nodiscard]] const char* option() const { return kind_ == Kind::trials ? "--fit" : "--vary"; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] std::vector<int> numbers() const;
 
-  /// One for each key.
+  /// The value of each key in a case.
   [[nodiscard]] std::vector<std::string> values_of(int number) const;
-  /// Each a "KEY=VALUE", as for --set.
+  /// A case's settings, each as "KEY=VALUE", as for --set.
   [[nodiscard]] std::vector<std::string> settings_of(int number) const;
-  /// Of its folder. All have one length, so that they sort.
+  /// The name of a case's folder. The number is padded with zeros, so that the names sort.
   [[nodiscard]] std::string name_of(int number) const;
-  /// Its name and its settings, on one line.
+  /// A case's name and settings, on one line.
   [[nodiscard]] std::string label_of(int number) const;
   /// The options that give this grid.
   [[nodiscard]] std::string as_options() const;
 
-  /// Throws an InputError for one of --set's `settings` that the grid would undo.
+  /// Throws an InputError if a varied key would override one of the `settings` from --set.
   void require_apart_from(const std::vector<std::string>& settings) const;
 
  private:

@@ -43,7 +43,8 @@ JsonTree page_data_of_calibration(const SweepRequest& request,
   return data;
 }
 
-/// A case whose series cannot be read has only its summary, and is noted as failed.
+/// Reads a case's results. If they cannot be read, it returns none and marks `outcome` as failed,
+/// which keeps its summary.
 std::optional<RunRecord> read_case(const CaseFolder& folder, const ReportBudget& budget,
                                    CaseOutcome& outcome) {
   if (!outcome.summary) return std::nullopt;

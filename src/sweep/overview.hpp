@@ -7,8 +7,8 @@
 
 namespace scree {
 
-/// Writes sweep.csv and report.html from the cases as they now are. A case that cannot be read is
-/// told of in both. Throws with the status of bad input.
+/// Writes sweep.csv and report.html from the current state of the cases. A case that cannot be read
+/// is reported in both. Throws a Failure with the exit status of bad input.
 void write_sweep_overview(const std::filesystem::path& folder, const ReportChoices& choices);
 
 }  // namespace scree

@@ -71,7 +71,7 @@ Scene SweepRequest::scene_of(int number) const {
   try {
     return read_scene(scene, settings_of(number));
   } catch (const InputError& error) {
-    // The scene takes every setting for one of --set.
+    // The scene's reader blames every setting on --set, so name the option that really gave it.
     const std::string message = error.what();
     for (const std::string& setting : grid.settings_of(number)) {
       const std::string place = "--set " + excerpt(setting) + ": ";

@@ -48,7 +48,7 @@ void require_unread(const std::set<fs::path>& inputs, const std::vector<fs::path
   }
 }
 
-/// Refuses a file that lacks the mark.
+/// Throws if `file` has contents but lacks `mark`, which shows that a sweep wrote it.
 void require_from_a_sweep(const fs::path& file, std::string_view mark) {
   std::error_code unknown;
   if (!is_there(file) || fs::is_empty(file, unknown)) return;
@@ -70,7 +70,7 @@ bool holds_unedited_best(const fs::path& folder) {
 
 }  // namespace
 
-/// What the cases' scenes say.
+/// What is found by reading each case's scene and comparing it with the case's folder.
 struct SweepFolder::Review {
   std::optional<SweepPlan> plan;
   std::vector<int> valid;
@@ -85,7 +85,7 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
     : path_(std::move(path)), request_(std::move(request)) {
   const CaseGrid& grid = request_.grid;
   Review found = review(entry.only_case ? std::vector{*entry.only_case} : grid.numbers());
-  // A task of an array looks at the other cases only to tell a bad value from a bad sweep.
+  // A task of a job array reads the other cases only to tell one bad value from a bad sweep.
   if (!found.plan && entry.only_case) found.plan = review(grid.numbers()).plan;
   if (!found.plan) throw Failure(2, found.mistakes.begin()->second);
   if (is_there(path_ / file_names::summary))
@@ -139,7 +139,7 @@ void SweepFolder::draw_up_agenda(const Review& found, bool resumes) {
     agenda_.finished.assign(found.finished.begin(), found.finished.end());
     std::erase_if(agenda_.to_run, [&](int number) { return found.finished.contains(number); });
   }
-  // One that fails again and again must not use up every turn of a job.
+  // Failed cases go last, so that one that keeps failing cannot use up the time of every job.
   std::stable_partition(agenda_.to_run.begin(), agenda_.to_run.end(), [&](int number) {
     return CaseFolder(path_ / grid.name_of(number)).outcome().status != "failed";
   });
@@ -194,7 +194,8 @@ void SweepFolder::admit_one(const SweepEntry& entry) const {
                    "or --overwrite to replace it");
 }
 
-/// Without a plan, nothing says what they are of.
+/// Refuses case folders or a table without a sweep.json, since nothing says which sweep they are
+/// from.
 void SweepFolder::require_no_strays() const {
   std::vector<fs::path> strays = case_folders_in(path_);
   if (is_there(path_ / sweep_table_file)) strays.push_back(path_ / sweep_table_file);
@@ -217,7 +218,7 @@ void SweepFolder::clear(const Review& review) const {
   require_unread(review.inputs, cases);
   require_from_a_sweep(path_ / sweep_plan_file, "\"sample_case\"");
   require_room_for_table(path_);
-  // The plan goes first, so that old cases are never taken for new ones if this is cut short.
+  // The plan is removed first, so that old cases are never taken for new ones if this is cut short.
   for (const char* file : {sweep_plan_file, sweep_table_file, file_names::report})
     remove_result(path_ / file);
   const fs::path best = path_ / best_scene_file;

@@ -11,31 +11,34 @@
 
 namespace scree {
 
+/// How to treat a folder that already holds a sweep: --resume, --overwrite and --case.
 struct SweepEntry {
   bool resumes = false;
   bool overwrites = false;
-  /// For a task of a job array. Other tasks may then use the folder too, and the two flags hold
-  /// for this case alone.
+  /// Set for a task of a job array. Other tasks may then use the folder too, and the two flags
+  /// apply to this case alone.
   std::optional<int> only_case;
 };
 
+/// The cases that are still to be run, those that cannot be, and those that are done.
 struct Agenda {
   std::vector<int> to_run;
-  std::vector<std::string> refusals;  ///< of the cases whose scenes are not valid
+  std::vector<std::string> refusals;  ///< a message for each case whose scene is not valid
   std::vector<int> finished;
-  bool needs_single_ranks = false;  ///< for a method that cannot be spread over more
+  bool needs_single_ranks = false;  ///< whether some case's method runs on one rank only
 };
 
-/// One process holds it for all its ranks. While it lives, no other sweep can take the folder.
+/// The locked folder of a sweep. One rank holds it for all. While it exists, no other sweep can
+/// take the folder.
 class SweepFolder {
  public:
-  /// Throws with the status of bad input, and before it changes anything, if no case has a valid
-  /// scene, or if the folder holds what the `entry` does not say to resume or replace.
+  /// Throws a Failure with the exit status of bad input, before it changes anything, if no case has
+  /// a valid scene, or if the folder holds results that `entry` does not say to resume or replace.
   SweepFolder(std::filesystem::path path, SweepRequest request, const SweepEntry& entry);
 
   [[nodiscard]] const Agenda& agenda() const { return agenda_; }
 
-  /// Adds the trials that `grid` has beyond the earlier ones. They alone are then on the agenda.
+  /// Adds the trials that `grid` has beyond the earlier ones. The work list then holds only those.
   void extend(const CaseGrid& grid);
   /// Copies the scene of this trial to best.toml.
   void keep_as_best(int number) const;
@@ -62,7 +65,8 @@ class SweepFolder {
 /// Throws InputError if the folder has a file with the table's name that no sweep wrote.
 void require_room_for_table(const std::filesystem::path& folder);
 
-/// Processes that share a sweep's folder hold this while they write its plan or its table.
+/// Takes the lock that processes sharing a sweep's folder hold while they write its plan or its
+/// table.
 FileLock take_turn_in(const std::filesystem::path& folder);
 
 }  // namespace scree

@@ -27,7 +27,7 @@ std::string text_cell(std::string_view text) {
   const bool is_formula = text.find_first_of("=+-@\t\r\n") == 0 && !is_plain_number(text);
   std::string cell = is_formula ? "'" : "";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  // Where the comma is decimal, a spreadsheet parts cells at semicolons.
+  // Semicolons are quoted too: in locales with a decimal comma, spreadsheets split cells at them.
   return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
 }
 
@@ -38,7 +38,7 @@ void SweepTable::add(int number, const CaseOutcome& outcome, const MeasuredValue
   put("case", number);
   const std::vector<std::string> values = grid.values_of(number);
   for (std::size_t i = 0; i < values.size(); ++i) {
-    // The table [time] must not take the place of the column.
+    // A varied key `time`, which is the scene's table [time], must not overwrite the column `time`.
     const std::string& key = grid.keys()[i].key;
     put(key == "time" ? "[time]" : key, text_cell(values[i]));
   }

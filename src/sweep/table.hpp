@@ -12,7 +12,8 @@
 
 namespace scree {
 
-/// A cell that a spreadsheet shows as this text, and does not take for a formula.
+/// Escapes a CSV cell, so that a spreadsheet shows it as this text and does not take it for a
+/// formula.
 std::string text_cell(std::string_view text);
 
 class SweepTable {

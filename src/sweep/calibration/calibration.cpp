@@ -26,7 +26,7 @@ double value_in_range(const FittedKey& range, double share) {
                                : std::lerp(range.low, range.high, share);
 }
 
-/// With the digits that resolve a millionth of the range.
+/// Formats a value with enough digits to resolve a millionth of the range.
 std::string trial_text(const FittedKey& range, double value) {
   const double size = std::max(std::fabs(range.low), std::fabs(range.high));
   const int digits = 6 + static_cast<int>(std::log10(size / (range.high - range.low)));

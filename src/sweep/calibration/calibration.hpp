@@ -1,4 +1,5 @@
-// What a calibration fits, and to what. Its trials are the cases of a sweep that grows.
+// The keys that a calibration fits, and its targets. Its trials are the cases of a sweep that grows
+// with each round.
 #pragma once
 
 #include <optional>
@@ -26,11 +27,11 @@ struct MeasuredTarget {
   bool operator==(const MeasuredTarget&) const = default;
 };
 
-/// From "KEY=LOW:HIGH" and "MEASURE=VALUE". Both throw InputError.
+/// These parse "KEY=LOW:HIGH" and "MEASURE=VALUE". Both throw InputError.
 FittedKey parse_fitted_key(std::string_view option);
 MeasuredTarget parse_target(std::string_view option);
 
-/// What a case has given for each measure; NaN where it has not.
+/// A case's value for each measure; NaN where it has none.
 using MeasuredValues = std::vector<double>;
 
 struct Calibration {
@@ -42,16 +43,17 @@ struct Calibration {
 
   [[nodiscard]] std::string as_options() const;
 
-  // The `values` of trials are those of each key of the first, then of the second, and so on.
+  // Below, `values` is a flat list: each key's value in the first trial, then in the second, and so
+  // on.
   [[nodiscard]] CaseGrid grid_of(std::span<const double> values) const;
-  /// Throws InputError.
+  /// The inverse of `grid_of`. Throws InputError.
   [[nodiscard]] std::vector<double> values_in(const CaseGrid& grid) const;
-  /// The `values`, and then those of one more round.
+  /// `values`, followed by those of one more round.
   [[nodiscard]] std::vector<double> with_next_round(
       std::vector<double> values, const std::vector<MeasuredValues>& measured) const;
 
-  /// The root mean square over the targets of each one's miss, as a share of its value.
-  /// NaN for a trial that lacks a measure.
+  /// The root mean square of the relative errors (measured − target) ÷ |target|. NaN for a trial
+  /// that lacks a measure.
   [[nodiscard]] double miss_of(const MeasuredValues& measured) const;
   /// The number, from 1, of the trial that misses least. Empty if all have failed.
   [[nodiscard]] std::optional<int> best_of(const std::vector<MeasuredValues>& measured) const;

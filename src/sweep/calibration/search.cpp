@@ -16,7 +16,8 @@ ArrayXd as_array(const std::vector<double>& values) {
   return ArrayXd::Map(values.data(), std::ssize(values));
 }
 
-/// The box in which a round lies. Its own coordinates run from -1 to 1.
+/// The box in which a round's trials lie: `centre` ± `reach`. Its local coordinates run from -1 to
+/// 1.
 struct SearchWindow {
   ArrayXd centre;
   ArrayXd reach;
@@ -26,7 +27,8 @@ struct SearchWindow {
   }
   [[nodiscard]] ArrayXd global(const ArrayXd& local) const { return centre + reach * local; }
 
-  /// Moves to the `optimum`. It halves, except along an axis on which that may lie beyond it.
+  /// Recentres the window on `optimum` and halves it, except along an axis on which the true
+  /// optimum may lie outside it.
   void close_in_on(const ArrayXd& optimum) {
     const auto is_held_back =
         (optimum - centre).abs() > 0.99 * reach && (optimum - 0.5).abs() < 0.5 - 0.01 * reach;
@@ -35,7 +37,7 @@ struct SearchWindow {
   }
 };
 
-/// 1, each x, and each product of two.
+/// The monomials of a quadratic: 1, each xᵢ, and each product xᵢ xⱼ.
 VectorXd quadratic_terms(const ArrayXd& x) {
   VectorXd terms((x.size() + 1) * (x.size() + 2) / 2);
   terms.head(x.size() + 1) << 1, x.matrix();
@@ -46,8 +48,8 @@ VectorXd quadratic_terms(const ArrayXd& x) {
   return terms;
 }
 
-/// A quadratic for the miss of each target, as the residuals of a problem of least squares. Its
-/// unknowns u are unbounded: cos u is the point within the window.
+/// A fitted quadratic for each target's relative error, posed as the residuals of a least-squares
+/// problem. Its unknowns u are unbounded: cos u is the point within the window.
 class ResponseSurface {
  public:
   /// Trials outside the window count less, as a quadratic's error grows with the cube of distance.
@@ -69,7 +71,8 @@ class ResponseSurface {
 
   [[nodiscard]] Eigen::Index values() const { return coefficients_.rows() + keys_; }
 
-  /// A faint pull towards the centre settles what the targets leave open.
+  /// The residuals. A weak penalty on the distance from the centre fixes what the targets leave
+  /// undetermined.
   int operator()(const VectorXd& u, VectorXd& residuals) const {
     const ArrayXd local = u.array().cos();
     residuals << coefficients_ * quadratic_terms(local), 1e-7 * local.matrix();
@@ -93,7 +96,8 @@ class ResponseSurface {
   Eigen::Index keys_ = 0;
 };
 
-/// By Levenberg and Marquardt's method, from the best trial.
+/// Minimises the response surface within the window by the Levenberg-Marquardt method, starting
+/// from the best trial.
 ArrayXd optimum_in(const SearchWindow& window, std::vector<Trial> trials) {
   std::erase_if(trials, [](const Trial& trial) { return trial.misses.empty(); });
   if (trials.empty()) return window.centre;
@@ -102,12 +106,13 @@ ArrayXd optimum_in(const SearchWindow& window, std::vector<Trial> trials) {
   VectorXd u = start.max(-0.9).min(0.9).acos();
   ResponseSurface surface(trials, window);
   Eigen::LevenbergMarquardt<ResponseSurface> optimiser(surface);
-  optimiser.parameters.factor = 0.3;  // the first step as a share of u, so that it leaps no crest
+  // Limits the first step to this share of u, so that it jumps no maximum of cos u.
+  optimiser.parameters.factor = 0.3;
   optimiser.minimize(u);
   return window.global(u.array().cos());
 }
 
-/// Not if it has had one, or if the nearest has failed.
+/// False if `point` has already been tried, or if the trial nearest to it has failed.
 bool is_worth_a_trial(const ArrayXd& point, const std::vector<Trial>& earlier) {
   const auto distance = [&](const Trial& trial) {
     return (as_array(trial.point) - point).abs().maxCoeff();
@@ -116,7 +121,8 @@ bool is_worth_a_trial(const ArrayXd& point, const std::vector<Trial>& earlier) {
   return !nearest.misses.empty() && distance(nearest) > 1e-6;
 }
 
-/// A Latin hypercube from -1 to 1, in the order of Sobol's points from the `first` on.
+/// A Latin hypercube from -1 to 1. Along each axis its points are ranked as those of a Sobol
+/// sequence, from the point `first` on.
 std::vector<ArrayXd> latin_hypercube(int keys, int count, std::size_t first) {
   boost::random::sobol sobol(keys);
   sobol.discard(first * keys);

@@ -11,7 +11,7 @@ auto read_outside_a_scene(std::string_view text, const std::string& place, const
   try {
     return read(FormulaText{std::string(text)}, Scope{&nothing});
   } catch (const InputError& error) {
-    // The place quotes what the user wrote, which `text` need not be.
+    // Drop the message's quotation of `text`, which may be rewritten. `place` quotes the original.
     const std::string message = error.what();
     const std::string quotation = cite(text) + ": ";
     throw InputError(place, message.substr(message.find(quotation) + quotation.size()));

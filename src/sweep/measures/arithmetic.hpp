@@ -6,10 +6,10 @@
 
 namespace scree {
 
-/// Of numbers alone. Both throw an InputError with `place`.
+/// Evaluates a formula of constants. Both functions throw an InputError that names `place`.
 double evaluate_arithmetic(std::string_view text, const std::string& place);
 
-/// `t` stands for the numbers that are not known yet.
+/// Checks a formula's syntax. In it, `t` stands for each number that is not known yet.
 void require_arithmetic(std::string_view text, const std::string& place);
 
 }  // namespace scree

@@ -14,18 +14,18 @@ namespace scree {
 /// All members throw a Failure.
 class RunMeasure {
  public:
-  /// `option` is the one that gave the `text`.
+  /// `option` is the command-line option that gave `text`, for error messages.
   RunMeasure(std::string_view text, std::string_view option);
 
   [[nodiscard]] const std::string& text() const { return text_; }
 
-  /// Refuses what no run of `scene` could give.
+  /// Throws if no run of `scene` could give this measure.
   void require_in(const Scene& scene) const;
 
   /// Whether its Python file may have changed since `file` was written.
   [[nodiscard]] bool is_newer_than(const std::filesystem::path& file) const;
 
-  /// Of the finished run in `folder`. It is finite.
+  /// The value for the finished run in `folder`. It is always finite.
   [[nodiscard]] double of(const std::filesystem::path& folder) const;
 
  private:
@@ -34,11 +34,11 @@ class RunMeasure {
     std::string file;
     std::string name;
   };
-  /// A string is the arithmetic between the others.
+  /// A piece of the formula. A string holds the arithmetic between the other kinds of term.
   using Term = std::variant<std::string, ColumnStatistic, Repose, PythonFunction>;
 
   void split_formula();
-  /// With no `folder` the function is only looked for.
+  /// Calls the Python function. Without a `folder`, it only checks that the function exists.
   double call(const PythonFunction& function, const std::filesystem::path& folder = {}) const;
   [[nodiscard]] double value_of(const Term& term, const std::filesystem::path& folder) const;
   /// The formula, with `write(term)` for each term that is read from a run.

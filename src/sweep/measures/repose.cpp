@@ -17,7 +17,7 @@ using Summits = std::vector<Vec3d>;
 
 constexpr std::size_t fewest_summits = 8;
 
-/// The highest point in each upright column of one and a half mean diameters.
+/// The highest point in each vertical column of a grid whose cells are 1.5 mean diameters wide.
 Summits free_surface_of(std::span<const Grain> grains) {
   double width = 0;
   for (const Grain& grain : grains) width += 3 * grain.radius / static_cast<double>(grains.size());
@@ -62,7 +62,7 @@ class Flank {
   }
 
  private:
-  /// That of the plane which fits best, by Cramer's rule on the normal equations.
+  /// The uphill direction of the least-squares plane, by Cramer's rule on the normal equations.
   [[nodiscard]] double steepest_direction(const Summits& summits) const {
     Vec3d with_x;
     Vec3d with_y;
@@ -112,7 +112,8 @@ std::vector<Grain> final_grains(const std::filesystem::path& folder) {
 std::optional<double> angle_of_repose(std::span<const Grain> grains) {
   Summits surface = free_surface_of(grains);
   if (surface.size() < fewest_summits) return std::nullopt;
-  // The foot and the tip are rounded, so only the middle of the height counts. A few strays do not.
+  // The foot and the tip are rounded, so only the middle 60% of the height is fitted. The height
+  // ignores the lowest and highest 1% of the points.
   std::ranges::stable_sort(surface, {}, &Vec3d::z);
   const std::size_t strays = surface.size() / 100;
   const double foot = surface[strays].z;
@@ -130,7 +131,8 @@ std::optional<double> angle_of_repose(std::span<const Grain> grains) {
   const std::array flanks{Flank(Form::cone, middle), Flank(Form::ridge_along_x, middle),
                           Flank(Form::ridge_along_y, middle), Flank(Form::plane, middle)};
   Flank flank = std::ranges::min(flanks, {}, &Flank::misfit);
-  // To choose points by their own rough heights flattens the slope. The fitted ones have no bias.
+  // Selecting points by their own noisy heights flattens the slope, so select again by the fitted
+  // heights, which have no such bias.
   for (int pass = 0; pass < 2; ++pass)
     flank = {flank.form(), middle_by([&](const Vec3d& summit) { return flank.height_at(summit); })};
   return flank.degrees();

@@ -9,11 +9,11 @@
 
 namespace scree {
 
-/// In degrees, with z upwards. The heap may be a cone or a crater, a ridge or a valley along x or
-/// y, or one flat slope. Empty if there are too few grains to tell.
+/// The angle in degrees, with z upwards. The heap may be a cone or a crater, a ridge or a valley
+/// along x or y, or one flat slope. Empty if there are too few grains to tell.
 std::optional<double> angle_of_repose(std::span<const Grain> grains);
 
-/// That of the grains at the end of the run in `folder`. Throws InputError.
+/// The angle of repose at the end of the run in `folder`. Throws InputError.
 double final_angle_of_repose(const std::filesystem::path& folder);
 
 }  // namespace scree

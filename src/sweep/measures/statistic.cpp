@@ -13,7 +13,8 @@
 namespace scree {
 namespace {
 
-/// Each row weighs as much as the time since the one before, over which a force is already a mean.
+/// Running statistics of a column. Each row is weighted by the time since the row before, since a
+/// force in it is already a mean over that time.
 class ColumnSums {
  public:
   void note(double value) {

@@ -9,19 +9,19 @@
 
 namespace scree {
 
-/// What is wrong is thrown as an InputError with the `place` that it was given.
+/// Errors are thrown as an InputError that names the `place` given to the constructor.
 class ColumnStatistic {
  public:
-  /// Whether `text` begins with one.
+  /// Whether `text` begins with a statistic, such as "mean.".
   static bool begins(std::string_view text);
 
-  /// Takes it off the front of `text`.
+  /// Parses a statistic, and removes it from the front of `text`.
   ColumnStatistic(std::string_view& text, std::string place);
 
   /// Refuses a column that a run of `scene` would not have.
   void require_in(const Scene& scene) const;
 
-  /// Of the finished run in `folder`.
+  /// The value for the finished run in `folder`.
   [[nodiscard]] double of(const std::filesystem::path& folder) const;
 
  private:
