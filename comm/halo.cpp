@@ -16,14 +16,14 @@ void Halo::clear() {
     *direction = {std::vector<std::uint64_t>(ranks_.size())};
 }
 
-void Halo::plan(const std::vector<Share>& going, Array<Index> positions,
-                const std::vector<Share>& arriving, Index first_ghost) {
+void Halo::plan(const std::vector<PeerCount>& going, Array<Index> positions,
+                const std::vector<PeerCount>& arriving, Index first_ghost) {
   clear();
   for (const auto& [rank, count] : going) out_.counts[rank] += count;
   for (const auto& [rank, count] : arriving) in_.counts[rank] += count;
   out_.positions = std::move(positions);
   in_.positions = Array<Index>(device_, std::reduce(in_.counts.begin(), in_.counts.end()));
-  for_each(device_, ghosts().size(), CountUp{first_ghost, in_.positions.write()});
+  for_each(device_, ghosts().size(), FillSequence{first_ghost, in_.positions.write()});
   find_routes();
 }
 

@@ -16,15 +16,15 @@ class Halo {
   Halo(Device& device, const Communicator& ranks, const Transport& transport);
 
   /// How many elements go to a rank, or come from it. With periodic images, that may be this rank.
-  struct Share {
+  struct PeerCount {
     int rank;
     Index count;
   };
 
   /// Sets the plan. `going` and `arriving` are in the order of the ranks, and so are the
   /// `positions` of what is sent. The ghosts that arrive are stored from `first_ghost` on.
-  void plan(const std::vector<Share>& going, Array<Index> positions,
-            const std::vector<Share>& arriving, Index first_ghost);
+  void plan(const std::vector<PeerCount>& going, Array<Index> positions,
+            const std::vector<PeerCount>& arriving, Index first_ghost);
   /// Merges in the plan of `more`. `sent_places` and `ghost_places` map its positions to this
   /// plan's.
   void extend(const Halo& more, const Array<Index>& sent_places, const Array<Index>& ghost_places);

@@ -28,7 +28,7 @@ class Migration {
 
   Device& device_;
   Communicator ranks_;
-  SparseExchange notices_;
+  SparseExchange count_exchange_;
   std::unique_ptr<Channel> channel_;
 };
 

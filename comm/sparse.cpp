@@ -25,56 +25,58 @@ void join_bytes(void* earlier, void* later, int* /*count*/, MPI_Datatype* /*type
 
 }  // namespace
 
-std::vector<Notice> swap_notices(const Communicator& ranks, const std::vector<Notice>& notices,
-                                 const std::vector<int>& senders) {
-  std::vector<Notice> told(senders.size());
+std::vector<CountMessage> exchange_counts(const Communicator& ranks,
+                                          const std::vector<CountMessage>& count_messages,
+                                          const std::vector<int>& senders) {
+  std::vector<CountMessage> told(senders.size());
   Messages messages(ranks);
   for (std::size_t i = 0; i < senders.size(); ++i) {
     told[i].rank = senders[i];
     if (senders[i] == ranks.rank()) {
-      told[i] = *std::ranges::find(notices, ranks.rank(), &Notice::rank);
+      told[i] = *std::ranges::find(count_messages, ranks.rank(), &CountMessage::rank);
     } else {
       messages.receive(senders[i], std::as_writable_bytes(std::span(told[i].counts)));
     }
   }
-  for (const Notice& notice : notices) {
-    if (notice.rank != ranks.rank())
-      messages.send(notice.rank, std::as_bytes(std::span(notice.counts)));
+  for (const CountMessage& message : count_messages) {
+    if (message.rank != ranks.rank())
+      messages.send(message.rank, std::as_bytes(std::span(message.counts)));
   }
   messages.wait();
   return told;
 }
 
-std::vector<Notice> SparseExchange::deliver(const std::vector<Notice>& notices) {
-  if (ranks_.size() == 1) return notices;
+std::vector<CountMessage> SparseExchange::deliver(const std::vector<CountMessage>& count_messages) {
+  if (ranks_.size() == 1) return count_messages;
   MPI_Comm ranks = MPI_Comm_f2c(ranks_.handle());
   turn_ = 1 - turn_;
   const int tag = 1 + turn_;  // `Messages` uses tag 0
-  constexpr int bytes = sizeof(Notice::counts);
-  std::vector<MPI_Request> sends(notices.size());
-  for (std::size_t i = 0; i < notices.size(); ++i)
-    MPI_Issend(notices[i].counts.data(), bytes, MPI_BYTE, notices[i].rank, tag, ranks, &sends[i]);
+  constexpr int bytes = sizeof(CountMessage::counts);
+  std::vector<MPI_Request> sends(count_messages.size());
+  for (std::size_t i = 0; i < count_messages.size(); ++i)
+    MPI_Issend(count_messages[i].counts.data(), bytes, MPI_BYTE, count_messages[i].rank, tag, ranks,
+               &sends[i]);
 
-  std::vector<Notice> told;
-  const auto take_notices_until = [&](std::span<MPI_Request> requests) {
+  std::vector<CountMessage> told;
+  const auto receive_until = [&](std::span<MPI_Request> requests) {
     for (int have_ended = 0; have_ended == 0;) {
       int has_come = 0;
       MPI_Status status{};
       MPI_Iprobe(MPI_ANY_SOURCE, tag, ranks, &has_come, &status);
       if (has_come != 0) {
-        MPI_Recv(told.emplace_back(Notice{status.MPI_SOURCE}).counts.data(), bytes, MPI_BYTE,
+        MPI_Recv(told.emplace_back(CountMessage{status.MPI_SOURCE}).counts.data(), bytes, MPI_BYTE,
                  status.MPI_SOURCE, tag, ranks, MPI_STATUS_IGNORE);
       }
       MPI_Testall(static_cast<int>(requests.size()), requests.data(), &have_ended,
                   MPI_STATUSES_IGNORE);
     }
   };
-  take_notices_until(sends);
+  receive_until(sends);
   MPI_Request barrier = MPI_REQUEST_NULL;
   ++traffic().collectives;
   MPI_Ibarrier(ranks, &barrier);
-  take_notices_until({&barrier, 1});
-  std::ranges::sort(told, {}, &Notice::rank);
+  receive_until({&barrier, 1});
+  std::ranges::sort(told, {}, &CountMessage::rank);
   return told;
 }
 

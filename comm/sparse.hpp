@@ -11,15 +11,16 @@
 namespace scree {
 
 /// A small message of counts. `rank` is its destination when it is sent, and its source on arrival.
-struct Notice {
+struct CountMessage {
   int rank = 0;
   std::array<Index, 3> counts{};
 };
 
 /// Sends the messages, and returns one from each of the `senders`, in their order. Each rank must
 /// know who sends to it, which may include itself.
-std::vector<Notice> swap_notices(const Communicator& ranks, const std::vector<Notice>& notices,
-                                 const std::vector<int>& senders);
+std::vector<CountMessage> exchange_counts(const Communicator& ranks,
+                                          const std::vector<CountMessage>& count_messages,
+                                          const std::vector<int>& senders);
 
 /// An exchange for ranks that do not know who sends to them: the non-blocking consensus (NBX) of
 /// Hoefler, Siebert and Lumsdaine. A rank enters a non-blocking barrier once its messages have been
@@ -30,7 +31,7 @@ class SparseExchange {
 
   /// Collective. Sends the messages, and returns those for this rank, in the order of their
   /// senders.
-  std::vector<Notice> deliver(const std::vector<Notice>& notices);
+  std::vector<CountMessage> deliver(const std::vector<CountMessage>& count_messages);
 
  private:
   Communicator ranks_;

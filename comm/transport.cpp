@@ -50,8 +50,8 @@ class MpiChannel final : public Channel {
       staged_bytes_ = item_bytes * in.size;
       to = staged_inbox_.with_room_for(device_, staged_bytes_);
     }
-    out_ = out.parcels(from, item_bytes);
-    in_ = in.parcels(to, item_bytes);
+    out_ = out.peer_buffers(from, item_bytes);
+    in_ = in.peer_buffers(to, item_bytes);
     words_ = {};
     end_packing();
   }
@@ -118,8 +118,8 @@ class MpiChannel final : public Channel {
   Event packed_;
 
   // The buffers of the current exchange or sum.
-  std::vector<Parcel> out_;
-  std::vector<Parcel> in_;
+  std::vector<PeerBuffer> out_;
+  std::vector<PeerBuffer> in_;
   std::span<std::uint64_t> words_;
   std::size_t staged_bytes_ = 0;  ///< the bytes that arrive in host memory
   bool is_posted_ = true;
@@ -135,7 +135,8 @@ class NcclChannel final : public Channel {
   void start(const Routes& out, const Routes& in, std::size_t item_bytes) override {
     count_exchange(out, item_bytes);
     arrived_ = inbox_.with_room_for(device_, item_bytes * in.size);
-    link_->exchange(out.parcels(outbox_.data(), item_bytes), in.parcels(arrived_, item_bytes));
+    link_->exchange(out.peer_buffers(outbox_.data(), item_bytes),
+                    in.peer_buffers(arrived_, item_bytes));
   }
 
   void start_sum(Index words) override {
@@ -157,12 +158,13 @@ class NcclChannel final : public Channel {
 
 }  // namespace
 
-std::vector<Parcel> Routes::parcels(std::byte* buffer, std::size_t item_bytes) const {
-  std::vector<Parcel> parcels;
-  parcels.reserve(peers.size());
+std::vector<PeerBuffer> Routes::peer_buffers(std::byte* buffer, std::size_t item_bytes) const {
+  std::vector<PeerBuffer> peer_buffers;
+  peer_buffers.reserve(peers.size());
   for (const Peer& peer : peers)
-    parcels.push_back({peer.rank, {buffer + item_bytes * peer.first, item_bytes * peer.count}});
-  return parcels;
+    peer_buffers.push_back(
+        {peer.rank, {buffer + item_bytes * peer.first, item_bytes * peer.count}});
+  return peer_buffers;
 }
 
 std::unique_ptr<Channel> Transport::open(Device& device, const Communicator& ranks) const {

@@ -21,7 +21,8 @@ struct Routes {
   std::vector<Peer> peers;
   Index size = 0;  ///< the items in the buffer, which may include some for no peer
 
-  [[nodiscard]] std::vector<Parcel> parcels(std::byte* buffer, std::size_t item_bytes) const;
+  [[nodiscard]] std::vector<PeerBuffer> peer_buffers(std::byte* buffer,
+                                                     std::size_t item_bytes) const;
 };
 
 /// Carries one exchange or sum at a time. A caller queues kernels that fill the `outbox`, calls

@@ -19,7 +19,7 @@ struct alignas(16) Grain {
   /// The index of its table in the scene. The grains tables come first, then the named bodies.
   Index group = 0;
   /// Extra envelope width, requested by an earlier attempt at this step. 0 between steps.
-  float extra_slack = 0;
+  float extra_envelope = 0;
   /// Its position when it was last entered in the neighbour list.
   Vec3d anchor;
   /// How far it may move from its anchor before it must be listed again.

@@ -12,16 +12,17 @@ Migrants GrainStore::copy_out(Device& device, const Array<Index>& positions) con
   migrants.grains = gathered(device, grains, positions).download();
   std::vector<Index> wanted;
   for (const Extent& extent : gathered(device, extents, positions).download()) {
-    migrants.memory_counts.push_back(extent.count);
+    migrants.cache_counts.push_back(extent.count);
     for (Index i = 0; i < extent.count; ++i) wanted.push_back(extent.first + i);
   }
-  migrants.memories = gathered(device, memories, Array<Index>(device, wanted)).download();
+  migrants.cached_impulses =
+      gathered(device, cached_impulses, Array<Index>(device, wanted)).download();
   return migrants;
 }
 
 Migrants GrainStore::copy_out(Device& device, Index first, Index most) const {
   Array<Index> positions(device, min(size() - min(first, size()), most));
-  for_each(device, positions.size(), CountUp{first, positions.write()});
+  for_each(device, positions.size(), FillSequence{first, positions.write()});
   return copy_out(device, positions);
 }
 
@@ -60,17 +61,17 @@ void GrainStore::admit(Device& device, const Migrants& arrivals) {
   grow(device, rows, new_size, no_index);
 
   // The cached impulses of departed grains stay in place until the step rewrites the cache.
-  const Index old_end = memories.size();
+  const Index old_end = cached_impulses.size();
   std::vector<Extent> new_extents(arrivals.grains.size());
   Index end = old_end;
-  for (std::size_t i = 0; i < arrivals.memory_counts.size(); ++i) {
-    new_extents[i] = {end, arrivals.memory_counts[i]};
-    end += arrivals.memory_counts[i];
+  for (std::size_t i = 0; i < arrivals.cache_counts.size(); ++i) {
+    new_extents[i] = {end, arrivals.cache_counts[i]};
+    end += arrivals.cache_counts[i];
   }
   extents.resize(device, new_size);
   extents.upload(old_size, new_extents);
-  memories.resize(device, end);
-  memories.upload(old_end, arrivals.memories);
+  cached_impulses.resize(device, end);
+  cached_impulses.upload(old_end, arrivals.cached_impulses);
 }
 
 }  // namespace scree

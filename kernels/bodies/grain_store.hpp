@@ -11,7 +11,7 @@
 namespace scree {
 
 /// A contact impulse that a grain received. Both grains cache it, since either may migrate.
-struct Remembered {
+struct CachedImpulse {
   BodyId other = 0;  ///< a grain's id, or the `feature_key` of a named shape
   Vec3f impulse;
   Index feature = 0;  ///< tells apart the contacts of two bodies
@@ -26,27 +26,27 @@ struct Extent {
 /// Grains on the host, on their way into a store or out of one.
 struct Migrants {
   std::vector<Grain> grains;
-  std::vector<Index> memory_counts;  ///< for each grain, or empty if the cache is
-  std::vector<Remembered> memories;  ///< grain by grain
+  std::vector<Index> cache_counts;             ///< for each grain, or empty if the cache is
+  std::vector<CachedImpulse> cached_impulses;  ///< grain by grain
 
   /// Calls `visit(grain, its cached impulses)` for each grain.
   template <class Visit>
   void visit_each(const Visit& visit) const {
-    std::span<const Remembered> rest = memories;
+    std::span<const CachedImpulse> rest = cached_impulses;
     for (std::size_t i = 0; i < grains.size(); ++i) {
-      const Index count = memory_counts.empty() ? 0 : memory_counts[i];
+      const Index count = cache_counts.empty() ? 0 : cache_counts[i];
       visit(grains[i], rest.first(count));
       rest = rest.subspan(count);
     }
   }
 
-  void add(const Grain& grain, std::span<const Remembered> remembered) {
+  void add(const Grain& grain, std::span<const CachedImpulse> entries) {
     grains.push_back(grain);
-    memory_counts.push_back(static_cast<Index>(remembered.size()));
-    memories.insert(memories.end(), remembered.begin(), remembered.end());
+    cache_counts.push_back(static_cast<Index>(entries.size()));
+    cached_impulses.insert(cached_impulses.end(), entries.begin(), entries.end());
   }
   void add(const Migrants& more) {
-    more.visit_each([&](const Grain& grain, auto remembered) { add(grain, remembered); });
+    more.visit_each([&](const Grain& grain, auto entries) { add(grain, entries); });
   }
 };
 
@@ -54,8 +54,8 @@ struct Migrants {
 struct GrainStore {
   Array<Grain> grains;
   Array<Index> rows;      ///< each grain's row in the neighbour list, or `no_index`
-  Array<Extent> extents;  ///< each grain's part of `memories`
-  Array<Remembered> memories;
+  Array<Extent> extents;  ///< each grain's part of `cached_impulses`
+  Array<CachedImpulse> cached_impulses;
   /// Whether grains have been removed or reordered since the neighbour list was last updated.
   bool is_reordered = false;
 

@@ -32,11 +32,11 @@ struct ExternalForces {
 struct GrainKind {
   double density = 0;  ///< its mass ÷ its bounding sphere's volume, in the solver's unit of mass
   bool active = true;
-  Index first_part = 0;  ///< in `Rules::parts`
-  Index part_count = 0;  ///< none for a sphere
-  double fullness = 1;   ///< its volume ÷ its bounding sphere's
-  double girth = 1;      ///< the radius of a sphere of equal volume
-  double core = 1;       ///< the radius of a sphere about its centre that lies inside it, or 0
+  Index first_part = 0;          ///< in `Rules::parts`
+  Index part_count = 0;          ///< none for a sphere
+  double fullness = 1;           ///< its volume ÷ its bounding sphere's
+  double equivalent_radius = 1;  ///< the radius of a sphere of equal volume
+  double core = 1;  ///< the radius of a sphere about its centre that lies inside it, or 0
   Tensor inertia = isotropic(sphere_inertia_factor);  ///< ÷ its mass
 
   [[nodiscard]] SCREE_INLINE bool is_shaped() const { return part_count > 0; }
@@ -61,13 +61,13 @@ struct Rules {
   Index group_count = 0;
   Index material_count = 0;
   Span<const GrainKind> kinds;
-  Span<const std::uint8_t> meetings;  ///< by grains table and group: whether they collide
-  Span<const Index> materials;        ///< of each group
-  Span<const SurfaceLaw> laws;        ///< by pair of materials; forces are in the solver's unit
-  Span<const Placed> parts;           ///< of shaped grains of radius 1
-  Span<const Cement> cements;         ///< of each bond table
-  Span<const Index> bond_tables;      ///< by pair of grains tables; empty without bonds
-  ExternalForces forces;              ///< only on the device
+  Span<const std::uint8_t> collision_filter;  ///< by grains table and group: whether they collide
+  Span<const Index> materials;                ///< of each group
+  Span<const SurfaceLaw> laws;    ///< by pair of materials; forces are in the solver's unit
+  Span<const PlacedShape> parts;  ///< of shaped grains of radius 1
+  Span<const Cement> cements;     ///< of each bond table
+  Span<const Index> bond_tables;  ///< by pair of grains tables; empty without bonds
+  ExternalForces forces;          ///< only on the device
   // Features that at least one pair of colliding groups has.
   bool has_turning_resistance = false;
   bool has_cohesion = false;
@@ -90,8 +90,8 @@ struct Rules {
   /// The speed that gravity adds in a step.
   [[nodiscard]] SCREE_INLINE double fall_speed() const { return length(gravity) * step; }
   /// Whether two groups collide. `group_a` must be a group of grains.
-  [[nodiscard]] SCREE_INLINE bool meet(Index group_a, Index group_b) const {
-    return meetings[group_a * group_count + group_b] != 0;
+  [[nodiscard]] SCREE_INLINE bool can_collide(Index group_a, Index group_b) const {
+    return collision_filter[group_a * group_count + group_b] != 0;
   }
   [[nodiscard]] SCREE_INLINE const SurfaceLaw& law(Index group_a, Index group_b) const {
     return laws[materials[group_a] * material_count + materials[group_b]];

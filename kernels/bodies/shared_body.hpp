@@ -41,7 +41,7 @@ struct SharedBody {
   Screw surface;       ///< with which its surface slides over it, as a belt's does
   Mobility mobility;
   double radius = infinity;  ///< of a sphere about its centre that holds it
-  double slack = 0;
+  double envelope = 0;
   double impulse_quantum = 0;  ///< the units of its fixed-point sums
   double moment_quantum = 0;
   Index group = 0;
@@ -68,7 +68,7 @@ struct SharedShape {
 };
 
 /// A node of a BVH (kernels/detect/bvh.hpp). Nodes are stored depth first.
-struct ShapeNode {
+struct BvhNode {
   Vec3d centre;
   Vec3d half_size;        ///< infinite for a wall
   Index next = 0;         ///< the first node after this one's descendants
@@ -78,7 +78,7 @@ struct ShapeNode {
 struct SharedBodies {
   Span<const SharedBody> bodies;
   Span<const SharedShape> shapes;
-  Span<const ShapeNode> tree;
+  Span<const BvhNode> bvh;
   Geometry geometry;
 };
 

@@ -41,7 +41,7 @@ struct PrepareBonds : Preparation {
     arrays.gaps.set(slot, Single<float>{gap});
 
     const double radii = a.radius + b.radius;
-    Turning<float> turning{
+    TurningConstraint<float> turning{
         {}, 0, static_cast<float>(b.radius / radii), static_cast<float>(a.radius / radii), 1, 1};
     turning.bias = turning.velocity({{{}, a.spin}, {{}, b.spin}});
     arrays.turnings.set(slot, turning);
@@ -138,7 +138,7 @@ struct StrainBeams : BondSlots {
   SCREE_INLINE void operator()(Index slot) const {
     const RowPair<float> ends = RowAccess<float>::both(rows, arrays.slots, slot);
     const Constraint<float> frame = arrays.constraints.get(slot);
-    const Turning<float> turning = arrays.turnings.get(slot);
+    const TurningConstraint<float> turning = arrays.turnings.get(slot);
     BondSprings& own = springs[slot];
     const auto advance = [&](Vec3f& way, const SpringPair& pair, const Packed<Iterate>& exerted,
                              const Vec3f& velocity) {
@@ -153,7 +153,7 @@ struct StrainBeams : BondSlots {
 };
 
 /// Adds the velocity jumps of the step's impacts to the bonds' biases, for the velocity pass.
-struct FollowKinksInBonds {
+struct ApplyJumpsToBonds {
   Span<const Row> changes;
   ContactArrays arrays;
 
@@ -162,7 +162,7 @@ struct FollowKinksInBonds {
     Constraint<float> frame = arrays.constraints.get(slot);
     frame.bias += bond_velocity(ends, frame.normal, arrays.beams.get(slot).reach);
     arrays.constraints.set(slot, frame);
-    Turning<float> turning = arrays.turnings.get(slot);
+    TurningConstraint<float> turning = arrays.turnings.get(slot);
     turning.bias += turning.velocity(ends);
     arrays.turnings.set(slot, turning);
   }
@@ -171,7 +171,7 @@ struct FollowKinksInBonds {
 /// Finds the largest possible change of a bond's load in the step ÷ its strength, as the bits of a
 /// float. A step longer than the bond's vibration hides the peak of an impact: at the frequency ω,
 /// the impulse J may have had the force J ω.
-struct FindSharpestBlow : BondSlots {
+struct FindLargestLoadChange : BondSlots {
   Span<std::uint32_t> largest;
 
   SCREE_INLINE void operator()(Index slot) const {
@@ -214,7 +214,7 @@ struct KeepBonds : BondSlots {
 
 /// Sets up the position correction, which restores each bond to the length that matches its force.
 /// `rows` holds the increments of the velocity pass.
-struct AimBonds : BondSlots {
+struct SetUpBondCorrection : BondSlots {
   float dead_band;
   Span<const Row> rows;
   Span<std::uint32_t> is_needed;

@@ -21,14 +21,15 @@ void BondSet::fill(const SolverInput& input, const ContactArrays& arrays) const 
                         static_cast<float>(input.last_step), own_});
 }
 
-void BondSet::follow(const Kinks& kinks, std::span<const Screw> /*of_named*/,
+void BondSet::follow(const VelocityJumps& jumps, std::span<const Screw> /*of_named*/,
                      std::span<const Screw> /*named_lags*/) {
-  for_each(device(), slot_count(), FollowKinksInBonds{kinks.changes, arrays()});
+  for_each(device(), slot_count(), ApplyJumpsToBonds{jumps.changes, arrays()});
 }
 
-void BondSet::aim_correction(const SolverInput& input, Span<const Row> rows,
-                             Span<std::uint32_t> is_needed) {
-  for_each(device(), slot_count(), AimBonds{slots(), input.passes.dead_band, rows, is_needed});
+void BondSet::set_up_correction(const SolverInput& input, Span<const Row> rows,
+                                Span<std::uint32_t> is_needed) {
+  for_each(device(), slot_count(),
+           SetUpBondCorrection{slots(), input.passes.dead_band, rows, is_needed});
 }
 
 void BondSet::keep_impulses() {
@@ -48,8 +49,8 @@ void BondSet::strain_beams(bool is_exact, Span<const Row> rows) {
   for_each(device(), slot_count(), StrainBeams{slots(), is_exact, rows});
 }
 
-void BondSet::raise_blow(Span<std::uint32_t> largest) const {
-  for_each(device(), slot_count(), FindSharpestBlow{slots(), largest});
+void BondSet::raise_load_change(Span<std::uint32_t> largest) const {
+  for_each(device(), slot_count(), FindLargestLoadChange{slots(), largest});
 }
 
 std::vector<std::uint64_t> BondSet::take_broken() {

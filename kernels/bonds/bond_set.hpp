@@ -20,10 +20,10 @@ class BondSet final : public ContactSet {
 
   ContactEnds choose() override;
   void fill(const SolverInput& input, const ContactArrays& arrays) const override;
-  void follow(const Kinks& kinks, std::span<const Screw> of_named,
+  void follow(const VelocityJumps& jumps, std::span<const Screw> of_named,
               std::span<const Screw> named_lags) override;
-  void aim_correction(const SolverInput& input, Span<const Row> rows,
-                      Span<std::uint32_t> is_needed) override;
+  void set_up_correction(const SolverInput& input, Span<const Row> rows,
+                         Span<std::uint32_t> is_needed) override;
   /// Also breaks the bonds that have failed.
   void keep_impulses() override;
 
@@ -34,8 +34,8 @@ class BondSet final : public ContactSet {
   // After that pass.
   /// See StrainBeams.
   void strain_beams(bool is_exact, Span<const Row> rows);
-  /// See FindSharpestBlow.
-  void raise_blow(Span<std::uint32_t> largest) const;
+  /// See FindLargestLoadChange.
+  void raise_load_change(Span<std::uint32_t> largest) const;
   /// The number of bonds of each table that have broken on this rank since the last call.
   [[nodiscard]] std::vector<std::uint64_t> take_broken();
 

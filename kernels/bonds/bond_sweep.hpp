@@ -24,8 +24,8 @@ struct BondSweep {
     const Constraint<Real> frame = arrays.constraints.template get<Real>(slot);
     const Vec3<Real> slip =
         frame.bias + bond_velocity(ends, frame.normal, arrays.beams.template get<Real>(slot).reach);
-    if (sweep.is_bare) return {slip};
-    const Turning<Real> turning = arrays.turnings.template get<Real>(slot);
+    if (sweep.skips_extras) return {slip};
+    const TurningConstraint<Real> turning = arrays.turnings.template get<Real>(slot);
     return {slip, turning.bias + turning.velocity(ends)};
   }
 
@@ -35,14 +35,14 @@ struct BondSweep {
     const Beam<Real> beam = arrays.beams.template get<Real>(slot);
     const Vec3<Real>& normal = frame.normal;
     Iterate<Real> force = arrays.impulses.template get<Real>(slot);
-    const Vec3<Real> force_before = carried_on(force, sweep);
-    const auto set_force = [&](const Vec3<Real>& impulse) SCREE_ALWAYS {
+    const Vec3<Real> force_before = extrapolated(force, sweep);
+    const auto set_force = [&](const Vec3<Real>& impulse) SCREE_INLINE_LAMBDA {
       if (sweep.action == Sweep::Action::measure)
         worst = Lanes<Real>::larger(worst, residual_squared(frame, impulse - force_before, sweep));
       advance(force, impulse, sweep);
       arrays.impulses.set(slot, force);
     };
-    if (sweep.is_bare) {
+    if (sweep.skips_extras) {
       const Real along = dot(force_before - motion.slip * (frame.step * sweep.step_factor), normal);
       return set_force(normal * (beam.arm > 0 ? along : Real{}));
     }
@@ -57,7 +57,7 @@ struct BondSweep {
 
     const Real step = arrays.turnings.template get<Real>(slot).step;
     Iterate<Real> moment = arrays.torques.template get<Real>(slot);
-    const Vec3<Real> moment_before = carried_on(moment, sweep);
+    const Vec3<Real> moment_before = extrapolated(moment, sweep);
     const auto turning = beam.of_moment.stepped(normal, moment_before, moment.trial, motion.turning,
                                                 step, step, sweep.step_factor);
     const Real most_twist = 2 * beam.arm * max(most_shear - shearing, Real{});
@@ -80,7 +80,7 @@ struct BondSweep {
   template <class Real>
   [[nodiscard]] SCREE_INLINE RowPair<Real> loads(Index slot) const {
     const Vec3<Real> impulse = arrays.impulses.template get<Real>(slot).trial;
-    if (sweep.is_bare) return {{impulse}, {-impulse}};
+    if (sweep.skips_extras) return {{impulse}, {-impulse}};
     const Vec3<Real> moment =
         moment_of(impulse, arrays.constraints.template get<Real>(slot).normal) *
         arrays.beams.template get<Real>(slot).reach;

@@ -6,8 +6,8 @@
 // no result.
 #pragma once
 
+#include "kernels/detect/bvh.hpp"
 #include "kernels/detect/member.hpp"
-#include "kernels/detect/shape_bvh.hpp"
 #include "kernels/device/shell_sort.hpp"
 #include "kernels/narrow/collision_pair.hpp"
 #include "kernels/narrow/distance.hpp"
@@ -59,7 +59,7 @@ struct FlagNearGrains {
       const bool is_shaped = rules.kinds[sphere.group].is_shaped();
       const double speed =
           taxicab_length(sphere.velocity) + (is_shaped ? taxicab_length(sphere.spin) : 0);
-      const double own_reach = sphere.slack + rules.step * speed;
+      const double own_reach = sphere.envelope + rules.step * speed;
       const bool is_far = clearances[row] > safety * (own_reach + named_reach) ||
                           is_far_when_measured(sphere, own_reach, clearances[row]);
       nearness[row] = is_far ? 0 : (is_shaped ? 1 : 0) + Nearness::near_sphere;
@@ -70,8 +70,8 @@ struct FlagNearGrains {
   /// The narrow phase takes a turning body's path as straight, which may lead further.
   static constexpr double safety = 1.25;
 
-  SCREE_APART bool is_far_when_measured(const Sphere& sphere, double own_reach,
-                                        float& clearance) const {
+  SCREE_NOINLINE bool is_far_when_measured(const Sphere& sphere, double own_reach,
+                                           float& clearance) const {
     // A wider search of a mesh would cost more than it saves.
     const double range = 4 * sphere.radius + safety * own_reach;
     double least = range;
@@ -83,14 +83,14 @@ struct FlagNearGrains {
           part.pose.position - body.centre - offset_of(rules.periodicity, part, sphere.centre);
       const double speed =
           length(body.velocity_at(arm)) + length(body.velocity.angular) * sphere.radius;
-      const double reach = sphere.radius + safety * (own_reach + body.slack + rules.step * speed);
+      const double reach =
+          sphere.radius + safety * (own_reach + body.envelope + rules.step * speed);
       const double distance = least_distance(rules.periodicity, shared.geometry, part,
                                              sphere.centre, max(least, 1.01 * reach));
       least = min(distance, least);
-      is_far = is_far && (distance > reach || !rules.meet(sphere.group, body.group));
+      is_far = is_far && (distance > reach || !rules.can_collide(sphere.group, body.group));
     };
-    visit_shapes_near(rules.periodicity, shared.tree, sphere.centre, {range, range, range},
-                      measure);
+    visit_leaves_near(rules.periodicity, shared.bvh, sphere.centre, {range, range, range}, measure);
     clearance = static_cast<float>(least - 1.001 * sphere.radius);
     return is_far;
   }
@@ -110,9 +110,10 @@ struct ListNamedCandidates {
     const Sphere& sphere = spheres[near[i]];
     const double reach = reach_of(sphere, rules.step);
     Index count = 0;
-    visit_shapes_near(
-        rules.periodicity, shared.tree, sphere.centre, {reach, reach, reach}, [&](Index shape) {
-          if (!rules.meet(sphere.group, shared.bodies[shared.shapes[shape].body].group)) return;
+    visit_leaves_near(
+        rules.periodicity, shared.bvh, sphere.centre, {reach, reach, reach}, [&](Index shape) {
+          if (!rules.can_collide(sphere.group, shared.bodies[shared.shapes[shape].body].group))
+            return;
           if (candidates.size > 0)
             candidates[firsts[i] + count] = {{near[i], spheres.size + shape}, no_index};
           ++count;

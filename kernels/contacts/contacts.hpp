@@ -150,7 +150,7 @@ struct ContactView {
     const Pair ends = listed[active[i]];
     const Sphere& a = spheres[ends.a];
     const Sphere& b = spheres[ends.b];
-    const SeparatingPlane plane = flyby(a, b, 0).at_start();
+    const SeparatingPlane plane = relative_path(a, b, 0).at_start();
     return {ends, plane.gap, plane.normal, plane.normal * -a.radius, plane.normal * b.radius};
   }
 };

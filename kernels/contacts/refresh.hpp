@@ -44,9 +44,9 @@ struct FlagActivePairs {
     if (has_flow) pair.velocity += pair.flow(strain);
     const Real gap = pair.at_start().gap;
     const Real touching = pair.geometry.touching;
-    const Real slack = pair.slack * static_cast<float>(per_step) + 1e-12F * touching;
-    const auto is_active = gap <= slack || (dot(pair.geometry.offset, pair.velocity) < 0 &&
-                                            pair.path().passes_within(touching + slack));
+    const Real envelope = pair.envelope * static_cast<float>(per_step) + 1e-12F * touching;
+    const auto is_active = gap <= envelope || (dot(pair.geometry.offset, pair.velocity) < 0 &&
+                                               pair.path().passes_within(touching + envelope));
     const auto is_bonded = bonded_lanes<Real>(first) > 0 && touching > 0;
     if (extremes.size > 0) {
       Each::raise(extremes[Extremes::overlap], gap < 0 && !is_bonded ? -gap : Real{});
@@ -70,7 +70,7 @@ struct FlagActivePairs {
   template <class Real>
   [[nodiscard]] SCREE_INLINE Real bonded_lanes(Index first) const {
     if (bonds.size == 0) return Real{};
-    const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+    const auto of_lane = [&](Index lane) SCREE_INLINE_LAMBDA {
       return Single<float>{bonds[min(first + lane, bonds.size - 1)].is_intact() ? 1.0F : 0.0F};
     };
     return Lanes<Real>::template collect<Single>(of_lane).value;

@@ -30,7 +30,7 @@ struct SpherePair {
   PairGeometry<Real> geometry;
   Vec3<Real> velocity;  ///< a's minus b's
   Vec3<Real> spin;      ///< the sum of their spins
-  Real slack;           ///< m: the sum of their envelope widths
+  Real envelope;        ///< m: the sum of their envelope widths
 
   /// The relative velocity that a periodic cell adds, if it deforms by `strain` in the step.
   [[nodiscard]] SCREE_INLINE Vec3<Real> flow(const Triangular<float>& strain) const {
@@ -55,7 +55,7 @@ struct EndLanes {
 /// The radius of the row in each lane. A named body's counts as 1 m.
 template <class Real>
 SCREE_INLINE Real radii(Span<const Sphere> spheres, const Index* rows) {
-  const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+  const auto of_lane = [&](Index lane) SCREE_INLINE_LAMBDA {
     return Single<float>{rows[lane] < spheres.size ? static_cast<float>(spheres[rows[lane]].radius)
                                                    : 1};
   };
@@ -78,7 +78,7 @@ struct SphereAccess<float> {
              static_cast<float>(exact.clearance)},
             a.velocity - b.velocity,
             a.spin + b.spin,
-            a.slack + b.slack};
+            a.envelope + b.envelope};
   }
 
   SCREE_INLINE static Vec3f spins(Span<const Sphere> spheres, const Index* rows) {

@@ -15,9 +15,9 @@ enum class LeavingPairs : std::uint8_t { none, of_vacant_rows, all };
 
 /// Rewrites the grains' impulse cache. The `frozen` impulses are included if all pairs leave.
 /// `offsets` is scratch.
-void remember_impulses(Device& device, const ContactView& contacts, Span<const Index> shape_numbers,
-                       LeavingPairs leaving, Span<const FrozenImpulse> frozen,
-                       Array<Index>& offsets, GrainStore& store);
+void cache_impulses(Device& device, const ContactView& contacts, Span<const Index> shape_numbers,
+                    LeavingPairs leaving, Span<const FrozenImpulse> frozen, Array<Index>& offsets,
+                    GrainStore& store);
 
 /// A contact's key in the impulse cache. A rank has only some of the scene's named shapes, and
 /// `shape_numbers` gives their numbers in the scene.
@@ -48,9 +48,9 @@ struct ContactKey {
 };
 
 /// Looks up impulses in the grains' cache.
-struct Memories {
+struct ImpulseCache {
   Span<const Extent> extents;
-  Span<const Remembered> memories;
+  Span<const CachedImpulse> cached_impulses;
 
   SCREE_INLINE void recall(const ContactKey& key, Wrenches<Vec3f> wrenches, Index i) const {
     wrenches.impulses[i] = find(key, key.feature);
@@ -68,14 +68,15 @@ struct Memories {
     Index found = 0;
     Index matches = 0;
     for (Index k = extent.first; k < extent.first + extent.count; ++k) {
-      const bool is_match = (memories[k].other == other) & (memories[k].feature == feature);
+      const bool is_match =
+          (cached_impulses[k].other == other) & (cached_impulses[k].feature == feature);
       found = is_match ? k : found;
       matches += is_match ? 1 : 0;
     }
     if (matches == 0) return {};
-    const Vec3f impulse = memories[found].impulse;
+    const Vec3f impulse = cached_impulses[found].impulse;
     for (Index k = extent.first; k < found && matches > 1; ++k) {
-      const Remembered& twin = memories[k];
+      const CachedImpulse& twin = cached_impulses[k];
       if (twin.other == other && twin.feature == feature && !(twin.impulse == impulse)) return {};
     }
     // Subtracting from zero, unlike negating, gives a zero the same sign on both ranks.
@@ -85,7 +86,7 @@ struct Memories {
 
 /// Warm starts the newly listed pairs, from `first` on.
 struct RecallPairs {
-  Memories memories;
+  ImpulseCache cached_impulses;
   Span<const Member> members;
   Span<const Pair> pairs;
   Span<const std::uint8_t> flags;
@@ -95,20 +96,20 @@ struct RecallPairs {
   SCREE_INLINE void operator()(Index k) const {
     const Index i = first + k;
     if (flags[i] < ActivePairs::warm) return wrenches.set(i, {});
-    memories.recall({members, pairs[i]}, wrenches, i);
+    cached_impulses.recall({members, pairs[i]}, wrenches, i);
   }
 };
 
 /// Warm starts the contact points that the narrow phase found.
 struct RecallPoints {
-  Memories memories;
+  ImpulseCache cached_impulses;
   Span<const Member> members;
   Span<const Index> shape_numbers;
   Span<const ShapeContact> points;
   Wrenches<Vec3f> wrenches;
 
   SCREE_INLINE void operator()(Index i) const {
-    memories.recall({members, shape_numbers, points[i]}, wrenches, i);
+    cached_impulses.recall({members, shape_numbers, points[i]}, wrenches, i);
   }
 };
 
@@ -128,7 +129,7 @@ struct FlagVacantRows {
 
 /// Writes the impulses of the grains' contacts, and then the frozen impulses, to the cache. While
 /// `cached_impulses` is empty, it only counts each grain's entries into `counts`.
-struct RememberContacts {
+struct CacheImpulses {
   ContactView contacts;
   Span<const Index> shape_numbers;
   Span<const FrozenImpulse> frozen;
@@ -136,13 +137,13 @@ struct RememberContacts {
   Span<const std::uint8_t> is_leaving;  ///< for each row; empty if all are
   Span<Index> counts;
   Span<Extent> extents;
-  Span<Remembered> memories;
+  Span<CachedImpulse> cached_impulses;
 
   SCREE_INLINE void operator()(Index k) const {
     const Index i = first + k;
     if (i >= contacts.grain_contacts) {
-      const auto& [memory, row] = frozen[i - contacts.grain_contacts];
-      if (contacts.members[row].is_owned()) add(contacts.members[row].grain, memory);
+      const auto& [cached, row] = frozen[i - contacts.grain_contacts];
+      if (contacts.members[row].is_owned()) add(contacts.members[row].grain, cached);
       return;
     }
     if (i >= contacts.active.size)
@@ -173,17 +174,17 @@ struct RememberContacts {
     add(key.b.grain, {key.a.key, -on_a, feature});
   }
 
-  SCREE_INLINE void add(Index grain, const Remembered& memory) const {
+  SCREE_INLINE void add(Index grain, const CachedImpulse& cached) const {
     if (grain == no_index) return;
-    if (memories.size == 0) {
+    if (cached_impulses.size == 0) {
       atomic_add(counts[grain], 1);
     } else {
-      memories[extents[grain].first + atomic_add(extents[grain].count, 1)] = memory;
+      cached_impulses[extents[grain].first + atomic_add(extents[grain].count, 1)] = cached;
     }
   }
 };
 
-struct ReserveMemories {
+struct ReserveCacheEntries {
   Span<const Index> offsets;
   Span<Extent> extents;
 

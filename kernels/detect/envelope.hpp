@@ -16,7 +16,7 @@ struct alignas(32) Sphere {
   Vec3d centre;
   double radius = 0;
   Vec3f velocity;  ///< in free flight through this step
-  float slack = 0;
+  float envelope = 0;
   Vec3f spin;  ///< angular velocity × radius
   Index group : 31 = 0;
   bool is_asleep : 1 = false;  ///< then nothing can move it
@@ -27,33 +27,33 @@ struct alignas(32) Sphere {
 };
 
 /// The envelope width of a body at rest. It covers the range of cohesion.
-SCREE_INLINE double least_slack(const Rules& rules, double radius) {
+SCREE_INLINE double least_envelope(const Rules& rules, double radius) {
   const double range = max(rules.cohesion_range, usual_cohesion_range * radius);
   return max(rules.margin / 2, rules.has_cohesion ? range : 0);
 }
 
 /// The envelope width of a moving body: enough for it to be stopped dead, but capped so that a fast
 /// body does not get contacts with many others that it only passes.
-SCREE_INLINE double usual_slack(const Rules& rules, double radius, double speed) {
-  return least_slack(rules, radius) + min(rules.step * speed, radius / 2);
+SCREE_INLINE double usual_envelope(const Rules& rules, double radius, double speed) {
+  return least_envelope(rules, radius) + min(rules.step * speed, radius / 2);
 }
 
 /// Whether a body has left an envelope of this width, if it is `deviation` off its predicted path.
 /// In a large flowing bed some grain always goes slightly too far. `Rules::leeway` allows that, and
 /// the position correction removes the overlap that it can leave.
-SCREE_INLINE bool has_left_envelope(const Rules& rules, double slack, double strayed) {
-  return strayed > slack + rules.leeway;
+SCREE_INLINE bool has_left_envelope(const Rules& rules, double envelope, double deviation) {
+  return deviation > envelope + rules.leeway;
 }
 
 /// By how much to widen a body's envelope for another attempt at the step.
-SCREE_INLINE double slack_to_add(double slack, double strayed) {
-  return max(1.5 * strayed - slack, 0.0);
+SCREE_INLINE double envelope_to_add(double envelope, double deviation) {
+  return max(1.5 * deviation - envelope, 0.0);
 }
 
 /// A sphere's *reach*: the radius about its centre that holds its whole envelope.
 SCREE_INLINE double reach_of(const Sphere& sphere, double step) {
   constexpr double beyond_rounding = 1 + 1e-6;
-  return (sphere.radius + sphere.slack + step * length(to_double(sphere.velocity))) *
+  return (sphere.radius + sphere.envelope + step * length(to_double(sphere.velocity))) *
          beyond_rounding;
 }
 
@@ -66,7 +66,8 @@ SCREE_INLINE Sphere sphere_of(const Rules& rules, const Grain& grain) {
   return {.centre = rules.periodicity.snapped(grain.position),
           .radius = grain.radius,
           .velocity = to_float(velocity),
-          .slack = static_cast<float>(usual_slack(rules, grain.radius, speed) + grain.extra_slack),
+          .envelope =
+              static_cast<float>(usual_envelope(rules, grain.radius, speed) + grain.extra_envelope),
           .spin = to_float(spin),
           .group = grain.group,
           .is_asleep = is_asleep};

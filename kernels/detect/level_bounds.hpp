@@ -51,7 +51,7 @@ struct BoundLevels {
     widen(scale.level_of(sphere), box_around(sphere.centre, reach_of(sphere, scale.step)));
     if (!with_offsets) return;
     const Vec3d travel = to_double(sphere.velocity) * scale.step;
-    const Box still = box_around({}, sphere.radius + sphere.slack);
+    const Box still = box_around({}, sphere.radius + sphere.envelope);
     widen(LevelScale::level_count, combine(still + travel, still + -travel));
   }
 

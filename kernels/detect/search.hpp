@@ -38,7 +38,8 @@ struct PairSearch {
     const Sphere sphere = spheres[first_row + i];
     const Member member = members[first_row + i];
     const auto consider = [&](Index row, const Sphere& other) {
-      if (!flyby(sphere, other, rules.step).comes_within(sphere.slack + other.slack)) return;
+      if (!relative_path(sphere, other, rules.step).comes_within(sphere.envelope + other.envelope))
+        return;
       if (sphere.is_asleep && spheres[row].is_asleep) return;
       const Member partner = members[row];
       if ((member.is_owned() || partner.is_owned()) && member.id != partner.id) visit(row);

@@ -54,15 +54,15 @@ SCREE_INLINE void visit_simple_contacts(const Rules& rules, const SharedBodies& 
   const double step = rules.step;
   const SharedShape& placed = shared.shapes[shape_number];
   const SharedBody& body = shared.bodies[placed.body];
-  const double slack = sphere.slack + body.slack;
+  const double envelope = sphere.envelope + body.envelope;
   const Vec3d velocity = to_double(sphere.velocity);
 
   if (placed.shape.type == ShapeType::sphere) {
     const Vec3d arm = placed.pose.position - body.centre;
-    const Flyby path{rules.periodicity.shortest(sphere.centre - placed.pose.position),
-                     (velocity - body.velocity_at(arm)) * step,
-                     sphere.radius + placed.shape.radius};
-    if (!path.comes_within(slack)) return;
+    const SpherePath path{rules.periodicity.shortest(sphere.centre - placed.pose.position),
+                          (velocity - body.velocity_at(arm)) * step,
+                          sphere.radius + placed.shape.radius};
+    if (!path.comes_within(envelope)) return;
     const SeparatingPlane separation = path.separation();
     visit(SimpleContact{separation, arm + separation.normal * placed.shape.radius,
                         feature_key(shape_number, 0)});
@@ -72,11 +72,11 @@ SCREE_INLINE void visit_simple_contacts(const Rules& rules, const SharedBodies& 
   // Along a normal, the wall's speed is the same at the sphere's centre as at its own surface.
   const Vec3d arm = sphere.centre - body.centre;
   const Vec3d travel = (velocity - body.velocity_at(arm)) * step;
-  const double reach = sphere.radius + slack + length(travel);
+  const double reach = sphere.radius + envelope + length(travel);
   visit_wall(rules.periodicity, placed.shape, placed.pose, shared.geometry.profiles, sphere.centre,
              reach, [&](const Proximity& found) {
                const double gap = found.distance - sphere.radius;
-               if (gap + min(dot(found.normal, travel), 0.0) > slack) return;
+               if (gap + min(dot(found.normal, travel), 0.0) > envelope) return;
                visit(SimpleContact{{found.normal, gap},
                                    arm - found.normal * found.distance,
                                    feature_key(shape_number, found.feature)});

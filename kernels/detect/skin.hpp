@@ -17,7 +17,7 @@
 namespace scree {
 
 /// Maps a deforming periodic cell back to the shape that it had when the list was built.
-struct Unstraining {
+struct InverseDeformation {
   Vec3d centre;
   Triangular3d change;  ///< the inverse of its deformation gradient, less the identity
   /// The list is valid while the norm of `change` is below this; 0 if the cell does not deform.
@@ -32,7 +32,7 @@ struct Unstraining {
 /// The frame of the neighbour list, which drifts with the grains and deforms with the cell.
 struct ListFrame {
   Drift drift;
-  Unstraining cell;
+  InverseDeformation cell;
 
   [[nodiscard]] SCREE_INLINE Vec3d place_of(const Grain& grain) const {
     return cell.of(grain.position, cell.centre) - drift.offset;
@@ -55,34 +55,34 @@ struct Skins {
     const Sphere sphere = sphere_of(rules, grain);
     const double travel = rules.step * length(relative_velocity(sphere));
     const double wanted = min(0.1 * grain.radius + steps_wanted * travel, 0.6 * grain.radius);
-    const double skin = sphere.slack + max(wanted, steps_at_least * travel);
+    const double skin = sphere.envelope + max(wanted, steps_at_least * travel);
     grain.anchor = frame.place_of(grain);
     grain.generation = generation;
     if (grain.is_asleep()) return;
-    grain.skin = travel > 0.75 * grain.radius ? -sphere.slack : static_cast<float>(skin);
+    grain.skin = travel > 0.75 * grain.radius ? -sphere.envelope : static_cast<float>(skin);
   }
 
   /// Whether the envelope of a listed grain, which is its `sphere`'s, lies within its skin.
   [[nodiscard]] SCREE_INLINE bool holds(const Grain& grain, const Sphere& sphere,
                                         bool has_moved) const {
-    if (grain.skin <= 0) return !has_moved && sphere.slack <= -grain.skin;
+    if (grain.skin <= 0) return !has_moved && sphere.envelope <= -grain.skin;
     const Vec3d start = frame.place_of(grain) - grain.anchor;
     const Vec3d end = start + relative_velocity(sphere) * rules.step;
-    const double room = grain.skin - sphere.slack;
+    const double room = grain.skin - sphere.envelope;
     return room >= 0 && max(dot(start, start), dot(end, end)) <= square(room);
   }
 
   /// A sphere whose envelope is all that the grain may reach while it is listed.
   [[nodiscard]] SCREE_INLINE Sphere listed_sphere(const Grain& grain) const {
     const auto beyond_rounding = static_cast<float>(1e-4 * grain.radius);
-    const float skin = grain.is_asleep() ? static_cast<float>(least_slack(rules, grain.radius))
+    const float skin = grain.is_asleep() ? static_cast<float>(least_envelope(rules, grain.radius))
                                          : std::fabs(grain.skin);
     const auto for_strain = static_cast<float>(frame.cell.allowed * (grain.radius + skin));
     return {
         .centre = grain.anchor,
         .radius = grain.radius,
         .velocity = grain.skin > 0 ? Vec3f{} : to_float(relative_velocity(sphere_of(rules, grain))),
-        .slack = skin + beyond_rounding + for_strain,
+        .envelope = skin + beyond_rounding + for_strain,
         .group = grain.group,
         .is_asleep = grain.is_asleep()};
   }

@@ -33,8 +33,8 @@ struct RelativePath {
     return dot(nearest, nearest) <= square(distance);
   }
 
-  [[nodiscard]] SCREE_INLINE bool comes_within(double slack) const {
-    const double most = touching * (1 + 1e-12) + slack;
+  [[nodiscard]] SCREE_INLINE bool comes_within(double envelope) const {
+    const double most = touching * (1 + 1e-12) + envelope;
     return dot(offset, offset) <= square(most) || passes_within(most);
   }
 
@@ -72,9 +72,9 @@ struct RelativePath {
   }
 };
 
-using Flyby = RelativePath<double>;
+using SpherePath = RelativePath<double>;
 
-SCREE_INLINE Flyby flyby(const Sphere& a, const Sphere& b, double step) {
+SCREE_INLINE SpherePath relative_path(const Sphere& a, const Sphere& b, double step) {
   return {a.centre - b.centre, to_double(a.velocity - b.velocity) * step, a.radius + b.radius};
 }
 

@@ -42,7 +42,7 @@ struct GpuCounts {
 };
 
 /// The buffer of one message, with the rank that it goes to or comes from.
-struct Parcel {
+struct PeerBuffer {
   int rank;
   std::span<std::byte> bytes;
 };
@@ -60,7 +60,7 @@ class NcclLink {
   /// Collective, so it cannot be left to the destructor: one rank may unwind alone, after an error
   /// of its own. A link that is never closed lasts until the process ends.
   virtual void close() = 0;
-  virtual void exchange(std::span<const Parcel> out, std::span<const Parcel> in) = 0;
+  virtual void exchange(std::span<const PeerBuffer> out, std::span<const PeerBuffer> in) = 0;
   /// Collective. Sums over all ranks in place, modulo 2⁶⁴.
   virtual void sum(Span<std::uint64_t> values) = 0;
 };
@@ -74,7 +74,7 @@ class Gpu {
    public:
     virtual ~Marker() = default;
     virtual void record() = 0;
-    virtual void hold_stream() = 0;
+    virtual void make_stream_wait() = 0;
     virtual void wait() = 0;
   };
 
@@ -119,13 +119,13 @@ namespace cuda {
 
 bool is_built();
 
-struct GpuCensus {
+struct VisibleGpus {
   int count = 0;            ///< the GPUs that this process can see
   bool has_driver = false;  ///< without a driver, the machine is not meant to have a GPU
   std::string why_none;
 };
 
-GpuCensus find_gpus();
+VisibleGpus find_gpus();
 /// Opens a GPU. If this program cannot use it, throws a std::runtime_error that says why.
 std::unique_ptr<Gpu> open(int number);
 

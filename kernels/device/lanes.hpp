@@ -72,7 +72,7 @@ void run_batches(const Kernel& kernel, Index first, Index end) {
 template <class Kernel>
 void for_each_lane(Device& device, Index count, const Kernel& kernel) {
   if (device.backend() != Backend::cpu) return for_each(device, count, kernel);
-  in_shares(device, count, [&](int /*thread*/, Share share) {
+  for_each_range(device, count, [&](int /*thread*/, IndexRange share) {
     const auto whole = [](Index i) { return (i + pack_size - 1) / pack_size * pack_size; };
     run_batches(kernel, whole(share.first), min(whole(share.last), count));
   });

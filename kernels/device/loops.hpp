@@ -12,7 +12,7 @@
 namespace scree {
 
 /// The items [first, last).
-struct Share {
+struct IndexRange {
   Index first;
   Index last;
 
@@ -20,7 +20,7 @@ struct Share {
 };
 
 /// The `part`-th of `parts` equal shares of `count` items.
-inline Share share_of(Index count, int part, int parts) {
+inline IndexRange share_of(Index count, int part, int parts) {
   const auto bound = [&](int k) { return static_cast<Index>(std::uint64_t{count} * k / parts); };
   return {bound(part), bound(part + 1)};
 }
@@ -28,10 +28,10 @@ inline Share share_of(Index count, int part, int parts) {
 /// Calls `work(thread, share)` on the host: on all threads, or on one if there are too few items to
 /// pay for waking the others.
 template <class Work>
-void in_shares(Device& device, Index count, const Work& work) {
+void for_each_range(Device& device, Index count, const Work& work) {
   constexpr Index least_shared = 1024;
   ThreadPool& threads = device.threads();
-  if (count < least_shared || threads.size() == 1) return work(0, Share{0, count});
+  if (count < least_shared || threads.size() == 1) return work(0, IndexRange{0, count});
   threads.run([&](int thread) { work(thread, share_of(count, thread, threads.size())); });
 }
 
@@ -42,7 +42,7 @@ void for_each(Device& device, Index count, const Kernel& kernel) {
   if (device.is_gpu()) return cuda::for_each(device.gpu(), count, kernel);
   const bool shuffle = device.backend() == Backend::gpu_schedule;
   const std::vector<Index> order = device.shuffled(shuffle ? count : 0);
-  in_shares(device, count, [&](int /*thread*/, Share share) {
+  for_each_range(device, count, [&](int /*thread*/, IndexRange share) {
     const Kernel local = kernel;  // a copy that no store can alias
     for (Index i = share.first; i < share.last; ++i) local(shuffle ? order[i] : i);
   });
@@ -62,7 +62,7 @@ typename Kernel::Result reduce(Device& device, Index count, const Kernel& kernel
   const bool shuffle = device.backend() == Backend::gpu_schedule;
   const std::vector<Index> order = device.shuffled(shuffle ? count : 0);
   std::vector<Result> partial(device.threads().size());
-  in_shares(device, count, [&](int thread, Share share) {
+  for_each_range(device, count, [&](int thread, IndexRange share) {
     Result result{};
     for (Index i = share.first; i < share.last; ++i) {
       result = combine(result, kernel(shuffle ? order[i] : i));

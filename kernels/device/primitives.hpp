@@ -69,7 +69,7 @@ void grow(Device& device, Array<T>& array, Index size, const T& value = {}) {
   fill(device, array.write().part(old_size, size - old_size), value);
 }
 
-struct CountUp {
+struct FillSequence {
   Index first;
   Span<Index> to;
 

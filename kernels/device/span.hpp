@@ -32,7 +32,7 @@ struct Span {
 /// A binary search: the first index below `count` for which `holds` is false, or `count`. Those for
 /// which it is true must all come first.
 template <class Holds>
-SCREE_INLINE Index first_not(Index count, const Holds& holds) {
+SCREE_INLINE Index first_false_index(Index count, const Holds& holds) {
   Index first = 0;
   while (first < count) {
     const Index middle = first + (count - first) / 2;

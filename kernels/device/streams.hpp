@@ -34,8 +34,8 @@ class Event {
     marker_->record();
   }
   /// Makes all later work on the current stream wait for the event.
-  void hold_stream() const {
-    if (marker_) marker_->hold_stream();
+  void make_stream_wait() const {
+    if (marker_) marker_->make_stream_wait();
   }
   /// Blocks the host until the event completes.
   void wait() const {
@@ -47,7 +47,7 @@ class Event {
     const OnStream on_first(device, first);
     record(device);
     const OnStream on_next(device, next);
-    hold_stream();
+    make_stream_wait();
   }
 
  private:

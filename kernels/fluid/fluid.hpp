@@ -78,8 +78,8 @@ struct Fluid {
 
   [[nodiscard]] SCREE_INLINE Vec3d velocity_at(const Vec3d& point) const {
     Vec3d sum;
-    flow_grid.visit_around(
-        point, [&](Index node, double weight) SCREE_ALWAYS { sum += velocities[node] * weight; });
+    flow_grid.visit_around(point, [&](Index node, double weight)
+                                      SCREE_INLINE_LAMBDA { sum += velocities[node] * weight; });
     return sum;
   }
 
@@ -90,7 +90,7 @@ struct Fluid {
     constexpr double least_voidage = 0.26;  // of the densest packing of equal spheres
     double all = 0;
     double own = 0;
-    solid_grid.visit_around(point, [&](Index node, double weight) SCREE_ALWAYS {
+    solid_grid.visit_around(point, [&](Index node, double weight) SCREE_INLINE_LAMBDA {
       all += weight * from_fixed(solid_fractions[node]) * quantum;
       own += square(weight) * fraction_of(own_volume);
     });

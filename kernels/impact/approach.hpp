@@ -11,21 +11,21 @@
 namespace scree {
 
 /// The summed velocity jumps and lags of the step's impacts, by row. Empty before the first impact.
-struct Kinks {
+struct VelocityJumps {
   Span<const Row> changes;  ///< of velocity
   Span<const Row> lags;
 };
 
 /// The velocity jumps and lags of a slot's two ends.
 template <class Real>
-struct EndKinks {
+struct EndJumps {
   RowPair<Real> changes;
   RowPair<Real> lags;
 
-  SCREE_INLINE static EndKinks of(const Kinks& kinks, const Slots& slots, Index slot) {
-    if (kinks.changes.size == 0) return {};
-    return {RowAccess<Real>::both(kinks.changes, slots, slot),
-            RowAccess<Real>::both(kinks.lags, slots, slot)};
+  SCREE_INLINE static EndJumps of(const VelocityJumps& jumps, const Slots& slots, Index slot) {
+    if (jumps.changes.size == 0) return {};
+    return {RowAccess<Real>::both(jumps.changes, slots, slot),
+            RowAccess<Real>::both(jumps.lags, slots, slot)};
   }
 };
 
@@ -39,15 +39,15 @@ struct Approach {
   Real gain;
 
   SCREE_INLINE static Approach of(const ContactArrays& arrays, const Stabilisation& stabilisation,
-                                  Index i, const EndKinks<Real>& kinks) {
+                                  Index i, const EndJumps<Real>& jumps) {
     const Constraint<Real> contact = arrays.constraints.template get<Real>(i);
     const Real gap = arrays.gaps.template get<Real>(i).value;
     const Forcing<Real> forcing =
         arrays.forcings.empty() ? Forcing<Real>{} : arrays.forcings.template get<Real>(i);
     const Vec3<Real> velocity = contact.bias - contact.normal * stabilisation.allowance(gap) +
-                                arrays.velocity(i, contact.normal, kinks.changes);
+                                arrays.velocity(i, contact.normal, jumps.changes);
     return {velocity,
-            max(gap, Real{}) + dot(contact.normal, arrays.velocity(i, contact.normal, kinks.lags)),
+            max(gap, Real{}) + dot(contact.normal, arrays.velocity(i, contact.normal, jumps.lags)),
             dot(contact.normal, velocity) - forcing.excess, forcing.gain};
   }
 
@@ -66,13 +66,13 @@ struct Approach {
 };
 
 /// Adds the velocity jumps and lags of the step's impacts to the contacts, for the velocity pass.
-struct FollowKinks {
-  Kinks kinks;
+struct ApplyJumps {
+  VelocityJumps jumps;
   ContactArrays arrays;
 
   template <class Real = float>
   SCREE_INLINE void operator()(Index slot) const {
-    const EndKinks<Real> ends = EndKinks<Real>::of(kinks, arrays.slots, slot);
+    const EndJumps<Real> ends = EndJumps<Real>::of(jumps, arrays.slots, slot);
     for (Index k = 0; k < arrays.points; ++k) {
       const Index i = arrays.point(slot, k);
       Constraint<Real> contact = arrays.constraints.template get<Real>(i);
@@ -96,7 +96,7 @@ struct FollowKinks {
         arrays.springs.set(i, spring);
       }
       if (arrays.turnings.empty()) continue;
-      Turning<Real> turning = arrays.turnings.template get<Real>(i);
+      TurningConstraint<Real> turning = arrays.turnings.template get<Real>(i);
       turning.bias += turning.velocity(ends.changes);
       arrays.turnings.set(i, turning);
     }

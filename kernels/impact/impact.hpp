@@ -7,7 +7,7 @@
 namespace scree {
 
 /// The slip, sliding work and impact energy of one impulse, from which wear is computed.
-struct Rubbing {
+struct WearTerms {
   float slip_speed = 0;
   float sliding = 0;        ///< normal force × sliding distance, as in Archard's law
   float impact_energy = 0;  ///< the kinetic energy that it takes from their approach
@@ -15,12 +15,13 @@ struct Rubbing {
   /// `velocity` is the mean of those before and after the impulse, so that their product is its
   /// work. If the slip stops, the tangential impulse ÷ `friction` is the normal impulse delivered
   /// while sliding.
-  SCREE_INLINE static Rubbing of(const Vec3d& normal, const Vec3d& impulse, const Vec3d& velocity,
-                                 double friction) {
+  SCREE_INLINE static WearTerms of(const Vec3d& normal, const Vec3d& impulse, const Vec3d& velocity,
+                                   double friction) {
     const double pressing = max(dot(impulse, normal), 0.0);
-    const double in_slip =
-        friction > 0 ? min(length(flattened(impulse, normal)) / friction, pressing) : pressing;
-    const double slip_speed = length(flattened(velocity, normal));
+    const double in_slip = friction > 0
+                               ? min(length(tangential_part(impulse, normal)) / friction, pressing)
+                               : pressing;
+    const double slip_speed = length(tangential_part(velocity, normal));
     return {static_cast<float>(slip_speed), static_cast<float>(in_slip * slip_speed),
             static_cast<float>(pressing * max(-dot(velocity, normal), 0.0))};
   }
@@ -38,7 +39,7 @@ struct Impact {
   End b;
   Vec3f normal;   ///< from b towards a
   Vec3f impulse;  ///< on a
-  Rubbing rubbing;
+  WearTerms wear_terms;
   float unused = 0;  ///< padding would be copied without ever being written
 };
 

@@ -22,7 +22,7 @@ struct Hits {
 struct FindImpacts {
   Stabilisation stabilisation;
   float least_speed;
-  Kinks kinks;
+  VelocityJumps jumps;
   ContactArrays arrays;
   Span<const float> remainders;  ///< of the last round, if any: see NoteImpactTimes
   Span<const Vec3f> loads;       ///< the impulses of the last step
@@ -34,7 +34,7 @@ struct FindImpacts {
     using Each = Lanes<Real>;
     const auto may_differ = was_struck<Real>(slot) > 0;
     if (!any_lane(may_differ)) return;
-    const EndKinks<Real> ends = EndKinks<Real>::of(kinks, arrays.slots, slot);
+    const EndJumps<Real> ends = EndJumps<Real>::of(jumps, arrays.slots, slot);
     for (Index k = 0; k < arrays.points; ++k) {
       const Index i = arrays.point(slot, k);
       const Approach<Real> approach = Approach<Real>::of(arrays, stabilisation, i, ends);
@@ -58,7 +58,7 @@ struct FindImpacts {
   [[nodiscard]] SCREE_INLINE Real was_struck(Index slot) const {
     if (remainders.size == 0 || !arrays.levers.empty()) return Real{} + 1;
     const EndLanes<Real> ends = RowAccess<Real>::ends(arrays.slots, slot);
-    const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+    const auto of_lane = [&](Index lane) SCREE_INLINE_LAMBDA {
       return Single<float>{remainders[ends.a[lane]] + remainders[ends.b[lane]]};
     };
     return Lanes<Real>::template collect<Single>(of_lane).value;
@@ -77,14 +77,14 @@ struct FindImpacts {
 
 /// Sets up the compression phase for the prepared contacts of a round. It overwrites each point's
 /// gap with its time of impact.
-struct AimImpacts {
+struct SetUpCompression {
   Stabilisation stabilisation;
-  Kinks kinks;
+  VelocityJumps jumps;
   ContactArrays arrays;
   Span<const std::uint8_t> hits;
 
   SCREE_INLINE void operator()(Index slot) const {
-    const EndKinks<float> ends = EndKinks<float>::of(kinks, arrays.slots, slot);
+    const EndJumps<float> ends = EndJumps<float>::of(jumps, arrays.slots, slot);
     const bool chatters = (hits[arrays.slots.sources[slot].number()] & Hits::chattering) != 0;
     for (Index k = 0; k < arrays.points; ++k) {
       const Index i = arrays.point(slot, k);
@@ -99,9 +99,9 @@ struct AimImpacts {
       if (!arrays.cohesions.empty())
         arrays.cohesions.set(i, Cohesion<float>{0, arrays.cohesions.get(i).work});
       if (arrays.turnings.empty()) continue;
-      Turning<float> turning = arrays.turnings.get(i);
+      TurningConstraint<float> turning = arrays.turnings.get(i);
       turning.bias += turning.velocity(ends.changes);
-      arrays.turnings.set(i, takes_part ? turning : Turning<float>{});
+      arrays.turnings.set(i, takes_part ? turning : TurningConstraint<float>{});
     }
   }
 };
@@ -114,7 +114,7 @@ struct ExpandImpulses {
     float restitution = arrays.restitutions.get(i).value;
     if (!arrays.cohesions.empty()) {
       const Constraint<float> contact = arrays.constraints.get(i);
-      restitution = arrays.cohesions.get(i).lessened(
+      restitution = arrays.cohesions.get(i).reduced_restitution(
           restitution, dot(arrays.impulses.get(i).impulse, contact.normal),
           -dot(contact.bias, contact.normal));
     }
@@ -146,7 +146,7 @@ struct NoteImpactTimes {
 };
 
 /// Adds `share` × a round's velocity changes, `rows`, to the VelocityJumps.
-struct AddKinks {
+struct AddJumps {
   float share;
   Span<const Row> rows;
   Span<const float> remainders;

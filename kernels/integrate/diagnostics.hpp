@@ -41,8 +41,8 @@ struct DiagnoseGrains {
     const Grain& grain = grains[i];
     const Vec3d spin = grain.angular_velocity * grain.radius;
     if (!is_sound(rules, grain.position, free_velocity(rules, grain), spin) ||
-        (grain.extra_slack != 0 &&
-         !is_sound(rules, {}, {grain.extra_slack / rules.step, 0, 0}, {}))) {
+        (grain.extra_envelope != 0 &&
+         !is_sound(rules, {}, {grain.extra_envelope / rules.step, 0, 0}, {}))) {
       return {1, {}, grain.id, grain.group};
     }
     const GrainKind& kind = rules.kinds[grain.group];

@@ -10,8 +10,9 @@ namespace scree {
 
 SCREE_INLINE FluidAction fluid_action(const Fluid& fluid, const GrainKind& kind, const Grain& grain,
                                       const Vec3d& gravity) {
-  Immersion immersion = fluid.immersion(grain.position, grain.velocity, kind.girth * grain.radius,
-                                        kind.density / kind.fullness);
+  Immersion immersion =
+      fluid.immersion(grain.position, grain.velocity, kind.equivalent_radius * grain.radius,
+                      kind.density / kind.fullness);
   if (!(immersion.wet_share > 0)) return {};
   immersion.voidage =
       fluid.voidage_at(grain.position, immersion.wet_share * sphere_volume(immersion.radius));
@@ -19,14 +20,14 @@ SCREE_INLINE FluidAction fluid_action(const Fluid& fluid, const GrainKind& kind,
 }
 
 SCREE_INLINE Vec3d given_force(Span<const GrainForce> by_id, BodyId id) {
-  const Index place = first_not(by_id.size, [&](Index i) { return by_id[i].id < id; });
+  const Index place = first_false_index(by_id.size, [&](Index i) { return by_id[i].id < id; });
   return place < by_id.size && by_id[place].id == id ? by_id[place].force : Vec3d{};
 }
 
 /// The acceleration with a fluid or given forces. It is not inlined and takes values, so that it
 /// adds little to the kernels of a scene without them.
-SCREE_APART Vec3d acceleration_with(ExternalForces forces, const GrainKind& kind,
-                                    const Grain& grain, Vec3d gravity, double kick) {
+SCREE_NOINLINE Vec3d acceleration_with(ExternalForces forces, const GrainKind& kind,
+                                       const Grain& grain, Vec3d gravity, double kick) {
   const double mass = kind.density * sphere_volume(grain.radius);
   const Vec3d dry = gravity + given_force(forces.by_id, grain.id) / mass;
   if (forces.fluid.size == 0) return dry;

@@ -28,7 +28,7 @@ struct UpdateVelocities {
     if (by_impacts.size > 0) change = change + velocity_of(by_impacts[rows[i]], per_radius);
     grain.velocity = free_velocity(rules, grain) + change.linear;
     grain.angular_velocity += change.angular;
-    grain.extra_slack = 0;
+    grain.extra_envelope = 0;
   }
 };
 
@@ -50,8 +50,8 @@ struct MoveGrains {
     if (row == no_index || grain.is_asleep()) return;
     const GrainKind& kind = rules.kinds[grain.group];
     const double per_radius = 1 / grain.radius;
-    const Row& pushed = corrections[row];
-    Screw correction = velocity_of(pushed, per_radius) * share_of(pushed, grain);
+    const Row& correction_row = corrections[row];
+    Screw correction = velocity_of(correction_row, per_radius) * share_of(correction_row, grain);
     if (lags.size > 0) correction = correction + velocity_of(lags[row], per_radius);
     RigidState end =
         integrated({grain.position, grain.orientation, {grain.velocity, grain.angular_velocity}},
@@ -92,8 +92,8 @@ struct MoveGrains {
 
   /// Where the grain ends up, if thin walls cut short its move to `end`. A move through a periodic
   /// face is checked on both sides.
-  [[nodiscard]] SCREE_APART Vec3d stopped(const Grain& grain, Vec3d end) const {
-    const auto meets = [&](Index wall) { return rules.meet(grain.group, wall); };
+  [[nodiscard]] SCREE_NOINLINE Vec3d stopped(const Grain& grain, Vec3d end) const {
+    const auto meets = [&](Index wall) { return rules.can_collide(grain.group, wall); };
     Vec3d start = grain.position;
     for (int side = 0; side < 2; ++side) {
       const Vec3d reached =

@@ -10,8 +10,8 @@ namespace scree {
 /// Each substep is the exponential map about the mean of its first and last angular velocity. In
 /// body axes the momentum then changes at right angles to that velocity, so energy is conserved
 /// too, however fast the spin.
-SCREE_APART Quaternion tumbled(Quaternion orientation, const Tensor& inverse_inertia,
-                               const Vec3d& momentum, double time) {
+SCREE_NOINLINE Quaternion tumbled(Quaternion orientation, const Tensor& inverse_inertia,
+                                  const Vec3d& momentum, double time) {
   constexpr int most_substeps = 256;
   constexpr int most_iterations = 30;
   // The iteration converges at about half this rate.

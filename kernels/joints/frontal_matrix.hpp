@@ -15,8 +15,8 @@
 #pragma once
 
 #include "kernels/device/packed.hpp"
+#include "kernels/joints/double6.hpp"
 #include "kernels/joints/rows.hpp"
-#include "kernels/joints/sextet.hpp"
 
 namespace scree {
 
@@ -48,8 +48,8 @@ struct MechanismArrays {
 
   // One for each named body.
   Span<const SharedBody> bodies;
-  Span<Sextet> changes;  ///< of velocity
-  Span<Sextet> exerted;  ///< the impulse of the joints
+  Span<Double6> changes;  ///< of velocity
+  Span<Double6> exerted;  ///< the impulse of the joints
 };
 
 /// The dense matrix of one front. Once it is factored, the column of each row holds 1 ÷ D on the
@@ -61,7 +61,7 @@ class FrontalMatrix {
       : all_(all), own_(all.fronts[number]) {}
 
   /// Factors the front. Its children must be factored first.
-  SCREE_APART void factor(double least_pivot) const {
+  SCREE_NOINLINE void factor(double least_pivot) const {
     // A relative regularisation, equal on all rows so that redundant ones share a load evenly.
     constexpr double give = 1e-10;
     assemble();
@@ -85,38 +85,39 @@ class FrontalMatrix {
         const double factor = -own[k] * own[i];
         for (Index l = k; l < count; ++l) later[l] += own[l] * factor;
         for (Index l = count; l < own_.size(); l += 6)
-          (Sextet::at(later + l) + Sextet::at(own + l) * factor).put(later + l);
+          (Double6::at(later + l) + Double6::at(own + l) * factor).put(later + l);
       }
     }
   }
 
   /// Forward substitution, after its children. It finds the impulses that would meet its rows'
   /// `goals` if no later row acted, and adds their effect to the `changes` of its handles.
-  SCREE_INLINE void go_up(const double* goals) const {
-    with_row_count([&](auto row_count) SCREE_ALWAYS {
+  SCREE_INLINE void substitute_forwards(const double* goals) const {
+    with_row_count([&](auto row_count) SCREE_INLINE_LAMBDA {
       const Index count = row_count;
       double* x = &all_.unknowns[own_.first_row];
       const double* goal = goals + own_.first_row;
       const JointRow* rows = &all_.rows[own_.first_row];
       const double* entries = column(0);
       const Index size = own_.size();
-      for_joints(row_count, [&](const JointRows& joint, Index first, Index end) SCREE_ALWAYS {
-        const Sextet a = of_body(all_.changes, joint.bodies[0]);
-        const Sextet b = of_body(all_.changes, joint.bodies[1]);
-        SCREE_UNROLL
-        for (Index i = first; i < end; ++i) {
-          double left = goal[i] - total(products(Sextet::at(&rows[i].on[0]), a) +
-                                        products(Sextet::at(&rows[i].on[1]), b));
-          for (Index k = 0; k < i; ++k) left -= entries[k * size + i] * x[k];
-          const double inverse_pivot = entries[i * size + i];
-          x[i] = inverse_pivot == 0 ? goal[i] : left * inverse_pivot;
-        }
-      });
+      for_joints(row_count,
+                 [&](const JointRows& joint, Index first, Index end) SCREE_INLINE_LAMBDA {
+                   const Double6 a = of_body(all_.changes, joint.bodies[0]);
+                   const Double6 b = of_body(all_.changes, joint.bodies[1]);
+                   SCREE_UNROLL
+                   for (Index i = first; i < end; ++i) {
+                     double left = goal[i] - total(products(Double6::at(&rows[i].on[0]), a) +
+                                                   products(Double6::at(&rows[i].on[1]), b));
+                     for (Index k = 0; k < i; ++k) left -= entries[k * size + i] * x[k];
+                     const double inverse_pivot = entries[i * size + i];
+                     x[i] = inverse_pivot == 0 ? goal[i] : left * inverse_pivot;
+                   }
+                 });
       for (Index h = 0; h < own_.handle_count; ++h) {
-        Sextet change = all_.changes[handle(h)];
+        Double6 change = all_.changes[handle(h)];
         SCREE_UNROLL
         for (Index i = 0; i < count; ++i)
-          change = change + Sextet::at(entries + i * size + count + 6 * h) * x[i];
+          change = change + Double6::at(entries + i * size + count + 6 * h) * x[i];
         all_.changes[handle(h)] = change;
       }
     });
@@ -124,8 +125,8 @@ class FrontalMatrix {
 
   /// Back substitution, after its parent. It corrects those impulses for what the later rows have
   /// `exerted` on its handles, and exerts them too.
-  SCREE_INLINE void go_down() const {
-    with_row_count([&](auto row_count) SCREE_ALWAYS {
+  SCREE_INLINE void substitute_backwards() const {
+    with_row_count([&](auto row_count) SCREE_INLINE_LAMBDA {
       const Index count = row_count;
       double* x = &all_.unknowns[own_.first_row];
       const JointRow* rows = &all_.rows[own_.first_row];
@@ -135,23 +136,25 @@ class FrontalMatrix {
       for (Index back = 0; back < count; ++back) {
         const Index i = count - 1 - back;
         const double* own = entries + i * size;
-        Duet by_handles{};
+        Double2 by_handles{};
         for (Index h = 0; h < own_.handle_count; ++h)
           by_handles =
-              by_handles + products(Sextet::at(own + count + 6 * h), all_.exerted[handle(h)]);
+              by_handles + products(Double6::at(own + count + 6 * h), all_.exerted[handle(h)]);
         double change = total(by_handles);
         for (Index k = count - 1; k > i; --k) change += own[k] * x[k];
         x[i] -= change * own[i];
       }
-      for_joints(row_count, [&](const JointRows& joint, Index first, Index end) SCREE_ALWAYS {
-        for (Index side = 0; side < 2; ++side) {
-          if (joint.bodies[side] == no_index) continue;
-          Sextet sum = all_.exerted[joint.bodies[side]];
-          SCREE_UNROLL
-          for (Index i = first; i < end; ++i) sum = sum + Sextet::at(&rows[i].on[side]) * x[i];
-          all_.exerted[joint.bodies[side]] = sum;
-        }
-      });
+      for_joints(row_count,
+                 [&](const JointRows& joint, Index first, Index end) SCREE_INLINE_LAMBDA {
+                   for (Index side = 0; side < 2; ++side) {
+                     if (joint.bodies[side] == no_index) continue;
+                     Double6 sum = all_.exerted[joint.bodies[side]];
+                     SCREE_UNROLL
+                     for (Index i = first; i < end; ++i)
+                       sum = sum + Double6::at(&rows[i].on[side]) * x[i];
+                     all_.exerted[joint.bodies[side]] = sum;
+                   }
+                 });
     });
   }
 
@@ -159,7 +162,7 @@ class FrontalMatrix {
   /// coordinates of the handles, Z is Jᵀ W⁻¹ J over all later rows. It also sets each row's
   /// mobility: that which remains with all other held rows enforced, plus its own compliance if it
   /// is held.
-  SCREE_APART void invert() const {
+  SCREE_NOINLINE void invert() const {
     for (Index i = own_.row_count; i-- > 0;) {
       const double* own = column(i);
       double hindered = 0;  // cᵀ Z c, for its column c of L D
@@ -219,8 +222,8 @@ class FrontalMatrix {
     (axis < 3 ? screw.linear : screw.angular)[axis % 3] = 1;
     return screw;
   }
-  SCREE_INLINE static Sextet of_body(Span<Sextet> all, Index body) {
-    return body == no_index ? Sextet{} : all[body];
+  SCREE_INLINE static Double6 of_body(Span<Double6> all, Index body) {
+    return body == no_index ? Double6{} : all[body];
   }
   [[nodiscard]] SCREE_INLINE Index handle(Index h) const {
     return all_.handles[own_.first_handle + h];
@@ -260,15 +263,15 @@ class FrontalMatrix {
   }
 
   /// The change of velocity `at` one port, by an impulse `on` another.
-  [[nodiscard]] SCREE_INLINE Sextet response(const Port& at, const Port& on,
-                                             const Screw& impulse) const {
+  [[nodiscard]] SCREE_INLINE Double6 response(const Port& at, const Port& on,
+                                              const Screw& impulse) const {
     if (!are_coupled(at, on)) return {};
-    if (on.matrix == nullptr) return Sextet::of(all_.bodies[on.body].mobility.response(impulse));
+    if (on.matrix == nullptr) return Double6::of(all_.bodies[on.body].mobility.response(impulse));
     const double* block = on.matrix + on.place * on.size + at.place;
-    const auto part = [&](Index first, const Vec3d& by) SCREE_ALWAYS {
-      return Sextet::at(block + first * on.size) * by.x +
-             Sextet::at(block + (first + 1) * on.size) * by.y +
-             Sextet::at(block + (first + 2) * on.size) * by.z;
+    const auto part = [&](Index first, const Vec3d& by) SCREE_INLINE_LAMBDA {
+      return Double6::at(block + first * on.size) * by.x +
+             Double6::at(block + (first + 1) * on.size) * by.y +
+             Double6::at(block + (first + 2) * on.size) * by.z;
     };
     return part(0, impulse.linear) + part(3, impulse.angular);
   }
@@ -278,18 +281,18 @@ class FrontalMatrix {
     const Index count = own_.row_count;
     for_joints(count, [&](const JointRows& joint, Index first, Index end) {
       const Port ends[2] = {port_of(joint.bodies[0]), port_of(joint.bodies[1])};
-      const auto felt = [&](const Port& at, Index i) SCREE_ALWAYS {
+      const auto felt = [&](const Port& at, Index i) SCREE_INLINE_LAMBDA {
         return response(at, ends[0], row(i).on[0]) + response(at, ends[1], row(i).on[1]);
       };
       for_joints(count, [&](const JointRows& other, Index other_first, Index other_end) {
         if (other_end <= first) return;
         const Port others[2] = {port_of(other.bodies[0]), port_of(other.bodies[1])};
         for (Index i = first; i < end; ++i) {
-          const Sextet a = felt(others[0], i);
-          const Sextet b = felt(others[1], i);
+          const Double6 a = felt(others[0], i);
+          const Double6 b = felt(others[1], i);
           for (Index k = max(i, other_first); k < other_end; ++k) {
-            column(i)[k] = total(products(Sextet::at(&row(k).on[0]), a) +
-                                 products(Sextet::at(&row(k).on[1]), b));
+            column(i)[k] = total(products(Double6::at(&row(k).on[0]), a) +
+                                 products(Double6::at(&row(k).on[1]), b));
           }
         }
       });
@@ -308,9 +311,9 @@ class FrontalMatrix {
   SCREE_INLINE void copy_mobility(const Port& at, const Port& on, double* block) const {
     for (int axis = 0; axis < 6; ++axis, block += own_.size()) {
       if (!are_coupled(at, on)) {
-        Sextet{}.put(block);
+        Double6{}.put(block);
       } else if (on.matrix != nullptr) {
-        Sextet::at(on.matrix + (on.place + axis) * on.size + at.place).put(block);
+        Double6::at(on.matrix + (on.place + axis) * on.size + at.place).put(block);
       } else {
         response(at, on, unit(axis)).put(block);
       }
@@ -337,15 +340,15 @@ class FrontalMatrix {
       for (Index h = 0; h < child.own_.handle_count; ++h) {
         double* block = child.inverse(corner + 6 * across) + corner + 6 * h;
         const Index size = child.own_.size();
-        for (Index axis = 0; axis < 6; ++axis) Sextet{}.put(block + axis * size);
+        for (Index axis = 0; axis < 6; ++axis) Double6{}.put(block + axis * size);
         visit_shares(child.handle(across), [&](Index k, const Screw& share) {
-          Sextet part;
+          Double6 part;
           visit_shares(child.handle(h), [&](Index l, const Screw& other) {
-            part = part + Sextet::of(other) * inverse(k)[l];
+            part = part + Double6::of(other) * inverse(k)[l];
           });
           for (int axis = 0; axis < 6; ++axis) {
             const double factor = (axis < 3 ? share.linear : share.angular)[axis % 3];
-            (Sextet::at(block + axis * size) + part * factor).put(block + axis * size);
+            (Double6::at(block + axis * size) + part * factor).put(block + axis * size);
           }
         });
       }

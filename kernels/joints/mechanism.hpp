@@ -16,7 +16,7 @@ class Mechanism {
       : all_(all), team_(team), own_(all.mechanisms[team.number()]) {}
 
   /// Sets the initial holds and factors the mechanism. Call it whenever the rows' laws change.
-  SCREE_APART void prepare() const {
+  SCREE_NOINLINE void prepare() const {
     Index lags = 0;
     each_row([&](Index i) { lags += all_.laws[i].lag != 0 ? 1 : 0; });
     if (team_.sum(lags) > 0) {
@@ -34,7 +34,7 @@ class Mechanism {
   ///
   /// This is Júdice and Pires's block pivoting. Switching all wrong rows at once is quick but may
   /// cycle, so once that stops reducing their number, only the last one is switched.
-  SCREE_APART void respond(Span<Screw> impulses) const {
+  SCREE_NOINLINE void respond(Span<Screw> impulses) const {
     constexpr Index patience = 8;
     Index fewest = no_index;
     Index in_vain = 0;
@@ -64,7 +64,7 @@ class Mechanism {
   }
 
   /// Finds each row's mobility, with all other rows held whose bounds allow that at rest.
-  SCREE_APART void find_mobilities() const {
+  SCREE_NOINLINE void find_mobilities() const {
     begin_with([](const RowLaw& law) { return hold_at_rest(law); });
     downwards([&](Index front) { FrontalMatrix(all_, front).invert(); });
   }
@@ -73,7 +73,7 @@ class Mechanism {
   ///
   /// Redundant rows that disagree even slightly oppose each other with huge impulses, which move
   /// nothing. This removes those, and leaves the smallest impulses that hold the bodies.
-  SCREE_APART void find_reactions() const {
+  SCREE_NOINLINE void find_reactions() const {
     constexpr int passes = 4;
     const Span<double> x = all_.unknowns;
     each_row([&](Index i) { all_.states[i].impulse = x[i]; });
@@ -106,7 +106,7 @@ class Mechanism {
   template <class Work>
   SCREE_INLINE void each_body(const Work& work) const {
     team_.each(own_.first_body, own_.end_body,
-               [&](Index k) SCREE_ALWAYS { work(all_.members[k]); });
+               [&](Index k) SCREE_INLINE_LAMBDA { work(all_.members[k]); });
   }
   template <class Work>
   SCREE_INLINE void each_front(const Work& work) const {
@@ -129,7 +129,7 @@ class Mechanism {
     return all_.bodies[body].mobility.response(impulse);
   }
   [[nodiscard]] SCREE_INLINE Screw total_on(Index body, Span<const Screw> loads) const {
-    return (Sextet::at(&loads[body]) + all_.exerted[body]).screw();
+    return (Double6::at(&loads[body]) + all_.exerted[body]).screw();
   }
 
   SCREE_INLINE void set_hold(Index i, Hold hold) const {
@@ -157,7 +157,7 @@ class Mechanism {
   }
 
   /// Factors the stale fronts and all their ancestors.
-  SCREE_APART void factor() const {
+  SCREE_NOINLINE void factor() const {
     upwards([&](Index front) {
       bool& is_stale = all_.front_states[front].is_stale;
       for (const Index child : all_.fronts[front].children)
@@ -170,16 +170,18 @@ class Mechanism {
   /// Finds the `unknowns`, and what they have `exerted`. The goals may be the unknowns' own array.
   template <class ChangeOf>
   SCREE_INLINE void solve(Span<const double> goals, const ChangeOf& change_without_joints) const {
-    each_body([&](Index body) SCREE_ALWAYS {
-      all_.changes[body] = Sextet::of(change_without_joints(body));
+    each_body([&](Index body) SCREE_INLINE_LAMBDA {
+      all_.changes[body] = Double6::of(change_without_joints(body));
       all_.exerted[body] = {};
     });
     substitute(goals.data);
   }
 
-  SCREE_APART void substitute(const double* goals) const {
-    upwards([&](Index front) SCREE_ALWAYS { FrontalMatrix(all_, front).go_up(goals); });
-    downwards([&](Index front) SCREE_ALWAYS { FrontalMatrix(all_, front).go_down(); });
+  SCREE_NOINLINE void substitute(const double* goals) const {
+    upwards([&](Index front)
+                SCREE_INLINE_LAMBDA { FrontalMatrix(all_, front).substitute_forwards(goals); });
+    downwards([&](Index front)
+                  SCREE_INLINE_LAMBDA { FrontalMatrix(all_, front).substitute_backwards(); });
   }
 
   /// The speed at which a motor makes up its lag. It is limited to what half the motor's effort

@@ -111,15 +111,15 @@ class Periodicity {
     const Vec3d least = target.low - moved.high;
     const Vec3d most = target.high - moved.low;
     // `slide` is the shift along this axis that the tilts of the outer loops' axes have caused.
-    const auto along = [&](int axis, double slide, const auto& then) SCREE_ALWAYS {
+    const auto along = [&](int axis, double slide, const auto& then) SCREE_INLINE_LAMBDA {
       const double last = periods_in(most[axis] - slide, axis);
       for (auto n = static_cast<std::int64_t>(-periods_in(slide - least[axis], axis)); n <= last;
            ++n)
         then(static_cast<double>(n));
     };
-    along(2, 0, [&](double z) SCREE_ALWAYS {
-      along(1, z * tilts_.z, [&](double y) SCREE_ALWAYS {
-        along(0, y * tilts_.x + z * tilts_.y, [&](double x) SCREE_ALWAYS {
+    along(2, 0, [&](double z) SCREE_INLINE_LAMBDA {
+      along(1, z * tilts_.z, [&](double y) SCREE_INLINE_LAMBDA {
+        along(0, y * tilts_.x + z * tilts_.y, [&](double x) SCREE_INLINE_LAMBDA {
           visit(edges() * Vec3d{x, y, z});
         });
       });

@@ -14,14 +14,14 @@
 #endif
 
 // The same for a lambda within such a function.
-#define SCREE_ALWAYS __attribute__((always_inline))
+#define SCREE_INLINE_LAMBDA __attribute__((always_inline))
 
 // Marks a function that kernels call but that is too long to inline. The SIMD sweeps must not call
 // one.
 #ifdef __CUDACC__
-#define SCREE_APART __host__ __device__ __noinline__ inline
+#define SCREE_NOINLINE __host__ __device__ __noinline__ inline
 #else
-#define SCREE_APART __attribute__((noinline)) inline
+#define SCREE_NOINLINE __attribute__((noinline)) inline
 #endif
 
 namespace scree {

@@ -62,7 +62,7 @@ SCREE_INLINE Real larger_eigenvalue(Real p, Real q, Real coupling_squared) {
 /// The largest absolute row sum, which is an upper bound on the eigenvalues.
 template <class Matrix>
 SCREE_INLINE auto largest_row_sum(const Matrix& tensor) {
-  const auto sum = [](const auto& row) SCREE_ALWAYS {
+  const auto sum = [](const auto& row) SCREE_INLINE_LAMBDA {
     return magnitude(row.x) + magnitude(row.y) + magnitude(row.z);
   };
   return max(sum(tensor.x), max(sum(tensor.y), sum(tensor.z)));

@@ -91,7 +91,7 @@ SCREE_INLINE Vec3<T> highest(const Vec3<T>& a, const Vec3<T>& b) {
 }
 
 /// The projection of `a` onto the plane with this unit normal.
-SCREE_INLINE Vec3d flattened(const Vec3d& a, const Vec3d& normal) {
+SCREE_INLINE Vec3d tangential_part(const Vec3d& a, const Vec3d& normal) {
   return a - normal * dot(a, normal);
 }
 

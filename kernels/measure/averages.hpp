@@ -10,7 +10,7 @@
 namespace scree {
 
 /// The fixed-point sums of one region or cell, in two's complement.
-struct Sums {
+struct RegionSums {
   enum Word : std::uint8_t {
     // A grain's own contacts give these.
     moment_xx,  ///< of its impulses about its centre: stress × volume × step
@@ -34,14 +34,14 @@ struct Sums {
   std::uint64_t words[word_count] = {};
 };
 
-SCREE_INLINE Sums combine(Sums a, const Sums& b) {
-  for (Index i = 0; i < Sums::word_count; ++i) a.words[i] += b.words[i];
+SCREE_INLINE RegionSums combine(RegionSums a, const RegionSums& b) {
+  for (Index i = 0; i < RegionSums::word_count; ++i) a.words[i] += b.words[i];
   return a;
 }
 
 /// A magnitude for each kind of term: either its largest value, or the fixed-point quantum chosen
 /// from that.
-struct Scales {
+struct TermScales {
   double moment = 0;
   double count = 0;
   double volume = 0;
@@ -49,16 +49,16 @@ struct Scales {
   double momentum = 0;
 };
 
-SCREE_INLINE Scales combine(const Scales& a, const Scales& b) {
+SCREE_INLINE TermScales combine(const TermScales& a, const TermScales& b) {
   return {max(a.moment, b.moment), max(a.count, b.count), max(a.volume, b.volume),
           max(a.mass, b.mass), max(a.momentum, b.momentum)};
 }
 
 struct ScaleContacts {
-  using Result = Scales;
+  using Result = TermScales;
   ContactView contacts;
 
-  SCREE_INLINE Scales operator()(Index i) const {
+  SCREE_INLINE TermScales operator()(Index i) const {
     const Pair pair = contacts.pair(i);
     const double a = contacts.spheres[pair.a].radius;
     const double b = pair.b < contacts.spheres.size ? contacts.spheres[pair.b].radius : 0;
@@ -67,10 +67,10 @@ struct ScaleContacts {
 };
 
 struct ScaleImpacts {
-  using Result = Scales;
+  using Result = TermScales;
   Span<const Impact> impacts;
 
-  SCREE_INLINE Scales operator()(Index i) const {
+  SCREE_INLINE TermScales operator()(Index i) const {
     const Impact& impact = impacts[i];
     return {.moment = length(to_double(impact.impulse)) * max(impact.a.radius, impact.b.radius)};
   }
@@ -78,7 +78,8 @@ struct ScaleImpacts {
 
 /// The six `moment` words, in quanta, of one impulse on a grain. `arm` leads from its centre to the
 /// contact.
-SCREE_INLINE Sums moments_of(const Vec3d& arm, const Vec3d& impulse, const Scales& quanta) {
+SCREE_INLINE RegionSums moments_of(const Vec3d& arm, const Vec3d& impulse,
+                                   const TermScales& quanta) {
   const Vec3d p = impulse * (-1 / quanta.moment);
   return {{to_fixed(arm.x * p.x), to_fixed(arm.y * p.y), to_fixed(arm.z * p.z),
            to_fixed((arm.x * p.y + arm.y * p.x) / 2), to_fixed((arm.x * p.z + arm.z * p.x) / 2),
@@ -86,11 +87,11 @@ SCREE_INLINE Sums moments_of(const Vec3d& arm, const Vec3d& impulse, const Scale
 }
 
 struct ScaleGrains {
-  using Result = Scales;
+  using Result = TermScales;
   Rules rules;
   Span<const Grain> grains;
 
-  SCREE_INLINE Scales operator()(Index i) const {
+  SCREE_INLINE TermScales operator()(Index i) const {
     const Grain& grain = grains[i];
     const double mass = rules.mass(grain.group, grain.radius);
     return {0, 1, sphere_volume(grain.radius), mass, mass * length(grain.velocity)};
@@ -100,7 +101,7 @@ struct ScaleGrains {
 /// Sums the Love-Weber stress of each grain, into `RegionSums::load_words` words for each.
 struct SumLoads {
   ContactView contacts;
-  Scales quanta;
+  TermScales quanta;
   Span<std::uint64_t> loads;
 
   SCREE_INLINE void operator()(Index i) const {
@@ -115,17 +116,17 @@ struct SumLoads {
   SCREE_INLINE void add(Index row, const Vec3d& arm, const Vec3d& impulse) const {
     const Member member = contacts.members[row];
     if (!member.is_owned()) return;
-    Sums terms = moments_of(arm, impulse, quanta);
-    terms.words[Sums::loaded_contacts] = to_fixed(1 / quanta.count);
-    std::uint64_t* const words = loads.data + std::size_t{member.grain} * Sums::load_words;
-    for (Index k = 0; k < Sums::load_words; ++k) atomic_add(words[k], terms.words[k]);
+    RegionSums terms = moments_of(arm, impulse, quanta);
+    terms.words[RegionSums::loaded_contacts] = to_fixed(1 / quanta.count);
+    std::uint64_t* const words = loads.data + std::size_t{member.grain} * RegionSums::load_words;
+    for (Index k = 0; k < RegionSums::load_words; ++k) atomic_add(words[k], terms.words[k]);
   }
 };
 
 /// The terms of a sum: one for each grain, and then one for each end of each impact.
 struct Contributions {
   Rules rules;
-  Scales quanta;
+  TermScales quanta;
   Span<const Grain> grains;
   Span<const std::uint64_t> loads;
   Span<const Impact> impacts;
@@ -133,24 +134,25 @@ struct Contributions {
 
   [[nodiscard]] SCREE_INLINE Index size() const { return grains.size + 2 * impacts.size; }
 
-  [[nodiscard]] SCREE_INLINE Sums of(Index i, double share) const {
+  [[nodiscard]] SCREE_INLINE RegionSums of(Index i, double share) const {
     if (i >= grains.size) {
       const Vec3d on_a = to_double(impacts[(i - grains.size) / 2].impulse) * share;
       return moments_of(to_double(end(i).arm), is_end_a(i) ? on_a : -on_a, quanta);
     }
     const Grain& grain = grains[i];
-    Sums sums;
-    for (Index k = 0; k < Sums::load_words; ++k) {
+    RegionSums sums;
+    for (Index k = 0; k < RegionSums::load_words; ++k) {
       sums.words[k] =
-          to_fixed(share * from_fixed(loads.data[std::size_t{i} * Sums::load_words + k]));
+          to_fixed(share * from_fixed(loads.data[std::size_t{i} * RegionSums::load_words + k]));
     }
     const double mass = share * rules.mass(grain.group, grain.radius);
-    sums.words[Sums::grains] = to_fixed(share / quanta.count);
-    sums.words[Sums::volume] = to_fixed(share * rules.kinds[grain.group].fullness *
-                                        sphere_volume(grain.radius) / quanta.volume);
-    sums.words[Sums::mass] = to_fixed(mass / quanta.mass);
+    sums.words[RegionSums::grains] = to_fixed(share / quanta.count);
+    sums.words[RegionSums::volume] = to_fixed(share * rules.kinds[grain.group].fullness *
+                                              sphere_volume(grain.radius) / quanta.volume);
+    sums.words[RegionSums::mass] = to_fixed(mass / quanta.mass);
     for (int axis = 0; axis < 3; ++axis) {
-      sums.words[Sums::momentum_x + axis] = to_fixed(mass * grain.velocity[axis] / quanta.momentum);
+      sums.words[RegionSums::momentum_x + axis] =
+          to_fixed(mass * grain.velocity[axis] / quanta.momentum);
     }
     return sums;
   }
@@ -182,16 +184,16 @@ struct Contributions {
 };
 
 struct SumRegion {
-  using Result = Sums;
+  using Result = RegionSums;
   Contributions contributions;
   Volume region;
 
-  SCREE_INLINE Sums operator()(Index i) const {
+  SCREE_INLINE RegionSums operator()(Index i) const {
     double share = 0;
     contributions.visit_images(i, region.bounds(), [&](const Vec3d& centre) {
       share += region.share_of(centre, contributions.radius(i));
     });
-    return share > 0 ? contributions.of(i, share) : Sums{};
+    return share > 0 ? contributions.of(i, share) : RegionSums{};
   }
 };
 
@@ -200,7 +202,7 @@ struct SumCells {
   Contributions contributions;
   Box box;
   Vec3<int> counts;
-  Span<Sums> cells;
+  Span<RegionSums> cells;
 
   SCREE_INLINE void operator()(Index i) const {
     contributions.visit_images(i, box, [&](const Vec3d& centre) { deposit(i, centre - box.low); });
@@ -218,9 +220,10 @@ struct SumCells {
     for (int z = cell(2, -radius); z <= cell(2, radius); ++z) {
       for (int y = cell(1, -radius); y <= cell(1, radius); ++y) {
         for (int x = cell(0, -radius); x <= cell(0, radius); ++x) {
-          const Sums term = contributions.of(i, share(0, x) * share(1, y) * share(2, z));
-          Sums& sums = cells[(z * counts.y + y) * counts.x + x];
-          for (Index k = 0; k < Sums::word_count; ++k) atomic_add(sums.words[k], term.words[k]);
+          const RegionSums term = contributions.of(i, share(0, x) * share(1, y) * share(2, z));
+          RegionSums& sums = cells[(z * counts.y + y) * counts.x + x];
+          for (Index k = 0; k < RegionSums::word_count; ++k)
+            atomic_add(sums.words[k], term.words[k]);
         }
       }
     }

@@ -7,10 +7,10 @@ namespace scree {
 
 /// Finds the largest impulse, and returns it as `momentum`.
 struct ScaleImpulses {
-  using Result = Scales;
+  using Result = TermScales;
   ContactView contacts;
 
-  SCREE_INLINE Scales operator()(Index i) const {
+  SCREE_INLINE TermScales operator()(Index i) const {
     return {.momentum = length(to_double(contacts.wrench(i).impulse))};
   }
 };

@@ -51,7 +51,7 @@ struct MappedBody {
 };
 
 /// Adds impulses and wear to the triangles of the named bodies.
-struct WallLedger {
+struct WallLoadSums {
   Rules rules;
   double impulse_quantum;
   double energy_quantum;
@@ -61,8 +61,8 @@ struct WallLedger {
   Span<LongSum> slidings;  ///< of each body as a whole
 
   /// Adds an impulse to the body's nearest triangle. The normal points into that body.
-  SCREE_APART void add(Index group, const Vec3d& arm, const Vec3d& normal, const Vec3d& impulse,
-                       const Rubbing& rubbing) const {
+  SCREE_NOINLINE void add(Index group, const Vec3d& arm, const Vec3d& normal, const Vec3d& impulse,
+                          const WearTerms& wear_terms) const {
     const Index number = group - rules.kinds.size;
     const MappedBody& body = bodies[number];
     const Mesh mesh{surfaces.vertices, surfaces.triangles.part(body.first_face, body.face_count),
@@ -77,16 +77,16 @@ struct WallLedger {
     const Vec3d quanta = impulse / impulse_quantum;
     for (int axis = 0; axis < 3; ++axis) sums.whole[axis].add(quanta[axis]);
     sums.normal.add(dot(quanta, normal));
-    sums.tangential.add(length(flattened(quanta, normal)));
-    sums.impact_energy.add(rubbing.impact_energy / energy_quantum);
-    sums.sliding.add(rubbing.sliding / energy_quantum);
-    slidings[number].add(rubbing.sliding / energy_quantum);
+    sums.tangential.add(length(tangential_part(quanta, normal)));
+    sums.impact_energy.add(wear_terms.impact_energy / energy_quantum);
+    sums.sliding.add(wear_terms.sliding / energy_quantum);
+    slidings[number].add(wear_terms.sliding / energy_quantum);
   }
 };
 
 /// Adds the loads of the contacts with named bodies, once the velocity pass is solved.
 struct MapContacts {
-  WallLedger ledger;
+  WallLoadSums wall_sums;
   SolverBodies bodies;
   ContactView contacts;
   Span<const Row> by_impacts;  ///< or empty
@@ -99,22 +99,22 @@ struct MapContacts {
     const Vec3d impulse = to_double(contacts.wrench(i).impulse);
     if (bodies.is_grain(b) || impulse == Vec3d{}) return;
 
-    const Rules& rules = ledger.rules;
+    const Rules& rules = wall_sums.rules;
     const PointMotion motion(bodies, contact);
     const Vec3d mean_velocity = motion.free_velocity(rules) + motion.change(by_impacts) +
                                 (motion.change(increments) - motion.gain(rules)) * 0.5;
     const double friction = rules.law(bodies.group(a), bodies.group(b)).friction;
-    const Rubbing rubbing =
-        Rubbing::of(contact.normal, impulse, mean_velocity, rules.has_friction ? friction : 0);
-    ledger.add(bodies.group(b), contact.arm_b, -contact.normal, -impulse, rubbing);
+    const WearTerms wear_terms =
+        WearTerms::of(contact.normal, impulse, mean_velocity, rules.has_friction ? friction : 0);
+    wall_sums.add(bodies.group(b), contact.arm_b, -contact.normal, -impulse, wear_terms);
     if (!bodies.is_grain(a))
-      ledger.add(bodies.group(a), contact.arm_a, contact.normal, impulse, rubbing);
+      wall_sums.add(bodies.group(a), contact.arm_a, contact.normal, impulse, wear_terms);
   }
 };
 
 /// Adds the loads of the impacts on named bodies.
 struct MapImpacts {
-  WallLedger ledger;
+  WallLoadSums wall_sums;
   Span<const Impact> impacts;
   double factor;  ///< scales their impulses
 
@@ -128,8 +128,8 @@ struct MapImpacts {
  private:
   SCREE_INLINE void add(const Impact& impact, const Impact::End& end, double sign) const {
     if (end.radius > 0) return;
-    ledger.add(static_cast<Index>(end.id), to_double(end.arm), to_double(impact.normal) * sign,
-               to_double(impact.impulse) * (sign * factor), impact.rubbing);
+    wall_sums.add(static_cast<Index>(end.id), to_double(end.arm), to_double(impact.normal) * sign,
+                  to_double(impact.impulse) * (sign * factor), impact.wear_terms);
   }
 };
 

@@ -7,7 +7,7 @@
 namespace scree {
 
 /// The number of contact points that are reserved for each pair of a bucket.
-SCREE_INLINE Index room_in(ShapeBucket bucket) {
+SCREE_INLINE Index reserved_points_in(ShapeBucket bucket) {
   using enum ShapeBucket;
   if (bucket >= plane_wall) return bucket == plane_wall ? 4 : 8;
   return bucket == sphere_grain_and_named || bucket == boxes || bucket == convex ? 4 : 1;

@@ -9,10 +9,11 @@ namespace scree {
 
 /// Finds the points whose gaps are at most `reach`. `solid` and the points are relative to
 /// `origin`, a point of the cell, and the solid would `travel` past the named shape in the step.
-inline void collide(const Periodicity& periodicity, const Geometry& geometry, const Placed& solid,
-                    const SharedShape& named, const Vec3d& origin, const Vec3d& travel,
-                    double reach, WallQuery& query, ContactPoints& points) {
-  const Placed other{named.shape, {offset_of(periodicity, named, origin), named.pose.orientation}};
+inline void collide(const Periodicity& periodicity, const Geometry& geometry,
+                    const PlacedShape& solid, const SharedShape& named, const Vec3d& origin,
+                    const Vec3d& travel, double reach, WallQuery& query, ContactPoints& points) {
+  const PlacedShape other{named.shape,
+                          {offset_of(periodicity, named, origin), named.pose.orientation}};
   if (solid.shape.is_free || named.shape.is_free)
     return collide_free_mesh(periodicity, geometry, solid, other, origin, travel, reach, query,
                              points);

@@ -39,14 +39,14 @@ struct Colliders {
   }
   /// The named `shape` if the row is a named body, or else the grain's `part`, posed relative to
   /// the centre of its body.
-  [[nodiscard]] SCREE_INLINE Placed placed(Index row, Index shape, Index part) const {
+  [[nodiscard]] SCREE_INLINE PlacedShape placed(Index row, Index shape, Index part) const {
     if (is_named(row)) {
       const SharedShape& own = shared.shapes[shape];
       return {own.shape, {own.pose.position - body(row).centre, own.pose.orientation}};
     }
     const double radius = spheres[row].radius;
     if (!kind(row).is_shaped()) return {{.radius = radius, .bound = radius}};
-    const Placed& unit = rules.parts[kind(row).first_part + part];
+    const PlacedShape& unit = rules.parts[kind(row).first_part + part];
     return {unit.shape,
             Pose{{}, orientations[row]} * Pose{unit.pose.position * radius, unit.pose.orientation},
             unit.scale * radius};

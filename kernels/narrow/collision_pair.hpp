@@ -16,7 +16,7 @@ struct CollisionBody {
   Vec3d centre;
   Vec3d middle;  ///< the centre of the grain, or of the named shape
   Screw velocity;
-  double slack = 0;
+  double envelope = 0;
   double radius = 0;  ///< infinite for a wall
   bool is_sphere = false;
 
@@ -45,7 +45,7 @@ SCREE_INLINE CollisionBody grain_body(const Colliders& colliders, Index row, con
           .centre = centre,
           .middle = centre,
           .velocity = {velocity, to_double(sphere.spin) * (1 / sphere.radius)},
-          .slack = sphere.slack,
+          .envelope = sphere.envelope,
           .radius = sphere.radius,
           .is_sphere = !colliders.kind(row).is_shaped()};
 }
@@ -60,7 +60,7 @@ SCREE_INLINE CollisionBody named_body(const Periodicity& periodicity, const Shar
           .centre = middle + (body.centre - part.pose.position),
           .middle = middle,
           .velocity = body.velocity,
-          .slack = body.slack,
+          .envelope = body.envelope,
           .radius = is_compact(part.shape) ? part.shape.bound : infinity,
           .is_sphere = part.shape.type == ShapeType::sphere};
 }
@@ -82,14 +82,14 @@ struct CollisionPair {
   [[nodiscard]] SCREE_INLINE double reach(double a_turns) const {
     const double b_turns = length(b.velocity.angular) * a.radius;
     const double speed = length(a.velocity_at({}) - b.velocity_at({}));
-    return a.slack + b.slack + step * (speed + a_turns + b_turns);
+    return a.envelope + b.envelope + step * (speed + a_turns + b_turns);
   }
 
   /// Whether the point's gap may close in this step, so that it needs a speculative contact.
   [[nodiscard]] SCREE_INLINE bool may_close(const ContactPoint& point) const {
-    if (point.gap <= a.slack + b.slack) return true;
+    if (point.gap <= a.envelope + b.envelope) return true;
     const Vec3d velocity = a.velocity_at(point.point) - b.velocity_at(point.point_on_b());
-    return point.gap + step * dot(point.normal, velocity) <= a.slack + b.slack;
+    return point.gap + step * dot(point.normal, velocity) <= a.envelope + b.envelope;
   }
 
   /// Makes the contact for a point that already has its final feature id.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/narrow/contact/from_points.hpp"
-#include "kernels/narrow/contact/pieces.hpp"
+#include "kernels/narrow/contact/seams.hpp"
 #include "kernels/narrow/part_pairs.hpp"
 
 namespace scree {
@@ -15,8 +15,8 @@ struct FoundPoints {
   Span<const PartPair> pairs;
   Span<const ContactPoint> points;
 
-  [[nodiscard]] SCREE_INLINE TouchingParts of(const CollisionPair& bodies,
-                                              const PartPair& pair) const {
+  [[nodiscard]] SCREE_INLINE PartContactWriter of(const CollisionPair& bodies,
+                                                  const PartPair& pair) const {
     return {input.colliders, bodies, pair.part_a, pair.part_b,
             points.part(pair.first_point, pair.point_count)};
   }
@@ -30,7 +30,7 @@ struct CountShapeContacts : FoundPoints {
     for (Index k = heads[i]; k != no_index; k = pairs[k].next) {
       const PartPair& pair = pairs[k];
       count +=
-          TouchingParts::may_have_rim(input.colliders.rules, pair.point_count)
+          PartContactWriter::may_have_rim(input.colliders.rules, pair.point_count)
               ? of(collision_pair(input.colliders, input.candidates[i].pair), pair).contact_count()
               : pair.point_count;
     }
@@ -55,7 +55,7 @@ struct WriteShapeContacts : FoundPoints {
     if (colliders.is_named(ends.b)) return;
 
     const Span<ShapeContact> own = contacts.part(first_contacts[i], place - first_contacts[i]);
-    if (own.size > 1) Pieces{colliders, own}.unite();
+    if (own.size > 1) SeamCloser{colliders, own}.close_seams();
     // Two grains may meet through several periodic images, but their ids identify only the nearest.
     // The contacts with other images get no feature id, and so no warm start.
     if (is_within(bodies.b.centre, colliders.rules.periodicity.nearest_range())) return;
@@ -65,7 +65,7 @@ struct WriteShapeContacts : FoundPoints {
 
 /// Closes the seams among all of a grain's contacts with named shapes. Its candidates with named
 /// shapes are consecutive, and the thread of the first does the work for all.
-struct UniteNamedPieces {
+struct CloseNamedSeams {
   Colliders colliders;
   Span<const Candidate> candidates;
   Span<const Index> first_contacts;
@@ -80,7 +80,7 @@ struct UniteNamedPieces {
     Index end = i + 1;
     while (end < candidates.size && is_alike(end)) ++end;
     const Index count = first_contacts[end] - first_contacts[i];
-    if (count > 1) Pieces{colliders, contacts.part(first_contacts[i], count)}.unite();
+    if (count > 1) SeamCloser{colliders, contacts.part(first_contacts[i], count)}.close_seams();
   }
 };
 

@@ -22,7 +22,7 @@ SCREE_INLINE void keep_leading_edge(const Vec3d& d, Face& face) {
 
 /// Sets `face` to the support face along the unit vector `direction`. Both are in the frame in
 /// which the shape is placed.
-SCREE_APART void supporting_face(const Convex& shape, const Vec3d& direction, Face& face) {
+SCREE_NOINLINE void supporting_face(const ConvexShape& shape, const Vec3d& direction, Face& face) {
   const Vec3d d = shape.axes * direction;
   face.count = 0;
   face.normal = {};

@@ -14,8 +14,8 @@ struct CollideFreeMesh {
     const Colliders& colliders = input.colliders;
     PartPair& pair = bucket.begin(i);
     const PlacedPair parts = placed_pair(input, pair);
-    const Placed a = placed(*parts.a, parts.a->offset);
-    const Placed b = placed(*parts.b, parts.centre_b);
+    const PlacedShape a = placed(*parts.a, parts.a->offset);
+    const PlacedShape b = placed(*parts.b, parts.centre_b);
     const CollisionPair bodies = collision_pair(colliders, parts.ends);
     const Span<ContactPoint> found =
         bucket.pool.fill(pair, bucket.room, [&](ContactPoints& points) {
@@ -27,7 +27,8 @@ struct CollideFreeMesh {
   }
 
  private:
-  [[nodiscard]] SCREE_INLINE Placed placed(const PartFrame& part, const Vec3d& position) const {
+  [[nodiscard]] SCREE_INLINE PlacedShape placed(const PartFrame& part,
+                                                const Vec3d& position) const {
     return {
         part.shape == no_index ? Shape{.radius = 1, .bound = 1} : shape_of(input.colliders, part),
         {position, part.orientation},

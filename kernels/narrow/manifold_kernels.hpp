@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/narrow/bucket.hpp"
-#include "kernels/narrow/kept_manifolds.hpp"
+#include "kernels/narrow/manifold_cache.hpp"
 #include "kernels/narrow/pairs/box_pair.hpp"
 #include "kernels/narrow/pairs/convex_pair.hpp"
 
@@ -12,7 +12,7 @@ namespace scree {
 /// manifold)` must set that manifold. Of two clumps, only the first parts use the cache.
 template <class Compute>
 SCREE_INLINE void collide_by_key(const NarrowInput& input, const BucketPairs& bucket,
-                                 const KeptManifolds& store, Index i, const Compute& compute) {
+                                 const ManifoldCache& cache, Index i, const Compute& compute) {
   PartPair& pair = bucket.begin(i);
   const PlacedPair parts = placed_pair(input, pair);
   const PartFrame& a = *parts.a;
@@ -22,8 +22,8 @@ SCREE_INLINE void collide_by_key(const NarrowInput& input, const BucketPairs& bu
   const ManifoldKey key = manifold_key(a, b, pose, b.axes * bodies.travel(), parts.reach);
 
   const bool has_slot = pair.part_a + pair.part_b == 0;
-  KeptManifold* const kept =
-      store.entry_of(has_slot ? input.candidates[pair.candidate].slot : no_index);
+  CachedManifold* const kept =
+      cache.entry_of(has_slot ? input.candidates[pair.candidate].slot : no_index);
   KeyManifold unkept;
   KeyManifold& manifold = kept != nullptr ? kept->manifold : unkept;
   if (kept == nullptr || !(kept->key == key)) {
@@ -37,7 +37,7 @@ SCREE_INLINE void collide_by_key(const NarrowInput& input, const BucketPairs& bu
 struct CollideBoxes {
   NarrowInput input;
   BucketPairs bucket;
-  KeptManifolds store;
+  ManifoldCache cache;
 
   SCREE_INLINE void operator()(Index i) const {
     const auto compute = [](const PartFrame& a, const PartFrame& b, const ManifoldKey& key,
@@ -50,7 +50,7 @@ struct CollideBoxes {
       collide_boxes(boxes, key.travel, {manifold_grid * bound, edge_tolerance(bound)}, key.reach,
                     [&](const Manifold& found) { result.set(found, key); });
     };
-    collide_by_key(input, bucket, store, i, compute);
+    collide_by_key(input, bucket, cache, i, compute);
   }
 };
 
@@ -58,7 +58,7 @@ struct CollideBoxes {
 struct CollideConvex {
   NarrowInput input;
   BucketPairs bucket;
-  KeptManifolds store;
+  ManifoldCache cache;
   Span<const Index> list;
 
   SCREE_INLINE void operator()(Index i, ConvexWorkspace& work) const {
@@ -70,7 +70,7 @@ struct CollideConvex {
       collide_convex(work, key.travel, key.reach);
       result.set(work.manifold, key);
     };
-    collide_by_key(input, bucket, store, list.size > 0 ? list[i] : i, compute);
+    collide_by_key(input, bucket, cache, list.size > 0 ? list[i] : i, compute);
   }
 };
 

@@ -9,7 +9,7 @@ namespace scree {
 struct Mesh {
   Span<const Vec3d> vertices;
   Span<const Triangle> triangles;
-  Span<const BvhNode> nodes;
+  Span<const MeshBvhNode> nodes;
 };
 
 SCREE_INLINE Mesh mesh_of(const Geometry& geometry, const Shape& shape) {
@@ -18,7 +18,7 @@ SCREE_INLINE Mesh mesh_of(const Geometry& geometry, const Shape& shape) {
 }
 
 /// A lower bound on the squared distance from a point to the node's triangles.
-SCREE_INLINE double squared_distance(const BvhNode& node, const Vec3d& point) {
+SCREE_INLINE double squared_distance(const MeshBvhNode& node, const Vec3d& point) {
   const Vec3d outside = point - lowest(highest(point, node.box.low), node.box.high);
   const double height = dot(node.across, point);
   return max(dot(outside, outside), square(height - clamp(height, node.low, node.high)));
@@ -43,11 +43,11 @@ struct TriangleSearch {
   SCREE_INLINE void rewind() { node = 0; }
 
  private:
-  SCREE_APART bool find_leaf(Span<const BvhNode> nodes) {
+  SCREE_NOINLINE bool find_leaf(Span<const MeshBvhNode> nodes) {
     const Vec3d centre = point;
     const double most = square(radius);
     for (Index at = node; at < nodes.size;) {
-      const BvhNode& here = nodes[at];
+      const MeshBvhNode& here = nodes[at];
       if (!(squared_distance(here, centre) <= most) || !intersect(here.box, box)) {
         at = here.next;
       } else if (here.count == 0) {
@@ -79,10 +79,11 @@ SCREE_INLINE Vec3d nearest_between(const Vec3d& start, const Vec3d& end) {
 
 /// The distance from a point's projection onto a triangle's plane to the triangle: 0 if the point
 /// is over or under it.
-SCREE_APART double distance_beside(const Mesh& mesh, const Triangle& triangle, const Vec3d& point) {
+SCREE_NOINLINE double distance_beside(const Mesh& mesh, const Triangle& triangle,
+                                      const Vec3d& point) {
   Vec3d corners[3];
   for (Index k = 0; k < 3; ++k)
-    corners[k] = flattened(mesh.vertices[triangle.corners[k]] - point, triangle.normal);
+    corners[k] = tangential_part(mesh.vertices[triangle.corners[k]] - point, triangle.normal);
   Index left = 0;
   Index right = 0;
   double squared = infinity;
@@ -111,7 +112,7 @@ struct NearestTriangle {
 };
 
 /// The nearest triangle to a point, among those that are nearer than `most`.
-SCREE_APART NearestTriangle nearest_triangle(const Mesh& mesh, const Vec3d& point, double most) {
+SCREE_NOINLINE NearestTriangle nearest_triangle(const Mesh& mesh, const Vec3d& point, double most) {
   if (mesh.nodes.size == 0 || squared_distance(mesh.nodes[0], point) > square(most))
     return {nullptr, most};
   // The traversal has a fixed order, so it first descends to a near leaf. That gives a small radius

@@ -3,7 +3,7 @@
 
 #include "kernels/narrow/collide.hpp"
 #include "kernels/narrow/contact/from_points.hpp"
-#include "kernels/narrow/contact/pieces.hpp"
+#include "kernels/narrow/contact/seams.hpp"
 #include "kernels/narrow/narrow_phase.hpp"
 #include "kernels/narrow/sphere_contacts.hpp"
 
@@ -29,7 +29,7 @@ class NamedCollider {
       find_points_of_solid(origin, bodies);
     }
     if (points_.empty()) return;
-    const TouchingParts parts{colliders_, bodies, 0, 0, host_span(points_)};
+    const PartContactWriter parts{colliders_, bodies, 0, 0, host_span(points_)};
     const std::size_t first = contacts.size();
     contacts.resize(first + parts.contact_count());
     contacts.resize(first + parts.write(&contacts[first]));
@@ -53,7 +53,7 @@ class NamedCollider {
     const Sphere sphere{.centre = origin,
                         .radius = bodies.a.radius,
                         .velocity = to_float(bodies.a.velocity_at({})),
-                        .slack = static_cast<float>(bodies.a.slack)};
+                        .envelope = static_cast<float>(bodies.a.envelope)};
     find_points([&](ContactPoints& found) {
       collide_sphere_and_named(rules_, shared_, bodies.b.shape, sphere, found);
     });
@@ -95,7 +95,7 @@ std::vector<ShapeContact> find_named_contacts(const Rules& rules, const SharedBo
   const Span<ShapeContact> all = host_span(contacts);
   for (Index first = 0, end = 0; first < all.size; first = end) {
     while (end < all.size && end_a(all[end]) == end_a(all[first])) ++end;
-    Pieces{colliders, all.part(first, end - first)}.unite();
+    SeamCloser{colliders, all.part(first, end - first)}.close_seams();
   }
   return contacts;
 }

@@ -35,7 +35,7 @@ class NarrowPhase::Pipeline {
     most_points_ = min(8 * min(most, most_indices) + (1U << 16U), most_indices);
     const NarrowInput input{colliders, candidates.read(), place_parts(colliders)};
     if (!sort_into_buckets(input)) return false;
-    prepare_store(slot_count);
+    prepare_cache(slot_count);
     if (!collide_buckets(input)) return false;
 
     const FoundPoints found{input, heads_.read(), pairs_.read(), points_.read()};
@@ -47,7 +47,7 @@ class NarrowPhase::Pipeline {
              WriteShapeContacts{found, first_contacts.read(), contacts.write()});
     for_each(
         device_, candidates.size(),
-        UniteNamedPieces{colliders, candidates.read(), first_contacts.read(), contacts.write()});
+        CloseNamedSeams{colliders, candidates.read(), first_contacts.read(), contacts.write()});
     return true;
   }
 
@@ -100,15 +100,15 @@ class NarrowPhase::Pipeline {
   /// Prepares the manifold cache. Its entries are never freed one by one, even if a slot passes to
   /// another pair. When it is full it is cleared, and resized to 1.5 times the pairs that can use
   /// it.
-  void prepare_store(Index slot_count) {
+  void prepare_cache(Index slot_count) {
     const Index users = size_of_bucket(ShapeBucket::boxes) + size_of_bucket(ShapeBucket::convex);
     const Index slots = users > 0 ? slot_count : 0;
-    if (slots == slots_.size() && !is_store_full_) return;
+    if (slots == slots_.size() && !is_cache_full_) return;
     slots_.reset(device_, slots);
     entries_.reset(device_, min(users + users / 2 + 16, slots));
     slots_.clear();
     device_.clear(counters_.write().data + requested_entries, sizeof(std::uint64_t));
-    is_store_full_ = false;
+    is_cache_full_ = false;
   }
 
   /// Reserves each pair's storage in the pool of points and runs the buckets' kernels. They are
@@ -119,8 +119,8 @@ class NarrowPhase::Pipeline {
     for (Index number = 0; number < bucket_count; ++number) {
       const auto bucket = static_cast<ShapeBucket>(number);
       buckets[number] = {pairs_.write().part(firsts_[number], size_of_bucket(bucket)),
-                         static_cast<Index>(own_points), room_in(bucket)};
-      own_points += std::uint64_t{size_of_bucket(bucket)} * room_in(bucket);
+                         static_cast<Index>(own_points), reserved_points_in(bucket)};
+      own_points += std::uint64_t{size_of_bucket(bucket)} * reserved_points_in(bucket);
     }
     while (own_points + spare_points_ <= most_points_) {
       points_.reset(device_, static_cast<Index>(own_points + spare_points_));
@@ -132,7 +132,7 @@ class NarrowPhase::Pipeline {
           collide_bucket(static_cast<ShapeBucket>(number), input, buckets[number]);
       }
       const auto counts = read_back<counter_count>(device_, counters_);
-      is_store_full_ = counts[requested_entries] > entries_.size();
+      is_cache_full_ = counts[requested_entries] > entries_.size();
       if (counts[requested_points] <= spare_points_) return true;
       spare_points_ = counts[requested_points] + counts[requested_points] / 2;
     }
@@ -142,7 +142,7 @@ class NarrowPhase::Pipeline {
 
   void collide_bucket(ShapeBucket bucket, const NarrowInput& input, const BucketPairs& pairs) {
     const Index count = pairs.pairs.size;
-    const KeptManifolds store{slots_.write(), entries_.write(), counter(requested_entries)};
+    const ManifoldCache cache{slots_.write(), entries_.write(), counter(requested_entries)};
     switch (bucket) {
       case ShapeBucket::sphere_grains:
         return for_each(device_, count, CollideSphereGrains{input, pairs});
@@ -155,9 +155,9 @@ class NarrowPhase::Pipeline {
       case ShapeBucket::ellipsoids:
         return collide_ellipsoid_bucket(input, pairs);
       case ShapeBucket::boxes:
-        return for_each(device_, count, CollideBoxes{input, pairs, store});
+        return for_each(device_, count, CollideBoxes{input, pairs, cache});
       case ShapeBucket::convex:
-        return run_in(convex_workspaces_, count, CollideConvex{input, pairs, store, {}});
+        return run_in(convex_workspaces_, count, CollideConvex{input, pairs, cache, {}});
       case ShapeBucket::plane_wall:
         return run_in(wall_queries_, count, CollideWithWall<ShapeBucket::plane_wall>{input, pairs});
       case ShapeBucket::revolved_wall:
@@ -176,7 +176,7 @@ class NarrowPhase::Pipeline {
     deep_.reset(device_, count);
     const CollideEllipsoids kernel{input, pairs, deep_.write(), counter(deep_pairs)};
     if (device_.backend() == Backend::cpu) {
-      in_shares(device_, count, [&](int /*thread*/, Share share) {
+      for_each_range(device_, count, [&](int /*thread*/, IndexRange share) {
         collide_ellipsoid_batches(kernel, share.first, share.last);
       });
     } else {
@@ -199,7 +199,7 @@ class NarrowPhase::Pipeline {
     const Span<Workspace> used = workspaces.write().part(0, threads);
     if (!is_cpu)
       return for_each(device_, threads, WithWorkspace<Kernel, Workspace>{kernel, count, used});
-    in_shares(device_, count, [&](int thread, Share share) {
+    for_each_range(device_, count, [&](int thread, IndexRange share) {
       for (Index i = share.first; i < share.last; ++i) kernel(i, used[thread]);
     });
   }
@@ -225,8 +225,8 @@ class NarrowPhase::Pipeline {
   Array<WallQuery> wall_queries_;
 
   Array<Index> slots_;
-  Array<KeptManifold> entries_;
-  bool is_store_full_ = false;
+  Array<CachedManifold> entries_;
+  bool is_cache_full_ = false;
 };
 
 NarrowPhase::NarrowPhase(Device& device) : pipeline_(std::make_unique<Pipeline>(device)) {}

@@ -8,13 +8,13 @@ namespace scree {
 
 SCREE_INLINE Proximity nearest_on(const Mesh& mesh, const Triangle& triangle, const Vec3d& point) {
   if (distance_beside(mesh, triangle, point) == 0)
-    return offset_by(triangle.normal * height_above(triangle, point), triangle.normal);
+    return direction_and_length(triangle.normal * height_above(triangle, point), triangle.normal);
   Proximity best{{}, infinity, 0};
   for (Index k = 0; k < 3; ++k) {
-    const Proximity edge =
-        offset_by(-nearest_between(mesh.vertices[triangle.corners[k]] - point,
-                                   mesh.vertices[triangle.corners[next_corner(k)]] - point),
-                  triangle.normal);
+    const Proximity edge = direction_and_length(
+        -nearest_between(mesh.vertices[triangle.corners[k]] - point,
+                         mesh.vertices[triangle.corners[next_corner(k)]] - point),
+        triangle.normal);
     if (edge.distance < best.distance) best = edge;
   }
   return best;
@@ -22,10 +22,10 @@ SCREE_INLINE Proximity nearest_on(const Mesh& mesh, const Triangle& triangle, co
 
 /// The direction and signed distance from a placed shape to a point. The distance is negative
 /// inside a solid. If it is more than `most`, the result may be any value above `most`.
-SCREE_APART Proximity nearest_on(const Geometry& geometry, const Placed& part, const Vec3d& point,
-                                 double most) {
+SCREE_NOINLINE Proximity nearest_on(const Geometry& geometry, const PlacedShape& part,
+                                    const Vec3d& point, double most) {
   if (is_solid(part.shape)) {
-    Convex solid;
+    ConvexShape solid;
     place_convex(geometry, part.shape, part.scale, part.pose, solid);
     Simplex simplex;
     const Separation found = point_separation(point, solid, most, simplex);

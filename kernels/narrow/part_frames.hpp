@@ -39,7 +39,7 @@ struct PartFrames {
 
 /// A part's shape. It must not be called for a grain without a shape.
 SCREE_INLINE const Shape& shape_of(const Colliders& colliders, const PartFrame& part) {
-  const Span<const Placed>& parts = colliders.rules.parts;
+  const Span<const PlacedShape>& parts = colliders.rules.parts;
   return part.shape < parts.size ? parts[part.shape].shape
                                  : colliders.shared.shapes[part.shape - parts.size].shape;
 }
@@ -60,7 +60,7 @@ struct PlaceParts {
   Span<PartFrame> frames;
 
   SCREE_INLINE void operator()(Index end) const {
-    const Span<const Placed>& parts = colliders.rules.parts;
+    const Span<const PlacedShape>& parts = colliders.rules.parts;
     const Index grains = colliders.spheres.size;
     if (end >= grains) {
       const SharedShape& named = colliders.named(end);
@@ -74,7 +74,7 @@ struct PlaceParts {
     const Pose grain{{}, colliders.orientations[end]};
     const double turning = length(to_double(sphere.spin));
     for (Index i = 0; i < kind.part_count; ++i) {
-      const Placed& unit = parts[kind.first_part + i];
+      const PlacedShape& unit = parts[kind.first_part + i];
       place(unit.shape, kind.first_part + i, unit.scale * sphere.radius,
             grain * Pose{unit.pose.position * sphere.radius, unit.pose.orientation}, turning,
             frames[firsts[end] + i]);

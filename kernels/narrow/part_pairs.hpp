@@ -42,7 +42,7 @@ struct NarrowInput {
     const Sphere& a = colliders.spheres[pair.a];
     const Sphere& b = colliders.spheres[pair.b];
     const double speed = length(to_double(a.velocity) - to_double(b.velocity));
-    return double{a.slack} + b.slack + colliders.rules.step * (speed + a_turns + b_turns);
+    return double{a.envelope} + b.envelope + colliders.rules.step * (speed + a_turns + b_turns);
   }
 };
 
@@ -70,7 +70,7 @@ SCREE_INLINE bool are_ellipsoids_apart(const PartFrame& a, const PartFrame& b, c
 /// is from the centre of part a to that of part b, and neither is a wall.
 SCREE_INLINE bool may_be_in_reach(ShapeBucket bucket, const PartFrame& a, const PartFrame& b,
                                   const Vec3d& offset, double reach) {
-  const double most = reach + tie * (a.bound + b.bound);
+  const double most = reach + tie_tolerance * (a.bound + b.bound);
   if (dot(offset, offset) > square(a.bound + b.bound + most)) return false;
   if (bucket == ShapeBucket::boxes) return !are_boxes_apart(a, b, offset, most);
   return bucket != ShapeBucket::ellipsoids || !are_ellipsoids_apart(a, b, offset, most);

@@ -8,18 +8,18 @@ namespace scree {
 /// The Minkowski difference of a point and a core, for GJK.
 struct PointAndCore {
   const Vec3d& point;
-  const Convex& solid;
+  const ConvexShape& solid;
 
   [[nodiscard]] SCREE_INLINE double size() const { return solid.bound; }
-  [[nodiscard]] SCREE_INLINE Difference lowest(const Vec3d& normal) const {
+  [[nodiscard]] SCREE_INLINE MinkowskiPoint lowest(const Vec3d& normal) const {
     return {point - core_support(solid, normal), point};
   }
 };
 
 /// The separation of a point from a solid, with the normal pointing out of the solid. Beyond
 /// `reach`, the distance is only a lower bound.
-SCREE_APART Separation point_separation(const Vec3d& point, const Convex& solid, double reach,
-                                        Simplex& simplex) {
+SCREE_NOINLINE Separation point_separation(const Vec3d& point, const ConvexShape& solid,
+                                           double reach, Simplex& simplex) {
   const Vec3d own = solid.axes * (point - solid.centre);
   bool is_exact = true;
   const Proximity near = with_solid(solid.type, [&](auto type) {
@@ -36,8 +36,9 @@ SCREE_APART Separation point_separation(const Vec3d& point, const Convex& solid,
 }
 
 /// The separation of a sphere, as body a, from a solid.
-SCREE_INLINE Separation sphere_separation(const Vec3d& centre, double radius, const Convex& solid,
-                                          double reach, Simplex& simplex) {
+SCREE_INLINE Separation sphere_separation(const Vec3d& centre, double radius,
+                                          const ConvexShape& solid, double reach,
+                                          Simplex& simplex) {
   const Separation found = point_separation(centre, solid, reach + radius, simplex);
   return {found.normal, found.distance - radius, centre - found.normal * radius};
 }

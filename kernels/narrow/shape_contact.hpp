@@ -16,7 +16,7 @@ struct ShapeContact {
   Vec3d normal;  ///< from b towards a
   Vec3d arm_a;   ///< from each centre to its own surface
   Vec3d arm_b;
-  Vec3f swerve;              ///< m: the h² terms of contact/second_order.hpp
+  Vec3f second_order;        ///< m: the h² terms of contact/second_order.hpp
   float reduced_radius = 0;  ///< for the resistance to rolling
   float hertz_radius = 0;    ///< for Hertz's law: see contact/curvature.hpp
   Index feature = 0;         ///< the id of its warm start, or 0 if it has none
@@ -25,8 +25,8 @@ struct ShapeContact {
   Index triangle = no_index;  ///< if b is a mesh: counted from its `Shape::first_face`
   Index part_a = 0;           ///< the part, if that end is a grain
   Index part_b = 0;
-  bool is_spread = false;   ///< whether its two parts touch at several points
-  bool is_flat = false;     ///< whether neither surface is curved; only set with the radii
+  bool is_multi_point = false;  ///< whether its two parts touch at several points
+  bool is_flat = false;         ///< whether neither surface is curved; only set with the radii
   bool is_dropped = false;  ///< whether another contact replaces it; its gap is then out of reach
   bool unused = false;
 

@@ -23,33 +23,33 @@ struct SphereContact {
 /// The motion of a sphere relative to a named body in one step. Neither the sphere's spin nor its
 /// radius changes the speed at which a gap closes along its normal.
 struct SphereApproach {
-  Vec3d arm;     ///< from the body's centre to the sphere's
-  Vec3d travel;  ///< the displacement of the sphere's centre relative to the body
-  double slack;  ///< the sum of both envelopes' margins
-  double reach;  ///< the widest gap that could close
+  Vec3d arm;        ///< from the body's centre to the sphere's
+  Vec3d travel;     ///< the displacement of the sphere's centre relative to the body
+  double envelope;  ///< the sum of both envelopes' margins
+  double reach;     ///< the widest gap that could close
 
   SCREE_INLINE SphereApproach(const Sphere& sphere, const SharedBody& body, const Vec3d& from_body,
                               double step)
       : arm(from_body),
         travel((to_double(sphere.velocity) - body.velocity_at(from_body)) * step),
-        slack(sphere.slack + body.slack),
-        reach(slack + length(travel) + step * length(body.velocity.angular) * sphere.radius) {}
+        envelope(sphere.envelope + body.envelope),
+        reach(envelope + length(travel) + step * length(body.velocity.angular) * sphere.radius) {}
 
   [[nodiscard]] SCREE_INLINE bool may_close(const SeparatingPlane& plane) const {
-    return plane.gap + min(dot(plane.normal, travel), 0.0) <= slack;
+    return plane.gap + min(dot(plane.normal, travel), 0.0) <= envelope;
   }
 };
 
 /// Returns whether the sphere may meet a named solid in this step, and if so sets `contact`.
-SCREE_APART bool find_contact_with_solid(const Rules& rules, const SharedBodies& shared,
-                                         const SharedShape& solid, const Sphere& sphere,
-                                         SphereContact& contact) {
+SCREE_NOINLINE bool find_contact_with_solid(const Rules& rules, const SharedBodies& shared,
+                                            const SharedShape& solid, const Sphere& sphere,
+                                            SphereContact& contact) {
   const SharedBody& body = shared.bodies[solid.body];
   const Vec3d offset = offset_of(rules.periodicity, solid, sphere.centre);
   const SphereApproach approach(sphere, body, solid.pose.position - body.centre - offset,
                                 rules.step);
   if (dot(offset, offset) >
-      square((sphere.radius + solid.shape.bound) * (1 + tie) + approach.reach))
+      square((sphere.radius + solid.shape.bound) * (1 + tie_tolerance) + approach.reach))
     return false;
   const Separation found =
       collide_sphere_and_solid(shared.geometry, {}, sphere.radius, solid.shape, 1,
@@ -87,7 +87,7 @@ SCREE_INLINE void visit_contacts_with_mesh(const Rules& rules, const SharedBodie
               if (!approach.may_close(plane) ||
                   (image > 0 && !rules.periodicity.holds(centre + to_surface)))
                 return;
-              const Index feature = image > 0 ? mixed(found.feature, image) : found.feature;
+              const Index feature = image > 0 ? hash_ids(found.feature, image) : found.feature;
               visit(SphereContact{plane, approach.arm + to_surface, part_feature(feature, 0, 0),
                                   found.triangle});
             });
@@ -121,16 +121,17 @@ SCREE_INLINE void collide_sphere_and_named(const Rules& rules, const SharedBodie
   const Vec3d arm = centre_beside(rules.periodicity, named, sphere) - body.centre;
   const Vec3d velocity = to_double(sphere.velocity) - body.velocity_at(arm);
   const Vec3d path = is_thin(named.shape) ? velocity * rules.step : Vec3d{};
-  collide_on_arrival(path, sphere.radius, true, points, [&](const Vec3d& moved) SCREE_ALWAYS {
-    Sphere there = sphere;
-    there.centre += moved;
-    visit_sphere_contacts(rules, shared, shape, there, [&](const SphereContact& found) {
-      const SeparatingPlane& plane = found.separation;
-      points.add({plane.normal, plane.gap, plane.normal * -sphere.radius,
-                  is_simple(named.shape) ? impulse_feature(found.feature) : found.feature,
-                  found.triangle});
-    });
-  });
+  collide_with_advancement(
+      path, sphere.radius, true, points, [&](const Vec3d& moved) SCREE_INLINE_LAMBDA {
+        Sphere there = sphere;
+        there.centre += moved;
+        visit_sphere_contacts(rules, shared, shape, there, [&](const SphereContact& found) {
+          const SeparatingPlane& plane = found.separation;
+          points.add({plane.normal, plane.gap, plane.normal * -sphere.radius,
+                      is_simple(named.shape) ? impulse_feature(found.feature) : found.feature,
+                      found.triangle});
+        });
+      });
 }
 
 }  // namespace scree

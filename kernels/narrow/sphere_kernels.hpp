@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// Collides two grains without shapes, by the same `flyby` as in a scene of plain spheres.
+/// Collides two grains without shapes, by the same `relative_path` as in a scene of plain spheres.
 struct CollideSphereGrains {
   NarrowInput input;
   BucketPairs bucket;
@@ -17,7 +17,7 @@ struct CollideSphereGrains {
     const Pair ends = input.candidates[pair.candidate].pair;
     const Sphere& a = colliders.spheres[ends.a];
     const SeparatingPlane plane =
-        flyby(a, colliders.spheres[ends.b], colliders.rules.step).separation();
+        relative_path(a, colliders.spheres[ends.b], colliders.rules.step).separation();
     const ContactPoint point{plane.normal, plane.gap, plane.normal * -a.radius, impulse_feature(0)};
     if (!collision_pair(colliders, ends).may_close(point)) return;
     bucket.pool.points[pair.first_point] = point;

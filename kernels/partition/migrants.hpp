@@ -12,13 +12,13 @@ namespace scree {
 /// atomic addition gives a grain both of its offsets.
 struct MigrantCounts {
   Index grains = 0;
-  Index memories = 0;
+  Index cached_impulses = 0;
 
   [[nodiscard]] SCREE_INLINE static MigrantCounts in(std::uint64_t word) {
     return {static_cast<Index>(word >> 32U), static_cast<Index>(word)};
   }
   [[nodiscard]] SCREE_INLINE std::uint64_t word() const {
-    return std::uint64_t{grains} << 32U | memories;
+    return std::uint64_t{grains} << 32U | cached_impulses;
   }
 };
 
@@ -53,8 +53,8 @@ struct ListMigrants {
   Span<const MigrantCounts> firsts;
   Span<std::uint64_t> counts;  ///< must start at zero
   Span<Index> grains;
-  Span<Index> memory_offsets;  ///< of each grain's entries, among those for its rank
-  Span<Index> memories;
+  Span<Index> cache_offsets;  ///< of each grain's entries, among those for its rank
+  Span<Index> cached_impulses;
 
   SCREE_INLINE void operator()(Index i) const {
     const int rank = destinations.of(i);
@@ -63,9 +63,9 @@ struct ListMigrants {
     const MigrantCounts before =
         MigrantCounts::in(atomic_add(counts[rank], MigrantCounts{1, extent.count}.word()));
     grains[firsts[rank].grains + before.grains] = destinations.chosen[i];
-    memory_offsets[firsts[rank].grains + before.grains] = before.memories;
+    cache_offsets[firsts[rank].grains + before.grains] = before.cached_impulses;
     for (Index k = 0; k < extent.count; ++k)
-      memories[firsts[rank].memories + before.memories + k] = extent.first + k;
+      cached_impulses[firsts[rank].cached_impulses + before.cached_impulses + k] = extent.first + k;
   }
 };
 
@@ -81,30 +81,30 @@ struct MigrantParcel {
   Index first = 0;       ///< its first thread
   Index first_unit = 0;  ///< in the buffer
   MigrantCounts counts;
-  MigrantCounts places;   ///< in the sender's lists, or in the receiver's store
-  Index memory_base = 0;  ///< where the sender's cached impulses start, over all rounds
+  MigrantCounts places;  ///< in the sender's lists, or in the receiver's store
+  Index cache_base = 0;  ///< where the sender's cached impulses start, over all rounds
 
   [[nodiscard]] Index units() const {
     const std::size_t bytes =
-        sizeof(Migrant) * counts.grains + sizeof(Remembered) * counts.memories;
+        sizeof(Migrant) * counts.grains + sizeof(CachedImpulse) * counts.cached_impulses;
     return static_cast<Index>((bytes + unit - 1) / unit);
   }
   [[nodiscard]] SCREE_INLINE Migrant* migrants(std::byte* buffer) const {
     return reinterpret_cast<Migrant*>(buffer + unit * first_unit);
   }
-  [[nodiscard]] SCREE_INLINE Remembered* memories(std::byte* buffer) const {
-    return reinterpret_cast<Remembered*>(migrants(buffer) + counts.grains);
+  [[nodiscard]] SCREE_INLINE CachedImpulse* cached_impulses(std::byte* buffer) const {
+    return reinterpret_cast<CachedImpulse*>(migrants(buffer) + counts.grains);
   }
 };
 
 struct PackMigrants {
   Span<const MigrantParcel> parcels;
   Span<const Index> listed_grains;
-  Span<const Index> memory_offsets;
-  Span<const Index> listed_memories;
+  Span<const Index> cache_offsets;
+  Span<const Index> listed_entries;
   Span<const Grain> grains;
   Span<const Extent> extents;
-  Span<const Remembered> memories;
+  Span<const CachedImpulse> cached_impulses;
   std::byte* buffer;
 
   SCREE_INLINE void operator()(Index thread) const {
@@ -113,10 +113,11 @@ struct PackMigrants {
     if (i < parcel.counts.grains) {
       const Index place = parcel.places.grains + i;
       const Index grain = listed_grains[place];
-      parcel.migrants(buffer)[i] = {grains[grain], {memory_offsets[place], extents[grain].count}};
+      parcel.migrants(buffer)[i] = {grains[grain], {cache_offsets[place], extents[grain].count}};
     } else {
       const Index k = i - parcel.counts.grains;
-      parcel.memories(buffer)[k] = memories[listed_memories[parcel.places.memories + k]];
+      parcel.cached_impulses(buffer)[k] =
+          cached_impulses[listed_entries[parcel.places.cached_impulses + k]];
     }
   }
 };
@@ -127,7 +128,7 @@ struct UnpackMigrants {
   Span<Grain> grains;
   Span<Index> rows;
   Span<Extent> extents;
-  Span<Remembered> memories;
+  Span<CachedImpulse> cached_impulses;
 
   SCREE_INLINE void operator()(Index thread) const {
     const MigrantParcel& parcel = run_holding(parcels, thread);
@@ -137,10 +138,10 @@ struct UnpackMigrants {
       const Index place = parcel.places.grains + i;
       grains[place] = migrant.grain;
       rows[place] = no_index;
-      extents[place] = {parcel.memory_base + migrant.extent.first, migrant.extent.count};
+      extents[place] = {parcel.cache_base + migrant.extent.first, migrant.extent.count};
     } else {
       const Index k = i - parcel.counts.grains;
-      memories[parcel.places.memories + k] = parcel.memories(buffer)[k];
+      cached_impulses[parcel.places.cached_impulses + k] = parcel.cached_impulses(buffer)[k];
     }
   }
 };

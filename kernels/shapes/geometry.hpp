@@ -17,7 +17,7 @@ struct GeometryLists {
   List<HullFace> faces;
   List<Index> corners;  ///< the corners of those faces, as indices into `vertices`
   List<Triangle> triangles;
-  List<BvhNode> nodes;
+  List<MeshBvhNode> nodes;
 
   /// Converts the lists to another container type, by calling `change` on each.
   template <template <class> class Other, class Change>

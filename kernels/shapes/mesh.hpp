@@ -6,7 +6,7 @@
 namespace scree {
 
 /// A wall that bends by less than this angle, in radians, counts as smooth.
-inline constexpr double slight_bend = 0.05;
+inline constexpr double smooth_angle = 0.05;
 
 /// A triangle of a mesh. Adjoining coplanar triangles form a *flat* and share its plane, so that
 /// their internal edges cause no contacts. Side 0 is the one to which `normal` points, whatever the
@@ -19,7 +19,7 @@ struct Triangle {
   /// For each side and edge: if the edge is markedly concave there, a vertex of the neighbouring
   /// triangle that rises from it. Otherwise `no_index`.
   Index wings[2][3] = {{no_index, no_index, no_index}, {no_index, no_index, no_index}};
-  float slack = 0;  ///< how far the flat's corners may lie off its plane, by rounding
+  float plane_tolerance = 0;  ///< how far the flat's corners may lie off its plane, by rounding
   /// For each side, bit k is set if edge k is a rim (open edge) or a ridge (convex edge). Only
   /// those can be touched.
   std::uint8_t sharp[2] = {};
@@ -30,7 +30,7 @@ struct Triangle {
 };
 
 /// A node of a mesh's BVH. Nodes are stored depth first, so a traversal needs no stack.
-struct BvhNode {
+struct MeshBvhNode {
   Box box;
   /// A slab that also bounds the triangles, since a box fits slanting slivers badly: `low` ≤
   /// dot(`across`, point) ≤ `high`.

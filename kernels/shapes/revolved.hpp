@@ -39,7 +39,7 @@ SCREE_INLINE BandApproach approach(Span<const ProfilePoint> profile, Index segme
 /// one. A slight rise is ignored, as in a mesh: a grain that met it a step early would be braked by
 /// its own weight.
 SCREE_INLINE bool is_hidden_by(const BandApproach& neighbour, const Vec3d& away) {
-  return dot(neighbour.proximity.normal, away) <= slight_bend * length(away);
+  return dot(neighbour.proximity.normal, away) <= smooth_angle * length(away);
 }
 
 /// Inside a concave corner, a segment whose closest point is that corner is treated as an infinite

@@ -48,7 +48,7 @@ struct Shape {
 };
 
 /// A shape with a pose. Its lengths are multiplied by `scale`, which is 1 for walls.
-struct Placed {
+struct PlacedShape {
   Shape shape;
   Pose pose;
   double scale = 1;
@@ -74,7 +74,7 @@ SCREE_INLINE bool is_solid(const Shape& shape) {
 SCREE_INLINE bool is_compact(const Shape& shape) { return is_solid(shape) || shape.is_free; }
 
 /// The radius of the scaled bounding sphere. It is infinite for a wall.
-SCREE_INLINE double Placed::bound() const {
+SCREE_INLINE double PlacedShape::bound() const {
   return is_compact(shape) ? shape.bound * scale : infinity;
 }
 

@@ -221,7 +221,7 @@ SCREE_INLINE Bundle bundle_of(Eight row, Eight /*high*/) { return row; }
 SCREE_INLINE Eight row_of(Bundle bundle, bool /*is_high*/) { return bundle; }
 
 SCREE_INLINE RowLanes<Floats> to_lanes(const Bundle* rows) {
-  const auto column = [&](int i) SCREE_ALWAYS {
+  const auto column = [&](int i) SCREE_INLINE_LAMBDA {
     return Floats{rows[0][i], rows[1][i], rows[2][i], rows[3][i]};
   };
   return {{column(0), column(1), column(2)}, {column(4), column(5), column(6)}};

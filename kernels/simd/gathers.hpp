@@ -99,9 +99,10 @@ class LoadScatter {
     SCREE_UNROLL
     for (std::size_t i = 0; i < lanes; ++i) {
       const Eight load = row_of(loads[i % bundles], i >= bundles);
-      a.update(sums_, i, [&](Eight sum) SCREE_ALWAYS { return sum + load; });
-      b.update(sums_, i,
-               [&](Eight sum) SCREE_ALWAYS { return plus_signed<EightFloats>(sum, load, mirror); });
+      a.update(sums_, i, [&](Eight sum) SCREE_INLINE_LAMBDA { return sum + load; });
+      b.update(sums_, i, [&](Eight sum) SCREE_INLINE_LAMBDA {
+        return plus_signed<EightFloats>(sum, load, mirror);
+      });
     }
   }
 
@@ -114,9 +115,9 @@ class LoadScatter {
     to_rows(loads.b, on_b);
     SCREE_UNROLL
     for (std::size_t i = 0; i < lanes; ++i) {
-      const auto plus = [&](const Bundle* all) SCREE_ALWAYS {
+      const auto plus = [&](const Bundle* all) SCREE_INLINE_LAMBDA {
         return [load = row_of(all[i % bundles], i >= bundles)](Eight sum)
-                   SCREE_ALWAYS { return sum + load; };
+                   SCREE_INLINE_LAMBDA { return sum + load; };
       };
       a.update(sums_, i, plus(on_a));
       b.update(sums_, i, plus(on_b));
@@ -176,19 +177,19 @@ SCREE_INLINE Floats joined(EightFloats low, EightFloats high) { return bundle_of
 template <Index count>
 SCREE_INLINE auto rounded_geometry(Span<const Sphere> spheres, const EndLanes<Floats>& ends,
                                    Index first, double per_step) {
-  const auto each_field = [](const auto& change, const auto&... all) SCREE_ALWAYS {
+  const auto each_field = [](const auto& change, const auto&... all) SCREE_INLINE_LAMBDA {
     return PairGeometry<decltype(change(all.touching...))>{
         {change(all.offset.x...), change(all.offset.y...), change(all.offset.z...)},
         change(all.touching...),
         change(all.clearance...)};
   };
   if constexpr (count > 4) {
-    return each_field([](auto low, auto high) SCREE_ALWAYS { return joined(low, high); },
+    return each_field([](auto low, auto high) SCREE_INLINE_LAMBDA { return joined(low, high); },
                       rounded_geometry<count / 2>(spheres, ends, first, per_step),
                       rounded_geometry<count / 2>(spheres, ends, first + count / 2, per_step));
   } else {
     return each_field([](FourDoubles value)
-                          SCREE_ALWAYS { return __builtin_convertvector(value, Four); },
+                          SCREE_INLINE_LAMBDA { return __builtin_convertvector(value, Four); },
                       exact_geometry(spheres, ends, first, per_step));
   }
 }
@@ -201,7 +202,7 @@ struct SphereAccess<Floats> {
     static_assert(offsetof(Sphere, velocity) == 32 && offsetof(Sphere, spin) == 48);
     using EightBits = std::uint32_t __attribute__((vector_size(32), may_alias));
     constexpr EightBits signs{1U << 31U, 1U << 31U, 1U << 31U};
-    const auto relative = [&](std::size_t lane) SCREE_ALWAYS -> Eight {
+    const auto relative = [&](std::size_t lane) SCREE_INLINE_LAMBDA -> Eight {
       const auto& a = reinterpret_cast<const Eight&>(spheres[ends.a[lane]].velocity);
       const auto& b = reinterpret_cast<const EightBits&>(spheres[ends.b[lane]].velocity);
       return a + reinterpret_cast<Eight>(b ^ signs);
@@ -216,7 +217,7 @@ struct SphereAccess<Floats> {
   }
 
   SCREE_INLINE static Vec3<Floats> spins(Span<const Sphere> spheres, const Index* rows) {
-    const auto motion = [&](std::size_t lane) SCREE_ALWAYS -> Eight {
+    const auto motion = [&](std::size_t lane) SCREE_INLINE_LAMBDA -> Eight {
       return reinterpret_cast<const Eight&>(spheres[rows[lane]].velocity);
     };
     Bundle all[bundles];

@@ -19,9 +19,9 @@ SCREE_INLINE void run_on(const Kernel kernel, Index first, Index end) {
 }
 
 template <class Work>
-SCREE_INLINE void for_rows_of(Span<const Share> runs, const Work& work) {
+SCREE_INLINE void for_rows_of(Span<const IndexRange> runs, const Work& work) {
   for (Index i = 0; i < runs.size; ++i) {
-    const Share run = runs[i];
+    const IndexRange run = runs[i];
 #pragma GCC unroll 4
     for (std::size_t row = run.first; row < run.last; ++row) work(row);
   }
@@ -30,17 +30,17 @@ SCREE_INLINE void for_rows_of(Span<const Share> runs, const Work& work) {
 SCREE_INLINE void run_on(const ClearSums kernel, Index first, Index end) {
   auto* sums = reinterpret_cast<Eight*>(kernel.sums.data);
   for_rows_of(kernel.runs.part(first, end - first),
-              [&](std::size_t row) SCREE_ALWAYS { sums[row] = Eight{}; });
+              [&](std::size_t row) SCREE_INLINE_LAMBDA { sums[row] = Eight{}; });
 }
 
 SCREE_INLINE void run_on(const FinishSums kernel, Index first, Index end) {
-  const Span<const Share> runs = kernel.runs.part(first, end - first);
+  const Span<const IndexRange> runs = kernel.runs.part(first, end - first);
   if (kernel.masses.inverse_inertias.size > 0) {
-    return for_rows_of(runs, [&](std::size_t row) SCREE_ALWAYS {
+    return for_rows_of(runs, [&](std::size_t row) SCREE_INLINE_LAMBDA {
       // As GrainMasses::response, with a column of the matrix in each vector.
       using Unaligned = float __attribute__((vector_size(16), aligned(4), may_alias));
       const float* matrix = &kernel.masses.inverse_inertias.data[row].x.x;
-      const auto at = [&](int offset) SCREE_ALWAYS -> Four {
+      const auto at = [&](int offset) SCREE_INLINE_LAMBDA -> Four {
         return *reinterpret_cast<const Unaligned*>(matrix + offset);
       };
       auto* halves = reinterpret_cast<Unaligned*>(&kernel.sums.data[row]);
@@ -53,7 +53,7 @@ SCREE_INLINE void run_on(const FinishSums kernel, Index first, Index end) {
   }
   constexpr Eight mobility{1, 1, 1, 0, spin_mobility, spin_mobility, spin_mobility, 0};
   auto* sums = reinterpret_cast<Eight*>(kernel.sums.data);
-  for_rows_of(runs, [&](std::size_t row) SCREE_ALWAYS {
+  for_rows_of(runs, [&](std::size_t row) SCREE_INLINE_LAMBDA {
     sums[row] *= mobility * kernel.masses.inverse_masses.data[row];
   });
 }
@@ -69,24 +69,29 @@ template <class Work>
 }
 
 /// What a specialised sweep loop may assume. Most sweeps only iterate, and have no cohesion.
-enum class Known : std::uint8_t { nothing, rigid, rigid_with_one_point, elastic_with_one_point };
+enum class SweepCase : std::uint8_t {
+  nothing,
+  rigid,
+  rigid_with_one_point,
+  elastic_with_one_point
+};
 
 /// A software pipeline. Each stage is one long chain of dependent instructions, so a round gathers
 /// one pack, improves the one before and scatters the one before that, which the processor can
 /// overlap.
-template <Known known, class Work>
+template <SweepCase sweep_case, class Work>
 [[gnu::flatten, gnu::noinline]] Floats improve_and_scatter(Work work, Span<const Row> rows,
                                                            const LoadScatter scatter, Index first,
                                                            Index end) {
-  if constexpr (known != Known::nothing) {
+  if constexpr (sweep_case != SweepCase::nothing) {
     work.sweep.action = Sweep::Action::iterate;
     work.sweep.keep_trial = false;
     work.sweep.holds_normal = false;
     work.arrays.cohesions = {};
   }
-  if constexpr (known == Known::rigid || known == Known::rigid_with_one_point)
+  if constexpr (sweep_case == SweepCase::rigid || sweep_case == SweepCase::rigid_with_one_point)
     work.arrays.compliances = {};
-  if constexpr (known >= Known::rigid_with_one_point) work.arrays.points = 1;
+  if constexpr (sweep_case >= SweepCase::rigid_with_one_point) work.arrays.points = 1;
   work.arrays.constraints.is_interleaved = true;
   Floats worst{};
   decltype(work.template gather<Floats>(0, rows)) motions[pack_size / lanes];
@@ -96,7 +101,7 @@ template <Known known, class Work>
   for (Index round = 0; round < count + 2; ++round) {
     SCREE_UNROLL
     for (Index batch = 0; batch < pack_size / lanes; ++batch) {
-      const auto slot = [&](Index behind) SCREE_ALWAYS {
+      const auto slot = [&](Index behind) SCREE_INLINE_LAMBDA {
         return (first_pack + round - behind) * pack_size + batch * lanes;
       };
       if (round - 1 < count) work.improve(slot(1), motions[batch], worst);
@@ -116,21 +121,22 @@ SCREE_INLINE Floats improve(const ContactSweep<model, has_levers, has_extras>& w
   const bool is_rigid = work.arrays.compliances.empty();
   const bool has_one_point = work.arrays.points == 1;
   if (is_usual && is_rigid && has_one_point)
-    return improve_and_scatter<Known::rigid_with_one_point>(work, rows, scatter, first, end);
+    return improve_and_scatter<SweepCase::rigid_with_one_point>(work, rows, scatter, first, end);
   if constexpr (has_levers) {
     if (is_usual && is_rigid)
-      return improve_and_scatter<Known::rigid>(work, rows, scatter, first, end);
+      return improve_and_scatter<SweepCase::rigid>(work, rows, scatter, first, end);
   }
   if constexpr (model == FrictionModel::coulomb) {
     if (is_usual && has_one_point)
-      return improve_and_scatter<Known::elastic_with_one_point>(work, rows, scatter, first, end);
+      return improve_and_scatter<SweepCase::elastic_with_one_point>(work, rows, scatter, first,
+                                                                    end);
   }
-  return improve_and_scatter<Known::nothing>(work, rows, scatter, first, end);
+  return improve_and_scatter<SweepCase::nothing>(work, rows, scatter, first, end);
 }
 
 SCREE_INLINE Floats improve(const BondSweep& work, Span<const Row> rows, const LoadScatter& scatter,
                             Index first, Index end) {
-  return improve_and_scatter<Known::nothing>(work, rows, scatter, first, end);
+  return improve_and_scatter<SweepCase::nothing>(work, rows, scatter, first, end);
 }
 
 SCREE_INLINE void run_on(const SweepSlots& kernel, Index first, Index end) {
@@ -170,9 +176,9 @@ SCREE_IN_SIMD(SweepSlots);
 SCREE_IN_SIMD(FinishSums);
 SCREE_IN_SIMD(StoreImpulses);
 SCREE_IN_SIMD(FindLargestLoad);
-SCREE_IN_SIMD(AimCorrection);
+SCREE_IN_SIMD(SetUpCorrection);
 SCREE_IN_SIMD(FindImpacts);
-SCREE_IN_SIMD(FollowKinks);
+SCREE_IN_SIMD(ApplyJumps);
 SCREE_IN_SIMD(FollowCell);
 
 }  // namespace scree

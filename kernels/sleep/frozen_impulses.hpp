@@ -13,10 +13,10 @@ namespace scree {
 
 /// Converts a cache entry between an impulse and a frozen force. The impulse acts for the time
 /// `kick`.
-SCREE_INLINE void set_frozen(Remembered& memory, bool frozen, double kick) {
-  if (is_frozen_feature(memory.feature) == frozen) return;
-  memory.feature = toggled_frozen(memory.feature);
-  memory.impulse = memory.impulse * static_cast<float>(frozen ? 1 / kick : kick);
+SCREE_INLINE void set_frozen(CachedImpulse& cached, bool frozen, double kick) {
+  if (is_frozen_feature(cached.feature) == frozen) return;
+  cached.feature = toggled_frozen(cached.feature);
+  cached.impulse = cached.impulse * static_cast<float>(frozen ? 1 / kick : kick);
 }
 
 /// Wakes grains that leave the run in which they slept, and thaws their cached impulses.
@@ -28,7 +28,7 @@ void freeze_and_thaw(Device& device, const SphereRows& rows, const ListedPairs& 
 
 /// A frozen cache entry of a listed grain.
 struct FrozenImpulse {
-  Remembered memory;
+  CachedImpulse cached;
   Index row = 0;
 };
 
@@ -36,11 +36,11 @@ struct FrozenImpulse {
 Array<FrozenImpulse> frozen_impulses_of(Device& device, const GrainStore& store);
 
 /// Flags the cache entries of a sleeper's contacts with grains that are awake.
-struct FlagLiveMemories {
+struct FlagLiveImpulses {
   Span<const Pair> pairs;
   Span<const Member> members;
   Span<const Extent> extents;
-  Span<const Remembered> memories;
+  Span<const CachedImpulse> cached_impulses;
   Span<const Sphere> spheres;
   Span<std::uint8_t> flags;
 
@@ -55,21 +55,21 @@ struct FlagLiveMemories {
     if (!sleeper.is_owned()) return;
     const Extent extent = extents[sleeper.grain];
     for (Index k = extent.first; k < extent.first + extent.count; ++k) {
-      if (memories[k].other == other) flags[k] = 1;
+      if (cached_impulses[k].other == other) flags[k] = 1;
     }
   }
 };
 
-struct FreezeMemories {
+struct FreezeImpulses {
   double kick;
   Span<const Grain> grains;
   Span<const Extent> extents;
   Span<const std::uint8_t> is_live;
-  Span<Remembered> memories;
+  Span<CachedImpulse> cached_impulses;
 
   SCREE_INLINE void operator()(Index i) const {
     for (Index k = extents[i].first; k < extents[i].first + extents[i].count; ++k)
-      set_frozen(memories[k], grains[i].is_asleep() && is_live[k] == 0, kick);
+      set_frozen(cached_impulses[k], grains[i].is_asleep() && is_live[k] == 0, kick);
   }
 };
 
@@ -77,15 +77,15 @@ struct FreezeMemories {
 struct ListFrozenImpulses {
   Span<const Index> rows;
   Span<const Extent> extents;
-  Span<const Remembered> memories;
+  Span<const CachedImpulse> cached_impulses;
   Span<Index> firsts;
   Span<FrozenImpulse> frozen;
 
   SCREE_INLINE void operator()(Index i) const {
     Index count = 0;
     for (Index k = extents[i].first; k < extents[i].first + extents[i].count; ++k) {
-      if (!is_frozen_feature(memories[k].feature) || rows[i] == no_index) continue;
-      if (frozen.size > 0) frozen[firsts[i] + count] = {memories[k], rows[i]};
+      if (!is_frozen_feature(cached_impulses[k].feature) || rows[i] == no_index) continue;
+      if (frozen.size > 0) frozen[firsts[i] + count] = {cached_impulses[k], rows[i]};
       ++count;
     }
     if (frozen.size == 0) firsts[i] = count;

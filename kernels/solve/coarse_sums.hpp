@@ -32,7 +32,7 @@ struct CoarseSweep {
   template <class Real>
   [[nodiscard]] SCREE_INLINE RowPair<Real> loads(Index slot) const {
     const EndLanes<Real> ends = RowAccess<Real>::ends(arrays.slots, slot);
-    const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+    const auto of_lane = [&](Index lane) SCREE_INLINE_LAMBDA {
       return Single<float>{ends.b[lane] < spheres.size ? 0.0F : 1.0F};
     };
     const Real on_named =
@@ -90,7 +90,7 @@ struct CoarseSweep {
     RowLanes<Real> sum;
     for (Index k = 0; k < arrays.points; ++k) {
       const Index i = arrays.point(slot, k);
-      const Levers<Real> levers = arrays.template levers_of<Real>(i);
+      const LeverArms<Real> levers = arrays.template levers_of<Real>(i);
       const Vec3<Real> d = levers.a * of_a - levers.b * of_b;
       const Vec3<Real> f = arrays.impulses.template get<Real>(i).trial;
       sum.linear += scale(f, d);
@@ -123,12 +123,12 @@ struct ScaleByRows {
   template <class Real = float>
   SCREE_INLINE void operator()(Index slot) const {
     const EndLanes<Real> ends = RowAccess<Real>::ends(arrays.slots, slot);
-    const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+    const auto of_lane = [&](Index lane) SCREE_INLINE_LAMBDA {
       const float of_a = ends.a[lane] < changes.size ? changes[ends.a[lane]] : 0;
       return Single<float>{ends.b[lane] < changes.size ? (of_a + changes[ends.b[lane]]) / 2 : of_a};
     };
     const Real factor = 1 + Lanes<Real>::template collect<Single>(of_lane).value;
-    const auto scale_in = [&](const Packed<Iterate>& iterates, Index i) SCREE_ALWAYS {
+    const auto scale_in = [&](const Packed<Iterate>& iterates, Index i) SCREE_INLINE_LAMBDA {
       const Vec3<Real> scaled = iterates.template get<Real>(i).trial * factor;
       iterates.set(i, Iterate<Real>{scaled, scaled});
     };

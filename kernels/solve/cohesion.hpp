@@ -67,7 +67,8 @@ struct Cohesion {
 
   /// The effective restitution, once the rebound has done `work`. A compression of this impulse and
   /// speed takes the energy `impulse × speed / 2`, of which the restitution e returns e².
-  [[nodiscard]] SCREE_INLINE Real lessened(Real restitution, Real impulse, Real speed) const {
+  [[nodiscard]] SCREE_INLINE Real reduced_restitution(Real restitution, Real impulse,
+                                                      Real speed) const {
     const Real energy = impulse * speed / 2;
     const Real left = square(restitution) * energy - work;
     return work > 0 ? (left > 0 ? root(left / energy) : Real{}) : restitution;

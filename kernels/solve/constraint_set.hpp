@@ -21,7 +21,7 @@ struct SolverInput {
   Method method = Method::accelerated;
   float omega = 1;
   PassSettings passes;
-  Vec3d cell_yield;              ///< see CellServo
+  Vec3d cell_mobility;           ///< see CellServo
   bool has_free_bodies = false;  ///< on this rank
   bool has_sleepers = false;
   Span<const std::uint8_t> layers;
@@ -42,7 +42,7 @@ struct SweepRows {
 struct ZoneRows {
   Span<const Index> candidates;  ///< empty for all rows
   Span<const std::uint8_t> layers;
-  Share wanted;
+  IndexRange wanted;
 
   [[nodiscard]] SCREE_INLINE Index size() const {
     return candidates.size > 0 ? candidates.size : layers.size;
@@ -63,17 +63,17 @@ class ConstraintSet {
   virtual void find_step_lengths(const SolverInput& /*input*/) {}
   /// Applies the velocity jumps of the impacts, if there were any, before the velocity pass.
   /// `of_named` is the change of each named body's velocity, and `named_lags` its lag.
-  virtual void follow(const Kinks& kinks, std::span<const Screw> of_named,
+  virtual void follow(const VelocityJumps& jumps, std::span<const Screw> of_named,
                       std::span<const Screw> named_lags) = 0;
   /// Sets up the position correction from the `rows` of the velocity pass. It raises `is_needed[0]`
   /// if there is anything to correct.
-  virtual void aim_correction(const SolverInput& /*input*/, Span<const Row> /*rows*/,
-                              Span<std::uint32_t> /*is_needed*/) {}
+  virtual void set_up_correction(const SolverInput& /*input*/, Span<const Row> /*rows*/,
+                                 Span<std::uint32_t> /*is_needed*/) {}
   /// Sets the impulses with which the pass begins, or begins again.
   virtual void warm_start(Pass pass) = 0;
 
   /// On a CPU: improves the constraints of some tiles, and adds their loads to the grains' rows.
-  virtual void sweep_tiles(const SweepRows& /*rows*/, Share /*tiles*/, int /*thread*/) {}
+  virtual void sweep_tiles(const SweepRows& /*rows*/, IndexRange /*tiles*/, int /*thread*/) {}
   /// On a GPU: improves the constraints of a zone. A constraint is on the border if it involves any
   /// body other than interior grains and named bodies that are not free.
   virtual void improve(const SweepRows& /*rows*/, Zone /*zone*/) {}

@@ -74,8 +74,8 @@ struct ContactArrays {
   Packed<Iterate> impulses;
   Packed<Single> gaps;  ///< ÷ the step
   // Each of the rest is empty where no contact needs it.
-  Packed<Levers> levers;  ///< empty if both ends are spheres
-  Packed<Turning> turnings;
+  Packed<LeverArms> levers;  ///< empty if both ends are spheres
+  Packed<TurningConstraint> turnings;
   Packed<Iterate> torques;
   Packed<Cohesion> cohesions;
   Packed<Single> restitutions;
@@ -99,9 +99,9 @@ struct ContactArrays {
   }
   /// The lever arms of a point. For two spheres they follow from the normal.
   template <class Real = float>
-  [[nodiscard]] SCREE_INLINE Levers<Real> levers_of(Index i) const {
+  [[nodiscard]] SCREE_INLINE LeverArms<Real> levers_of(Index i) const {
     const Vec3<Real> normal = constraints.template get<Real>(i).normal;
-    return levers.empty() ? Levers<Real>{-normal, normal} : levers.template get<Real>(i);
+    return levers.empty() ? LeverArms<Real>{-normal, normal} : levers.template get<Real>(i);
   }
 
   /// Where a slot's k-th point is. The points of one pack of slots lie in packs that follow each

@@ -77,7 +77,7 @@ struct Sweep {
   float momentum = 0;         ///< negative to smooth
   float unfelt = 0;           ///< the momentum left out of a trial ÷ that included in it
   bool keep_trial = false;    ///< whether the trial becomes the impulse, for smoothing
-  bool is_bare = false;       ///< whether to leave out cohesion, turning and elasticity
+  bool skips_extras = false;  ///< whether to leave out cohesion, turning and elasticity
   bool holds_normal = false;  ///< whether to improve only the friction
 
   [[nodiscard]] SCREE_INLINE bool improves() const {
@@ -89,7 +89,7 @@ struct Sweep {
 
 /// The impulse extrapolated by the full momentum, γ + β Δ, from which a sweep takes its step.
 template <class Real>
-SCREE_INLINE Vec3<Real> carried_on(const Iterate<Real>& iterate, const Sweep& sweep) {
+SCREE_INLINE Vec3<Real> extrapolated(const Iterate<Real>& iterate, const Sweep& sweep) {
   return iterate.trial + (iterate.trial - iterate.impulse) * sweep.unfelt;
 }
 
@@ -178,7 +178,7 @@ SCREE_INLINE void advance(Iterate<Real>& iterate, const Vec3<Real>& impulse, con
 
 /// The lever arms: from each end's centre to the contact, ÷ that end's radius.
 template <class Real>
-struct Levers {
+struct LeverArms {
   Vec3<Real> a;
   Vec3<Real> b;
 
@@ -191,7 +191,7 @@ struct Levers {
 /// Resistance to rolling and spinning. Its velocity is the relative angular velocity × the reduced
 /// radius, and its impulse the torque ÷ that radius, so that they are measured like any other.
 template <class Real>
-struct Turning {
+struct TurningConstraint {
   Vec3<Real> bias;
   Real step;
   Real ratio_a;  ///< the reduced radius ÷ that of each end

@@ -49,7 +49,7 @@ void ContactSet::prepare(const SolverInput& input) {
 
   spheres_ = input.bodies.spheres;
   named_ = input.bodies.named;
-  cell_yield_ = input.cell_yield;
+  cell_mobility_ = input.cell_mobility;
   list_slots(input);
 }
 
@@ -88,18 +88,18 @@ void ContactSet::find_step_lengths(const SolverInput& input) {
   named_selection_.finish(device_, memory_.named_slots);
 }
 
-void ContactSet::follow(const Kinks& kinks, std::span<const Screw> /*of_named*/,
+void ContactSet::follow(const VelocityJumps& jumps, std::span<const Screw> /*of_named*/,
                         std::span<const Screw> /*named_lags*/) {
-  for_each_lane(device_, slot_count(), FollowKinks{kinks, arrays_});
+  for_each_lane(device_, slot_count(), ApplyJumps{jumps, arrays_});
 }
 
-void ContactSet::aim_correction(const SolverInput& input, Span<const Row> rows,
-                                Span<std::uint32_t> is_needed) {
-  for_each_lane(device_, slot_count(), AimCorrection{input.passes, rows, arrays_, is_needed});
+void ContactSet::set_up_correction(const SolverInput& input, Span<const Row> rows,
+                                   Span<std::uint32_t> is_needed) {
+  for_each_lane(device_, slot_count(), SetUpCorrection{input.passes, rows, arrays_, is_needed});
 }
 
 ImpulseWork ContactSet::work(Span<const Member> members, Span<const Row> rows) const {
-  return reduce(device_, slot_count(), SumWork{arrays_, members, rows, spheres_, cell_yield_});
+  return reduce(device_, slot_count(), SumWork{arrays_, members, rows, spheres_, cell_mobility_});
 }
 
 void ContactSet::raise_load(Span<std::uint32_t> largest) const {
@@ -109,7 +109,7 @@ void ContactSet::raise_load(Span<std::uint32_t> largest) const {
 void ContactSet::warm_start(Pass pass) {
   for_each_lane(device_, slot_count(),
                 LoadImpulses{pass == Pass::velocity ? wrenches_.read() : Wrenches<const Vec3f>{},
-                             arrays_for({.is_bare = pass == Pass::correction})});
+                             arrays_for({.skips_extras = pass == Pass::correction})});
 }
 
 void ContactSet::clear_impulses() {
@@ -143,7 +143,7 @@ SpringWork ContactSet::spring_work(Span<const Member> members, Span<const Row> r
 
 ContactArrays ContactSet::arrays_for(const Sweep& sweep) const {
   ContactArrays arrays = arrays_;
-  if (!sweep.is_bare) return arrays;
+  if (!sweep.skips_extras) return arrays;
   arrays.turnings = {};
   arrays.torques = {};
   arrays.cohesions = {};
@@ -155,8 +155,8 @@ SetSweep ContactSet::sweep_of(const SweepRows& rows) const {
   return {arrays_for(rows.sweep), is_central_, spheres_, rows};
 }
 
-void ContactSet::sweep_tiles(const SweepRows& rows, Share tiles, int thread) {
-  const Share slots = memory_.layout.slots_in(tiles);
+void ContactSet::sweep_tiles(const SweepRows& rows, IndexRange tiles, int thread) {
+  const IndexRange slots = memory_.layout.slots_in(tiles);
   if (slots.first == slots.last) return;
   run_batches(SweepSlots{sweep_of(rows), first_waste_row(spheres_.size + named_.size, thread)},
               slots.first, slots.last);
@@ -234,7 +234,7 @@ void SpherePairSet::fill(const SolverInput& input, const ContactArrays& arrays) 
 ContactEnds ManifoldSet::choose() {
   const bool is_each_alone = points_ == of_spheres;
   each_.reset(device(), is_each_alone ? contacts_.pairs.size() : 0);
-  for_each(device(), each_.size(), CountUp{0, each_.write()});
+  for_each(device(), each_.size(), FillSequence{0, each_.write()});
   return adopt({.pairs = contacts_.pairs.read(),
                 .chosen = chosen_.read(),
                 .points = max<Index>(points_, 1),

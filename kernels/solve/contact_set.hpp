@@ -18,8 +18,8 @@ struct SetSweep;
 struct ContactPointRows {
   Pair pair;
   Constraint<float> constraint;
-  Levers<float> levers;
-  Turning<float> turning;
+  LeverArms<float> levers;
+  TurningConstraint<float> turning;
   float cohesion = 0;
   Wrench impulse;
 };
@@ -30,12 +30,12 @@ class ContactSet : public ConstraintSet {
  public:
   void prepare(const SolverInput& input) final;
   void find_step_lengths(const SolverInput& input) final;
-  void follow(const Kinks& kinks, std::span<const Screw> of_named,
+  void follow(const VelocityJumps& jumps, std::span<const Screw> of_named,
               std::span<const Screw> named_lags) override;
-  void aim_correction(const SolverInput& input, Span<const Row> rows,
-                      Span<std::uint32_t> is_needed) override;
+  void set_up_correction(const SolverInput& input, Span<const Row> rows,
+                         Span<std::uint32_t> is_needed) override;
   void warm_start(Pass pass) final;
-  void sweep_tiles(const SweepRows& rows, Share tiles, int thread) final;
+  void sweep_tiles(const SweepRows& rows, IndexRange tiles, int thread) final;
   void improve(const SweepRows& rows, Zone zone) final;
   void sum_on_grains(const SweepRows& rows, const ZoneRows& zone, Span<Row> sums,
                      bool is_last) final;
@@ -107,8 +107,8 @@ class ContactSet : public ConstraintSet {
     PackedArray<Constraint> constraints;
     PackedArray<Iterate> impulses;
     PackedArray<Single> gaps;
-    PackedArray<Levers> levers;
-    PackedArray<Turning> turnings;
+    PackedArray<LeverArms> levers;
+    PackedArray<TurningConstraint> turnings;
     PackedArray<Iterate> torques;
     PackedArray<Cohesion> cohesions;
     PackedArray<Single> restitutions;
@@ -144,7 +144,7 @@ class ContactSet : public ConstraintSet {
   ContactArrays arrays_;
   Span<const Sphere> spheres_;
   Span<const SharedBody> named_;
-  Vec3d cell_yield_;
+  Vec3d cell_mobility_;
 };
 
 /// The contacts between spherical grains that are not bonded.
@@ -203,7 +203,7 @@ struct DescribeContacts {
           arrays.slots.pair(slot),
           contact,
           arrays.levers_of(i),
-          turns ? arrays.turnings.get(i) : Turning<float>{},
+          turns ? arrays.turnings.get(i) : TurningConstraint<float>{},
           arrays.cohesions.empty() ? 0 : arrays.cohesions.get(i).pull,
           {arrays.impulses.get(i).impulse, turns ? arrays.torques.get(i).impulse : Vec3f{}}};
     }

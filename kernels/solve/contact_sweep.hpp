@@ -74,7 +74,7 @@ struct ContactSweep {
   /// Resets each trial to its impulse, in place of `gather` and `improve`.
   template <class Real>
   SCREE_INLINE void settle(Index slot) const {
-    const auto drop = [](const Packed<Iterate>& iterates, Index i) SCREE_ALWAYS {
+    const auto drop = [](const Packed<Iterate>& iterates, Index i) SCREE_INLINE_LAMBDA {
       const Vec3<Real> impulse = iterates.template get<Real>(i).impulse;
       iterates.set(i, Iterate<Real>{impulse, impulse});
     };
@@ -92,7 +92,7 @@ struct ContactSweep {
       for (Index k = 0; k < arrays.points; ++k) {
         const Index i = arrays.point(slot, k);
         const Vec3<Real> impulse = arrays.impulses.template get<Real>(i).trial;
-        const Levers<Real> levers = arrays.levers.template get<Real>(i);
+        const LeverArms<Real> levers = arrays.levers.template get<Real>(i);
         sum.a.linear += impulse;
         sum.a.spin += cross(levers.a, impulse);
         sum.b.spin += cross(impulse, levers.b);
@@ -117,7 +117,7 @@ struct ContactSweep {
   template <class Real>
   SCREE_INLINE void add_torque(Index i, RowPair<Real>& loads) const {
     if (!turns()) return;
-    const Turning<Real> turning = arrays.turnings.template get<Real>(i);
+    const TurningConstraint<Real> turning = arrays.turnings.template get<Real>(i);
     const Vec3<Real> torque = arrays.torques.template get<Real>(i).trial;
     loads.a.spin += torque * turning.ratio_a;
     loads.b.spin = loads.b.spin - torque * turning.ratio_b;
@@ -131,7 +131,7 @@ struct ContactSweep {
   SCREE_INLINE Real improve_impulse(Index i, Vec3<Real> slip, Real& worst) const {
     const Constraint<Real> contact = arrays.constraints.template get<Real>(i);
     Iterate<Real> iterate = arrays.impulses.template get<Real>(i);
-    const Vec3<Real> start = carried_on(iterate, sweep);
+    const Vec3<Real> start = extrapolated(iterate, sweep);
     // Cohesion moves the tip of the cone: the surfaces are pressed together by that much more.
     const bool pulls = has_extras && !arrays.cohesions.empty();
     const Vec3<Real> pull =
@@ -153,9 +153,9 @@ struct ContactSweep {
   template <class Real>
   SCREE_INLINE void improve_torque(Index i, const Vec3<Real>& velocity, Real load,
                                    Real& worst) const {
-    const Turning<Real> turning = arrays.turnings.template get<Real>(i);
+    const TurningConstraint<Real> turning = arrays.turnings.template get<Real>(i);
     Iterate<Real> iterate = arrays.torques.template get<Real>(i);
-    const Vec3<Real> start = carried_on(iterate, sweep);
+    const Vec3<Real> start = extrapolated(iterate, sweep);
     const Vec3<Real> torque =
         turning.improved(start, turning.bias + velocity,
                          arrays.constraints.template get<Real>(i).normal, load, sweep);
@@ -184,7 +184,7 @@ struct NormalSweep {
       const Vec3<Real> normal = arrays.constraints.template get<Real>(i).normal;
       Real turns{};
       if (!arrays.turnings.empty()) {
-        const Turning<Real> turning = arrays.turnings.template get<Real>(i);
+        const TurningConstraint<Real> turning = arrays.turnings.template get<Real>(i);
         turns = turning.rolling + turning.spinning > 0 ? Real{} + 1 : Real{};
       }
       const bool is_first = sweep.action == Sweep::Action::sum_normals;

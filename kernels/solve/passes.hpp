@@ -36,7 +36,7 @@ struct LoadImpulses {
     for (Index k = 0; k < arrays.points; ++k) {
       Vec3<Real> impulse;
       if (from.size > 0) {
-        impulse = Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_ALWAYS {
+        impulse = Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_INLINE_LAMBDA {
           const Index number = arrays.number(slot + lane, k);
           return number == no_index ? Vec3f{} : from[number];
         });
@@ -100,7 +100,7 @@ struct PassSettings {
 
 /// Turns the solved contacts of the velocity pass into those of the position correction. `rows`
 /// holds that pass's increments.
-struct AimCorrection {
+struct SetUpCorrection {
   PassSettings settings;
   Span<const Row> rows;
   ContactArrays arrays;

@@ -14,7 +14,7 @@ class PointMotion {
         levers_{contact.arm_a * (1 / bodies.radius(contact.pair.a)),
                 contact.arm_b * (1 / bodies.radius(contact.pair.b))} {}
 
-  [[nodiscard]] SCREE_INLINE const Levers<double>& levers() const { return levers_; }
+  [[nodiscard]] SCREE_INLINE const LeverArms<double>& levers() const { return levers_; }
 
   /// The relative velocity in the coming step, in free flight.
   [[nodiscard]] SCREE_INLINE Vec3d free_velocity(const Rules& rules) const {
@@ -23,7 +23,7 @@ class PointMotion {
     if (rules.cell.is_on) return of_bodies + rules.cell.rate * branch();
     if (bodies_.is_grain(b)) return of_bodies;
     const Vec3d of_belts = between(bodies_.surface_velocity(a), bodies_.surface_velocity(b));
-    return of_bodies + flattened(of_belts, contact_.normal);
+    return of_bodies + tangential_part(of_belts, contact_.normal);
   }
 
   /// The part of that velocity which external forces have added since the last step.
@@ -53,7 +53,7 @@ class PointMotion {
 
   const SolverBodies& bodies_;
   const ShapeContact& contact_;
-  Levers<double> levers_;
+  LeverArms<double> levers_;
 };
 
 }  // namespace scree

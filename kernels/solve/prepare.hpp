@@ -3,7 +3,7 @@
 
 #include "kernels/contacts/contacts.hpp"
 #include "kernels/solve/contact_arrays.hpp"
-#include "kernels/solve/patch.hpp"
+#include "kernels/solve/manifold_shares.hpp"
 #include "kernels/solve/point_motion.hpp"
 #include "kernels/solve/step_lengths.hpp"
 
@@ -91,7 +91,7 @@ struct Preparation {
   SCREE_INLINE void write_cohesion(Index slot, Index k, const FreeContact<Real>& contact,
                                    const ContactRadii<Real>& radii, Real inverse_mass,
                                    const Vec3<Real>& velocity) const {
-    const auto was_loaded = [&](Index lane) SCREE_ALWAYS {
+    const auto was_loaded = [&](Index lane) SCREE_INLINE_LAMBDA {
       const bool may_have =
           !rules.has_warm_start || !(loads[arrays.number(slot + lane, k)] == Vec3f{});
       return Single<float>{may_have ? 1.0F : 0.0F};
@@ -131,7 +131,7 @@ struct Preparation {
   template <class Real>
   SCREE_INLINE void write_turning(Index i, const Coefficients<Real>& law, Real ratio_a,
                                   Real ratio_b, const RowPair<Real>& spins) const {
-    Turning<Real> turning{{}, Real{}, ratio_a, ratio_b, law.rolling, law.spinning};
+    TurningConstraint<Real> turning{{}, Real{}, ratio_a, ratio_b, law.rolling, law.spinning};
     turning.bias = turning.velocity(spins);
     arrays.turnings.set(i, turning);
   }
@@ -149,7 +149,7 @@ struct PrepareSpherePairs : Preparation {
     const Coefficients<Real> law =
         rules.has_one_grain_material && !(has_sleepers && rules.has_restitution)
             ? alike<Real>(coefficients(ends.a[0], ends.b[0]))
-            : Each::template collect<Coefficients>([&](Index lane) SCREE_ALWAYS {
+            : Each::template collect<Coefficients>([&](Index lane) SCREE_INLINE_LAMBDA {
                 return coefficients(ends.a[lane], ends.b[lane]);
               });
     const Vec3<Real> velocity = pair.velocity + cross(plane.normal, pair.spin);
@@ -160,7 +160,7 @@ struct PrepareSpherePairs : Preparation {
     const Real of_a = radii<Real>(bodies.spheres, ends.a);
     const Real of_b = radii<Real>(bodies.spheres, ends.b);
     if (needs_masses) {
-      const auto of_lane = [&](Index lane) SCREE_ALWAYS {
+      const auto of_lane = [&](Index lane) SCREE_INLINE_LAMBDA {
         const Span<const float> inverses = bodies.masses.inverse_masses;
         return Single<float>{inverses[ends.a[lane]] + inverses[ends.b[lane]]};
       };
@@ -188,7 +188,7 @@ struct PrepareSpherePairs : Preparation {
     Vec3<Real> gain;
     if (rules.cell.is_on) gain = pair.flow(to_float(scaled(rules.cell.gain, rules.step)));
     if (!has_sleepers && bodies.accelerations.size == 0) return gain;
-    return gain + Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_ALWAYS {
+    return gain + Lanes<Real>::template collect<Vec3>([&](Index lane) SCREE_INLINE_LAMBDA {
              return to_float((bodies.acceleration(rules, ends.a[lane]) -
                               bodies.acceleration(rules, ends.b[lane])) *
                              rules.kick);
@@ -206,7 +206,8 @@ struct PrepareSpherePairs : Preparation {
 
 struct PrepareManifolds : Preparation {
   Span<const ShapeContact> contacts;
-  bool swerves;  ///< whether to add `ShapeContact::swerve`; not for impacts, which take no time
+  bool swerves;  ///< whether to add `ShapeContact::second_order`; not for impacts, which take no
+                 ///< time
 
   SCREE_INLINE void operator()(Index slot) const {
     const Pair pair = arrays.slots.pair(slot);
@@ -229,29 +230,30 @@ struct PrepareManifolds : Preparation {
       }
       const ShapeContact& contact = contacts[number];
       const PointMotion motion(bodies, contact);
-      const Levers<double>& levers = motion.levers();
+      const LeverArms<double>& levers = motion.levers();
       const Vec3d velocity = motion.free_velocity(rules);
-      const Vec3d swerve = to_double(contact.swerve) * (swerves ? per_step : 0);
+      const Vec3d second_order = to_double(contact.second_order) * (swerves ? per_step : 0);
       FreeContact<float> free{to_float(contact.normal), static_cast<float>(contact.gap * per_step),
-                              to_float(velocity + swerve), law};
-      if (may_spin && contact.is_spread) {
+                              to_float(velocity + second_order), law};
+      if (may_spin && contact.is_multi_point) {
         free.law.friction *=
-            Patch(bodies, contacts, number)
+            ManifoldShares(bodies, contacts, number)
                 .friction_share(velocity - contact.normal * dot(velocity, contact.normal),
                                 contact.normal * dot(turning, contact.normal), noise);
       }
       write(i, free);
-      arrays.levers.set(i, Levers<float>{to_float(levers.a), to_float(levers.b)});
+      arrays.levers.set(i, LeverArms<float>{to_float(levers.a), to_float(levers.b)});
       if (!arrays.forcings.empty()) {
         const Forcing<float> on_a = forcing(pair.a, contact.normal, levers.a);
         const Forcing<float> on_b = forcing(pair.b, contact.normal, levers.b);
-        const auto swerving = static_cast<float>(dot(contact.normal, swerve));
+        const auto swerving = static_cast<float>(dot(contact.normal, second_order));
         arrays.forcings.set(
             i, Forcing<float>{on_a.excess - on_b.excess + swerving, on_a.gain - on_b.gain});
       }
       // The last step swerved too, the other way as seen from its end.
       if (!arrays.springs.empty() || !arrays.cohesions.empty())
-        write_spring_and_cohesion(slot, k, free, levers, velocity - swerve - motion.gain(rules));
+        write_spring_and_cohesion(slot, k, free, levers,
+                                  velocity - second_order - motion.gain(rules));
       if (arrays.turnings.empty()) continue;
       write_turning(i, law, static_cast<float>(contact.reduced_radius * per_radius_a),
                     static_cast<float>(contact.reduced_radius * per_radius_b),
@@ -265,11 +267,11 @@ struct PrepareManifolds : Preparation {
   }
 
   /// `velocity` is that of the last step.
-  SCREE_APART void write_spring_and_cohesion(Index slot, Index k, FreeContact<float> free,
-                                             const Levers<double>& levers,
-                                             const Vec3d& velocity) const {
+  SCREE_NOINLINE void write_spring_and_cohesion(Index slot, Index k, FreeContact<float> free,
+                                                const LeverArms<double>& levers,
+                                                const Vec3d& velocity) const {
     const Index number = arrays.number(slot, k);
-    const Patch patch(bodies, contacts, number);
+    const ManifoldShares shares(bodies, contacts, number);
     const Pair pair = contacts[number].pair;
     const Vec3f last = to_float(velocity);
     const auto inverse_mass = [&](const Vec3d& shift) {
@@ -277,16 +279,16 @@ struct PrepareManifolds : Preparation {
              mobility(pair.b, levers.b + shift / bodies.radius(pair.b), free.normal);
     };
     if (!arrays.springs.empty()) {
-      const Patch::Spring own = patch.spring();
+      const ManifoldShares::Spring own = shares.spring();
       // The stiffness goes as the root of the radius.
       write_spring(arrays.point(slot, k), free.law,
                    static_cast<float>(contacts[number].hertz_radius * square(own.share)),
                    static_cast<float>(own.points) * inverse_mass(own.shift), last);
     }
     if (arrays.cohesions.empty()) return;
-    const auto radius = static_cast<float>(patch.radius());
-    free.law.cohesion *= patch.cohesion_share(cohesion_range_of(free.law.cohesion_range, radius));
-    if (rules.has_liquid) free.law.tension *= patch.cohesion_share(free.law.rupture_distance);
+    const auto radius = static_cast<float>(shares.radius());
+    free.law.cohesion *= shares.cohesion_share(cohesion_range_of(free.law.cohesion_range, radius));
+    if (rules.has_liquid) free.law.tension *= shares.cohesion_share(free.law.rupture_distance);
     write_cohesion(slot, k, free, {radius, contacts[number].hertz_radius}, inverse_mass({}), last);
   }
 
@@ -311,8 +313,8 @@ struct PrepareManifolds : Preparation {
     if (!arrays.springs.empty()) arrays.springs.set(i, Spring<float>{});
     if (!arrays.cohesions.empty()) arrays.cohesions.set(i, Cohesion<float>{});
     write(i, FreeContact<float>{});
-    arrays.levers.set(i, Levers<float>{});
-    if (!arrays.turnings.empty()) arrays.turnings.set(i, Turning<float>{});
+    arrays.levers.set(i, LeverArms<float>{});
+    if (!arrays.turnings.empty()) arrays.turnings.set(i, TurningConstraint<float>{});
   }
 };
 

@@ -90,7 +90,7 @@ void SweepSchedule::improve_interior(Batch batch, std::size_t k) {
   if (!is_tiled()) {
     if (!is_split_) return;
     improve(rows, Zone::interior);
-    return border_improved_.hold_stream();
+    return border_improved_.make_stream_wait();
   }
   on_threads(tiling_.interior_threads(), [&](int thread) {
     if (k == 0) return run_wavefront(batch, thread);
@@ -142,8 +142,8 @@ void SweepSchedule::on_threads(int count, const Work& work) {
 
 /// Clears the sums of the tiles' rows, and sweeps all sets but the last. Unless the tiles are a
 /// whole part, those sets must join these rows to no other grain.
-void SweepSchedule::open(const SweepRows& rows, Share tiles, int thread) {
-  const Span<const Share> own = tiling_.rows_in(tiles);
+void SweepSchedule::open(const SweepRows& rows, IndexRange tiles, int thread) {
+  const Span<const IndexRange> own = tiling_.rows_in(tiles);
   run_batches(ClearSums{own, rows.after}, 0, own.size);
   for (std::size_t i = 0; i + 1 < sets_.size(); ++i) {
     if (ends_[i].chosen.size > 0) sets_[i]->sweep_tiles(rows, tiles, thread);
@@ -152,9 +152,9 @@ void SweepSchedule::open(const SweepRows& rows, Share tiles, int thread) {
 
 /// Sweeps the pairs of spheres, and turns the sums into velocities. The pairs add to the next `lag`
 /// tiles, and may read as many earlier ones.
-void SweepSchedule::close(const SweepRows& rows, Share tiles, int thread) {
+void SweepSchedule::close(const SweepRows& rows, IndexRange tiles, int thread) {
   sets_.back()->sweep_tiles(rows, tiles, thread);
-  const Span<const Share> own = tiling_.rows_in(tiles);
+  const Span<const IndexRange> own = tiling_.rows_in(tiles);
   if (rows.sweep.has_impulses()) run_batches(FinishSums{own, rows.masses, rows.after}, 0, own.size);
 }
 
@@ -171,7 +171,7 @@ void SweepSchedule::run_wavefront(Batch batch, int thread) {
       const Index ahead = tick - k * spacing;
       for (int layer = static_cast<int>(k) + 1; layer <= tiling_.depth(); ++layer) {
         const auto tile = [&, first = tiling_.part(thread, layer).first_tile](Index number) {
-          return Share{first + number, first + number + 1};
+          return IndexRange{first + number, first + number + 1};
         };
         if (ahead < tiles) open(rows, tile(ahead), thread);
         if (ahead >= lag && ahead - lag < tiles) close(rows, tile(ahead - lag), thread);

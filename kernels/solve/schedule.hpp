@@ -66,8 +66,8 @@ class SweepSchedule {
   void sum_on_grains(const SweepRows& rows, Zone zone);
   template <class Work>
   void on_threads(int count, const Work& work);
-  void open(const SweepRows& rows, Share tiles, int thread);
-  void close(const SweepRows& rows, Share tiles, int thread);
+  void open(const SweepRows& rows, IndexRange tiles, int thread);
+  void close(const SweepRows& rows, IndexRange tiles, int thread);
   void run_wavefront(Batch batch, int thread);
 
   Device& device_;

@@ -8,7 +8,7 @@ namespace {
 /// Calls `place(tile, Pair, SlotSource)` for each slot that a share of the contacts needs.
 template <class Place>
 void deal_to_tiles(const ContactEnds contacts, const Tiling::Map tiles, Index border_tiles,
-                   Share share, const Place& place) {
+                   IndexRange share, const Place& place) {
   constexpr Index foreign_a = SlotSource::foreign_a;
   constexpr Index foreign_b = SlotSource::foreign_b;
   for (Index i = share.first; i < share.last; ++i) {
@@ -46,7 +46,7 @@ void SlotLayout::lay_out(Device& device, const ContactEnds& contacts, const Tili
   const Index tiles = tiling.tile_count();
   const std::size_t stride = tiles + pack_size;  // no two threads count in one cache line
   cursors_.assign(stride * device.threads().size(), 0);
-  in_shares(device, contacts.chosen.size, [&](int thread, Share share) {
+  for_each_range(device, contacts.chosen.size, [&](int thread, IndexRange share) {
     Index* counts = &cursors_[stride * thread];
     if (tiles == 1) {
       counts[0] = share.last - share.first;
@@ -66,12 +66,12 @@ void SlotLayout::lay_out(Device& device, const ContactEnds& contacts, const Tili
   make_slots(device, first_slots_.back());
   const Packed<Ends, Index> ends = slots_.ends;
   const Span<SlotSource> sources = sources_.write();
-  in_shares(device, contacts.chosen.size, [&](int thread, Share share) {
+  for_each_range(device, contacts.chosen.size, [&](int thread, IndexRange share) {
     Index* next = &cursors_[stride * thread];
     // Most contacts go where the last one went, so that tile's cursor is kept at hand.
     Index last_tile = 0;
     Index slot = next[0];
-    const auto place = [&](Index tile, Pair pair, SlotSource source) SCREE_ALWAYS {
+    const auto place = [&](Index tile, Pair pair, SlotSource source) SCREE_INLINE_LAMBDA {
       if (tile != last_tile) {
         next[std::exchange(last_tile, tile)] = slot;
         slot = next[tile];

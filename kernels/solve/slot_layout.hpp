@@ -26,7 +26,7 @@ class SlotLayout {
 
   [[nodiscard]] const Slots& slots() const { return slots_; }
   [[nodiscard]] Index size() const { return sources_.size(); }
-  [[nodiscard]] Share slots_in(Share tiles) const {
+  [[nodiscard]] IndexRange slots_in(IndexRange tiles) const {
     return {first_slots_[tiles.first], first_slots_[tiles.last]};
   }
   [[nodiscard]] Incidence incidence() const { return {first_ends_.read(), ends_by_row_.read()}; }

@@ -76,15 +76,16 @@ struct FindCompliances {
 
 /// The work and energy of the elastic contacts in a pass. The sums are in fixed point.
 struct SpringWork {
-  std::uint64_t work = 0;     ///< of their normal impulses, as far as the step does not resolve it
-  std::uint64_t traffic = 0;  ///< the sum of the absolute values of the same terms
-  std::uint64_t energy = 0;   ///< the elastic energy that they store
-  float liveliest = 0;  ///< the most energy of vibration in one contact that the step resolves
+  std::uint64_t work = 0;  ///< of their normal impulses, as far as the step does not resolve it
+  std::uint64_t absolute_work = 0;  ///< the sum of the absolute values of the same terms
+  std::uint64_t energy = 0;         ///< the elastic energy that they store
+  float largest_vibration =
+      0;  ///< the most energy of vibration in one contact that the step resolves
 };
 
 SCREE_INLINE SpringWork combine(const SpringWork& a, const SpringWork& b) {
-  return {a.work + b.work, a.traffic + b.traffic, a.energy + b.energy,
-          max(a.liveliest, b.liveliest)};
+  return {a.work + b.work, a.absolute_work + b.absolute_work, a.energy + b.energy,
+          max(a.largest_vibration, b.largest_vibration)};
 }
 
 struct SumSpringWork {
@@ -120,11 +121,11 @@ struct SumSpringWork {
           force * parting * min(20 * spring.phase_squared, 1.0F) -
           4 * spring.explicit_share() * spring.stiffness * square(unfelt) * root(unfelt);
       sum.work += fixed(work);
-      sum.traffic += fixed(std::fabs(work));
+      sum.absolute_work += fixed(std::fabs(work));
       sum.energy += fixed(0.4 * force * spring.overlap);
       if (force > 0 && gap < 0 && spring.phase_squared < 3)
-        sum.liveliest =
-            max(vibration(spring, dot(spring.velocity, contact.normal), solved), sum.liveliest);
+        sum.largest_vibration = max(vibration(spring, dot(spring.velocity, contact.normal), solved),
+                                    sum.largest_vibration);
     }
     return sum;
   }

@@ -25,10 +25,10 @@ struct DelassusBlock {
   /// One end's contribution to the block.
   SCREE_INLINE static DelassusBlock of(const InverseMass<Real>& mass, const Vec3<Real>& lever,
                                        const Vec3<Vec3<Real>>& axes) {
-    const auto row = [&](const Vec3<Real>& axis) SCREE_ALWAYS {
+    const auto row = [&](const Vec3<Real>& axis) SCREE_INLINE_LAMBDA {
       return RowLanes<Real>{axis, cross(lever, axis)};
     };
-    const auto entry = [&](const RowLanes<Real>& p, const RowLanes<Real>& q) SCREE_ALWAYS {
+    const auto entry = [&](const RowLanes<Real>& p, const RowLanes<Real>& q) SCREE_INLINE_LAMBDA {
       return dot(p.linear, scale(mass.linear, q.linear)) + dot(p.spin, mass.spin_from(q.spin));
     };
     const RowLanes<Real> x = row(axes.x);
@@ -99,7 +99,7 @@ struct FindStepLengths {
   template <class Real>
   SCREE_INLINE void set_turning_step(Index i, const SplitMass<Real>& a,
                                      const SplitMass<Real>& b) const {
-    Turning<Real> turning = arrays.turnings.template get<Real>(i);
+    TurningConstraint<Real> turning = arrays.turnings.template get<Real>(i);
     const Real of_a = a.inverse_mass * square(turning.ratio_a);
     const Real of_b = b.inverse_mass * square(turning.ratio_b);
     turning.step = step_of(a.factor * of_a + b.factor * of_b, of_a + of_b, of_a + of_b);
@@ -108,8 +108,8 @@ struct FindStepLengths {
 
   template <class Real>
   SCREE_INLINE void for_spheres(Index slot, const EndLanes<Real>& ends) const {
-    const auto masses = [&](const Index* rows) SCREE_ALWAYS {
-      return Lanes<Real>::template collect<SplitMass>([&](Index lane) SCREE_ALWAYS {
+    const auto masses = [&](const Index* rows) SCREE_INLINE_LAMBDA {
+      return Lanes<Real>::template collect<SplitMass>([&](Index lane) SCREE_INLINE_LAMBDA {
         return SplitMass<float>{bodies.masses.inverse_masses[rows[lane]],
                                 bodies.splitting_factors[rows[lane]]};
       });
@@ -136,8 +136,8 @@ struct FindStepLengths {
 
   template <class Real>
   SCREE_INLINE void for_manifold(Index slot, const EndLanes<Real>& ends) const {
-    const auto masses = [&](const Index* rows) SCREE_ALWAYS {
-      return Lanes<Real>::template collect<End>([&](Index lane) SCREE_ALWAYS {
+    const auto masses = [&](const Index* rows) SCREE_INLINE_LAMBDA {
+      return Lanes<Real>::template collect<End>([&](Index lane) SCREE_INLINE_LAMBDA {
         return End<float>{bodies.inverse_mass(rows[lane]), bodies.splitting_factor(rows[lane])};
       });
     };
@@ -146,7 +146,7 @@ struct FindStepLengths {
     const End<Real> b = masses(ends.b);
     for (Index k = 0; k < arrays.points; ++k) {
       const Index i = arrays.point(slot, k);
-      const Levers<Real> levers = arrays.levers.template get<Real>(i);
+      const LeverArms<Real> levers = arrays.levers.template get<Real>(i);
       const Vec3<Vec3<Real>> axes = axes_about(arrays.constraints.template get<Real>(i).normal);
       const Block of_a = Block::of(a.mass, levers.a, axes);
       const Block of_b = Block::of(b.mass, levers.b, axes);

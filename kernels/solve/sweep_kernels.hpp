@@ -52,12 +52,12 @@ inline Index first_waste_row(Index bodies, int thread) {
 }
 
 struct ClearSums {
-  Span<const Share> runs;
+  Span<const IndexRange> runs;
   Span<Row> sums;
 };
 
 struct FinishSums {
-  Span<const Share> runs;
+  Span<const IndexRange> runs;
   GrainMasses masses;
   Span<Row> sums;
 };

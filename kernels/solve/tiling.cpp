@@ -70,14 +70,14 @@ void Tiling::make_parts(Span<std::uint8_t> layers, std::uint8_t last_on_border, 
     parts_.push_back(part);
   };
   part_of_.assign(layers.size, no_part);
-  for (const Share& share : border_shares_) {
+  for (const IndexRange& share : border_shares_) {
     const auto part = static_cast<std::uint16_t>(parts_.size());
     for (Index row = share.first; row < share.last; ++row)
       part_of_[row] = layers[row] <= last_on_border ? part : no_part;
     add_part({});
   }
   const Map tiles = map();
-  for (const Share& share : interior_shares_) {
+  for (const IndexRange& share : interior_shares_) {
     const auto join = [&](Index row) {
       if (layers[row] != Layer::border && layers[row] != Layer::none)
         part_of_[row] = static_cast<std::uint16_t>(parts_.size() + layers[row] - 1);
@@ -127,7 +127,7 @@ bool Tiling::deepen(Device& device, Span<std::uint8_t> layers, const RowOrder& o
   sorted_count_ = order.sorted_count();
   if (!fit_to_cache(device, layers.size, pairs)) return false;
   homes_.resize(layers.size - sorted_count_);
-  in_shares(device, layers.size - sorted_count_, [&](int /*thread*/, Share share) {
+  for_each_range(device, layers.size - sorted_count_, [&](int /*thread*/, IndexRange share) {
     for (Index i = share.first; i < share.last; ++i) homes_[i] = order.home_of(sorted_count_ + i);
   });
   share_out(threads, layers, sets, 0, 1, shift_, interior_shares_);
@@ -159,7 +159,7 @@ bool Tiling::deepen(Device& device, Span<std::uint8_t> layers, const RowOrder& o
 
 Index Tiling::hold_back() {
   Index count = 0;
-  for (const Share& share : interior_shares_) {
+  for (const IndexRange& share : interior_shares_) {
     const Index end = share.first + (share.last - share.first) / 4;
     for (Index row = share.first; row < end; ++row) {
       if (distances_[row] != depth_) continue;
@@ -175,7 +175,7 @@ void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
   const Map tiles = map();
   const Index first_unsorted = first_from(pairs, sorted_count_);
   // Visits the contacts whose end a is at home in `rows`.
-  const auto walk = [&](Share rows, bool is_forwards, const auto& visit) {
+  const auto walk = [&](IndexRange rows, bool is_forwards, const auto& visit) {
     const Index first = min(first_from(pairs, rows.first), first_unsorted);
     const Index last = min(first_from(pairs, rows.last), first_unsorted);
     for (Index i = first; i < last; ++i) visit(pairs[is_forwards ? i : first + last - 1 - i]);
@@ -188,7 +188,7 @@ void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
       if (thread < std::ssize(interior_shares_)) work(interior_shares_[thread]);
     });
   };
-  in_each_share([&](Share rows) {
+  in_each_share([&](IndexRange rows) {
     walk(rows, true, [&](Pair pair) {
       const Index a = tiles.home_of(pair.a);
       const Index b = tiles.home_of(pair.b);
@@ -198,7 +198,7 @@ void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
     });
   });
   // Only the ends of contacts within one share can still change.
-  in_each_share([&](Share rows) {
+  in_each_share([&](IndexRange rows) {
     bool has_changed = depth_ > 1;
     for (bool is_forwards = true; std::exchange(has_changed, false); is_forwards = !is_forwards) {
       walk(rows, is_forwards,
@@ -209,7 +209,7 @@ void Tiling::measure_distances(Device& device, Span<std::uint8_t> layers,
 
 void Tiling::share_out(int threads, Span<const std::uint8_t> layers,
                        std::span<const ContactEnds> sets, std::uint8_t low, std::uint8_t high,
-                       Index shift, std::vector<Share>& shares) {
+                       Index shift, std::vector<IndexRange>& shares) {
   // With less work, a thread is not worth waking, nor its cut contacts worth copying.
   constexpr std::uint64_t least_work = 4000;
   shares.assign(1, {0, layers.size});
@@ -250,16 +250,16 @@ void Tiling::list_rows() {
       const Index last =
           row < sorted_count_ ? min(min(count, sorted_count_) - 1, row | within_tile) : row;
       for (end = row + 1; end <= last && tiles.parts_of_rows[end] == part;) ++end;
-      if (part != no_part) work(tiles.tile_in(part, row), Share{row, end});
+      if (part != no_part) work(tiles.tile_in(part, row), IndexRange{row, end});
     }
   };
   // A counting sort. Counts are stored at tile + 2 and cursors at tile + 1, so that each cursor
   // ends as the start of the next tile.
   first_runs_.assign(tile_count() + 2, 0);
-  for_each_run([&](Index tile, Share /*run*/) { ++first_runs_[tile + 2]; });
+  for_each_run([&](Index tile, IndexRange /*run*/) { ++first_runs_[tile + 2]; });
   std::partial_sum(first_runs_.begin(), first_runs_.end(), first_runs_.begin());
   runs_.resize(first_runs_.back());
-  for_each_run([&](Index tile, Share run) { runs_[first_runs_[tile + 1]++] = run; });
+  for_each_run([&](Index tile, IndexRange run) { runs_[first_runs_[tile + 1]++] = run; });
 }
 
 }  // namespace scree

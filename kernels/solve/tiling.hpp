@@ -35,7 +35,7 @@ class Tiling {
     Index first_row = 0;  ///< of its first tile
     Index shift = 31;     ///< a tile spans 2^shift rows
 
-    [[nodiscard]] Share tiles() const { return {first_tile, first_tile + tile_count}; }
+    [[nodiscard]] IndexRange tiles() const { return {first_tile, first_tile + tile_count}; }
   };
 
   static constexpr std::uint16_t no_part = 0xffff;
@@ -83,7 +83,7 @@ class Tiling {
   }
 
   /// The rows of these tiles, in consecutive runs.
-  [[nodiscard]] Span<const Share> rows_in(Share tiles) const {
+  [[nodiscard]] Span<const IndexRange> rows_in(IndexRange tiles) const {
     return host_span(runs_).part(first_runs_[tiles.first],
                                  first_runs_[tiles.last] - first_runs_[tiles.first]);
   }
@@ -100,7 +100,7 @@ class Tiling {
   void measure_distances(Device& device, Span<std::uint8_t> layers, const ContactEnds& pairs) const;
   /// Divides the rows of the layers `low` to `high` among threads, at multiples of 2^`shift`.
   void share_out(int threads, Span<const std::uint8_t> layers, std::span<const ContactEnds> sets,
-                 std::uint8_t low, std::uint8_t high, Index shift, std::vector<Share>& shares);
+                 std::uint8_t low, std::uint8_t high, Index shift, std::vector<IndexRange>& shares);
   void make_parts(Span<std::uint8_t> layers, std::uint8_t last_on_border, bool is_deep);
   void list_rows();
 
@@ -112,11 +112,11 @@ class Tiling {
   Index shift_ = 0;  ///< of the parts that are cut
   Index sorted_count_ = no_index;
   std::vector<Index> homes_;
-  std::vector<Share> border_shares_;
-  std::vector<Share> interior_shares_;
+  std::vector<IndexRange> border_shares_;
+  std::vector<IndexRange> interior_shares_;
   std::vector<Part> parts_;  ///< the border's, and then each thread's interior layers
   std::vector<std::uint16_t> part_of_;
-  std::vector<Share> runs_;              ///< tile by tile
+  std::vector<IndexRange> runs_;         ///< tile by tile
   std::vector<Index> first_runs_;        ///< of each tile, in that list
   std::vector<Index> samples_;           ///< scratch
   std::vector<std::uint8_t> distances_;  ///< scratch

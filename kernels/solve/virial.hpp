@@ -146,13 +146,13 @@ struct AddVirials {
 /// The stress controller: how the virial changes the rates of extension from those planned for the
 /// step.
 struct CellServo {
-  Vec3d yield;      ///< the change for a unit of virial; 0 along an axis with a prescribed rate
+  Vec3d mobility;   ///< the change for a unit of virial; 0 along an axis with a prescribed rate
   Vec3d untouched;  ///< the change if no contact acted
   Vec3d least;
   Vec3d most;
 
   [[nodiscard]] SCREE_INLINE Vec3f response(const Vec3d& virial) const {
-    return to_float(lowest(highest(untouched + scale(yield, virial), least), most));
+    return to_float(lowest(highest(untouched + scale(mobility, virial), least), most));
   }
 };
 

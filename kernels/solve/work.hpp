@@ -42,7 +42,7 @@ struct SumWork {
   Span<const Member> members;
   Span<const Row> rows;
   Span<const Sphere> spheres;
-  Vec3d cell_yield;  ///< a cell that holds a stress takes up energy too
+  Vec3d cell_mobility;  ///< a cell that holds a stress takes up energy too
 
   SCREE_INLINE ImpulseWork operator()(Index slot) const {
     if (!arrays.slots.is_first_copy(members, slot)) return {};
@@ -57,14 +57,14 @@ struct SumWork {
       const Index i = arrays.point(slot, k);
       const Constraint<float> contact = arrays.constraints.get(i);
       add(arrays.impulses.get(i).impulse, contact.bias, arrays.velocity(i, contact.normal, ends));
-      if (!(cell_yield == Vec3d{})) {
+      if (!(cell_mobility == Vec3d{})) {
         const auto [a, b] = arrays.slots.pair(slot);
         const Vec3d virial =
             scale(to_double(arrays.impulses.get(i).impulse), spheres[a].centre - spheres[b].centre);
-        quadratic += dot(virial, scale(virial, cell_yield));
+        quadratic += dot(virial, scale(virial, cell_mobility));
       }
       if (arrays.turnings.empty()) continue;
-      const Turning<float> turning = arrays.turnings.get(i);
+      const TurningConstraint<float> turning = arrays.turnings.get(i);
       add(arrays.torques.get(i).impulse, turning.bias, turning.velocity(ends));
     }
     return {SignedSum::of(linear), SignedSum::of(quadratic)};

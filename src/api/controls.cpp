@@ -42,7 +42,7 @@ void Controls::set_torque(const std::string& body, const api::Vector& torque) {
 
 void Controls::set_load(const std::string& body, const char* key,
                         std::array<Formula, 3> BodyTable::*load, const api::Vector& values) {
-  BodyTable& table = scene_.bodies[place_of(body, scene_.bodies, "body")];
+  BodyTable& table = scene_.bodies[index_of_table(body, scene_.bodies, "body")];
   const std::string place = fmt::format("body.{}.{}", body, key);
   for (const double value : values) require_finite(place, value);
   if (!is_free(table))
@@ -51,7 +51,7 @@ void Controls::set_load(const std::string& body, const char* key,
 }
 
 void Controls::set_surface_velocity(const std::string& body, const api::Vector& velocity) {
-  BodyTable& table = scene_.bodies[place_of(body, scene_.bodies, "body")];
+  BodyTable& table = scene_.bodies[index_of_table(body, scene_.bodies, "body")];
   const std::string place = fmt::format("body.{}.surface_velocity", body);
   for (const double value : velocity) require_finite(place, value);
   for (int axis = 0; axis < 3; ++axis) replace(table.surface.velocity[axis], velocity[axis], place);
@@ -82,7 +82,7 @@ void Controls::set_grain_forces(const std::vector<std::uint64_t>& ids,
 }
 
 void Controls::set_motor(const std::string& joint, const api::MotorSetting& setting) {
-  const std::size_t number = place_of(joint, scene_.joints, "joint");
+  const std::size_t number = index_of_table(joint, scene_.joints, "joint");
   const Index coordinate = setting.second ? 1 : 0;
   std::optional<Motor>& motor = scene_.joints[number].drives[coordinate].motor;
   const std::string key = fmt::format("joint.{}.{}motor", joint, setting.second ? "second." : "");
@@ -115,7 +115,7 @@ void Controls::set_motor(const std::string& joint, const api::MotorSetting& sett
 }
 
 void Controls::set_motion(const std::string& body, const api::MotionSetting& setting) {
-  std::optional<Motion>& motion = scene_.bodies[place_of(body, scene_.bodies, "body")].motion;
+  std::optional<Motion>& motion = scene_.bodies[index_of_table(body, scene_.bodies, "body")].motion;
   const std::string table = fmt::format("body.{}.motion", body);
   if (!motion)
     throw InputError(table, "the body is free; push it with a force, or give it a motion");
@@ -141,7 +141,7 @@ void Controls::set_motion(const std::string& body, const api::MotionSetting& set
 void Controls::set_active(const std::string& key, bool active) {
   const auto set_among = [&](auto& tables, const std::string& kind) {
     if (!key.starts_with(kind + '.')) return false;
-    const std::size_t number = place_of(key.substr(kind.size() + 1), tables, kind.c_str());
+    const std::size_t number = index_of_table(key.substr(kind.size() + 1), tables, kind.c_str());
     replace(tables[number].active, active ? 1 : 0, key);
     return true;
   };

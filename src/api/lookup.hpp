@@ -13,7 +13,8 @@ namespace scree {
 /// The index of the table called `name`. `kind`, such as "body", is for the InputError that is
 /// thrown if there is none.
 template <class Table>
-std::size_t place_of(const std::string& name, const std::vector<Table>& tables, const char* kind) {
+std::size_t index_of_table(const std::string& name, const std::vector<Table>& tables,
+                           const char* kind) {
   const auto found = std::ranges::find(tables, name, &Table::name);
   if (found != tables.end()) return found - tables.begin();
   Words names;

@@ -3,7 +3,7 @@
 #include <limits>
 #include <scree/simulation.hpp>
 
-#include "comm/own_ranks.hpp"
+#include "comm/library_communicator.hpp"
 #include "src/api/controls.hpp"
 #include "src/api/lookup.hpp"
 #include "src/api/public_errors.hpp"
@@ -16,9 +16,10 @@
 namespace scree::api {
 
 struct Simulation::Engine {
-  Engine(const Scene& described, const Settings& settings, std::shared_ptr<OwnRanks> taken)
-      : own_ranks(std::move(taken)),
-        ranks(own_ranks->get()),
+  Engine(const Scene& described, const Settings& settings,
+         std::shared_ptr<LibraryCommunicator> taken)
+      : library_communicator(std::move(taken)),
+        ranks(library_communicator->get()),
         run([&] { return parse_scene(described.text_, described.file_, described.changes_); },
             {settings.device, settings.threads, settings.transport},
             {settings.out.empty() ? "" : std::filesystem::absolute(settings.out),
@@ -59,7 +60,7 @@ struct Simulation::Engine {
     return share == Share::all ? ranks : Communicator{};
   }
 
-  std::shared_ptr<OwnRanks> own_ranks;
+  std::shared_ptr<LibraryCommunicator> library_communicator;
   Communicator ranks;
   Run run;
   const scree::Scene& scene;
@@ -85,8 +86,8 @@ Simulation::Simulation(const Scene& scene, const Settings& settings) {
     throw InputError(fmt::format("threads: {} must be from 1 to {}, or 0 for this rank's share",
                                  settings.threads, most_threads));
   }
-  const auto ranks =
-      with_public_errors([&] { return std::make_shared<OwnRanks>(settings.communicator); });
+  const auto ranks = with_public_errors(
+      [&] { return std::make_shared<LibraryCommunicator>(settings.communicator); });
   engine_ =
       on_all_ranks(ranks->get(), [&] { return std::make_unique<Engine>(scene, settings, ranks); });
 }
@@ -174,7 +175,7 @@ std::vector<ContactState> Simulation::contacts(Share share) const {
 
 BodyState Simulation::body(const std::string& name) const {
   const std::size_t number =
-      with_public_errors([&] { return place_of(name, engine().scene.bodies, "body"); });
+      with_public_errors([&] { return index_of_table(name, engine().scene.bodies, "body"); });
   const StepReport& report = engine().simulation.report();
   BodyState state = state_of(report.named.at(number));
   if (!report.wear_volumes.empty()) state.wear_volume = report.wear_volumes[number];
@@ -183,27 +184,27 @@ BodyState Simulation::body(const std::string& name) const {
 
 JointState Simulation::joint(const std::string& name) const {
   const std::size_t number =
-      with_public_errors([&] { return place_of(name, engine().scene.joints, "joint"); });
+      with_public_errors([&] { return index_of_table(name, engine().scene.joints, "joint"); });
   return state_of(engine().simulation.report().joints.at(number));
 }
 
 SinkState Simulation::sink(const std::string& name) const {
   const std::size_t number =
-      with_public_errors([&] { return place_of(name, engine().scene.sinks, "sink"); });
+      with_public_errors([&] { return index_of_table(name, engine().scene.sinks, "sink"); });
   const SinkReport& sink = engine().simulation.report().sinks.at(number);
   return {sink.count, sink.mass};
 }
 
 Amount Simulation::meter(const std::string& name) const {
   const std::size_t number =
-      with_public_errors([&] { return place_of(name, engine().scene.meters, "meter"); });
+      with_public_errors([&] { return index_of_table(name, engine().scene.meters, "meter"); });
   const scree::Amount& passed = engine().simulation.report().meters.at(number);
   return {passed.count, passed.mass};
 }
 
 BondState Simulation::bond(const std::string& name) const {
   const std::size_t number =
-      with_public_errors([&] { return place_of(name, engine().scene.bonds, "bond"); });
+      with_public_errors([&] { return index_of_table(name, engine().scene.bonds, "bond"); });
   const BondReport& bonds = engine().simulation.report().bonds.at(number);
   return {bonds.intact, bonds.broken};
 }
@@ -220,10 +221,10 @@ std::vector<Amount> Simulation::by_table(const std::string& key) const {
   const std::vector<scree::Amount> amounts = on_all_ranks(engine().ranks, [&] {
     const std::string name = key.substr(key.find('.') + 1);
     if (key.starts_with("sink."))
-      return engine().simulation.report().sinks[place_of(name, scene.sinks, "sink")].by_table;
+      return engine().simulation.report().sinks[index_of_table(name, scene.sinks, "sink")].by_table;
     if (!key.starts_with("probe."))
       throw scree::InputError(cite(key), "write sink.NAME or probe.NAME");
-    const Region& region = scene.probes[place_of(name, scene.probes, "probe")].region;
+    const Region& region = scene.probes[index_of_table(name, scene.probes, "probe")].region;
     return engine().whole().measure().in(region).by_table;
   });
   std::vector<Amount> plain;
@@ -240,7 +241,7 @@ std::vector<ProbeState> Simulation::field(const Vector& min, const Vector& max,
 ProbeState Simulation::probe(const std::string& name) const {
   return on_all_ranks(engine().ranks, [&] {
     const std::vector<ProbeTable>& probes = engine().scene.probes;
-    const Region& region = probes[place_of(name, probes, "probe")].region;
+    const Region& region = probes[index_of_table(name, probes, "probe")].region;
     return state_of(engine().whole().measure().in(region));
   });
 }

@@ -5,7 +5,7 @@
 
 #include "src/fclib/arrays.hpp"
 #include "src/fclib/fclib.hpp"
-#include "src/methods/factors.hpp"
+#include "src/methods/sparse_lu.hpp"
 
 namespace scree {
 namespace {
@@ -69,17 +69,17 @@ class ProblemReader {
 
   ContactProblem local() {
     problem_.free_velocity = read_vector(file_, vectors_ + "q", contacts_);
-    Sparse whole = read_matrix(file_, form_ + "/W", contacts_, contacts_);
-    require_diagonal(whole, "/W", false);
+    Sparse delassus = read_matrix(file_, form_ + "/W", contacts_, contacts_);
+    require_diagonal(delassus, "/W", false);
     if (file_.has(form_ + "/V")) {
       const Dimension joints = add_joints("s");
       const Sparse coupling = read_matrix(file_, form_ + "/V", contacts_, joints);
       const Sparse own = read_matrix(file_, form_ + "/R", joints, joints);
       require_diagonal(own, "/R", false);
-      whole = side_by_side(side_by_side(whole.transpose(), coupling).transpose(),
-                           side_by_side(coupling.transpose(), own.transpose()).transpose());
+      delassus = side_by_side(side_by_side(delassus.transpose(), coupling).transpose(),
+                              side_by_side(coupling.transpose(), own.transpose()).transpose());
     }
-    return with_whole(whole);
+    return with_delassus(delassus);
   }
 
   ContactProblem global() {
@@ -96,15 +96,15 @@ class ProblemReader {
       rows = side_by_side(rows, read_matrix(file_, form_ + "/G", freedoms, add_joints("b")));
 
     const Sparse loads = side_by_side(rows, forces.sparseView());
-    const Sparse responses = divided(loads.pruned(), mass);
-    problem_.reading = Sparse(rows.pruned()).transpose();
-    problem_.effect = responses.leftCols(rows.cols());
-    problem_.free_velocity += problem_.reading * Vector(responses.col(rows.cols()));
-    if (!std::isfinite(problem_.free_velocity.norm() + problem_.effect.norm()))
+    const Sparse responses = inverse_mass_times(loads.pruned(), mass);
+    problem_.jacobian = Sparse(rows.pruned()).transpose();
+    problem_.response = responses.leftCols(rows.cols());
+    problem_.free_velocity += problem_.jacobian * Vector(responses.col(rows.cols()));
+    if (!std::isfinite(problem_.free_velocity.norm() + problem_.response.norm()))
       file_.refuse(form_ + "/M", "is so small that the velocities overflow");
     // The M⁻¹ of a deformable body is dense, which makes the assembled W smaller than its factors.
-    if (problem_.effect.nonZeros() > 8 * problem_.reading.nonZeros())
-      return with_whole(product(problem_.reading, problem_.effect));
+    if (problem_.response.nonZeros() > 8 * problem_.jacobian.nonZeros())
+      return with_delassus(product(problem_.jacobian, problem_.response));
     return problem_;
   }
 
@@ -129,14 +129,14 @@ class ProblemReader {
     }
   }
 
-  ContactProblem with_whole(const Sparse& whole) {
-    problem_.reading = Sparse(whole.pruned());
-    problem_.effect = diagonal_matrix(Vector::Ones(problem_.size()));
+  ContactProblem with_delassus(const Sparse& delassus) {
+    problem_.jacobian = Sparse(delassus.pruned());
+    problem_.response = diagonal_matrix(Vector::Ones(problem_.size()));
     return problem_;
   }
 
   /// M⁻¹ × `loads`, solved block by block so that the result stays sparse.
-  [[nodiscard]] Sparse divided(const SparseRows& loads, const Sparse& mass) const {
+  [[nodiscard]] Sparse inverse_mass_times(const SparseRows& loads, const Sparse& mass) const {
     Triplets entries;
     for (const auto& [first, count] : bodies_in(mass)) {
       if (count == 1) {
@@ -149,7 +149,7 @@ class ProblemReader {
         for (SparseRows::InnerIterator load(loads, first + row); load; ++load)
           columns.try_emplace(load.index(), Vector::Zero(count)).first->second[row] = load.value();
       }
-      const Factors factors(mass.block(first, first, count, count));
+      const SparseLuFactors factors(mass.block(first, first, count, count));
       if (factors.is_singular())
         file_.refuse(form_ + "/M",
                      fmt::format("is singular in its rows {} to {}", first, first + count - 1));

@@ -40,7 +40,7 @@ class FclibWriter {
     write_parts("/solution/r", "/solution/l", exported.impulses);
     write_vector(file_, "/solution/u",
                  contacts_.transpose() * problem_.velocity(exported.impulses));
-    if (!is_local) write_vector(file_, "/solution/v", problem_.effect * exported.impulses);
+    if (!is_local) write_vector(file_, "/solution/v", problem_.response * exported.impulses);
   }
 
   [[nodiscard]] std::string bytes() const { return file_.bytes(); }
@@ -53,9 +53,9 @@ class FclibWriter {
   }
 
   void write_local() const {
-    const Sparse whole = product(problem_.reading, problem_.effect);
+    const Sparse delassus = product(problem_.jacobian, problem_.response);
     const auto write = [&](const char* name, const Sparse& rows, const Sparse& columns) {
-      write_matrix(file_, form_ + name, product(rows.transpose(), product(whole, columns)));
+      write_matrix(file_, form_ + name, product(rows.transpose(), product(delassus, columns)));
     };
     write("/W", contacts_, contacts_);
     write_parts(form_ + "/vectors/q", form_ + "/vectors/s", problem_.velocity(given_));
@@ -65,7 +65,7 @@ class FclibWriter {
   }
 
   void write_global(const Vector& inverse_masses) const {
-    const Sparse rows = problem_.reading.transpose();
+    const Sparse rows = problem_.jacobian.transpose();
     write_matrix(file_, form_ + "/M", diagonal_matrix(inverse_masses.cwiseInverse()));
     write_matrix(file_, form_ + "/H", product(rows, contacts_));
     if (joints_.cols() > 0) write_matrix(file_, form_ + "/G", product(rows, joints_));

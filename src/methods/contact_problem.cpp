@@ -24,15 +24,15 @@ int ContactProblem::contact_count() const {
 }
 
 Vector ContactProblem::change(const Vector& impulses) const {
-  const Vector motion = effect * impulses;
-  return reading * motion;
+  const Vector motion = response * impulses;
+  return jacobian * motion;
 }
 
-Eigen::Matrix3d ContactProblem::own_part(const RowBlock& block) const {
+Eigen::Matrix3d ContactProblem::diagonal_block(const RowBlock& block) const {
   Eigen::Matrix3d own = Eigen::Matrix3d::Zero();
   for (int i = 0; i < block.size(); ++i) {
     for (int j = 0; j < block.size(); ++j)
-      own(i, j) = reading.row(block.row + i).dot(effect.col(block.row + j));
+      own(i, j) = jacobian.row(block.row + i).dot(response.col(block.row + j));
   }
   return own;
 }
@@ -40,7 +40,7 @@ Eigen::Matrix3d ContactProblem::own_part(const RowBlock& block) const {
 ScaledProblem::ScaledProblem(const ContactProblem& problem, bool is_isotropic)
     : ContactProblem(problem), scale(problem.size()) {
   for (RowBlock& block : blocks) {
-    block.put(scale_of(block, own_part(block), is_isotropic), scale);
+    block.put(scale_of(block, diagonal_block(block), is_isotropic), scale);
     block.low /= scale[block.row];
     block.high /= scale[block.row];
     if (block.kind == RowBlock::Kind::joint) continue;
@@ -48,8 +48,8 @@ ScaledProblem::ScaledProblem(const ContactProblem& problem, bool is_isotropic)
     block.friction *= scale[block.load_row] / scale[block.row + 1];
   }
   for (int row = 0; row < size(); ++row) {
-    reading.row(row) *= scale[row];
-    effect.col(row) *= scale[row];
+    jacobian.row(row) *= scale[row];
+    response.col(row) *= scale[row];
   }
   free_velocity.array() *= scale.array();
 }

@@ -45,8 +45,8 @@ struct RowBlock {
 /// does not make it dense. Where only W is known, `jacobian` holds it and `response` is the
 /// identity.
 struct ContactProblem {
-  SparseRows reading;
-  Sparse effect;
+  SparseRows jacobian;
+  Sparse response;
   Vector free_velocity;          ///< q
   std::vector<RowBlock> blocks;  ///< in the order of their rows, the contacts first
 
@@ -58,7 +58,7 @@ struct ContactProblem {
     return change(impulses) + free_velocity;
   }
   /// The diagonal block of W that belongs to `block`.
-  [[nodiscard]] Eigen::Matrix3d own_part(const RowBlock& block) const;
+  [[nodiscard]] Eigen::Matrix3d diagonal_block(const RowBlock& block) const;
 };
 
 /// The problem with W scaled diagonally, so that a step length of 1 suits every row and no method

@@ -5,10 +5,10 @@
 namespace scree {
 namespace {
 
-Section section_for(FrictionModel model, int facets) {
+ConeSection section_for(FrictionModel model, int facets) {
   using enum FrictionModel;
-  if (model == box || model == pyramid) return Section::square();
-  return model == prism || model == polyhedral ? Section::polygon(facets) : Section{};
+  if (model == box || model == pyramid) return ConeSection::square();
+  return model == prism || model == polyhedral ? ConeSection::polygon(facets) : ConeSection{};
 }
 
 }  // namespace
@@ -37,10 +37,10 @@ class FrictionLaw::FaceBuilder {
     block.put(growth, face_.growth);
   }
 
-  FreeFace finish(Vector landing) {
+  FreeFace finish(Vector projection) {
     face_.directions.finalize();
     return {face_.directions.leftCols(count_), face_.curvature.head(count_),
-            std::move(face_.growth), std::move(landing)};
+            std::move(face_.growth), std::move(projection)};
   }
 
  private:
@@ -58,7 +58,7 @@ FrictionLaw FrictionLaw::fixed_at(const Vector& impulses) const {
 }
 
 FrictionLaw::Load FrictionLaw::load_on(const RowBlock& block, const Vector& impulses) const {
-  if (loads_.size() > 0 && !is_lifted(block)) return {loads_[block.load_row], 0};
+  if (loads_.size() > 0 && !uses_relaxed_cone(block)) return {loads_[block.load_row], 0};
   if (block.kind == RowBlock::Kind::contact) return {0, 1};
   return {max(impulses[block.load_row], 0.0), 0};
 }
@@ -68,7 +68,7 @@ double FrictionLaw::friction_of(const RowBlock& block) const {
                                                                                 : block.friction;
 }
 
-const Section& FrictionLaw::section_of(const RowBlock& block) const {
+const ConeSection& FrictionLaw::section_of(const RowBlock& block) const {
   return block.kind == RowBlock::Kind::contact ? of_contacts_ : disc_;
 }
 
@@ -81,11 +81,12 @@ double FrictionLaw::clamp_along(const RowBlock& block, const Load& load, double 
 Eigen::Vector3d FrictionLaw::project(const RowBlock& block, const Load& load,
                                      const Eigen::Vector3d& point) const {
   double along = point[0];
-  if (is_lifted(block)) along = lifted_onto_cone(along, point.tail<2>().norm(), block.friction, 1);
+  if (uses_relaxed_cone(block))
+    along = lifted_onto_cone(along, point.tail<2>().norm(), block.friction, 1);
   along = clamp_along(block, load, along);
   const double radius = friction_of(block) * load.at(along);
   if (radius == 0) return {along, 0, 0};
-  const Section::Point across = section_of(block).land(point.tail<2>(), radius).point;
+  const ConeSection::Point across = section_of(block).project(point.tail<2>(), radius).point;
   return {along, across.x(), across.y()};
 }
 
@@ -104,14 +105,15 @@ void FrictionLaw::add_face(const RowBlock& block, const Vector& point, const Vec
                            ? std::fabs(along) < most
                            : block.low < along && along < block.high;
   const double friction = friction_of(block);
-  const Section::Landing across =
-      section_of(block).land(block.of(point).tail<2>(), friction * load.at(along));
+  const ConeSection::SectionProjection across =
+      section_of(block).project(block.of(point).tail<2>(), friction * load.at(along));
   Eigen::Vector3d growth(is_free ? 0 : std::copysign(block.spinning, point[block.row]),
                          friction * across.growth.x(), friction * across.growth.y());
   if (is_free) {
     // The projection of a sliding contact moves along the line through the relaxed cone's apex.
-    face.add(block, is_lifted(block) ? (growth + Eigen::Vector3d::UnitX()).normalized().eval()
-                                     : Eigen::Vector3d::UnitX().eval());
+    face.add(block, uses_relaxed_cone(block)
+                        ? (growth + Eigen::Vector3d::UnitX()).normalized().eval()
+                        : Eigen::Vector3d::UnitX().eval());
   }
   if (across.freedom == 1)
     face.add(block, {0, across.along.x(), across.along.y()}, across.curvature);
@@ -119,7 +121,7 @@ void FrictionLaw::add_face(const RowBlock& block, const Vector& point, const Vec
     face.add(block, {0, 1, 0});
     face.add(block, {0, 0, 1});
   }
-  if (loads_.size() == 0 && !is_lifted(block) && projected[block.load_row] > 0)
+  if (loads_.size() == 0 && !uses_relaxed_cone(block) && projected[block.load_row] > 0)
     face.grow(block, growth);
 }
 
@@ -139,7 +141,7 @@ std::vector<std::uint8_t> FrictionLaw::active_bounds(const Vector& impulses) con
     const Eigen::Vector3d beyond = own * (1 + 1e-9);
     const bool stops = own[0] == block.low || clamp_along(block, load, beyond[0]) != beyond[0];
     const double radius = friction_of(block) * load.at(own[0]);
-    active.push_back(section_of(block).land(beyond.tail<2>(), radius).freedom + (stops ? 3 : 0));
+    active.push_back(section_of(block).project(beyond.tail<2>(), radius).freedom + (stops ? 3 : 0));
   }
   return active;
 }

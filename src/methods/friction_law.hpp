@@ -6,8 +6,8 @@
 #pragma once
 
 #include "kernels/solve/settings.hpp"
+#include "src/methods/cone_section.hpp"
 #include "src/methods/contact_problem.hpp"
-#include "src/methods/section.hpp"
 
 namespace scree {
 
@@ -22,7 +22,7 @@ struct FreeFace {
   Sparse directions;  ///< orthonormal columns
   Vector curvature;
   Vector growth;
-  Vector landing;  ///< P of the point
+  Vector projection;  ///< P of the point
 };
 
 class FrictionLaw {
@@ -46,7 +46,7 @@ class FrictionLaw {
   /// The load on `block`. A load that is another block's impulse is read from `impulses`.
   [[nodiscard]] Load load_on(const RowBlock& block, const Vector& impulses) const;
   [[nodiscard]] double friction_of(const RowBlock& block) const;
-  [[nodiscard]] const Section& section_of(const RowBlock& block) const;
+  [[nodiscard]] const ConeSection& section_of(const RowBlock& block) const;
   [[nodiscard]] static double clamp_along(const RowBlock& block, const Load& load, double along);
 
   [[nodiscard]] Eigen::Vector3d project(const RowBlock& block, const Load& load,
@@ -59,7 +59,7 @@ class FrictionLaw {
  private:
   class FaceBuilder;
 
-  [[nodiscard]] bool is_lifted(const RowBlock& block) const {
+  [[nodiscard]] bool uses_relaxed_cone(const RowBlock& block) const {
     return model_ == FrictionModel::relaxed && block.kind == RowBlock::Kind::contact;
   }
   void add_face(const RowBlock& block, const Vector& point, const Vector& projected,
@@ -67,8 +67,8 @@ class FrictionLaw {
 
   const std::vector<RowBlock>* blocks_;
   FrictionModel model_;
-  Section of_contacts_;
-  Section disc_;
+  ConeSection of_contacts_;
+  ConeSection disc_;
   Vector loads_;  ///< the normal loads that fix the bounds, or empty
 };
 

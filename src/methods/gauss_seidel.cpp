@@ -9,17 +9,19 @@ namespace {
 
 class GaussSeidel final : public Iteration {
  public:
-  explicit GaussSeidel(const Task& task) : task_(task), own_parts_(task.problem.blocks.size()) {
-    std::ranges::transform(task.problem.blocks, own_parts_.begin(),
-                           [&](const RowBlock& block) { return task.problem.own_part(block); });
+  explicit GaussSeidel(const SolveTask& task)
+      : task_(task), diagonal_blocks_(task.problem.blocks.size()) {
+    std::ranges::transform(
+        task.problem.blocks, diagonal_blocks_.begin(),
+        [&](const RowBlock& block) { return task.problem.diagonal_block(block); });
   }
 
   void improve(Vector& impulses) override {
-    if (left_.size() == 0 || left_ != impulses) motion_ = task_.problem.effect * impulses;
-    for (std::size_t i = 0; i < own_parts_.size(); ++i) relax(i, impulses);
+    if (left_.size() == 0 || left_ != impulses) motion_ = task_.problem.response * impulses;
+    for (std::size_t i = 0; i < diagonal_blocks_.size(); ++i) relax(i, impulses);
     ++task_.sweeps;
     if (task_.settings.symmetric) {
-      for (std::size_t i = own_parts_.size(); i-- > 0;) relax(i, impulses);
+      for (std::size_t i = diagonal_blocks_.size(); i-- > 0;) relax(i, impulses);
       ++task_.sweeps;
     }
     // The bodies' velocities are recomputed every 64 iterations, so that rounding does not
@@ -32,25 +34,25 @@ class GaussSeidel final : public Iteration {
     const ContactProblem& problem = task_.problem;
     const SolverSettings& settings = task_.settings;
     const RowBlock& block = problem.blocks[i];
-    OneBlock one{task_.law,
-                 block,
-                 task_.law.load_on(block, impulses),
-                 own_parts_[i],
-                 block.of(impulses),
-                 block.of(problem.free_velocity)};
+    BlockProblem one{task_.law,
+                     block,
+                     task_.law.load_on(block, impulses),
+                     diagonal_blocks_[i],
+                     block.of(impulses),
+                     block.of(problem.free_velocity)};
     for (int k = 0; k < block.size(); ++k)
-      one.velocity[k] += problem.reading.row(block.row + k).dot(motion_);
+      one.velocity[k] += problem.jacobian.row(block.row + k).dot(motion_);
     const Eigen::Vector3d next = improved_by(settings.subsolver, one, settings.omega);
     const Eigen::Vector3d kept = next + (1 - settings.lambda) * (one.impulse - next);
     block.put(kept, impulses);
     for (int k = 0; k < block.size(); ++k) {
       const double step = kept[k] - one.impulse[k];
-      if (step != 0) motion_ += step * problem.effect.col(block.row + k);
+      if (step != 0) motion_ += step * problem.response.col(block.row + k);
     }
   }
 
-  Task task_;
-  std::vector<Eigen::Matrix3d> own_parts_;
+  SolveTask task_;
+  std::vector<Eigen::Matrix3d> diagonal_blocks_;
   Vector motion_;  ///< the change of the bodies' velocities, `response` × the impulses
   Vector left_;    ///< the impulses behind `motion_`; multigrid changes them between sweeps
   int count_ = 0;
@@ -58,7 +60,7 @@ class GaussSeidel final : public Iteration {
 
 }  // namespace
 
-std::unique_ptr<Iteration> begin_gauss_seidel(const Task& task) {
+std::unique_ptr<Iteration> begin_gauss_seidel(const SolveTask& task) {
   return std::make_unique<GaussSeidel>(task);
 }
 

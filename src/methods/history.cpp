@@ -21,17 +21,18 @@ Vector sketch_of(const Vector& velocity) {
 
 }  // namespace
 
-void History::add(const Milestone& milestone, const Vector& velocity) {
-  milestones_.push_back(milestone);
+void ConvergenceHistory::add(const IterationRecord& record, const Vector& velocity) {
+  records_.push_back(record);
   sketches_.push_back(sketch_of(velocity));
 }
 
-std::vector<Milestone> History::against(const Vector& velocity, double unit) const {
+std::vector<IterationRecord> ConvergenceHistory::against(const Vector& velocity,
+                                                         double unit) const {
   const Vector reference = sketch_of(velocity);
-  std::vector<Milestone> milestones = milestones_;
-  for (std::size_t i = 0; i < milestones.size(); ++i)
-    milestones[i].velocity_error = (sketches_[i] - reference).norm() / (unit > 0 ? unit : 1);
-  return milestones;
+  std::vector<IterationRecord> records = records_;
+  for (std::size_t i = 0; i < records.size(); ++i)
+    records[i].velocity_error = (sketches_[i] - reference).norm() / (unit > 0 ? unit : 1);
+  return records;
 }
 
 }  // namespace scree

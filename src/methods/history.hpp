@@ -6,7 +6,7 @@
 
 namespace scree {
 
-struct Milestone {
+struct IterationRecord {
   int iteration = 0;
   double sweeps = 0;
   double seconds = 0;  ///< of the method alone, without these measurements
@@ -16,15 +16,15 @@ struct Milestone {
   double velocity_error = 0;
 };
 
-class History {
+class ConvergenceHistory {
  public:
-  void add(const Milestone& milestone, const Vector& velocity);
+  void add(const IterationRecord& record, const Vector& velocity);
   /// The records, each with a `velocity_error`: its distance from the reference `velocity`, ÷
   /// `unit`.
-  [[nodiscard]] std::vector<Milestone> against(const Vector& velocity, double unit) const;
+  [[nodiscard]] std::vector<IterationRecord> against(const Vector& velocity, double unit) const;
 
  private:
-  std::vector<Milestone> milestones_;
+  std::vector<IterationRecord> records_;
   std::vector<Vector> sketches_;
 };
 

@@ -6,7 +6,7 @@ namespace scree {
 namespace {
 
 /// In the order of `Method`.
-constexpr std::array beginnings{
+constexpr std::array iteration_factories{
     begin_accelerated,      begin_jacobi, begin_gauss_seidel, begin_conjugate_gradient,
     begin_minimal_residual, begin_newton, begin_multigrid,    begin_escalation};
 
@@ -15,7 +15,7 @@ constexpr std::array beginnings{
 /// impulses.
 class OuterBounds final : public Iteration {
  public:
-  explicit OuterBounds(const Task& task) : task_(task), fixed_(task) {
+  explicit OuterBounds(const SolveTask& task) : task_(task), fixed_(task) {
     fixed_.settings.bounds = BoundUpdate::continuous;
   }
 
@@ -39,21 +39,21 @@ class OuterBounds final : public Iteration {
            0.3 * task_.defect(impulses, velocity).norm();
   }
 
-  Task task_;
-  Task fixed_;
+  SolveTask task_;
+  SolveTask fixed_;
   std::unique_ptr<Iteration> inner_;
   double next_test_ = 0;
 };
 
 }  // namespace
 
-Task Task::by(Method method) const {
+SolveTask SolveTask::by(Method method) const {
   return {problem, law, usual_settings(method, settings.friction_model), sweeps};
 }
 
-std::unique_ptr<Iteration> begin_iteration(const Task& task) {
+std::unique_ptr<Iteration> begin_iteration(const SolveTask& task) {
   if (task.settings.bounds == BoundUpdate::outer) return std::make_unique<OuterBounds>(task);
-  return beginnings.at(static_cast<std::size_t>(task.settings.method))(task);
+  return iteration_factories.at(static_cast<std::size_t>(task.settings.method))(task);
 }
 
 }  // namespace scree

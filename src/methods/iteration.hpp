@@ -9,7 +9,7 @@
 namespace scree {
 
 /// The inputs of a method. The problem is a scaled one, and must outlive the task.
-struct Task {
+struct SolveTask {
   const ContactProblem& problem;
   FrictionLaw law;
   SolverSettings settings;
@@ -27,7 +27,7 @@ struct Task {
     return impulses - law.project(impulses - velocities);
   }
   /// The same task for another method, with that method's default settings.
-  [[nodiscard]] Task by(Method method) const;
+  [[nodiscard]] SolveTask by(Method method) const;
 };
 
 /// An iterative method, with the state that it keeps between iterations.
@@ -44,15 +44,15 @@ class Iteration {
 };
 
 /// Creates the method that the task's settings name.
-std::unique_ptr<Iteration> begin_iteration(const Task& task);
+std::unique_ptr<Iteration> begin_iteration(const SolveTask& task);
 
-std::unique_ptr<Iteration> begin_jacobi(const Task& task);
-std::unique_ptr<Iteration> begin_accelerated(const Task& task);
-std::unique_ptr<Iteration> begin_gauss_seidel(const Task& task);
-std::unique_ptr<Iteration> begin_conjugate_gradient(const Task& task);
-std::unique_ptr<Iteration> begin_minimal_residual(const Task& task);
-std::unique_ptr<Iteration> begin_newton(const Task& task);
-std::unique_ptr<Iteration> begin_multigrid(const Task& task);
-std::unique_ptr<Iteration> begin_escalation(const Task& task);
+std::unique_ptr<Iteration> begin_jacobi(const SolveTask& task);
+std::unique_ptr<Iteration> begin_accelerated(const SolveTask& task);
+std::unique_ptr<Iteration> begin_gauss_seidel(const SolveTask& task);
+std::unique_ptr<Iteration> begin_conjugate_gradient(const SolveTask& task);
+std::unique_ptr<Iteration> begin_minimal_residual(const SolveTask& task);
+std::unique_ptr<Iteration> begin_newton(const SolveTask& task);
+std::unique_ptr<Iteration> begin_multigrid(const SolveTask& task);
+std::unique_ptr<Iteration> begin_escalation(const SolveTask& task);
 
 }  // namespace scree

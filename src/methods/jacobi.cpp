@@ -7,7 +7,7 @@ namespace {
 
 class Jacobi final : public Iteration {
  public:
-  explicit Jacobi(const Task& task) : task_(task) {}
+  explicit Jacobi(const SolveTask& task) : task_(task) {}
 
   void improve(Vector& impulses) override {
     const SolverSettings& settings = task_.settings;
@@ -15,15 +15,15 @@ class Jacobi final : public Iteration {
   }
 
  private:
-  Task task_;
+  SolveTask task_;
 };
 
 /// Step lengths that take the place of mass splitting. Gershgorin's bound gives a safe one for each
 /// block. All are then lengthened by one factor, from a power iteration for the largest eigenvalue.
-Vector safe_steps(const Task& task) {
+Vector safe_steps(const SolveTask& task) {
   const ContactProblem& problem = task.problem;
-  const Vector shares = problem.effect.cwiseAbs() * Vector::Ones(problem.size());
-  Vector steps = problem.reading.cwiseAbs() * shares;
+  const Vector shares = problem.response.cwiseAbs() * Vector::Ones(problem.size());
+  Vector steps = problem.jacobian.cwiseAbs() * shares;
   for (const RowBlock& block : problem.blocks)
     block.put(Eigen::Vector3d::Constant(1 / max(block.of(steps).maxCoeff(), 1.0)), steps);
 
@@ -36,7 +36,7 @@ Vector safe_steps(const Task& task) {
 
 class AcceleratedJacobi final : public Iteration {
  public:
-  explicit AcceleratedJacobi(const Task& task) : task_(task), steps_(safe_steps(task)) {}
+  explicit AcceleratedJacobi(const SolveTask& task) : task_(task), steps_(safe_steps(task)) {}
 
   void improve(Vector& impulses) override {
     if (count_++ == 0) trial_ = impulses;
@@ -47,7 +47,7 @@ class AcceleratedJacobi final : public Iteration {
   }
 
  private:
-  Task task_;
+  SolveTask task_;
   Vector steps_;
   Vector trial_;
   Momentum momentum_;
@@ -56,9 +56,11 @@ class AcceleratedJacobi final : public Iteration {
 
 }  // namespace
 
-std::unique_ptr<Iteration> begin_jacobi(const Task& task) { return std::make_unique<Jacobi>(task); }
+std::unique_ptr<Iteration> begin_jacobi(const SolveTask& task) {
+  return std::make_unique<Jacobi>(task);
+}
 
-std::unique_ptr<Iteration> begin_accelerated(const Task& task) {
+std::unique_ptr<Iteration> begin_accelerated(const SolveTask& task) {
   return std::make_unique<AcceleratedJacobi>(task);
 }
 

@@ -3,19 +3,19 @@
 // W is singular wherever contacts are redundant, and plain Newton steps then fail. So the steps use
 // the regularised velocity u + σ (r − c), where the centre c is the last solution of such a
 // problem. σ falls while these problems are easy to solve, and rises when they are not.
-#include "src/methods/factors.hpp"
 #include "src/methods/iteration.hpp"
+#include "src/methods/sparse_lu.hpp"
 
 namespace scree {
 namespace {
 
 class Newton final : public Iteration {
  public:
-  explicit Newton(const Task& task) : task_(task), reading_(task.problem.reading) {}
+  explicit Newton(const SolveTask& task) : task_(task), jacobian_(task.problem.jacobian) {}
 
   void improve(Vector& impulses) override {
     const Vector velocity = task_.velocity(impulses);
-    steer(impulses, velocity);
+    update_regularisation(impulses, velocity);
     const Vector stiffened = velocity + sigma_ * (impulses - centre_);
     const Vector defect = task_.defect(impulses, stiffened);
     const Vector step = newton_step(task_.law.face_at(impulses - stiffened), defect);
@@ -41,7 +41,7 @@ class Newton final : public Iteration {
   static constexpr int patience = 8;  ///< the most Newton steps about one centre
 
   /// Moves the centre and adjusts σ, once the regularised problem is solved or out of steps.
-  void steer(const Vector& impulses, const Vector& velocity) {
+  void update_regularisation(const Vector& impulses, const Vector& velocity) {
     if (centre_.size() == 0) {
       centre_ = impulses;
       return;
@@ -63,17 +63,18 @@ class Newton final : public Iteration {
   /// With D the derivative of P and B = 1 − (1 − σ) D, it solves (B + D W) step = −defect. B is
   /// inverted block by block, which leaves a system in the bodies' velocities.
   [[nodiscard]] Vector newton_step(const FreeFace& face, const Vector& defect) const {
-    const Sparse& effect = task_.problem.effect;
+    const Sparse& response = task_.problem.response;
     // B⁻¹ D. A load's row is free wherever its column has growth, and there B is σ.
     const Vector weights = (face.curvature.array() + sigma_).inverse();
     const Sparse answer =
         product(face.directions * weights.asDiagonal(), face.directions.transpose()) +
         growth_of(face) / sigma_;
     const Vector alone = -(defect + (1 - sigma_) * (answer * defect));
-    const Sparse coupling = product(answer, reading_);
-    const Factors factors(product(effect, coupling) + diagonal_matrix(Vector::Ones(effect.rows())));
+    const Sparse coupling = product(answer, jacobian_);
+    const SparseLuFactors factors(product(response, coupling) +
+                                  diagonal_matrix(Vector::Ones(response.rows())));
     if (factors.is_singular()) return -defect / 4;
-    return alone - coupling * factors.solve(effect * alone);
+    return alone - coupling * factors.solve(response * alone);
   }
 
   [[nodiscard]] Sparse growth_of(const FreeFace& face) const {
@@ -86,8 +87,8 @@ class Newton final : public Iteration {
     return sparse_of(face.growth.size(), face.growth.size(), entries);
   }
 
-  Task task_;
-  Sparse reading_;
+  SolveTask task_;
+  Sparse jacobian_;
   Vector centre_;
   double sigma_ = 1e-2;
   int steps_ = 0;  ///< since the centre moved
@@ -95,6 +96,8 @@ class Newton final : public Iteration {
 
 }  // namespace
 
-std::unique_ptr<Iteration> begin_newton(const Task& task) { return std::make_unique<Newton>(task); }
+std::unique_ptr<Iteration> begin_newton(const SolveTask& task) {
+  return std::make_unique<Newton>(task);
+}
 
 }  // namespace scree

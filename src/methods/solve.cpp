@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "src/methods/judge.hpp"
+#include "src/methods/solution_evaluator.hpp"
 
 namespace scree {
 namespace {
@@ -16,7 +16,7 @@ bool has_isotropic_steps(const SolverSettings& settings) {
 class SolveLoop {
  public:
   SolveLoop(const ContactProblem& problem, const SolverSettings& settings, Criterion criterion,
-            const Vector& loads, History* history)
+            const Vector& loads, ConvergenceHistory* history)
       : criterion_(criterion),
         history_(history),
         scaled_(problem, has_isotropic_steps(settings)),
@@ -24,9 +24,9 @@ class SolveLoop {
               FrictionLaw(scaled_.blocks, settings.friction_model, settings.facets)
                   .fixed_at(loads.size() == 0 ? loads : loads.cwiseQuotient(scaled_.scale)),
               settings, sweeps_},
-        judge_(problem, scaled_.scale, task_, loads, criterion) {}
+        evaluator_(problem, scaled_.scale, task_, loads, criterion) {}
 
-  Answer from(const Vector& guess) {
+  ContactSolution from(const Vector& guess) {
     start_at(guess);
     while (!is_finished()) advance();
     return counted(kept_);
@@ -34,17 +34,17 @@ class SolveLoop {
 
   /// Solves until the residual after `postprocess` meets the tolerance. Small errors add up along a
   /// chain of joints, so each further round tightens the method's own tolerance.
-  Answer from(const Vector& guess, const Aftermath& aftermath) {
+  ContactSolution from(const Vector& guess, const ImpulsePostprocess& postprocess) {
     constexpr int most_rounds = 4;
     const double tolerance = task_.settings.tolerance;
     Vector impulses = guess;
     for (int round = 1;; ++round) {
-      impulses = aftermath(from(impulses).impulses);
-      Answer answer = judge_(impulses.cwiseQuotient(scaled_.scale)).answer;
-      answer.is_converged = answer.residual <= tolerance;
-      if (answer.is_converged || round == most_rounds || iterations_ == task_.settings.iterations)
-        return counted(answer);
-      task_.settings.tolerance = kept_.residual * tolerance / (2 * answer.residual);
+      impulses = postprocess(from(impulses).impulses);
+      ContactSolution solution = evaluator_(impulses.cwiseQuotient(scaled_.scale)).solution;
+      solution.is_converged = solution.residual <= tolerance;
+      if (solution.is_converged || round == most_rounds || iterations_ == task_.settings.iterations)
+        return counted(solution);
+      task_.settings.tolerance = kept_.residual * tolerance / (2 * solution.residual);
     }
   }
 
@@ -55,11 +55,11 @@ class SolveLoop {
     iteration_.reset();
   }
 
-  [[nodiscard]] Answer counted(Answer answer) const {
-    answer.iterations = iterations_;
-    answer.sweeps = sweeps_;
-    answer.divergences = divergences_;
-    return answer;
+  [[nodiscard]] ContactSolution counted(ContactSolution solution) const {
+    solution.iterations = iterations_;
+    solution.sweeps = sweeps_;
+    solution.divergences = divergences_;
+    return solution;
   }
 
   /// Iterates until the next evaluation is due. One costs about two sweeps, so the interval grows
@@ -78,24 +78,23 @@ class SolveLoop {
 
   bool is_finished() {
     const SolverSettings& settings = task_.settings;
-    const auto [answer, badness] = judge_(impulses_);
-    if (history_ != nullptr && badness < infinity) record(answer);
+    const auto [solution, merit] = evaluator_(impulses_);
+    if (history_ != nullptr && merit < infinity) record(solution);
     if (iterations_ == 0) {
-      first_ = answer.impulses;
-      first_badness_ = badness;
+      first_ = solution.impulses;
+      first_merit_ = merit;
     }
-    const bool diverges =
-        settings.has_omega() ? !(badness <= 1e6 * first_badness_) : badness == infinity;
+    const bool diverges = settings.has_omega() ? !(merit <= 1e6 * first_merit_) : merit == infinity;
     // In a run the latest iterate is kept, since the residual may rise while a load spreads. A
     // Newton step that raises it is an exception: that step has failed.
     const bool is_progress =
         criterion_ == Criterion::residual && !diverges && !(iteration_ && iteration_->may_stray());
-    if (iterations_ == 0 || badness < kept_badness_ || answer.is_converged || is_progress) {
-      kept_badness_ = badness;
-      kept_ = answer;
+    if (iterations_ == 0 || merit < kept_merit_ || solution.is_converged || is_progress) {
+      kept_merit_ = merit;
+      kept_ = solution;
     }
     const bool is_swept_enough = iterations_ >= settings.min_iterations || !settings.is_sweeping();
-    if (badness == 0 || (answer.is_converged && is_swept_enough) ||
+    if (merit == 0 || (solution.is_converged && is_swept_enough) ||
         iterations_ == settings.iterations)
       return true;
     return diverges && !begin_anew();
@@ -109,7 +108,7 @@ class SolveLoop {
     return true;
   }
 
-  void record(const Answer& answer) {
+  void record(const ContactSolution& solution) {
     const auto active = [&](const Vector& impulses) {
       return task_.law.active_bounds(task_.law.project(impulses));
     };
@@ -117,16 +116,16 @@ class SolveLoop {
     const std::vector<std::uint8_t> now = active(impulses_);
     int changes = 0;
     for (std::size_t i = 0; i < now.size(); ++i) changes += now[i] != then[i] ? 1 : 0;
-    history_->add({iterations_, sweeps_, seconds_, answer.error, answer.residual, changes},
-                  answer.velocity);
+    history_->add({iterations_, sweeps_, seconds_, solution.error, solution.residual, changes},
+                  solution.velocity);
   }
 
   Criterion criterion_;
-  History* history_;
+  ConvergenceHistory* history_;
   double sweeps_ = 0;
   ScaledProblem scaled_;
-  Task task_;
-  Judge judge_;
+  SolveTask task_;
+  SolutionEvaluator evaluator_;
   std::unique_ptr<Iteration> iteration_;
   Vector impulses_;
   Vector before_;  ///< the impulses before the last iteration
@@ -134,9 +133,9 @@ class SolveLoop {
   int divergences_ = 0;
   double seconds_ = 0;
   Vector first_;
-  double first_badness_ = 0;
-  Answer kept_;
-  double kept_badness_ = infinity;
+  double first_merit_ = 0;
+  ContactSolution kept_;
+  double kept_merit_ = infinity;
 };
 
 /// The normal loads for a model with fixed bounds, from a frictionless solve. Its impulses are not
@@ -152,20 +151,21 @@ Vector estimate_loads(const ContactProblem& problem, const SolverSettings& setti
 
 }  // namespace
 
-Answer solve_alone(const ContactProblem& problem, const SolverSettings& settings,
-                   History* history) {
+ContactSolution solve_standalone(const ContactProblem& problem, const SolverSettings& settings,
+                                 ConvergenceHistory* history) {
   const Vector none = Vector::Zero(problem.size());
   const Vector loads = estimate_loads(problem, settings, Criterion::error, none);
-  Answer answer = SolveLoop(problem, settings, Criterion::error, loads, history).from(none);
-  answer.loads = loads;
-  return answer;
+  ContactSolution solution =
+      SolveLoop(problem, settings, Criterion::error, loads, history).from(none);
+  solution.loads = loads;
+  return solution;
 }
 
-Answer solve_in_run(const ContactProblem& problem, const SolverSettings& settings,
-                    const Vector& guess, const Aftermath& aftermath) {
+ContactSolution solve_in_run(const ContactProblem& problem, const SolverSettings& settings,
+                             const Vector& guess, const ImpulsePostprocess& postprocess) {
   const Vector loads = estimate_loads(problem, settings, Criterion::residual, guess);
   SolveLoop loop(problem, settings, Criterion::residual, loads, nullptr);
-  return aftermath ? loop.from(guess, aftermath) : loop.from(guess);
+  return postprocess ? loop.from(guess, postprocess) : loop.from(guess);
 }
 
 }  // namespace scree

@@ -8,7 +8,7 @@
 
 namespace scree {
 
-struct Answer {
+struct ContactSolution {
   Vector impulses;  ///< within their bounds
   Vector velocity;
   Vector loads;      ///< if the model's bounds are fixed: the frictionless impulses that gave them
@@ -23,17 +23,17 @@ struct Answer {
 
 /// Solves from zero impulses until the `error` meets the tolerance. Failing that, it returns the
 /// best iterate.
-Answer solve_alone(const ContactProblem& problem, const SolverSettings& settings,
-                   History* history = nullptr);
+ContactSolution solve_standalone(const ContactProblem& problem, const SolverSettings& settings,
+                                 ConvergenceHistory* history = nullptr);
 
 /// Maps a method's impulses to those that a run would apply: it solves the joints again for the
 /// given contact impulses.
-using Aftermath = std::function<Vector(const Vector&)>;
+using ImpulsePostprocess = std::function<Vector(const Vector&)>;
 
 /// Solves from `guess` until the `residual` meets the tolerance, measured after `postprocess` if
 /// there is one. Failing that, it returns the last iterate, so that the next time step can continue
 /// from there.
-Answer solve_in_run(const ContactProblem& problem, const SolverSettings& settings,
-                    const Vector& guess, const Aftermath& aftermath);
+ContactSolution solve_in_run(const ContactProblem& problem, const SolverSettings& settings,
+                             const Vector& guess, const ImpulsePostprocess& postprocess);
 
 }  // namespace scree

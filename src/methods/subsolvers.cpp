@@ -12,8 +12,8 @@ using Eigen::Vector3d;
 
 /// A block's velocity as the function a x + b of its impulse x. It is regularised a little about
 /// the current impulse, so that `a` is invertible.
-struct OwnVelocity {
-  OwnVelocity(const OneBlock& one, double omega)
+struct AffineBlockVelocity {
+  AffineBlockVelocity(const BlockProblem& one, double omega)
       : a(one.own / omega + 1e-9 * Matrix3d::Identity()), b(one.velocity - a * one.impulse) {}
 
   Matrix3d a;
@@ -21,20 +21,20 @@ struct OwnVelocity {
 };
 
 /// Updates the first (normal) row, and then the two across it, by one projected step or exactly.
-Vector3d one_after_the_other(OneBlock one, double omega, bool is_exact) {
+Vector3d one_after_the_other(BlockProblem one, double omega, bool is_exact) {
   const double along =
       FrictionLaw::clamp_along(one.block, one.load, one.impulse[0] - omega * one.velocity[0]);
   const double radius = one.law.friction_of(one.block) * one.load.at(along);
   if (radius == 0) return {along, 0, 0};
   one.velocity += one.own.col(0) * (along - one.impulse[0]);
-  const Section& section = one.law.section_of(one.block);
+  const ConeSection& section = one.law.section_of(one.block);
   if (!is_exact) {
-    const Section::Point across =
-        section.land((one.impulse - omega * one.velocity).tail<2>(), radius).point;
+    const ConeSection::Point across =
+        section.project((one.impulse - omega * one.velocity).tail<2>(), radius).point;
     return {along, across.x(), across.y()};
   }
-  const Eigen::Matrix2d a = OwnVelocity(one, omega).a.bottomRightCorner<2, 2>();
-  const Section::Point across =
+  const Eigen::Matrix2d a = AffineBlockVelocity(one, omega).a.bottomRightCorner<2, 2>();
+  const ConeSection::Point across =
       section.minimise(a, one.velocity.tail<2>() - a * one.impulse.tail<2>(), radius);
   return {along, across.x(), across.y()};
 }
@@ -43,12 +43,12 @@ Vector3d one_after_the_other(OneBlock one, double omega, bool is_exact) {
 /// three linear equations.
 class Enumeration {
  public:
-  Enumeration(const OneBlock& one, double omega)
+  Enumeration(const BlockProblem& one, double omega)
       : one_(one), own_(one, omega), best_(one.impulse) {}
 
   Vector3d solve() {
     if (tries(own_.a, -own_.b)) return best_;
-    for (const Section::Edge& edge : one_.law.section_of(one_.block).edges()) {
+    for (const ConeSection::Edge& edge : one_.law.section_of(one_.block).edges()) {
       Matrix3d left = own_.a;
       Vector3d right = -own_.b;
       left.row(2) = edge.along().transpose() * own_.a.bottomRows<2>();
@@ -64,7 +64,7 @@ class Enumeration {
  private:
   /// Replaces one equation by: the friction impulse in `direction` = `distance` × the friction
   /// bound.
-  void hold(Matrix3d& left, Vector3d& right, int row, const Section::Point& direction,
+  void hold(Matrix3d& left, Vector3d& right, int row, const ConeSection::Point& direction,
             double distance) const {
     const double reach = distance * one_.law.friction_of(one_.block);
     left.row(row) << -reach * one_.load.own, direction.x(), direction.y();
@@ -89,23 +89,23 @@ class Enumeration {
     return miss <= 1e-14 * own_.b.norm();
   }
 
-  const OneBlock& one_;
-  OwnVelocity own_;
+  const BlockProblem& one_;
+  AffineBlockVelocity own_;
   Vector3d best_;
   double least_miss_ = infinity;
 };
 
 /// Stewart and Trinkle's linear complementarity problem. Its unknowns are the normal impulse, the
 /// friction towards each corner, and the speed of sliding.
-Vector3d by_pivoting(const OneBlock& one, double omega) {
-  const std::vector<Section::Edge>& edges = one.law.section_of(one.block).edges();
+Vector3d by_pivoting(const BlockProblem& one, double omega) {
+  const std::vector<ConeSection::Edge>& edges = one.law.section_of(one.block).edges();
   const auto corners = static_cast<int>(edges.size());
   const int speed = corners + 1;
   Eigen::MatrixXd impulse_of = Eigen::MatrixXd::Zero(3, speed + 1);
   impulse_of(0, 0) = 1;
   for (int k = 0; k < corners; ++k) impulse_of.col(1 + k).tail<2>() = edges[k].last_corner();
 
-  const OwnVelocity own(one, omega);
+  const AffineBlockVelocity own(one, omega);
   const double friction = one.law.friction_of(one.block);
   Eigen::MatrixXd matrix = impulse_of.transpose().lazyProduct(own.a.lazyProduct(impulse_of).eval());
   Vector offset = impulse_of.transpose().lazyProduct(own.b);
@@ -120,7 +120,7 @@ Vector3d by_pivoting(const OneBlock& one, double omega) {
 
 }  // namespace
 
-Vector3d improved_by(Subsolver subsolver, const OneBlock& one, double omega) {
+Vector3d improved_by(Subsolver subsolver, const BlockProblem& one, double omega) {
   if (subsolver == Subsolver::block)
     return one.law.project(one.block, one.load, one.impulse - omega * one.velocity);
   // Rolling has a round bound in every model, and a joint has no rows across.

@@ -5,7 +5,7 @@
 
 namespace scree {
 
-struct OneBlock {
+struct BlockProblem {
   const FrictionLaw& law;
   const RowBlock& block;
   FrictionLaw::Load load;
@@ -15,6 +15,6 @@ struct OneBlock {
 };
 
 /// The block's next impulse. `omega` is the relaxation factor.
-Eigen::Vector3d improved_by(Subsolver subsolver, const OneBlock& one, double omega);
+Eigen::Vector3d improved_by(Subsolver subsolver, const BlockProblem& one, double omega);
 
 }  // namespace scree

@@ -55,7 +55,7 @@ class Calibrator {
         request_(with_earlier_trials(std::move(request))),
         folder_(options.run.out, request_, {options.run.resume, options.run.overwrite, {}}) {}
 
-  [[nodiscard]] const Agenda& agenda() const { return folder_.agenda(); }
+  [[nodiscard]] const CaseWorkList& work_list() const { return folder_.work_list(); }
   [[nodiscard]] std::vector<double> values() const {
     return calibration().values_in(request_.grid);
   }
@@ -160,7 +160,7 @@ void calibrate(const CalibrateOptions& options, const Communicator& ranks) {
   bool was_stopped = false;
   for (std::vector<double> all; !(all = ranks.concatenate(values)).empty();) {
     request.grid = request.calibration->grid_of(all);
-    was_stopped = !runner.work_through(calibrator ? calibrator->agenda() : Agenda{});
+    was_stopped = !runner.work_through(calibrator ? calibrator->work_list() : CaseWorkList{});
     // A signal may have cut a measure short, and no round must be planned without it.
     was_stopped = ranks.max(was_stopped || has_been_signalled() ? 1 : 0) != 0;
     values.clear();

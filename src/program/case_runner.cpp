@@ -12,10 +12,10 @@
 #include "comm/traffic.hpp"
 #include "kernels/failure.hpp"
 #include "src/results/folder.hpp"
-#include "src/results/handful.hpp"
+#include "src/results/warning_cap.hpp"
 #include "src/run/device_choice.hpp"
 #include "src/sweep/dispatch.hpp"
-#include "src/sweep/diversion.hpp"
+#include "src/sweep/output_redirect.hpp"
 
 namespace scree {
 namespace {
@@ -58,40 +58,40 @@ CaseRunner::CaseRunner(const Options& options, const SweepRequest& request,
       request_(request),
       ranks_per_case_(ranks_per_case),
       ranks_(ranks),
-      stop_watch_(options.wall_time) {
+      stop_condition_(options.wall_time) {
   if (const int each = ranks_per_case.value_or(1); ranks.size() % each != 0) {
     throw InputError(fmt::format("--ranks-per-case {}", each),
                      fmt::format("the number of ranks, {}, is no multiple of that", ranks.size()));
   }
-  require_device(options.wish(), ranks);
+  require_device(options.device_request(), ranks);
 }
 
-bool CaseRunner::work_through(const Agenda& agenda) {
+bool CaseRunner::work_through(const CaseWorkList& work_list) {
   int groups = 0;
   ranks_.together([&] {
     if (!ranks_.is_root()) return;
-    groups = count_groups(agenda);
-    announce(agenda, groups);
+    groups = count_groups(work_list);
+    announce(work_list, groups);
     // Finished cases are measured again, since the list of measures may have changed.
-    for (const int number : agenda.finished) measure(number);
+    for (const int number : work_list.finished) measure(number);
   });
-  return run_all(ranks_.concatenate(ranks_.is_root() ? agenda.to_run : std::vector<int>{}),
+  return run_all(ranks_.concatenate(ranks_.is_root() ? work_list.to_run : std::vector<int>{}),
                  static_cast<int>(ranks_.max(groups)));
 }
 
 /// Cases are independent, so the fastest choice is the fewest ranks per case that leave none idle.
-int CaseRunner::count_groups(const Agenda& agenda) const {
+int CaseRunner::count_groups(const CaseWorkList& work_list) const {
   if (ranks_per_case_) return ranks_.size() / *ranks_per_case_;
-  if (agenda.needs_single_ranks) return ranks_.size();
-  return std::clamp(static_cast<int>(agenda.to_run.size()), 1, ranks_.size());
+  if (work_list.needs_single_ranks) return ranks_.size();
+  return std::clamp(static_cast<int>(work_list.to_run.size()), 1, ranks_.size());
 }
 
-void CaseRunner::announce(const Agenda& agenda, int groups) const {
-  for (const std::string& refusal : a_handful_of(agenda.refusals))
+void CaseRunner::announce(const CaseWorkList& work_list, int groups) const {
+  for (const std::string& refusal : capped_warnings(work_list.refusals))
     fmt::print(stderr, "scree: warning: {}\n", refusal);
   if (options_.quiet) return;
-  const std::size_t finished = agenda.finished.size();
-  fmt::print("Cases to run: {}{}{}\n", agenda.to_run.size(),
+  const std::size_t finished = work_list.finished.size();
+  fmt::print("Cases to run: {}{}{}\n", work_list.to_run.size(),
              groups > 1 ? fmt::format(", {} at a time", groups) : "",
              finished > 0 ? fmt::format(". Done before: {}", finished) : "");
   std::fflush(stdout);
@@ -126,7 +126,7 @@ bool CaseRunner::run_all(const std::vector<int>& cases, int groups) {
   while (const std::optional<int> number = dispatcher.next()) {
     if (!run(*number, group)) break;
     ended += group.is_root() ? 1 : 0;
-    if (group.max(stop_watch_.says_stop(seconds()) ? 1 : 0) != 0) break;
+    if (group.max(stop_condition_.should_stop(seconds()) ? 1 : 0) != 0) break;
   }
   ended = ranks_.sum(ended);
   relay = {};
@@ -160,7 +160,7 @@ bool CaseRunner::run(int number, const Communicator& group) {
 
 void CaseRunner::run_with_log(int number, const CaseFolder& folder,
                               const Communicator& group) const {
-  std::optional<OutputDiversion> log;
+  std::optional<OutputRedirect> log;
   group.together([&] {
     if (!group.is_root()) return;
     create_folder(folder.path());
@@ -190,7 +190,7 @@ void CaseRunner::tell_of_failure(int number, const CaseFolder& folder,
 
 void CaseRunner::tell_of_end(int number, const CaseFolder& folder) {
   const RunSummary summary = folder.outcome().summary.value_or(RunSummary{});
-  stop_watch_.note_step(std::fmax(summary.seconds_of("setup"), 0));
+  stop_condition_.note_step(std::fmax(summary.seconds_of("setup"), 0));
   say(number, fmt::format("{} at t = {:g} s, after {:.1f} s",
                           summary.is_done() ? "is done" : "has stopped with a checkpoint",
                           summary["time"], summary.seconds_of("total")));

@@ -21,11 +21,11 @@ class CaseRunner {
   /// Collective; only the root's `work_list` is read. Returns false if a signal or the wall time
   /// has left any case unfinished. A case that fails is noted in its folder, and does not stop the
   /// others.
-  bool work_through(const Agenda& agenda);
+  bool work_through(const CaseWorkList& work_list);
 
  private:
-  [[nodiscard]] int count_groups(const Agenda& agenda) const;
-  void announce(const Agenda& agenda, int groups) const;
+  [[nodiscard]] int count_groups(const CaseWorkList& work_list) const;
+  void announce(const CaseWorkList& work_list, int groups) const;
   bool run_all(const std::vector<int>& cases, int groups);
   void measure(int number) const;
   [[nodiscard]] double seconds() const;
@@ -42,7 +42,7 @@ class CaseRunner {
   std::optional<int> ranks_per_case_;
   Communicator ranks_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  StopWatch stop_watch_;  ///< it counts the set-up of a case as a step
+  StopCondition stop_condition_;  ///< it counts the set-up of a case as a step
 };
 
 }  // namespace scree

@@ -118,6 +118,8 @@ void describe(const Model& model, const StepReport& start) {
   describe_pairs(scene);
   fmt::print("  at the start: {} contacts, largest overlap {:.3g} m\n", start.contacts,
              start.max_overlap);
+  for (std::size_t i = 0; i < start.bonds.size(); ++i)
+    fmt::print("  bond.{}: {} bonds\n", scene.bonds[i].name, start.bonds[i].intact);
   if (scene.step > 0) {
     fmt::print("  time: {} steps of {:g} s\n", scene.step_count, scene.step);
   } else {
@@ -133,7 +135,7 @@ void describe(const Model& model, const StepReport& start) {
                solver.iterations, solver.tolerance, solver.margin);
   }
   if (!model.solver.is_for_kernels())
-    fmt::print("    on one core of one rank, since {}\n", beyond_the_kernels(model.solver));
+    fmt::print("    on one core of one rank, since {}\n", host_only_setting(model.solver));
   fmt::print("  memory: about {:.0f} MB over all ranks, in dense contact\n",
              std::ceil(static_cast<double>(most_grains(model) * bytes_per_grain) / 1e6));
   fmt::print("  disk: about {}\n", describe_disk(estimate_disk(model)));
@@ -142,11 +144,11 @@ void describe(const Model& model, const StepReport& start) {
 }  // namespace
 
 void check_scene(const Options& options, const Communicator& ranks) {
-  const DeviceWish on_cpu{.device = "cpu"};
+  const DeviceRequest on_cpu{.device = "cpu"};
   const auto load = [&] { return read_scene(options.scene, options.overrides); };
   PhaseClock clock;
   Launch launch(load_scene(load, on_cpu, ranks), on_cpu, ranks, clock);
-  Watchman(launch.model(), ranks, print_warning).look_at_start(launch.simulation());
+  RunMonitor(launch.model(), ranks, print_warning).check_start(launch.simulation());
   if (ranks.is_root()) describe(launch.model(), launch.simulation().report());
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "comm/communicator.hpp"
-#include "src/run/wishes.hpp"
+#include "src/run/run_options.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): the library's
 class App;
@@ -41,7 +41,7 @@ struct Options {
 
   SolveOptions solve;
 
-  [[nodiscard]] DeviceWish wish() const { return {device, threads, transport}; }
+  [[nodiscard]] DeviceRequest device_request() const { return {device, threads, transport}; }
 };
 
 /// Thrown on all ranks by a run that has stopped on request, with a checkpoint. It is no error.

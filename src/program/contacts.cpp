@@ -24,12 +24,12 @@ void refuse_to_replace_input(const Scene& scene, const std::filesystem::path& ou
 void list_contacts(const Options& options, const Communicator& ranks) {
   PhaseClock clock;
   const auto load = [&] { return read_scene(options.scene, options.overrides); };
-  const Scene scene = load_scene(load, options.wish(), ranks);
+  const Scene scene = load_scene(load, options.device_request(), ranks);
   ranks.together([&] {
     refuse_to_replace_input(scene, options.out);
     if (!options.overwrite) refuse_to_replace(options.out);
   });
-  Launch launch(scene, options.wish(), ranks, clock);
+  Launch launch(scene, options.device_request(), ranks, clock);
   const std::vector<TouchingPair> pairs = [&] {
     const auto phase = clock.enter(Phase::detect);
     return launch.simulation().own_touching_pairs();

@@ -35,10 +35,10 @@ struct TestResult {
   double support;  ///< the mean force on the tank ÷ the weight in it, over the second half
 };
 
-TestResult run_test(const DeviceWish& wish, const Communicator& ranks) {
+TestResult run_test(const DeviceRequest& device_request, const Communicator& ranks) {
   PhaseClock clock;
   const Scene scene = parse_scene(test_scene, "self-test");
-  Launch launch(scene, wish, ranks, clock);
+  Launch launch(scene, device_request, ranks, clock);
   Simulation& simulation = launch.simulation();
   const std::uint64_t half = scene.step_count / 2;
   double force = 0;
@@ -53,7 +53,7 @@ TestResult run_test(const DeviceWish& wish, const Communicator& ranks) {
 std::string describe_rank(const Communicator& ranks, Device& device) {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  const cuda::GpuCensus gpus = cuda::find_gpus();
+  const cuda::VisibleGpus gpus = cuda::find_gpus();
   std::string gpu = gpus.count == 0 ? "no GPU: " + gpus.why_none : "its GPU is not used";
   if (device.is_gpu()) {
     const GpuInfo info = device.gpu().info();
@@ -68,8 +68,8 @@ std::string describe_rank(const Communicator& ranks, Device& device) {
 }  // namespace
 
 void examine_machine(const Options& options, const Communicator& ranks) {
-  require_device(options.wish(), ranks);
-  Hardware hardware(options.wish(), ranks, ~std::uint64_t{0});
+  require_device(options.device_request(), ranks);
+  Hardware hardware(options.device_request(), ranks, ~std::uint64_t{0});
   Device& device = hardware.device();
   const std::string line = describe_rank(ranks, device);
   const std::vector<char> lines = ranks.concatenate(std::vector<char>(line.begin(), line.end()));

@@ -8,7 +8,7 @@
 #include "src/results/ownership.hpp"
 #include "src/scene/limits.hpp"
 #include "src/scene/meshes/triangle_file.hpp"
-#include "src/scene/shapes/padding.hpp"
+#include "src/scene/shapes/clump_fit.hpp"
 #include "src/scene/shapes/solid_mass.hpp"
 
 namespace scree {
@@ -28,9 +28,9 @@ std::vector<BodyShape> fit_clump(const Options& options) {
     throw InputError("--out", "names the mesh, which the clump would replace; choose another file");
   }
   if (!options.overwrite) refuse_to_replace(options.out);
-  Soup triangles = read_triangle_file(options.mesh, options.mesh.string()).triangles;
+  TriangleSoup triangles = read_triangle_file(options.mesh, options.mesh.string()).triangles;
   rescale(triangles, options.scale);
-  return pad_with_spheres(triangles, options.error, options.mesh.string());
+  return fit_sphere_clump(triangles, options.error, options.mesh.string());
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ void pad_mesh(const Options& options, const Communicator& ranks) {
     const auto& [x, y, z] = pose.position;
     text += fmt::format("{},{},{},{}\n", x, y, z, shape.radius);
   }
-  blame_input([&] { replace_file(options.out, text, ranks); });
+  as_input_error([&] { replace_file(options.out, text, ranks); });
   if (!ranks.is_root()) return;
   fmt::print("{}: {} spheres, within {:g} m of the mesh; together they fill {:.4g} m³\n",
              options.out.string(), spheres.size(), options.error, mass_of(spheres, {}, 1).mass);

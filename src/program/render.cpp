@@ -11,9 +11,9 @@ namespace scree {
 namespace {
 
 struct RenderOptions {
-  render::RenderOrder order;
+  render::RenderRequest order;
   std::vector<std::string> overrides;
-  DeviceWish device{"cpu"};
+  DeviceRequest device{"cpu"};
 };
 
 /// Converts "1920x1080" to the TOML array [1920, 1080].
@@ -58,7 +58,7 @@ void add_look_options(CLI::App& command, std::vector<render::Setting>& settings)
 
 Action declare_render(CLI::App& command) {
   const auto options = std::make_shared<RenderOptions>();
-  render::RenderOrder& order = options->order;
+  render::RenderRequest& order = options->order;
   command.add_option("folder", order.run, "The results of a run")->required();
   command.add_option("--look", order.look, "A TOML file of materials, lights, camera and scenery");
   command.add_option("--set", options->overrides, "Sets any key of the look")
@@ -79,7 +79,7 @@ Action declare_render(CLI::App& command) {
   command.add_flag("--quiet", order.is_quiet, "Shows no progress");
 
   return [options](const Communicator& ranks) {
-    render::RenderOrder whole = options->order;
+    render::RenderRequest whole = options->order;
     for (const std::string& assignment : options->overrides) whole.settings.push_back({assignment});
     render::render_run(whole, ranks, Hardware(options->device, ranks, 0).device().threads());
   };

@@ -15,18 +15,18 @@ namespace {
 void take_steps(Run& run, const Options& options, const Communicator& ranks) {
   Progress progress(run.launch().model(), ranks.is_root() && !options.quiet, run.report().step,
                     run.seconds());
-  StopWatch stop_watch(options.wall_time);
+  StopCondition stop_condition(options.wall_time);
   // At least one step is taken, so that a job that is requeued repeatedly makes progress.
   while (!run.is_finished()) {
     const double began = run.seconds();
     run.step([&] {
-      stop_watch.note_step(run.seconds() - began);
-      stop_watch.note_checkpoint(run.checkpoint_seconds());
-      return stop_watch.says_stop(run.seconds());
+      stop_condition.note_step(run.seconds() - began);
+      stop_condition.note_checkpoint(run.checkpoint_seconds());
+      return stop_condition.should_stop(run.seconds());
     });
     const double now = run.seconds();
     progress.update(run.report(), now, run.is_finished());
-    stop_watch.note_step(now - began);
+    stop_condition.note_step(now - began);
     if (run.is_finished() || run.pause()) return;
   }
 }
@@ -48,7 +48,7 @@ void print_outcome(Run& run, std::uint64_t first_step, const std::filesystem::pa
 void run_scene(const Options& options, const Communicator& ranks) {
   const std::filesystem::path folder =
       options.out.empty() ? "out" / options.scene.stem() : options.out;
-  Run run([&] { return read_scene(options.scene, options.overrides); }, options.wish(),
+  Run run([&] { return read_scene(options.scene, options.overrides); }, options.device_request(),
           {folder, options.overwrite, options.resume}, ranks, print_warning);
   const std::uint64_t first_step = run.report().step;
   if (options.wall_time > 0) require_room_for_checkpoint(folder, ranks);

@@ -63,7 +63,7 @@ void make_room(const fs::path& folder, bool overwrite) {
                      "with --overwrite");
   }
   create_folder(folder);
-  blame_input([&] { const SharedFile trial(folder / file_names::summary, Communicator{}); });
+  as_input_error([&] { const SharedFile trial(folder / file_names::summary, Communicator{}); });
 }
 
 /// Rows of `width` numbers.
@@ -74,9 +74,9 @@ std::string rows_of(const Vector& numbers, int width) {
   return text;
 }
 
-std::string rows_of(const std::vector<Milestone>& milestones) {
+std::string rows_of(const std::vector<IterationRecord>& records) {
   std::string text;
-  for (const Milestone& row : milestones) {
+  for (const IterationRecord& row : records) {
     text +=
         fmt::format("{},{:.0f},{:.6g},{:.6g},{:.6g},{:.6g},{}\n", row.iteration, row.sweeps,
                     row.seconds, row.error, row.residual, row.velocity_error, row.active_changes);
@@ -84,12 +84,12 @@ std::string rows_of(const std::vector<Milestone>& milestones) {
   return text;
 }
 
-Answer reference_for(const ContactProblem& problem, const SolverSettings& settings) {
+ContactSolution reference_for(const ContactProblem& problem, const SolverSettings& settings) {
   SolverSettings thorough = usual_settings(Method::automatic, settings.friction_model);
   thorough.facets = settings.facets;
   thorough.tolerance = 1e-12;
   thorough.iterations = 20'000;
-  return solve_alone(problem, thorough);
+  return solve_standalone(problem, thorough);
 }
 
 }  // namespace
@@ -101,11 +101,12 @@ void solve_problem(const Options& options, const Communicator& ranks) {
   const ContactProblem problem = read_fclib(options.solve.problem);
   make_room(options.out, options.overwrite);
 
-  History history;
+  ConvergenceHistory history;
   const auto began = std::chrono::steady_clock::now();
-  const Answer answer = solve_alone(problem, settings, &history);
+  const ContactSolution solution = solve_standalone(problem, settings, &history);
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - began;
-  const Answer reference = options.solve.has_reference ? reference_for(problem, settings) : answer;
+  const ContactSolution reference =
+      options.solve.has_reference ? reference_for(problem, settings) : solution;
 
   const Eigen::Index contacts = problem.contact_count();
   const Eigen::Index joints = problem.size() - 3 * contacts;
@@ -113,32 +114,32 @@ void solve_problem(const Options& options, const Communicator& ranks) {
     replace_file(options.out / table.name, std::string(table.start) + rows, ranks);
   };
   for (const SolveResult& result : solve_results) remove_result(options.out / result.name);
-  write(solution_table, rows_of(answer.impulses.head(3 * contacts), 3));
+  write(solution_table, rows_of(solution.impulses.head(3 * contacts), 3));
   write(convergence_table,
         rows_of(history.against(reference.velocity, problem.free_velocity.norm())));
-  if (joints > 0) write(joints_table, rows_of(answer.impulses.tail(joints), 1));
-  if (answer.loads.size() > 0)
-    write(bounds_table, rows_of(answer.loads(Eigen::seqN(0, contacts, 3)), 1));
-  const nlohmann::ordered_json summary{{"converged", answer.is_converged},
-                                       {"iterations", answer.iterations},
-                                       {"error", answer.error},
+  if (joints > 0) write(joints_table, rows_of(solution.impulses.tail(joints), 1));
+  if (solution.loads.size() > 0)
+    write(bounds_table, rows_of(solution.loads(Eigen::seqN(0, contacts, 3)), 1));
+  const nlohmann::ordered_json summary{{"converged", solution.is_converged},
+                                       {"iterations", solution.iterations},
+                                       {"error", solution.error},
                                        {"seconds", seconds.count()},
-                                       {"sweeps", std::llround(answer.sweeps)},
-                                       {"residual", answer.residual},
+                                       {"sweeps", std::llround(solution.sweeps)},
+                                       {"residual", solution.residual},
                                        {"method", name_of(settings.method)},
                                        {"friction_model", name_of(settings.friction_model)},
                                        {"contacts", contacts},
                                        {"joint_rows", joints},
-                                       {"divergence_retries", answer.divergences},
+                                       {"divergence_retries", solution.divergences},
                                        {"reference_error", reference.error},
                                        {"version", SCREE_VERSION}};
   replace_file(options.out / solve_summary.name, summary.dump(2) + '\n', ranks);
 
   const std::string outcome = fmt::format("an error of {:.3g} in {} iterations and {:.3g} s",
-                                          answer.error, answer.iterations, seconds.count());
-  if (!answer.is_converged) {
+                                          solution.error, solution.iterations, seconds.count());
+  if (!solution.is_converged) {
     const char* doubt =
-        answer.error > settings.tolerance
+        solution.error > settings.tolerance
             ? ""
             : ", but only by impulses that grow without end. There may be no solution";
     throw RunError(fmt::format(

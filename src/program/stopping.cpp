@@ -43,11 +43,11 @@ void listen_for(int signal) {
 
 bool has_been_signalled() { return was_signalled; }
 
-void StopWatch::note_step(double seconds) {
+void StopCondition::note_step(double seconds) {
   step_seconds_ = std::max(seconds, 0.9995 * step_seconds_);
 }
 
-bool StopWatch::says_stop(double now) const {
+bool StopCondition::should_stop(double now) const {
   // Until a checkpoint has been timed, it is assumed to take a step or 1% of the limit, whichever
   // is longer.
   const double checkpoint =

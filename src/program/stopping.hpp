@@ -15,17 +15,17 @@ void listen_for(int signal);
 bool has_been_signalled();
 
 /// Decides on one rank whether the run should stop. Times are seconds since the run began.
-class StopWatch {
+class StopCondition {
  public:
   /// `limit` is the wall time, or 0 for no limit.
-  explicit StopWatch(double limit) : limit_(limit) {}
+  explicit StopCondition(double limit) : limit_(limit) {}
 
   void note_step(double seconds);
   void note_checkpoint(double seconds) { checkpoint_seconds_ = seconds; }
 
   /// Whether a signal has arrived, or there may not be time to finish this step, take another, and
   /// write a checkpoint.
-  [[nodiscard]] bool says_stop(double now) const;
+  [[nodiscard]] bool should_stop(double now) const;
 
  private:
   double limit_;

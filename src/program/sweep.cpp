@@ -112,10 +112,10 @@ void run_sweep(const SweepOptions& options, const Communicator& ranks) {
                     ranks);
   std::optional<SweepFolder> folder;
   ranks.together([&] {
-    const SweepEntry entry{options.run.resume, options.run.overwrite, options.only_case};
+    const SweepOpenMode entry{options.run.resume, options.run.overwrite, options.only_case};
     if (ranks.is_root()) folder.emplace(options.run.out, request, entry);
   });
-  const bool was_stopped = !runner.work_through(folder ? folder->agenda() : Agenda{});
+  const bool was_stopped = !runner.work_through(folder ? folder->work_list() : CaseWorkList{});
   ranks.together([&] {
     if (!ranks.is_root()) return;
     sum_up(options, request.grid);

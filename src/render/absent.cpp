@@ -4,7 +4,7 @@
 
 namespace scree {
 
-void render::render_run(const RenderOrder& /*order*/, const Communicator& /*ranks*/,
+void render::render_run(const RenderRequest& /*order*/, const Communicator& /*ranks*/,
                         ThreadPool& /*threads*/) {
   throw InputError("render",
                    "this scree was built without Embree, FreeType, libpng, TurboJPEG or the DejaVu "

@@ -38,10 +38,10 @@ std::vector<std::string> ffmpeg_words(double rate, const std::string& comment, b
 }
 
 /// Removes the files that ffmpeg works with, however it ends.
-struct FilmScraps {
+struct FilmTempFiles {
   const fs::path& folder;
 
-  ~FilmScraps() {
+  ~FilmTempFiles() {
     std::error_code ignored;
     for (const char* name : {film_list, unfinished_film}) fs::remove(folder / name, ignored);
   }
@@ -56,28 +56,28 @@ bool is_own_film(const fs::path& film) {
          file.bytes().substr(comment, 64).find(" a second") != std::string_view::npos;
 }
 
-FilmOutcome make_film(const FilmOrder& order) {
-  const fs::path film = order.folder / order.name;
+FilmOutcome make_film(const FilmRequest& request) {
+  const fs::path film = request.folder / request.name;
   const std::string comment =
-      fmt::format("scree {} at {} a second", stamp_text(order.stamp), order.rate);
+      fmt::format("scree {} at {} a second", stamp_text(request.stamp), request.rate);
   std::error_code error;
   if (fs::is_regular_file(film, error) &&
       MappedFile(film).bytes().find(comment) != std::string_view::npos) {
     return FilmOutcome::was_done;
   }
 
-  const FilmScraps scraps{order.folder};
+  const FilmTempFiles temp_files{request.folder};
   std::string list;
-  for (const std::string& picture : order.pictures) list += "file " + picture + '\n';
-  OpenFile(order.folder / film_list, OpenFile::Mode::create).write_at(0, list);
+  for (const std::string& picture : request.pictures) list += "file " + picture + '\n';
+  OpenFile(request.folder / film_list, OpenFile::Mode::create).write_at(0, list);
   std::optional<ChildOutcome> ffmpeg;
   for (const bool has_x264 : {true, false}) {
     // ffmpeg runs inside the folder, so that it cannot mistake the folder's name for a pattern, a
     // protocol or an option.
-    ffmpeg = run_child(ffmpeg_words(order.rate, comment, has_x264), order.folder);
+    ffmpeg = run_child(ffmpeg_words(request.rate, comment, has_x264), request.folder);
     if (!ffmpeg) return FilmOutcome::no_ffmpeg;
     if (!ffmpeg->has_succeeded) continue;
-    fs::rename(order.folder / unfinished_film, film, error);
+    fs::rename(request.folder / unfinished_film, film, error);
     if (error) throw RunError(film.string() + ": cannot be written: " + error.message());
     return FilmOutcome::made;
   }

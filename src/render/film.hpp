@@ -8,7 +8,7 @@
 
 namespace scree::render {
 
-struct FilmOrder {
+struct FilmRequest {
   std::filesystem::path folder;
   std::string name;
   std::vector<std::string> pictures;  ///< in that folder, with plain names
@@ -23,6 +23,6 @@ bool is_own_film(const std::filesystem::path& film);
 
 /// If ffmpeg fails, this throws a RunError with its last line of errors, and keeps any earlier
 /// film.
-FilmOutcome make_film(const FilmOrder& order);
+FilmOutcome make_film(const FilmRequest& request);
 
 }  // namespace scree::render

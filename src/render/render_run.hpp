@@ -11,7 +11,7 @@ inline constexpr const char* images_folder = "images";
 /// The look that was used last, which is saved in the folder of images.
 inline constexpr const char* last_look = "last-look.toml";
 
-struct RenderOrder {
+struct RenderRequest {
   std::filesystem::path run;
   std::filesystem::path out;   ///< empty for the run's own folder of images
   std::filesystem::path look;  ///< may be empty
@@ -23,6 +23,6 @@ struct RenderOrder {
 };
 
 /// Collective. Throws a Failure on errors, and at once in a build that cannot render.
-void render_run(const RenderOrder& order, const Communicator& ranks, ThreadPool& threads);
+void render_run(const RenderRequest& request, const Communicator& ranks, ThreadPool& threads);
 
 }  // namespace scree::render

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "src/results/handful.hpp"
+#include "src/results/warning_cap.hpp"
 
 // Unknown values are NaN, so each test below is written to give no finding for a NaN.
 namespace scree {
 namespace {
 
 using Findings = std::vector<Finding>;
-using enum Finding::Weight;
+using enum Finding::Severity;
 
 // These two thresholds are fractions of the smallest radius.
 constexpr double large_overlap = 0.05;
@@ -185,7 +185,7 @@ void find_waste(const RunRecord& run, Findings& findings) {
 }
 
 void find_gaps(const RunRecord& run, Findings& findings) {
-  for (const std::string& text : a_handful_of(run.scene.warnings)) {
+  for (const std::string& text : capped_warnings(run.scene.warnings)) {
     findings.push_back({warning, "The scene may not say what you mean", text,
                         "scree check gives this with its line in your own file."});
   }
@@ -218,7 +218,7 @@ std::vector<Finding> findings_of(const RunRecord& run) {
                           find_convergence, find_gaps, find_waste}) {
     find(run, findings);
   }
-  std::ranges::stable_sort(findings, {}, &Finding::weight);
+  std::ranges::stable_sort(findings, {}, &Finding::severity);
   return findings;
 }
 

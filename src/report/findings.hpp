@@ -10,9 +10,9 @@
 namespace scree {
 
 struct Finding {
-  enum class Weight : std::uint8_t { error, warning, note };
+  enum class Severity : std::uint8_t { error, warning, note };
 
-  Weight weight = Weight::warning;
+  Severity severity = Severity::warning;
   std::string title;  ///< has no numbers, so that the cases of a sweep can share it
   std::string text;
   std::string advice;

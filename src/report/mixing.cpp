@@ -36,14 +36,14 @@ double lacey_index(const std::vector<std::vector<double>>& counts) {
 Curve mixing_curve(const std::filesystem::path& folder, const std::string& field,
                    const std::vector<std::string>& tables) {
   constexpr std::size_t most_snapshots = 200;
-  const std::filesystem::path fields = folder / file_names::field_reels;
+  const std::filesystem::path fields = folder / file_names::field_sequences;
   const std::filesystem::path collection = fields / (field + file_names::collection_suffix);
   if (tables.size() < 2 || !is_there(collection)) return {};
-  const std::vector<vtk::Listed> snapshots = vtk::read_collection(collection);
+  const std::vector<vtk::CollectionEntry> snapshots = vtk::read_collection(collection);
   const std::size_t shown = min(snapshots.size(), most_snapshots);
   Curve curve;
   for (std::size_t i = 0; i < shown; ++i) {
-    const vtk::Listed& listed =
+    const vtk::CollectionEntry& listed =
         snapshots[i * (snapshots.size() - 1) / max<std::size_t>(shown - 1, 1)];
     // Snapshots are large, and users may keep only some.
     if (!is_there(fields / listed.file)) continue;

@@ -96,7 +96,7 @@ void write_page(const std::filesystem::path& folder, JsonTree data) {
                                                 {"data", as_inert_json(data)},
                                                 {"library", chart_js()},
                                                 {"script", script}});
-  blame_input([&] { replace_file(folder / file_names::report, page, Communicator{}); });
+  as_input_error([&] { replace_file(folder / file_names::report, page, Communicator{}); });
 }
 
 void write_run_report(const std::filesystem::path& folder, const ReportChoices& choices) {

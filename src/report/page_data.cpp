@@ -93,7 +93,7 @@ JsonTree pictures_data(const RunRecord& run, const PictureRequest& wanted,
          previews_of(run.folder, wanted.count, wanted.width, wanted.height, wanted.threads))
       pictures.push_back({{"time", each.time}, {"jpeg", in_base64(each.jpeg)}});
   } catch (const Failure& failure) {
-    findings.push_back({Finding::Weight::note, "The pictures cannot be made", failure.what(),
+    findings.push_back({Finding::Severity::note, "The pictures cannot be made", failure.what(),
                         "They need the run's frames, whole. The curves do not."});
   }
   return pictures;
@@ -102,8 +102,8 @@ JsonTree pictures_data(const RunRecord& run, const PictureRequest& wanted,
 }  // namespace
 
 JsonTree page_data_of(const Finding& finding) {
-  constexpr std::array weights{"error", "warning", "note"};
-  return {{"weight", weights.at(static_cast<std::size_t>(finding.weight))},
+  constexpr std::array severities{"error", "warning", "note"};
+  return {{"weight", severities.at(static_cast<std::size_t>(finding.severity))},
           {"title", finding.title},
           {"text", finding.text},
           {"advice", finding.advice}};

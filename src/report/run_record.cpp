@@ -117,7 +117,7 @@ RunRecord read_run_record(const std::filesystem::path& folder, const ReportBudge
                                       {cell_columns.begin(), cell_columns.end()}, {}, is_whole,
                                       share(curves + cell_columns.size())));
   }
-  run.families[file_names::field_reels] = read_mixing(run, budget.series_of_a_family);
+  run.families[file_names::field_sequences] = read_mixing(run, budget.series_of_a_family);
   return run;
 }
 

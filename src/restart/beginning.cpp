@@ -12,7 +12,7 @@ namespace {
 
 /// Describes the first key that affects the motion and differs from the checkpoint's scene, if any.
 std::optional<std::string> difference_from(const Checkpoint& checkpoint, const Scene& scene) {
-  const Head& head = checkpoint.head();
+  const CheckpointHead& head = checkpoint.head();
   // The solver's defaults follow the grains' sizes, so they come from the checkpoint's census.
   SolverSettings solver = scene.solver;
   const bool has_same_tables = scene.grains.size() == head.census.groups.size();
@@ -39,7 +39,7 @@ void match_scene(Scene& scene, const Checkpoint& checkpoint) {
   scene.warnings.clear();
   const std::optional<std::string> difference = difference_from(checkpoint, scene);
   if (!difference) return;
-  const Head& head = checkpoint.head();
+  const CheckpointHead& head = checkpoint.head();
   try {
     scene = with_defaults_of(scene, head.scene, head.given_scene);
   } catch (const InputError&) {
@@ -80,7 +80,7 @@ Beginning resume(Scene& scene, const Checkpoint& checkpoint, const Communicator&
                  std::uint64_t host_bytes) {
   ranks.together([&] { match_scene(scene, checkpoint); });
   require_later_end(scene, checkpoint);
-  const Head& head = checkpoint.head();
+  const CheckpointHead& head = checkpoint.head();
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     scene.bodies[i].pose = head.bodies[i].pose;
     scene.bodies[i].velocity = head.bodies[i].velocity;

@@ -10,7 +10,7 @@ namespace scree {
 /// What a `Simulation` is built from: the counts and sizes of the grains, and the initial state.
 struct Beginning {
   Census census;
-  Origin origin;
+  InitialState initial_state;
 };
 
 // All three functions are collective, and throw InputError. A checkpoint overrides the initial

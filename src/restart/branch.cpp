@@ -10,7 +10,7 @@
 #include "kernels/sleep/frozen_impulses.hpp"
 #include "src/restart/beginning.hpp"
 #include "src/results/csv.hpp"
-#include "src/results/handful.hpp"
+#include "src/results/warning_cap.hpp"
 #include "src/scene/wording.hpp"
 #include "src/setup/start.hpp"
 
@@ -18,10 +18,10 @@ namespace scree {
 namespace {
 
 /// Maps the name of a table to its index. The tables must outlive the map.
-class Directory {
+class TableIndex {
  public:
   template <class Table>
-  explicit Directory(const std::vector<Table>& tables) {
+  explicit TableIndex(const std::vector<Table>& tables) {
     for (Index place = 0; place < tables.size(); ++place)
       places_.emplace(tables[place].name, place);
   }
@@ -39,12 +39,12 @@ class Directory {
 /// Maps the contact keys of the earlier run's cached impulses to this scene's numbering of shapes.
 class KeyMap {
  public:
-  KeyMap(const Scene& scene, const Head& head) {
+  KeyMap(const Scene& scene, const CheckpointHead& head) {
     std::vector<Index> first_shapes{0};
     for (const BodyTable& body : scene.bodies) {
       first_shapes.push_back(first_shapes.back() + static_cast<Index>(body.shapes.size()));
     }
-    const Directory bodies(scene.bodies);
+    const TableIndex bodies(scene.bodies);
     for (const BodyStart& body : head.bodies) {
       const Index twin = bodies.place_of(body.name);
       for (Index shape = 0; shape < body.shape_count; ++shape) {
@@ -64,8 +64,8 @@ class KeyMap {
   std::vector<Index> shapes_;
 };
 
-void take_over_bodies(Scene& scene, const Head& head) {
-  const Directory saved(head.bodies);
+void take_over_bodies(Scene& scene, const CheckpointHead& head) {
+  const TableIndex saved(head.bodies);
   std::vector<std::string> overruled;
   for (BodyTable& body : scene.bodies) {
     const Index twin = saved.place_of(body.name);
@@ -94,13 +94,13 @@ void take_over_bodies(Scene& scene, const Head& head) {
     body.angular_velocity =
         motion.angle ? Vec3d{} : motion.axis * dot(motion.axis, ended.angular_velocity);
   }
-  for (const std::string& warning : a_handful_of(overruled)) scene.warnings.push_back(warning);
+  for (const std::string& warning : capped_warnings(overruled)) scene.warnings.push_back(warning);
 }
 
 /// Keeps the state of each unchanged joint. A joint that is new, or has another type or other
 /// bodies, gets an empty state, which the simulation initialises from its table.
-std::vector<JointState> take_over_joints(const Scene& scene, const Head& head) {
-  const Directory saved(head.joints);
+std::vector<JointState> take_over_joints(const Scene& scene, const CheckpointHead& head) {
+  const TableIndex saved(head.joints);
   std::vector<JointState> states;
   for (const JointTable& joint : scene.joints) {
     const Index twin = saved.place_of(joint.name);
@@ -125,8 +125,8 @@ void count_motions_from_saved_poses(Scene& scene) {
 }
 
 /// For each grains table of the earlier run, returns its index in this scene, or `no_index`.
-std::vector<Index> match_tables(Scene& scene, const Head& head) {
-  const Directory tables(scene.grains);
+std::vector<Index> match_tables(Scene& scene, const CheckpointHead& head) {
+  const TableIndex tables(scene.grains);
   std::vector<Index> groups;
   for (const std::string& name : head.grain_tables) {
     groups.push_back(tables.place_of(name));
@@ -149,7 +149,7 @@ std::vector<Index> match_tables(Scene& scene, const Head& head) {
 
 /// A checkpoint stores the grains' radii but not their shapes, so the scene must give those again.
 /// This refuses a table that has spheres in one run and shaped grains in the other.
-void require_same_kinds(const Scene& scene, const Head& head) {
+void require_same_kinds(const Scene& scene, const CheckpointHead& head) {
   for (const GrainsTable& table : scene.grains) {
     if (std::ranges::count(head.grain_tables, table.name) == 0) continue;
     const std::optional<std::string> shape = grain_shape_in(head.scene, table.name);
@@ -172,35 +172,36 @@ void require_same_kinds(const Scene& scene, const Head& head) {
 /// get their new group, and are wrapped into the periodic cell.
 void keep_matched(Migrants& migrants, const std::vector<Index>& groups, const Scene& scene) {
   std::size_t kept = 0;
-  auto read = migrants.memories.begin();
+  auto read = migrants.cached_impulses.begin();
   auto written = read;
   for (std::size_t i = 0; i < migrants.grains.size(); ++i) {
     Grain grain = migrants.grains[i];
-    const Index count = migrants.memory_counts[i];
+    const Index count = migrants.cache_counts[i];
     grain.group = groups[grain.group];
     grain.position = scene.periodicity.wrapped(grain.position);
     if (grain.group != no_index) {
       migrants.grains[kept] = grain;
-      migrants.memory_counts[kept++] = count;
+      migrants.cache_counts[kept++] = count;
       written = written == read ? read + count : std::copy(read, read + count, written);
     }
     read += count;
   }
   migrants.grains.resize(kept);
-  migrants.memory_counts.resize(kept);
-  migrants.memories.erase(written, migrants.memories.end());
+  migrants.cache_counts.resize(kept);
+  migrants.cached_impulses.erase(written, migrants.cached_impulses.end());
 }
 
 /// Rescales the cached impulses to this run's step and unit of mass, so that they stand for the
 /// same forces, and renumbers their keys.
-void translate_impulses(Origin& origin, const Model& model, const Head& head) {
+void translate_impulses(InitialState& initial_state, const Model& model,
+                        const CheckpointHead& head) {
   const KeyMap keys(model.scene, head);
   const auto factor =
       static_cast<float>(head.mass_unit / model.mass_unit * model.longest_step / head.step);
-  for (Remembered& memory : origin.grains.memories)
-    memory = {keys(memory.other), memory.impulse * factor, memory.feature};
+  for (CachedImpulse& cached : initial_state.grains.cached_impulses)
+    cached = {keys(cached.other), cached.impulse * factor, cached.feature};
   for (const NamedImpulse& each : head.solver_state.named_impulses) {
-    origin.solver_state.named_impulses.push_back(
+    initial_state.solver_state.named_impulses.push_back(
         {keys(each.key_a), keys(each.key_b), each.impulse * factor});
   }
 }
@@ -226,7 +227,7 @@ InletState take_over_inlet(Scene& scene, Index group, const InletState& saved,
 /// A `[cell]` continues from the shape that the earlier run's cell had reached. A scene without one
 /// is refused if its period differs from that shape, which would tear or crush the packing at the
 /// periodic faces.
-void take_over_cell(Scene& scene, const Head& head) {
+void take_over_cell(Scene& scene, const CheckpointHead& head) {
   for (const CellReport& cell : head.resume_state.report.cell) {
     const Periodicity reached(cell.shape);
     if (scene.cell) scene.periodicity = reached;
@@ -272,38 +273,38 @@ Checkpoint open_earlier_run(Scene& scene, const Communicator& ranks) {
 
 Beginning branch(Scene& scene, const Communicator& ranks, std::uint64_t host_bytes) {
   const Checkpoint checkpoint = open_earlier_run(scene, ranks);
-  const Head& head = checkpoint.head();
+  const CheckpointHead& head = checkpoint.head();
   take_over_cell(scene, head);
   take_over_bodies(scene, head);
   ranks.together([&] { count_motions_from_saved_poses(scene); });
   const std::vector<Index> groups = match_tables(scene, head);
   require_same_kinds(scene, head);
 
-  Origin origin{.grains = checkpoint.read_grains(host_bytes)};
-  wake_all(origin.grains, head.step);
-  keep_matched(origin.grains, groups, scene);
-  Inheritance inheritance{origin.grains.grains, std::vector<bool>(scene.grains.size()),
-                          head.solver_state.next_id};
+  InitialState initial_state{.grains = checkpoint.read_grains(host_bytes)};
+  wake_all(initial_state.grains, head.step);
+  keep_matched(initial_state.grains, groups, scene);
+  InheritedGrains inheritance{initial_state.grains.grains, std::vector<bool>(scene.grains.size()),
+                              head.solver_state.next_id};
   for (const Index group : groups) {
     if (group != no_index) inheritance.tables[group] = true;
   }
   Population population = populate(scene, ranks, inheritance, host_bytes);
   std::ranges::copy(population.warnings, std::back_inserter(scene.warnings));
-  origin.grains.grains.insert(origin.grains.grains.end(), population.grains.begin(),
-                              population.grains.end());
-  origin.cuts = population.cuts;
+  initial_state.grains.grains.insert(initial_state.grains.grains.end(), population.grains.begin(),
+                                     population.grains.end());
+  initial_state.cuts = population.cuts;
 
-  origin.solver_state.joints = take_over_joints(scene, head);
-  origin.solver_state.bonds = head.solver_state.bonds;
-  origin.solver_state.inlets.resize(scene.grains.size());
+  initial_state.solver_state.joints = take_over_joints(scene, head);
+  initial_state.solver_state.bonds = head.solver_state.bonds;
+  initial_state.solver_state.inlets.resize(scene.grains.size());
   for (std::size_t then = 0; then < groups.size(); ++then) {
     if (groups[then] == no_index) continue;
-    origin.solver_state.inlets[groups[then]] =
+    initial_state.solver_state.inlets[groups[then]] =
         take_over_inlet(scene, groups[then], head.solver_state.inlets[then],
                         population.census.groups[groups[then]]);
   }
-  translate_impulses(origin, Model(scene, population.census), head);
-  return {population.census, std::move(origin)};
+  translate_impulses(initial_state, Model(scene, population.census), head);
+  return {population.census, std::move(initial_state)};
 }
 
 }  // namespace scree

@@ -45,20 +45,20 @@ std::uint64_t checksum_of(std::string_view bytes, std::uint64_t version = checkp
 }
 
 /// Collective. The result is complete only on the root rank.
-Head head_of(const Model& model, const Simulation& simulation, const Bookmark& bookmark,
-             bool is_root) {
+CheckpointHead head_of(const Model& model, const Simulation& simulation, const Bookmark& bookmark,
+                       bool is_root) {
   const Scene& scene = model.scene;
-  Head head{.program = SCREE_VERSION,
-            .scene = scene_as_run(scene, model.solver),
-            .given_scene = scene_as_given(scene),
-            .is_finished = simulation.is_finished(),
-            .step = simulation.clock().last_kick(),
-            .mass_unit = model.mass_unit,
-            .census = model.census,
-            .solver_state = simulation.solver_state(),
-            .resume_state = simulation.resume_state(),
-            .bookmark = bookmark,
-            .grain_fields = stored_grain_fields()};
+  CheckpointHead head{.program = SCREE_VERSION,
+                      .scene = scene_as_run(scene, model.solver),
+                      .given_scene = scene_as_given(scene),
+                      .is_finished = simulation.is_finished(),
+                      .step = simulation.clock().last_kick(),
+                      .mass_unit = model.mass_unit,
+                      .census = model.census,
+                      .solver_state = simulation.solver_state(),
+                      .resume_state = simulation.resume_state(),
+                      .bookmark = bookmark,
+                      .grain_fields = stored_grain_fields()};
   if (!is_root) return head;
   for (const GrainsTable& table : scene.grains) head.grain_tables.push_back(table.name);
   for (const BodyTable& body : scene.bodies) {
@@ -98,7 +98,7 @@ std::span<const Block> blocks_to_verify(std::span<const Block> all, std::uint64_
                      counts[writer]);
 }
 
-void require_known_fields(const Head& head, const fs::path& path) {
+void require_known_fields(const CheckpointHead& head, const fs::path& path) {
   const std::vector<StoredField> known = stored_grain_fields();
   for (const StoredField& field : head.grain_fields) {
     if (std::ranges::count(known, field) > 0) continue;
@@ -137,7 +137,7 @@ class CheckpointReader {
   [[nodiscard]] std::uint64_t version() const { return opening_.version; }
   [[nodiscard]] std::uint64_t fingerprint() const { return closing_.head_checksum; }
 
-  Head read_head() {
+  CheckpointHead read_head() {
     const std::uint64_t count = size_ - sizeof(Closing) - closing_.head_offset;
     // A corrupt offset must not cause most of a huge file to be read into memory.
     constexpr std::uint64_t longest_head = std::uint64_t{1} << 30U;
@@ -156,7 +156,7 @@ class CheckpointReader {
                       "Scree wrote; this program reads from {} on. Run its scene again",
                       opening_.version, oldest_checkpoint_version));
     }
-    Head head = decode_head(bytes, opening_.version);
+    CheckpointHead head = decode_head(bytes, opening_.version);
     require_known_fields(head, path_);
     return head;
   }
@@ -215,7 +215,7 @@ void verify_checkpoint(const fs::path& path, std::span<const Block> blocks,
 }  // namespace
 
 void require_room_for_checkpoint(const fs::path& folder, const Communicator& ranks) {
-  blame_input([&] { const SharedFile abandoned(make_room_in(folder, ranks), ranks); });
+  as_input_error([&] { const SharedFile abandoned(make_room_in(folder, ranks), ranks); });
 }
 
 void write_checkpoint(const fs::path& folder, const RankContext& context, const Model& model,
@@ -224,7 +224,7 @@ void write_checkpoint(const fs::path& folder, const RankContext& context, const 
   SharedFile file(make_room_in(folder, ranks), ranks, SharedFile::Writers::all,
                   SharedFile::Manner::durable);
   file.append_once(bytes_of(Opening{}));
-  Head head = head_of(model, simulation, bookmark, ranks.is_root());
+  CheckpointHead head = head_of(model, simulation, bookmark, ranks.is_root());
   const std::vector<Block> own = append_grains(file, context, simulation);
   head.blocks = ranks.concatenate(own);
   const std::string bytes = ranks.is_root() ? encode(head) : "";

@@ -29,7 +29,7 @@ class Checkpoint {
   Checkpoint(const std::filesystem::path& folder, const Communicator& ranks);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] const Head& head() const { return head_; }
+  [[nodiscard]] const CheckpointHead& head() const { return head_; }
   /// Reads this rank's share of the grains.
   [[nodiscard]] Migrants read_grains(std::uint64_t host_bytes) const;
 
@@ -37,7 +37,7 @@ class Checkpoint {
   std::filesystem::path path_;
   Communicator ranks_;
   std::shared_ptr<CheckpointReader> reader_;
-  Head head_;
+  CheckpointHead head_;
 };
 
 }  // namespace scree

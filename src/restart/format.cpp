@@ -35,8 +35,8 @@ void fields(auto& io, CellShape& v) { io(v.centre, v.edges); }
 void fields(auto& io, Grain& v) {
   for (const auto& transfer_field : io.grain_fields()) transfer_field(io, v);
 }
-void fields(auto& io, Remembered& v) { io(v.other, v.impulse, v.feature); }
-void fields(auto& io, Migrants& v) { io(v.grains, v.memory_counts, v.memories); }
+void fields(auto& io, CachedImpulse& v) { io(v.other, v.impulse, v.feature); }
+void fields(auto& io, Migrants& v) { io(v.grains, v.cache_counts, v.cached_impulses); }
 
 void fields(auto& io, BodyStart& v) {
   io(v.name, v.shape_count, v.pose, v.velocity, v.angular_velocity);
@@ -47,7 +47,7 @@ void fields(auto& io, Census& v) { io(v.groups, v.bounds, v.max_speed, v.first_b
 void fields(auto& io, NamedImpulse& v) { io(v.key_a, v.key_b, v.impulse); }
 void fields(auto& io, InletState& v) { io(v.owed, v.poured, v.short_steps, v.recycled); }
 void fields(auto& io, JointState& v) {
-  io(v.is_seated, v.was_active, v.frames, v.coordinates, v.first_distance, v.force, v.holds);
+  io(v.has_frames, v.was_active, v.frames, v.coordinates, v.first_distance, v.force, v.holds);
 }
 void fields(auto& io, SolverState& v) {
   io(v.named_impulses, v.inlets, v.next_id, v.joints);
@@ -86,7 +86,7 @@ void fields(auto& io, Tally& v) {
 }
 void fields(auto& io, NamedState& v) {
   io(v.pose, v.angle, v.velocity, v.load, v.added_inertia.x, v.added_inertia.y, v.added_inertia.z,
-     v.extra_slack);
+     v.extra_envelope);
   if (io.version() >= 4) io(v.external);
 }
 void fields(auto& io, ListState& v) {
@@ -113,7 +113,7 @@ void fields(auto& io, ResumeState& v) {
   io(v.report, v.tally, v.named);
   if (io.version() >= 4) io(v.list, v.clock, v.control, v.jam, v.probes, v.sleep, v.wall_maps);
 }
-void fields(auto& io, Mark& v) { io(v.name, v.count); }
+void fields(auto& io, LengthMark& v) { io(v.name, v.count); }
 void fields(auto& io, JointSums& v) { io(v.force, v.torque, v.effort, v.max_error); }
 void fields(auto& io, RowSums& v) {
   if (io.version() >= 4) return io(v.weight, v.loads, v.joints);
@@ -121,10 +121,10 @@ void fields(auto& io, RowSums& v) {
   io(steps, v.loads, v.joints);
   v.weight = static_cast<double>(steps);
 }
-void fields(auto& io, Bookmark& v) { io(v.time, v.sums, v.series, v.reels, v.grain_bounds); }
+void fields(auto& io, Bookmark& v) { io(v.time, v.sums, v.series, v.sequences, v.grain_bounds); }
 void fields(auto& io, Block& v) { io(v.offset, v.bytes, v.checksum, v.grains); }
 void fields(auto& io, StoredField& v) { io(v.name, v.bytes); }
-void fields(auto& io, Head& v) {
+void fields(auto& io, CheckpointHead& v) {
   io(v.program, v.scene, v.is_finished, v.step, v.mass_unit, v.grain_tables, v.bodies, v.census,
      v.solver_state, v.resume_state, v.bookmark, v.blocks, v.joints);
   if (io.version() >= 4) io(v.given_scene, v.grain_fields);
@@ -133,24 +133,24 @@ void fields(auto& io, Head& v) {
 /// Saves or loads values, depending on `Archive`. A list is stored as its length and then its
 /// items. Loading appends to a list.
 template <class Archive>
-class Transfer {
+class Serialiser {
  public:
-  using GrainTransfer = std::function<void(Transfer&, Grain&)>;
+  using FieldSerialiser = std::function<void(Serialiser&, Grain&)>;
 
-  Transfer(std::streambuf& bytes, std::uint64_t version, const std::vector<StoredField>& stored)
+  Serialiser(std::streambuf& bytes, std::uint64_t version, const std::vector<StoredField>& stored)
       : archive_(bytes, boost::archive::no_header | boost::archive::no_codecvt), version_(version) {
     for (const StoredField& wanted : stored) {
       for_each_grain_field([&](const auto& field) {
         if (wanted.name != field.name) return;
         grain_fields_.emplace_back(
-            [field](Transfer& io, Grain& grain) { io(grain.*field.member); });
+            [field](Serialiser& io, Grain& grain) { io(grain.*field.member); });
       });
     }
   }
 
   [[nodiscard]] std::uint64_t version() const { return version_; }
   /// A function for each grain field in the file, in the file's order.
-  [[nodiscard]] const std::vector<GrainTransfer>& grain_fields() const { return grain_fields_; }
+  [[nodiscard]] const std::vector<FieldSerialiser>& grain_fields() const { return grain_fields_; }
 
   template <class... Values>
   void operator()(Values&... values) {
@@ -179,15 +179,15 @@ class Transfer {
 
   Archive archive_;
   std::uint64_t version_;
-  std::vector<GrainTransfer> grain_fields_;
+  std::vector<FieldSerialiser> grain_fields_;
 };
 
 template <class T>
 std::string save(const T& value) {
   std::stringbuf bytes;
   // Saving and loading share the `fields` functions. The const_cast is safe, as saving only reads.
-  Transfer<boost::archive::binary_oarchive>{bytes, checkpoint_version,
-                                            stored_grain_fields()}(const_cast<T&>(value));
+  Serialiser<boost::archive::binary_oarchive>{bytes, checkpoint_version,
+                                              stored_grain_fields()}(const_cast<T&>(value));
   return std::move(bytes).str();
 }
 
@@ -195,7 +195,7 @@ template <class T>
 void load(T& value, std::string_view stored, std::uint64_t version,
           const std::vector<StoredField>& grain_fields = {}) {
   std::stringbuf bytes{std::string(stored)};
-  Transfer<boost::archive::binary_iarchive>{bytes, version, grain_fields}(value);
+  Serialiser<boost::archive::binary_iarchive>{bytes, version, grain_fields}(value);
   if (bytes.in_avail() <= 0) return;
   throw InputError("the checkpoint",
                    "it does not follow the format that it names. Use the build that wrote it");
@@ -204,11 +204,11 @@ void load(T& value, std::string_view stored, std::uint64_t version,
 // Format 3 gave the contacts of plain spheres no feature of their own, and kept that of a wall in
 // the wall's key.
 
-void upgrade_from_3(Remembered& memory) {
-  if (memory.feature != 0) return;
-  const bool is_named = is_feature_key(memory.other);
-  memory.feature = impulse_feature(is_named ? static_cast<Index>(memory.other) : 0);
-  if (is_named) memory.other = feature_key(shape_of_key(memory.other), 0);
+void upgrade_from_3(CachedImpulse& cached) {
+  if (cached.feature != 0) return;
+  const bool is_named = is_feature_key(cached.other);
+  cached.feature = impulse_feature(is_named ? static_cast<Index>(cached.other) : 0);
+  if (is_named) cached.other = feature_key(shape_of_key(cached.other), 0);
 }
 
 void upgrade_from_3(NamedImpulse& each) {
@@ -228,11 +228,11 @@ std::vector<StoredField> stored_grain_fields() {
   return stored;
 }
 
-std::string encode(const Head& head) { return save(head); }
+std::string encode(const CheckpointHead& head) { return save(head); }
 std::string encode(const Migrants& migrants) { return save(migrants); }
 
-Head decode_head(std::string_view bytes, std::uint64_t version) {
-  Head head;
+CheckpointHead decode_head(std::string_view bytes, std::uint64_t version) {
+  CheckpointHead head;
   load(head, bytes, version);
   head.bookmark.step = head.resume_state.report.step;
   if (version == 3) {
@@ -249,10 +249,11 @@ Head decode_head(std::string_view bytes, std::uint64_t version) {
 
 void decode_onto(Migrants& migrants, std::string_view bytes, std::uint64_t version,
                  const std::vector<StoredField>& grain_fields) {
-  const std::size_t first = migrants.memories.size();
+  const std::size_t first = migrants.cached_impulses.size();
   load(migrants, bytes, version, grain_fields);
   if (version != 3) return;
-  for (Remembered& memory : std::span(migrants.memories).subspan(first)) upgrade_from_3(memory);
+  for (CachedImpulse& cached : std::span(migrants.cached_impulses).subspan(first))
+    upgrade_from_3(cached);
 }
 
 }  // namespace scree

@@ -18,11 +18,11 @@ inline constexpr std::uint64_t oldest_checkpoint_version = 3;
 /// The fields of `Grain` in this program, in the order in which `encode` stores them.
 std::vector<StoredField> stored_grain_fields();
 
-std::string encode(const Head& head);
+std::string encode(const CheckpointHead& head);
 std::string encode(const Migrants& migrants);
 
 // The decoders do not validate the bytes, so the caller must have verified their checksum.
-Head decode_head(std::string_view bytes, std::uint64_t version);
+CheckpointHead decode_head(std::string_view bytes, std::uint64_t version);
 /// Appends the decoded grains to `migrants`. Each of `grain_fields` must be among
 /// `stored_grain_fields`. Fields that the file lacks keep their defaults.
 void decode_onto(Migrants& migrants, std::string_view bytes, std::uint64_t version,

@@ -50,7 +50,7 @@ struct StoredField {
   bool operator==(const StoredField&) const = default;
 };
 
-struct Head {
+struct CheckpointHead {
   std::string program;  ///< the version of Scree that wrote it
   std::string scene;    ///< the scene as run, with its defaults filled in
   /// The scene without its defaults. Empty in format 3, which does not record which keys were

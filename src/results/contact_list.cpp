@@ -31,7 +31,7 @@ void append_contact(std::string& rows, const TouchingPair& pair) {
 void write_contact_list(const std::filesystem::path& path,
                         const std::vector<TouchingPair>& own_pairs, const Communicator& ranks) {
   std::optional<SharedFile> file;
-  blame_input([&] {
+  as_input_error([&] {
     ranks.together([&] {
       if (ranks.is_root() && path.has_parent_path()) create_folder(path.parent_path());
     });

@@ -9,14 +9,14 @@ namespace scree {
 /// On a file system without locks, as on some clusters, every lock is granted.
 class FileLock {
  public:
-  enum class Manner : std::uint8_t {
-    alone,    ///< not granted if anyone else holds the lock
-    shared,   ///< not granted if someone holds it exclusively
-    in_turn,  ///< exclusive, but waits until the lock is free
+  enum class LockMode : std::uint8_t {
+    exclusive,          ///< not granted if anyone else holds the lock
+    shared,             ///< not granted if someone holds it exclusively
+    exclusive_waiting,  ///< exclusive, but waits until the lock is free
   };
 
   /// Makes the file if it is missing. Throws InputError if it cannot be written.
-  FileLock(const std::filesystem::path& file, Manner manner);
+  FileLock(const std::filesystem::path& file, LockMode mode);
   ~FileLock();
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;

@@ -18,7 +18,7 @@ inline constexpr const char* report = "report.html";
 /// The first bytes of a report, which distinguish it from a page that the user wrote.
 inline constexpr const char* report_opening = "<!doctype html>\n<!-- A report by Scree. -->";
 inline constexpr const char* checkpoint = "checkpoint/state.bin";
-inline constexpr const char* cast = "frames/groups.json";
+inline constexpr const char* catalogue = "frames/groups.json";
 inline constexpr const char* grain_shapes = "shapes";  ///< the folder of NAME.vtp
 
 // Exported problems are numbered by their step.
@@ -35,12 +35,12 @@ inline constexpr const char* probe_series = "probe";
 
 // A sequence of snapshots is a folder of numbered files, and a collection (.pvd) of the same name
 // beside it.
-inline constexpr const char* frames_reel = "frames";
-inline constexpr const char* contacts_reel = "contacts";
+inline constexpr const char* frames_sequence = "frames";
+inline constexpr const char* contacts_sequence = "contacts";
 // The parent folders of the sequences field/NAME and wall/NAME.
-inline constexpr const char* field_reels = "field";
-inline constexpr const char* wall_reels = "wall";
-inline constexpr std::array named_reels{field_reels, wall_reels};
+inline constexpr const char* field_sequences = "field";
+inline constexpr const char* wall_sequences = "wall";
+inline constexpr std::array named_sequences{field_sequences, wall_sequences};
 inline constexpr const char* collection_suffix = ".pvd";
 
 // The frames of the named bodies have the same numbers and folder as those of the grains.
@@ -50,12 +50,12 @@ inline constexpr const char* body_frame_prefix = "bodies-";
 inline constexpr std::size_t frame_digits = 6;
 inline constexpr std::array frame_suffixes{".vtp", ".vti", ".dump", problem_suffix};
 
-inline std::string frame(const std::string& reel, std::uint64_t number, const char* suffix,
+inline std::string frame(const std::string& sequence, std::uint64_t number, const char* suffix,
                          const char* prefix = "") {
   std::string digits = std::to_string(number);
   if (digits.size() < frame_digits)
     digits = std::string(frame_digits - digits.size(), '0') + digits;
-  return reel + '/' + prefix + digits + suffix;
+  return sequence + '/' + prefix + digits + suffix;
 }
 
 }  // namespace scree::file_names

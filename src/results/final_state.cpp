@@ -18,7 +18,7 @@ double radius_of(const BodyTable& body) {
 
 /// Converts the named bodies to `Grain` records, so that they are written by the same code. Their
 /// ids come after those of the initial grains, and before those of poured grains.
-std::vector<Grain> stand_ins(const Scene& scene, const StepReport& report) {
+std::vector<Grain> bodies_as_grains(const Scene& scene, const StepReport& report) {
   std::vector<Grain> grains;
   for (std::size_t i = 0; i < report.named.size(); ++i) {
     const BodyReport& body = report.named[i];
@@ -56,7 +56,7 @@ void write_final_state(const std::filesystem::path& path, const Scene& scene,
   SharedFile file(path, ranks, SharedFile::Writers::all);
   file.append_once(grain_header() + '\n');
   const std::vector<Grain> named =
-      ranks.is_root() ? stand_ins(scene, report) : std::vector<Grain>{};
+      ranks.is_root() ? bodies_as_grains(scene, report) : std::vector<Grain>{};
   const auto body_at = [&](std::size_t i) {
     return i < own_grains.size() ? own_grains[i] : named[i - own_grains.size()];
   };

@@ -133,7 +133,7 @@ void ResultsFolder::prepare(const Scene& scene, std::string_view as_run, bool ov
     const Paths results = inventory.all();
     refuse_to_lose_inputs(results, inputs_of(scene, bookmark.has_value()));
     if (bookmark) {
-      return blame_input([&] { warnings_ = rewind_results(path_, inventory, *bookmark); });
+      return as_input_error([&] { warnings_ = rewind_results(path_, inventory, *bookmark); });
     }
     if (!results.empty() && !overwrite) refuse_folder(path_, results, as_run);
     for (const fs::path& file : results) remove_result(file);
@@ -141,7 +141,7 @@ void ResultsFolder::prepare(const Scene& scene, std::string_view as_run, bool ov
 }
 
 void ResultsFolder::lock() {
-  lock_ = std::make_unique<FileLock>(path_ / file_names::lock, FileLock::Manner::alone);
+  lock_ = std::make_unique<FileLock>(path_ / file_names::lock, FileLock::LockMode::exclusive);
   if (lock_->is_granted()) return;
   throw InputError(
       path_.string(),
@@ -154,7 +154,7 @@ void create_folder(const fs::path& path) {
   if (error) throw InputError(path.string(), "the folder cannot be made: " + error.message());
 }
 
-void blame_input(const std::function<void()>& work) {
+void as_input_error(const std::function<void()>& work) {
   try {
     work();
   } catch (const Failure& failure) {

@@ -46,6 +46,6 @@ void create_folder(const std::filesystem::path& path);
 
 /// Runs `work`, and rethrows any Failure with the exit status of bad input. If a path cannot be
 /// written before anything has run, the fault is in the user's choice of path.
-void blame_input(const std::function<void()>& work);
+void as_input_error(const std::function<void()>& work);
 
 }  // namespace scree

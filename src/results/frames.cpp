@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "comm/ordered.hpp"
-#include "src/results/cast.hpp"
 #include "src/results/csv.hpp"
 #include "src/results/file_names.hpp"
 #include "src/results/grain_columns.hpp"
 #include "src/results/grain_filter.hpp"
 #include "src/results/grain_shapes.hpp"
+#include "src/results/group_catalogue.hpp"
 #include "src/results/lammps_dump.hpp"
 #include "src/results/ordered_rows.hpp"
 
@@ -65,22 +65,23 @@ std::vector<vtk::Array> grain_arrays(const FrameSelection& selection) {
   return arrays;
 }
 
-struct PressedGrain {
+struct GrainWithForce {
   Grain grain;
   float normal_force;
 };
 
 void write_batch(vtk::DataSet& file, const FrameSelection& selection, std::uint64_t first,
-                 std::span<const PressedGrain> batch) {
+                 std::span<const GrainWithForce> batch) {
   const auto write = [&](std::string_view array, auto value_of) {
     file.write(array, first, column(batch, value_of));
   };
-  write("points", [](const PressedGrain& each) { return each.grain.position; });
+  write("points", [](const GrainWithForce& each) { return each.grain.position; });
   for_each_point_array(selection, [&](const auto& field) {
-    write(field.name, [&](const PressedGrain& each) { return in_frame(each.grain.*field.member); });
+    write(field.name,
+          [&](const GrainWithForce& each) { return in_frame(each.grain.*field.member); });
   });
   if (selection.has_column(force_array.name))
-    write(force_array.name, [](const PressedGrain& each) { return each.normal_force; });
+    write(force_array.name, [](const GrainWithForce& each) { return each.normal_force; });
   file.write("connectivity", first, multiples(first, batch.size(), 1));
   file.write("offsets", first, multiples(first + 1, batch.size(), 1));
 }
@@ -171,7 +172,8 @@ Frames::Frames(const Scene& scene, const std::filesystem::path& folder, const Bo
       body_frames_(folder / file_names::body_frames),
       grain_bounds_(bookmark.grain_bounds) {}
 
-void Frames::write(Reel& reel, const StepReport& report, const FrameContents& frame) {
+void Frames::write(SnapshotSequence& sequence, const StepReport& report,
+                   const FrameContents& frame) {
   if (is_empty(grain_bounds_)) {
     grain_bounds_ = bounds_of(frame.own_grains, ranks_);
     for (const GrainsTable& table : scene_.grains) {
@@ -181,19 +183,20 @@ void Frames::write(Reel& reel, const StepReport& report, const FrameContents& fr
   }
   if (!std::exchange(has_written_shapes_, true)) {
     write_grain_shapes(scene_, folder_, ranks_);
-    replace_file(folder_ / file_names::cast, ranks_.is_root() ? cast_json(cast_of(scene_)) : "",
-                 ranks_);
+    replace_file(folder_ / file_names::catalogue,
+                 ranks_.is_root() ? catalogue_json(catalogue_of(scene_)) : "", ranks_);
   }
-  write_grains(reel, report, frame);
+  write_grains(sequence, report, frame);
   if (scene_.bodies.empty()) return;
   SharedFile& file =
-      reel.add(".vtp", SharedFile::Writers::root, file_names::body_frame_prefix, &body_frames_);
+      sequence.add(".vtp", SharedFile::Writers::root, file_names::body_frame_prefix, &body_frames_);
   if (!ranks_.is_root()) return;
   if (surfaces_.empty()) surfaces_ = surfaces_of(scene_, grain_bounds_);
   write_bodies(file, report, frame);
 }
 
-void Frames::write_grains(Reel& reel, const StepReport& report, const FrameContents& frame) const {
+void Frames::write_grains(SnapshotSequence& sequence, const StepReport& report,
+                          const FrameContents& frame) const {
   const std::span<const Grain> own = frame.own_grains;
   const FrameSelection& selection = scene_.frame_selection;
   const GrainFilter filter(selection);
@@ -204,27 +207,28 @@ void Frames::write_grains(Reel& reel, const StepReport& report, const FrameConte
   const Ordering ordering(
       shown.size(), [&](std::size_t i) { return own[shown[i]].id; }, ranks_);
   const auto grain_at = [&](std::size_t i) {
-    return PressedGrain{own[shown[i]], frame.normal_forces[shown[i]]};
+    return GrainWithForce{own[shown[i]], frame.normal_forces[shown[i]]};
   };
   vtk::Contents contents{tidy_time(report.time), group_names_of(scene_)};
   contents.points = contents.cells = ordering.total();
   contents.point_data = grain_arrays(selection);
-  vtk::DataSet file(reel.begin(contents.time, ".vtp", SharedFile::Writers::all), contents, ranks_);
+  vtk::DataSet file(sequence.begin(contents.time, ".vtp", SharedFile::Writers::all), contents,
+                    ranks_);
 
   const DumpFormat format(scene_);
-  std::optional<OrderedRows<PressedGrain>> dump_rows;
+  std::optional<OrderedRows<GrainWithForce>> dump_rows;
   if (scene_.writes_dumps) {
-    SharedFile& dump = reel.add(".dump", SharedFile::Writers::all);
+    SharedFile& dump = sequence.add(".dump", SharedFile::Writers::all);
     dump.append_once(format.head(report, contents.points, bounds_of(own, ranks_)));
-    dump_rows.emplace(dump, ordering, grain_at, [&](std::string& rows, const PressedGrain& each) {
+    dump_rows.emplace(dump, ordering, grain_at, [&](std::string& rows, const GrainWithForce& each) {
       format.append_row(rows, each.grain);
     });
   }
 
   std::uint64_t next = ordering.count_before();
   ordering.stream(
-      grain_at, [](const PressedGrain& each) { return each.grain.id; },
-      [&](std::span<const PressedGrain> batch) {
+      grain_at, [](const GrainWithForce& each) { return each.grain.id; },
+      [&](std::span<const GrainWithForce> batch) {
         write_batch(file, selection, next, batch);
         next += batch.size();
         if (dump_rows) dump_rows->write(batch);

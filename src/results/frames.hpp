@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "comm/communicator.hpp"
-#include "src/results/reel.hpp"
+#include "src/results/snapshot_sequence.hpp"
 #include "src/results/vtk.hpp"
 #include "src/scene/scene.hpp"
 #include "src/scene/shapes/surface.hpp"
@@ -32,11 +32,12 @@ class Frames {
          const Communicator& ranks);
 
   /// Collective.
-  void write(Reel& reel, const StepReport& report, const FrameContents& frame);
+  void write(SnapshotSequence& sequence, const StepReport& report, const FrameContents& frame);
   void mark(Bookmark& bookmark) const { bookmark.grain_bounds = grain_bounds_; }
 
  private:
-  void write_grains(Reel& reel, const StepReport& report, const FrameContents& frame) const;
+  void write_grains(SnapshotSequence& sequence, const StepReport& report,
+                    const FrameContents& frame) const;
   void write_bodies(SharedFile& file, const StepReport& report, const FrameContents& frame) const;
 
   const Scene& scene_;

@@ -35,15 +35,15 @@ std::optional<std::uint64_t> frame_number(const fs::path& name) {
   return is_frame ? std::optional(number) : std::nullopt;
 }
 
-std::set<std::string> named_reels_of(const Scene& scene) {
-  std::set<std::string> reels;
+std::set<std::string> named_sequences_of(const Scene& scene) {
+  std::set<std::string> sequences;
   for (const FieldTable& field : scene.fields)
-    reels.insert(std::string(file_names::field_reels) + '/' + field.name);
+    sequences.insert(std::string(file_names::field_sequences) + '/' + field.name);
   for (const BodyTable& body : scene.bodies) {
     if (scene.wall_interval > 0 && scene.is_mapped(body))
-      reels.insert(std::string(file_names::wall_reels) + '/' + body.name);
+      sequences.insert(std::string(file_names::wall_sequences) + '/' + body.name);
   }
-  return reels;
+  return sequences;
 }
 
 }  // namespace
@@ -66,37 +66,38 @@ bool begins_with(const fs::path& file, std::string_view text) {
 }
 
 Inventory::Inventory(const fs::path& folder, const Scene& scene, const Bookmark& bookmark) {
-  add_all_but_named_reels(folder, scene, false);
-  std::set<std::string> reels = named_reels_of(scene);
-  for (const Mark& reel : bookmark.reels) {
-    const std::string kind = fs::path(reel.name).parent_path();
-    if (std::ranges::count(file_names::named_reels, kind) > 0) reels.insert(reel.name);
+  add_all_but_named_sequences(folder, scene, false);
+  std::set<std::string> sequences = named_sequences_of(scene);
+  for (const LengthMark& sequence : bookmark.sequences) {
+    const std::string kind = fs::path(sequence.name).parent_path();
+    if (std::ranges::count(file_names::named_sequences, kind) > 0) sequences.insert(sequence.name);
   }
-  for (const std::string& reel : reels) add_reel(folder, reel);
+  for (const std::string& sequence : sequences) add_sequence(folder, sequence);
 }
 
 Inventory Inventory::of_any_run(const fs::path& folder, const Scene& scene) {
   Inventory inventory;
-  inventory.add_all_but_named_reels(folder, scene, true);
-  std::set<std::string> reels = named_reels_of(scene);
+  inventory.add_all_but_named_sequences(folder, scene, true);
+  std::set<std::string> sequences = named_sequences_of(scene);
   const auto is_frame = [](const fs::path& file) { return frame_number(file).has_value(); };
-  for (const char* kind : file_names::named_reels) {
-    for (const fs::path& reel : files_in(folder / kind)) {
-      if (std::ranges::any_of(files_in(reel), is_frame)) reels.insert(kind / reel.filename());
+  for (const char* kind : file_names::named_sequences) {
+    for (const fs::path& sequence : files_in(folder / kind)) {
+      if (std::ranges::any_of(files_in(sequence), is_frame))
+        sequences.insert(kind / sequence.filename());
     }
   }
-  for (const std::string& reel : reels) inventory.add_reel(folder, reel);
+  for (const std::string& sequence : sequences) inventory.add_sequence(folder, sequence);
   return inventory;
 }
 
-void Inventory::add_all_but_named_reels(const fs::path& folder, const Scene& scene,
-                                        bool of_any_run) {
+void Inventory::add_all_but_named_sequences(const fs::path& folder, const Scene& scene,
+                                            bool of_any_run) {
   using namespace file_names;
-  for (const char* name : {checkpoint, file_names::scene, summary, final_state, cast}) {
-    add_if_there(wholes, folder / name);
+  for (const char* name : {checkpoint, file_names::scene, summary, final_state, catalogue}) {
+    add_if_there(single_files, folder / name);
     add_if_there(partial, (folder / name) += partial_suffix);
   }
-  if (begins_with(folder / report, report_opening)) wholes.push_back(folder / report);
+  if (begins_with(folder / report, report_opening)) single_files.push_back(folder / report);
   add_grain_shapes(folder / grain_shapes, scene, of_any_run);
   add_if_there(series, folder / steps);
   if (scene.cell || (of_any_run && begins_with(folder / cell, cell_opening)))
@@ -112,9 +113,9 @@ void Inventory::add_all_but_named_reels(const fs::path& folder, const Scene& sce
   }
 
   add_if_there(collections, folder / body_frames);
-  add_reel(folder, frames_reel);
-  add_reel(folder, contacts_reel);
-  add_reel(folder, problems);
+  add_sequence(folder, frames_sequence);
+  add_sequence(folder, contacts_sequence);
+  add_sequence(folder, problems);
 }
 
 void Inventory::add_grain_shapes(const fs::path& folder, const Scene& scene, bool of_any_run) {
@@ -124,18 +125,18 @@ void Inventory::add_grain_shapes(const fs::path& folder, const Scene& scene, boo
     };
     if (std::ranges::any_of(scene.grains, is_written_to) ||
         (of_any_run && is_grain_shape_file(file))) {
-      wholes.push_back(file);
+      single_files.push_back(file);
     } else if (file.extension() == partial_suffix && file.stem().extension() == ".vtp") {
       partial.push_back(file);
     }
   }
 }
 
-void Inventory::add_reel(const fs::path& folder, const std::string& reel) {
-  add_if_there(collections, folder / (reel + file_names::collection_suffix));
-  for (const fs::path& file : files_in(folder / reel)) {
+void Inventory::add_sequence(const fs::path& folder, const std::string& sequence) {
+  add_if_there(collections, folder / (sequence + file_names::collection_suffix));
+  for (const fs::path& file : files_in(folder / sequence)) {
     if (const std::optional<std::uint64_t> number = frame_number(file)) {
-      frames.push_back({file, reel, *number});
+      frames.push_back({file, sequence, *number});
     } else if (file.extension() == partial_suffix && frame_number(file.stem())) {
       partial.push_back(file);
     }
@@ -144,7 +145,7 @@ void Inventory::add_reel(const fs::path& folder, const std::string& reel) {
 
 Paths Inventory::all() const {
   Paths paths;
-  for (const Paths* list : {&wholes, &series, &collections, &partial}) {
+  for (const Paths* list : {&single_files, &series, &collections, &partial}) {
     paths.insert(paths.end(), list->begin(), list->end());
   }
   for (const Frame& frame : frames) paths.push_back(frame.path);

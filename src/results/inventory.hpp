@@ -18,7 +18,7 @@ bool begins_with(const std::filesystem::path& file, std::string_view text);
 struct Inventory {
   struct Frame {
     std::filesystem::path path;
-    std::string reel;
+    std::string sequence;
     std::uint64_t number;
   };
 
@@ -33,7 +33,8 @@ struct Inventory {
   /// its results.
   [[nodiscard]] std::vector<std::filesystem::path> all() const;
 
-  std::vector<std::filesystem::path> wholes;  ///< the checkpoint, the scene, final.csv and the like
+  std::vector<std::filesystem::path>
+      single_files;  ///< the checkpoint, the scene, final.csv and the like
   std::vector<std::filesystem::path> partial;
   std::vector<std::filesystem::path> series;
   std::vector<std::filesystem::path> collections;
@@ -42,10 +43,10 @@ struct Inventory {
  private:
   Inventory() = default;
 
-  void add_all_but_named_reels(const std::filesystem::path& folder, const Scene& scene,
-                               bool of_any_run);
+  void add_all_but_named_sequences(const std::filesystem::path& folder, const Scene& scene,
+                                   bool of_any_run);
   void add_grain_shapes(const std::filesystem::path& folder, const Scene& scene, bool of_any_run);
-  void add_reel(const std::filesystem::path& folder, const std::string& reel);
+  void add_sequence(const std::filesystem::path& folder, const std::string& sequence);
 };
 
 }  // namespace scree

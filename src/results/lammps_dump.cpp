@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 
 namespace scree {
 namespace {
@@ -67,6 +68,13 @@ std::string DumpFormat::head(const StepReport& report, std::uint64_t count, Box 
       has_radius_ ? " radius" : "", has_velocity_ ? " vx vy vz" : "",
       has_spin_ ? " omegax omegay omegaz" : "",
       has_shapes_ ? " shapex shapey shapez quatw quati quatj quatk qw qx qy qz" : "");
+}
+
+bool DumpFormat::is_head(std::string_view text) {
+  static const std::regex columns(
+      "ITEM: ATOMS (id )?(type )?x y z( radius)?( vx vy vz)?( omegax omegay omegaz)?( shapex "
+      ".*)?\n");
+  return std::regex_search(text.begin(), text.end(), columns);
 }
 
 int DumpFormat::real_columns() const {

@@ -18,6 +18,8 @@ class DumpFormat {
   /// The header of a dump. Its box is the periodic cell along periodic axes, and otherwise
   /// `bounds`.
   [[nodiscard]] std::string head(const StepReport& report, std::uint64_t count, Box bounds) const;
+  /// Whether `text` holds a header of `head`, with any selection of columns.
+  static bool is_head(std::string_view text);
   void append_row(std::string& rows, const Grain& grain) const;
   /// The number of floating-point columns in a row.
   [[nodiscard]] int real_columns() const;

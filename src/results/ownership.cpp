@@ -7,6 +7,7 @@
 #include "comm/shared_file.hpp"
 #include "kernels/failure.hpp"
 #include "src/results/file_names.hpp"
+#include "src/results/lammps_dump.hpp"
 #include "src/results/series.hpp"
 #include "src/scene/as_run.hpp"
 
@@ -24,18 +25,17 @@ struct Signature {
 constexpr std::size_t signature_reach = 1024;  ///< bytes
 constexpr std::string_view summary_opening = "{\n  \"status\": \"";
 constexpr std::string_view vtk_time = R"(Name="TimeValue" NumberOfTuples="1" format="ascii">)";
-constexpr std::array<Signature, 11> signatures{
+constexpr std::array<Signature, 10> signatures{
     {{file_names::summary, summary_opening},
      {file_names::final_state, "id,group,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz,r"},
      {file_names::steps, "t,bodies,contacts,iterations,residual,"},
      {file_names::cell, file_names::cell_opening},
-     {file_names::cast, R"(,"gravity":[)"},
+     {file_names::catalogue, R"(,"gravity":[)"},
      {file_names::report, file_names::report_opening},
      {file_names::collection_suffix,
       "<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>"},
      {".vtp", vtk_time},
      {".vti", vtk_time},
-     {".dump", "ITEM: ATOMS id type x y z radius vx vy vz omegax omegay omegaz"},
      {file_names::problem_suffix, "\x89HDF"}}};
 
 /// Returns "" for anything but a regular file, since reading a pipe might never end.
@@ -72,6 +72,7 @@ bool is_from_a_run(const fs::path& file) {
   const std::string start = first_bytes_of(file, signature_reach);
   if (start.find_first_not_of('\0') == std::string::npos) return true;
   if (file.filename() == file_names::scene) return is_generated_toml(file, "solver", "margin");
+  if (file.extension() == ".dump") return DumpFormat::is_head(start);
   return has_signature(file, start);
 }
 

@@ -35,16 +35,16 @@ class Recorder {
 
   // Snapshots are written in the background, and are complete only once they are committed.
   [[nodiscard]] bool frame_is_due(const StepReport& report, bool last) const {
-    return reels_[frames_reel].is_due(report, last);
+    return sequences_[frames_sequence].is_due(report, last);
   }
   [[nodiscard]] bool network_is_due(const StepReport& report, bool last) const {
-    return reels_[network_reel].is_due(report, last);
+    return sequences_[network_sequence].is_due(report, last);
   }
   [[nodiscard]] bool fields_are_due(const StepReport& report, bool last) const {
-    return !scene_.fields.empty() && reels_[first_field_reel].is_due(report, last);
+    return !scene_.fields.empty() && sequences_[first_field_sequence].is_due(report, last);
   }
   [[nodiscard]] bool walls_are_due(const StepReport& report, bool last) const {
-    return first_wall_reel() < reels_.size() && reels_.back().is_due(report, last);
+    return first_wall_sequence() < sequences_.size() && sequences_.back().is_due(report, last);
   }
   void write_frame(const StepReport& report, const FrameContents& contents);
   void write_network(const StepReport& report, std::span<const ForceLink> own_links);
@@ -52,7 +52,7 @@ class Recorder {
   void write_walls(const StepReport& report, const std::vector<WallMap>& maps);
 
   /// Flushes the series and completes all pending snapshots. Returns a bookmark for a checkpoint.
-  Bookmark settle(const StepReport& report);
+  Bookmark commit(const StepReport& report);
   void write_final(const StepReport& report, std::span<const Grain> own_grains);
 
   /// Flushes the series first, so that they reach at least as far as the summary says. Unless the
@@ -60,10 +60,10 @@ class Recorder {
   void write_summary(const StepReport& report, const Summary& summary);
 
  private:
-  enum : std::uint8_t { frames_reel, network_reel, first_field_reel };
+  enum : std::uint8_t { frames_sequence, network_sequence, first_field_sequence };
 
-  [[nodiscard]] std::size_t first_wall_reel() const {
-    return first_field_reel + scene_.fields.size();
+  [[nodiscard]] std::size_t first_wall_sequence() const {
+    return first_field_sequence + scene_.fields.size();
   }
 
   const Scene& scene_;
@@ -72,7 +72,7 @@ class Recorder {
   ResultsFolder folder_;
   Series series_;
   Frames frames_;
-  std::vector<Reel> reels_;
+  std::vector<SnapshotSequence> sequences_;
 };
 
 }  // namespace scree

@@ -4,9 +4,9 @@
 
 #include "kernels/failure.hpp"
 #include "src/results/file_names.hpp"
-#include "src/results/handful.hpp"
 #include "src/results/ownership.hpp"
 #include "src/results/vtk_collection.hpp"
+#include "src/results/warning_cap.hpp"
 
 namespace scree {
 namespace {
@@ -32,8 +32,8 @@ std::vector<fs::path> results_after(const Bookmark& bookmark, const fs::path& fo
                                     const Inventory& results) {
   std::vector<fs::path> later;
   for (const Inventory::Frame& frame : results.frames) {
-    const Mark* mark = find_mark(bookmark.reels, frame.reel);
-    const bool is_later = frame.reel == file_names::problems
+    const LengthMark* mark = find_mark(bookmark.sequences, frame.sequence);
+    const bool is_later = frame.sequence == file_names::problems
                               ? frame.number > bookmark.step
                               : mark == nullptr || frame.number >= mark->count;
     if (is_later) later.push_back(frame.path);
@@ -64,7 +64,7 @@ void remove_result(const fs::path& file) {
 std::vector<std::string> rewind_results(const fs::path& folder, const Inventory& results,
                                         const Bookmark& bookmark) {
   const std::vector<fs::path> later = results_after(bookmark, folder, results);
-  for (const auto* files : {&results.wholes, &results.collections, &later})
+  for (const auto* files : {&results.single_files, &results.collections, &later})
     require_from_a_run(*files);
 
   remove_result(folder / file_names::final_state);
@@ -75,7 +75,7 @@ std::vector<std::string> rewind_results(const fs::path& folder, const Inventory&
   for (const fs::path& file : later) remove_result(file);
 
   std::vector<std::string> warnings;
-  for (const Mark& mark : bookmark.series) {
+  for (const LengthMark& mark : bookmark.series) {
     const fs::path file = folder / mark.name;
     std::error_code missing;
     if (fs::exists(file, missing) && rewind_series(file, mark.count) == mark.count) continue;
@@ -83,7 +83,7 @@ std::vector<std::string> rewind_results(const fs::path& folder, const Inventory&
         file.string() +
         ": it has been changed or removed since the checkpoint, so it may lack rows");
   }
-  return a_handful_of(std::move(warnings));
+  return capped_warnings(std::move(warnings));
 }
 
 }  // namespace scree

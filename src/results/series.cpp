@@ -206,7 +206,7 @@ void Series::flush(bool durably) {
 
 void Series::mark(Bookmark& bookmark) const {
   bookmark.sums = sums_;
-  std::vector<Mark> marks;
+  std::vector<LengthMark> marks;
   marks.reserve(tables_.size());
   for (const Table& table : tables_) marks.push_back({table.name, table.written});
   set_marks(bookmark.series, marks);

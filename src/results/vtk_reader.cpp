@@ -77,10 +77,10 @@ void StoredDataSet::refuse(std::string_view damage) const {
   throw InputError(path_.string(), fmt::format("the file is damaged: {}", damage));
 }
 
-std::vector<Listed> read_collection(const std::filesystem::path& path) {
+std::vector<CollectionEntry> read_collection(const std::filesystem::path& path) {
   refuse_pipe(path, path.string());
   TextFile text(path, path.string());
-  std::vector<Listed> entries;
+  std::vector<CollectionEntry> entries;
   bool has_begun = false;
   while (const auto line = text.read_line()) {
     has_begun = has_begun || line->find("<Collection>") != nowhere;

@@ -59,12 +59,12 @@ class StoredDataSet {
 };
 
 /// One entry of a .pvd file.
-struct Listed {
+struct CollectionEntry {
   double time = 0;
   std::string file;  ///< relative to the collection
 };
 
 /// The entries of a .pvd file, except one that a run has only partly written. Throws InputError.
-std::vector<Listed> read_collection(const std::filesystem::path& path);
+std::vector<CollectionEntry> read_collection(const std::filesystem::path& path);
 
 }  // namespace scree::vtk

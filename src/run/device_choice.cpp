@@ -37,38 +37,43 @@ std::uint64_t most_sharers(const Gpu& gpu, const Communicator& ranks) {
 
 }  // namespace
 
-void require_device(const DeviceWish& wish, const Communicator& ranks) {
-  if (wish.transport != "auto" && wish.device != "auto" && wish.device != "gpu") {
-    throw InputError("--transport " + wish.transport,
-                     "it carries messages between GPUs, but the device is " + wish.device);
+void require_device(const DeviceRequest& device_request, const Communicator& ranks) {
+  if (device_request.transport != "auto" && device_request.device != "auto" &&
+      device_request.device != "gpu") {
+    throw InputError(
+        "--transport " + device_request.transport,
+        "it carries messages between GPUs, but the device is " + device_request.device);
   }
   ranks.together([&] {
     instruction_set();
-    if (wish.device != "gpu") return;
-    const cuda::GpuCensus gpus = cuda::find_gpus();
+    if (device_request.device != "gpu") return;
+    const cuda::VisibleGpus gpus = cuda::find_gpus();
     if (gpus.count == 0)
       throw InputError("--device gpu", "there is no GPU to use: " + gpus.why_none);
   });
 }
 
-bool has_gpus_for(const DeviceWish& wish, const Communicator& ranks) {
-  return (wish.device == "gpu" || wish.device == "auto") && ranks.min(cuda::find_gpus().count) > 0;
+bool has_gpus_for(const DeviceRequest& device_request, const Communicator& ranks) {
+  return (device_request.device == "gpu" || device_request.device == "auto") &&
+         ranks.min(cuda::find_gpus().count) > 0;
 }
 
-Hardware::Hardware(const DeviceWish& wish, const Communicator& ranks, std::uint64_t grain_count) {
+Hardware::Hardware(const DeviceRequest& device_request, const Communicator& ranks,
+                   std::uint64_t grain_count) {
   const bool is_worth_a_gpu = grain_count >= least_grains_for_a_gpu * ranks.size();
-  if (wish.device == "gpu" || (wish.device == "auto" && is_worth_a_gpu)) open_gpu(wish, ranks);
+  if (device_request.device == "gpu" || (device_request.device == "auto" && is_worth_a_gpu))
+    open_gpu(device_request, ranks);
   if (!gpu_) {
-    device_.emplace(wish.device == "gpu-schedule" ? Backend::gpu_schedule : Backend::cpu,
-                    wish.threads > 0 ? wish.threads : default_threads(ranks));
+    device_.emplace(device_request.device == "gpu-schedule" ? Backend::gpu_schedule : Backend::cpu,
+                    device_request.threads > 0 ? device_request.threads : default_threads(ranks));
     return;
   }
   device_.emplace(*gpu_);
-  connect_gpus(wish, ranks);
+  connect_gpus(device_request, ranks);
 }
 
-void Hardware::open_gpu(const DeviceWish& wish, const Communicator& ranks) {
-  const cuda::GpuCensus gpus = cuda::find_gpus();
+void Hardware::open_gpu(const DeviceRequest& device_request, const Communicator& ranks) {
+  const cuda::VisibleGpus gpus = cuda::find_gpus();
   if (ranks.max(gpus.has_driver ? 1 : 0) == 0) return;
   try {
     ranks.together([&] {
@@ -85,21 +90,22 @@ void Hardware::open_gpu(const DeviceWish& wish, const Communicator& ranks) {
   } catch (const Failure& failure) {
     gpu_.reset();
     const std::string cause = std::string("there is no GPU to use: ") + failure.what();
-    if (wish.device == "gpu") throw InputError("--device gpu", cause);
+    if (device_request.device == "gpu") throw InputError("--device gpu", cause);
     warnings_.push_back("--device auto: this run is on the CPU, since " + cause);
   }
 }
 
-void Hardware::connect_gpus(const DeviceWish& wish, const Communicator& ranks) {
+void Hardware::connect_gpus(const DeviceRequest& device_request, const Communicator& ranks) {
   const std::uint64_t sharers = most_sharers(*gpu_, ranks);
   if (sharers > 1) {
     warnings_.push_back(fmt::format(
         "--device {}: {} ranks share one GPU and take turns on it, which is slower than "
         "one rank. Start one rank for each GPU",
-        wish.device, sharers));
+        device_request.device, sharers));
   }
   if (ranks.size() == 1) return;
-  const TransportChoice choice = choose_transport(wish.transport, *device_, ranks, sharers > 1);
+  const TransportChoice choice =
+      choose_transport(device_request.transport, *device_, ranks, sharers > 1);
   transport_ = choice.transport;
   for (const std::string& fault : choice.faults) {
     warnings_.push_back(

@@ -7,21 +7,22 @@
 #include <vector>
 
 #include "comm/transport.hpp"
-#include "src/run/wishes.hpp"
+#include "src/run/run_options.hpp"
 
 namespace scree {
 
 /// Collective. Throws an InputError if some rank lacks the requested device.
-void require_device(const DeviceWish& wish, const Communicator& ranks);
+void require_device(const DeviceRequest& device_request, const Communicator& ranks);
 
 /// Collective. Whether a large scene would run on GPUs, provided that they can be opened.
-bool has_gpus_for(const DeviceWish& wish, const Communicator& ranks);
+bool has_gpus_for(const DeviceRequest& device_request, const Communicator& ranks);
 
 /// This rank's device, and the transport between the devices. All ranks get the same backend.
 class Hardware {
  public:
   /// Collective. Throws an InputError if the request cannot be met.
-  Hardware(const DeviceWish& wish, const Communicator& ranks, std::uint64_t grain_count);
+  Hardware(const DeviceRequest& device_request, const Communicator& ranks,
+           std::uint64_t grain_count);
 
   [[nodiscard]] Device& device() { return *device_; }
   [[nodiscard]] const Transport& transport() const { return transport_; }
@@ -29,8 +30,8 @@ class Hardware {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  void open_gpu(const DeviceWish& wish, const Communicator& ranks);
-  void connect_gpus(const DeviceWish& wish, const Communicator& ranks);
+  void open_gpu(const DeviceRequest& device_request, const Communicator& ranks);
+  void connect_gpus(const DeviceRequest& device_request, const Communicator& ranks);
 
   std::unique_ptr<Gpu> gpu_;
   std::optional<Device> device_;

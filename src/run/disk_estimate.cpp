@@ -26,9 +26,9 @@ constexpr double contacts_per_grain = 2.5;
 constexpr double dense_packing = 0.64;
 
 /// The part of a run that is still to come.
-class Outlook {
+class RemainingRun {
  public:
-  Outlook(const Model& model, double from) : model_(model), scene_(model.scene), from_(from) {}
+  RemainingRun(const Model& model, double from) : model_(model), scene_(model.scene), from_(from) {}
 
   /// How many times an output is written. An adaptive step is taken at its longest.
   [[nodiscard]] double snapshots(double interval) const {
@@ -124,7 +124,7 @@ std::vector<DiskUse> estimate_disk(const Model& model, double from) {
   constexpr double stored_grain_bytes = 160 + 24 * 2 * contacts_per_grain;
 
   const Scene& scene = model.scene;
-  const Outlook run(model, from);
+  const RemainingRun run(model, from);
   const FrameSelection& selection = scene.frame_selection;
   const double frames = run.snapshots(scene.frame_interval);
   const double shown = selection.sample * run.mean_grains(most_grains_in_frame(model));

@@ -33,47 +33,51 @@ bool is_surely_small(const Scene& scene) {
   });
 }
 
-void require_one_cpu(const Scene& scene, const DeviceWish& wish, const Communicator& ranks) {
-  if (scene.solver.is_for_kernels() || (ranks.size() == 1 && wish.device != "gpu")) return;
+void require_one_cpu(const Scene& scene, const DeviceRequest& device_request,
+                     const Communicator& ranks) {
+  if (scene.solver.is_for_kernels() || (ranks.size() == 1 && device_request.device != "gpu"))
+    return;
   throw InputError(scene.file.string(),
                    fmt::format("{} {}. That needs the method accelerated or pgj, with the friction "
                                "model coulomb, relaxed or none",
-                               beyond_the_kernels(scene.solver),
+                               host_only_setting(scene.solver),
                                ranks.size() > 1 ? "runs on one rank, and cannot be spread over more"
                                                 : "cannot run on a GPU"));
 }
 
 }  // namespace
 
-Scene load_scene(const std::function<Scene()>& load, const DeviceWish& wish,
+Scene load_scene(const std::function<Scene()>& load, const DeviceRequest& device_request,
                  const Communicator& ranks) {
   Scene scene;
   ranks.together([&] { scene = load(); });
-  require_one_cpu(scene, wish, ranks);
-  require_device(wish, ranks);
+  require_one_cpu(scene, device_request, ranks);
+  require_device(device_request, ranks);
   return scene;
 }
 
-Launch::Launch(Scene scene, const DeviceWish& wish, const Communicator& ranks, PhaseClock& clock,
-               const std::optional<Checkpoint>& checkpoint)
+Launch::Launch(Scene scene, const DeviceRequest& device_request, const Communicator& ranks,
+               PhaseClock& clock, const std::optional<Checkpoint>& checkpoint)
     : scene_(std::move(scene)) {
   const bool suits_a_gpu = scene_.solver.is_for_kernels();
-  const bool expects_gpus = suits_a_gpu && !is_surely_small(scene_) && has_gpus_for(wish, ranks);
+  const bool expects_gpus =
+      suits_a_gpu && !is_surely_small(scene_) && has_gpus_for(device_request, ranks);
   const std::uint64_t host_bytes = expects_gpus ? host_bytes_beside_a_gpu : bytes_per_grain;
   Beginning beginning = checkpoint ? resume(scene_, *checkpoint, ranks, host_bytes)
                                    : begin(scene_, ranks, host_bytes);
   model_.emplace(scene_, beginning.census);
-  hardware_.emplace(wish, ranks, suits_a_gpu ? expected_grains(scene_, beginning.census) : 0);
+  hardware_.emplace(device_request, ranks,
+                    suits_a_gpu ? expected_grains(scene_, beginning.census) : 0);
   Device& device = hardware_->device();
   context_.emplace(RankContext{device, ranks, clock, hardware_->transport()});
-  const std::uint64_t own_grains = beginning.origin.grains.grains.size();
+  const std::uint64_t own_grains = beginning.initial_state.grains.grains.size();
   if (device.is_gpu()) {
     ranks.together([&] { require_gpu_memory(scene_, device, own_grains); });
     test_gpus(*model_, *context_);
   } else if (expects_gpus) {
     GrainBudget(ranks).spend(ranks.sum(own_grains), scene_.file.string());
   }
-  simulation_.emplace(*context_, *model_, std::move(beginning.origin));
+  simulation_.emplace(*context_, *model_, std::move(beginning.initial_state));
 }
 
 }  // namespace scree

@@ -9,15 +9,15 @@
 namespace scree {
 
 /// Collective. Calls `load`, and refuses a scene that cannot run on the requested device and ranks.
-Scene load_scene(const std::function<Scene()>& load, const DeviceWish& wish,
+Scene load_scene(const std::function<Scene()>& load, const DeviceRequest& device_request,
                  const Communicator& ranks);
 
 /// Owns a simulation and what it refers to: the scene, the model and the hardware.
 class Launch {
  public:
   /// Collective. The clock must outlive it. With a checkpoint, it resumes from there.
-  Launch(Scene scene, const DeviceWish& wish, const Communicator& ranks, PhaseClock& clock,
-         const std::optional<Checkpoint>& checkpoint = {});
+  Launch(Scene scene, const DeviceRequest& device_request, const Communicator& ranks,
+         PhaseClock& clock, const std::optional<Checkpoint>& checkpoint = {});
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
 

@@ -15,8 +15,8 @@ class Run {
  public:
   /// `load` returns the scene, and must not communicate between ranks. Only the first rank calls
   /// `warn`.
-  Run(const std::function<Scene()>& load, const DeviceWish& wish, const Destination& destination,
-      const Communicator& ranks, const Warn& warn);
+  Run(const std::function<Scene()>& load, const DeviceRequest& device_request,
+      const Destination& destination, const Communicator& ranks, const Warn& warn);
 
   /// Warns of what is doubtful in the scene, and records its first state.
   void begin();
@@ -39,7 +39,7 @@ class Run {
   }
 
  private:
-  enum Wish : std::uint8_t { go_on, sum_up, stop };
+  enum PauseAction : std::uint8_t { go_on, sum_up, stop };
 
   /// Runs `work`, timed as output unless it enters another phase. A Failure is noted in the summary
   /// and rethrown.
@@ -50,10 +50,10 @@ class Run {
   std::optional<ResultsFolder> claim_;  ///< the locked folder, until `output_` takes it over
   std::optional<Checkpoint> resumed_;
   Launch launch_;
-  Watchman watchman_;
+  RunMonitor monitor_;
   std::optional<RunOutput> output_;
   bool is_finished_ = false;
-  std::uint64_t wish_ = go_on;  ///< the maximum over all ranks, for the next `pause`
+  std::uint64_t pause_action_ = go_on;  ///< the maximum over all ranks, for the next `pause`
   Reduction vote_;
 };
 

@@ -7,12 +7,12 @@
 
 namespace scree {
 
-RunOutput::RunOutput(Launch& launch, Watchman& watchman, ResultsFolder folder, bool overwrite,
+RunOutput::RunOutput(Launch& launch, RunMonitor& monitor, ResultsFolder folder, bool overwrite,
                      const std::optional<Checkpoint>& resumed)
     : context_(launch.context()),
       model_(launch.model()),
       simulation_(launch.simulation()),
-      watchman_(watchman),
+      monitor_(monitor),
       first_step_(report().step),
       recorder_(model_.scene, scene_as_run(model_.scene, model_.solver), std::move(folder),
                 overwrite, context_.ranks,
@@ -41,8 +41,8 @@ void RunOutput::record(bool last) {
 
 void RunOutput::save_checkpoint() {
   const double began = now();
-  simulation_.remember_impulses();
-  write_checkpoint(folder().path(), context_, model_, simulation_, recorder_.settle(report()));
+  simulation_.cache_impulses();
+  write_checkpoint(folder().path(), context_, model_, simulation_, recorder_.commit(report()));
   checkpoint_seconds_ = now() - began;
 }
 
@@ -58,8 +58,8 @@ void RunOutput::write_summary(const std::string& status, const std::string& erro
   summary.status = status;
   summary.error = error;
   summary.first_step = first_step_;
-  summary.fallen = watchman_.count_fallen(simulation_, own);
-  summary.warnings = watchman_.warnings();
+  summary.fallen = monitor_.count_fallen(simulation_, own);
+  summary.warnings = monitor_.warnings();
   recorder_.write_summary(report(), summary);
   // The state hash reads every grain, so summaries are spaced to take at most 1% of the time.
   next_summary_ = now() + std::max(2.0, 100 * (now() - began));

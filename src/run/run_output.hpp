@@ -11,7 +11,7 @@ namespace scree {
 class RunOutput {
  public:
   /// `launch` and `monitor` must outlive it.
-  RunOutput(Launch& launch, Watchman& watchman, ResultsFolder folder, bool overwrite,
+  RunOutput(Launch& launch, RunMonitor& monitor, ResultsFolder folder, bool overwrite,
             const std::optional<Checkpoint>& resumed);
 
   [[nodiscard]] const ResultsFolder& folder() const { return recorder_.folder(); }
@@ -35,7 +35,7 @@ class RunOutput {
   RankContext context_;
   const Model& model_;
   Simulation& simulation_;
-  Watchman& watchman_;
+  RunMonitor& monitor_;
   std::uint64_t first_step_;
   Recorder recorder_;
   Schedule checkpoints_;

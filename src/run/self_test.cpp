@@ -79,16 +79,16 @@ std::uint64_t digest_of_run(Scene scene, const RankContext& context) {
   const Communicator& ranks = context.ranks;
   Beginning beginning = begin(scene, ranks);
   const Model model(scene, beginning.census);
-  Simulation simulation(context, model, std::move(beginning.origin));
+  Simulation simulation(context, model, std::move(beginning.initial_state));
   while (!simulation.is_finished()) simulation.step();
 
-  simulation.remember_impulses();
+  simulation.cache_impulses();
   std::vector<Vec3d> forces;
   for (const LoadedPair& pair : simulation.own_loaded_pairs()) forces.push_back(pair.force);
   std::uint64_t digest = ranks.sum(digest_of(forces) + digest_of(simulation.own_normal_forces()));
   // The stored contact impulses, copied out as for a checkpoint.
   const Migrants stored = simulation.own_store().copy_out(context.device);
-  digest += ranks.sum(digest_of(stored.memories));
+  digest += ranks.sum(digest_of(stored.cached_impulses));
   simulation.measure_probes();
   std::vector<double> measures = readings_of(simulation.report());
   for (const FieldTable& field : scene.fields) {

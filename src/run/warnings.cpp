@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "src/results/handful.hpp"
+#include "src/results/warning_cap.hpp"
 #include "src/run/disk_estimate.hpp"
 #include "src/setup/grain_budget.hpp"
 #include "src/step/touching.hpp"
@@ -42,19 +42,19 @@ void warn_of_overlaps(const Model& model, const Simulation& simulation, const Co
       worst.b, scene.group_name(worst.group_b), 100 * depth_of(worst)));
 }
 
-void warn_of_tangles(const Scene& scene, const Tangles& tangles,
+void warn_of_tangles(const Scene& scene, const MeshPenetrations& penetrations,
                      std::vector<std::string>& warnings) {
-  if (tangles.count == 0) return;
-  warnings.push_back(
-      fmt::format("{}: {} begins too deep in the mesh of {} to be parted from it{}, and will pass "
-                  "through its surface or stay within. Move them apart",
-                  scene.bodies[tangles.mesh - scene.grains.size()].place,
-                  scene.group_name(tangles.other), scene.group_name(tangles.mesh),
-                  tangles.count > 1 ? fmt::format(" (one of {} such pairs)", tangles.count) : ""));
+  if (penetrations.count == 0) return;
+  warnings.push_back(fmt::format(
+      "{}: {} begins too deep in the mesh of {} to be parted from it{}, and will pass "
+      "through its surface or stay within. Move them apart",
+      scene.bodies[penetrations.mesh - scene.grains.size()].place,
+      scene.group_name(penetrations.other), scene.group_name(penetrations.mesh),
+      penetrations.count > 1 ? fmt::format(" (one of {} such pairs)", penetrations.count) : ""));
 }
 
-void warn_of_idle_cement(const Scene& scene, const StepReport& report,
-                         std::vector<std::string>& warnings) {
+void warn_of_empty_bond_tables(const Scene& scene, const StepReport& report,
+                               std::vector<std::string>& warnings) {
   for (std::size_t i = 0; i < scene.bonds.size() && report.step == 0; ++i) {
     if (report.bonds[i].intact > 0) continue;
     warnings.push_back(fmt::format(
@@ -103,7 +103,7 @@ void warn_of_free_walls(const Scene& scene, std::vector<std::string>& warnings) 
         "{}: body.{} is a wall, and passes through other walls; only grains and solids can stop it",
         body.place, body.name));
   }
-  for (const std::string& warning : a_handful_of(walls)) warnings.push_back(warning);
+  for (const std::string& warning : capped_warnings(walls)) warnings.push_back(warning);
 }
 
 void warn_of_fine_averages(const Model& model, std::vector<std::string>& warnings) {
@@ -156,16 +156,16 @@ void print_warning(const std::string& warning) {
   fmt::print(stderr, "scree: warning: {}\n", warning);
 }
 
-void Watchman::warn(const std::string& warning) {
+void RunMonitor::warn(const std::string& warning) {
   warnings_.push_back(warning);
   if (ranks_.is_root()) warn_(warning);
 }
 
-void Watchman::look_at_start(const Simulation& simulation) {
+void RunMonitor::check_start(const Simulation& simulation) {
   std::vector<std::string> warnings = model_.scene.warnings;
   warn_of_overlaps(model_, simulation, ranks_, warnings);
-  warn_of_tangles(model_.scene, simulation.measure_tangles(), warnings);
-  warn_of_idle_cement(model_.scene, simulation.report(), warnings);
+  warn_of_tangles(model_.scene, simulation.measure_mesh_penetrations(), warnings);
+  warn_of_empty_bond_tables(model_.scene, simulation.report(), warnings);
   warn_of_step(model_, warnings);
   warn_of_pours(model_, ranks_, warnings);
   warn_of_free_walls(model_.scene, warnings);
@@ -173,7 +173,7 @@ void Watchman::look_at_start(const Simulation& simulation) {
   for (const std::string& warning : warnings) warn(warning);
 }
 
-void Watchman::look_at_disk(const std::filesystem::path& folder, const StepReport& now) {
+void RunMonitor::check_disk(const std::filesystem::path& folder, const StepReport& now) {
   std::vector<char> text;
   if (ranks_.is_root()) {
     const std::string warning = lack_of_disk(model_, folder, now.time);
@@ -183,7 +183,7 @@ void Watchman::look_at_disk(const std::filesystem::path& folder, const StepRepor
   if (!text.empty()) warn({text.begin(), text.end()});
 }
 
-void Watchman::look_at_inlets(const Simulation& simulation, bool is_last) {
+void RunMonitor::check_inlets(const Simulation& simulation, bool is_last) {
   for (std::size_t group = 0; group < was_blocked_.size(); ++group) {
     const Inlet& inlet = simulation.inlets()[group];
     if ((was_blocked_[group] && !is_last) || !inlet.is_blocked()) continue;
@@ -196,16 +196,16 @@ void Watchman::look_at_inlets(const Simulation& simulation, bool is_last) {
   }
 }
 
-void Watchman::look_at_joints(const StepReport& report) {
-  if (const std::optional<std::string> warning = joints_.look_at(report)) warn(*warning);
+void RunMonitor::check_joints(const StepReport& report) {
+  if (const std::optional<std::string> warning = joints_.check(report)) warn(*warning);
 }
 
-void Watchman::look_at_accuracy(const Simulation& simulation, bool is_last) {
+void RunMonitor::check_accuracy(const Simulation& simulation, bool is_last) {
   const SolverSettings& solver = model_.solver;
   const StepReport& report = simulation.report();
-  const JamWatch& jams = simulation.jam_watch();
+  const JamDetector& jams = simulation.jam_detector();
   const bool ends_wedged = is_last && jams.is_suspected() && jams.is_driven();
-  const std::string wedging = ends_wedged ? jams.name_of_pusher() : jams.wedging();
+  const std::string wedging = ends_wedged ? jams.name_of_driver() : jams.wedging();
   if (!wedging.empty() && !std::exchange(has_seen_a_wedge_, true)) {
     warn(
         fmt::format("by t = {:g} s {} has wedged rigid bodies for a time. The forces of such "
@@ -243,7 +243,7 @@ void Watchman::look_at_accuracy(const Simulation& simulation, bool is_last) {
                   model_.scene.step > 0 ? "time.step" : "time.max_step", report.length / 4));
 }
 
-void Watchman::look_at_convergence(const Simulation& simulation) {
+void RunMonitor::check_convergence(const Simulation& simulation) {
   const std::uint64_t unconverged = simulation.tally().unconverged_steps;
   const SolverSettings& solver = model_.solver;
   if (solver.chooses_sweeps || unconverged == 0 || solver.tolerance == 0) return;
@@ -253,8 +253,8 @@ void Watchman::look_at_convergence(const Simulation& simulation) {
                   unconverged, simulation.report().step, solver.tolerance, solver.iterations));
 }
 
-std::uint64_t Watchman::count_fallen(const Simulation& simulation, const HostGrains& own) {
-  const Fallen fallen = simulation.measure_fallen(own);
+std::uint64_t RunMonitor::count_fallen(const Simulation& simulation, const HostGrains& own) {
+  const FallenBodies fallen = simulation.measure_fallen(own);
   if (fallen.count > 0 && !std::exchange(has_seen_a_fall_, true)) {
     warn(fmt::format(
         "by t = {:g} s, {} fallen out of the world, below every wall; the first is {} ({}). "

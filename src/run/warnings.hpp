@@ -1,8 +1,8 @@
 // Warnings about what is legal in a scene, but probably not what its author wants.
 #pragma once
 
-#include "src/run/joint_watch.hpp"
-#include "src/run/wishes.hpp"
+#include "src/run/joint_error_monitor.hpp"
+#include "src/run/run_options.hpp"
 #include "src/step/simulation.hpp"
 
 namespace scree {
@@ -11,9 +11,9 @@ namespace scree {
 std::uint64_t most_grains(const Model& model);
 
 /// Watches a run for problems that do not end it, and warns of each once, on the first rank.
-class Watchman {
+class RunMonitor {
  public:
-  Watchman(const Model& model, const Communicator& ranks, Warn warn)
+  RunMonitor(const Model& model, const Communicator& ranks, Warn warn)
       : model_(model),
         ranks_(ranks),
         warn_(std::move(warn)),
@@ -24,17 +24,17 @@ class Watchman {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// Collective.
-  void look_at_start(const Simulation& simulation);
+  void check_start(const Simulation& simulation);
   /// Collective. Compares what the run has yet to write with the free space of its folder.
-  void look_at_disk(const std::filesystem::path& folder, const StepReport& now);
+  void check_disk(const std::filesystem::path& folder, const StepReport& now);
   /// Warns when an inlet is first blocked, and again if it is blocked at the last step.
-  void look_at_inlets(const Simulation& simulation, bool is_last);
-  void look_at_joints(const StepReport& report);
+  void check_inlets(const Simulation& simulation, bool is_last);
+  void check_joints(const StepReport& report);
   /// Call it after each step. Warns of wedged bodies, of steps too long for the bonds and, if the
   /// run chooses its sweeps, of lost accuracy.
-  void look_at_accuracy(const Simulation& simulation, bool is_last);
+  void check_accuracy(const Simulation& simulation, bool is_last);
   /// Call it at the end. Warns of unconverged steps in a run that does not choose its sweeps.
-  void look_at_convergence(const Simulation& simulation);
+  void check_convergence(const Simulation& simulation);
   /// Collective.
   std::uint64_t count_fallen(const Simulation& simulation, const HostGrains& own);
 
@@ -44,7 +44,7 @@ class Watchman {
   Warn warn_;
   std::vector<std::string> warnings_;
   std::vector<bool> was_blocked_;
-  JointWatch joints_;
+  JointErrorMonitor joints_;
   bool has_seen_a_fall_ = false;
   bool has_doubted_ = false;
   bool has_doubted_bonds_ = false;

@@ -104,14 +104,14 @@ Scene read_without_files(Value& document) {
 }
 
 /// A scene reduced to the keys that affect the motion, with its surface laws.
-struct MovingParts {
+struct ComparableScene {
   Value document;
   std::vector<SurfaceLaw> laws;
 };
 
 /// The document is read again, so that a scene from an older version gains the defaults of newer
 /// keys.
-MovingParts moving_parts(Value document) {
+ComparableScene comparable_scene(Value document) {
   apply_override(document, "time.until=false");
   const Scene scene = read_without_files(document);
   forget_outputs(document);
@@ -135,7 +135,7 @@ MovingParts moving_parts(Value document) {
 
 /// Removes the surface-law keys whose effective values agree in both scenes, since an omitted key
 /// may give the same value as a written one.
-void forget_same_laws(Value& document, const MovingParts& a, const MovingParts& b) {
+void forget_same_laws(Value& document, const ComparableScene& a, const ComparableScene& b) {
   const auto forget = [&](Value& table) {
     table.items.remove_if([&](const Value& item) { return agree_on(item.key, a.laws, b.laws); });
   };
@@ -171,9 +171,9 @@ std::optional<std::string> first_difference(std::string_view then, std::string_v
     return document;
   };
   if (!describe_difference(without_outputs(then), without_outputs(now))) return std::nullopt;
-  MovingParts before = moving_parts(parse_as_run(then));
-  MovingParts after = moving_parts(parse_as_run(now));
-  for (MovingParts* each : {&before, &after}) forget_same_laws(each->document, before, after);
+  ComparableScene before = comparable_scene(parse_as_run(then));
+  ComparableScene after = comparable_scene(parse_as_run(now));
+  for (ComparableScene* each : {&before, &after}) forget_same_laws(each->document, before, after);
   return describe_difference(before.document, after.document);
 }
 

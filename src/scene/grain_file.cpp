@@ -67,8 +67,7 @@ std::vector<std::string> read_any_file(const GrainFile& file, const std::string&
 void read_grain_file(const GrainFile& file, const std::string& place, const GrainVisitor& visit,
                      std::vector<std::string>* warnings) {
   refuse_pipe(file.path, place);
-  std::vector<std::string> unused;
-  blame_encoding(file.path, [&] { unused = read_any_file(file, place, visit); });
+  std::vector<std::string> unused = read_any_file(file, place, visit);
   if (unused.empty() || warnings == nullptr) return;
   std::ranges::transform(unused, unused.begin(), cite);
   warnings->push_back(fmt::format(

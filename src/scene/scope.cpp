@@ -4,13 +4,13 @@
 
 namespace scree {
 
-std::optional<Index> Names::find(const std::string& name) const {
+std::optional<Index> NameIndex::find(const std::string& name) const {
   const auto found = numbers_.find(name);
   if (found == numbers_.end()) return std::nullopt;
   return found->second;
 }
 
-Words Names::in_order() const {
+Words NameIndex::in_order() const {
   std::vector<std::pair<Index, std::string_view>> numbered;
   numbered.reserve(numbers_.size());
   for (const auto& entry : numbers_) numbered.emplace_back(entry.second, entry.first);
@@ -30,12 +30,12 @@ std::optional<double> Scope::parameter(std::string_view name) const {
   return std::nullopt;
 }
 
-std::optional<Index> Scope::find(const Names& names, std::string_view name) const {
+std::optional<Index> Scope::find(const NameIndex& names, std::string_view name) const {
   const std::optional<Index> found = names.find(prefix + std::string(name));
   return found || outer == nullptr ? found : outer->find(names, name);
 }
 
-Words Scope::visible(const Names& names) const {
+Words Scope::visible(const NameIndex& names) const {
   Words left = names.in_order();
   Words shortened;
   for (const Scope* scope = this; scope != nullptr; scope = scope->outer) {

@@ -18,7 +18,7 @@
 namespace scree {
 
 /// Maps the full names of one kind of table to their numbers.
-class Names {
+class NameIndex {
  public:
   /// False if the name is taken.
   bool add(const std::string& name, Index number) { return numbers_.emplace(name, number).second; }
@@ -34,20 +34,20 @@ class Names {
 };
 
 struct FormulaProgram;
-class ShapeMemory;
+class ShapeCache;
 
 /// The names and caches that all the files of a scene share while they are read.
-struct Register {
-  Names grains;
-  Names bodies;
-  Names joints;
-  Names sinks;
-  Names meters;
-  Names probes;
-  Names bonds;
+struct SceneRegistry {
+  NameIndex grains;
+  NameIndex bodies;
+  NameIndex joints;
+  NameIndex sinks;
+  NameIndex meters;
+  NameIndex probes;
+  NameIndex bonds;
   bool has_cell = false;
-  Names materials;
-  Names collision_groups;
+  NameIndex materials;
+  NameIndex collision_groups;
   /// Set when a formula that reads a probe is compiled. Otherwise probes are measured only when
   /// their series are written.
   bool has_read_probes = false;
@@ -55,15 +55,15 @@ struct Register {
   /// The parameters of the scene's own file that a copy of an included file has read.
   std::set<std::string> read_by_copies;
   std::unordered_map<std::string, std::shared_ptr<FormulaProgram>> programs;  ///< by their text
-  ShapeMemory* shapes = nullptr;
+  ShapeCache* shapes = nullptr;
   /// Holds the defaults of the copy that is being read. They may differ from copy to copy, so they
   /// are not written into the document.
-  std::list<Value> passing_defaults;
+  std::list<Value> temporary_defaults;
 };
 
 /// The naming scope and the placement of the scene's own file, or of one copy of an included file.
 struct Scope {
-  Register* all = nullptr;
+  SceneRegistry* all = nullptr;
   const Scope* outer = nullptr;
   std::string prefix;  ///< added to the names that it declares, such as "truck_3_"
   std::map<std::string, double, std::less<>> parameters;
@@ -77,11 +77,11 @@ struct Scope {
 
   // Both search this scope first, and then the enclosing ones.
   [[nodiscard]] std::optional<double> parameter(std::string_view name) const;
-  [[nodiscard]] std::optional<Index> find(const Names& names, std::string_view name) const;
+  [[nodiscard]] std::optional<Index> find(const NameIndex& names, std::string_view name) const;
 
   /// All `names`, without the prefixes that this scope can omit, innermost first. For "did you
   /// mean" suggestions.
-  [[nodiscard]] Words visible(const Names& names) const;
+  [[nodiscard]] Words visible(const NameIndex& names) const;
 };
 
 }  // namespace scree

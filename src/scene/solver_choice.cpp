@@ -117,7 +117,7 @@ SolverSettings read_method(const std::vector<std::string>& texts, Method usual) 
     const std::string_view key = method_keys()[i];
     given.set(key, key == "symmetric" ? Value{true} : Value{texts[i]}).locate(option_for(key));
   }
-  Register names;
+  SceneRegistry names;
   Scope scope;
   scope.all = &names;
   scope.keeps_defaults = true;
@@ -129,7 +129,7 @@ std::string_view name_of(FrictionModel model) {
   return model_names[static_cast<std::size_t>(model)];
 }
 
-std::string beyond_the_kernels(const SolverSettings& settings) {
+std::string host_only_setting(const SolverSettings& settings) {
   if (!settings.is_jacobi()) return fmt::format("solver.method = \"{}\"", name_of(settings.method));
   if (settings.bounds == BoundUpdate::outer) return "solver.bounds = \"outer\"";
   return fmt::format("solver.friction_model = \"{}\"", name_of(settings.friction_model));

@@ -27,6 +27,6 @@ std::string_view name_of(Method method);
 std::string_view name_of(FrictionModel model);
 
 /// The setting that the kernels do not implement, written as in a scene, for messages.
-std::string beyond_the_kernels(const SolverSettings& settings);
+std::string host_only_setting(const SolverSettings& settings);
 
 }  // namespace scree

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <memory>
+#include <boost/nowide/utf/convert.hpp>
 #include <numeric>
 
 namespace scree {
@@ -13,6 +12,11 @@ namespace {
 
 constexpr std::size_t longest_excerpt = 80;
 constexpr std::size_t longest_listing = 24;
+
+/// With U+FFFD in place of what is not UTF-8.
+std::string as_utf8(std::string_view text) {
+  return boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size());
+}
 
 bool continues_a_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
@@ -38,17 +42,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::size_t bytes_in_utf8(std::string_view text) {
-  const std::unique_ptr<void, int (*)(iconv_t)> checker(iconv_open("UTF-8", "UTF-8"), iconv_close);
-  std::string bytes(text);
-  std::string copy = bytes;
-  char* input = bytes.data();
-  char* output = copy.data();
-  std::size_t left = bytes.size();
-  std::size_t room = left;
-  iconv(checker.get(), &input, &left, &output, &room);
-  return text.size() - left;
-}
+bool is_utf8(std::string_view text) { return as_utf8(text) == text; }
 
 std::string excerpt(std::string_view text) {
   std::size_t end = std::min(text.size(), longest_excerpt);
@@ -56,11 +50,13 @@ std::string excerpt(std::string_view text) {
   std::string shown(text.substr(0, end));
   std::ranges::replace_if(
       shown, [](unsigned char byte) { return byte < ' '; }, ' ');
-  for (std::size_t valid = 0; (valid = bytes_in_utf8(shown)) < shown.size();) shown[valid] = '?';
-  return end < text.size() ? shown + "..." : shown;
+  return as_utf8(shown) + (end < text.size() ? "..." : "");
 }
 
-std::string cite(std::string_view text) { return fmt::format("\"{}\"", excerpt(text)); }
+std::string cite(std::string_view text) {
+  return fmt::format("\"{}\"{}", excerpt(text),
+                     is_utf8(text) ? "" : " (this is not UTF-8; save it as UTF-8)");
+}
 
 std::optional<std::string_view> nearest_word(std::string_view word, const Words& candidates) {
   const std::string written = lower_case(word.substr(0, 2 * longest_excerpt));

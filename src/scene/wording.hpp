@@ -12,13 +12,12 @@ namespace scree {
 
 using Words = std::vector<std::string_view>;
 
-/// The length in bytes of the longest prefix of `text` that is valid UTF-8.
-std::size_t bytes_in_utf8(std::string_view text);
+bool is_utf8(std::string_view text);
 
-/// `text` on one line, cut short if it is long, and with "?" for each byte that is not UTF-8.
+/// `text` on one line, cut short if it is long, and with U+FFFD for what is not UTF-8.
 std::string excerpt(std::string_view text);
 
-/// The excerpt in double quotes.
+/// The excerpt in double quotes. A remark follows if the text is not UTF-8.
 std::string cite(std::string_view text);
 
 /// The candidate of which `word` is most likely a misspelling, if it is close to any.

@@ -54,18 +54,18 @@ void add_rows(const GrainsTable& table, Index group, const Communicator& ranks, 
 
 }  // namespace
 
-FileFacts add_file_grains(const Scene& scene, const Communicator& ranks, GrainBudget& budget,
-                          std::vector<Grain>& grains) {
-  std::vector<bool> are_given(scene.grains.size());
+GrainFileInfo add_file_grains(const Scene& scene, const Communicator& ranks, GrainBudget& budget,
+                              std::vector<Grain>& grains) {
+  std::vector<bool> has_given_ids(scene.grains.size());
   std::vector<GivenId> given_ids;
   std::vector<std::string> warnings;
   for (Index group = 0; group < scene.grains.size(); ++group) {
     if (!std::holds_alternative<GrainFile>(scene.grains[group].source)) continue;
     const std::size_t before = given_ids.size();
     add_rows(scene.grains[group], group, ranks, budget, grains, given_ids, warnings);
-    are_given[group] = ranks.sum(given_ids.size() - before) > 0;
+    has_given_ids[group] = ranks.sum(given_ids.size() - before) > 0;
   }
-  return {are_given, check_given_ids(std::move(given_ids), scene, ranks), warnings};
+  return {has_given_ids, check_given_ids(std::move(given_ids), scene, ranks), warnings};
 }
 
 }  // namespace scree

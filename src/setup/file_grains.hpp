@@ -10,15 +10,15 @@
 namespace scree {
 
 /// What reading the grain files finds, besides the grains. It is the same on all ranks.
-struct FileFacts {
-  std::vector<bool> are_given;  ///< for each of `Scene::grains`, whether its file gives the ids
-  BodyId first_unused = 0;      ///< one more than the largest id given, or 0
+struct GrainFileInfo {
+  std::vector<bool> has_given_ids;  ///< for each of `Scene::grains`, whether its file gives the ids
+  BodyId first_unused = 0;          ///< one more than the largest id given, or 0
   std::vector<std::string> warnings;
 };
 
 /// Collective. Appends this rank's share of the rows. Where a file gives no ids, they count from 0
 /// within its table.
-FileFacts add_file_grains(const Scene& scene, const Communicator& ranks, GrainBudget& budget,
-                          std::vector<Grain>& grains);
+GrainFileInfo add_file_grains(const Scene& scene, const Communicator& ranks, GrainBudget& budget,
+                              std::vector<Grain>& grains);
 
 }  // namespace scree

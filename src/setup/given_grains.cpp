@@ -32,10 +32,10 @@ GivenGrains::GivenGrains(const Scene& scene, const std::vector<Region>& regions,
                          const Communicator& ranks)
     : periodicity_(scene.periodicity),
       balls_(ranks.concatenate(balls_in_regions(scene, regions, own, more))),
-      tree_(balls_, periodicity_) {}
+      bvh_(balls_, periodicity_) {}
 
 bool GivenGrains::overlap(const Ball& sphere) const {
-  return tree_.any_near(sphere, [&](Index i) {
+  return bvh_.any_near(sphere, [&](Index i) {
     const Ball& grain = balls_[i];
     return length(periodicity_.shortest(sphere.centre - grain.centre)) <
            sphere.radius + grain.radius;

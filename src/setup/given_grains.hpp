@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/bodies/grain.hpp"
-#include "src/setup/ball_tree.hpp"
+#include "src/setup/sphere_bvh.hpp"
 
 namespace scree {
 
@@ -22,7 +22,7 @@ class GivenGrains {
  private:
   Periodicity periodicity_;
   std::vector<Ball> balls_;
-  BallTree tree_;
+  SphereBvh bvh_;
 };
 
 }  // namespace scree

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "kernels/failure.hpp"
-#include "src/setup/deal.hpp"
+#include "src/setup/redistribute.hpp"
 #include "src/setup/shuffle.hpp"
 
 namespace scree {
@@ -42,7 +42,7 @@ BodyId check_given_ids(std::vector<GivenId> ids, const Scene& scene, const Commu
   if (ranks.sum(ids.size()) == 0) return 0;
 
   // Equal ids go to the same rank. Hashing spreads them evenly, whatever their pattern.
-  deal(ids, ranks, [&](const GivenId& given) { return scramble(given.id) % ranks.size(); });
+  redistribute(ids, ranks, [&](const GivenId& given) { return scramble(given.id) % ranks.size(); });
   std::sort(ids.begin(), ids.end());
   if (const std::vector<GivenId> repeats = gather_repeats(ids, ranks); !repeats.empty()) {
     throw bad_id(repeats[1], scene,

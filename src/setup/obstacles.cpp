@@ -46,7 +46,7 @@ std::vector<BodyShape> starting_shapes(const Scene& scene, const std::vector<Ind
 Obstacles::Obstacles(const Scene& scene, std::vector<BodyShape> shapes,
                      std::span<const SlotFilling> earlier, const GivenGrains* given)
     : shapes_(std::move(shapes)),
-      tree_(balls_around(shapes_), scene.periodicity),
+      bvh_(balls_around(shapes_), scene.periodicity),
       geometry_(view_of(scene.geometry)),
       periodicity_(scene.periodicity),
       earlier_(earlier),
@@ -98,7 +98,7 @@ Vec3d Obstacles::pushed_out(Ball sphere) const {
     }
     return false;
   };
-  static_cast<void>(tree_.any_near(Ball{sphere}, push_by));
+  static_cast<void>(bvh_.any_near(Ball{sphere}, push_by));
   return sphere.centre;
 }
 
@@ -113,7 +113,7 @@ bool Obstacles::overlap(const Ball& sphere) const {
         });
     return found;
   };
-  return tree_.any_near(wrapped, shape_overlaps) ||
+  return bvh_.any_near(wrapped, shape_overlaps) ||
          (given_ != nullptr && given_->overlap(wrapped)) ||
          std::any_of(earlier_.begin(), earlier_.end(), table_overlaps);
 }

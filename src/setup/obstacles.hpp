@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "src/setup/ball_tree.hpp"
 #include "src/setup/given_grains.hpp"
 #include "src/setup/slot_filling.hpp"
+#include "src/setup/sphere_bvh.hpp"
 
 namespace scree {
 
@@ -30,7 +30,7 @@ class Obstacles {
   [[nodiscard]] bool overlaps_shape(const Ball& sphere, const BodyShape& part) const;
 
   std::vector<BodyShape> shapes_;  ///< with their poses in the world
-  BallTree tree_;                  ///< over their bounding spheres
+  SphereBvh bvh_;                  ///< over their bounding spheres
   Geometry geometry_;
   Periodicity periodicity_;
   std::span<const SlotFilling> earlier_;

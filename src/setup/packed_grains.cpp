@@ -16,8 +16,8 @@ namespace {
 /// Puts a table's grains at random positions inside `room`, where they may overlap other grains.
 /// Their radii are evenly spaced quantiles of the table's distribution, so that their total volume
 /// is not left to chance.
-std::vector<LooseBall> scatter(const Scene& scene, Index group, const Confinement& room,
-                               const GivenGrains& given) {
+std::vector<PackingSphere> scatter(const Scene& scene, Index group, const Confinement& room,
+                                   const GivenGrains& given) {
   const GrainsTable& table = scene.grains[group];
   GrainFill fill = fill_of(scene, group);
   const double mean_volume = fill.mean_mass / scene.materials[table.material].density;
@@ -25,7 +25,7 @@ std::vector<LooseBall> scatter(const Scene& scene, Index group, const Confinemen
   fill.count = static_cast<std::uint64_t>(count);
   const GrainBatch sizes = batch_of(fill, group);
 
-  std::vector<LooseBall> balls;
+  std::vector<PackingSphere> balls;
   for (std::uint64_t draws = 0; balls.size() < fill.count; ++draws) {
     const Ball ball{room.point_at(draw_in_unit_cube(fill.seed, group, draws)),
                     sizes.radius((static_cast<double>(balls.size()) + 0.5) / count)};
@@ -38,7 +38,7 @@ std::vector<LooseBall> scatter(const Scene& scene, Index group, const Confinemen
                     table.name, ball.radius));
   }
   // Sort spatially, so that neighbours are close in memory.
-  const auto row_of = [width = 4 * fill.max_radius](const LooseBall& each) {
+  const auto row_of = [width = 4 * fill.max_radius](const PackingSphere& each) {
     const Vec3d& centre = each.ball.centre;
     return std::tuple(std::floor(centre.z / width), std::floor(centre.y / width), centre.x);
   };
@@ -75,7 +75,7 @@ void add_packed_grains(const Scene& scene, const Communicator& ranks,
   const GivenGrains given(scene, regions, grains, inherited, ranks);
 
   std::deque<Confinement> rooms;
-  std::vector<LooseBall> balls;
+  std::vector<PackingSphere> balls;
   std::vector<std::size_t> firsts{0};
   for (const Index group : groups) {
     const Confinement& room = rooms.emplace_back(scene, group, fill_of(scene, group).region);

@@ -14,7 +14,7 @@ constexpr double packing_skin = 0.3;
 
 class Descent {
  public:
-  Descent(std::vector<LooseBall>& balls, const Periodicity& periodicity)
+  Descent(std::vector<PackingSphere>& balls, const Periodicity& periodicity)
       : balls_(balls), periodicity_(periodicity), states_(balls.size()) {
     list_neighbours();
   }
@@ -87,7 +87,7 @@ class Descent {
     reaches.reserve(balls_.size());
     for (const auto& [ball, room] : balls_)
       reaches.push_back({ball.centre, ball.radius * (swelling + packing_skin)});
-    const BallTree tree(reaches, periodicity_);
+    const SphereBvh bvh(reaches, periodicity_);
     pairs_.clear();
     for (Index a = 0; a < balls_.size(); ++a) {
       const auto& [ball, room] = balls_[a];
@@ -96,7 +96,7 @@ class Descent {
       states_[a].is_near_wall =
           !room->holds({ball.centre, ball.radius * (swelling + 2 * packing_skin)});
       const std::size_t first = pairs_.size();
-      static_cast<void>(tree.any_near(reaches[a], [&](Index b) {
+      static_cast<void>(bvh.any_near(reaches[a], [&](Index b) {
         const Vec3d offset = periodicity_.shortest(reaches[a].centre - reaches[b].centre);
         if ((b > a || balls_[b].room == nullptr) &&
             length(offset) < reaches[a].radius + reaches[b].radius)
@@ -107,7 +107,7 @@ class Descent {
     }
   }
 
-  std::vector<LooseBall>& balls_;
+  std::vector<PackingSphere>& balls_;
   Periodicity periodicity_;
   std::vector<State> states_;
   std::vector<std::pair<Index, Index>> pairs_;
@@ -116,7 +116,7 @@ class Descent {
 
 }  // namespace
 
-bool pack(std::vector<LooseBall>& balls, const Periodicity& periodicity) {
+bool pack(std::vector<PackingSphere>& balls, const Periodicity& periodicity) {
   constexpr int patience = 500;
   Descent descent(balls, periodicity);
   double earlier = infinity;

@@ -5,7 +5,7 @@
 
 namespace scree {
 
-struct LooseBall {
+struct PackingSphere {
   Ball ball;
   const Confinement* room = nullptr;  ///< where it must stay; null for a fixed sphere
 };
@@ -14,6 +14,6 @@ struct LooseBall {
 /// sphere in its `room`. Below the jamming density the minimum is zero, and the result is as
 /// disordered as the start. Returns false if the spheres jam. To be reproducible, it uses only + −
 /// × ÷ and square roots, in a fixed order.
-bool pack(std::vector<LooseBall>& balls, const Periodicity& periodicity);
+bool pack(std::vector<PackingSphere>& balls, const Periodicity& periodicity);
 
 }  // namespace scree

@@ -1,11 +1,11 @@
 #include "src/setup/population.hpp"
 
-#include "comm/spread_cloud.hpp"
+#include "comm/distributed_cloud.hpp"
 #include "src/setup/census.hpp"
-#include "src/setup/deal.hpp"
 #include "src/setup/file_grains.hpp"
 #include "src/setup/layout_grains.hpp"
 #include "src/setup/packed_grains.hpp"
+#include "src/setup/redistribute.hpp"
 #include "src/setup/region_grains.hpp"
 
 namespace scree {
@@ -21,11 +21,11 @@ GrainBudget budget_after_regions(const Scene& scene, GrainBudget budget) {
 }
 
 /// Turns ids within a table into ids within the scene. Returns the first that is left unused.
-BodyId number_tables(const FileFacts& files, const Census& census, std::vector<Grain>& grains) {
+BodyId number_tables(const GrainFileInfo& files, const Census& census, std::vector<Grain>& grains) {
   std::vector<BodyId> first_ids(census.groups.size());
   BodyId next = files.first_unused;
   for (std::size_t group = 0; group < first_ids.size(); ++group) {
-    if (files.are_given[group]) continue;
+    if (files.has_given_ids[group]) continue;
     first_ids[group] = next;
     next += census.groups[group].count;
   }
@@ -34,7 +34,7 @@ BodyId number_tables(const FileFacts& files, const Census& census, std::vector<G
 }
 
 /// The scene, with only the tables that place grains of their own at the start.
-Scene placing_only(Scene scene, const Inheritance& inheritance) {
+Scene placing_only(Scene scene, const InheritedGrains& inheritance) {
   for (std::size_t group = 0; group < scene.grains.size(); ++group) {
     GrainsTable& table = scene.grains[group];
     const bool is_inherited = !inheritance.tables.empty() && inheritance.tables[group];
@@ -62,12 +62,12 @@ Cuts cut_evenly(std::span<const Grain> grains, std::span<const Grain> more,
                 [&](std::span<std::uint64_t> values) { ranks.sum(values); });
 }
 
-Population populate(const Scene& scene, const Communicator& ranks, const Inheritance& inheritance,
-                    std::uint64_t host_bytes) {
+Population populate(const Scene& scene, const Communicator& ranks,
+                    const InheritedGrains& inheritance, std::uint64_t host_bytes) {
   const Scene placing = placing_only(scene, inheritance);
   GrainBudget budget = budget_after_regions(placing, GrainBudget(ranks, host_bytes));
   std::vector<Grain> grains;
-  FileFacts files = add_file_grains(placing, ranks, budget, grains);
+  GrainFileInfo files = add_file_grains(placing, ranks, budget, grains);
   add_layout_grains(placing, ranks, grains);
   add_packed_grains(placing, ranks, inheritance.grains, grains);
   add_region_grains(placing, ranks, inheritance.grains, grains);
@@ -79,12 +79,12 @@ Population populate(const Scene& scene, const Communicator& ranks, const Inherit
   Census census = take_census(grains, inheritance.grains, scene, ranks);
   files.first_unused = max(files.first_unused, inheritance.first_unused_id);
   for (std::size_t group = 0; group < inheritance.tables.size(); ++group) {
-    if (inheritance.tables[group]) files.are_given[group] = true;
+    if (inheritance.tables[group]) files.has_given_ids[group] = true;
   }
   census.first_body_id = number_tables(files, census, grains);
 
   Cuts cuts = cut_evenly(grains, inheritance.grains, ranks);
-  deal(grains, ranks, [&](const Grain& grain) { return cuts.owner(grain.position); });
+  redistribute(grains, ranks, [&](const Grain& grain) { return cuts.owner(grain.position); });
   return {std::move(grains), std::move(cuts), std::move(census), std::move(files.warnings)};
 }
 

@@ -43,7 +43,7 @@ struct Population {
 };
 
 /// Grains that a scene takes over from an earlier run.
-struct Inheritance {
+struct InheritedGrains {
   std::span<const Grain> grains;  ///< this rank's share, which need not lie in its box
   std::vector<bool> tables;       ///< for each of `Scene::grains`, whether its grains are inherited
   BodyId first_unused_id = 0;
@@ -53,7 +53,7 @@ struct Inheritance {
 /// InputError for a bad file, a region that is too small for its count, or a scene that is too big
 /// for memory at `host_bytes` a grain.
 Population populate(const Scene& scene, const Communicator& ranks,
-                    const Inheritance& inheritance = {},
+                    const InheritedGrains& inheritance = {},
                     std::uint64_t host_bytes = bytes_per_grain);
 
 /// Collective. Bisects space so that each rank owns an equal share of the grains of both lists.

@@ -44,7 +44,7 @@ InputError too_small(const Scene& scene, const Mixture& mixture, std::uint64_t r
                       is_alone ? "" : " beside the bodies and other grains in it")};
 }
 
-InputError hardly_open(const GrainsTable& table, double open_fraction) {
+InputError mostly_blocked(const GrainsTable& table, double open_fraction) {
   return {
       table.place,
       fmt::format("grains.{} finds room in only {:.2g}% of the box around its region: the region "
@@ -72,7 +72,7 @@ Vacancies find_vacancies(const Scene& scene, const Mixture& mixture, const Obsta
 
     const double open_fraction = static_cast<double>(room) / lattice.slot_count();
     if (wanted >= most_slots)
-      throw hardly_open(scene.grains[mixture.batches[0].group], open_fraction);
+      throw mostly_blocked(scene.grains[mixture.batches[0].group], open_fraction);
     const double shortfall = count / max(static_cast<double>(room), count / 8);
     wanted = min(1.02 * shortfall * lattice.slot_count(), most_slots);
   }

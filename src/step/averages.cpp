@@ -7,7 +7,7 @@ namespace scree {
 namespace {
 
 /// The fixed-point quanta: the smallest powers of two with which a sum of `terms` cannot overflow.
-Scales quanta_for(const Scales& largest, std::uint64_t terms) {
+TermScales quanta_for(const TermScales& largest, std::uint64_t terms) {
   const auto quantum = [&](double size) {
     return size > 0
                ? std::ldexp(1.0, max(std::ilogb(size * static_cast<double>(terms)) - 60, -1000))
@@ -23,7 +23,7 @@ std::vector<float> normal_forces(const RankContext& context, double to_newtons, 
                                  const ContactFinder& finder) {
   Device& device = context.device;
   const ContactView loaded = finder.view();
-  const Scales largest =
+  const TermScales largest =
       context.ranks.reduce(reduce(device, loaded.grain_contacts, ScaleImpulses{loaded}));
   const double quantum = quanta_for(largest, 2 * finder.totals().count).momentum;
   Array<std::uint64_t> sums = Array<std::uint64_t>::zeros(device, grains);
@@ -45,14 +45,14 @@ Averages::Averages(const RankContext& context, double mass_unit, double to_newto
       cell_(cell),
       mass_unit_(mass_unit),
       to_newtons_(to_newtons),
-      loads_(Array<std::uint64_t>::zeros(context.device, store.size() * Sums::load_words)) {
+      loads_(Array<std::uint64_t>::zeros(context.device, store.size() * RegionSums::load_words)) {
   Device& device = context.device;
   const ContactView loaded = finder.view();
-  const Scales largest = context.ranks.reduce(
+  const TermScales largest = context.ranks.reduce(
       combine(combine(reduce(device, loaded.grain_contacts, ScaleContacts{loaded}),
                       reduce(device, impacts.size, ScaleImpacts{impacts})),
               reduce(device, store.size(), ScaleGrains{rules, store.grains.read()})));
-  const Scales quanta = quanta_for(
+  const TermScales quanta = quanta_for(
       largest, context.ranks.sum(store.size() + 2 * impacts.size) + 2 * finder.totals().count);
   for_each(device, loaded.grain_contacts, SumLoads{loaded, quanta, loads_.write()});
   contributions_ = {rules, quanta, store.grains.read(), loads_.read(), impacts};
@@ -61,7 +61,7 @@ Averages::Averages(const RankContext& context, double mass_unit, double to_newto
 Means Averages::in(const Region& region) const {
   const Volume volume(region);
   const auto sum = [&](const Contributions& terms) {
-    Sums sums = reduce(context_.device, terms.size(), SumRegion{terms, volume});
+    RegionSums sums = reduce(context_.device, terms.size(), SumRegion{terms, volume});
     context_.ranks.sum(sums.words);
     return std::vector{sums};
   };
@@ -73,12 +73,12 @@ Means Averages::in(const Region& region) const {
 std::vector<Means> Averages::on(const FieldTable& field) const {
   const auto count = static_cast<Index>(field.cells.x * field.cells.y * field.cells.z);
   const auto sum = [&](const Contributions& terms) {
-    Array<Sums> on_device = Array<Sums>::zeros(context_.device, count);
+    Array<RegionSums> on_device = Array<RegionSums>::zeros(context_.device, count);
     for_each(context_.device, terms.size(),
              SumCells{terms, field.box, field.cells, on_device.write()});
-    std::vector<Sums> cells = on_device.download();
+    std::vector<RegionSums> cells = on_device.download();
     context_.ranks.sum(
-        {reinterpret_cast<std::uint64_t*>(cells.data()), cells.size() * Sums::word_count});
+        {reinterpret_cast<std::uint64_t*>(cells.data()), cells.size() * RegionSums::word_count});
     return cells;
   };
   const Vec3d size = field.box.high - field.box.low;
@@ -97,42 +97,43 @@ void Averages::add_flow(Means& means, const Vec3d& middle) const {
 }
 
 std::vector<Means> Averages::means_of(
-    const std::function<std::vector<Sums>(const Contributions&)>& sum, double volume) const {
-  std::vector<Sums> rest = sum(contributions_);
+    const std::function<std::vector<RegionSums>(const Contributions&)>& sum, double volume) const {
+  std::vector<RegionSums> rest = sum(contributions_);
   std::vector<Means> means;
   means.reserve(rest.size());
-  for (const Sums& sums : rest) means.push_back(means_of(sums, volume));
+  for (const RegionSums& sums : rest) means.push_back(means_of(sums, volume));
 
   // The last table needs no sum of its own: it is the total less all the other tables.
   const Index tables = contributions_.rules.kinds.size;
   Contributions of_table = contributions_;
   of_table.impacts = {};
   for (of_table.only_group = 0; of_table.only_group < tables; ++of_table.only_group) {
-    const std::vector<Sums> own = of_table.only_group + 1 < tables ? sum(of_table) : rest;
+    const std::vector<RegionSums> own = of_table.only_group + 1 < tables ? sum(of_table) : rest;
     for (std::size_t cell = 0; cell < own.size(); ++cell) {
       const auto take = [&](Index word) {
         rest[cell].words[word] -= own[cell].words[word];
         return from_fixed(own[cell].words[word]);
       };
-      means[cell].by_table.push_back({take(Sums::grains) * of_table.quanta.count,
-                                      take(Sums::mass) * of_table.quanta.mass * mass_unit_});
+      means[cell].by_table.push_back({take(RegionSums::grains) * of_table.quanta.count,
+                                      take(RegionSums::mass) * of_table.quanta.mass * mass_unit_});
     }
   }
   return means;
 }
 
-Means Averages::means_of(const Sums& sums, double volume) const {
-  const Scales& quanta = contributions_.quanta;
+Means Averages::means_of(const RegionSums& sums, double volume) const {
+  const TermScales& quanta = contributions_.quanta;
   const auto one = [&](Index word) { return from_fixed(sums.words[word]); };
   const auto three = [&](Index word) { return Vec3d{one(word), one(word + 1), one(word + 2)}; };
   const double to_stress = quanta.moment * to_newtons_ / volume;
-  Means means{.grains = one(Sums::grains) * quanta.count,
-              .solid_fraction = one(Sums::volume) * quanta.volume / volume,
-              .normal_stress = three(Sums::moment_xx) * to_stress,
-              .shear_stress = three(Sums::moment_xy) * to_stress};
-  if (one(Sums::grains) > 0 && one(Sums::mass) > 0) {
-    means.coordination_number = one(Sums::loaded_contacts) / one(Sums::grains);
-    means.velocity = three(Sums::momentum_x) * (quanta.momentum / (one(Sums::mass) * quanta.mass));
+  Means means{.grains = one(RegionSums::grains) * quanta.count,
+              .solid_fraction = one(RegionSums::volume) * quanta.volume / volume,
+              .normal_stress = three(RegionSums::moment_xx) * to_stress,
+              .shear_stress = three(RegionSums::moment_xy) * to_stress};
+  if (one(RegionSums::grains) > 0 && one(RegionSums::mass) > 0) {
+    means.coordination_number = one(RegionSums::loaded_contacts) / one(RegionSums::grains);
+    means.velocity =
+        three(RegionSums::momentum_x) * (quanta.momentum / (one(RegionSums::mass) * quanta.mass));
   }
   return means;
 }

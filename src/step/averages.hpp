@@ -29,8 +29,8 @@ class Averages {
  private:
   /// The averages in cells of this `volume` each. `sum` returns their Sums over all ranks.
   [[nodiscard]] std::vector<Means> means_of(
-      const std::function<std::vector<Sums>(const Contributions&)>& sum, double volume) const;
-  [[nodiscard]] Means means_of(const Sums& sums, double volume) const;
+      const std::function<std::vector<RegionSums>(const Contributions&)>& sum, double volume) const;
+  [[nodiscard]] Means means_of(const RegionSums& sums, double volume) const;
 
   /// Adds the mean flow of a deforming periodic cell at `middle`, the centre of the region.
   void add_flow(Means& means, const Vec3d& middle) const;

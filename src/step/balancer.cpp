@@ -1,6 +1,6 @@
 #include "src/step/balancer.hpp"
 
-#include "comm/spread_cloud.hpp"
+#include "comm/distributed_cloud.hpp"
 #include "kernels/partition/histograms.hpp"
 
 namespace scree {

@@ -5,16 +5,16 @@
 #include "kernels/failure.hpp"
 #include "kernels/integrate/diagnostics.hpp"
 #include "kernels/integrate/motion.hpp"
-#include "kernels/solve/straying.hpp"
+#include "kernels/solve/envelope_check.hpp"
 #include "src/setup/start.hpp"
 
 namespace scree {
 
 BodyStore::BodyStore(const RankContext& context, const Model& model, const Clock& clock,
-                     Origin& origin)
+                     InitialState& initial_state)
     : context_(context),
       model_(model),
-      grains_(context.device, std::exchange(origin.grains, {})),
+      grains_(context.device, std::exchange(initial_state.grains, {})),
       named_(context, model, clock, starting_readings(model.scene)) {}
 
 void BodyStore::apply_forces(const Interactions& interactions, Readings now, Readings next,
@@ -29,32 +29,32 @@ void BodyStore::apply_forces(const Interactions& interactions, Readings now, Rea
 }
 
 void BodyStore::widen_envelopes(const Interactions& interactions, Span<const Sphere> spheres,
-                                const Rebounds& rebounds, const Increments& solved) {
+                                const RestitutionResult& restitution, const Increments& solved) {
   for_each(context_.device, grains_.size(),
-           WidenEnvelopes{{interactions.on_device(), spheres, solved.of_grains, rebounds.kinks},
+           WidenEnvelopes{{interactions.on_device(), spheres, solved.of_grains, restitution.jumps},
                           grains_.rows.read(),
                           grains_.grains.write()});
   for (std::size_t i = 0; i < solved.on_named.size(); ++i)
     named_.all()[i].widen_envelope(interactions.on_host(),
-                                   solved.on_named[i].total + rebounds.on_named[i].mean());
+                                   solved.on_named[i].total + restitution.on_named[i].mean());
 }
 
-void BodyStore::update_velocities(const Interactions& interactions, const Rebounds& rebounds,
-                                  const Increments& solved) {
+void BodyStore::update_velocities(const Interactions& interactions,
+                                  const RestitutionResult& restitution, const Increments& solved) {
   for_each(context_.device, grains_.size(),
            UpdateVelocities{interactions.on_device(), grains_.rows.read(), solved.of_grains,
-                            rebounds.kinks.changes, grains_.grains.write()});
+                            restitution.jumps.changes, grains_.grains.write()});
   on_named_.resize(named_.all().size());
   for (std::size_t i = 0; i < on_named_.size(); ++i) on_named_[i].solved = solved.on_named[i];
 }
 
-void BodyStore::integrate(const Interactions& interactions, const Rebounds& rebounds,
+void BodyStore::integrate(const Interactions& interactions, const RestitutionResult& restitution,
                           const Corrections& corrections, const CellStrain& cell,
                           Span<float> clearances) {
   for (std::size_t i = 0; i < on_named_.size(); ++i) {
-    on_named_[i].rebound = rebounds.on_named[i];
-    on_named_[i].closing = corrections.by_joints_alone[i];
-    on_named_[i].separating = corrections.total[i] + corrections.by_joints_alone[i] * -1;
+    on_named_[i].restitution = restitution.on_named[i];
+    on_named_[i].joint_correction = corrections.by_joints_alone[i];
+    on_named_[i].overlap_correction = corrections.total[i] + corrections.by_joints_alone[i] * -1;
   }
   named_.advance(interactions, on_named_);
 
@@ -63,7 +63,7 @@ void BodyStore::integrate(const Interactions& interactions, const Rebounds& rebo
            MoveGrains{.rules = interactions.on_device(),
                       .rows = grains_.rows.read(),
                       .corrections = corrections.of_grains,
-                      .lags = rebounds.kinks.lags,
+                      .lags = restitution.jumps.lags,
                       .walls = {wall_paths_.read(), named_.on_device().geometry},
                       .named_travel = named_.travel(),
                       .cell = cell,

@@ -13,7 +13,8 @@ namespace scree {
 class BodyStore {
  public:
   /// Moves the grains out of the initial state.
-  BodyStore(const RankContext& context, const Model& model, const Clock& clock, Origin& origin);
+  BodyStore(const RankContext& context, const Model& model, const Clock& clock,
+            InitialState& initial_state);
 
   [[nodiscard]] GrainStore& grains() { return grains_; }
   [[nodiscard]] const GrainStore& grains() const { return grains_; }
@@ -27,12 +28,12 @@ class BodyStore {
                     std::span<const Vec3d> by_fluid, const StepReport& report);
   /// Widens the envelopes to cover the solved motion, before the step is tried again.
   void widen_envelopes(const Interactions& interactions, Span<const Sphere> spheres,
-                       const Rebounds& rebounds, const Increments& solved);
+                       const RestitutionResult& restitution, const Increments& solved);
   /// Applies the velocity increments, before the position correction overwrites their rows.
-  void update_velocities(const Interactions& interactions, const Rebounds& rebounds,
+  void update_velocities(const Interactions& interactions, const RestitutionResult& restitution,
                          const Increments& solved);
   /// Moves all bodies to the end of the step, and subtracts each grain's travel from its clearance.
-  void integrate(const Interactions& interactions, const Rebounds& rebounds,
+  void integrate(const Interactions& interactions, const RestitutionResult& restitution,
                  const Corrections& corrections, const CellStrain& cell, Span<float> clearances);
   /// Collective. Fills in the report's bodies and kinetic energy, and returns the sums for the
   /// drift of the neighbour list. Throws a RunError if any body's motion is NaN or impossibly fast.

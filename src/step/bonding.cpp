@@ -14,7 +14,7 @@ void Bonding::prepare(StoppingRule& rule) {
 BondMeasures Bonding::conclude(Span<const Row> rows) {
   bonds_.strain_beams(measures_.is_exact, rows);
   largest_.clear();
-  bonds_.raise_blow(largest_.write());
+  bonds_.raise_load_change(largest_.write());
   measures_.blow = context_.largest(largest_);
   return measures_;
 }

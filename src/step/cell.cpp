@@ -117,7 +117,7 @@ void DeformingCell::plan(Readings now, double kinetic_energy) {
   planned_ = prescribed_rate(midway);
   const double prescribed = norm_bound(planned_);
 
-  const double yield = model_.mass_unit / inertia_;
+  const double mobility = model_.mass_unit / inertia_;
   const double to_virial = report_.shape.volume() * clock_.kick() / model_.mass_unit;
   double leeway = 0;
   CellServo servo;
@@ -129,8 +129,8 @@ void DeformingCell::plan(Readings now, double kinetic_energy) {
     // afterwards.
     const double kept = stress == 0 ? 0 : fastest;
     const double rate = planned_.diagonal[axis] = clamp(report_.rate.diagonal[axis], -kept, kept);
-    servo.yield[axis] = yield;
-    servo.untouched[axis] = -stress * to_virial * yield;
+    servo.mobility[axis] = mobility;
+    servo.untouched[axis] = -stress * to_virial * mobility;
     servo.least[axis] = stress > 0 ? -fastest - rate : -infinity;
     servo.most[axis] = stress < 0 ? fastest - rate : infinity;
     leeway = max(leeway, max(std::fabs(report_.rate.diagonal[axis]), kept));

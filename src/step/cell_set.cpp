@@ -43,11 +43,11 @@ void CellSet::set_impacts(Span<const Impact> impacts) {
               parts_.write().part(parts_.size() - 1, 1));
 }
 
-void CellSet::aim_correction(const SolverInput& input, Span<const Row> /*rows*/,
-                             Span<std::uint32_t> /*is_needed*/) {
+void CellSet::set_up_correction(const SolverInput& input, Span<const Row> /*rows*/,
+                                Span<std::uint32_t> /*is_needed*/) {
   constexpr double longest_correction = 0.01;  // as a strain
   const double most = longest_correction / input.rules.step;
-  servo_ = {servo_.yield, {}, {-most, -most, -most}, {most, most, most}};
+  servo_ = {servo_.mobility, {}, {-most, -most, -most}, {most, most, most}};
   parts_.clear();
   response_.clear();
 }

@@ -45,12 +45,12 @@ class CellSet final : public ConstraintSet {
 
   void prepare(const SolverInput& /*input*/) override {}
   void find_step_lengths(const SolverInput& input) override;
-  void follow(const Kinks& /*kinks*/, std::span<const Screw> /*of_named*/,
+  void follow(const VelocityJumps& /*jumps*/, std::span<const Screw> /*of_named*/,
               std::span<const Screw> /*named_lags*/) override {}
-  void aim_correction(const SolverInput& input, Span<const Row> rows,
-                      Span<std::uint32_t> is_needed) override;
+  void set_up_correction(const SolverInput& input, Span<const Row> rows,
+                         Span<std::uint32_t> is_needed) override;
   void warm_start(Pass pass) override;
-  [[nodiscard]] bool joins_all() const override { return !(servo_.yield == Vec3d{}); }
+  [[nodiscard]] bool joins_all() const override { return !(servo_.mobility == Vec3d{}); }
   void end_sweep() override;
 
  private:

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/bonds/bond_memory.hpp"
+#include "kernels/bonds/bond_cache.hpp"
 #include "kernels/contacts/clearance.hpp"
 #include "kernels/contacts/refresh.hpp"
 #include "kernels/failure.hpp"
@@ -28,20 +28,19 @@ ContactFinder::ContactFinder(const RankContext& context, const NeighbourList& li
       point_extremes_(context.device, Extremes::count) {}
 
 void ContactFinder::remember(LeavingPairs leaving, GrainStore& store) {
-  if (remembers_all_) return;
+  if (has_cached_all_) return;
   named_memory_.read(context_.device, among_named_, contacts_.shapes.wrenches);
-  remember_impulses(context_.device, view(), shape_numbers_.read(), leaving, frozen(), offsets_,
-                    store);
+  cache_impulses(context_.device, view(), shape_numbers_.read(), leaving, frozen(), offsets_,
+                 store);
   named_memory_.remember(among_named_);
-  remembers_all_ = leaving == LeavingPairs::all;
+  has_cached_all_ = leaving == LeavingPairs::all;
 }
 
 Migrants ContactFinder::copy_out(const GrainStore& store) const {
   Device& device = context_.device;
   GrainStore copy(device, {store.grains.download()});
   Array<Index> offsets;
-  remember_impulses(device, view(), shape_numbers_.read(), LeavingPairs::all, frozen(), offsets,
-                    copy);
+  cache_impulses(device, view(), shape_numbers_.read(), LeavingPairs::all, frozen(), offsets, copy);
   return copy.copy_out(device);
 }
 
@@ -67,11 +66,11 @@ void ContactFinder::forget_list() {
 
 void ContactFinder::begin_solve(GrainStore& store) {
   is_before_first_solve_ = false;
-  drop_memories(store);
+  drop_impulse_cache(store);
 }
 
-void ContactFinder::drop_memories(GrainStore& store) {
-  if (std::exchange(remembers_all_, false)) store.memories = {};
+void ContactFinder::drop_impulse_cache(GrainStore& store) {
+  if (std::exchange(has_cached_all_, false)) store.cached_impulses = {};
 }
 
 void ContactFinder::scale_impulses(float factor) {
@@ -88,7 +87,7 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
   const Rules& rules = interactions.on_device();
   const Colliders colliders{rules, list_.rows().spheres.read(), list_.orientations().read(),
                             named.on_device()};
-  const Memories memories{store.extents.read(), store.memories.read()};
+  const ImpulseCache cached_impulses{store.extents.read(), store.cached_impulses.read()};
   follow_named(named);
   pair_extremes_.clear();
   point_extremes_.clear();
@@ -97,16 +96,16 @@ void ContactFinder::update(const Interactions& interactions, const NamedBodies& 
   // The narrow phase waits for several counts in turn, so it has its own stream. Meanwhile a GPU
   // works on the pairs of spheres.
   points_begun_.order(context_.device, Stream::main, Stream::urgent);
-  update_sphere_pairs(rules, memories);
-  const bool fits = update_points(interactions, named, colliders, memories);
+  update_sphere_pairs(rules, cached_impulses);
+  const bool fits = update_points(interactions, named, colliders, cached_impulses);
   points_ended_.order(context_.device, Stream::urgent, Stream::main);
   active_spheres_.finish(context_.device, contacts_.sphere_pairs.numbers);
   if (rules.has_bonds()) {
     bonded_.finish(context_.device, contacts_.bonded);
     unbonded_.finish(context_.device, contacts_.unbonded);
   }
-  if (!is_before_first_solve_) drop_memories(store);
-  agree(fits, rules, store.size() - list_.unlisted_count(), named);
+  if (!is_before_first_solve_) drop_impulse_cache(store);
+  reduce_totals(fits, rules, store.size() - list_.unlisted_count(), named);
 }
 
 void ContactFinder::follow_named(const NamedBodies& named) {
@@ -119,13 +118,13 @@ void ContactFinder::follow_named(const NamedBodies& named) {
 }
 
 bool ContactFinder::update_points(const Interactions& interactions, const NamedBodies& named,
-                                  const Colliders& colliders, const Memories& memories) {
+                                  const Colliders& colliders, const ImpulseCache& cached_impulses) {
   const OnStream urgent(context_.device, Stream::urgent);
   flag_near_grains(colliders.rules, named);
   if (!(list_.fits() && find_walls(colliders) && find_shapes(colliders))) return false;
   add_named_contacts(interactions, named);
-  index(colliders, memories, contacts_.walls.points.size(), contacts_.walls);
-  index(colliders, memories, contacts_.shaped_grain_count, contacts_.shapes);
+  index(colliders, cached_impulses, contacts_.walls.points.size(), contacts_.walls);
+  index(colliders, cached_impulses, contacts_.shaped_grain_count, contacts_.shapes);
   named_memory_.recall(among_named_, contacts_.shapes.wrenches);
   for (std::size_t i = 0; i < manifolds_.size(); ++i) {
     const auto points = static_cast<std::uint8_t>(1U << i);
@@ -147,16 +146,17 @@ void ContactFinder::flag_active(const Rules& rules, const Array<Pair>& pairs, Ac
                                 to_float(scaled(rules.cell.rate, rules.step)), bonds});
 }
 
-void ContactFinder::update_sphere_pairs(const Rules& rules, const Memories& memories) {
+void ContactFinder::update_sphere_pairs(const Rules& rules, const ImpulseCache& cached_impulses) {
   const Array<Pair>& pairs = list_.pairs().of_spheres;
   ActivePairs& active = contacts_.sphere_pairs;
   WrenchArray& wrenches = contacts_.sphere_wrenches;
   const Index first_new = is_before_first_solve_ ? 0 : active.flags.size();
   wrenches.resize(context_.device, rules, pairs.size());
   contacts_.bonds.resize(context_.device, rules.has_bonds() ? pairs.size() : 0);
-  for_each(context_.device, rules.has_bonds() ? pairs.size() - first_new : 0,
-           RecallBonds{rules, memories, list_.rows().members.read(), list_.rows().spheres.read(),
-                       pairs.read(), first_new, is_before_first_solve_, contacts_.bonds.write()});
+  for_each(
+      context_.device, rules.has_bonds() ? pairs.size() - first_new : 0,
+      RecallBonds{rules, cached_impulses, list_.rows().members.read(), list_.rows().spheres.read(),
+                  pairs.read(), first_new, is_before_first_solve_, contacts_.bonds.write()});
   flag_active(rules, pairs, active, wrenches.write(), pair_extremes_.write(),
               contacts_.bonds.read());
   active_spheres_.start(context_.device, active.flags, active.numbers, ActivePairs::cold,
@@ -168,8 +168,8 @@ void ContactFinder::update_sphere_pairs(const Rules& rules, const Memories& memo
                     ActivePairs::warm);
   }
   for_each(context_.device, pairs.size() - first_new,
-           RecallPairs{memories, list_.rows().members.read(), pairs.read(), active.flags.read(),
-                       first_new, wrenches.write()});
+           RecallPairs{cached_impulses, list_.rows().members.read(), pairs.read(),
+                       active.flags.read(), first_new, wrenches.write()});
 }
 
 std::vector<std::uint64_t> ContactFinder::count_own_bonds(Index tables) const {
@@ -239,8 +239,8 @@ void ContactFinder::add_named_contacts(const Interactions& interactions, const N
   points.upload(contacts_.shaped_grain_count, among_named_);
 }
 
-void ContactFinder::index(const Colliders& colliders, const Memories& memories, Index of_grains,
-                          PointContacts& list) {
+void ContactFinder::index(const Colliders& colliders, const ImpulseCache& cached_impulses,
+                          Index of_grains, PointContacts& list) {
   Device& device = context_.device;
   const Index count = list.points.size();
   list.pairs.reset(device, count);
@@ -252,7 +252,7 @@ void ContactFinder::index(const Colliders& colliders, const Memories& memories, 
                   colliders.shared.shapes, list.points.read(), list.pairs.write(),
                   list.manifold_sizes.write(), named_degrees_.write(), point_extremes_.write()});
   for_each(device, of_grains,
-           RecallPoints{memories, list_.rows().members.read(), shape_numbers_.read(),
+           RecallPoints{cached_impulses, list_.rows().members.read(), shape_numbers_.read(),
                         list.points.read(), list.wrenches.write()});
 }
 
@@ -277,8 +277,8 @@ ContactTotals ContactFinder::own_totals(const Rules& rules, Index grain_count) {
           static_cast<double>(grain_count + contacts_.size())};
 }
 
-void ContactFinder::agree(bool fits, const Rules& rules, Index grain_count,
-                          const NamedBodies& named) {
+void ContactFinder::reduce_totals(bool fits, const Rules& rules, Index grain_count,
+                                  const NamedBodies& named) {
   const Mechanisms& mechanisms = named.mechanisms();
   totals_ = fits ? own_totals(rules, grain_count) : ContactTotals{};
   // Limit rotation even with nothing near: 0.1 rad counts as a travel of a quarter of a diameter.
@@ -307,7 +307,7 @@ void ContactFinder::agree(bool fits, const Rules& rules, Index grain_count,
   totals_.mean_work = static_cast<double>(work) / context_.ranks.size();
   std::ranges::copy(all_degrees, degrees.begin());
   named_degrees_.upload(0, degrees);
-  duties_ = mechanisms.duties(own_claims, claims);
+  assignment_ = mechanisms.assignment(own_claims, claims);
 }
 
 }  // namespace scree

@@ -6,8 +6,8 @@
 #include "kernels/device/selection.hpp"
 #include "kernels/narrow/narrow_phase.hpp"
 #include "src/step/body_store.hpp"
-#include "src/step/impulse_memory.hpp"
 #include "src/step/interactions.hpp"
+#include "src/step/named_warm_start_cache.hpp"
 #include "src/step/neighbour_list.hpp"
 
 namespace scree {
@@ -55,26 +55,26 @@ class ContactFinder {
   [[nodiscard]] Span<const FrozenImpulse> frozen() const { return frozen_.read(); }
   [[nodiscard]] ContactView view() const { return {list_.rows(), list_.pairs(), contacts_}; }
   [[nodiscard]] const ContactTotals& totals() const { return totals_; }
-  [[nodiscard]] const Duties& duties() const { return duties_; }
+  [[nodiscard]] const MechanismAssignment& assignment() const { return assignment_; }
   /// The number of constraints on each free named body, summed over the ranks.
   [[nodiscard]] const Array<Index>& named_degrees() const { return named_degrees_; }
   /// Each row's clearance from the named shapes. The integrator subtracts the grain's travel.
   [[nodiscard]] Array<float>& clearances() { return clearances_; }
-  [[nodiscard]] const ImpulseMemory& named_memory() const { return named_memory_; }
+  [[nodiscard]] const NamedWarmStartCache& named_memory() const { return named_memory_; }
   /// For each bond table, this rank's share of the intact bonds.
   [[nodiscard]] std::vector<std::uint64_t> count_own_bonds(Index tables) const;
 
  private:
   /// Frees the grains' stored impulses, if they hold those of all pairs.
-  void drop_memories(GrainStore& store);
+  void drop_impulse_cache(GrainStore& store);
   /// Collective. Updates the named shapes on this rank, if mechanisms have migrated.
   void follow_named(const NamedBodies& named);
   void flag_active(const Rules& rules, const Array<Pair>& pairs, ActivePairs& active,
                    Wrenches<Vec3f> wrenches, Span<std::uint32_t> extremes, Span<const Bond> bonds);
-  void update_sphere_pairs(const Rules& rules, const Memories& memories);
+  void update_sphere_pairs(const Rules& rules, const ImpulseCache& cached_impulses);
   /// Runs the narrow phase. Returns whether its contacts fit in memory.
   bool update_points(const Interactions& interactions, const NamedBodies& named,
-                     const Colliders& colliders, const Memories& memories);
+                     const Colliders& colliders, const ImpulseCache& cached_impulses);
   void flag_near_grains(const Rules& rules, const NamedBodies& named);
   /// Appends the candidate pairs of named shapes and rows with this Nearness. This function and the
   /// next two return whether their results fit in memory.
@@ -82,26 +82,26 @@ class ContactFinder {
   bool find_walls(const Colliders& colliders);
   bool find_shapes(const Colliders& colliders);
   void add_named_contacts(const Interactions& interactions, const NamedBodies& named);
-  void index(const Colliders& colliders, const Memories& memories, Index of_grains,
+  void index(const Colliders& colliders, const ImpulseCache& cached_impulses, Index of_grains,
              PointContacts& list);
   /// The totals of this rank alone, without `mean_work`. Waits for the device.
   ContactTotals own_totals(const Rules& rules, Index grain_count);
   /// Collective. Finds the totals, which ranks solve each mechanism, and `named_degrees`.
-  void agree(bool fits, const Rules& rules, Index grain_count, const NamedBodies& named);
+  void reduce_totals(bool fits, const Rules& rules, Index grain_count, const NamedBodies& named);
 
   RankContext context_;
   const NeighbourList& list_;
   Contacts contacts_;
   Array<FrozenImpulse> frozen_;
   ContactTotals totals_;
-  Duties duties_;
+  MechanismAssignment assignment_;
   Array<Index> named_degrees_;
   std::vector<ShapeContact> among_named_;
-  ImpulseMemory named_memory_;
+  NamedWarmStartCache named_memory_;
   std::optional<std::uint64_t> named_moves_;  ///< `Mechanisms::moves` at the last update
   Array<Index> shape_numbers_;                ///< `NamedBodies::shape_numbers` at the last update
   /// Whether the grains hold up-to-date copies of all impulses, as they do when a run begins.
-  bool remembers_all_ = true;
+  bool has_cached_all_ = true;
   /// Until the first solve the grains keep their stored impulses, since a script may still bring
   /// back contacts that the scene alone does not have.
   bool is_before_first_solve_ = true;

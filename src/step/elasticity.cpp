@@ -30,8 +30,9 @@ SpringMeasures Elasticity::measure(const SolverInput& input, double kinetic_ener
   const double net = std::fabs(model_.joules_in(sums.work));
   // A wave loads some contacts as it unloads others, so count each one's absolute work. The noise
   // of an inexact solve looks the same, so there only the net work counts.
-  const double work = input.passes.springs.is_exact ? model_.joules_in(sums.traffic) : net;
-  return {share_of(work + of_impacts), share_of(net), share_of(sums.liveliest * model_.mass_unit),
+  const double work = input.passes.springs.is_exact ? model_.joules_in(sums.absolute_work) : net;
+  return {share_of(work + of_impacts), share_of(net),
+          share_of(sums.largest_vibration * model_.mass_unit),
           context_.largest(excess_) * rules.step};
 }
 

@@ -38,8 +38,9 @@ std::vector<Index> list_floors(const SharedBodies& shared, const Vec3d& down) {
 
 }  // namespace
 
-Fallen find_fallen(const Model& model, const Interactions& interactions, const NamedBodies& named,
-                   std::span<const Grain> own_grains, const Communicator& ranks) {
+FallenBodies find_fallen(const Model& model, const Interactions& interactions,
+                         const NamedBodies& named, std::span<const Grain> own_grains,
+                         const Communicator& ranks) {
   const Scene& scene = model.scene;
   Vec3d down = scene.gravity;
   for (int axis = 0; axis < 3; ++axis)
@@ -50,7 +51,7 @@ Fallen find_fallen(const Model& model, const Interactions& interactions, const N
   std::vector<double> depths(scene.group_count(), depth_of_world(model, named, down));
   const std::vector<Index> floors = list_floors(named.on_host(), down);
   for (Index group = 0; group < depths.size(); ++group) {
-    const auto holds = [&](Index floor) { return interactions.meet(group, floor); };
+    const auto holds = [&](Index floor) { return interactions.can_collide(group, floor); };
     if (!interactions.is_active(group) || std::ranges::any_of(floors, holds))
       depths[group] = infinity;
   }
@@ -60,7 +61,7 @@ Fallen find_fallen(const Model& model, const Interactions& interactions, const N
       if (body != no_index) depths[scene.grains.size() + body] = infinity;
     }
   }
-  Fallen fallen;
+  FallenBodies fallen;
   const auto check = [&](BodyId id, Index group, const Vec3d& at, double size,
                          const Vec3d& velocity) {
     if (dot(at, down) - size > depths[group] && dot(velocity, down) > 0) {

@@ -56,16 +56,17 @@ void GhostDelivery<Candidates>::count(const Rules& rules, const std::vector<Ghos
 }
 
 template <class Candidates>
-std::vector<Halo::Share> GhostDelivery<Candidates>::shares() const {
+std::vector<Halo::PeerCount> GhostDelivery<Candidates>::shares() const {
   const std::span<const Index> counts = counts_on_host_.all();
-  std::vector<Halo::Share> shares(counts.size());
+  std::vector<Halo::PeerCount> shares(counts.size());
   for (std::size_t k = 0; k < counts.size(); ++k) shares[k] = {ranks_[k], counts[k]};
   return shares;
 }
 
 template <class Candidates>
-void GhostDelivery<Candidates>::send(const std::vector<Halo::Share>& arriving, Index first_ghost) {
-  const std::vector<Halo::Share> going = shares();
+void GhostDelivery<Candidates>::send(const std::vector<Halo::PeerCount>& arriving,
+                                     Index first_ghost) {
+  const std::vector<Halo::PeerCount> going = shares();
   std::vector<Index> cursors(going.size());
   Index total = 0;
   for (std::size_t k = 0; k < going.size(); ++k)
@@ -120,19 +121,20 @@ void GhostExchange::exchange(const Rules& rules, const ListedGrains& older, Sphe
 
   constexpr std::size_t late = 0;
   constexpr std::size_t fresh = 1;
-  std::map<int, Notice> by_rank;
+  std::map<int, CountMessage> by_rank;
   for (const GhostDemand& demand : demands_.all()) by_rank[demand.rank].rank = demand.rank;
   for (const auto& [rank, count] : of_older_.shares()) by_rank[rank].counts[late] += count;
   for (const auto& [rank, count] : of_entrants_.shares()) by_rank[rank].counts[fresh] += count;
-  std::vector<Notice> notices;
-  notices.reserve(by_rank.size());
-  for (const auto& [rank, notice] : by_rank) notices.push_back(notice);
+  std::vector<CountMessage> count_messages;
+  count_messages.reserve(by_rank.size());
+  for (const auto& [rank, message] : by_rank) count_messages.push_back(message);
 
   const auto phase = context_.clock.enter(Phase::exchange);
-  std::array<std::vector<Halo::Share>, 2> arriving;
-  for (const Notice& notice : swap_notices(context_.ranks, notices, demands_.suppliers())) {
+  std::array<std::vector<Halo::PeerCount>, 2> arriving;
+  for (const CountMessage& message :
+       exchange_counts(context_.ranks, count_messages, demands_.suppliers())) {
     for (const std::size_t kind : {late, fresh})
-      arriving[kind].push_back({notice.rank, notice.counts[kind]});
+      arriving[kind].push_back({message.rank, message.counts[kind]});
   }
   of_older_.send(arriving[late], late_ghosts.spheres.size());
   of_entrants_.send(arriving[fresh], entrants.spheres.size());

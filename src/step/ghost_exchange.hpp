@@ -22,9 +22,9 @@ class GhostDelivery {
              const Candidates& candidates, bool listed_before);
   /// The number of ghosts for each demand's rank. Waits for the device, unless there were no
   /// candidates or no demands.
-  [[nodiscard]] std::vector<Halo::Share> shares() const;
+  [[nodiscard]] std::vector<Halo::PeerCount> shares() const;
   /// Packs and sends the ghosts. The arriving ones will be stored from `first_ghost` on.
-  void send(const std::vector<Halo::Share>& arriving, Index first_ghost);
+  void send(const std::vector<Halo::PeerCount>& arriving, Index first_ghost);
   void receive(const Rules& rules, SphereRows& arrivals);
 
   /// The plan of this transfer. It indexes the candidates for sending and the arrivals for

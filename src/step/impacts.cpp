@@ -5,16 +5,16 @@
 namespace scree {
 namespace {
 
-std::deque<StrikingSet> striking_sets(Device& device, std::span<ContactSet* const> contacts) {
-  std::deque<StrikingSet> sets;
+std::deque<ImpactSet> impact_sets(Device& device, std::span<ContactSet* const> contacts) {
+  std::deque<ImpactSet> sets;
   for (const ContactSet* set : contacts) sets.emplace_back(device, *set);
   return sets;
 }
 
-std::vector<ContactSet*> pointers_to(std::deque<StrikingSet>& sets) {
+std::vector<ContactSet*> pointers_to(std::deque<ImpactSet>& sets) {
   std::vector<ContactSet*> pointers;
   pointers.reserve(sets.size());
-  for (StrikingSet& set : sets) pointers.push_back(&set);
+  for (ImpactSet& set : sets) pointers.push_back(&set);
   return pointers;
 }
 
@@ -38,30 +38,30 @@ Impacts::Impacts(const RankContext& context, const Model& model, const NamedBodi
       friction_(model.solver.friction_model == FrictionModel::none ? FrictionModel::none
                                                                    : FrictionModel::coulomb),
       relative_tolerance_(tolerance_for(model.scene)),
-      sets_(striking_sets(context.device, contacts)),
+      sets_(impact_sets(context.device, contacts)),
       sweeper_(context, named, list, {&joints}, pointers_to(sets_)),
       fastest_(context.device, 1) {}
 
 void Impacts::release() {
-  for (StrikingSet& set : sets_) set.release();
+  for (ImpactSet& set : sets_) set.release();
   sweeper_.release();
-  rebounds_.kinks = {};
+  restitution_.jumps = {};
   changes_ = {};
   lags_ = {};
   records_ = {};
 }
 
-void Impacts::resolve(const SolverInput& input, const Duties& duties) {
+void Impacts::resolve(const SolverInput& input, const MechanismAssignment& assignment) {
   elastic_energy_ = 0;
-  rebounds_.are_any = false;
-  rebounds_.kinks = {};
-  rebounds_.on_named.assign(named_.all().size(), {});
+  restitution_.are_any = false;
+  restitution_.jumps = {};
+  restitution_.on_named.assign(named_.all().size(), {});
   records_.resize(context_.device, 0);
   if (!input.rules.has_restitution) return;
-  for (StrikingSet& set : sets_) set.begin_step();
+  for (ImpactSet& set : sets_) set.begin_step();
   double fastest = find(input);
   if (fastest > 0 && !model_.scene.joints.empty()) {
-    align(input, duties);
+    align(input, assignment);
     fastest = find(input);
   }
 
@@ -70,7 +70,7 @@ void Impacts::resolve(const SolverInput& input, const Duties& duties) {
   constexpr int least_rounds = 4;
   const double faded = 0.1 * fastest;
   for (int rounds = 1; fastest > 0; ++rounds) {
-    prepare(input, duties);
+    prepare(input, assignment);
     if (!solve_round(input.rules, fastest)) break;
     end_round(input);
     const double before = std::exchange(fastest, find(input));
@@ -97,25 +97,26 @@ void Impacts::scale_list(double factor) {
 
 double Impacts::find(const SolverInput& input) {
   fastest_.clear();
-  const Span<const float> remainders = rebounds_.are_any ? remainders_.read() : Span<const float>{};
-  for (StrikingSet& set : sets_) set.find(input, rebounds_.kinks, remainders, fastest_.write());
+  const Span<const float> remainders =
+      restitution_.are_any ? remainders_.read() : Span<const float>{};
+  for (ImpactSet& set : sets_) set.find(input, restitution_.jumps, remainders, fastest_.write());
   return context_.largest(fastest_);
 }
 
-void Impacts::prepare(SolverInput input, const Duties& duties) {
+void Impacts::prepare(SolverInput input, const MechanismAssignment& assignment) {
   input.pass = Pass::impact;
   input.method = Method::accelerated;
   input.omega = static_cast<float>(SolverSettings{}.omega);
-  sweeper_.prepare(input, duties);
+  sweeper_.prepare(input, assignment);
   remainders_.reset_to_zeros(context_.device,
                              list_.row_count() + static_cast<Index>(named_.all().size()));
 }
 
-void Impacts::align(const SolverInput& input, const Duties& duties) {
-  prepare(input, duties);
+void Impacts::align(const SolverInput& input, const MechanismAssignment& assignment) {
+  prepare(input, assignment);
   sweeper_.start(Pass::alignment, true);
   fill(context_.device, remainders_.write(), 1.0F);
-  add_kinks(Pass::alignment, 1);
+  add_jumps(Pass::alignment, 1);
 }
 
 bool Impacts::solve_round(const Rules& rules, double fastest) {
@@ -125,7 +126,7 @@ bool Impacts::solve_round(const Rules& rules, double fastest) {
   if (rules.has_elasticity)
     elastic_energy_ -= model_.joules_in(sweeper_.spring_work({}, model_.energy_quantum()).work);
 
-  for (StrikingSet& set : sets_) set.expand();
+  for (ImpactSet& set : sets_) set.expand();
   sweeper_.apply(friction_);
   if (friction_ != FrictionModel::none) {
     residual += converge(
@@ -152,28 +153,28 @@ double Impacts::converge(const Sweep& kind, double tolerance) {
 
 void Impacts::end_round(const SolverInput& input) {
   const auto share = static_cast<float>(sweeper_.work().safe_share());
-  for (StrikingSet& set : sets_)
+  for (ImpactSet& set : sets_)
     set.end_round(input, list_.rows().members.read(), sweeper_.rows(), share, remainders_.write(),
                   records_);
   context_.exchanging([&] { list_.halo().exchange(remainders_); });
-  add_kinks(Pass::impact, share);
+  add_jumps(Pass::impact, share);
 }
 
-void Impacts::add_kinks(Pass pass, float share) {
+void Impacts::add_jumps(Pass pass, float share) {
   Device& device = context_.device;
   const Index rows = remainders_.size();
   const std::vector<float> remainders = share_named_times();
-  if (!std::exchange(rebounds_.are_any, true)) {
+  if (!std::exchange(restitution_.are_any, true)) {
     changes_.reset_to_zeros(device, rows);
     lags_.reset_to_zeros(device, rows);
-    rebounds_.kinks = {changes_.read(), lags_.read()};
+    restitution_.jumps = {changes_.read(), lags_.read()};
   }
   for_each(device, rows,
-           AddKinks{share, sweeper_.rows(), remainders_.read(), changes_.write(), lags_.write()});
-  const std::vector<Exerted> exerted = sweeper_.store(pass).on_named;
+           AddJumps{share, sweeper_.rows(), remainders_.read(), changes_.write(), lags_.write()});
+  const std::vector<BodyImpulse> exerted = sweeper_.store(pass).on_named;
   joints_.store_impact(share);
   for (std::size_t i = 0; i < exerted.size(); ++i) {
-    Rebound& sum = rebounds_.on_named[i];
+    RestitutionImpulse& sum = restitution_.on_named[i];
     sum = {{sum.exerted.by_contacts + exerted[i].by_contacts * share,
             sum.exerted.total + exerted[i].total * share},
            sum.lag + exerted[i].total * (share * (remainders[i] - 1))};

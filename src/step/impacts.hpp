@@ -8,7 +8,7 @@
 
 #include <deque>
 
-#include "kernels/impact/striking_set.hpp"
+#include "kernels/impact/impact_set.hpp"
 #include "src/step/joints/joint_set.hpp"
 #include "src/step/sweeper.hpp"
 
@@ -22,9 +22,9 @@ class Impacts {
 
   /// Collective. Runs the rounds, discarding the result of any earlier call. The contacts must have
   /// been prepared for the velocity pass with the same `input`.
-  void resolve(const SolverInput& input, const Duties& duties);
+  void resolve(const SolverInput& input, const MechanismAssignment& assignment);
 
-  [[nodiscard]] const Rebounds& rebounds() const { return rebounds_; }
+  [[nodiscard]] const RestitutionResult& restitution() const { return restitution_; }
   /// J: the kinetic energy that the compression of elastic contacts took.
   [[nodiscard]] double elastic_energy() const { return elastic_energy_; }
   /// This rank's impacts from the last `resolve`. Some of the records have no impulse.
@@ -43,15 +43,15 @@ class Impacts {
  private:
   /// Flags the next round's contacts. Returns their largest approach speed on any rank, or 0.
   double find(const SolverInput& input);
-  void prepare(SolverInput input, const Duties& duties);
-  void align(const SolverInput& input, const Duties& duties);
+  void prepare(SolverInput input, const MechanismAssignment& assignment);
+  void align(const SolverInput& input, const MechanismAssignment& assignment);
   /// Solves compression and expansion. Returns false if the sweeps have diverged.
   bool solve_round(const Rules& rules, double fastest);
   double converge(const Sweep& kind, double tolerance);
   void end_round(const SolverInput& input);
   /// Adds `share` × the pass's velocity changes to the result, at the impact times in
   /// `remainders_`.
-  void add_kinks(Pass pass, float share);
+  void add_jumps(Pass pass, float share);
   /// Gives each named body the earliest impact time of its mechanism on any rank. Returns those
   /// times, as the fractions of the step that remain.
   std::vector<float> share_named_times();
@@ -63,10 +63,10 @@ class Impacts {
   const Model& model_;
   FrictionModel friction_;
   double relative_tolerance_;
-  std::deque<StrikingSet> sets_;
+  std::deque<ImpactSet> sets_;
   Sweeper sweeper_;
 
-  Rebounds rebounds_;
+  RestitutionResult restitution_;
   double elastic_energy_ = 0;
   Array<Row> changes_;
   Array<Row> lags_;

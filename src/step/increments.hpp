@@ -9,14 +9,14 @@
 namespace scree {
 
 /// The impulse of one pass on a named body.
-struct Exerted {
+struct BodyImpulse {
   Screw by_contacts;
   Screw total;  ///< of contacts and joints together
 };
 
 /// The impulses of the restitution pass on a named body.
-struct Rebound {
-  Exerted exerted;
+struct RestitutionImpulse {
+  BodyImpulse exerted;
   /// Corrects its position for the times of the impacts: see kernels/impact/approach.hpp.
   Screw lag;
 
@@ -25,16 +25,16 @@ struct Rebound {
 };
 
 /// The result of the restitution pass.
-struct Rebounds {
+struct RestitutionResult {
   bool are_any = false;  ///< whether any rank had an impact
-  Kinks kinks;
-  std::vector<Rebound> on_named;
+  VelocityJumps jumps;
+  std::vector<RestitutionImpulse> on_named;
 };
 
 /// The result of the velocity pass.
 struct Increments {
   Span<const Row> of_grains;  ///< by row
-  std::vector<Exerted> on_named;
+  std::vector<BodyImpulse> on_named;
 };
 
 /// The result of the position correction.

@@ -7,7 +7,7 @@
 
 #include "kernels/device/loops.hpp"
 #include "kernels/failure.hpp"
-#include "kernels/flow/passage.hpp"
+#include "kernels/flow/flow_kernels.hpp"
 
 namespace scree {
 namespace {
@@ -141,9 +141,9 @@ std::uint64_t Inlet::fit_places() {
   for (; count < min(due(), most_tries); ++count) {
     const double radius = max(radius_, radius_of(count));
     const double side = pitch * 2 * radius;
-    const double crowding = static_cast<double>(count) * side * side * side / volume.capacity();
+    const double occupancy = static_cast<double>(count) * side * side * side / volume.capacity();
     // A grain so large that it would leave few sites for those ahead of it waits for a later step.
-    if (crowding > (radius > radius_ ? 0.125 : 2)) break;
+    if (occupancy > (radius > radius_ ? 0.125 : 2)) break;
     radius_ = radius;
   }
   lattice_ = Lattice::loosest(volume, most_slots, pitch * 2 * radius_);

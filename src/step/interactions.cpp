@@ -11,7 +11,7 @@ namespace scree {
 namespace {
 
 /// The GrainKind of a table. Appends the parts of its shape to `parts`.
-GrainKind kind_of(const Model& model, const GrainsTable& table, std::vector<Placed>& parts) {
+GrainKind kind_of(const Model& model, const GrainsTable& table, std::vector<PlacedShape>& parts) {
   GrainKind kind{model.scene.materials[table.material].density / model.mass_unit};
   if (!table.shape) return kind;
   const GrainShape& shape = *table.shape;
@@ -19,7 +19,7 @@ GrainKind kind_of(const Model& model, const GrainsTable& table, std::vector<Plac
   kind.first_part = static_cast<Index>(parts.size());
   kind.part_count = static_cast<Index>(shape.parts.size());
   kind.fullness = shape.fullness;
-  kind.girth = cube_root(shape.fullness);
+  kind.equivalent_radius = cube_root(shape.fullness);
   kind.inertia = shape.inertia;
   kind.core = 0;
   for (const BodyShape& part : shape.parts) {
@@ -57,7 +57,7 @@ Interactions::Interactions(Device& device, const Model& model, const MadeBonds& 
     materials_.host.push_back(table.material);
   }
   for (const BodyTable& body : scene.bodies) materials_.host.push_back(body.material);
-  list_exemptions();
+  list_exclusions();
   laws_.host = scene.laws;
   for (SurfaceLaw& law : laws_.host) {
     law.cohesion_force /= model.mass_unit;
@@ -96,18 +96,18 @@ void Interactions::publish(Mirrored<T>& list, Span<const T> Rules::*view) {
   on_device_.*view = list.device.read();
 }
 
-void Interactions::list_exemptions() {
+void Interactions::list_exclusions() {
   const Scene& scene = model_.scene;
   const auto first_body = static_cast<Index>(scene.grains.size());
   for (const BodyTable& body : scene.bodies) {
-    exemptions_.emplace_back();
-    for (const Index group : body.ignored_groups) exemptions_.back().push_back({group});
+    exclusions_.emplace_back();
+    for (const Index group : body.ignored_groups) exclusions_.back().push_back({group});
   }
   for (Index joint = 0; joint < scene.joints.size(); ++joint) {
     const auto [a, b] = scene.joints[joint].bodies;
     if (a == no_index || b == no_index || scene.joints[joint].collides) continue;
     // Store it with the later body, which is seldom a hub and so has the shorter list.
-    exemptions_[max(a, b)].push_back({first_body + min(a, b), joint});
+    exclusions_[max(a, b)].push_back({first_body + min(a, b), joint});
   }
 }
 
@@ -169,29 +169,29 @@ bool Interactions::passes_through(Index group, Index other) const {
   const Scene& scene = model_.scene;
   const std::size_t first_body = scene.grains.size();
   if (group < first_body) return false;
-  const auto applies = [&](const Exemption& exemption) {
-    return exemption.group == other &&
-           (exemption.joint == no_index || active_joints_[exemption.joint]);
+  const auto applies = [&](const CollisionExclusion& exclusion) {
+    return exclusion.group == other &&
+           (exclusion.joint == no_index || active_joints_[exclusion.joint]);
   };
-  if (group == other || std::ranges::any_of(exemptions_[group - first_body], applies)) return true;
+  if (group == other || std::ranges::any_of(exclusions_[group - first_body], applies)) return true;
   return other >= first_body &&
          std::ranges::count(scene.bodies[group - first_body].ignored_collision_groups,
                             scene.bodies[other - first_body].collision_group) > 0;
 }
 
-bool Interactions::meet(Index a, Index b) const {
+bool Interactions::can_collide(Index a, Index b) const {
   return takes_part(a) && takes_part(b) && !passes_through(a, b) && !passes_through(b, a);
 }
 
 void Interactions::tabulate() {
-  meetings_.host.clear();
+  collision_filter_.host.clear();
   for (Index grains = 0; grains < kinds_.host.size(); ++grains) {
     kinds_.host[grains].active = active_[grains];
     for (Index other = 0; other < active_.size(); ++other)
-      meetings_.host.push_back(meet(grains, other) ? 1 : 0);
+      collision_filter_.host.push_back(can_collide(grains, other) ? 1 : 0);
   }
   publish(kinds_, &Rules::kinds);
-  publish(meetings_, &Rules::meetings);
+  publish(collision_filter_, &Rules::collision_filter);
 }
 
 /// Sets the `has_...` flags of the rules from the contact laws that can occur. All groups must be

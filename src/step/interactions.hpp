@@ -28,8 +28,8 @@ class Interactions {
   [[nodiscard]] bool is_active(Index group) const { return active_[group]; }
   [[nodiscard]] const std::vector<bool>& active_groups() const { return active_; }
   [[nodiscard]] bool is_joint_active(Index joint) const { return active_joints_[joint]; }
-  /// Whether two groups collide: as `Rules::meet`, but for any two groups.
-  [[nodiscard]] bool meet(Index a, Index b) const;
+  /// Whether two groups collide: as `Rules::can_collide`, but for any two groups.
+  [[nodiscard]] bool can_collide(Index a, Index b) const;
   [[nodiscard]] const Rules& on_device() const { return on_device_; }
   [[nodiscard]] const Rules& on_host() const { return on_host_; }
 
@@ -42,14 +42,14 @@ class Interactions {
   };
 
   /// A group with which a named body does not collide: always, or while `joint` is active.
-  struct Exemption {
+  struct CollisionExclusion {
     Index group;
     Index joint = no_index;
   };
 
   [[nodiscard]] bool takes_part(Index group) const;
   [[nodiscard]] bool passes_through(Index group, Index other) const;
-  void list_exemptions();
+  void list_exclusions();
   void list_cements(const MadeBonds& made);
   void tabulate();
   void note_laws_in_use();
@@ -60,14 +60,14 @@ class Interactions {
   const Model& model_;
   std::vector<bool> active_;
   std::vector<bool> active_joints_;
-  std::vector<std::vector<Exemption>> exemptions_;  ///< of each named body
+  std::vector<std::vector<CollisionExclusion>> exclusions_;  ///< of each named body
   Mirrored<GrainKind> kinds_;
-  Mirrored<Placed> parts_;
+  Mirrored<PlacedShape> parts_;
   Mirrored<Index> materials_;
   Mirrored<SurfaceLaw> laws_;
   Mirrored<Cement> cements_;
   Mirrored<Index> bond_tables_;
-  Mirrored<std::uint8_t> meetings_;
+  Mirrored<std::uint8_t> collision_filter_;
   Rules on_host_;
   Rules on_device_;
 };

@@ -6,25 +6,26 @@ namespace scree {
 namespace {
 
 /// To measure the load takes a pass over all contacts.
-constexpr std::uint64_t solves_between_looks = 4;
+constexpr std::uint64_t solves_between_checks = 4;
 /// In units of gravity: about the weight of ten thousand grains on one contact.
 constexpr double usual_load = 4e4;
 
 }  // namespace
 
-JamWatch::JamWatch(const Model& model, const Clock& clock, const NamedBodies& named,
-                   const Joints& joints, const JamState& state)
+JamDetector::JamDetector(const Model& model, const Clock& clock, const NamedBodies& named,
+                         const Joints& joints, const JamState& state)
     : model_(model), clock_(clock), named_(named), joints_(joints), state_(state) {}
 
-void JamWatch::try_loads(Solver& solver, const Rules& rules, const Circumstances& circumstances) {
+void JamDetector::try_loads(Solver& solver, const Rules& rules, const SolveContext& solve_context) {
   const double usual =
-      max(usual_load * max(length(rules.gravity), 9.81), circumstances.cell.usual_load);
-  if (state_.load <= max(usual, 4 * state_.cleared_load)) return let_go(state_.cleared_load);
+      max(usual_load * max(length(rules.gravity), 9.81), solve_context.cell.usual_load);
+  if (state_.load <= max(usual, 4 * state_.cleared_load))
+    return clear_suspicion(state_.cleared_load);
   const double allowed = model_.solver.max_overlap * rules.min_radius;
-  const double overlap = circumstances.control.overlap;
+  const double overlap = solve_context.control.overlap;
   const bool has_sunk_in = is_suspected() && overlap > state_.first_overlap + 4 * allowed;
   if ((clock_.time() < state_.until && !has_sunk_in) || is_found_) return;
-  const double squeeze = solver.squeezing_speed(rules, circumstances);
+  const double squeeze = solver.run_jam_trial(rules, solve_context);
   if (squeeze > 0 && !is_suspected()) {
     state_.first_load = state_.load;
     state_.first_overlap = overlap;
@@ -33,50 +34,50 @@ void JamWatch::try_loads(Solver& solver, const Rules& rules, const Circumstances
     squeeze_ = squeeze;
     is_found_ = true;
   } else {
-    let_go(state_.load);
+    clear_suspicion(state_.load);
   }
 }
 
-bool JamWatch::confirm(double largest_force) {
-  is_found_ = pusher_.power >= 0.01 * largest_force * squeeze_;
+bool JamDetector::confirm(double largest_force) {
+  is_found_ = driver_.power >= 0.01 * largest_force * squeeze_;
   if (!is_found_) state_ = {.cleared_load = state_.load, .load = state_.load};
   return is_found_;
 }
 
-void JamWatch::let_go(double cleared_load) {
-  if (is_suspected() && wedging_.empty() && is_driven()) wedging_ = name_of_pusher();
+void JamDetector::clear_suspicion(double cleared_load) {
+  if (is_suspected() && wedging_.empty() && is_driven()) wedging_ = name_of_driver();
   state_ = {.cleared_load = cleared_load, .load = state_.load};
 }
 
-std::string JamWatch::name_of_pusher() const {
+std::string JamDetector::name_of_driver() const {
   const Scene& scene = model_.scene;
   if (scene.cell) return "the cell";
-  return pusher_.joint != no_index ? "the motor of joint." + scene.joints[pusher_.joint].name
-                                   : "body." + scene.bodies[pusher_.body].name;
+  return driver_.joint != no_index ? "the motor of joint." + scene.joints[driver_.joint].name
+                                   : "body." + scene.bodies[driver_.body].name;
 }
 
-bool JamWatch::may_want_load(std::uint64_t number) const {
-  return has_been_driven_ && number % solves_between_looks == 0;
+bool JamDetector::may_want_load(std::uint64_t number) const {
+  return has_been_driven_ && number % solves_between_checks == 0;
 }
 
-void JamWatch::note_solve(Solver& solver, const Rules& rules, const Solution& solution,
-                          std::uint64_t number) {
-  const Pusher pusher = model_.scene.cell ? Pusher{power_of_cell(rules, solution.cell)}
-                                          : find_pusher(solver, solution);
-  if (pusher.power > 0 || !is_found_) pusher_ = pusher;
+void JamDetector::note_solve(Solver& solver, const Rules& rules, const Solution& solution,
+                             std::uint64_t number) {
+  const Driver driver = model_.scene.cell ? Driver{power_of_cell(rules, solution.cell)}
+                                          : find_driver(solver, solution);
+  if (driver.power > 0 || !is_found_) driver_ = driver;
   // A force that is too large even to be summed needs no trial.
-  is_found_ = is_found_ || pusher.power == infinity;
+  is_found_ = is_found_ || driver.power == infinity;
   has_been_driven_ = has_been_driven_ || is_driven();
   if (!is_driven()) {
     state_.load = 0;
-  } else if (number % solves_between_looks == 0 || solution.sweeps > 1000) {
+  } else if (number % solves_between_checks == 0 || solution.sweeps > 1000) {
     state_.load = (solution.load ? *solution.load : solver.largest_load()) / clock_.kick();
     state_.cleared_load *= 0.99;  // a jam may yet come of no greater load
   }
 }
 
 /// Only its prescribed rates can force anything.
-double JamWatch::power_of_cell(const Rules& rules, const CellLoad& load) const {
+double JamDetector::power_of_cell(const Rules& rules, const CellLoad& load) const {
   Triangular3d rate = rules.cell.rate;
   for (int axis = 0; axis < 3; ++axis) {
     if (model_.scene.cell->stress[axis]) rate.diagonal[axis] = 0;
@@ -85,8 +86,8 @@ double JamWatch::power_of_cell(const Rules& rules, const CellLoad& load) const {
   return -work * model_.mass_unit / clock_.kick();
 }
 
-JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& solution) const {
-  Pusher most;
+JamDetector::Driver JamDetector::find_driver(const Solver& solver, const Solution& solution) const {
+  Driver most;
   for (Index body = 0; body < named_.all().size(); ++body) {
     const Screw& impulse = solution.increments.on_named[body].by_contacts;
     const Screw velocity = named_.all()[body].prescribed_velocity();
@@ -101,7 +102,7 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
     const Reaction& reaction = solver.reactions()[place];
     if (!joint.is_active()) continue;
     const MotorCommand& command = joint.command(0);
-    if (joint.table().drives[0].motor && command.is_irresistible()) {
+    if (joint.table().drives[0].motor && command.has_unlimited_effort()) {
       const double speed = command.speed + command.behind / clock_.step();
       const double power = reaction.effort * speed;
       most = combine(most, {power, no_index, joint.number()});
@@ -121,9 +122,9 @@ JamWatch::Pusher JamWatch::find_pusher(const Solver& solver, const Solution& sol
   return named_.mechanisms().reduce(most);
 }
 
-std::string JamWatch::message(const TouchingPair& worst) const {
+std::string JamDetector::message(const TouchingPair& worst) const {
   const Scene& scene = model_.scene;
-  const bool is_motor = pusher_.joint != no_index;
+  const bool is_motor = driver_.joint != no_index;
   const auto name_of = [&](BodyId id, Index group) {
     return group < scene.grains.size()
                ? fmt::format("grain {} of grains.{}", id, scene.group_name(group))
@@ -139,9 +140,9 @@ std::string JamWatch::message(const TouchingPair& worst) const {
       "{}: at t = {:g} s {} has jammed: it presses {} against {} at [{:.4g}, {:.4g}, {:.4g}], and "
       "leaves them no room. {}. {}{}",
       scene.cell ? scene.cell->place
-      : is_motor ? scene.joints[pusher_.joint].place
-                 : scene.bodies[pusher_.body].place,
-      clock_.time(), name_of_pusher(), name_of(worst.a, worst.group_a),
+      : is_motor ? scene.joints[driver_.joint].place
+                 : scene.bodies[driver_.body].place,
+      clock_.time(), name_of_driver(), name_of(worst.a, worst.group_a),
       name_of(worst.b, worst.group_b), worst.point.x, worst.point.y, worst.point.z,
       is_found_ ? "Between rigid bodies the force has no bound"
                 : "They overlap by most of a radius, far beyond Hertz's law",

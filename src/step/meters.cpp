@@ -1,7 +1,7 @@
 #include "src/step/meters.hpp"
 
 #include "kernels/device/loops.hpp"
-#include "kernels/flow/passage.hpp"
+#include "kernels/flow/flow_kernels.hpp"
 
 namespace scree {
 namespace {

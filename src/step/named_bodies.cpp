@@ -6,7 +6,7 @@ namespace scree {
 namespace {
 
 /// A bound on how far a shape's surface moves when it turns by `angle` about any point of its body.
-double turning_way(const NamedBody& body, const Shape& shape, double angle) {
+double turning_travel(const NamedBody& body, const Shape& shape, double angle) {
   return angle == 0 ? 0 : angle * (shape.type == ShapeType::plane ? infinity : body.extent());
 }
 
@@ -35,8 +35,8 @@ void NamedBodies::settle() {
     double mass = 0;
     for (const Index i : linkage.bodies) mass += bodies_[i].table().mass.mass;
     for (const Index i : linkage.bodies) {
-      bodies_[i].carry(mass);
-      if (!linkage.joints.empty()) bodies_[i].tie();
+      bodies_[i].raise_carried_mass(mass);
+      if (!linkage.joints.empty()) bodies_[i].mark_jointed();
     }
   }
   first_shapes_ = {0};
@@ -57,7 +57,7 @@ void NamedBodies::settle() {
 bool NamedBodies::share(const Rules& rules, std::span<const Box> territories) {
   describe(rules);
   const bool has_moved = mechanisms_.follow(
-      [&](const Linkage& linkage) { return whereabouts_of(linkage, rules.step); }, territories,
+      [&](const Linkage& linkage) { return mechanism_bounds_of(linkage, rules.step); }, territories,
       4 * model_.max_grain_radius);
   if (has_moved) {
     mechanisms_.bodies().migrate(bodies_, [&](Index number, const NamedBody::Migrant& migrant) {
@@ -66,8 +66,8 @@ bool NamedBodies::share(const Rules& rules, std::span<const Box> territories) {
     settle();
     describe(rules);
   }
-  tree_ = build_bvh(leaves_);
-  device_tree_.assign(context_.device, tree_);
+  bvh_ = build_bvh(leaves_);
+  device_bvh_.assign(context_.device, bvh_);
   device_bodies_.assign(context_.device, shared_bodies_);
   device_shapes_.assign(context_.device, shared_shapes_);
   return has_moved;
@@ -85,28 +85,28 @@ void NamedBodies::describe(const Rules& rules) {
       shared_shapes_.push_back({part.shape, body.pose() * part.pose, place});
       leaves_.push_back({swept_box(rules.step, plan, shared_shapes_.back()), place});
       const double speed = length(plan.velocity.linear) +
-                           turning_way(body, part.shape, length(plan.velocity.angular));
-      reach_ = max(plan.slack + rules.step * speed, reach_);
+                           turning_travel(body, part.shape, length(plan.velocity.angular));
+      reach_ = max(plan.envelope + rules.step * speed, reach_);
     }
   }
 }
 
-Whereabouts NamedBodies::whereabouts_of(const Linkage& linkage, double step) const {
+MechanismBounds NamedBodies::mechanism_bounds_of(const Linkage& linkage, double step) const {
   constexpr double steps_in_a_skin = 8;
-  Whereabouts whereabouts{.place = bodies_[linkage.bodies[0]].pose().position};
+  MechanismBounds bounds{.place = bodies_[linkage.bodies[0]].pose().position};
   for (const Index i : linkage.bodies) {
     const double travel = step * length(shared_bodies_[i].velocity.linear);
-    whereabouts.skin = max(whereabouts.skin, bodies_[i].extent() / 2 + steps_in_a_skin * travel);
+    bounds.skin = max(bounds.skin, bodies_[i].extent() / 2 + steps_in_a_skin * travel);
     for (Index shape = first_shapes_[i]; shape < first_shapes_[i + 1]; ++shape)
-      whereabouts.box = combine(whereabouts.box, leaves_[shape].box);
+      bounds.box = combine(bounds.box, leaves_[shape].box);
   }
   // Pad the box slightly, since the BVH's own boxes are rounded differently.
-  whereabouts.box = widened(whereabouts.box, 1e-6 * whereabouts.skin);
-  return whereabouts;
+  bounds.box = widened(bounds.box, 1e-6 * bounds.skin);
+  return bounds;
 }
 
 Index NamedBodies::report(const Rules& rules, StepReport& report) const {
-  struct Finding {
+  struct NamedBodyResult {
     BodyReport report;
     double kinetic_energy;
     bool is_sound;
@@ -117,12 +117,12 @@ Index NamedBodies::report(const Rules& rules, StepReport& report) const {
   mechanisms_.bodies().gather(
       [&](Index place) {
         const NamedBody& body = bodies_[place];
-        return Finding{body.report(), body.kinetic_energy(), body.is_sound(rules)};
+        return NamedBodyResult{body.report(), body.kinetic_energy(), body.is_sound(rules)};
       },
-      [&](Index number, const Finding& finding) {
-        report.named[number] = finding.report;
-        energies[number] = finding.kinetic_energy;
-        if (!finding.is_sound) unsound = min(unsound, number);
+      [&](Index number, const NamedBodyResult& result) {
+        report.named[number] = result.report;
+        energies[number] = result.kinetic_energy;
+        if (!result.is_sound) unsound = min(unsound, number);
       });
   for (const double energy : energies) report.kinetic_energy += energy;
   return unsound;
@@ -146,27 +146,29 @@ void NamedBodies::advance(const Interactions& interactions, std::span<StepImpuls
   // Limit the position correction by one factor for a whole mechanism, or its joints would come
   // apart.
   for (const Linkage& linkage : mechanisms_.all()) {
-    double of_closing = 1;
+    double of_joints = 1;
     double of_overlaps = 1;
     double closed = 0;
-    double curl = 0;
+    double path_error = 0;
     for (const Index i : linkage.bodies) {
       const NamedBody& body = bodies_[i];
-      of_closing = min(of_closing, body.share_of_correction(impulses[i].closing, body.extent()));
-      of_overlaps = min(of_overlaps, body.share_of_correction(impulses[i].separating, min_radius_));
-      closed = max(closed, body.strayed_by(impulses[i].closing));
-      curl = max(curl, body.curl(impulses[i].solved.total));
+      of_joints =
+          min(of_joints, body.share_of_correction(impulses[i].joint_correction, body.extent()));
+      of_overlaps =
+          min(of_overlaps, body.share_of_correction(impulses[i].overlap_correction, min_radius_));
+      closed = max(closed, body.displacement_by(impulses[i].joint_correction));
+      path_error = max(path_error, body.path_error(impulses[i].solved.total));
     }
     // Joint error made by this step's own rotation is an error of velocity, so correct it there.
     // Correcting only the positions would cost a spinning body its momentum.
     const bool is_velocity =
-        of_closing == 1 && bodies_[linkage.bodies[0]].misfit() < min(closed / 2, curl);
+        of_joints == 1 && bodies_[linkage.bodies[0]].joint_error() < min(closed / 2, path_error);
     for (const Index i : linkage.bodies) {
       if (is_velocity)
         impulses[i].solved.total =
-            impulses[i].solved.total + std::exchange(impulses[i].closing, {});
-      impulses[i].closing = impulses[i].closing * of_closing;
-      impulses[i].separating = impulses[i].separating * of_overlaps;
+            impulses[i].solved.total + std::exchange(impulses[i].joint_correction, {});
+      impulses[i].joint_correction = impulses[i].joint_correction * of_joints;
+      impulses[i].overlap_correction = impulses[i].overlap_correction * of_overlaps;
     }
   }
   for (std::size_t i = 0; i < bodies_.size(); ++i) bodies_[i].advance(impulses[i]);
@@ -185,8 +187,8 @@ void NamedBodies::advance(const Interactions& interactions, std::span<StepImpuls
       if (!plan.is_free || part.shape.type != ShapeType::sphere) continue;
       const Vec3d from = scene_.periodicity.wrapped(start.pose.position);
       const Vec3d to = from + (to_world(body.pose(), part.pose.position) - start.pose.position);
-      const auto meets = [&](Index wall) { return interactions.meet(plan.group, wall); };
-      body.hold_back(walls.stop(meets, part.shape.radius, from, to) - to);
+      const auto meets = [&](Index wall) { return interactions.can_collide(plan.group, wall); };
+      body.shift_position(walls.stop(meets, part.shape.radius, from, to) - to);
     }
   }
 }
@@ -216,8 +218,8 @@ double NamedBodies::travel() const {
       const Vec3d turn = end.orientation.v - start.orientation.v;
       const double angle =
           2 * root(square(end.orientation.w - start.orientation.w) + dot(turn, turn));
-      most =
-          max(length(end.position - start.position) + turning_way(body, part.shape, angle), most);
+      most = max(length(end.position - start.position) + turning_travel(body, part.shape, angle),
+                 most);
     }
   }
   return most;

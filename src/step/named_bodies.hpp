@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "kernels/detect/bvh.hpp"
 #include "kernels/detect/pair.hpp"
-#include "kernels/detect/shape_bvh.hpp"
 #include "kernels/integrate/thin_walls.hpp"
 #include "src/step/interactions.hpp"
 #include "src/step/joints/mechanisms.hpp"
@@ -31,11 +31,11 @@ class NamedBodies {
   /// The scene index of each shape on this rank.
   [[nodiscard]] const std::vector<Index>& shape_numbers() const { return shape_numbers_; }
   [[nodiscard]] SharedBodies on_device() const {
-    return {device_bodies_.read(), device_shapes_.read(), device_tree_.read(),
+    return {device_bodies_.read(), device_shapes_.read(), device_bvh_.read(),
             device_geometry_.as<ListView>([](const auto& list) { return list.read(); })};
   }
   [[nodiscard]] SharedBodies on_host() const {
-    return {host_span(shared_bodies_), host_span(shared_shapes_), host_span(tree_),
+    return {host_span(shared_bodies_), host_span(shared_shapes_), host_span(bvh_),
             view_of(scene_.geometry)};
   }
 
@@ -62,7 +62,7 @@ class NamedBodies {
   /// Tells each body about its mechanism, and numbers the shapes.
   void settle();
   void describe(const Rules& rules);
-  [[nodiscard]] Whereabouts whereabouts_of(const Linkage& linkage, double step) const;
+  [[nodiscard]] MechanismBounds mechanism_bounds_of(const Linkage& linkage, double step) const;
 
   RankContext context_;
   const Model& model_;
@@ -78,10 +78,10 @@ class NamedBodies {
   std::vector<SharedBody> shared_bodies_;
   std::vector<SharedShape> shared_shapes_;
   std::vector<BvhLeaf> leaves_;
-  std::vector<ShapeNode> tree_;
+  std::vector<BvhNode> bvh_;
   Array<SharedBody> device_bodies_;
   Array<SharedShape> device_shapes_;
-  Array<ShapeNode> device_tree_;
+  Array<BvhNode> device_bvh_;
   GeometryLists<Array> device_geometry_;
 };
 

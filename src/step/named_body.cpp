@@ -96,7 +96,7 @@ void NamedBody::plan(Readings now, Readings next, bool active, const Vec3d& by_f
   plan_.applied = (plan_.external * (clock_.kick() - behind) + state_.external * behind) *
                   (1 / model_.mass_unit);
   plan_.new_inertia = {};
-  plan_.extra_slack = state_.extra_slack;
+  plan_.extra_envelope = state_.extra_envelope;
   if (table_.motion) {
     plan_guided_motion(*table_.motion, next);
   } else if (active) {
@@ -104,7 +104,7 @@ void NamedBody::plan(Readings now, Readings next, bool active, const Vec3d& by_f
   }
 }
 
-void NamedBody::carry(double mass) {
+void NamedBody::raise_carried_mass(double mass) {
   // Beyond this mass ratio, the fixed-point sums would be too coarse for its own motion.
   carried_mass_ = max(carried_mass_, min(mass, 0x1p20 * table_.mass.mass));
 }
@@ -178,10 +178,10 @@ void NamedBody::plan_guided_motion(const Motion& motion, Readings next) {
   plan_.velocity.angular += change.angular;
 }
 
-double NamedBody::slack(const Rules& rules) const {
+double NamedBody::envelope(const Rules& rules) const {
   if (!is_free(table_)) return rules.margin / 2;
-  const double usual = usual_slack(rules, rules.min_radius, outline_speed(plan_.velocity));
-  return max(usual, least_slack(rules, extent_)) + plan_.extra_slack;
+  const double usual = usual_envelope(rules, rules.min_radius, outline_speed(plan_.velocity));
+  return max(usual, least_envelope(rules, extent_)) + plan_.extra_envelope;
 }
 
 SharedBody NamedBody::shared(const Rules& rules) const {
@@ -196,7 +196,7 @@ SharedBody NamedBody::shared(const Rules& rules) const {
           .surface = plan_.surface,
           .mobility = plan_.mobility,
           .radius = std::ranges::any_of(table_.shapes, is_plane) ? infinity : extent_,
-          .slack = slack(rules),
+          .envelope = envelope(rules),
           .impulse_quantum = quantum,
           .moment_quantum = quantum * extent_,
           .group = static_cast<Index>(model_.scene.grains.size()) + number_,
@@ -214,34 +214,35 @@ double NamedBody::outline_speed(const Screw& velocity) const {
   return length(velocity.linear) + arm * length(velocity.angular);
 }
 
-double NamedBody::strayed_by(const Screw& impulse) const {
+double NamedBody::displacement_by(const Screw& impulse) const {
   return is_free(table_) ? clock_.step() * outline_speed(plan_.mobility.response(impulse)) : 0;
 }
 
 bool NamedBody::has_left_envelope(const Rules& rules, const Screw& change) const {
-  return scree::has_left_envelope(rules, slack(rules), clock_.step() * outline_speed(change));
+  return scree::has_left_envelope(rules, envelope(rules), clock_.step() * outline_speed(change));
 }
 
 void NamedBody::widen_envelope(const Rules& rules, const Screw& impulse) {
-  if (is_free(table_)) plan_.extra_slack += slack_to_add(slack(rules), strayed_by(impulse));
+  if (is_free(table_))
+    plan_.extra_envelope += envelope_to_add(envelope(rules), displacement_by(impulse));
 }
 
 double NamedBody::share_of_correction(const Screw& impulse, double size) const {
   const double turn = clock_.step() * length(plan_.mobility.response(impulse).angular);
-  return min(correction_share(strayed_by(impulse), size), correction_share(turn, 1));
+  return min(correction_share(displacement_by(impulse), size), correction_share(turn, 1));
 }
 
 void NamedBody::advance(const StepImpulses& impulses) {
-  const Rebound& rebound = impulses.rebound;
-  const Screw all = impulses.solved.by_contacts + rebound.exerted.by_contacts;
+  const RestitutionImpulse& restitution = impulses.restitution;
+  const Screw all = impulses.solved.by_contacts + restitution.exerted.by_contacts;
   const Vec3d moment = all.angular + cross(world_centre() - state_.pose.position, all.linear);
   const Tensor added =
       lasting_inertia() + rotate(inverse(state_.pose.orientation), plan_.new_inertia);
   const Screw load{mean_force(all.linear * model_.mass_unit, state_.load.linear, clock_),
                    mean_force(moment * model_.mass_unit, state_.load.angular, clock_)};
-  const Screw change = plan_.mobility.response(impulses.solved.total + rebound.exerted.total);
-  const Screw correction =
-      plan_.mobility.response(impulses.closing + impulses.separating + rebound.lag);
+  const Screw change = plan_.mobility.response(impulses.solved.total + restitution.exerted.total);
+  const Screw correction = plan_.mobility.response(impulses.joint_correction +
+                                                   impulses.overlap_correction + restitution.lag);
   const Screw before = state_.velocity;
   state_ = is_free(table_) ? moved(plan_.velocity + change, correction) : moved(plan_.velocity, {});
   if (table_.motion && is_jointed_) plan_.unbalanced = unbalanced_force(before, load);
@@ -250,7 +251,8 @@ void NamedBody::advance(const StepImpulses& impulses) {
   state_.added_inertia = added;
   // Keep most of the widening: a body that left its envelope is likely to do so again, and a second
   // collision detection is expensive.
-  state_.extra_slack = plan_.extra_slack > model_.solver.margin / 10 ? 0.9 * plan_.extra_slack : 0;
+  state_.extra_envelope =
+      plan_.extra_envelope > model_.solver.margin / 10 ? 0.9 * plan_.extra_envelope : 0;
 }
 
 Screw NamedBody::unbalanced_force(const Screw& before, const Screw& load) const {
@@ -288,7 +290,7 @@ NamedState NamedBody::moved(const Screw& velocity, const Screw& correction) cons
   return next;
 }
 
-void NamedBody::hold_back(const Vec3d& offset) {
+void NamedBody::shift_position(const Vec3d& offset) {
   for (int axis = 0; axis < 3; ++axis) {
     if (plan_.mobility.inverse_mass[axis] > 0) state_.pose.position[axis] += offset[axis];
   }
@@ -316,7 +318,7 @@ double NamedBody::turn() const {
   return is_jointed_ || outline_speed(spin) > 0 ? clock_.step() * length(spin.angular) : 0;
 }
 
-double NamedBody::curl(const Screw& impulse) const {
+double NamedBody::path_error(const Screw& impulse) const {
   const Screw velocity = coasting_velocity();
   const double speed = length(velocity.linear);
   const double bend =

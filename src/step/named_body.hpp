@@ -13,10 +13,10 @@ namespace scree {
 
 /// The impulses of a step's three passes on a named body.
 struct StepImpulses {
-  Rebound rebound;
-  Exerted solved;
-  Screw closing;     ///< the position correction that its joints alone would give it
-  Screw separating;  ///< what overlaps add to the position correction
+  RestitutionImpulse restitution;
+  BodyImpulse solved;
+  Screw joint_correction;    ///< the position correction that its joints alone would give it
+  Screw overlap_correction;  ///< what overlaps add to the position correction
 };
 
 /// A body's predicted motion in the coming step, before contacts and joints act.
@@ -30,8 +30,8 @@ struct BodyPlan {
   Mobility mobility;
   Vec3d position;  ///< of the origin at the end of the step, along the prescribed axes
   double angle = 0;
-  double extra_slack = 0;
-  double misfit = infinity;
+  double extra_envelope = 0;
+  double joint_error = infinity;
   Screw unbalanced;
 };
 
@@ -66,12 +66,12 @@ class NamedBody {
   [[nodiscard]] double turning_rate_squared(const Tensor& stiffness) const;
   [[nodiscard]] const Mobility& mobility() const { return plan_.mobility; }
   /// Sets the largest joint error of its mechanism as the step begins, in m; infinite if braced.
-  void note_misfit(double misfit) { plan_.misfit = misfit; }
-  [[nodiscard]] double misfit() const { return plan_.misfit; }
+  void set_joint_error(double joint_error) { plan_.joint_error = joint_error; }
+  [[nodiscard]] double joint_error() const { return plan_.joint_error; }
   /// Scales its fixed-point sums for contacts that may have to stop this `mass`, in kg.
-  void carry(double mass);
+  void raise_carried_mass(double mass);
   /// Marks it as held by joints.
-  void tie() { is_jointed_ = true; }
+  void mark_jointed() { is_jointed_ = true; }
   /// An estimate of a jointed body's velocity in the coming step: that of the last, unless it has a
   /// `motion` or is inactive.
   [[nodiscard]] Screw coasting_velocity() const;
@@ -80,7 +80,7 @@ class NamedBody {
 
   // Impulses are in the kernels' unit of mass, with moments about `SharedBody::centre`.
   /// m: how far this impulse moves its outline in the step.
-  [[nodiscard]] double strayed_by(const Screw& impulse) const;
+  [[nodiscard]] double displacement_by(const Screw& impulse) const;
   /// Whether this change of a free body's velocity takes it out of its envelope.
   [[nodiscard]] bool has_left_envelope(const Rules& rules, const Screw& change) const;
   void widen_envelope(const Rules& rules, const Screw& impulse);
@@ -90,7 +90,7 @@ class NamedBody {
   /// Moves it to the end of the step.
   void advance(const StepImpulses& impulses);
   /// Moves it by `offset`, along its free axes only.
-  void hold_back(const Vec3d& offset);
+  void shift_position(const Vec3d& offset);
 
   /// Its index in the scene.
   [[nodiscard]] Index number() const { return number_; }
@@ -107,7 +107,7 @@ class NamedBody {
   /// rad: its rotation in the coming step. That of a lone sphere counts as 0.
   [[nodiscard]] double turn() const;
   /// m: the size of the h³ terms of its path under this impulse, which the joint rows leave out.
-  [[nodiscard]] double curl(const Screw& impulse) const;
+  [[nodiscard]] double path_error(const Screw& impulse) const;
   [[nodiscard]] const Screw& surface_velocity() const { return plan_.surface; }
   /// The part of its planned velocity that its `motion` prescribes.
   [[nodiscard]] Screw prescribed_velocity() const;
@@ -127,7 +127,7 @@ class NamedBody {
     return rotate(state_.pose.orientation, own_inertia());
   }
   [[nodiscard]] double outline_speed(const Screw& velocity) const;
-  [[nodiscard]] double slack(const Rules& rules) const;
+  [[nodiscard]] double envelope(const Rules& rules) const;
   [[nodiscard]] Tensor lasting_inertia() const;
   [[nodiscard]] Screw unbalanced_force(const Screw& before, const Screw& load) const;
   [[nodiscard]] Screw surface_velocity(Readings now) const;

@@ -10,9 +10,9 @@ namespace {
 
 static_assert(no_index == Reduction::absent);
 
-std::vector<Index> bodies_of(const Mechanisms& mechanisms, const Duties& duties) {
+std::vector<Index> bodies_of(const Mechanisms& mechanisms, const MechanismAssignment& assignment) {
   std::vector<Index> bodies;
-  for (const Index place : duties.mechanisms) {
+  for (const Index place : assignment.mechanisms) {
     const std::vector<Index>& more = mechanisms.all()[place].bodies;
     bodies.insert(bodies.end(), more.begin(), more.end());
   }
@@ -39,14 +39,14 @@ NamedImpulses::NamedImpulses(const RankContext& context, const NamedBodies& name
       sets_(sets),
       channel_(context.transport.open(context.device, context.ranks)) {}
 
-void NamedImpulses::begin(const Duties& duties, Index sphere_count) {
+void NamedImpulses::begin(const MechanismAssignment& assignment, Index sphere_count) {
   Device& device = context_.device;
   sphere_count_ = sphere_count;
-  own_bodies_ = bodies_of(named_.mechanisms(), duties);
+  own_bodies_ = bodies_of(named_.mechanisms(), assignment);
   own_on_device_.assign(device, own_bodies_);
   const auto count = static_cast<Index>(named_.all().size());
-  const auto absent = static_cast<Index>(std::ranges::count(duties.shared_bodies, no_index));
-  travelling_words_.assign(device, words_of(duties.shared_bodies, count));
+  const auto absent = static_cast<Index>(std::ranges::count(assignment.shared_bodies, no_index));
+  travelling_words_.assign(device, words_of(assignment.shared_bodies, count));
   sums_.reset(device, (count + absent) * words_per_sum);
   impulses_.reset_to_zeros(device, count);
 }
@@ -71,15 +71,15 @@ void NamedImpulses::finish(Array<Row>& rows) {
                                     travelling_words_.read(),
                                     sums_.write()});
   }
-  give_way(rows);
+  update_free_bodies(rows);
 }
 
-void NamedImpulses::begin_untouched(Array<Row>& rows) {
+void NamedImpulses::begin_without_contacts(Array<Row>& rows) {
   sums_.clear();
-  give_way(rows);
+  update_free_bodies(rows);
 }
 
-void NamedImpulses::give_way(Array<Row>& rows) {
+void NamedImpulses::update_free_bodies(Array<Row>& rows) {
   if (own_bodies_.empty()) return;
   const Span<const SharedBody> bodies = named_.on_device().bodies;
   for_each(context_.device, own_on_device_.size(),

@@ -17,7 +17,7 @@ class NamedImpulses {
                 std::span<ConstraintSet* const> sets);
 
   /// Sets up a step, in which the named bodies' rows follow `sphere_count` rows of grains.
-  void begin(const Duties& duties, Index sphere_count);
+  void begin(const MechanismAssignment& assignment, Index sphere_count);
   /// The free bodies of the mechanisms that this rank solves.
   [[nodiscard]] std::span<const Index> own_bodies() const { return own_bodies_; }
 
@@ -27,7 +27,7 @@ class NamedImpulses {
   void post() { channel_->post(); }
   void finish(Array<Row>& rows);
   /// Solves the joints with no contact impulses, for a cold start.
-  void begin_untouched(Array<Row>& rows);
+  void begin_without_contacts(Array<Row>& rows);
 
   // Starts to download the last sweep's impulses of contacts and joints. Only free bodies have any.
   void read_totals(Readback<Screw>& totals) const;
@@ -42,7 +42,7 @@ class NamedImpulses {
   [[nodiscard]] std::vector<Screw> by_contacts() const;
 
  private:
-  void give_way(Array<Row>& rows);
+  void update_free_bodies(Array<Row>& rows);
 
   RankContext context_;
   const NamedBodies& named_;

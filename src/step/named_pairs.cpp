@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/detect/shape_bvh.hpp"
+#include "kernels/detect/bvh.hpp"
 
 namespace scree {
 
@@ -18,20 +18,20 @@ std::vector<Pair> find_named_pairs(const Interactions& interactions, const Named
     Pair pair{own, other};
     if (!is_compact(shared.shapes[pair.a].shape)) std::swap(pair.a, pair.b);
     if (is_compact(shared.shapes[pair.a].shape) &&
-        interactions.meet(body_of(own).group, body_of(other).group))
+        interactions.can_collide(body_of(own).group, body_of(other).group))
       pairs.push_back(pair);
   };
   std::vector<Index> leaves(shared.shapes.size);
-  for (Index at = 0; at < shared.tree.size; ++at) {
-    if (shared.tree[at].shape != no_index) leaves[shared.tree[at].shape] = at;
+  for (Index at = 0; at < shared.bvh.size; ++at) {
+    if (shared.bvh[at].leaf != no_index) leaves[shared.bvh[at].leaf] = at;
   }
   // Each rank has its own BVH, so sort the results to make them independent of its order.
   std::vector<Index> others;
   for (Index own = 0; own < shared.shapes.size; ++own) {
     if (!body_of(own).is_free || !named.mechanisms().is_at_home(shared.shapes[own].body)) continue;
-    const ShapeNode& leaf = shared.tree[leaves[own]];
+    const BvhNode& leaf = shared.bvh[leaves[own]];
     others.clear();
-    visit_shapes_near(interactions.on_host().periodicity, shared.tree, leaf.centre, leaf.half_size,
+    visit_leaves_near(interactions.on_host().periodicity, shared.bvh, leaf.centre, leaf.half_size,
                       [&](Index other) { others.push_back(other); });
     std::ranges::sort(others);
     for (const Index other : others) consider(own, other);

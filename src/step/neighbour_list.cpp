@@ -76,7 +76,7 @@ NeighbourList::Change NeighbourList::follow(const Rules& rules, bool has_moved, 
         reduction.sum(turnover_.migrants);
       },
       [&] { refresh_ghosts(rules); });
-  if (is_worn_out(rules)) return Change::rebuild;
+  if (needs_rebuild(rules)) return Change::rebuild;
   return turnover_.newcomers > 0 ? Change::append : Change::none;
 }
 
@@ -102,7 +102,7 @@ void NeighbourList::fix_cell(const Rules& rules) {
   state_.strain_allowed = max(min(0.05, for_images), 1.5 * strain_in_step(rules));
 }
 
-bool NeighbourList::is_worn_out(const Rules& rules) const {
+bool NeighbourList::needs_rebuild(const Rules& rules) const {
   // The strain is also exceeded when a tilt flips by a period, which renumbers the images.
   if (rules.cell.is_on &&
       norm_bound(frame(rules).cell.change) + strain_in_step(rules) >= state_.strain_allowed)

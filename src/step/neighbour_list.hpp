@@ -75,7 +75,7 @@ class NeighbourList {
   /// Makes the periodic cell's present shape the reference shape of the list.
   void fix_cell(const Rules& rules);
   [[nodiscard]] RowViews views() { return {rows_.spheres.write(), orientations_.write()}; }
-  [[nodiscard]] bool is_worn_out(const Rules& rules) const;
+  [[nodiscard]] bool needs_rebuild(const Rules& rules) const;
   void clear(GrainStore& store);
   void link(GrainStore& store);
   /// Lists the grains of `generation` that have no row yet. There are `count` of them.

@@ -7,38 +7,42 @@
 
 namespace scree {
 
-Simulation::Simulation(const RankContext& context, const Model& model, Origin origin)
+Simulation::Simulation(const RankContext& context, const Model& model, InitialState initial_state)
     : context_(context),
       model_(model),
-      cuts_(std::move(origin.cuts)),
+      cuts_(std::move(initial_state.cuts)),
       balancer_(context, model.scene.max_imbalance),
-      clock_(model, origin.resume_state ? origin.resume_state->clock : ClockState{}),
-      control_(model, clock_, origin.resume_state ? origin.resume_state->control : ControlState{}),
-      bodies_(context, model, clock_, origin),
-      joints_(model, clock_, bodies_.named(), origin.solver_state.joints),
-      flow_(context, model, origin.solver_state),
+      clock_(model, initial_state.resume_state ? initial_state.resume_state->clock : ClockState{}),
+      control_(model, clock_,
+               initial_state.resume_state ? initial_state.resume_state->control : ControlState{}),
+      bodies_(context, model, clock_, initial_state),
+      joints_(model, clock_, bodies_.named(), initial_state.solver_state.joints),
+      inlets_and_sinks_(context, model, initial_state.solver_state),
       meters_(context, model),
-      interactions_(context.device, model, origin.solver_state.bonds),
+      interactions_(context.device, model, initial_state.solver_state.bonds),
       cell_(model, clock_, interactions_,
-            origin.resume_state ? origin.resume_state->report.cell : std::vector<CellReport>{}),
-      inherited_bonds_(origin.solver_state.bonds),
-      surroundings_(context, model, interactions_, bodies_),
-      neighbours_(context, model, origin.resume_state ? origin.resume_state->list : ListState{}),
-      finder_(context, neighbours_, origin.solver_state.named_impulses),
+            initial_state.resume_state ? initial_state.resume_state->report.cell
+                                       : std::vector<CellReport>{}),
+      inherited_bonds_(initial_state.solver_state.bonds),
+      external_loads_(context, model, interactions_, bodies_),
+      neighbours_(context, model,
+                  initial_state.resume_state ? initial_state.resume_state->list : ListState{}),
+      finder_(context, neighbours_, initial_state.solver_state.named_impulses),
       impulse_kick_(clock_.last_kick()),
-      sleep_(context, model, interactions_, bodies_, flow_, neighbours_, finder_,
-             origin.resume_state ? std::move(origin.resume_state->sleep) : SleepState{}),
+      sleep_(
+          context, model, interactions_, bodies_, inlets_and_sinks_, neighbours_, finder_,
+          initial_state.resume_state ? std::move(initial_state.resume_state->sleep) : SleepState{}),
       solver_(context, model, bodies_.named(), joints_, neighbours_, finder_),
-      jam_watch_(model, clock_, bodies_.named(), joints_,
-                 origin.resume_state ? origin.resume_state->jam : JamState{}),
-      wall_maps_(
-          context, model, bodies_.named(),
-          origin.resume_state ? origin.resume_state->wall_maps : std::vector<WallMapState>{}) {
+      jam_detector_(model, clock_, bodies_.named(), joints_,
+                    initial_state.resume_state ? initial_state.resume_state->jam : JamState{}),
+      wall_maps_(context, model, bodies_.named(),
+                 initial_state.resume_state ? initial_state.resume_state->wall_maps
+                                            : std::vector<WallMapState>{}) {
   interactions_.set_step(clock_.step(), clock_.kick());
-  if (origin.resume_state) {
-    report_ = origin.resume_state->report;
-    tally_ = origin.resume_state->tally;
-    bodies_.named().restore(origin.resume_state->named);
+  if (initial_state.resume_state) {
+    report_ = initial_state.resume_state->report;
+    tally_ = initial_state.resume_state->tally;
+    bodies_.named().restore(initial_state.resume_state->named);
   } else {
     report_.joints = joints_.report_at_start();
     neighbours_.drift_with(interactions_.on_host(), diagnose(), 0);
@@ -47,7 +51,7 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   parts_.loads.resize(model.scene.bodies.size());
   parts_.joints.resize(model.scene.joints.size());
   planned_from_ = report_;
-  if (!origin.resume_state || origin.resume_state->clock.step == 0) {
+  if (!initial_state.resume_state || initial_state.resume_state->clock.step == 0) {
     plan(false);
   } else {
     if (sleep_.is_any()) sleep_.regroup(impulse_kick_, true);
@@ -58,8 +62,9 @@ Simulation::Simulation(const RankContext& context, const Model& model, Origin or
   rebalance();
   note_contacts();
   // Restore the probes: they include the last step's impacts, which a checkpoint does not hold.
-  if (origin.resume_state && origin.resume_state->probes.size() == report_.probes.size())
-    report_.probes = origin.resume_state->probes;
+  if (initial_state.resume_state &&
+      initial_state.resume_state->probes.size() == report_.probes.size())
+    report_.probes = initial_state.resume_state->probes;
   if (report_.step > 0) return;
   report_.contacts = finder_.totals().count;
   count_bonds();
@@ -78,7 +83,7 @@ void Simulation::fit_report() {
 }
 
 void Simulation::step(const std::function<void()>& when_moved) {
-  if (obstacle_) std::rethrow_exception(obstacle_);
+  if (pending_error_) std::rethrow_exception(pending_error_);
   all_contacts_.reset();
   if (is_list_unchecked_) find_contacts(false);
   const auto phase = context_.clock.enter(Phase::solve);
@@ -110,18 +115,18 @@ void Simulation::step(const std::function<void()>& when_moved) {
 }
 
 void Simulation::move(const Solution& solution) {
-  bodies_.update_velocities(interactions_, solver_.impacts().rebounds(), solution.increments);
+  bodies_.update_velocities(interactions_, solver_.impacts().restitution(), solution.increments);
   meters_.note_starts(bodies_.grains());
   const Corrections corrections = solver_.correct_positions();
   const CellStrain strain = cell_.advance(solution.cell, corrections.of_cell);
-  bodies_.integrate(interactions_, solver_.impacts().rebounds(), corrections, strain,
+  bodies_.integrate(interactions_, solver_.impacts().restitution(), corrections, strain,
                     finder_.clearances().write());
   if (cell_.is_on()) report_.cell = {cell_.report()};
   count_bonds();
   meters_.count(interactions_, bodies_.grains(), report_);
   advance_joints();
   solver_.impacts().keep();
-  flow_.drain(interactions_, bodies_.grains(), report_);
+  inlets_and_sinks_.drain(interactions_, bodies_.grains(), report_);
   report_.length = min(report_.length, clock_.step());
   report_.weight = clock_.step() / model_.longest_step;
   ++tally_.solves;
@@ -134,7 +139,7 @@ void Simulation::end_whole_step(double length) {
   report_.time_before = std::exchange(report_.time, clock_.time());
   // Results divide impulses by the last kick, but an impact must be averaged over the whole step.
   solver_.impacts().scale_list(clock_.last_kick() / length);
-  flow_.pour(interactions_, cuts_, length, bodies_, report_);
+  inlets_and_sinks_.pour(interactions_, cuts_, length, bodies_, report_);
   report_.wear_volumes = wall_maps_.wear_volumes();
 }
 
@@ -147,9 +152,9 @@ void Simulation::take_means() {
 
 void Simulation::plan(bool has_moved) {
   apply_forces();
-  if (control_.shorten_to(min(surroundings_.step_limit(), cell_.step_limit()))) apply_forces();
+  if (control_.shorten_to(min(external_loads_.step_limit(), cell_.step_limit()))) apply_forces();
   if (cell_.is_on())
-    try_to([&](Readings /*now*/, Readings /*next*/) { cell_.require_small_strain(); });
+    plan_or_defer_error([&](Readings /*now*/, Readings /*next*/) { cell_.require_small_strain(); });
   find_contacts(has_moved);
   // Stop if the travel no longer falls: a prescribed jump is as long in a shorter step.
   for (double travel = infinity; finder_.totals().max_travel < 0.95 * travel;) {
@@ -169,7 +174,7 @@ void Simulation::find_contacts(bool has_moved) {
       neighbours_.follow(rules, has_moved, cuts_, bodies_.grains());
   if (change == rebuild) {
     ++tally_.list_rebuilds;
-    remember_impulses();
+    cache_impulses();
     finder_.forget_list();
   } else {
     tally_.list_appends += change == append ? 1 : 0;
@@ -178,7 +183,7 @@ void Simulation::find_contacts(bool has_moved) {
   }
   neighbours_.apply(change, rules, cuts_, bodies_.grains());
   update_contacts(change == rebuild);
-  if (sleep_.make_way(impulse_kick_)) regroup();
+  if (sleep_.wake_in_reach(impulse_kick_)) regroup();
 }
 
 void Simulation::update_contacts(bool is_list_new) {
@@ -192,7 +197,7 @@ void Simulation::update_contacts(bool is_list_new) {
 void Simulation::regroup() {
   const auto phase = context_.clock.enter(Phase::detect);
   ++tally_.list_rebuilds;
-  remember_impulses();
+  cache_impulses();
   finder_.forget_list();
   sleep_.regroup(impulse_kick_);
   are_sleepers_mapped_ = false;
@@ -210,13 +215,13 @@ void Simulation::scale_impulses() {
 
 void Simulation::restore_contacts() {
   const auto phase = context_.clock.enter(Phase::detect);
-  remember_impulses();
+  cache_impulses();
   finder_.forget_list();
   neighbours_.restore(interactions_.on_device(), cuts_, bodies_.grains());
   update_contacts(true);
 }
 
-void Simulation::remember_impulses() {
+void Simulation::cache_impulses() {
   solver_.release();
   finder_.remember(LeavingPairs::all, bodies_.grains());
 }
@@ -249,23 +254,24 @@ Solution Simulation::solve_velocities() {
   if (!rules.has_elasticity) note_overlap(finder_.totals().max_overlap);
   finder_.begin_solve(bodies_.grains());
   scale_impulses();
-  const auto circumstances = [&] {
-    return Circumstances{control_.state(),
-                         finder_.totals().count,
-                         report_.kinetic_energy,
-                         clock_.last_step(),
-                         jam_watch_.may_want_load(tally_.solves),
-                         sleep_.is_any(),
-                         surroundings_.accelerations(neighbours_),
-                         cell_.drive()};
+  const auto solve_context = [&] {
+    return SolveContext{control_.state(),
+                        finder_.totals().count,
+                        report_.kinetic_energy,
+                        clock_.last_step(),
+                        jam_detector_.may_want_load(tally_.solves),
+                        sleep_.is_any(),
+                        external_loads_.accelerations(neighbours_),
+                        cell_.drive()};
   };
-  if (rules.has_rigidity && !obstacle_) jam_watch_.try_loads(solver_, rules, circumstances());
+  if (rules.has_rigidity && !pending_error_)
+    jam_detector_.try_loads(solver_, rules, solve_context());
   Solution solution;
   int retries_left = 6;
   int overloads = 0;
   do {
-    if (obstacle_) std::rethrow_exception(obstacle_);
-    solution = solver_.solve_velocities(rules, circumstances());
+    if (pending_error_) std::rethrow_exception(pending_error_);
+    solution = solver_.solve_velocities(rules, solve_context());
     count_sweeps(solution);
     tally_.divergence_retries += solution.divergences;
     // A retry is warm started from this attempt, unless springs need the last step's impulses.
@@ -277,8 +283,8 @@ Solution Simulation::solve_velocities() {
   report_.residual = solution.residual;
   tally_.unconverged_steps += solution.ending == Solution::Ending::converged ? 0 : 1;
   tally_.doubtful_bond_steps += solution.bonds.is_doubtful() ? 1 : 0;
-  jam_watch_.note_solve(solver_, rules, solution, tally_.solves);
-  control_.note_solve(solution, jam_watch_.is_suspected());
+  jam_detector_.note_solve(solver_, rules, solution, tally_.solves);
+  control_.note_solve(solution, jam_detector_.is_suspected());
   problem_.reset();
   if (model_.scene.problem_steps.contains(report_.step + 1)) problem_ = solver_.jacobian_rows();
   return solution;
@@ -295,7 +301,7 @@ bool Simulation::try_again(const Solution& solution, int& retries_left) {
   if (solution.ending == Solution::Ending::left_envelope) {
     ++tally_.envelope_retries;
     bodies_.widen_envelopes(interactions_, neighbours_.rows().spheres.read(),
-                            solver_.impacts().rebounds(), solution.increments);
+                            solver_.impacts().restitution(), solution.increments);
   } else if (retries_left-- == 0 || !joints_.brace_anew(solver_.reactions())) {
     return false;
   }
@@ -332,34 +338,34 @@ DriftSums Simulation::diagnose() {
                           report_);
 }
 
-void Simulation::try_to(const std::function<void(Readings, Readings)>& plan) {
+void Simulation::plan_or_defer_error(const std::function<void(Readings, Readings)>& plan) {
   const std::vector<double> now = readings_of(planned_from_);
   std::vector<double> next = now;
   next[0] = clock_.end();
   try {
     plan(now, next);
   } catch (const RunError&) {
-    obstacle_ = std::current_exception();
+    pending_error_ = std::current_exception();
     for (NamedBody& body : bodies_.named().all()) body.plan_to_rest();
   }
 }
 
 void Simulation::apply_forces() {
   interactions_.set_step(clock_.step(), clock_.kick());
-  try_to([&](Readings now, Readings next) {
+  plan_or_defer_error([&](Readings now, Readings next) {
     interactions_.update(now);
-    flow_.plan(now, next);
+    inlets_and_sinks_.plan(now, next);
     cell_.plan(now, planned_from_.kinetic_energy);
-    surroundings_.update(now);
+    external_loads_.update(now);
     bodies_.named().mechanisms().together([&] {
-      bodies_.apply_forces(interactions_, now, next, surroundings_.forces_on_named(), report_);
+      bodies_.apply_forces(interactions_, now, next, external_loads_.forces_on_named(), report_);
       joints_.plan(interactions_, now, next);
     });
   });
 }
 
 void Simulation::plan_anew() {
-  obstacle_ = nullptr;
+  pending_error_ = nullptr;
   // A new force changes the path of a grain that is listed by its path.
   const bool are_paths_new = std::exchange(has_new_grain_forces_, false);
   if (model_.scene.step > 0) return plan(are_paths_new);
@@ -369,13 +375,13 @@ void Simulation::plan_anew() {
 }
 
 void Simulation::set_grain_forces(const std::vector<GrainForce>& forces) {
-  surroundings_.set_grain_forces(forces);
+  external_loads_.set_grain_forces(forces);
   has_new_grain_forces_ = true;
   if (!forces.empty()) sleep_.forbid();
 }
 
 void Simulation::command_motors() {
-  try_to([&](Readings now, Readings next) {
+  plan_or_defer_error([&](Readings now, Readings next) {
     bodies_.named().mechanisms().together([&] { joints_.command_motors(now, next); });
   });
 }

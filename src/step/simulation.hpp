@@ -9,9 +9,11 @@
 #include "src/step/averages.hpp"
 #include "src/step/balancer.hpp"
 #include "src/step/cell.hpp"
+#include "src/step/external_loads.hpp"
 #include "src/step/fallen.hpp"
-#include "src/step/flow.hpp"
+#include "src/step/inlets_and_sinks.hpp"
 #include "src/step/jam.hpp"
+#include "src/step/mesh_penetrations.hpp"
 #include "src/step/meters.hpp"
 #include "src/step/report.hpp"
 #include "src/step/row_sums.hpp"
@@ -19,8 +21,6 @@
 #include "src/step/sleep/sleep.hpp"
 #include "src/step/solver.hpp"
 #include "src/step/step_control.hpp"
-#include "src/step/surroundings.hpp"
-#include "src/step/tangles.hpp"
 #include "src/step/wall_maps.hpp"
 
 namespace scree {
@@ -30,7 +30,7 @@ namespace scree {
 class Simulation {
  public:
   /// The model and the context's parts must outlive it.
-  Simulation(const RankContext& context, const Model& model, Origin origin);
+  Simulation(const RankContext& context, const Model& model, InitialState initial_state);
 
   /// Takes a whole step: see clock.hpp. Throws a RunError, on all ranks, if the run cannot go on.
   /// `when_moved` is called before the next step's contacts are found.
@@ -46,7 +46,7 @@ class Simulation {
   void set_grain_forces(const std::vector<GrainForce>& forces);
   /// Keeps the coming step from being shortened, since a script has set a position for its end.
   void promise_step() { is_step_promised_ = model_.scene.step == 0; }
-  [[nodiscard]] bool can_step() const { return !obstacle_; }
+  [[nodiscard]] bool can_step() const { return !pending_error_; }
   [[nodiscard]] const Joints& joints() const { return joints_; }
 
   [[nodiscard]] const StepReport& report() const { return report_; }
@@ -60,18 +60,18 @@ class Simulation {
 
   /// Collective. After a step: the error message if bodies have jammed, or else nothing.
   [[nodiscard]] std::optional<std::string> jam();
-  [[nodiscard]] const JamWatch& jam_watch() const { return jam_watch_; }
+  [[nodiscard]] const JamDetector& jam_detector() const { return jam_detector_; }
 
   [[nodiscard]] const Balance& balance() const { return balancer_.balance(); }
-  [[nodiscard]] const std::vector<Inlet>& inlets() const { return flow_.inlets(); }
+  [[nodiscard]] const std::vector<Inlet>& inlets() const { return inlets_and_sinks_.inlets(); }
 
   /// Brings the report's probes up to date.
   void measure_probes();
   [[nodiscard]] Averages measure() const;
-  [[nodiscard]] Tangles measure_tangles() const;
+  [[nodiscard]] MeshPenetrations measure_mesh_penetrations() const;
   /// The wall maps, with their means over the time since the last call.
   [[nodiscard]] std::vector<WallMap> take_wall_maps() { return wall_maps_.take_snapshots(); }
-  [[nodiscard]] Fallen measure_fallen(const HostGrains& own) const {
+  [[nodiscard]] FallenBodies measure_fallen(const HostGrains& own) const {
     return find_fallen(model_, interactions_, bodies_.named(), own.all(), context_.ranks);
   }
 
@@ -94,7 +94,7 @@ class Simulation {
 
   /// Stores all impulses with the grains. Then `own_store`, `solver_state` and `resume_state`
   /// suffice for a restart. The last two are collective, and complete only on the root.
-  void remember_impulses();
+  void cache_impulses();
   /// Frees the memory that only a step needs, for example before a large output.
   void release_solver() { solver_.release(); }
   /// This rank's grains, except the dormant ones.
@@ -124,7 +124,7 @@ class Simulation {
   /// Checks the bodies and fills in the report. Returns the sums for the neighbour list's drift.
   DriftSums diagnose();
   /// Calls `plan(now, next)`, and keeps any RunError to be thrown by the next step.
-  void try_to(const std::function<void(Readings, Readings)>& plan);
+  void plan_or_defer_error(const std::function<void(Readings, Readings)>& plan);
   /// Sizes the report for the scene.
   void fit_report();
   void apply_forces();
@@ -157,12 +157,12 @@ class Simulation {
   StepControl control_;
   BodyStore bodies_;
   Joints joints_;
-  Flow flow_;
+  InletsAndSinks inlets_and_sinks_;
   Meters meters_;
   Interactions interactions_;
   DeformingCell cell_;
   MadeBonds inherited_bonds_;
-  Surroundings surroundings_;
+  ExternalLoads external_loads_;
   NeighbourList neighbours_;
   ContactFinder finder_;
   /// s: the time for which the contacts' impulses act.
@@ -170,7 +170,7 @@ class Simulation {
   Sleep sleep_;
   mutable std::unique_ptr<AllContacts> all_contacts_;  ///< cached once an output has asked for them
   Solver solver_;
-  JamWatch jam_watch_;
+  JamDetector jam_detector_;
   WallMaps wall_maps_;
   std::optional<JacobianRows> problem_;
 
@@ -179,7 +179,7 @@ class Simulation {
   StepReport planned_from_;
   RowSums parts_;  ///< sums over the substeps of the whole step so far
   /// The error that prevents the next step. It is deferred, since the run may end first.
-  std::exception_ptr obstacle_;
+  std::exception_ptr pending_error_;
   /// Set until a restored list has been checked. It has the grains that were active at the
   /// checkpoint, which a script may have chosen.
   bool is_list_unchecked_ = false;

@@ -20,10 +20,10 @@ HostGrains Simulation::own_grains() const {
 std::unique_ptr<AllContacts> Simulation::find_all_contacts(
     const std::function<bool(Index)>& is_wanted, bool of_sleepers) const {
   Migrants grains;
-  finder_.copy_out(bodies_.grains()).visit_each([&](const Grain& grain, auto memories) {
+  finder_.copy_out(bodies_.grains()).visit_each([&](const Grain& grain, auto cached_impulses) {
     const Index cell = sleep_.state().grid.cell_of(grain.position);
     if (of_sleepers && !grain.is_asleep()) return;
-    if (cell == no_index || is_wanted(cell)) grains.add(grain, memories);
+    if (cell == no_index || is_wanted(cell)) grains.add(grain, cached_impulses);
   });
   for (const auto& [cell, dormant] : sleep_.dormant().by_cell()) {
     if (is_wanted(cell)) grains.add(dormant);
@@ -91,14 +91,14 @@ Averages Simulation::averages_of(const ContactState& contacts) const {
 
 Averages Simulation::measure() const { return averages_of(all_contacts()); }
 
-Tangles Simulation::measure_tangles() const {
+MeshPenetrations Simulation::measure_mesh_penetrations() const {
   const auto has_free_mesh = [](const BodyTable& body) {
     return std::ranges::any_of(body.shapes,
                                [](const BodyShape& part) { return part.shape.is_free; });
   };
   if (std::ranges::none_of(model_.scene.bodies, has_free_mesh)) return {};
-  return context_.ranks.reduce(find_tangles(model_, interactions_, bodies_.named(),
-                                            own_grains().all(), own_touching_pairs()));
+  return context_.ranks.reduce(find_mesh_penetrations(model_, interactions_, bodies_.named(),
+                                                      own_grains().all(), own_touching_pairs()));
 }
 
 void Simulation::measure_probes() {

@@ -19,7 +19,7 @@ Solver::Solver(const RankContext& context, const Model& model, const NamedBodies
       named_(named),
       list_(list),
       finder_(finder),
-      joints_(context, model, named, joints, finder.duties()),
+      joints_(context, model, named, joints, finder.assignment()),
       manifolds_{ManifoldSet(context.device, finder.contacts(), 4),
                  ManifoldSet(context.device, finder.contacts(), 2),
                  ManifoldSet(context.device, finder.contacts(), 1)},
@@ -58,39 +58,39 @@ void Solver::release() {
   impacts_.release();
 }
 
-Solution Solver::solve_velocities(const Rules& rules, const Circumstances& circumstances) {
-  prepare(rules, circumstances);
-  impacts_.resolve(input_, finder_.duties());
+Solution Solver::solve_velocities(const Rules& rules, const SolveContext& solve_context) {
+  prepare(rules, solve_context);
+  impacts_.resolve(input_, finder_.assignment());
   follow_impacts();
   const bool is_swept = model_.solver.is_for_kernels() || finder_.totals().count == 0;
   Solution solution = is_swept ? solve_by_sweeps() : solve_as_matrices();
   sweeps_ = solution.sweeps;
   solution.sweeps_for_load = rule_->sweeps_for_load();
-  conclude(solution, circumstances.wants_load);
+  conclude(solution, solve_context.wants_load);
   if (cell_) solution.cell = cell_->load();
   if (rules.has_bonds()) solution.bonds = bonding_.conclude(sweeper_.rows());
   if (rules.has_elasticity)
     solution.springs =
-        elasticity_.measure(input_, circumstances.kinetic_energy, impacts_.elastic_energy());
+        elasticity_.measure(input_, solve_context.kinetic_energy, impacts_.elastic_energy());
   return solution;
 }
 
 void Solver::conclude(Solution& solution, bool wants_load) {
-  const bool may_stray = finder_.totals().count > 0 || !model_.scene.joints.empty();
+  const bool may_leave_envelope = finder_.totals().count > 0 || !model_.scene.joints.empty();
   auto [on_named, measures] =
-      sweeper_.store(Pass::velocity, request(wants_load, may_stray),
+      sweeper_.store(Pass::velocity, request(wants_load, may_leave_envelope),
                      [&](Reduction& reduction) { joints_.pool_reactions(reduction); });
   solution.increments = {sweeper_.rows(), std::move(on_named)};
-  if (measures.has_stray) solution.ending = Ending::left_envelope;
+  if (measures.has_left_envelope) solution.ending = Ending::left_envelope;
   if (wants_load) solution.load = measures.load;
 }
 
-GaugeRequest Solver::request(bool of_load, bool of_strays) const {
-  return {of_load, of_strays ? &input_ : nullptr, &impacts_.rebounds()};
+MonitorRequest Solver::request(bool of_load, bool of_envelopes) const {
+  return {of_load, of_envelopes ? &input_ : nullptr, &impacts_.restitution()};
 }
 
-double Solver::squeezing_speed(const Rules& rules, const Circumstances& circumstances) {
-  prepare(rules, circumstances);
+double Solver::run_jam_trial(const Rules& rules, const SolveContext& solve_context) {
+  prepare(rules, solve_context);
   step_factor_ = 0.5F;  // the trial must not diverge
   sweeper_.start(Pass::velocity, true);
   for (ContactSet* set : contact_sets_) set->clear_impulses();
@@ -126,23 +126,23 @@ void Solver::keep_impulses() {
 }
 
 void Solver::follow_impacts() {
-  const Rebounds& rebounds = impacts_.rebounds();
-  if (!rebounds.are_any) return;
+  const RestitutionResult& restitution = impacts_.restitution();
+  if (!restitution.are_any) return;
   if (cell_) cell_->set_impacts(impacts_.records());
   std::vector<Screw> changes;
   std::vector<Screw> lags;
-  for (Index i = 0; i < rebounds.on_named.size(); ++i) {
+  for (Index i = 0; i < restitution.on_named.size(); ++i) {
     const Mobility& mobility = named_.on_host().bodies[i].mobility;
-    changes.push_back(mobility.response(rebounds.on_named[i].exerted.total));
-    lags.push_back(mobility.response(rebounds.on_named[i].lag));
+    changes.push_back(mobility.response(restitution.on_named[i].exerted.total));
+    lags.push_back(mobility.response(restitution.on_named[i].lag));
   }
-  for (ConstraintSet* set : sweeper_.sets()) set->follow(rebounds.kinks, changes, lags);
+  for (ConstraintSet* set : sweeper_.sets()) set->follow(restitution.jumps, changes, lags);
 }
 
 Corrections Solver::correct_positions() {
   const int count = begin_correction() ? rule_->correction_sweeps(sweeps_) : 0;
   const NamedImpulses& on_named = sweeper_.named_impulses();
-  on_named.read_totals(closing_);
+  on_named.read_totals(joint_correction_);
   Momentum momentum(rule_->damping());
   const Sweep kind = kind_of_sweep(Pass::correction);
   const bool is_chosen = rule_->chooses_corrections();
@@ -161,7 +161,7 @@ Corrections Solver::correct_positions() {
   }
   on_named.read_totals(correcting_);
   corrections.total = on_named.own_totals(correcting_);
-  corrections.by_joints_alone = on_named.own_totals(closing_);
+  corrections.by_joints_alone = on_named.own_totals(joint_correction_);
   Reduction reduction(context_.ranks);
   on_named.pool(corrections.total, reduction);
   on_named.pool(corrections.by_joints_alone, reduction);
@@ -172,7 +172,7 @@ Corrections Solver::correct_positions() {
 bool Solver::begin_correction() {
   needs_correction_.clear();
   for (ConstraintSet* set : sweeper_.sets())
-    set->aim_correction(input_, sweeper_.rows(), needs_correction_.write());
+    set->set_up_correction(input_, sweeper_.rows(), needs_correction_.write());
   needs_correction_on_host_.start(context_.device, needs_correction_.read());
   std::uint64_t is_needed = 0;
   context_.reduce_beside(
@@ -184,31 +184,31 @@ bool Solver::begin_correction() {
   return is_needed != 0;
 }
 
-void Solver::prepare(const Rules& rules, const Circumstances& circumstances) {
-  rule_.emplace(model_, is_stackable_, rules, circumstances);
+void Solver::prepare(const Rules& rules, const SolveContext& solve_context) {
+  rule_.emplace(model_, is_stackable_, rules, solve_context);
   const SolverSettings& settings = model_.solver;
   step_factor_ = 1;
   find_inverse_inertias(rules);
   // Restitution threshold: a slower rebound would rise by less than 5 × 10⁻⁵ of a radius.
   const double slight = 0.01 * root(length(rules.gravity) * rules.min_radius);
   const double least_impact_speed =
-      max(min(2 * rules.fall_speed(), slight), circumstances.cell.least_impact_speed);
+      max(min(2 * rules.fall_speed(), slight), solve_context.cell.least_impact_speed);
   input_ = {
       .rules = rules,
-      .last_step = circumstances.last_step,
+      .last_step = solve_context.last_step,
       .bodies = {.spheres = list_.rows().spheres.read(),
                  .masses = {list_.inverse_masses().read(), inverse_inertias_.read()},
                  .named = named_.on_device().bodies,
                  .named_degrees = finder_.named_degrees().read(),
-                 .accelerations = circumstances.accelerations},
+                 .accelerations = solve_context.accelerations},
       .method = settings.method,
       .omega = static_cast<float>(settings.is_jacobi() ? settings.omega : SolverSettings{}.omega),
       .passes = {settings.stabilisation, static_cast<float>(least_impact_speed),
                  static_cast<float>(2e-5 * rules.min_radius / rules.step), rule_->overlap_left()},
-      .cell_yield = circumstances.cell.servo.yield,
-      .has_sleepers = circumstances.has_sleepers};
-  if (cell_) cell_->aim(circumstances.cell, circumstances.contacts + model_.body_count());
-  sweeper_.prepare(input_, finder_.duties());
+      .cell_mobility = solve_context.cell.servo.mobility,
+      .has_sleepers = solve_context.has_sleepers};
+  if (cell_) cell_->aim(solve_context.cell, solve_context.contacts + model_.body_count());
+  sweeper_.prepare(input_, finder_.assignment());
   if (rules.has_elasticity) elasticity_.prepare(input_, *rule_);
   if (rules.has_bonds()) bonding_.prepare(*rule_);
 }
@@ -225,7 +225,7 @@ Solution Solver::solve_by_sweeps() {
   // afford. It would also scale the stress that is locked in between sleepers.
   if (model_.solver.chooses_sweeps && rule_->is_small() && finder_.totals().count > 0 &&
       !input_.rules.has_springs() && !input_.has_sleepers && !cell_)
-    restrain_warm_start();
+    scale_warm_start();
   Solution solution = iterate(true);
   while (solution.ending == Ending::diverged) {
     step_factor_ /= 2;
@@ -259,8 +259,8 @@ Solution Solver::solve_as_matrices() {
     sweeper_.apply(model_.solver.friction_model);
     return with_joint_impulses(found, model_.mass_unit, joints_.rows());
   };
-  const Answer answer = solve_in_run(step.problem, settings, step.impulses,
-                                     all.joints.empty() ? Aftermath{} : hand_over);
+  const ContactSolution answer = solve_in_run(
+      step.problem, settings, step.impulses, all.joints.empty() ? ImpulsePostprocess{} : hand_over);
   if (all.joints.empty()) hand_over(answer.impulses);
   return {answer.is_converged ? Ending::converged : Ending::out_of_sweeps, answer.iterations,
           answer.divergences, answer.residual};
@@ -276,7 +276,7 @@ void Solver::warm_start() {
   if (!is_cold) sweeper_.apply(model_.solver.friction_model);
 }
 
-void Solver::restrain_warm_start() {
+void Solver::scale_warm_start() {
   sweeper_.start(Pass::velocity, true);
   const double by_joints = model_.scene.joints.empty() ? 0 : sweeper_.work().quadratic.value();
   sweeper_.apply(model_.solver.friction_model);
@@ -299,7 +299,7 @@ Sweep Solver::kind_of_sweep(Pass pass) const {
           .step_factor = step_factor_,
           .momentum = smooths ? static_cast<float>(settings.lambda - 1) : 0,
           .keep_trial = smooths,
-          .is_bare = corrects};
+          .skips_extras = corrects};
 }
 
 Solution Solver::iterate(bool may_give_up) {
@@ -320,10 +320,10 @@ Solution Solver::iterate(bool may_give_up) {
     const bool is_final = !model_.solver.chooses_sweeps && end == rule.most_sweeps();
     // Check the envelopes at tests 1, 2, 4 and so on. A blow shows within a few sweeps, and the
     // sooner it is seen, the fewer are wasted.
-    const bool looks_for_strays = !is_final && std::has_single_bit(tests);
+    const bool checks_envelopes = !is_final && std::has_single_bit(tests);
     const SweepMeasures measures = sweeper_.iterate(
         kind_of_sweep(Pass::velocity), momentum, end - std::exchange(solution.sweeps, end),
-        is_final, request(rule.wants_load(end), looks_for_strays));
+        is_final, request(rule.wants_load(end), checks_envelopes));
     solution.residual = measures.residual;
     momentum.note_residual(solution.residual);
     if (tests == 0) first_residual = solution.residual;
@@ -338,7 +338,7 @@ Solution Solver::iterate(bool may_give_up) {
     }
     // That check saw the sweep before the last. Confirm it, since envelopes are widened by the
     // last.
-    if (measures.has_stray && sweeper_.measure(request(false, true)).has_stray) {
+    if (measures.has_left_envelope && sweeper_.measure(request(false, true)).has_left_envelope) {
       solution.ending = Ending::left_envelope;
       return solution;
     }

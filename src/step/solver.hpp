@@ -46,12 +46,12 @@ class Solver {
          const Joints& joints, NeighbourList& list, ContactFinder& finder);
 
   /// Runs the restitution pass, and then the velocity pass.
-  Solution solve_velocities(const Rules& rules, const Circumstances& circumstances);
+  Solution solve_velocities(const Rules& rules, const SolveContext& solve_context);
   /// m/s: the largest load on a contact in the last velocity pass. See FindLargestLoad.
   [[nodiscard]] double largest_load() { return sweeper_.largest_load(); }
   /// The trial for a jam: sweeps while the largest load keeps growing, and discards the result. If
   /// it grows throughout, returns the speed at which the worst contact is forced shut; otherwise 0.
-  double squeezing_speed(const Rules& rules, const Circumstances& circumstances);
+  double run_jam_trial(const Rules& rules, const SolveContext& solve_context);
   /// Stores the solved impulses with the contacts. This overwrites an elastic contact's history.
   void keep_impulses();
   Corrections correct_positions();
@@ -78,7 +78,7 @@ class Solver {
   /// All contact sets, with the pairs of spheres last.
   [[nodiscard]] std::vector<ContactSet*> list_contact_sets(bool with_bonds);
   [[nodiscard]] std::vector<ConstraintSet*> list_other_sets();
-  void prepare(const Rules& rules, const Circumstances& circumstances);
+  void prepare(const Rules& rules, const SolveContext& solve_context);
   void find_inverse_inertias(const Rules& rules);
   /// Sets up the position correction. Returns whether there is any overlap to remove.
   bool begin_correction();
@@ -99,9 +99,9 @@ class Solver {
   double residual_if_load_grows();
   /// Scales the warm start down to where it leaves the least kinetic energy. The impulses that
   /// stopped a heavy body in the last step would throw it back, and sweeps are slow to undo that.
-  void restrain_warm_start();
+  void scale_warm_start();
   [[nodiscard]] bool is_diverging(double residual, double first_residual) const;
-  [[nodiscard]] GaugeRequest request(bool of_load, bool of_strays) const;
+  [[nodiscard]] MonitorRequest request(bool of_load, bool of_envelopes) const;
   /// Stores the result of the velocity pass, and completes the solution.
   void conclude(Solution& solution, bool wants_load);
 
@@ -132,7 +132,7 @@ class Solver {
   Array<Vec3<Vec3f>> inverse_inertias_;
   Array<std::uint32_t> needs_correction_;
   Readback<std::uint32_t> needs_correction_on_host_;
-  Readback<Screw> closing_;
+  Readback<Screw> joint_correction_;
   Readback<Screw> correcting_;
 };
 

@@ -17,17 +17,17 @@ namespace scree {
 /// The state of one named body.
 struct NamedState {
   Pose pose;
-  double angle = 0;        ///< about the axis of its `motion`
-  Screw velocity;          ///< of its centre
-  Screw load;              ///< of the contacts in the last step, about its origin
-  Tensor added_inertia;    ///< kg m², in its own axes: its bracing in the last step
-  double extra_slack = 0;  ///< m: what remains of earlier widenings of its envelope
-  Screw external;          ///< its weight, force and torque in the last step
+  double angle = 0;           ///< about the axis of its `motion`
+  Screw velocity;             ///< of its centre
+  Screw load;                 ///< of the contacts in the last step, about its origin
+  Tensor added_inertia;       ///< kg m², in its own axes: its bracing in the last step
+  double extra_envelope = 0;  ///< m: what remains of earlier widenings of its envelope
+  Screw external;             ///< its weight, force and torque in the last step
 };
 
 struct JointState {
   /// Whether its frames have been set on its bodies. If not, the rest is filled in from its table.
-  bool is_seated = false;
+  bool has_frames = false;
   bool was_active = true;      ///< in the last step
   std::array<Pose, 2> frames;  ///< in each body's own axes: the anchor, and the axis as z
   std::array<double, 2> coordinates{};
@@ -136,7 +136,7 @@ struct ResumeState {
 };
 
 /// All that a simulation begins with.
-struct Origin {
+struct InitialState {
   Migrants grains;  ///< this rank's share, which need not lie in its box
   Cuts cuts;
   SolverState solver_state;

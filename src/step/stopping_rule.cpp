@@ -33,21 +33,21 @@ double allowed_change(const Model& model) {
 }  // namespace
 
 StoppingRule::StoppingRule(const Model& model, bool is_stackable, const Rules& rules,
-                           const Circumstances& circumstances)
+                           const SolveContext& solve_context)
     : settings_(&model.solver),
       is_stackable_(is_stackable),
       has_weight_to_carry_(!rules.cell.is_on && !rules.has_bonds()),
-      most_chosen_(circumstances.control.is_jammed ? most_when_jammed : most_chosen_sweeps),
-      contacts_(static_cast<double>(circumstances.contacts)),
+      most_chosen_(solve_context.control.is_jammed ? most_when_jammed : most_chosen_sweeps),
+      contacts_(static_cast<double>(solve_context.contacts)),
       // Bonds need a tighter tolerance, since their whole stretch is small.
       tolerance_(model.tolerance_at(rules.step) *
                  (rules.has_bonds() && model.solver.chooses_sweeps ? 0.1 : 1)),
       overlap_speed_(model.solver.max_overlap * rules.min_radius /
-                     (circumstances.control.caution * rules.step)),
+                     (solve_context.control.caution * rules.step)),
       allowed_change_(allowed_change(model)),
-      is_quasi_static_(is_quasi_static(model, circumstances.kinetic_energy)),
-      has_wave_(circumstances.control.wave_share > 0.005),
-      is_first_(!circumstances.control.has_solved) {}
+      is_quasi_static_(is_quasi_static(model, solve_context.kinetic_energy)),
+      has_wave_(solve_context.control.wave_share > 0.005),
+      is_first_(!solve_context.control.has_solved) {}
 
 int StoppingRule::affordable(double times, int most) const {
   constexpr double contact_sweeps = 50'000;

@@ -11,7 +11,7 @@ namespace scree {
 
 /// The inputs of a solve from the rest of the run. All but `accelerations` are the same on every
 /// rank.
-struct Circumstances {
+struct SolveContext {
   ControlState control;
   std::uint64_t contacts = 0;
   double kinetic_energy = 0;  ///< J
@@ -26,7 +26,7 @@ struct Circumstances {
 class StoppingRule {
  public:
   StoppingRule(const Model& model, bool is_stackable, const Rules& rules,
-               const Circumstances& circumstances);
+               const SolveContext& solve_context);
 
   /// Whether a hundred sweeps cost no more than the rest of the step.
   [[nodiscard]] bool is_small() const { return affordable(1, 100) == 100; }

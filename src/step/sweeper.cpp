@@ -23,14 +23,14 @@ Sweeper::Sweeper(const RankContext& context, const NamedBodies& named, Neighbour
       list_(list),
       contacts_(contacts.begin(), contacts.end()),
       sets_(joined(others, contacts)),
-      gauge_(context.device, named, contacts_),
+      monitor_(context.device, named, contacts_),
       measuring_(context.ranks),
-      schedule_(context.device, sets_, gauge_.residual()),
+      schedule_(context.device, sets_, monitor_.residual()),
       named_impulses_(context, named, sets_),
       largest_(context.device, 1) {}
 
-void Sweeper::prepare(SolverInput& input, const Duties& duties) {
-  named_impulses_.begin(duties, list_.row_count());
+void Sweeper::prepare(SolverInput& input, const MechanismAssignment& assignment) {
+  named_impulses_.begin(assignment, list_.row_count());
   splitting_factors_.reset(context_.device, list_.row_count());
   input.bodies.splitting_factors = splitting_factors_.read();
   input.has_free_bodies = !named_impulses_.own_bodies().empty();
@@ -52,13 +52,13 @@ void Sweeper::start(Pass pass, bool is_cold) {
   for (ConstraintSet* set : sets_) set->warm_start(pass);
   if (!is_cold) return;
   schedule_.rows().clear();
-  named_impulses_.begin_untouched(schedule_.rows());
+  named_impulses_.begin_without_contacts(schedule_.rows());
 }
 
 void Sweeper::apply(FrictionModel model) { run(std::array{Sweep{Sweep::Action::apply, model}}); }
 
 SweepMeasures Sweeper::iterate(const Sweep& kind, Momentum& momentum, int count, bool is_final,
-                               const GaugeRequest& request) {
+                               const MonitorRequest& request) {
   planned_.assign(count, kind);
   for (Sweep& sweep : planned_) {
     const bool is_last = &sweep == &planned_.back();
@@ -73,15 +73,16 @@ SweepMeasures Sweeper::iterate(const Sweep& kind, Momentum& momentum, int count,
     run(planned_);
     return {};
   }
-  gauge_.clear();
+  monitor_.clear();
   run(planned_, &request);
   context_.exchanging([&] { measuring_.finish(); });
-  return gauge_.measures();
+  return monitor_.measures();
 }
 
 void Sweeper::settle() {
   const Sweep& last = planned_.back();
-  if (last.momentum > 0) run(std::array{Sweep{.model = last.model, .is_bare = last.is_bare}});
+  if (last.momentum > 0)
+    run(std::array{Sweep{.model = last.model, .skips_extras = last.skips_extras}});
 }
 
 ImpulseWork Sweeper::work() {
@@ -91,12 +92,12 @@ ImpulseWork Sweeper::work() {
   return context_.exchanging([&] { return context_.ranks.reduce(here); });
 }
 
-SweepMeasures Sweeper::measure(const GaugeRequest& request) {
-  gauge_.clear();
-  gauge_.start(request, rows());
-  gauge_.add_to(measuring_, named_impulses_.own_bodies());
+SweepMeasures Sweeper::measure(const MonitorRequest& request) {
+  monitor_.clear();
+  monitor_.start(request, rows());
+  monitor_.add_to(measuring_, named_impulses_.own_bodies());
   context_.exchanging([&] { measuring_.run(); });
-  return gauge_.measures();
+  return monitor_.measures();
 }
 
 double Sweeper::largest_phase_squared(const SpringSettings& settings) {
@@ -118,15 +119,15 @@ CoarseSums Sweeper::sum_for_coarse(FrictionModel model) {
   return {schedule_.rows(1).read(), schedule_.rows().read()};
 }
 
-Sweeper::Outcome Sweeper::store(Pass pass, const GaugeRequest& request,
+Sweeper::Outcome Sweeper::store(Pass pass, const MonitorRequest& request,
                                 const std::function<void(Reduction&)>& add_more) {
   named_impulses_.read_contact_sums();
   named_impulses_.read_totals(totals_);
-  gauge_.clear();
-  gauge_.start(request, rows());
+  monitor_.clear();
+  monitor_.start(request, rows());
 
   Reduction reduction(context_.ranks);
-  gauge_.add_to(reduction, named_impulses_.own_bodies());
+  monitor_.add_to(reduction, named_impulses_.own_bodies());
   named_impulses_.add_contact_sums_to(reduction);
   std::vector<Screw> totals = named_impulses_.own_totals(totals_);
   for (ConstraintSet* set : sets_) set->store(pass, totals);
@@ -135,12 +136,12 @@ Sweeper::Outcome Sweeper::store(Pass pass, const GaugeRequest& request,
   context_.exchanging([&] { reduction.run(); });
 
   const std::vector<Screw> by_contacts = named_impulses_.by_contacts();
-  std::vector<Exerted> exerted(totals.size());
+  std::vector<BodyImpulse> exerted(totals.size());
   for (std::size_t i = 0; i < totals.size(); ++i) exerted[i] = {by_contacts[i], totals[i]};
-  return {exerted, gauge_.measures()};
+  return {exerted, monitor_.measures()};
 }
 
-void Sweeper::run(std::span<const Sweep> sweeps, const GaugeRequest* request) {
+void Sweeper::run(std::span<const Sweep> sweeps, const MonitorRequest* request) {
   const bool is_global = !sweeps.empty() && sweeps[0].has_impulses() &&
                          std::ranges::any_of(sets_, &ConstraintSet::joins_all);
   const std::size_t depth = is_global ? 1 : schedule_.depth();
@@ -167,7 +168,7 @@ void Sweeper::run(std::span<const Sweep> sweeps, const GaugeRequest* request) {
   schedule_.join();
 }
 
-void Sweeper::sweep(SweepSchedule::Batch batch, std::size_t k, const GaugeRequest* request) {
+void Sweeper::sweep(SweepSchedule::Batch batch, std::size_t k, const MonitorRequest* request) {
   Halo& halo = list_.halo();
   Array<Row>& rows = schedule_.rows(k + 1);
   const auto on_border_stream = [&](const auto& work) {
@@ -184,14 +185,14 @@ void Sweeper::sweep(SweepSchedule::Batch batch, std::size_t k, const GaugeReques
     named_impulses_.start(batch[k]);
   });
   schedule_.improve_interior(batch, k);
-  if (request != nullptr) gauge_.start(*request, schedule_.rows(k).read());
+  if (request != nullptr) monitor_.start(*request, schedule_.rows(k).read());
   schedule_.sum_interior(batch, k);
 
   // All of the sweep's kernels are queued, so the host may wait from here on.
   with_ghosts([&] { halo.post(); });
   named_impulses_.post();
   if (request != nullptr) {
-    gauge_.add_to(measuring_, named_impulses_.own_bodies());
+    monitor_.add_to(measuring_, named_impulses_.own_bodies());
     context_.exchanging([&] { measuring_.start(); });
   }
   on_border_stream([&] {

@@ -11,7 +11,7 @@
 #include "src/step/increments.hpp"
 #include "src/step/named_impulses.hpp"
 #include "src/step/neighbour_list.hpp"
-#include "src/step/sweep_gauge.hpp"
+#include "src/step/sweep_monitor.hpp"
 
 namespace scree {
 
@@ -26,7 +26,7 @@ class Sweeper {
 
   /// Has the sets select and lay out their constraints, and finds the mass-splitting factors and
   /// step lengths. Fills in the remaining fields of `input`.
-  void prepare(SolverInput& input, const Duties& duties);
+  void prepare(SolverInput& input, const MechanismAssignment& assignment);
   /// Gives the sets the impulses with which a pass begins. Unless `is_cold`, `apply` must follow.
   void start(Pass pass, bool is_cold);
   /// Computes the velocity increments from the present impulses, without improving them.
@@ -35,11 +35,11 @@ class Sweeper {
   /// may measure; with `is_final` it has no momentum. The reduction overlaps the end of that sweep,
   /// so envelopes are checked against the sweep before it.
   SweepMeasures iterate(const Sweep& kind, Momentum& momentum, int count, bool is_final,
-                        const GaugeRequest& request = {});
+                        const MonitorRequest& request = {});
   /// Removes the momentum of the last sweep, so that the velocities come from feasible impulses.
   void settle();
   /// Measures the present impulses and velocity increments, without a residual.
-  [[nodiscard]] SweepMeasures measure(const GaugeRequest& request);
+  [[nodiscard]] SweepMeasures measure(const MonitorRequest& request);
   /// The work of the contacts' impulses on all ranks, at the present velocity increments.
   [[nodiscard]] ImpulseWork work();
   /// m/s: the largest load on any rank. See FindLargestLoad.
@@ -52,12 +52,12 @@ class Sweeper {
   [[nodiscard]] CoarseSums sum_for_coarse(FrictionModel model);
 
   struct Outcome {
-    std::vector<Exerted> on_named;
+    std::vector<BodyImpulse> on_named;
     SweepMeasures measures;  ///< without a residual
   };
   /// Has the sets store the result of a pass. It waits once for the device, and once for a
   /// reduction over the ranks, to which `add_more` may add values.
-  Outcome store(Pass pass, const GaugeRequest& request = {},
+  Outcome store(Pass pass, const MonitorRequest& request = {},
                 const std::function<void(Reduction&)>& add_more = {});
 
   /// The velocity increments of the last sweep.
@@ -70,14 +70,14 @@ class Sweeper {
 
  private:
   /// With a request, the last sweep is measured.
-  void run(std::span<const Sweep> sweeps, const GaugeRequest* request = nullptr);
-  void sweep(SweepSchedule::Batch batch, std::size_t k, const GaugeRequest* request);
+  void run(std::span<const Sweep> sweeps, const MonitorRequest* request = nullptr);
+  void sweep(SweepSchedule::Batch batch, std::size_t k, const MonitorRequest* request);
 
   RankContext context_;
   NeighbourList& list_;
   std::vector<ContactSet*> contacts_;
   std::vector<ConstraintSet*> sets_;
-  SweepGauge gauge_;
+  SweepMonitor monitor_;
   Reduction measuring_;
   Readback<Screw> totals_;
   SweepSchedule schedule_;

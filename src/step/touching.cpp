@@ -90,11 +90,11 @@ void visit_contacts(Device& device, const Model& model, const NamedBodies& named
 
 float slip_speed_of(const PointMotion& motion, const Rules& rules, const Vec3d& normal) {
   return static_cast<float>(
-      length(flattened(motion.free_velocity(rules) - motion.gain(rules), normal)));
+      length(tangential_part(motion.free_velocity(rules) - motion.gain(rules), normal)));
 }
 
 float slip_speed_of(const Impact& impact, const Rules& /*rules*/, const Vec3d& /*normal*/) {
-  return impact.rubbing.slip_speed;
+  return impact.wear_terms.slip_speed;
 }
 
 struct Worst {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "kernels/failure.hpp"
-#include "src/scene/shapes/mesh_tree.hpp"
+#include "src/scene/shapes/mesh_bvh.hpp"
 
 namespace scree {
 namespace {
@@ -63,7 +63,7 @@ void WallMaps::add_map(Index body, Surface surface, HostGeometry& geometry) {
     triangle.normal = area / length(area);
     triangle.offset = dot(triangle.normal, surface.points[corners[0]]);
   }
-  const std::vector<BvhNode> nodes = build_tree(triangles, geometry.vertices);
+  const std::vector<MeshBvhNode> nodes = build_mesh_bvh(triangles, geometry.vertices);
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     for (int k = 0; k < 3; ++k) surface.triangles[i][k] = triangles[i].corners[k] - first_point;
   }
@@ -130,19 +130,19 @@ void WallMaps::add_step(const Rules& rules, const Solver& solver, const ContactV
     bodies_[body.number()].centre = body.world_centre();
   }
   device_bodies_.assign(device, bodies_);
-  const WallLedger ledger{rules,
-                          impulse_quantum_,
-                          energy_quantum_,
-                          {vertices_.read(), triangles_.read(), nodes_.read()},
-                          device_bodies_.read(),
-                          sums_.write(),
-                          slidings_.write()};
+  const WallLoadSums wall_sums{rules,
+                               impulse_quantum_,
+                               energy_quantum_,
+                               {vertices_.read(), triangles_.read(), nodes_.read()},
+                               device_bodies_.read(),
+                               sums_.write(),
+                               slidings_.write()};
   const Impacts& impacts = solver.impacts();
   for_each(device, contacts.size() - contacts.active.size,
-           MapContacts{ledger, solver.bodies(), contacts, impacts.rebounds().kinks.changes,
+           MapContacts{wall_sums, solver.bodies(), contacts, impacts.restitution().jumps.changes,
                        solved.of_grains});
-  for_each(device, impacts.records().size, MapImpacts{ledger, impacts.records(), 1});
-  for_each(device, of_sleepers_.size(), MapImpacts{ledger, of_sleepers_.read(), rules.kick});
+  for_each(device, impacts.records().size, MapImpacts{wall_sums, impacts.records(), 1});
+  for_each(device, of_sleepers_.size(), MapImpacts{wall_sums, of_sleepers_.read(), rules.kick});
 }
 
 template <class Sum>

@@ -59,7 +59,7 @@ class WallMaps {
 
   Array<Vec3d> vertices_;
   Array<Triangle> triangles_;
-  Array<BvhNode> nodes_;
+  Array<MeshBvhNode> nodes_;
   Array<MappedBody> device_bodies_;
   Array<TriangleSums> sums_;
   Array<LongSum> slidings_;

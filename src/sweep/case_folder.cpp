@@ -69,7 +69,7 @@ std::optional<std::string> CaseFolder::conflict_with(const Scene& scene) const {
 }
 
 bool CaseFolder::is_in_use() const {
-  return !FileLock(path_ / file_names::lock, FileLock::Manner::alone).is_granted();
+  return !FileLock(path_ / file_names::lock, FileLock::LockMode::exclusive).is_granted();
 }
 
 bool CaseFolder::has_finished(const Scene& scene) const {

@@ -25,12 +25,12 @@ bool is_among(int most, int number, const CaseGrid& grid) {
 
 Finding finding_of(const CaseOutcome& outcome) {
   if (outcome.status == "failed") return finding_of_failure(outcome.error);
-  return {Finding::Weight::warning, "The run has not begun", "",
+  return {Finding::Severity::warning, "The run has not begun", "",
           "If the sweep is no longer running, give the same command again, with --resume."};
 }
 
 Finding finding_of_measure(const std::string& error) {
-  return {Finding::Weight::error, "A measure could not be taken", error,
+  return {Finding::Severity::error, "A measure could not be taken", error,
           "With --resume, the measures of finished cases are taken again."};
 }
 
@@ -66,7 +66,7 @@ void write_sweep_overview(const std::filesystem::path& folder, const ReportChoic
   require_room_for_page(folder);
   require_room_for_table(folder);
   const SweepRequest request = read_sweep_plan(folder).request;
-  const FileLock turn = take_turn_in(folder);
+  const FileLock turn = lock_sweep_files(folder);
   const CaseGrid& grid = request.grid;
   std::vector<std::filesystem::path> runs;
   for (const int number : grid.numbers()) runs.push_back(folder / grid.name_of(number));
@@ -104,7 +104,7 @@ void write_sweep_overview(const std::filesystem::path& folder, const ReportChoic
     entry["has_points"] = run && detail.has_points;
     data["cases"].push_back(std::move(entry));
   }
-  blame_input([&] { replace_file(folder / sweep_table_file, table.csv(), Communicator{}); });
+  as_input_error([&] { replace_file(folder / sweep_table_file, table.csv(), Communicator{}); });
   write_page(folder, std::move(data));
 }
 

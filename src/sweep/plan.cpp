@@ -138,7 +138,7 @@ void write_sweep_plan(const std::filesystem::path& folder, const SweepPlan& plan
   }
   // A path need not be UTF-8.
   const std::string text = json.dump(2, ' ', false, JsonTree::error_handler_t::replace) + '\n';
-  blame_input([&] { replace_file(folder / sweep_plan_file, text, Communicator{}); });
+  as_input_error([&] { replace_file(folder / sweep_plan_file, text, Communicator{}); });
 }
 
 void require_same_sweep(const std::filesystem::path& folder, const SweepRequest& request) {

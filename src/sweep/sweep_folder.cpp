@@ -81,7 +81,7 @@ struct SweepFolder::Review {
   bool needs_single_ranks = false;
 };
 
-SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& entry)
+SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepOpenMode& entry)
     : path_(std::move(path)), request_(std::move(request)) {
   const CaseGrid& grid = request_.grid;
   Review found = review(entry.only_case ? std::vector{*entry.only_case} : grid.numbers());
@@ -98,14 +98,14 @@ SweepFolder::SweepFolder(fs::path path, SweepRequest request, const SweepEntry& 
   }
 
   create_folder(path_);
-  lock(entry.only_case ? FileLock::Manner::shared : FileLock::Manner::alone);
-  const FileLock turn = take_turn_in(path_);
+  lock(entry.only_case ? FileLock::LockMode::shared : FileLock::LockMode::exclusive);
+  const FileLock turn = lock_sweep_files(path_);
   entry.only_case ? admit_one(entry) : admit_whole(entry, found);
   require_room_for_table(path_);
   if (entry.resumes && found.conflict)
     refuse(*found.conflict + ". Replace it with --overwrite, or choose another folder with --out");
   write_sweep_plan(path_, *found.plan);
-  draw_up_agenda(found, entry.resumes);
+  build_work_list(found, entry.resumes);
 }
 
 void SweepFolder::extend(const CaseGrid& grid) {
@@ -115,7 +115,7 @@ void SweepFolder::extend(const CaseGrid& grid) {
   SweepPlan plan = read_sweep_plan(path_);
   plan.request = request_;
   write_sweep_plan(path_, plan);
-  draw_up_agenda(review(added), false);
+  build_work_list(review(added), false);
 }
 
 void SweepFolder::keep_as_best(int number) const {
@@ -125,25 +125,25 @@ void SweepFolder::keep_as_best(int number) const {
                Communicator{});
 }
 
-void SweepFolder::draw_up_agenda(const Review& found, bool resumes) {
+void SweepFolder::build_work_list(const Review& found, bool resumes) {
   const CaseGrid& grid = request_.grid;
-  agenda_ = {};
+  work_list_ = {};
   for (const auto& [number, mistake] : found.mistakes) {
     CaseFolder(path_ / grid.name_of(number)).note_failure(mistake);
-    agenda_.refusals.push_back(grid.name_of(number) + " cannot be run: " + mistake);
+    work_list_.refusals.push_back(grid.name_of(number) + " cannot be run: " + mistake);
   }
-  agenda_.to_run = found.valid;
+  work_list_.to_run = found.valid;
   if (resumes) {
     for (const int number : found.finished)
       CaseFolder(path_ / grid.name_of(number)).forget_failure();
-    agenda_.finished.assign(found.finished.begin(), found.finished.end());
-    std::erase_if(agenda_.to_run, [&](int number) { return found.finished.contains(number); });
+    work_list_.finished.assign(found.finished.begin(), found.finished.end());
+    std::erase_if(work_list_.to_run, [&](int number) { return found.finished.contains(number); });
   }
   // Failed cases go last, so that one that keeps failing cannot use up the time of every job.
-  std::stable_partition(agenda_.to_run.begin(), agenda_.to_run.end(), [&](int number) {
+  std::stable_partition(work_list_.to_run.begin(), work_list_.to_run.end(), [&](int number) {
     return CaseFolder(path_ / grid.name_of(number)).outcome().status != "failed";
   });
-  agenda_.needs_single_ranks = found.needs_single_ranks;
+  work_list_.needs_single_ranks = found.needs_single_ranks;
 }
 
 SweepFolder::Review SweepFolder::review(const std::vector<int>& numbers) const {
@@ -168,12 +168,12 @@ SweepFolder::Review SweepFolder::review(const std::vector<int>& numbers) const {
   return found;
 }
 
-void SweepFolder::lock(FileLock::Manner manner) {
-  if (lock_.emplace(path_ / file_names::lock, manner).is_granted()) return;
+void SweepFolder::lock(FileLock::LockMode mode) {
+  if (lock_.emplace(path_ / file_names::lock, mode).is_granted()) return;
   refuse("another sweep is writing to this folder. Wait for it, or choose another with --out");
 }
 
-void SweepFolder::admit_whole(const SweepEntry& entry, const Review& review) const {
+void SweepFolder::admit_whole(const SweepOpenMode& entry, const Review& review) const {
   if (entry.overwrites) return clear(review);
   if (!holds_sweep(path_)) return require_no_strays();
   require_same_sweep(path_, request_);
@@ -183,7 +183,7 @@ void SweepFolder::admit_whole(const SweepEntry& entry, const Review& review) con
       "choose another with --out");
 }
 
-void SweepFolder::admit_one(const SweepEntry& entry) const {
+void SweepFolder::admit_one(const SweepOpenMode& entry) const {
   if (!holds_sweep(path_)) return require_no_strays();
   require_same_sweep(path_, request_);
   const CaseFolder folder(path_ / request_.grid.name_of(*entry.only_case));
@@ -239,8 +239,8 @@ void require_room_for_table(const fs::path& folder) {
   require_from_a_sweep(folder / sweep_table_file, "state_hash");
 }
 
-FileLock take_turn_in(const fs::path& folder) {
-  return {folder / ".turn", FileLock::Manner::in_turn};
+FileLock lock_sweep_files(const fs::path& folder) {
+  return {folder / ".turn", FileLock::LockMode::exclusive_waiting};
 }
 
 }  // namespace scree

@@ -12,7 +12,7 @@
 namespace scree {
 
 /// How to treat a folder that already holds a sweep: --resume, --overwrite and --case.
-struct SweepEntry {
+struct SweepOpenMode {
   bool resumes = false;
   bool overwrites = false;
   /// Set for a task of a job array. Other tasks may then use the folder too, and the two flags
@@ -21,7 +21,7 @@ struct SweepEntry {
 };
 
 /// The cases that are still to be run, those that cannot be, and those that are done.
-struct Agenda {
+struct CaseWorkList {
   std::vector<int> to_run;
   std::vector<std::string> refusals;  ///< a message for each case whose scene is not valid
   std::vector<int> finished;
@@ -34,9 +34,9 @@ class SweepFolder {
  public:
   /// Throws a Failure with the exit status of bad input, before it changes anything, if no case has
   /// a valid scene, or if the folder holds results that `entry` does not say to resume or replace.
-  SweepFolder(std::filesystem::path path, SweepRequest request, const SweepEntry& entry);
+  SweepFolder(std::filesystem::path path, SweepRequest request, const SweepOpenMode& entry);
 
-  [[nodiscard]] const Agenda& agenda() const { return agenda_; }
+  [[nodiscard]] const CaseWorkList& work_list() const { return work_list_; }
 
   /// Adds the trials that `grid` has beyond the earlier ones. The work list then holds only those.
   void extend(const CaseGrid& grid);
@@ -47,10 +47,10 @@ class SweepFolder {
   struct Review;
 
   [[nodiscard]] Review review(const std::vector<int>& numbers) const;
-  void draw_up_agenda(const Review& found, bool resumes);
-  void lock(FileLock::Manner manner);
-  void admit_whole(const SweepEntry& entry, const Review& review) const;
-  void admit_one(const SweepEntry& entry) const;
+  void build_work_list(const Review& found, bool resumes);
+  void lock(FileLock::LockMode mode);
+  void admit_whole(const SweepOpenMode& entry, const Review& review) const;
+  void admit_one(const SweepOpenMode& entry) const;
   void require_no_strays() const;
   void require_room_for_best(const Review& review) const;
   void clear(const Review& review) const;
@@ -59,7 +59,7 @@ class SweepFolder {
   std::filesystem::path path_;
   SweepRequest request_;
   std::optional<FileLock> lock_;
-  Agenda agenda_;
+  CaseWorkList work_list_;
 };
 
 /// Throws InputError if the folder has a file with the table's name that no sweep wrote.
@@ -67,6 +67,6 @@ void require_room_for_table(const std::filesystem::path& folder);
 
 /// Takes the lock that processes sharing a sweep's folder hold while they write its plan or its
 /// table.
-FileLock take_turn_in(const std::filesystem::path& folder);
+FileLock lock_sweep_files(const std::filesystem::path& folder);
 
 }  // namespace scree

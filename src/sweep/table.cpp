@@ -60,7 +60,7 @@ void SweepTable::add(int number, const CaseOutcome& outcome, const MeasuredValue
   if (run == nullptr) return;
   std::vector<std::string> folders;
   for (const SeriesFamily& family : series_families()) folders.push_back(family.folder);
-  folders.emplace_back(file_names::field_reels);
+  folders.emplace_back(file_names::field_sequences);
   for (const std::string& folder : folders) {
     for (const ThinSeries& series : run->families.at(folder).series) {
       put_last_row(fmt::format("last.{}.{}.", folder, series.name), series,

@@ -10,6 +10,7 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 pytest.register_assert_rewrite(
@@ -25,7 +26,7 @@ pytest.register_assert_rewrite(
 
 from browser import chromium  # noqa: E402
 from gpu_stand_in import StandIn  # noqa: E402
-from harness import LONG, PATIENCE, REPOSITORY, SCENES, Program, Results  # noqa: E402
+from harness import LONG, PATIENCE, REPOSITORY, SCENES, Program, Results, columns  # noqa: E402
 from silo import Silo  # noqa: E402
 
 
@@ -86,6 +87,17 @@ def browser():
 def yardstick():
     """The folder of bed.cpp and bed20k.csv."""
     return reference_folder("../yardstick")
+
+
+@pytest.fixture(scope="session")
+def poured_bed(scree, tmp_path_factory):
+    """A folder with a bed20k.csv like the yardstick's: settled, and shrunk until none overlap."""
+    results = scree.run(REPOSITORY / "bench" / "scenes" / "poured-bed.toml", threads=2)
+    grains = columns(results.final("bed"), "x y z r")
+    grains[:, 3] -= results.summary["max_overlap"]
+    folder = tmp_path_factory.mktemp("poured")
+    np.savetxt(folder / "bed20k.csv", grains, "%.9f", ",", header="x,y,z,r", comments="")
+    return folder
 
 
 @pytest.fixture(scope="session")

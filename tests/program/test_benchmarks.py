@@ -8,10 +8,10 @@ import pytest
 from harness import REPOSITORY, Results, execute
 
 
-def benchmark(script, scree, yardstick, *brief):
+def benchmark(script, scree, folder, *brief):
     """Returns the number of spheres, and the contacts of the two sides."""
     options = ["--program", scree.path, "--repeats", 1, *brief]
-    done = execute([sys.executable, REPOSITORY / "bench" / script, yardstick, *options])
+    done = execute([sys.executable, REPOSITORY / "bench" / script, folder, *options])
     assert done.returncode == 0, done.stderr
     assert "(median of 1)" in done.stdout
     return [int(count) for count in re.findall(r"(\d+) (?:spheres|contacts)", done.stdout)]
@@ -34,20 +34,20 @@ def test_every_mixture_of_sizes_is_timed(scree):
     assert len(re.findall(r"\| \d+\.\d\d \|$", done.stdout, re.MULTILINE)) == 5
 
 
-def test_two_ranks_get_twice_the_bed_of_one(scree, yardstick):
+def test_two_ranks_get_twice_the_bed_of_one(scree, poured_bed):
     if len(os.sched_getaffinity(0)) < 2:
         pytest.skip("it needs two cores")
     brief = ["--tiles", 1, "--steps", 1, "--sweeps", 50]
-    spheres, half, whole = benchmark("two_ranks.py", scree, yardstick, *brief)
+    spheres, half, whole = benchmark("two_ranks.py", scree, poured_bed, *brief)
     assert spheres == 40_000
     assert whole == pytest.approx(2 * half, rel=0.05)
 
 
 @pytest.mark.parametrize("case", ["column", "gas", "bricks", "ellipsoids", "hopper"])
-def test_a_baseline_reports_what_both_sides_ran(scree, yardstick, tmp_path, case):
+def test_a_baseline_reports_what_both_sides_ran(scree, poured_bed, tmp_path, case):
     brief = ["--program", scree.path, "--repeats", 1, "--shorten", 30, "--keep", tmp_path]
     script = REPOSITORY / "bench" / "baseline.py"
-    done = execute([sys.executable, script, scree.path, yardstick, case, *brief])
+    done = execute([sys.executable, script, scree.path, poured_bed, case, *brief])
     assert done.returncode == 0, done.stderr
     [sweeps] = re.findall(r" ms, (\d+) \+", done.stdout)
     sides = [Results(file.parent) for file in tmp_path.glob("*/*/command.txt")]

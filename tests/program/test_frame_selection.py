@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from harness import SCENES, the_error
+from harness import SCENES, the_error, the_failure
 from pictures import attempt, render, require_pictures
 from PIL import Image
-from silo import SILO, end_at
+from silo import FAIL_AT_STEP_250, SILO, end_at
 from snapshots import array, points, read_collection
 
 from scree import Results as PackageResults
@@ -96,6 +96,13 @@ def test_a_sample_is_the_same_grains_in_every_frame_and_part_of_a_larger_one(scr
     half = frames_of(scree.run(SMALL, "output.frame_sample=0.5", "time.end=0"))[0]
     assert set(ids) < set(array(half, "id"))
     assert len(run.table("final.csv")) == 402
+
+
+@pytest.mark.parametrize("chosen", [FEW, "output.frame_columns=[]"])
+def test_a_resumed_run_knows_its_own_dumps_whatever_their_columns(scree, tmp_path, chosen):
+    the_failure(scree.attempt(SILO, tmp_path, FAIL_AT_STEP_250, chosen, DUMPS))
+    resumed = scree.run(SILO, "--resume", end_at(260), chosen, DUMPS, out=tmp_path)
+    assert resumed.summary["first_step"] < 250
 
 
 def test_a_selection_survives_other_ranks_the_scene_as_run_and_a_resume(scree, tmp_path):

@@ -101,3 +101,30 @@ def test_a_force_that_is_too_large_to_sum_does_not_hide_the_jam(scree, press, tm
     done = scree.attempt(press, tmp_path / "out", "body.lid.motion={z='-t'}", *lone, *more)
     assert "body.lid has jammed" in the_failure(done)
     assert np.isfinite(Results(tmp_path / "out").table("body/lid.csv")["fz"][:-1]).all()
+
+
+WEDGE = [
+    "material.glass.friction=0",
+    "grains.stack.layout.counts=[1, 1, 1]",
+    "body.lid.shape.size=[0.01, 0.1, 0.01]",
+    "body.lid.position=[0, 0, 0.02]",
+    "body.floor.shape.normal=[1, 0, 0.1]",
+    "body.floor.position=[-0.01005, 0, 0.01]",
+    "body.other={material='glass', shape={type='plane', normal=[-1, 0, 0.1]}}",
+    "body.other.position=[0.01005, 0, 0.01]",
+    "time.step=1e-3",
+    "solver.iterations=100000",
+]
+
+
+@pytest.mark.parametrize(
+    "drive",
+    [["body.lid.motion={z='-t'}"], ["body.lid.motion={z='free'}", "body.lid.force=[0,0,'-1e9*t']"]],
+)
+def test_a_run_does_not_go_on_past_a_force_on_a_fixed_wall_that_overflows(
+    scree, press, tmp_path, drive
+):
+    """The walls of a wedge carry five times the lid's force, so theirs overflows first."""
+    message = the_failure(scree.attempt(press, tmp_path / "out", *WEDGE, *drive))
+    assert "the force on body.floor is too large to be summed" in message
+    assert np.isfinite(Results(tmp_path / "out").table("body/floor.csv")["fx"][:-1]).all()

@@ -18,10 +18,15 @@ position = [0.25, 0.25, 0]
 OVERLAP_LIMIT = 0.02 / 100 * 0.01
 
 
+@pytest.fixture(scope="module", params=["poured_bed", "yardstick"])
+def bed_file(request):
+    return request.getfixturevalue(request.param) / "bed20k.csv"
+
+
 @pytest.fixture(scope="module")
-def bed(scree, yardstick, tmp_path_factory):
+def bed(scree, bed_file, tmp_path_factory):
     scene = tmp_path_factory.mktemp("bed") / "bed.toml"
-    scene.write_text(SCENE.format(bed=yardstick / "bed20k.csv"))
+    scene.write_text(SCENE.format(bed=bed_file))
     return scree.run(scene, threads=2)
 
 
@@ -53,8 +58,8 @@ def test_rms_speed_is_under_two_millimetres_a_second(bed):
     assert np.sqrt(np.mean(np.sum(velocities**2, axis=1))) < 2e-3
 
 
-def test_the_tank_carries_the_weight_at_each_of_the_last_hundred_steps(bed, yardstick):
-    weight = 9.81 * sphere_mass(read_table(yardstick / "bed20k.csv")["r"], 2500).sum()
+def test_the_tank_carries_the_weight_at_each_of_the_last_hundred_steps(bed, bed_file):
+    weight = 9.81 * sphere_mass(read_table(bed_file)["r"], 2500).sum()
     load = -bed.table("body/tank.csv")["fz"]
     assert len(load) == 200
     np.testing.assert_allclose(load[100:], weight, rtol=0.005)

@@ -82,7 +82,8 @@ def test_a_file_that_is_not_utf8_is_refused_as_such(scree, tank, tmp_path, name,
 def test_a_column_in_another_encoding_is_named_as_far_as_it_can_be(scree, tank, tmp_path):
     (tmp_path / "g.csv").write_bytes("x,y,z,r,Größe\n0,0,0.1,0.01,3\n".encode("cp1252"))
     [warning] = scree.run(tank, from_file("g.csv")).summary["warnings"]
-    assert '"Gr??e"' in warning
+    assert '"Gr\ufffd' in warning
+    assert "is not UTF-8" in warning
 
 
 def test_a_dump_has_the_shapes_and_loads_as_it_was(scree, tank):

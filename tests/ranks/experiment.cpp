@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "src/results/state_hash.hpp"
-#include "src/setup/deal.hpp"
+#include "src/setup/redistribute.hpp"
 #include "src/step/simulation.hpp"
 
 namespace scree {
@@ -54,8 +54,8 @@ void deal_to_slabs(const Recipe& recipe, Population& population) {
     cuts.push_back({0, given < recipe.cuts.size() ? recipe.cuts[given] : 1e9});
   }
   population.cuts = Cuts(cuts);
-  deal(population.grains, recipe.ranks,
-       [&](const Grain& grain) { return population.cuts.owner(grain.position); });
+  redistribute(population.grains, recipe.ranks,
+               [&](const Grain& grain) { return population.cuts.owner(grain.position); });
 }
 
 }  // namespace
@@ -76,7 +76,7 @@ struct Experiment::Parts {
     }
     model.emplace(scene, population.census);
     simulation.emplace(RankContext{device, ranks, clock}, *model,
-                       Origin{{std::move(population.grains)}, std::move(population.cuts)});
+                       InitialState{{std::move(population.grains)}, std::move(population.cuts)});
   }
 
   [[nodiscard]] Spheres own_grains() const {

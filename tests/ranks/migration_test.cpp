@@ -25,8 +25,9 @@ void expect_migration(Backend backend, Index count, const std::function<int(Body
   for (Index i = 0; i < count; ++i) {
     const BodyId id = BodyId{count} * ranks.rank() + i;
     initial.grains.push_back({.id = id, .anchor = {owner_of_id(id) + 0.5, 0, 0}});
-    initial.memory_counts.push_back(id % 5);
-    for (Index k = 0; k < id % 5; ++k) initial.memories.push_back({.other = id, .feature = k});
+    initial.cache_counts.push_back(id % 5);
+    for (Index k = 0; k < id % 5; ++k)
+      initial.cached_impulses.push_back({.other = id, .feature = k});
     if (id % 2 == 0) chosen.push_back(i);
   }
   GrainStore store(device, initial);
@@ -38,15 +39,15 @@ void expect_migration(Backend backend, Index count, const std::function<int(Body
       expected.push_back(id);
   }
   const std::vector<Extent> extents = store.extents.download();
-  const std::vector<Remembered> memories = store.memories.download();
+  const std::vector<CachedImpulse> cached_impulses = store.cached_impulses.download();
   std::vector<BodyId> held;
   Index wrong = 0;
   for (const Grain& grain : store.grains.download()) {
     const Extent extent = extents[held.size()];
     wrong += extent.count == grain.id % 5 ? 0 : 1;
     for (Index k = 0; k < extent.count; ++k) {
-      const Remembered& memory = memories.at(extent.first + k);
-      wrong += memory.other == grain.id && memory.feature == k ? 0 : 1;
+      const CachedImpulse& cached = cached_impulses.at(extent.first + k);
+      wrong += cached.other == grain.id && cached.feature == k ? 0 : 1;
     }
     held.push_back(grain.id);
   }
@@ -79,13 +80,13 @@ TEST(SparseExchange, KeepsSuccessiveDeliveriesApart) {
     const int sender = turn % ranks.size();
     const int receiver = turn / 3 % ranks.size();
     const std::array<Index, 3> counts{static_cast<Index>(turn), 1, 2};
-    std::vector<Notice> notices;
-    if (ranks.rank() == sender) notices.push_back({receiver, counts});
-    const std::vector<Notice> told = exchange.deliver(notices);
+    std::vector<CountMessage> count_messages;
+    if (ranks.rank() == sender) count_messages.push_back({receiver, counts});
+    const std::vector<CountMessage> told = exchange.deliver(count_messages);
     EXPECT_EQ(told.size(), ranks.rank() == receiver ? 1U : 0U);
-    for (const Notice& notice : told) {
-      EXPECT_EQ(notice.rank, sender);
-      EXPECT_EQ(notice.counts, counts);
+    for (const CountMessage& message : told) {
+      EXPECT_EQ(message.rank, sender);
+      EXPECT_EQ(message.counts, counts);
     }
   }
 }

@@ -250,7 +250,7 @@ TEST_F(Results, TheListOfFramesIsWholeAfterEachFrame) {
   Recorder recorder(scene, "", {out, ranks}, false, ranks);
   for (const std::uint64_t frame : {0, 1}) {
     recorder.write_frame(report_at(9 * frame), {{}, {}, all_active()});
-    recorder.settle(report_at(9 * frame));
+    recorder.commit(report_at(9 * frame));
     on_root([&] {
       const std::string entry = frame == 0 ? R"("0" part="0" file="frames/000000.vtp"/>)"
                                            : R"("0.009" part="0" file="frames/000001.vtp"/>)";

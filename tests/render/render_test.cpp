@@ -2,8 +2,8 @@
 #include <set>
 
 #include "src/render/frame_choice.hpp"
+#include "src/render/plan/camera_rig.hpp"
 #include "src/render/plan/colour_scale.hpp"
-#include "src/render/plan/rig.hpp"
 #include "src/render/trace/facets.hpp"
 #include "src/render/trace/sampler.hpp"
 #include "tests/unit/scene_fixture.hpp"
@@ -22,7 +22,7 @@ TEST(Sampler, AFourByFourBlockOfPixelsPutsOnePointInEachCellOfEveryGrid) {
       std::set<std::pair<int, int>> cells;
       for (std::uint32_t i = 0; i < 128; ++i) {
         Sampler sampler(40 + i % 4, 12 + i / 4 % 4, i / 16, 8);
-        Draw draw{};
+        Sample2d draw{};
         for (int k = 0; k < draws; ++k) draw = sampler.next();
         cells.emplace(draw.u * static_cast<float>(columns), draw.v * static_cast<float>(rows));
       }
@@ -50,8 +50,8 @@ TEST(Facets, ACylinderIsSmoothAroundItsAxisAndCreasedAtItsRims) {
   for (const auto& [from, to] : made.creases) EXPECT_EQ(from.z, to.z);
 }
 
-TEST(Rig, ASphereIsFramedByItsTangents) {
-  const Rig rig =
+TEST(CameraRig, ASphereIsFramedByItsTangents) {
+  const CameraRig rig =
       fit_rig({.angle = 1}, {{0, -1, 0}, {0, 0, 1}, 2}, std::array{Landmark{{8, 4, 2}, 1}});
   EXPECT_THAT(rig.target, scene_fixture::is_at({8, 4, 2}));
   const double filled = std::tan(std::asin(1 / rig.distance)) / std::tan(0.5);
@@ -59,7 +59,7 @@ TEST(Rig, ASphereIsFramedByItsTangents) {
   EXPECT_LE(filled, 0.92);
 }
 
-TEST(Rig, ASlightChangeInTheSceneDoesNotMoveTheCamera) {
+TEST(CameraRig, ASlightChangeInTheSceneDoesNotMoveTheCamera) {
   const auto rig_for = [](double x) {
     return fit_rig({.angle = 0.4}, {{0, -1, 0}, {0, 0, 1}, 2},
                    std::array{Landmark{{}, 0.3}, Landmark{{x, 0, 0}, 0.3}});
@@ -70,9 +70,9 @@ TEST(Rig, ASlightChangeInTheSceneDoesNotMoveTheCamera) {
 }
 
 TEST(ColourScale, OneFastGrainDoesNotStretchItAndItsTicksAreRound) {
-  Overview overview{{Glimpse{}}};
-  for (int i = 0; i < 1000; ++i) overview.glimpses[0].grains.push_back({.speed = 0.00287 * i});
-  overview.glimpses[0].grains.push_back({.speed = 500});
+  Overview overview{{FrameSample{}}};
+  for (int i = 0; i < 1000; ++i) overview.samples[0].grains.push_back({.speed = 0.00287 * i});
+  overview.samples[0].grains.push_back({.speed = 500});
   const ColourScale scale({ColourLook::By::speed}, overview, {});
   EXPECT_THAT(scale.ticks(), ElementsAre(0, 0.5, 1, 1.5, 2, 2.5, 3));
   EXPECT_EQ(scale.place_of(500), 1);
@@ -89,11 +89,11 @@ TEST(FrameChoice, RangesHoldBothEndsAndStopAtTheLast) {
 }
 
 Look look_of(const std::string& text) {
-  const Cast cast{.forms = {{}},
-                  .actors = {{"bed", Actor::Kind::grains, "sand"},
-                             {"left_wheel", Actor::Kind::free, "steel", 0},
-                             {"right_wheel", Actor::Kind::free, "steel", 0}}};
-  return read_look(scene_fixture::Folder().write("look.toml", text), {}, cast);
+  const GroupCatalogue catalogue{.forms = {{}},
+                                 .groups = {{"bed", GroupInfo::Kind::grains, "sand"},
+                                            {"left_wheel", GroupInfo::Kind::free, "steel", 0},
+                                            {"right_wheel", GroupInfo::Kind::free, "steel", 0}}};
+  return read_look(scene_fixture::Folder().write("look.toml", text), {}, catalogue);
 }
 
 TEST(Look, AGroupOverridesItsMaterialAndALaterTableAnEarlier) {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "comm/spread_cloud.hpp"
+#include "comm/distributed_cloud.hpp"
 
 namespace scree {
 namespace {

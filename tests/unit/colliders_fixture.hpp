@@ -24,7 +24,7 @@ struct ColliderScene : Walls {
 
   Periodicity periodicity;
   std::vector<GrainKind> kinds;
-  std::vector<Placed> parts;
+  std::vector<PlacedShape> parts;
   std::vector<Sphere> spheres;
   std::vector<Quaternion> orientations;
   std::vector<SharedBody> bodies;
@@ -33,8 +33,8 @@ struct ColliderScene : Walls {
   SurfaceLaw law;
 
   /// A solid of the type about its origin, with a bounding radius of 1.
-  Placed unit_solid(ShapeType type) {
-    Placed solid{any(type)};
+  PlacedShape unit_solid(ShapeType type) {
+    PlacedShape solid{any(type)};
     while (!holds_its_origin(solid)) solid = {any(type)};
     solid.shape.bound = convex_of(view_of(geometry), solid, {}).bound;
     solid.scale = 1 / solid.shape.bound;
@@ -42,17 +42,19 @@ struct ColliderScene : Walls {
   }
 
   /// Without parts it is a sphere.
-  Index add_grain(const std::vector<Placed>& own, double radius, const Pose& pose, float slack) {
+  Index add_grain(const std::vector<PlacedShape>& own, double radius, const Pose& pose,
+                  float envelope) {
     const auto row = static_cast<Index>(spheres.size());
     kinds.push_back({.first_part = static_cast<Index>(parts.size()),
                      .part_count = static_cast<Index>(own.size())});
     parts.insert(parts.end(), own.begin(), own.end());
-    spheres.push_back({.centre = pose.position, .radius = radius, .slack = slack, .group = row});
+    spheres.push_back(
+        {.centre = pose.position, .radius = radius, .envelope = envelope, .group = row});
     orientations.push_back(pose.orientation);
     return row;
   }
 
-  Index add_named(const Placed& placed) {
+  Index add_named(const PlacedShape& placed) {
     const auto number = static_cast<Index>(shapes.size());
     bodies.push_back({.centre = placed.pose.position});
     shapes.push_back({placed.shape, placed.pose, number});
@@ -60,11 +62,11 @@ struct ColliderScene : Walls {
   }
 
   /// A grain's parts in the world.
-  [[nodiscard]] std::vector<Placed> placed_parts(Index row) const {
+  [[nodiscard]] std::vector<PlacedShape> placed_parts(Index row) const {
     const Sphere& sphere = spheres[row];
     if (!kinds[row].is_shaped()) return {{{.radius = sphere.radius}, {sphere.centre}}};
-    std::vector<Placed> placed;
-    for (const Placed& unit :
+    std::vector<PlacedShape> placed;
+    for (const PlacedShape& unit :
          std::span(parts).subspan(kinds[row].first_part, kinds[row].part_count)) {
       const Pose own{unit.pose.position * sphere.radius, unit.pose.orientation};
       placed.push_back(
@@ -147,7 +149,7 @@ struct ColliderScene : Walls {
 
 /// A cone of 45° between two heights, with its tip at the origin. The middles of its facets are
 /// `height` from the axis.
-inline Soup faceted_cone(int facets, double low, double high) {
+inline TriangleSoup faceted_cone(int facets, double low, double high) {
   return sheet(facets, 1, [&](int i, int j) {
     const double angle = 2 * pi * (i % facets) / facets;
     const double z = j == 0 ? low : high;
@@ -156,7 +158,7 @@ inline Soup faceted_cone(int facets, double low, double high) {
   });
 }
 
-inline Soup rolling_hills(int cells) {
+inline TriangleSoup rolling_hills(int cells) {
   return sheet(cells, cells, [&](int i, int j) {
     const double x = 8.0 * i / cells - 4;
     const double y = 8.0 * j / cells - 4;

@@ -12,12 +12,12 @@
 namespace scree {
 namespace {
 
-Soup turned_profile(const std::vector<ProfilePoint>& profile, Index sectors) {
+TriangleSoup turned_profile(const std::vector<ProfilePoint>& profile, Index sectors) {
   const auto corner = [&](std::size_t i, Index k) {
     const SineCosine turn = sine_cosine(2 * pi * (k % sectors) / sectors);
     return Vec3d{profile[i].r * turn.cosine, profile[i].r * turn.sine, profile[i].z};
   };
-  Soup soup;
+  TriangleSoup soup;
   for (std::size_t i = 0; i + 1 < profile.size(); ++i) {
     for (Index k = 0; k < sectors; ++k) {
       soup.push_back({corner(i, k), corner(i, k + 1), corner(i + 1, k + 1)});
@@ -41,13 +41,13 @@ class FreeMeshes : public testing::Test {
   Vec3d random_vector() { return {uniform(), uniform(), uniform()}; }
   double uniform() { return static_cast<double>(random_()) / 0x1p31 - 1; }
 
-  Placed random_mesh() {
+  PlacedShape random_mesh() {
     return {shapes_[random_() % shapes_.size()],
             {{}, normalised({uniform(), random_vector()})},
             1 + 0.3 * uniform()};
   }
 
-  [[nodiscard]] std::vector<std::array<Vec3d, 2>> edges_of(const Placed& mesh) const {
+  [[nodiscard]] std::vector<std::array<Vec3d, 2>> edges_of(const PlacedShape& mesh) const {
     std::vector<std::array<Vec3d, 2>> edges;
     const auto vertex = [&](Index i) {
       return to_world(mesh.pose, geometry_.vertices[i] * mesh.scale);
@@ -63,7 +63,7 @@ class FreeMeshes : public testing::Test {
   }
 
   /// For meshes that are apart.
-  [[nodiscard]] double distance_between(const Placed& a, const Placed& b) const {
+  [[nodiscard]] double distance_between(const PlacedShape& a, const PlacedShape& b) const {
     double least = infinity;
     for (const auto& [own, other] : {std::pair{a, b}, std::pair{b, a}}) {
       for (Index i = 0; i < own.shape.point_count; ++i) {
@@ -79,8 +79,8 @@ class FreeMeshes : public testing::Test {
       for (const auto& [q, q_end] : of_b) {
         // Seen along the first edge, it is a point.
         const Vec3d along = (p_end - p) / length(p_end - p);
-        const Vec3d from = flattened(q - p, along);
-        const Vec3d way = flattened(q_end - q, along);
+        const Vec3d from = tangential_part(q - p, along);
+        const Vec3d way = tangential_part(q_end - q, along);
         const Vec3d on_b = q + (q_end - q) * clamp(-dot(from, way) / dot(way, way), 0.0, 1.0);
         least = min(least, length(nearest_between(p - on_b, p_end - on_b)));
       }
@@ -88,7 +88,7 @@ class FreeMeshes : public testing::Test {
     return least;
   }
 
-  std::vector<ContactPoint> points_of(const Placed& a, const Placed& b, double reach) {
+  std::vector<ContactPoint> points_of(const PlacedShape& a, const PlacedShape& b, double reach) {
     std::vector<ContactPoint> room(1024);
     ContactPoints points{host_span(room)};
     collide_free_mesh({}, view_of(geometry_), a, b, {}, {}, reach, query_, points);
@@ -104,8 +104,8 @@ class FreeMeshes : public testing::Test {
 
   /// Moves `a` along a random line until it is within 0.01 of `b`. Returns their distance, or
   /// infinity if it passes by.
-  double approach(Placed& a, const Placed& b) {
-    const Vec3d way = offset_by(random_vector(), {}).normal;
+  double approach(PlacedShape& a, const PlacedShape& b) {
+    const Vec3d way = direction_and_length(random_vector(), {}).normal;
     a.pose.position = way * -3.0 + random_vector() * 0.3;
     while (dot(a.pose.position, way) < 1) {
       const double distance = distance_between(a, b);
@@ -125,8 +125,8 @@ class FreeMeshes : public testing::Test {
 TEST_F(FreeMeshes, TheLeastGapIsTheirDistanceAndFollowsThemIntoAnOverlap) {
   for (int trial = 0; trial < 60; ++trial) {
     SCOPED_TRACE(trial);
-    Placed a = random_mesh();
-    const Placed b = random_mesh();
+    PlacedShape a = random_mesh();
+    const PlacedShape b = random_mesh();
     const double distance = approach(a, b);
     if (distance == infinity) continue;
     for (const double reach : {0.011, 0.4}) {

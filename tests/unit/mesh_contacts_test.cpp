@@ -5,14 +5,14 @@
 namespace scree {
 namespace {
 
-Placed sphere_at(double radius, const Vec3d& centre) { return {{.radius = radius}, {centre}}; }
+PlacedShape sphere_at(double radius, const Vec3d& centre) { return {{.radius = radius}, {centre}}; }
 
 /// Squares of side 5 about the origin: regular, random, of slivers, and with T-junctions.
-std::vector<Soup> floors(Walls& walls) {
+std::vector<TriangleSoup> floors(Walls& walls) {
   std::vector<Vec3d> shaken(25 * 25);
   for (Vec3d& shift : shaken) shift = {walls.uniform(-0.05, 0.05), walls.uniform(-0.05, 0.05), 0};
   const auto regular = [](int i, int j) { return Vec3d{i / 4.8 - 2.5, j / 4.8 - 2.5, 0}; };
-  Soup seamed = sheet(1, 7, [](int i, int j) { return Vec3d{2.5 * i, j / 1.4 - 2.5, 0}; });
+  TriangleSoup seamed = sheet(1, 7, [](int i, int j) { return Vec3d{2.5 * i, j / 1.4 - 2.5, 0}; });
   add_quad(seamed, {-2.5, -2.5, 0}, {0, -2.5, 0}, {0, 2.5, 0}, {-2.5, 2.5, 0});
   return {sheet(24, 24, regular),
           sheet(24, 24, [&](int i, int j) { return regular(i, j) + shaken[25 * i + j]; }),
@@ -33,14 +33,14 @@ void expect_same(const WallPoints& found, const WallPoints& expected, double tol
 }
 
 /// The floor lies at `pose` within its mesh.
-void expect_plane(Walls& walls, const Soup& soup, const Pose& pose, double tolerance) {
-  const Placed mesh = walls.mesh(soup);
+void expect_plane(Walls& walls, const TriangleSoup& soup, const Pose& pose, double tolerance) {
+  const PlacedShape mesh = walls.mesh(soup);
   for (int trial = 0; trial < 48; ++trial) {
     const Vec3d side = trial % 5 == 0 ? -upward : upward;
-    const Placed plane{{.type = ShapeType::plane, .normal = side}, pose};
+    const PlacedShape plane{{.type = ShapeType::plane, .normal = side}, pose};
     const Quaternion turn =
         trial % 12 < 6 ? walls.orientation() : turned({}, upward * walls.uniform(0, 7));
-    Placed solid{walls.any(solid_types[trial % 6]), {{}, turn}, 0.3};
+    PlacedShape solid{walls.any(solid_types[trial % 6]), {{}, turn}, 0.3};
     // Over a vertex, over an edge, or anywhere.
     Vec3d place{walls.uniform(-1, 1), walls.uniform(-1, 1), 0};
     place = scale(place, {trial % 7 < 4 ? 0.0 : 1.0, trial % 7 < 2 ? 0.0 : 1.0, 0});
@@ -48,7 +48,7 @@ void expect_plane(Walls& walls, const Soup& soup, const Pose& pose, double toler
     solid.pose.position = place + side * (walls.extent(solid, -side) + gaps[trial / 12]);
     solid.pose = pose * solid.pose;
     WallPoints expected = walls.meet(solid, plane, 0.05);
-    if (solid.shape.type == ShapeType::sphere) expected[0].feature = mixed(0, 1);
+    if (solid.shape.type == ShapeType::sphere) expected[0].feature = hash_ids(0, 1);
     SCOPED_TRACE(trial);
     expect_same(walls.meet(solid, mesh, 0.05), expected, tolerance);
   }
@@ -56,13 +56,13 @@ void expect_plane(Walls& walls, const Soup& soup, const Pose& pose, double toler
 
 TEST(Meshes, FlatOnesActAsThePlane) {
   Walls walls;
-  for (const Soup& soup : floors(walls)) expect_plane(walls, soup, {}, 1e-15);
+  for (const TriangleSoup& soup : floors(walls)) expect_plane(walls, soup, {}, 1e-15);
 }
 
 TEST(Meshes, FlatOnesActAsThePlaneWhenTiltedAndRoundedOrFarAway) {
   Walls walls;
   for (const bool is_rounded : {true, false}) {
-    for (Soup soup : floors(walls)) {
+    for (TriangleSoup soup : floors(walls)) {
       const Pose pose{walls.direction() * (is_rounded ? 20 : 1e4), walls.orientation()};
       for (auto& triangle : soup) {
         for (Vec3d& corner : triangle) {
@@ -75,7 +75,7 @@ TEST(Meshes, FlatOnesActAsThePlaneWhenTiltedAndRoundedOrFarAway) {
   }
 }
 
-Soup hills(int cells) {
+TriangleSoup hills(int cells) {
   return sheet(cells, cells, [&](int i, int j) {
     const double x = 6.0 * i / cells - 3;
     const double y = 6.0 * j / cells - 3;
@@ -83,8 +83,8 @@ Soup hills(int cells) {
   });
 }
 
-Soup litter(Walls& walls, int count) {
-  Soup soup(count);
+TriangleSoup litter(Walls& walls, int count) {
+  TriangleSoup soup(count);
   for (auto& triangle : soup) {
     const Vec3d centre = walls.direction() * walls.uniform(0, 3);
     for (Vec3d& corner : triangle) corner = centre + walls.direction();
@@ -94,13 +94,13 @@ Soup litter(Walls& walls, int count) {
 
 TEST(Meshes, LeastGapIsTheDistanceToTheNearestTriangle) {
   Walls walls;
-  for (const Soup& soup : {hills(5), hills(20), litter(walls, 25)})
+  for (const TriangleSoup& soup : {hills(5), hills(20), litter(walls, 25)})
     walls.expect_true_gaps(walls.mesh(soup), soup, {{-3.5, -3.5, -1}, {3.5, 3.5, 1}}, 90, 1e-4);
 }
 
 TEST(Meshes, DistanceOfAPointIsThatToTheNearestTriangle) {
   Walls walls;
-  for (const Soup& soup : {hills(8), litter(walls, 60)}) {
+  for (const TriangleSoup& soup : {hills(8), litter(walls, 60)}) {
     const Shape shape = walls.mesh(soup).shape;
     for (int trial = 0; trial < 60; ++trial) {
       const Vec3d point = walls.direction() * walls.uniform(0, 6);
@@ -113,7 +113,7 @@ TEST(Meshes, DistanceOfAPointIsThatToTheNearestTriangle) {
 }
 
 /// The surface that a line of points (x, z) sweeps from y = -2 to 2.
-Soup swept(const std::vector<ProfilePoint>& line) {
+TriangleSoup swept(const std::vector<ProfilePoint>& line) {
   return sheet(static_cast<int>(line.size()) - 1, 16, [&](int i, int j) {
     return Vec3d{line[i].r, j / 4.0 - 2, line[i].z};
   });
@@ -121,7 +121,7 @@ Soup swept(const std::vector<ProfilePoint>& line) {
 
 TEST(Meshes, ChannelHoldsASphereByFloorAndSides) {
   Walls walls;
-  const Placed channel = walls.mesh(swept({{-0.5, 2}, {-0.5, 0}, {0.5, 0}, {0.5, 2}}));
+  const PlacedShape channel = walls.mesh(swept({{-0.5, 2}, {-0.5, 0}, {0.5, 0}, {0.5, 2}}));
   const WallPoints found = walls.meet(sphere_at(0.5, {0, 0.25, 0.5}), channel, 0.4);
   EXPECT_EQ(found.size(), 3);
   for (const Vec3d& normal : {upward, Vec3d{1, 0, 0}, Vec3d{-1, 0, 0}})
@@ -130,10 +130,10 @@ TEST(Meshes, ChannelHoldsASphereByFloorAndSides) {
 
 TEST(Meshes, BoxThatOverhangsARimRestsOnItAndOnTwoCorners) {
   Walls walls;
-  for (const Soup& soup : {swept({{-2, 0}, {0, 0}}), swept({{-2, 0}, {0, 0}, {0, -1}})}) {
-    const Placed table = walls.mesh(soup);
+  for (const TriangleSoup& soup : {swept({{-2, 0}, {0, 0}}), swept({{-2, 0}, {0, 0}, {0, -1}})}) {
+    const PlacedShape table = walls.mesh(soup);
     for (const double gap : {0.0, 1e-4, -1e-4}) {
-      const Placed box{Solids::box({1, 2.2, 0.4}), {{-0.2, 0.03, 0.2 + gap}}};
+      const PlacedShape box{Solids::box({1, 2.2, 0.4}), {{-0.2, 0.03, 0.2 + gap}}};
       const WallPoints found = walls.meet(box, table, 0.1);
       EXPECT_EQ(found.size(), 4);
       const Box extent = extent_of(pushing(found, upward, 1.1e-4));
@@ -148,7 +148,7 @@ TEST(Meshes, BoxThatOverhangsARimRestsOnItAndOnTwoCorners) {
 
 TEST(Meshes, BoxMeetsARampBeforeItGetsThere) {
   Walls walls;
-  const Placed ramp = walls.mesh(swept({{-3, 0}, {0, 0}, {4, 3}}));
+  const PlacedShape ramp = walls.mesh(swept({{-3, 0}, {0, 0}, {4, 3}}));
   const WallPoints found = walls.meet({Solids::box({1, 1, 1}), {{-0.55, 0.1, 0.5}}}, ramp, 0.1);
   EXPECT_EQ(found.size(), 6);
   EXPECT_EQ(pushing(found, upward).size(), 4);
@@ -161,9 +161,9 @@ TEST(Meshes, BoxMeetsARampBeforeItGetsThere) {
 
 TEST(Meshes, BoxThatHasSunkInALittleDoesNotFeelARibBeneathTheFloor) {
   Walls walls;
-  Soup soup = swept({{-3, 0}, {0, 0}, {3, 0}});
+  TriangleSoup soup = swept({{-3, 0}, {0, 0}, {3, 0}});
   for (const auto& triangle : swept({{0, 0}, {0, -1}})) soup.push_back(triangle);
-  const Placed floor = walls.mesh(soup);
+  const PlacedShape floor = walls.mesh(soup);
   for (const double x : {-0.55, -0.5, -0.49, 0.0}) {
     const WallPoints found = walls.meet({Solids::box({1, 1, 1}), {{x, 0.1, 0.499}}}, floor, 0.1);
     EXPECT_EQ(found.size(), 4);
@@ -173,11 +173,11 @@ TEST(Meshes, BoxThatHasSunkInALittleDoesNotFeelARibBeneathTheFloor) {
 
 TEST(Meshes, SlightBumpsTripNothing) {
   Walls walls;
-  const Placed floor = walls.mesh(sheet(20, 20, [](int i, int j) {
+  const PlacedShape floor = walls.mesh(sheet(20, 20, [](int i, int j) {
     return Vec3d{i / 5.0 - 2, j / 5.0 - 2, 5e-4 * std::sin(7 * i + 3 * j * j)};
   }));
   for (int trial = 0; trial < 30; ++trial) {
-    Placed solid{
+    PlacedShape solid{
         walls.any(solid_types[trial % 6]), {{}, turned({}, upward * walls.uniform(0, 7))}, 0.4};
     solid.pose.position = {walls.uniform(-1, 1), walls.uniform(-1, 1),
                            walls.extent(solid, -upward)};
@@ -189,11 +189,11 @@ TEST(Meshes, SlightBumpsTripNothing) {
 
 TEST(Meshes, FineGrainsDoNotLeakBetweenSliversFarAway) {
   Walls walls;
-  Placed floor = walls.mesh(floors(walls)[2]);
+  PlacedShape floor = walls.mesh(floors(walls)[2]);
   floor.pose = {{1e4, -3e3, 500}, walls.orientation()};
-  const Placed plane{{.type = ShapeType::plane}, floor.pose};
+  const PlacedShape plane{{.type = ShapeType::plane}, floor.pose};
   for (int trial = 0; trial < 100; ++trial) {
-    Placed solid{walls.any(solid_types[1 + trial % 5]), {{}, walls.orientation()}, 25e-6};
+    PlacedShape solid{walls.any(solid_types[1 + trial % 5]), {{}, walls.orientation()}, 25e-6};
     solid.pose.position = {walls.uniform(-2, 2), trial / 100.0, walls.extent(solid, -upward)};
     solid.pose = floor.pose * solid.pose;
     expect_same(walls.meet(solid, floor, 5e-6), walls.meet(solid, plane, 5e-6), 1e-15);
@@ -202,7 +202,7 @@ TEST(Meshes, FineGrainsDoNotLeakBetweenSliversFarAway) {
 
 TEST(Meshes, FineCurvesGiveFewPoints) {
   Walls walls;
-  const Placed bowl = walls.mesh(sheet(60, 60, [](int i, int j) {
+  const PlacedShape bowl = walls.mesh(sheet(60, 60, [](int i, int j) {
     const Vec3d flat{i / 50.0 - 0.6, j / 50.0 - 0.6, 0};
     return flat + upward * (dot(flat, flat) / 4);
   }));
@@ -210,7 +210,7 @@ TEST(Meshes, FineCurvesGiveFewPoints) {
     const std::size_t points = walls.meet(sphere_at(0.2, {0.013, 0.004, z}), bowl, 0.1).size();
     EXPECT_TRUE(points >= 1 && points <= 4) << points;
   }
-  const Placed box{Solids::box({0.6, 0.6, 0.2}), {{0, 0, 0.145}}};
+  const PlacedShape box{Solids::box({0.6, 0.6, 0.2}), {{0, 0, 0.145}}};
   const WallPoints found = walls.meet(box, bowl, 0.05);
   EXPECT_LE(found.size(), 16);
   EXPECT_LT(length(extent_of(found).high - extent_of(found).low - Vec3d{0.6, 0.6, 0}), 1e-9);
@@ -222,8 +222,8 @@ TEST(Meshes, UselessTrianglesAreCountedAndSkipped) {
   const Vec3d c{0, 1, 0};
   const Vec3d middle{1, -0.0, 0};
   // A tetrahedron with one face split, and a triangle without area to close the T-junction.
-  Soup soup{{a, b, c},           {a, c, upward}, {b, c, upward}, {a, middle, upward},
-            {middle, b, upward}, {a, middle, b}, {a, a, c},      {c, b, a}};
+  TriangleSoup soup{{a, b, c},           {a, c, upward}, {b, c, upward}, {a, middle, upward},
+                    {middle, b, upward}, {a, middle, b}, {a, a, c},      {c, b, a}};
   HostGeometry geometry;
   const BuiltMesh built = add_mesh(soup, geometry);
   EXPECT_EQ(built.zero_area, 2);

@@ -4,7 +4,7 @@
 
 #include "src/scene/meshes/triangle_file.hpp"
 #include "src/scene/scale_hint.hpp"
-#include "src/scene/shapes/padding.hpp"
+#include "src/scene/shapes/clump_fit.hpp"
 #include "src/scene/shapes/polygon_area.hpp"
 #include "tests/unit/scene_fixture.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 
 using testing::ElementsAre;
 
-const Soup::value_type one_triangle{{{0, 0, 0}, {2, 0, 0}, {0, 0.5, -1}}};
+const TriangleSoup::value_type one_triangle{{{0, 0, 0}, {2, 0, 0}, {0, 0.5, -1}}};
 const std::string facet_text =
     "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 0.5 -1\nendloop\n"
     "endfacet\n";
@@ -32,7 +32,7 @@ std::string binary_stl(std::uint32_t count, float last = -1) {
 
 class MeshFiles : public testing::Test {
  protected:
-  Soup read(const std::string& bytes, const std::string& name = "m.stl") {
+  TriangleSoup read(const std::string& bytes, const std::string& name = "m.stl") {
     return read_triangle_file(folder.write(name, bytes), "s.toml:3").triangles;
   }
 
@@ -179,9 +179,9 @@ TEST_F(MeshFiles, ThoseFromOtherProgramsHaveTheirTrueCountsAndBoxes) {
 
 TEST_F(MeshFiles, PaddingIsWithinItsErrorOfTheSurfaceOnBothSides) {
   constexpr double error = 0.06;
-  Soup cube = read(cube_obj);
+  TriangleSoup cube = read(cube_obj);
   std::swap(cube[3][0], cube[3][1]);
-  const std::vector<BodyShape> spheres = pad_with_spheres(cube, error, "cube");
+  const std::vector<BodyShape> spheres = fit_sphere_clump(cube, error, "cube");
   EXPECT_LT(spheres.size(), 60U);
   for (const auto& [shape, pose] : spheres) {
     const Vec3d room = lowest(pose.position, Vec3d{1, 1, 1} - pose.position);
@@ -200,7 +200,7 @@ TEST_F(MeshFiles, PaddingIsWithinItsErrorOfTheSurfaceOnBothSides) {
     ASSERT_LE(gap, error);
   }
   cube.pop_back();
-  EXPECT_THAT(refusal_of([&] { pad_with_spheres(cube, error, "cube"); }), says("cube", "open"));
+  EXPECT_THAT(refusal_of([&] { fit_sphere_clump(cube, error, "cube"); }), says("cube", "open"));
 }
 
 }  // namespace

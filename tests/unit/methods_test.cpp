@@ -45,19 +45,20 @@ ContactProblem contacts_with(const Sparse& whole, const Vector& free_velocity, d
   return problem;
 }
 
-Answer solved(const ContactProblem& problem, SolverSettings settings, double error = 1e-10) {
+ContactSolution solved(const ContactProblem& problem, SolverSettings settings,
+                       double error = 1e-10) {
   settings.iterations = 200'000;
   settings.tolerance = error;
-  return solve_alone(problem, settings);
+  return solve_standalone(problem, settings);
 }
 
 /// Points all round a section of radius 1, and its corners among them.
-std::vector<Section::Point> rim_of(int corners, double size, double first_angle) {
+std::vector<ConeSection::Point> rim_of(int corners, double size, double first_angle) {
   const auto corner = [&](int k) {
     const double angle = first_angle + 2 * pi * k / corners;
-    return Section::Point(size * std::cos(angle), size * std::sin(angle));
+    return ConeSection::Point(size * std::cos(angle), size * std::sin(angle));
   };
-  std::vector<Section::Point> rim;
+  std::vector<ConeSection::Point> rim;
   const int each = 720 / corners;
   for (int k = 0; k < 720; ++k)
     rim.emplace_back(corner(k / each) +
@@ -66,26 +67,26 @@ std::vector<Section::Point> rim_of(int corners, double size, double first_angle)
 }
 
 TEST_F(Matrices, NoPointOfASectionsRimIsNearerOrDissipatesMore) {
-  const std::vector<std::pair<Section, std::vector<Section::Point>>> sections{
-      {Section{}, rim_of(720, 1, 0)},
-      {Section::square(), rim_of(4, std::sqrt(2), pi / 4)},
-      {Section::polygon(6), rim_of(6, 1, 0)}};
+  const std::vector<std::pair<ConeSection, std::vector<ConeSection::Point>>> sections{
+      {ConeSection{}, rim_of(720, 1, 0)},
+      {ConeSection::square(), rim_of(4, std::sqrt(2), pi / 4)},
+      {ConeSection::polygon(6), rim_of(6, 1, 0)}};
   for (const auto& [section, rim] : sections) {
     for (int trial = 0; trial < 20; ++trial) {
       const Eigen::Matrix2d a = any_definite(2);
-      const Section::Point b = 2 * any(2, 1);
-      const Section::Point landed = section.land(b, 0.7).point;
-      const Section::Point best = section.minimise(a, b, 0.7);
+      const ConeSection::Point b = 2 * any(2, 1);
+      const ConeSection::Point landed = section.project(b, 0.7).point;
+      const ConeSection::Point best = section.minimise(a, b, 0.7);
       double nearest = infinity;
       double least = infinity;
-      for (const Section::Point& unit : rim) {
-        const Section::Point x = 0.7 * unit;
+      for (const ConeSection::Point& unit : rim) {
+        const ConeSection::Point x = 0.7 * unit;
         nearest = min(nearest, (x - b).norm());
         least = min(least, x.dot(a * x / 2 + b));
       }
       EXPECT_NEAR((landed - b).norm(), landed == b ? 0 : nearest, 2e-3);
       EXPECT_LE(best.dot(a * best / 2 + b), least + 1e-12);
-      EXPECT_LT((section.land(best, 0.7).point - best).norm(), 1e-12);
+      EXPECT_LT((section.project(best, 0.7).point - best).norm(), 1e-12);
     }
   }
 }
@@ -157,7 +158,7 @@ TEST(Methods, GiveASlidingContactTheImpulseOfEachModel) {
       SolverSettings settings = usual_settings(method, model);
       for (const BoundUpdate bounds : {BoundUpdate::continuous, BoundUpdate::outer}) {
         settings.bounds = bounds;
-        const Answer answer = solved(problem, settings);
+        const ContactSolution answer = solved(problem, settings);
         EXPECT_TRUE(answer.is_converged);
         EXPECT_LT((answer.impulses - expected(model)).norm(), 1e-7)
             << name_of(method) << ' ' << name_of(model);
@@ -177,21 +178,21 @@ ContactProblem column_of(int count) {
   Vector free_velocity = Vector::Zero(rows.rows());
   free_velocity[0] = -1;
   ContactProblem problem = contacts_with(rows, free_velocity, 0.3);
-  problem.effect = rows.transpose();
+  problem.response = rows.transpose();
   return problem;
 }
 
 TEST(Methods, LetEachContactOfAColumnBearWhatIsAboveIt) {
   for (const Method method : every_method) {
-    const Answer answer = solved(column_of(8), usual_settings(method, coulomb));
+    const ContactSolution answer = solved(column_of(8), usual_settings(method, coulomb));
     for (int i = 0; i < 8; ++i)
       EXPECT_NEAR(answer.impulses[3 * Eigen::Index{i}], 8 - i, 1e-6) << name_of(method);
   }
 }
 
 TEST(Methods, MultigridNeedsFewSweepsForATallColumn) {
-  const Answer by_sweeps = solved(column_of(100), usual_settings(Method::pgs, none), 1e-8);
-  const Answer by_cycles = solved(column_of(100), usual_settings(Method::amg, none), 1e-8);
+  const ContactSolution by_sweeps = solved(column_of(100), usual_settings(Method::pgs, none), 1e-8);
+  const ContactSolution by_cycles = solved(column_of(100), usual_settings(Method::amg, none), 1e-8);
   EXPECT_TRUE(by_cycles.is_converged);
   EXPECT_LT(by_cycles.sweeps, by_sweeps.sweeps / 20);
 }
@@ -201,13 +202,13 @@ TEST(Methods, AStepThatIsTooLongIsHalvedUntilItConverges) {
   for (RowBlock& block : problem.blocks) block.low = -infinity;
   SolverSettings settings = usual_settings(Method::pgj, none);
   settings.omega = 3;
-  const Answer answer = solved(problem, settings);
+  const ContactSolution answer = solved(problem, settings);
   EXPECT_TRUE(answer.is_converged);
   EXPECT_EQ(answer.divergences, 2);  // the largest eigenvalue is nearly 2
 }
 
 TEST(Methods, TheHistoryOfALargeProblemKeepsDistances) {
-  History history;
+  ConvergenceHistory history;
   history.add({}, Vector::Constant(100'000, 3));
   EXPECT_NEAR(history.against(Vector::Ones(100'000), std::sqrt(1e5))[0].velocity_error, 2, 0.05);
 }

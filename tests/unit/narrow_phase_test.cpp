@@ -6,10 +6,10 @@ namespace {
 
 struct NarrowPhases : testing::Test, ColliderScene {
   /// The six solids, a sphere and a clump, by turns.
-  std::vector<Placed> parts_of_sort(int sort) {
+  std::vector<PlacedShape> parts_of_sort(int sort) {
     if (sort % 8 < 6) return {unit_solid(solid_types[sort % 8])};
     if (sort % 8 == 6) return {};
-    std::vector<Placed> clump;
+    std::vector<PlacedShape> clump;
     for (const ShapeType type : {ShapeType::box, ShapeType::sphere, ShapeType::ellipsoid}) {
       clump.push_back(unit_solid(type));
       clump.back().pose = {direction() * 0.4, orientation()};
@@ -49,25 +49,25 @@ struct NarrowPhases : testing::Test, ColliderScene {
 };
 
 TEST_F(NarrowPhases, LeastGapOfEachCandidateIsTheDistanceOfItsNearestParts) {
-  constexpr float slack = 0.125;
+  constexpr float envelope = 0.125;
   for (int i = 0; i < 64 * 3; ++i) {
     const Vec3d place{10.0 * i, 0, 0};
-    add_grain(parts_of_sort(i), uniform(0.7, 1), {place, orientation()}, slack);
+    add_grain(parts_of_sort(i), uniform(0.7, 1), {place, orientation()}, envelope);
     add_grain(parts_of_sort(i / 8), uniform(0.7, 1),
-              {place + direction() * uniform(1.1, 1.7), orientation()}, slack);
+              {place + direction() * uniform(1.1, 1.7), orientation()}, envelope);
   }
   const std::vector<Candidate> list = candidates(1);
   const FoundContacts found = find(list);
   int near = 0;
   for (std::size_t i = 0; i < list.size(); ++i) {
     double distance = infinity;
-    for (const Placed& a : placed_parts(list[i].pair.a)) {
-      for (const Placed& b : placed_parts(list[i].pair.b))
+    for (const PlacedShape& a : placed_parts(list[i].pair.a)) {
+      for (const PlacedShape& b : placed_parts(list[i].pair.b))
         distance = std::min(distance, deepest_of(collide(a, b, infinity)).gap);
     }
-    if (distance > 2 * slack + 1e-4) {
+    if (distance > 2 * envelope + 1e-4) {
       EXPECT_TRUE(found.of(i).empty()) << i;
-    } else if (distance < 2 * slack - 1e-4) {
+    } else if (distance < 2 * envelope - 1e-4) {
       EXPECT_NEAR(least_gap(found.of(i)), distance, 2e-5) << i;
       ++near;
     }
@@ -88,8 +88,8 @@ TEST_F(NarrowPhases, EllipsoidsGetTheWidestSlabAtAnyDepthAndProportions) {
   const FoundContacts found = find(list);
   ASSERT_EQ(found.all.size(), 61);
   for (const ShapeContact& contact : found.all) {
-    const Placed a = placed_parts(contact.pair.a)[0];
-    const Placed b = placed_parts(contact.pair.b)[0];
+    const PlacedShape a = placed_parts(contact.pair.a)[0];
+    const PlacedShape b = placed_parts(contact.pair.b)[0];
     const Vec3d normal = contact.normal / length(contact.normal);
     EXPECT_NEAR(contact.gap, slab(a, b, normal), 1e-5);
     EXPECT_NEAR(level(a, a.pose.position + contact.arm_a), 0, 1e-3);
@@ -123,7 +123,7 @@ TEST_F(NarrowPhases, WhatSlotsHoldNeverChangesAContact) {
         orientations[row] = turned(orientations[row], direction() * jitter);
         if (round == 5) spheres[row].radius *= 1.001;
         if (round == 6) spheres[row].velocity.z += 0.01F * static_cast<float>(row % 5);
-        if (round == 9) spheres[row].slack *= 2;
+        if (round == 9) spheres[row].envelope *= 2;
       }
       for (std::size_t i = 0; round % 4 == 2 && i < list.size(); ++i)
         std::swap(list[i].slot, list[engine() % list.size()].slot);
@@ -136,7 +136,7 @@ TEST_F(NarrowPhases, WhatSlotsHoldNeverChangesAContact) {
 
 TEST_F(NarrowPhases, ASlotThatPassesToOtherShapesInTheSamePoseIsNotMistaken) {
   for (const double height : {1.0, 0.96}) {
-    const Placed brick{{.type = ShapeType::box, .size = {1, 1, height}, .bound = 1}};
+    const PlacedShape brick{{.type = ShapeType::box, .size = {1, 1, height}, .bound = 1}};
     add_grain({brick}, 1, {{0, 0, 1}}, 0.05F);
     add_grain({brick}, 1, {}, 0.05F);
   }
@@ -224,7 +224,7 @@ TEST_F(NarrowPhases, MoreContactsThanAllowedAreRefused) {
 
 TEST_F(NarrowPhases, AContactWithAMeshLiesOnItsTriangleAndOthersHaveNone) {
   mesh(faceted_cone(5, 1, 2));  // so that the triangles of the hills are not the first
-  Placed hills = mesh(rolling_hills(12));
+  PlacedShape hills = mesh(rolling_hills(12));
   hills.pose = {{0.1, 0.2, 0.3}, turned({}, {0, 0, 1})};
   add_named(hills);
   add_named({{.type = ShapeType::tank, .size = {3, 3, 1}}});

@@ -183,7 +183,7 @@ TEST(SceneErrors, ABadOverrideNamesItsOption) {
                                                      {"world.gravity=[0,0", "not valid TOML"}}) {
     EXPECT_THAT(refusal("", {mistake.text}), says("--set " + mistake.text, mistake.cause));
   }
-  EXPECT_THAT(refusal("", {"body.\xFF.mass=1"}), says("--set body.?.mass=1", "UTF-8"));
+  EXPECT_THAT(refusal("", {"body.\xFF.mass=1"}), says("--set body.\uFFFD.mass=1", "UTF-8"));
 }
 
 TEST(SceneErrors, SizeAndNestingHaveLimits) {

@@ -13,8 +13,8 @@ struct SolidDistances : testing::Test, Solids {
       for (const ShapeType second : solid_types) {
         for (int i = 0; i < cases; ++i) {
           SCOPED_TRACE(testing::Message() << int(first) << " and " << int(second) << ", " << i);
-          Placed a{any(first), {direction() * 5.0, orientation()}, uniform(0.7, 1.3)};
-          Placed b{any(second), {{}, orientation()}, uniform(0.7, 1.3)};
+          PlacedShape a{any(first), {direction() * 5.0, orientation()}, uniform(0.7, 1.3)};
+          PlacedShape b{any(second), {{}, orientation()}, uniform(0.7, 1.3)};
           check(a, b, i);
         }
       }
@@ -22,7 +22,7 @@ struct SolidDistances : testing::Test, Solids {
   }
 
   /// Moves a towards b, from afar.
-  void set_gap(Placed& a, const Placed& b, double gap) const {
+  void set_gap(PlacedShape& a, const PlacedShape& b, double gap) const {
     const ContactPoint apart = deepest_of(collide(a, b, infinity));
     a.pose.position += apart.normal * (gap - apart.gap);
   }
@@ -35,7 +35,7 @@ struct SolidDistances : testing::Test, Solids {
     return q;
   }
 
-  void expect_sound(const Placed& a, const Placed& b, double reach, double tolerance) {
+  void expect_sound(const PlacedShape& a, const PlacedShape& b, double reach, double tolerance) {
     const std::vector<ContactPoint> points = collide(a, b, reach);
     ASSERT_TRUE(!points.empty() && points.size() <= 4);
     const ContactPoint deepest = deepest_of(points);
@@ -56,14 +56,14 @@ struct SolidDistances : testing::Test, Solids {
 constexpr double gaps[] = {0.04, 1e-5, 1e-11, 0, -1e-11, -1e-5, -0.01};
 
 TEST_F(SolidDistances, AreTheWidestSlabBetweenThem) {
-  for_all_pairs(14, [&](Placed& a, Placed& b, int i) {
+  for_all_pairs(14, [&](PlacedShape& a, PlacedShape& b, int i) {
     set_gap(a, b, gaps[i % 7]);
     expect_sound(a, b, 0.05, 2e-8);
   });
 }
 
 TEST_F(SolidDistances, HoldForAlignedShapes) {
-  for_all_pairs(14, [&](Placed& a, Placed& b, int i) {
+  for_all_pairs(14, [&](PlacedShape& a, PlacedShape& b, int i) {
     a.pose = {{i % 2 * 0.2, i % 3 * 2.0, 5}, quarter_turns()};
     b.pose.orientation = quarter_turns();
     set_gap(a, b, gaps[i % 7]);
@@ -72,7 +72,7 @@ TEST_F(SolidDistances, HoldForAlignedShapes) {
 }
 
 TEST_F(SolidDistances, HoldForDeepOverlapsAndCoincidentShapes) {
-  for_all_pairs(6, [&](Placed& a, Placed& b, int i) {
+  for_all_pairs(6, [&](PlacedShape& a, PlacedShape& b, int i) {
     a.pose.position = direction() * (0.04 * i);
     if (i == 0) a.pose = b.pose;
     if (i == 0 && a.shape.type == b.shape.type) a = b;
@@ -81,7 +81,7 @@ TEST_F(SolidDistances, HoldForDeepOverlapsAndCoincidentShapes) {
 }
 
 TEST_F(SolidDistances, DecideWhatIsWithinReach) {
-  for_all_pairs(4, [&](Placed& a, Placed& b, int) {
+  for_all_pairs(4, [&](PlacedShape& a, PlacedShape& b, int) {
     set_gap(a, b, 0.1);
     EXPECT_TRUE(collide(a, b, 0.1 - 1e-7).empty());
     EXPECT_FALSE(collide(a, b, 0.1 + 1e-7).empty());
@@ -89,12 +89,12 @@ TEST_F(SolidDistances, DecideWhatIsWithinReach) {
 }
 
 TEST_F(SolidDistances, AreTheSameFromEitherSideAtAnySizeAndPlace) {
-  for_all_pairs(6, [&](Placed& a, Placed& b, int i) {
+  for_all_pairs(6, [&](PlacedShape& a, PlacedShape& b, int i) {
     set_gap(a, b, i % 2 == 0 ? 0.01 : -0.01);
     const ContactPoint first = deepest_of(collide(a, b, 0.05));
     const double factor = i < 3 ? 25e-6 : 10;
     const Pose far{{1e4, -1e4, 1e4}, orientation()};
-    for (Placed* solid : {&a, &b}) {
+    for (PlacedShape* solid : {&a, &b}) {
       solid->scale *= factor;
       solid->pose = far * Pose{solid->pose.position * factor, solid->pose.orientation};
     }

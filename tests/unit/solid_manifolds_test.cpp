@@ -9,15 +9,16 @@ namespace {
 const Quaternion lying = turned({}, {0, pi / 2, 0});
 
 struct SolidManifolds : testing::Test, Solids {
-  const Placed floor{box({10, 10, 2}), {{0, 0, -1}}};
+  const PlacedShape floor{box({10, 10, 2}), {{0, 0, -1}}};
 
-  Placed jittered(Placed solid, double jitter) {
+  PlacedShape jittered(PlacedShape solid, double jitter) {
     solid.pose.position += direction() * jitter;
     solid.pose.orientation = turned(solid.pose.orientation, direction() * jitter);
     return solid;
   }
 
-  std::vector<ContactPoint> steady_manifold(const Placed& a, const Placed& b, double jitter) {
+  std::vector<ContactPoint> steady_manifold(const PlacedShape& a, const PlacedShape& b,
+                                            double jitter) {
     std::vector<ContactPoint> first = collide(a, b, 0.01);
     for (int i = 0; i < 30; ++i) {
       const auto next = collide(jittered(a, jitter), jittered(b, jitter), 0.01);
@@ -71,7 +72,7 @@ TEST_F(SolidManifolds, AllTwentySixNeighboursOfABrickKeepTheirManifolds) {
 
 TEST_F(SolidManifolds, ATiltedBoxHasAllFourCornersWithinReach) {
   for (const Shape& cube : {box({1, 1, 1}), box_hull({1, 1, 1})}) {
-    const Placed a{cube, {{0, 0, 0.6}, turned({}, {0.05, 0.03, 0.4})}};
+    const PlacedShape a{cube, {{0, 0, 0.6}, turned({}, {0.05, 0.03, 0.4})}};
     std::vector<Vec3d> corners;
     for (const double x : {-0.5, 0.5}) {
       for (const double y : {-0.5, 0.5}) corners.push_back(to_world(a.pose, {x, y, -0.5}));
@@ -102,7 +103,7 @@ TEST_F(SolidManifolds, RodsLieOnBothEnds) {
 
 TEST_F(SolidManifolds, ACylinderStandsOnFourPointsThatTurnWithIt) {
   const Shape can = round(ShapeType::cylinder, 1, 1);
-  const Placed a{can, {{0, 0, 0.5}, turned({}, {0, 0, 0.3})}};
+  const PlacedShape a{can, {{0, 0, 0.5}, turned({}, {0, 0, 0.3})}};
   const Vec3d x = rotate(a.pose.orientation, Vec3d{1, 0, 0});
   const Vec3d y = rotate(a.pose.orientation, Vec3d{0, 1, 0});
   expect_points(steady_manifold(a, floor, 1e-6), {x, y, -x, -y});
@@ -132,7 +133,7 @@ TEST_F(SolidManifolds, AWedgeStandsOnBothEndsOfItsEdge) {
 }
 
 TEST_F(SolidManifolds, ASmallBoxStandsAnywhereNearTheRimOfADisc) {
-  const Placed disc{round(ShapeType::cylinder, 1, 0.2), {{0, 0, -0.1}}};
+  const PlacedShape disc{round(ShapeType::cylinder, 1, 0.2), {{0, 0, -0.1}}};
   for (int i = 0; i < 40; ++i) {
     const Vec3d place{0.99 * std::cos(i), 0.99 * std::sin(i), 0.005};
     EXPECT_EQ(collide({box({0.01, 0.01, 0.01}), {place}}, disc, 1e-4).size(), 4U);

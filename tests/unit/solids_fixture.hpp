@@ -103,7 +103,7 @@ struct Solids {
   }
 
   /// How far the solid extends from its position along a unit vector.
-  [[nodiscard]] double extent(const Placed& solid, const Vec3d& direction) const {
+  [[nodiscard]] double extent(const PlacedShape& solid, const Vec3d& direction) const {
     const Vec3d d = rotate(inverse(solid.pose.orientation), direction);
     const Shape& shape = solid.shape;
     const double x = std::fabs(d.x) * shape.size.x / 2;
@@ -123,12 +123,12 @@ struct Solids {
   }
 
   /// The width of the slab between two solids. The signed distance is the largest such width.
-  [[nodiscard]] double slab(const Placed& a, const Placed& b, const Vec3d& normal) const {
+  [[nodiscard]] double slab(const PlacedShape& a, const PlacedShape& b, const Vec3d& normal) const {
     return dot(a.pose.position - b.pose.position, normal) - extent(a, -normal) - extent(b, normal);
   }
 
   /// A random search over all directions, and then ever closer to the best so far.
-  double widest_slab(const Placed& a, const Placed& b, Vec3d normal) {
+  double widest_slab(const PlacedShape& a, const PlacedShape& b, Vec3d normal) {
     double widest = slab(a, b, normal);
     for (int i = 0; i < 400; ++i) {
       Vec3d next = normal + direction() * (i < 200 ? 100 : std::pow(0.93, i - 200));
@@ -141,7 +141,7 @@ struct Solids {
   }
 
   /// Zero on the surface, and close to it about the signed distance.
-  [[nodiscard]] double level(const Placed& solid, const Vec3d& point) const {
+  [[nodiscard]] double level(const PlacedShape& solid, const Vec3d& point) const {
     const Vec3d p = to_local(solid.pose, point) / solid.scale;
     const Shape& shape = solid.shape;
     const Vec3d half = shape.size / 2.0;
@@ -167,7 +167,7 @@ struct Solids {
   }
 
   /// In the order of their features.
-  [[nodiscard]] std::vector<ContactPoint> collide(const Placed& a, const Placed& b,
+  [[nodiscard]] std::vector<ContactPoint> collide(const PlacedShape& a, const PlacedShape& b,
                                                   double reach) const {
     std::vector<ContactPoint> found(8);
     ContactPoints points{host_span(found)};

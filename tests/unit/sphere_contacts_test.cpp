@@ -17,7 +17,8 @@ struct SphereContacts : testing::Test, ColliderScene {
 
   /// The points of the mesh within `reach` that are nearer than all around them: those that are the
   /// nearest of every triangle that they lie on.
-  static std::vector<Vec3d> locally_nearest(const Soup& soup, const Vec3d& centre, double reach) {
+  static std::vector<Vec3d> locally_nearest(const TriangleSoup& soup, const Vec3d& centre,
+                                            double reach) {
     std::vector<Vec3d> points;
     for (const auto& triangle : soup) {
       const Vec3d point = nearest_on(triangle, centre);
@@ -33,8 +34,8 @@ struct SphereContacts : testing::Test, ColliderScene {
 };
 
 TEST_F(SphereContacts, EachLocallyNearestPointOfAMeshIsAContact) {
-  const Soup soup = rolling_hills(7);
-  Placed hills = mesh(soup);
+  const TriangleSoup soup = rolling_hills(7);
+  PlacedShape hills = mesh(soup);
   hills.pose = {{5, -3, 2}, orientation()};
   add_named(hills);
   int checked = 0;
@@ -88,7 +89,9 @@ TEST_F(SphereContacts, ASphereOnTheRidgeOfASpoutGetsEachOfItsEdgesOnce) {
 }
 
 TEST_F(SphereContacts, OnlyGapsThatTheStepCanCloseCount) {
-  const Soup floor = sheet(2, 2, [](int i, int j) { return Vec3d{3.0 * i - 3, 3.0 * j - 3, 0}; });
+  const TriangleSoup floor = sheet(2, 2, [](int i, int j) {
+    return Vec3d{3.0 * i - 3, 3.0 * j - 3, 0};
+  });
   add_named(mesh(floor));
   add_named({{.type = ShapeType::box, .size = {6, 6, 2}, .bound = std::sqrt(19.0)}, {{0, 0, -1}}});
   add_named({{.type = ShapeType::plane}});
@@ -123,7 +126,7 @@ TEST_F(SphereContacts, AMeshIsFeltThroughAPeriodicFaceOnlyWhereItIsInTheCell) {
 
 TEST_F(SphereContacts, TheGapToASolidIsTheWidestSlab) {
   for (int trial = 0; trial < 60; ++trial) {
-    Placed solid = unit_solid(solid_types[trial % 6]);
+    PlacedShape solid = unit_solid(solid_types[trial % 6]);
     solid = {solid.shape, {direction(), orientation()}};
     const Vec3d centre = solid.pose.position + direction() * (solid.shape.bound + 0.2);
     const std::vector<SphereContact> found = contacts_with(add_named(solid), {centre, 0.3, {}, 2});

@@ -5,12 +5,12 @@
 namespace scree {
 namespace {
 
-const Placed open_tank{{.type = ShapeType::tank, .size = {4, 6, 3}}};
+const PlacedShape open_tank{{.type = ShapeType::tank, .size = {4, 6, 3}}};
 
 TEST(Walls, EachSolidInATanksCornerTouchesThreeFaces) {
   Walls walls;
   for (int trial = 0; trial < 60; ++trial) {
-    Placed solid{walls.any(solid_types[trial % 6]), {{}, walls.orientation()}, 0.5};
+    PlacedShape solid{walls.any(solid_types[trial % 6]), {{}, walls.orientation()}, 0.5};
     solid.pose.position = {2 - walls.extent(solid, {1, 0, 0}), walls.extent(solid, {0, -1, 0}) - 3,
                            walls.extent(solid, -upward)};
     const WallPoints found = walls.meet(solid, open_tank, 0.1);
@@ -22,7 +22,7 @@ TEST(Walls, EachSolidInATanksCornerTouchesThreeFaces) {
 
 TEST(Walls, LeastGapIsTheDistanceToATank) {
   const Vec3d corners[] = {{-2, -3, 0}, {2, -3, 0}, {2, 3, 0}, {-2, 3, 0}};
-  Soup soup;
+  TriangleSoup soup;
   add_quad(soup, corners[0], corners[1], corners[2], corners[3]);
   for (int i = 0; i < 4; ++i) {
     const Vec3d& next = corners[(i + 1) % 4];
@@ -45,8 +45,8 @@ TEST(Walls, PlankLeansOnATanksRim) {
   // Its centre is outside, and its foot is inside and below the rim.
   const Quaternion turn = turned({}, {0, -0.5, 0});
   const Vec3d normal = rotate(turn, upward);
-  const Placed plank{Solids::box({3, 1, 0.1}),
-                     {Vec3d{2, 0, 3} + rotate(turn, Vec3d{0.3, 0, 0.05}), turn}};
+  const PlacedShape plank{Solids::box({3, 1, 0.1}),
+                          {Vec3d{2, 0, 3} + rotate(turn, Vec3d{0.3, 0, 0.05}), turn}};
   const WallPoints found = Walls().meet(plank, open_tank, 0.05);
   EXPECT_EQ(found.size(), 2);
   const Box extent = extent_of(pushing(found, normal, 1e-7));
@@ -61,10 +61,12 @@ TEST(Walls, LeastGapIsTheDistanceToARevolvedWall) {
   for (const auto& profile : profiles) {
     // These facets stray from the wall by under 3e-4.
     constexpr int facets = 200;
-    const Soup soup = sheet(facets, static_cast<int>(profile.size()) - 1, [&](int i, int j) {
-      const double angle = 2 * pi * i / facets;
-      return Vec3d{profile[j].r * std::cos(angle), profile[j].r * std::sin(angle), profile[j].z};
-    });
+    const TriangleSoup soup =
+        sheet(facets, static_cast<int>(profile.size()) - 1, [&](int i, int j) {
+          const double angle = 2 * pi * i / facets;
+          return Vec3d{profile[j].r * std::cos(angle), profile[j].r * std::sin(angle),
+                       profile[j].z};
+        });
     Walls walls;
     walls.expect_true_gaps(walls.revolved(profile), soup, {{-2.5, -1, -2}, {2.5, 1, 2}}, 48, 5e-4);
   }
@@ -72,7 +74,7 @@ TEST(Walls, LeastGapIsTheDistanceToARevolvedWall) {
 
 TEST(Walls, BoxInADrumRestsOnItsCorners) {
   Walls walls;
-  const Placed drum = walls.revolved({{0, -2}, {1.3, -2}, {1.3, 2}, {0, 2}});
+  const PlacedShape drum = walls.revolved({{0, -2}, {1.3, -2}, {1.3, 2}, {0, 2}});
   // Its corners are at x = 1.2 and y = ±0.5, so 1.3 from the axis.
   const WallPoints found = walls.meet({Solids::box({0.4, 1, 1}), {{1, 0, 0}}}, drum, 0.1);
   EXPECT_EQ(found.size(), 4);
@@ -81,14 +83,14 @@ TEST(Walls, BoxInADrumRestsOnItsCorners) {
 
 TEST(Walls, ConeHoldsEachUprightSolidFromAllSides) {
   Walls walls;
-  const Placed cone = walls.revolved({{0, 0}, {3, 3}});
+  const PlacedShape cone = walls.revolved({{0, 0}, {3, 3}});
   const Vec3d slope = Vec3d{1, 0, -1} / std::sqrt(2.0);
   const Vec3d diagonal = Vec3d{0.5, 0.5, slope.z};
   for (const Shape& shape :
        {Shape{.radius = 0.5}, Shape{.type = ShapeType::ellipsoid, .size = {1, 0.6, 0.8}},
         Solids::box({1, 1, 0.5}), Solids::round(ShapeType::cylinder, 0.5, 1),
         Solids::round(ShapeType::capsule, 0.5, 1), walls.prism(6, 0.5, 1)}) {
-    Placed solid{shape};
+    PlacedShape solid{shape};
     solid.pose.position.z =
         std::sqrt(2.0) * walls.extent(solid, shape.type == ShapeType::box ? diagonal : slope);
     Vec3d sum;
@@ -104,7 +106,7 @@ TEST(Walls, ConeHoldsEachUprightSolidFromAllSides) {
 
 TEST(Walls, PlankLiesAcrossAPipesMouthAndAlongItsSide) {
   Walls walls;
-  const Placed pipe = walls.revolved({{1, -4}, {1, 0}});
+  const PlacedShape pipe = walls.revolved({{1, -4}, {1, 0}});
   const WallPoints across = walls.meet({Solids::box({3, 0.2, 0.1}), {{0.2, 0, 0.05}}}, pipe, 0.02);
   EXPECT_EQ(pushing(across, upward, 1e-6).size(), across.size());
   EXPECT_LT(length(extent_of(across).low - Vec3d{-1, -0.1, 0}), 0.02);

@@ -10,8 +10,8 @@
 namespace scree {
 
 /// The corners are in the frame, and must outlive the result.
-inline Convex convex_polygon(const Vec3d* corners, Index count) {
-  Convex convex;
+inline ConvexShape convex_polygon(const Vec3d* corners, Index count) {
+  ConvexShape convex;
   convex.type = ShapeType::mesh;
   convex.vertices = {corners, count};
   for (Index i = 0; i < count; ++i) convex.bound = max(convex.bound, length(corners[i]));
@@ -22,15 +22,16 @@ using WallPoints = std::vector<ContactPoint>;
 
 inline constexpr Vec3d upward{0, 0, 1};
 
-inline void add_quad(Soup& soup, const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& d) {
+inline void add_quad(TriangleSoup& soup, const Vec3d& a, const Vec3d& b, const Vec3d& c,
+                     const Vec3d& d) {
   soup.push_back({a, b, c});
   soup.push_back({a, d, c});  // wound the other way, which must not matter
 }
 
 /// The triangles between `place(i, j)` for a grid of numbers.
 template <class Place>
-Soup sheet(int columns, int rows, const Place& place) {
-  Soup soup;
+TriangleSoup sheet(int columns, int rows, const Place& place) {
+  TriangleSoup soup;
   for (int i = 0; i < columns; ++i) {
     for (int j = 0; j < rows; ++j)
       add_quad(soup, place(i, j), place(i + 1, j), place(i + 1, j + 1), place(i, j + 1));
@@ -39,9 +40,9 @@ Soup sheet(int columns, int rows, const Place& place) {
 }
 
 struct Walls : Solids {
-  Placed mesh(const Soup& soup) { return {add_mesh(soup, geometry).shape}; }
+  PlacedShape mesh(const TriangleSoup& soup) { return {add_mesh(soup, geometry).shape}; }
 
-  Placed revolved(const std::vector<ProfilePoint>& profile) {
+  PlacedShape revolved(const std::vector<ProfilePoint>& profile) {
     const Shape shape{.type = ShapeType::revolved,
                       .first_point = static_cast<Index>(geometry.profiles.size()),
                       .point_count = static_cast<Index>(profile.size())};
@@ -50,12 +51,13 @@ struct Walls : Solids {
   }
 
   /// As the hulls of a scene do.
-  [[nodiscard]] bool holds_its_origin(const Placed& solid) const {
+  [[nodiscard]] bool holds_its_origin(const PlacedShape& solid) const {
     return level(solid, solid.pose.position) < -0.02;
   }
 
   /// In the order of their features.
-  [[nodiscard]] WallPoints meet(const Placed& solid, const Placed& wall, double reach) const {
+  [[nodiscard]] WallPoints meet(const PlacedShape& solid, const PlacedShape& wall,
+                                double reach) const {
     WallPoints found(200);
     ContactPoints points{host_span(found)};
     WallQuery query;
@@ -77,9 +79,9 @@ struct Walls : Solids {
 
   /// The nearest of all the polygons, to a solid that is clear of them. The wall is at the origin.
   template <class Polygons>
-  [[nodiscard]] Separation nearest(const Placed& solid, const Polygons& polygons,
+  [[nodiscard]] Separation nearest(const PlacedShape& solid, const Polygons& polygons,
                                    double reach) const {
-    const Convex convex = convex_of(view_of(geometry), solid, {});
+    const ConvexShape convex = convex_of(view_of(geometry), solid, {});
     DistanceWorkspace work;
     Separation best{.distance = reach};
     for (const auto& polygon : polygons) {
@@ -97,12 +99,12 @@ struct Walls : Solids {
   /// Puts solids of all kinds near a wall at random, then up to it, and then a little into it. Each
   /// time, the least gap must be the distance to the polygons, and no point outside the solid.
   template <class Polygons>
-  void expect_true_gaps(const Placed& wall, const Polygons& polygons, const Box& region, int trials,
-                        double tolerance) {
+  void expect_true_gaps(const PlacedShape& wall, const Polygons& polygons, const Box& region,
+                        int trials, double tolerance) {
     const double reach = 0.3;
     int exact = 0;
     for (int done = 0; done < trials;) {
-      Placed solid{any(solid_types[done % 6]), {{}, orientation()}, uniform(0.3, 1)};
+      PlacedShape solid{any(solid_types[done % 6]), {{}, orientation()}, uniform(0.3, 1)};
       for (int axis = 0; axis < 3; ++axis)
         solid.pose.position[axis] = uniform(region.low[axis], region.high[axis]);
       const Separation truth = nearest(solid, polygons, reach);

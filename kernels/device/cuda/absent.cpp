@@ -7,7 +7,7 @@ namespace scree::cuda {
 
 bool is_built() { return false; }
 
-GpuCensus find_gpus() { return {.why_none = "this program was built without CUDA"}; }
+VisibleGpus find_gpus() { return {.why_none = "this program was built without CUDA"}; }
 
 std::unique_ptr<Gpu> open(int /*number*/) { throw std::runtime_error(find_gpus().why_none); }
 

@@ -1,6 +1,6 @@
 // Lists every kernel that can run on a GPU, but for those of the narrow phase and of the sweeps.
 #include "kernels/bodies/removal.hpp"
-#include "kernels/bonds/bond_memory.hpp"
+#include "kernels/bonds/bond_cache.hpp"
 #include "kernels/contacts/clearance.hpp"
 #include "kernels/contacts/refresh.hpp"
 #include "kernels/contacts/warm_start.hpp"
@@ -8,8 +8,8 @@
 #include "kernels/detect/level_bounds.hpp"
 #include "kernels/detect/pair_totals.hpp"
 #include "kernels/device/cuda/launch.hpp"
-#include "kernels/flow/passage.hpp"
-#include "kernels/fluid/survey.hpp"
+#include "kernels/flow/flow_kernels.hpp"
+#include "kernels/fluid/fluid_kernels.hpp"
 #include "kernels/integrate/diagnostics.hpp"
 #include "kernels/integrate/motion.hpp"
 #include "kernels/joints/mechanism.hpp"
@@ -17,13 +17,13 @@
 #include "kernels/measure/wall_loads.hpp"
 #include "kernels/partition/histograms.hpp"
 #include "kernels/partition/migrants.hpp"
-#include "kernels/sleep/survey.hpp"
+#include "kernels/sleep/cell_kernels.hpp"
 #include "kernels/solve/ghost_row.hpp"
 
 namespace scree::cuda {
 
 // Moving data
-template void for_each(Gpu&, Index, const CountUp&);
+template void for_each(Gpu&, Index, const FillSequence&);
 template void for_each(Gpu&, Index, const Fill<float>&);
 template void for_each(Gpu&, Index, const Fill<Index>&);
 template void for_each(Gpu&, Index, const Fill<std::uint8_t>&);
@@ -32,7 +32,7 @@ template void for_each(Gpu&, Index, const Gather<Grain>&);
 template void for_each(Gpu&, Index, const Gather<float>&);
 template void for_each(Gpu&, Index, const Gather<Index>&);
 template void for_each(Gpu&, Index, const Gather<Quaternion>&);
-template void for_each(Gpu&, Index, const Gather<Remembered>&);
+template void for_each(Gpu&, Index, const Gather<CachedImpulse>&);
 template void for_each(Gpu&, Index, const Gather<Row, GhostRow>&);
 template void for_each(Gpu&, Index, const Gather<Sphere>&);
 template void for_each(Gpu&, Index, const Gather<std::uint64_t>&);
@@ -92,8 +92,8 @@ template void for_each(Gpu&, Index, const ListShapeCandidates&);
 template void for_each(Gpu&, Index, const IndexPoints&);
 template void for_each(Gpu&, Index, const ScaleVectors&);
 template void for_each(Gpu&, Index, const FlagVacantRows&);
-template void for_each(Gpu&, Index, const RememberContacts&);
-template void for_each(Gpu&, Index, const ReserveMemories&);
+template void for_each(Gpu&, Index, const CacheImpulses&);
+template void for_each(Gpu&, Index, const ReserveCacheEntries&);
 template void for_each(Gpu&, Index, const RecallPairs&);
 template void for_each(Gpu&, Index, const RecallPoints&);
 template void for_each(Gpu&, Index, const RecallBonds&);
@@ -115,14 +115,14 @@ template const Diagnostics* reduce(Gpu&, Index, const DiagnoseGrains&);
 
 // Sleep
 template const RestingGrains* reduce(Gpu&, Index, const FindRestingGrains&);
-template void for_each(Gpu&, Index, const SurveyGrains&);
-template void for_each(Gpu&, Index, const SurveyContacts&);
-template void for_each(Gpu&, Index, const SurveyFrozenImpulses&);
+template void for_each(Gpu&, Index, const SumGrainsByCell&);
+template void for_each(Gpu&, Index, const SumContactsByCell&);
+template void for_each(Gpu&, Index, const SumFrozenImpulsesByCell&);
 template void for_each(Gpu&, Index, const NoteDisturbances&);
-template const Total* reduce(Gpu&, Index, const CountIntruders&);
+template const Total* reduce(Gpu&, Index, const CountGrainsNearDormant&);
 template void for_each(Gpu&, Index, const FollowCells&);
-template void for_each(Gpu&, Index, const FlagLiveMemories&);
-template void for_each(Gpu&, Index, const FreezeMemories&);
+template void for_each(Gpu&, Index, const FlagLiveImpulses&);
+template void for_each(Gpu&, Index, const FreezeImpulses&);
 template void for_each(Gpu&, Index, const ListFrozenImpulses&);
 
 // A fluid
@@ -138,11 +138,11 @@ template void for_each(Gpu&, Index, const FlagSunkGrains&);
 template void for_each(Gpu&, Index, const FlagTakenSites&);
 
 // Probes and fields
-template const Scales* reduce(Gpu&, Index, const ScaleContacts&);
-template const Scales* reduce(Gpu&, Index, const ScaleImpacts&);
-template const Scales* reduce(Gpu&, Index, const ScaleGrains&);
+template const TermScales* reduce(Gpu&, Index, const ScaleContacts&);
+template const TermScales* reduce(Gpu&, Index, const ScaleImpacts&);
+template const TermScales* reduce(Gpu&, Index, const ScaleGrains&);
 template void for_each(Gpu&, Index, const SumLoads&);
-template const Sums* reduce(Gpu&, Index, const SumRegion&);
+template const RegionSums* reduce(Gpu&, Index, const SumRegion&);
 template void for_each(Gpu&, Index, const SumCells&);
 
 // Maps of walls
@@ -150,7 +150,7 @@ template void for_each(Gpu&, Index, const MapContacts&);
 template void for_each(Gpu&, Index, const MapImpacts&);
 
 // Frames
-template const Scales* reduce(Gpu&, Index, const ScaleImpulses&);
+template const TermScales* reduce(Gpu&, Index, const ScaleImpulses&);
 template void for_each(Gpu&, Index, const SumNormalImpulses&);
 
 }  // namespace scree::cuda

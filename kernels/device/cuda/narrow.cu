@@ -32,6 +32,6 @@ template void for_each(Gpu&, Index, const WithWorkspace<CollideFreeMesh, WallQue
 
 template void for_each(Gpu&, Index, const CountShapeContacts&);
 template void for_each(Gpu&, Index, const WriteShapeContacts&);
-template void for_each(Gpu&, Index, const UniteNamedPieces&);
+template void for_each(Gpu&, Index, const CloseNamedSeams&);
 
 }  // namespace scree::cuda

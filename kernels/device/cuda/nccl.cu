@@ -49,7 +49,7 @@ class LoadedNccl final : public NcclLink {
     if (ranks_ != nullptr) destroy_(std::exchange(ranks_, nullptr));
   }
 
-  void exchange(std::span<const Parcel> out, std::span<const Parcel> in) override {
+  void exchange(std::span<const PeerBuffer> out, std::span<const PeerBuffer> in) override {
     cudaStream_t stream = gpu_.for_transfer();
     require(begin_group_());
     for (const auto& [rank, bytes] : out)

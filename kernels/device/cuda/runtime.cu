@@ -40,7 +40,7 @@ void require_code_for(int number) {
 
 bool is_built() { return true; }
 
-GpuCensus find_gpus() {
+VisibleGpus find_gpus() {
   int driver = 0;
   cudaDriverGetVersion(&driver);
   if (driver == 0) return {.why_none = "no NVIDIA driver is installed"};
@@ -229,7 +229,7 @@ class CudaGpu::CudaMarker final : public Marker {
     check(cudaEventRecord(event_, gpu_.queue_of(gpu_.stream).handle), "recording an event");
     time_ = gpu_.clocks_.now(gpu_.stream);
   }
-  void hold_stream() override {
+  void make_stream_wait() override {
     gpu_.make_current();
     check(cudaStreamWaitEvent(gpu_.queue_of(gpu_.stream).handle, event_), "ordering streams");
     gpu_.clocks_.note_hold(gpu_.stream, time_);

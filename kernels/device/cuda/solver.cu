@@ -1,13 +1,13 @@
 // Lists the kernels of the solver.
 #include "kernels/bonds/bond_kernels.hpp"
 #include "kernels/device/cuda/launch.hpp"
-#include "kernels/impact/striking_set.hpp"
+#include "kernels/impact/impact_set.hpp"
 #include "kernels/solve/coarse_grid.hpp"
 #include "kernels/solve/contact_set.hpp"
+#include "kernels/solve/envelope_check.hpp"
 #include "kernels/solve/named_sums.hpp"
 #include "kernels/solve/prepare.hpp"
 #include "kernels/solve/step_lengths.hpp"
-#include "kernels/solve/straying.hpp"
 #include "kernels/solve/sweep_kernels.hpp"
 #include "kernels/solve/virial.hpp"
 
@@ -40,13 +40,13 @@ template const SpringWork* reduce(Gpu&, Index, const SumSpringWork&);
 template void for_each(Gpu&, Index, const PrepareBonds&);
 template void for_each(Gpu&, Index, const FindStiffestBond&);
 template void for_each(Gpu&, Index, const LoadBeams&);
-template void for_each(Gpu&, Index, const FollowKinksInBonds&);
+template void for_each(Gpu&, Index, const ApplyJumpsToBonds&);
 template void for_each(Gpu&, Index, const ImproveSlots<BondSweep>&);
 template void for_each(Gpu&, Index, const SumOnGrains<BondSweep>&);
 template void for_each(Gpu&, Index, const StrainBeams&);
-template void for_each(Gpu&, Index, const FindSharpestBlow&);
+template void for_each(Gpu&, Index, const FindLargestLoadChange&);
 template void for_each(Gpu&, Index, const KeepBonds&);
-template void for_each(Gpu&, Index, const AimBonds&);
+template void for_each(Gpu&, Index, const SetUpBondCorrection&);
 
 // A cell that deforms
 template void for_each(Gpu&, Index, const FindBranches&);
@@ -68,16 +68,16 @@ template void for_each(Gpu&, Index, const ScaleByRows&);
 
 // Impacts
 template void for_each(Gpu&, Index, const FindImpacts&);
-template void for_each(Gpu&, Index, const AimImpacts&);
+template void for_each(Gpu&, Index, const SetUpCompression&);
 template void for_each(Gpu&, Index, const ExpandImpulses&);
 template void for_each(Gpu&, Index, const NoteImpactTimes&);
-template void for_each(Gpu&, Index, const AddKinks&);
+template void for_each(Gpu&, Index, const AddJumps&);
 template void for_each(Gpu&, Index, const CountHits&);
 template void for_each(Gpu&, Index, const RecordImpacts&);
 template void for_each(Gpu&, Index, const FlagLoadedImpacts&);
 template void for_each(Gpu&, Index, const Gather<Impact>&);
 template void for_each(Gpu&, Index, const ScaleImpactImpulses&);
-template void for_each(Gpu&, Index, const FollowKinks&);
+template void for_each(Gpu&, Index, const ApplyJumps&);
 template const ImpulseWork* reduce(Gpu&, Index, const SumWork&);
 
 // A sweep
@@ -99,10 +99,10 @@ template void for_each(Gpu&, Index, const MoveNamed&);
 
 // After the sweeps
 template void for_each(Gpu&, Index, const FindLargestLoad&);
-template void for_each(Gpu&, Index, const FindStrays&);
+template void for_each(Gpu&, Index, const FindEnvelopeExits&);
 template void for_each(Gpu&, Index, const WidenEnvelopes&);
 template void for_each(Gpu&, Index, const StoreImpulses&);
-template void for_each(Gpu&, Index, const AimCorrection&);
+template void for_each(Gpu&, Index, const SetUpCorrection&);
 template void for_each(Gpu&, Index, const DescribeContacts&);
 
 }  // namespace scree::cuda

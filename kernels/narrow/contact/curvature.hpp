@@ -8,7 +8,7 @@
 namespace scree {
 
 /// Whether a part is a cylinder whose caps are perpendicular to this unit normal, to 0.03 rad.
-SCREE_INLINE bool shows_cap(const Placed& part, const Vec3d& normal) {
+SCREE_INLINE bool shows_cap(const PlacedShape& part, const Vec3d& normal) {
   return part.shape.type == ShapeType::cylinder && std::fabs(dot(part.axis(), normal)) > 0.9995;
 }
 
@@ -20,7 +20,7 @@ struct Curvature {
 /// The curvature of a part's surface at the point with this normal. An ellipsoid with the half axes
 /// a, b, c and A = diag(a², b², c²) has the support distance s = √(n·An). Its two radii of
 /// curvature there have the product (abc)² / s⁴, and the sum (tr A − |An|² / s²) / s.
-SCREE_INLINE Curvature curvature_of(const Placed& part, const Vec3d& normal) {
+SCREE_INLINE Curvature curvature_of(const PlacedShape& part, const Vec3d& normal) {
   const Shape& shape = part.shape;
   if (shape.type != ShapeType::ellipsoid) {
     const double both =
@@ -39,7 +39,8 @@ SCREE_INLINE Curvature curvature_of(const Placed& part, const Vec3d& normal) {
 
 /// Sets the Hertz radius and the reduced radius of the contacts of two parts. Two flat surfaces do
 /// not roll, and their Hertz radius is the smaller bounding radius.
-SCREE_INLINE void set_radii(const Placed& a, const Placed& b, Span<ShapeContact> contacts) {
+SCREE_INLINE void set_radii(const PlacedShape& a, const PlacedShape& b,
+                            Span<ShapeContact> contacts) {
   const double bound = min(a.bound(), b.bound());
   for (Index i = 0; i < contacts.size; ++i) {
     ShapeContact& contact = contacts[i];

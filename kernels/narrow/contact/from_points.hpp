@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/narrow/contact/rim.hpp"
-#include "kernels/narrow/contact/swerve.hpp"
+#include "kernels/narrow/contact/second_order.hpp"
 
 namespace scree {
 
@@ -15,7 +15,7 @@ SCREE_INLINE void centre_on_sphere(const CollisionPair& bodies, ShapeContact& co
 }
 
 /// Writes the contacts of one pair of parts, given their contact points.
-struct TouchingParts {
+struct PartContactWriter {
   const Colliders& colliders;
   const CollisionPair& bodies;
   Index part_a;
@@ -38,13 +38,13 @@ struct TouchingParts {
     if (may_have_rim(rules, points.size)) contacts.size += write_rim(room + points.size);
     if (rules.has_elasticity || rules.has_turning_resistance || rules.has_liquid)
       set_radii(placed(bodies.a, part_a), placed(bodies.b, part_b), contacts);
-    if (colliders.is_named(bodies.b.row)) set_swerves(colliders, bodies, contacts);
+    if (colliders.is_named(bodies.b.row)) set_second_order_shifts(colliders, bodies, contacts);
     return contacts.size;
   }
 
  private:
-  [[nodiscard]] SCREE_INLINE Placed placed(const CollisionBody& body, Index part) const {
-    Placed own = colliders.placed(body.row, body.shape, part);
+  [[nodiscard]] SCREE_INLINE PlacedShape placed(const CollisionBody& body, Index part) const {
+    PlacedShape own = colliders.placed(body.row, body.shape, part);
     own.pose.position += body.centre;
     return own;
   }
@@ -53,13 +53,13 @@ struct TouchingParts {
     ShapeContact contact = bodies.contact(point);
     contact.part_a = part_a;
     contact.part_b = part_b;
-    contact.is_spread = points.size > 1;
+    contact.is_multi_point = points.size > 1;
     return contact;
   }
 
   /// Writes the extra contacts on a cylinder's rim and returns their number. If `room` is null, it
   /// only counts them.
-  [[nodiscard]] SCREE_APART Index write_rim(ShapeContact* room) const {
+  [[nodiscard]] SCREE_NOINLINE Index write_rim(ShapeContact* room) const {
     Index count = 0;
     visit_rim_points(colliders.shared.geometry, placed(bodies.a, part_a), placed(bodies.b, part_b),
                      points, [&](ContactPoint point) {

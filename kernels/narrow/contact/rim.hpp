@@ -10,16 +10,16 @@
 namespace scree {
 
 /// Whether `part` is a cylinder whose rim could lie on `other`.
-SCREE_INLINE bool may_stand_on(const Placed& part, const Placed& other) {
+SCREE_INLINE bool may_stand_on(const PlacedShape& part, const PlacedShape& other) {
   if (part.shape.type != ShapeType::cylinder) return false;
   const bool are_both = other.shape.type == ShapeType::cylinder;
   return part.shape.radius * part.scale <=
          (are_both ? other.shape.radius * other.scale : other.bound());
 }
 
-SCREE_APART void find_cap(const Geometry& geometry, const Placed& cylinder, const Vec3d& direction,
-                          Face& cap) {
-  Convex solid;
+SCREE_NOINLINE void find_cap(const Geometry& geometry, const PlacedShape& cylinder,
+                             const Vec3d& direction, Face& cap) {
+  ConvexShape solid;
   place_convex(geometry, cylinder.shape, cylinder.scale, cylinder.pose, solid);
   supporting_face(solid, direction, cap);
 }
@@ -27,11 +27,12 @@ SCREE_APART void find_cap(const Geometry& geometry, const Placed& cylinder, cons
 /// Calls `visit(ContactPoint)` for each corner of a cap that lies on the other part, and is not
 /// among the `points` of the two. All are in one frame.
 template <class Visit>
-SCREE_INLINE void visit_rim_points(const Geometry& geometry, const Placed& a, const Placed& b,
-                                   Span<const ContactPoint> points, Visit&& visit) {
+SCREE_INLINE void visit_rim_points(const Geometry& geometry, const PlacedShape& a,
+                                   const PlacedShape& b, Span<const ContactPoint> points,
+                                   Visit&& visit) {
   const bool is_of_a = may_stand_on(a, b);
   if (!is_of_a && !may_stand_on(b, a)) return;
-  const Placed& cylinder = is_of_a ? a : b;
+  const PlacedShape& cylinder = is_of_a ? a : b;
   Index first = 0;
   while (first + 1 < points.size && !shows_cap(cylinder, points[first].normal)) ++first;
   if (first + 1 >= points.size) return;
@@ -47,7 +48,7 @@ SCREE_INLINE void visit_rim_points(const Geometry& geometry, const Placed& a, co
     const Vec3d& corner = cap.points[i];
     bool is_new = true;
     for (Index k = 0; k < points.size; ++k)
-      is_new = is_new && length(flattened(points[k].point - corner, up)) > lift;
+      is_new = is_new && length(tangential_part(points[k].point - corner, up)) > lift;
     const double gap = dot(corner - ground, up);
     if (!is_new || gap > lift) continue;
     const Proximity beneath =
@@ -56,7 +57,7 @@ SCREE_INLINE void visit_rim_points(const Geometry& geometry, const Placed& a, co
     if (!(std::fabs(beneath.distance - lift) <= tolerance) || dot(beneath.normal, up) < 0.999)
       continue;
     visit(ContactPoint{known.normal, gap + (beneath.distance - lift),
-                       is_of_a ? corner : corner - up * gap, mixed(no_index, cap.ids[i]),
+                       is_of_a ? corner : corner - up * gap, hash_ids(no_index, cap.ids[i]),
                        known.triangle});
   }
 }

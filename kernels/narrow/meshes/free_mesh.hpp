@@ -8,10 +8,10 @@ namespace scree {
 
 /// Collects the corners that are within reach of a plane. The mesh's origin is at `height` above
 /// it.
-SCREE_APART void collide_mesh_and_plane(WallQuery& query, const PlacedMesh& placed,
-                                        const Vec3d& normal, double height, Index feature) {
+SCREE_NOINLINE void collide_mesh_and_plane(WallQuery& query, const PlacedMesh& placed,
+                                           const Vec3d& normal, double height, Index feature) {
   const Vec3d up = placed.axes * normal * placed.scale;
-  const auto is_low = [&](const BvhNode& node) {
+  const auto is_low = [&](const MeshBvhNode& node) {
     const Vec3d least = lowest(scale(node.box.low, up), scale(node.box.high, up));
     return height + least.x + least.y + least.z <= query.reach;
   };
@@ -19,16 +19,16 @@ SCREE_APART void collide_mesh_and_plane(WallQuery& query, const PlacedMesh& plac
     for (Index k = 0; k < 3; ++k) {
       if (!has_bit(triangle.own_corners, k)) continue;
       const Vec3d corner = placed.vertex(triangle.corners[k]);
-      collect(query,
-              {normal, height + dot(normal, corner), corner, mixed(triangle.corners[k], feature)});
+      collect(query, {normal, height + dot(normal, corner), corner,
+                      hash_ids(triangle.corners[k], feature)});
     }
   });
 }
 
 /// Collides a mesh with the five planes of a tank. Returns false, and does nothing, unless the mesh
 /// is inside and its bounding box is below the rim.
-SCREE_APART bool collide_mesh_within_tank(WallQuery& query, const PlacedMesh& placed,
-                                          const Vec3d& tank) {
+SCREE_NOINLINE bool collide_mesh_within_tank(WallQuery& query, const PlacedMesh& placed,
+                                             const Vec3d& tank) {
   const Box& box = placed.mesh.nodes[0].box;
   const double top = dot(magnitudes(placed.axes * Vec3d{0, 0, 1}), box.high) * placed.scale;
   if (query.origin.z + top > tank.z || !is_deep_in_tank(tank, query.origin, 0)) return false;
@@ -49,9 +49,10 @@ SCREE_APART bool collide_mesh_within_tank(WallQuery& query, const PlacedMesh& pl
 
 /// Adds the contact points of the free mesh `a` with a wall or another free mesh `b`. `a` is at the
 /// query's frame, and `b` is at `position` and not at that of its pose.
-SCREE_APART void collide_mesh_and_surface(const Geometry& geometry, const Placed& a,
-                                          const Placed& b, const Vec3d& position, double reach,
-                                          WallQuery& query, ContactPoints& points) {
+SCREE_NOINLINE void collide_mesh_and_surface(const Geometry& geometry, const PlacedShape& a,
+                                             const PlacedShape& b, const Vec3d& position,
+                                             double reach, WallQuery& query,
+                                             ContactPoints& points) {
   begin_query(position, reach, min(a.bound(), b.bound()), true, points, query);
   const PlacedMesh own{mesh_of(geometry, a.shape),
                        {},
@@ -74,9 +75,10 @@ SCREE_APART void collide_mesh_and_surface(const Geometry& geometry, const Placed
 
 /// Collides a solid with a free mesh as with a fixed one, after dividing all lengths by the mesh's
 /// scale.
-SCREE_APART void collide_solid_and_free_mesh(const Geometry& geometry, const Placed& solid,
-                                             const Placed& mesh, const Vec3d& travel, double reach,
-                                             WallQuery& query, ContactPoints& points) {
+SCREE_NOINLINE void collide_solid_and_free_mesh(const Geometry& geometry, const PlacedShape& solid,
+                                                const PlacedShape& mesh, const Vec3d& travel,
+                                                double reach, WallQuery& query,
+                                                ContactPoints& points) {
   const double shrink = 1 / mesh.scale;
   place_solid(geometry, solid.shape, solid.scale * shrink,
               {solid.pose.position * shrink, solid.pose.orientation}, mesh.pose.orientation, query);
@@ -92,10 +94,10 @@ SCREE_APART void collide_solid_and_free_mesh(const Geometry& geometry, const Pla
 /// Finds the contact points of two shapes, of which at least one is a free mesh and `a` is not a
 /// wall. `travel` is the displacement of a relative to b in the step. Their positions and the
 /// points are relative to `origin`, a point of the cell. `points` must be empty at first.
-SCREE_APART void collide_free_mesh(const Periodicity& periodicity, const Geometry& geometry,
-                                   const Placed& a, const Placed& b, const Vec3d& origin,
-                                   const Vec3d& travel, double reach, WallQuery& query,
-                                   ContactPoints& points) {
+SCREE_NOINLINE void collide_free_mesh(const Periodicity& periodicity, const Geometry& geometry,
+                                      const PlacedShape& a, const PlacedShape& b,
+                                      const Vec3d& origin, const Vec3d& travel, double reach,
+                                      WallQuery& query, ContactPoints& points) {
   if (is_solid(a.shape))
     return collide_solid_and_free_mesh(geometry, a, b, travel, reach, query, points);
   if (is_solid(b.shape)) {
@@ -109,7 +111,7 @@ SCREE_APART void collide_free_mesh(const Periodicity& periodicity, const Geometr
   query.frame = {a.pose.position, b.pose.orientation};
   const Periodicity of_b = b.shape.is_free ? Periodicity{} : periodicity;
   const Vec3d path = b.shape.type == ShapeType::plane ? Vec3d{} : travel;
-  collide_on_arrival(path, min(a.bound(), b.bound()), false, points, [&](const Vec3d& moved) {
+  collide_with_advancement(path, min(a.bound(), b.bound()), false, points, [&](const Vec3d& moved) {
     collide_images(of_b, origin + moved, a.pose.position, a.bound() + reach, points,
                    [&](const Vec3d& shift) {
                      collide_mesh_and_surface(geometry, a, b, b.pose.position - moved - shift,

@@ -39,7 +39,7 @@ struct EdgePoint {
 
 /// Whether the point is under the surface of its mesh, by at most `most` along the unit vector
 /// `up`.
-SCREE_APART bool is_buried(const MeshPoint& point, const Vec3d& up, double most) {
+SCREE_NOINLINE bool is_buried(const MeshPoint& point, const Vec3d& up, double most) {
   const PlacedMesh& placed = point.of;
   const Vec3d own = placed.to_own(point.at);
   const Vec3d way = placed.axes * up;
@@ -50,7 +50,7 @@ SCREE_APART bool is_buried(const MeshPoint& point, const Vec3d& up, double most)
     const double rate = dot(triangle->normal, way);
     const double cover = -height_above(*triangle, own) / rate;
     if (!(cover >= 0 && cover < nearest) ||
-        distance_beside(placed.mesh, *triangle, own + way * cover) > seam_of(*triangle, 0))
+        distance_beside(placed.mesh, *triangle, own + way * cover) > seam_tolerance(*triangle, 0))
       continue;
     nearest = cover;
     is_under = rate > 0 || !placed.is_closed();
@@ -62,15 +62,16 @@ SCREE_APART bool is_buried(const MeshPoint& point, const Vec3d& up, double most)
 /// the triangle. Testing its corners can miss that, if they are all far to the side.
 SCREE_INLINE bool climbs(const Mesh& mesh, const Triangle& triangle, const Vec3d& point,
                          const Vec3d& up, double bound) {
-  const Proximity slope = offset_by(flattened(up, triangle.normal), {});
-  const Vec3d uphill = point + slope.normal * (depth_tolerance(bound) + 4 * triangle.slack);
-  return slope.distance > slight_bend && distance_beside(mesh, triangle, uphill) == 0;
+  const Proximity slope = direction_and_length(tangential_part(up, triangle.normal), {});
+  const Vec3d uphill =
+      point + slope.normal * (depth_tolerance(bound) + 4 * triangle.plane_tolerance);
+  return slope.distance > smooth_angle && distance_beside(mesh, triangle, uphill) == 0;
 }
 
 /// Whether the outside of the mesh faces a unit `direction` at the point, and no triangle there
 /// rises through the plane that is `clearance` ahead. `size` scales the tolerances.
-SCREE_APART bool is_turned_towards(const MeshPoint& point, const Vec3d& direction, double clearance,
-                                   double size) {
+SCREE_NOINLINE bool is_turned_towards(const MeshPoint& point, const Vec3d& direction,
+                                      double clearance, double size) {
   const PlacedMesh& placed = point.of;
   const Vec3d own = placed.to_own(point.at);
   const Vec3d way = placed.axes * direction;
@@ -80,10 +81,10 @@ SCREE_APART bool is_turned_towards(const MeshPoint& point, const Vec3d& directio
   TriangleSearch search = search_through(point.triangle, own, bound);
   for (const Triangle* triangle = &point.triangle; triangle != nullptr;
        triangle = next_through(placed.mesh, search)) {
-    if (rises(placed.mesh, *triangle, ahead, way, slight_bend, bound) ||
+    if (rises(placed.mesh, *triangle, ahead, way, smooth_angle, bound) ||
         (clearance == 0 && climbs(placed.mesh, *triangle, own, way, bound)))
       return false;
-    is_outside = is_outside || dot(triangle->normal, way) > slight_bend;
+    is_outside = is_outside || dot(triangle->normal, way) > smooth_angle;
   }
   return is_outside;
 }
@@ -91,14 +92,14 @@ SCREE_APART bool is_turned_towards(const MeshPoint& point, const Vec3d& directio
 /// Whether a point that seems to penetrate by `depth` under `entry`, where the other mesh has this
 /// `normal`, has a shorter way out through another face. For example, a box that overhangs a table
 /// has its corners behind the table's side, but rests on its top.
-SCREE_APART bool has_shorter_way_out(const MeshPoint& sunk, const MeshPoint& entry,
-                                     const Vec3d& normal, double depth, double size) {
+SCREE_NOINLINE bool has_shorter_way_out(const MeshPoint& sunk, const MeshPoint& entry,
+                                        const Vec3d& normal, double depth, double size) {
   const PlacedMesh& other = entry.of;
   const double range = 0.9 * depth - depth_tolerance(size);
   if (range <= 0) return false;
   TriangleSearch search = other.search(sunk.at, range);
   while (const Triangle* face = next_through(other.mesh, search)) {
-    if (rises(other.mesh, *face, other.to_own(entry.at), other.axes * normal, slight_bend,
+    if (rises(other.mesh, *face, other.to_own(entry.at), other.axes * normal, smooth_angle,
               size / other.scale))
       continue;
     for (Index side = 0; side < other.side_count(); ++side) {
@@ -109,7 +110,7 @@ SCREE_APART bool has_shorter_way_out(const MeshPoint& sunk, const MeshPoint& ent
 }
 
 /// Whether the point is on a rim: an edge that has a triangle on one side only.
-SCREE_APART bool is_on_rim(const MeshPoint& point, double size) {
+SCREE_NOINLINE bool is_on_rim(const MeshPoint& point, double size) {
   const PlacedMesh& placed = point.of;
   TriangleSearch search = placed.search(point.at, 2 * edge_tolerance(size));
   while (const Triangle* triangle = search.next(placed.mesh)) {
@@ -139,7 +140,7 @@ class MeshPair {
         reach_(query.reach + rim_margin_),
         range_(1.01 * max(reach_, depth_) + edge_tolerance(query.size)) {}
 
-  SCREE_APART void collide() const {
+  SCREE_NOINLINE void collide() const {
     visit_near(a_, b_, [&](const Triangle& triangle) {
       collide_corners(a_, triangle, b_);
       for (Index k = 0; k < 3; ++k) {
@@ -154,7 +155,7 @@ class MeshPair {
   template <class Visit>
   SCREE_INLINE void visit_near(const PlacedMesh& own, const PlacedMesh& other,
                                const Visit& visit) const {
-    const auto is_near = [&](const BvhNode& node) {
+    const auto is_near = [&](const MeshBvhNode& node) {
       const Vec3d half = (node.box.high - node.box.low) * (own.scale / 2);
       const Vec3d middle = own.from_own((node.box.low + node.box.high) * 0.5);
       const auto extent = [&](const Vec3d& axis) { return dot(magnitudes(own.axes * axis), half); };
@@ -188,8 +189,8 @@ class MeshPair {
     }
   }
 
-  SCREE_APART void collide_corner(const MeshPoint& corner, Index vertex,
-                                  const PlacedMesh& other) const {
+  SCREE_NOINLINE void collide_corner(const MeshPoint& corner, Index vertex,
+                                     const PlacedMesh& other) const {
     TriangleSearch search = other.search(corner.at, range_);
     while (const Triangle* face = search.next(other.mesh)) {
       for (Index side = 0; side < other.side_count(); ++side) {
@@ -200,9 +201,9 @@ class MeshPair {
         if (!is_turned_towards(corner, -normal, max(gap, 0.0), query_.size)) continue;
         const MeshPoint foot{other, *face, corner.at - normal * gap};
         if (&other == &b_) {
-          add(corner, foot, normal, gap, mixed(vertex, face->flat));
+          add(corner, foot, normal, gap, hash_ids(vertex, face->flat));
         } else {
-          add(foot, corner, -normal, gap, mixed(~face->flat, vertex));
+          add(foot, corner, -normal, gap, hash_ids(~face->flat, vertex));
         }
       }
     }
@@ -210,36 +211,36 @@ class MeshPair {
 
   /// Whether a point, in the mesh's own axes, is over a triangle, or over its plane just beyond a
   /// concave edge.
-  [[nodiscard]] SCREE_APART bool is_above(const PlacedMesh& placed, const Triangle& face,
-                                          Index side, const Vec3d& point, double gap) const {
+  [[nodiscard]] SCREE_NOINLINE bool is_above(const PlacedMesh& placed, const Triangle& face,
+                                             Index side, const Vec3d& point, double gap) const {
     const Mesh& mesh = placed.mesh;
-    const double seam = seam_of(face, 0) + edge_tolerance(query_.size) / placed.scale;
+    const double seam = seam_tolerance(face, 0) + edge_tolerance(query_.size) / placed.scale;
     const double sunk = max(-gap, 0.0) / placed.scale;
     const double beside = distance_beside(mesh, face, point);
     if (beside <= seam) return true;
-    Vec3d viewpoint = normal_on(face, side) * (2.0 * face.slack);
+    Vec3d viewpoint = normal_on(face, side) * (2.0 * face.plane_tolerance);
     for (const Index corner : face.corners) viewpoint += mesh.vertices[corner] * (1.0 / 3);
     const LowPoint low{point - viewpoint, range_beyond(gap) / placed.scale, depth_ / placed.scale};
     const Vec3d normal = placed.normal(face, side);
-    return (beside <= seam + slight_bend * sunk ||
+    return (beside <= seam + smooth_angle * sunk ||
             is_beyond_concave_edge(mesh, face, viewpoint, low, seam + sunk)) &&
            is_buried({placed, face, placed.from_own(point) - normal * gap}, normal, range_);
   }
 
-  SCREE_APART void collide_edge(const Triangle& triangle, const MeshEdge& edge) const {
+  SCREE_NOINLINE void collide_edge(const Triangle& triangle, const MeshEdge& edge) const {
     const Vec3d start = a_.vertex(edge.first);
     const Vec3d along = a_.vertex(edge.second) - start;
     const Vec3d half = b_.axes * along * 0.5;
     TriangleSearch search = search_box(b_, start + along * 0.5, length(half), magnitudes(half));
     while (const Triangle* other = search.next(b_.mesh)) {
-      const double height = std::fabs(height_above(*other, search.point)) - other->slack;
+      const double height = std::fabs(height_above(*other, search.point)) - other->plane_tolerance;
       if (height * b_.scale - std::fabs(dot(other->normal, half)) > range_) continue;
       for (Index k = 0; k < 3; ++k) {
         if (!has_bit(b_.edges_of(*other), k)) continue;
         const MeshEdge theirs(*other, k);
         const Vec3d from = b_.vertex(theirs.first);
         collide_edges({a_, triangle, start}, along, {b_, *other, from},
-                      b_.vertex(theirs.second) - from, mixed(edge.feature(), theirs.feature()));
+                      b_.vertex(theirs.second) - from, hash_ids(edge.feature(), theirs.feature()));
       }
     }
   }
@@ -268,7 +269,7 @@ class MeshPair {
         distance <= edge_tolerance(query_.size) || distance > reach_)
       return;
     if (face_each_other(on_a, on_b, way / distance))
-      add(on_a, on_b, way / distance, distance, mixed(feature, 0));
+      add(on_a, on_b, way / distance, distance, hash_ids(feature, 0));
   }
 
   /// Collides two edges at the closest points of their lines, which may have passed through each
@@ -306,11 +307,11 @@ class MeshPair {
                                                       const Vec3d& direction) const {
     const PlacedMesh& placed = point.of;
     return rises(placed.mesh, point.triangle, placed.to_own(point.at), placed.axes * direction,
-                 slight_bend, query_.size / placed.scale);
+                 smooth_angle, query_.size / placed.scale);
   }
 
-  SCREE_APART void add(const MeshPoint& on_a, const MeshPoint& on_b, const Vec3d& normal,
-                       double gap, Index feature) const {
+  SCREE_NOINLINE void add(const MeshPoint& on_a, const MeshPoint& on_b, const Vec3d& normal,
+                          double gap, Index feature) const {
     const bool has_rim =
         are_sheets_ && (is_on_rim(on_a, query_.size) || is_on_rim(on_b, query_.size));
     if (are_sheets_ && gap < depth_ && is_on_far_side(on_a, on_b, normal, gap, has_rim)) return;

@@ -18,7 +18,7 @@ struct BoxPair {
   double bound_b;
 
   [[nodiscard]] SCREE_INLINE double size() const { return size_of(bound_a, bound_b); }
-  [[nodiscard]] SCREE_INLINE Difference lowest(const Vec3d& normal) const {
+  [[nodiscard]] SCREE_INLINE MinkowskiPoint lowest(const Vec3d& normal) const {
     const Vec3d on_a = shift + from_axes(axes, box_support(half_a, -(axes * normal)));
     return {on_a - box_support(half_b, normal), on_a};
   }
@@ -32,7 +32,7 @@ struct BoxPair {
 /// The separating axis test: the best of the fifteen axes, without a point. Its distance is exact
 /// if the boxes overlap, and a lower bound if they do not. In a tie, the first axis wins.
 SCREE_INLINE Separation best_box_axis(const BoxPair& boxes, double reach) {
-  const double bias = tie * boxes.size();
+  const double bias = tie_tolerance * boxes.size();
   const Vec3d& centre = boxes.shift;
   const Vec3d of_a[3] = {boxes.axes.x, boxes.axes.y, boxes.axes.z};
   const Vec3d sizes[3] = {magnitudes(of_a[0]), magnitudes(of_a[1]), magnitudes(of_a[2])};
@@ -112,8 +112,9 @@ SCREE_INLINE bool find_witness(const BoxPair& boxes, const PointBuffer<capacity>
 
 /// Clips the faces into a manifold along `found.normal`. With a `tolerance`, `found` is only a
 /// separating axis, and this returns false unless that has a witness point.
-SCREE_APART bool clip_boxes(const BoxPair& boxes, Separation found,
-                            const WitnessTolerance* tolerance, double reach, Manifold& manifold) {
+SCREE_NOINLINE bool clip_boxes(const BoxPair& boxes, Separation found,
+                               const WitnessTolerance* tolerance, double reach,
+                               Manifold& manifold) {
   const double bound = min(boxes.bound_a, boxes.bound_b);
   ClipBuffers<4> buffers;
   box_face(boxes.shift, boxes.axes, boxes.half_a, -(boxes.axes * found.normal), buffers.of_a);
@@ -127,17 +128,18 @@ SCREE_APART bool clip_boxes(const BoxPair& boxes, Separation found,
 }
 
 /// The closest points by GJK, for an axis without a witness: a corner or an edge faces another.
-SCREE_APART Separation nearest_points_of_boxes(const BoxPair& boxes, const Separation& axis,
-                                               double reach) {
+SCREE_NOINLINE Separation nearest_points_of_boxes(const BoxPair& boxes, const Separation& axis,
+                                                  double reach) {
   Simplex simplex;
-  if (axis.distance > tie * boxes.size()) return core_distance(boxes, axis.normal, reach, simplex);
+  if (axis.distance > tie_tolerance * boxes.size())
+    return core_distance(boxes, axis.normal, reach, simplex);
   return {axis.normal, axis.distance, pulled_apart(boxes, axis, simplex).point};
 }
 
 /// Computes the manifold of two boxes. It has no points if the distance exceeds `reach`, or is at
 /// most `floor`, which is negative.
-SCREE_APART void box_manifold(const BoxPair& boxes, const WitnessTolerance& tolerance, double reach,
-                              double floor, Manifold& manifold) {
+SCREE_NOINLINE void box_manifold(const BoxPair& boxes, const WitnessTolerance& tolerance,
+                                 double reach, double floor, Manifold& manifold) {
   manifold.clear();
   const Separation axis = best_box_axis(boxes, reach);
   if (axis.distance > reach) return;

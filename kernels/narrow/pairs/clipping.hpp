@@ -58,7 +58,7 @@ struct ClipBuffers {
 template <Index corners>
 SCREE_INLINE Index edge_id(const SupportFace<corners>& face, Index i, Index owner) {
   const Index next = face.ids[i + 1 == face.count ? 0 : i + 1];
-  return mixed(mixed(owner, min(face.ids[i], next)), max(face.ids[i], next));
+  return hash_ids(hash_ids(owner, min(face.ids[i], next)), max(face.ids[i], next));
 }
 
 /// The factor by which to narrow the tolerance bands of two lines that meet at an acute corner,
@@ -91,7 +91,7 @@ SCREE_INLINE void clip(const Outline<capacity>& in, const ClipLine& line, Index 
     const double dv = q.v - p.v;
     // An edge that runs far along the line before it leaves the band is cut there after all.
     if (!grazes || square(leaves ? t : 1 - t) * (du * du + dv * dv) > square(20 * band)) {
-      out.add(line.within({p.u + du * t, p.v + dv * t, mixed(p.edge, id), leaves ? id : p.edge},
+      out.add(line.within({p.u + du * t, p.v + dv * t, hash_ids(p.edge, id), leaves ? id : p.edge},
                           level));
     } else if (leaves && out.count > 0) {
       out.corners[out.count - 1].edge = id;
@@ -114,8 +114,8 @@ SCREE_INLINE Vec3d on_segment(const SupportFace<corners>& face, const Vec3d& poi
 /// Clips two segments, which touch where they run side by side. Where they diverge a little, the
 /// round sides about them are treated as parabolas, whose closest points lie between the segments.
 template <Index room>
-SCREE_APART void clip_segments(const Face& a, const Face& b, const Vec3d& normal, double band,
-                               PointBuffer<room>& overlap) {
+SCREE_NOINLINE void clip_segments(const Face& a, const Face& b, const Vec3d& normal, double band,
+                                  PointBuffer<room>& overlap) {
   const double radii = a.radius + b.radius;
   Vec3d last;
   for (Index i = 0; i < 2; ++i) {
@@ -128,7 +128,7 @@ SCREE_APART void clip_segments(const Face& a, const Face& b, const Vec3d& normal
     last = on_a;
     const double share = radii > 0 ? a.radius / radii : 0;
     const double fall = radii > 0 ? dot(aside, aside) / (2 * radii) : 0;
-    overlap.add({on_a + (normal * fall - aside) * share, gap + fall, mixed(2, a.ids[i])});
+    overlap.add({on_a + (normal * fall - aside) * share, gap + fall, hash_ids(2, a.ids[i])});
   }
 }
 
@@ -144,7 +144,7 @@ SCREE_INLINE const Outline<2 * corners>& overlap_of(const SupportFace<corners>& 
   in->count = face.count;
   for (Index i = 0; i < face.count; ++i) {
     in->corners[i] = {dot(view.x, face.points[i]), dot(view.y, face.points[i]),
-                      mixed(0, face.ids[i]), edge_id(face, i, 0)};
+                      hash_ids(0, face.ids[i]), edge_id(face, i, 0)};
   }
   const Vec3d* points = polygon.points;
   const double winding = dot(cross(points[1] - points[0], points[2] - points[0]), view.z);

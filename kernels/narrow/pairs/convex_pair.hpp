@@ -11,8 +11,8 @@ namespace scree {
 
 /// The buffers that are too large for the stack of a GPU's thread. Nothing in them outlasts a pair.
 struct ConvexWorkspace {
-  Convex a;
-  Convex b;
+  ConvexShape a;
+  ConvexShape b;
   DistanceWorkspace distance;
   ClipBuffers<most_face_corners> clip;
   Manifold manifold;
@@ -21,12 +21,12 @@ struct ConvexWorkspace {
 
 /// Fills `buffers.overlap` with the corners of the overlap of two shapes' support faces, and their
 /// gaps along a unit normal from b towards a. There may be none.
-SCREE_APART void clip_faces(const Convex& a, const Convex& b, const Vec3d& normal,
-                            ClipBuffers<most_face_corners>& buffers) {
+SCREE_NOINLINE void clip_faces(const ConvexShape& a, const ConvexShape& b, const Vec3d& normal,
+                               ClipBuffers<most_face_corners>& buffers) {
   supporting_face(a, -normal, buffers.of_a);
   supporting_face(b, normal, buffers.of_b);
-  gather_rim(a, b, buffers.of_a);
-  gather_rim(b, a, buffers.of_b);
+  refine_rim_near(a, b, buffers.of_a);
+  refine_rim_near(b, a, buffers.of_b);
   const double band = edge_tolerance(min(a.bound, b.bound));
   buffers.overlap.count = 0;
   if (buffers.of_a.count > 2 || buffers.of_b.count > 2) {
@@ -37,19 +37,19 @@ SCREE_APART void clip_faces(const Convex& a, const Convex& b, const Vec3d& norma
 }
 
 /// Makes a manifold of the points in `work.clip.overlap`.
-SCREE_APART void reduce_overlap(ConvexWorkspace& work, const Separation& deepest, double reach,
-                                double bound, Manifold& manifold) {
+SCREE_NOINLINE void reduce_overlap(ConvexWorkspace& work, const Separation& deepest, double reach,
+                                   double bound, Manifold& manifold) {
   reduce_to_four(work.clip.overlap, deepest, reach, depth_tolerance(bound), manifold);
 }
 
 /// Computes the manifold of `work.a` and `work.b`. It has no points if the distance exceeds `reach`
 /// or is at most `floor`.
-SCREE_APART void convex_manifold(ConvexWorkspace& work, double reach, double floor,
-                                 Manifold& manifold) {
-  const Convex& a = work.a;
-  const Convex& b = work.b;
+SCREE_NOINLINE void convex_manifold(ConvexWorkspace& work, double reach, double floor,
+                                    Manifold& manifold) {
+  const ConvexShape& a = work.a;
+  const ConvexShape& b = work.b;
   manifold.clear();
-  if (length(a.centre - b.centre) > (a.bound + b.bound) * (1 + tie) + reach) return;
+  if (length(a.centre - b.centre) > (a.bound + b.bound) * (1 + tie_tolerance) + reach) return;
   const Separation found = separation(a, b, reach, work.distance);
   if (!(found.distance <= reach)) return;
   if (found.distance <= floor) {

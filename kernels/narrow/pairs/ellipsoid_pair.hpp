@@ -139,9 +139,10 @@ SCREE_INLINE bool has_converged(double squared_residual, double bound) {
 
 /// Newton's method with a line search, from `direction` or else the line of centres. `found` has
 /// its point relative to a's centre. Fails if they overlap so deeply that the solution is in doubt.
-SCREE_APART bool separate_ellipsoids(const EllipsoidPair<double>& pair, Vec3d direction,
-                                     double bound, double reach, Separation& found) {
-  if (!(dot(direction, pair.offset) > 0)) direction = offset_by(pair.offset, {0, 0, 1}).normal;
+SCREE_NOINLINE bool separate_ellipsoids(const EllipsoidPair<double>& pair, Vec3d direction,
+                                        double bound, double reach, Separation& found) {
+  if (!(dot(direction, pair.offset) > 0))
+    direction = direction_and_length(pair.offset, {0, 0, 1}).normal;
   Vec3d step;
   found = {direction, -infinity, {}};
   for (int iteration = 0; iteration < 32; ++iteration) {
@@ -163,8 +164,9 @@ SCREE_APART bool separate_ellipsoids(const EllipsoidPair<double>& pair, Vec3d di
 /// Finishes what `approach_normal` began, for a step in which a moves relative to b by `motion`. On
 /// entry, `found` has the slab's normal, distance and -p_a. On return, its distance is infinite if
 /// it exceeds `reach`. Fails as `separate_ellipsoids` does.
-SCREE_APART bool collide_ellipsoids(EllipsoidPair<double> pair, bool is_converged,
-                                    const PassingMotion& motion, double reach, Separation& found) {
+SCREE_NOINLINE bool collide_ellipsoids(EllipsoidPair<double> pair, bool is_converged,
+                                       const PassingMotion& motion, double reach,
+                                       Separation& found) {
   bool is_sure = is_converged ? found.distance > -pair.roundness
                               : separate_ellipsoids(pair, found.normal, motion.bound, reach, found);
   if (found.distance > reach) found.distance = infinity;

@@ -37,7 +37,7 @@ struct Polytope {
     std::uint8_t corners[3];  ///< counter-clockwise, as seen from outside
   };
 
-  Difference corners[most_polytope_corners];
+  MinkowskiPoint corners[most_polytope_corners];
   Facet facets[most_facets];
   int corner_count = 0;
   int facet_count = 0;
@@ -49,7 +49,7 @@ struct Polytope {
     return cross(corners[facet.corners[1]].at - first, corners[facet.corners[2]].at - first);
   }
 
-  SCREE_APART void add_facet(int i, int j, int k) {
+  SCREE_NOINLINE void add_facet(int i, int j, int k) {
     Facet& facet = facets[facet_count++];
     facet = {0, {std::uint8_t(i), std::uint8_t(j), std::uint8_t(k)}};
     const Vec3d area = area_of(facet);
@@ -66,9 +66,9 @@ struct Polytope {
 
 /// Expands GJK's simplex to a tetrahedron. If the Minkowski difference is flat, it returns false
 /// and sets `normal` to that plane's.
-SCREE_APART bool begin_polytope(const CorePair& cores, const Simplex& simplex, Polytope& polytope,
-                                Vec3d& normal) {
-  Difference* corners = polytope.corners;
+SCREE_NOINLINE bool begin_polytope(const CorePair& cores, const Simplex& simplex,
+                                   Polytope& polytope, Vec3d& normal) {
+  MinkowskiPoint* corners = polytope.corners;
   const double size = cores.size();
   corners[0] = simplex.corners[0];
   for (int count = 1; count < 4; ++count) {
@@ -88,8 +88,8 @@ SCREE_APART bool begin_polytope(const CorePair& cores, const Simplex& simplex, P
                                          : std::fabs(dot(way, normal));
       if (height > 1e-4 * size) continue;
     }
-    const Difference low = cores.lowest(normal);
-    const Difference high = cores.lowest(-normal);
+    const MinkowskiPoint low = cores.lowest(normal);
+    const MinkowskiPoint high = cores.lowest(-normal);
     const double below = dot(corners[0].at - low.at, normal);
     const double above = dot(high.at - corners[0].at, normal);
     if (!(max(below, above) > convergence * size)) return false;
@@ -110,7 +110,7 @@ SCREE_APART bool begin_polytope(const CorePair& cores, const Simplex& simplex, P
 /// Adds a corner, and replaces the facets that are visible from it. Facets within `flatness` of it
 /// are replaced too, so that rounding leaves no dents. Fails if there is no room, or if the horizon
 /// is not a simple loop all the same.
-SCREE_INLINE bool expand(Polytope& polytope, const Difference& corner, double flatness) {
+SCREE_INLINE bool expand(Polytope& polytope, const MinkowskiPoint& corner, double flatness) {
   if (polytope.corner_count == most_polytope_corners) return false;
   Horizon& horizon = polytope.horizon;
   horizon.count = 0;
@@ -143,7 +143,7 @@ SCREE_INLINE Separation nearest_in_plane(const Polytope& polytope, const Separat
   Separation best{{}, infinity, {}};
   for (int i = 0; i < polytope.facet_count; ++i) {
     if (polytope.facets[i].depth > tolerance - plane.distance) continue;
-    Difference corners[3];
+    MinkowskiPoint corners[3];
     for (int k = 0; k < 3; ++k) {
       corners[k] = polytope.corners[polytope.facets[i].corners[k]];
       corners[k].at += -foot;
@@ -166,14 +166,14 @@ SCREE_INLINE Separation refined(const CorePair& cores, Separation found, Simplex
 
 /// Expands the polytope, and returns whether it reached the surface of the Minkowski difference. If
 /// not, `best` is the least deep normal that was tried.
-SCREE_APART bool grow(const CorePair& cores, double flatness, Polytope& polytope,
-                      Separation& best) {
+SCREE_NOINLINE bool grow(const CorePair& cores, double flatness, Polytope& polytope,
+                         Separation& best) {
   const double tolerance = convergence * cores.size();
   for (int iteration = 0; iteration < most_polytope_corners; ++iteration) {
     const Polytope::Facet facet = polytope.nearest_facet();
     const Vec3d area = polytope.area_of(facet);
     const Vec3d normal = area * (-1 / length(area));
-    const Difference corner = cores.lowest(normal);
+    const MinkowskiPoint corner = cores.lowest(normal);
     const double at_least = dot(corner.at, normal);
     if (-facet.depth - at_least <= tolerance) {
       best = nearest_in_plane(polytope, {normal, -facet.depth, {}}, tolerance);
@@ -186,8 +186,8 @@ SCREE_APART bool grow(const CorePair& cores, double flatness, Polytope& polytope
 }
 
 /// The penetration of two cores. `touch` and `simplex` are the results of `core_distance`.
-SCREE_APART Separation core_depth(const CorePair& cores, const Separation& touch, Simplex& simplex,
-                                  Polytope& polytope) {
+SCREE_NOINLINE Separation core_depth(const CorePair& cores, const Separation& touch,
+                                     Simplex& simplex, Polytope& polytope) {
   Separation best{touch.normal, -infinity, touch.point};
   // Faces that are out of plane by just the flatness can tear the polytope, so a second attempt
   // uses another flatness.

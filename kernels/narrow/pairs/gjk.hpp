@@ -12,25 +12,25 @@ namespace scree {
 inline constexpr double convergence = 1e-10;
 
 /// A point of the Minkowski difference, with the point of a that it comes from.
-struct Difference {
+struct MinkowskiPoint {
   Vec3d at;  ///< a point of a minus a point of b
   Vec3d on_a;
 };
 
 struct Simplex {
-  Difference corners[4];  ///< the newest first
+  MinkowskiPoint corners[4];  ///< the newest first
   int count = 0;
 };
 
 /// The Minkowski difference of two cores, with a's moved by `shift`.
 struct CorePair {
-  const Convex& a;
-  const Convex& b;
+  const ConvexShape& a;
+  const ConvexShape& b;
   Vec3d shift;
 
   [[nodiscard]] SCREE_INLINE double size() const { return size_of(a, b); }
   /// The support point that is lowest along a unit vector.
-  [[nodiscard]] SCREE_INLINE Difference lowest(const Vec3d& normal) const {
+  [[nodiscard]] SCREE_INLINE MinkowskiPoint lowest(const Vec3d& normal) const {
     const Vec3d on_a = core_support(a, -normal) + shift;
     return {on_a - core_support(b, normal), on_a};
   }
@@ -38,19 +38,19 @@ struct CorePair {
 
 /// The point of a simplex that is nearest to the origin. Its normal comes from cross products of
 /// edges, so that it stays accurate as the distance vanishes.
-struct Nearest {
+struct SimplexNearest {
   Separation found;
   unsigned corners = 0;  ///< a bit for each corner of the sub-simplex that holds it
 };
 
-SCREE_INLINE Nearest nearest_at(const Difference& corner, unsigned bit) {
+SCREE_INLINE SimplexNearest nearest_at(const MinkowskiPoint& corner, unsigned bit) {
   const double distance = length(corner.at);
   return {{distance > 0 ? corner.at * (1 / distance) : Vec3d{0, 0, 1}, distance, corner.on_a}, bit};
 }
 
-SCREE_APART Nearest nearest_on_edge(const Difference* corners, int i, int j) {
-  const Difference& p = corners[i];
-  const Difference& q = corners[j];
+SCREE_NOINLINE SimplexNearest nearest_on_edge(const MinkowskiPoint* corners, int i, int j) {
+  const MinkowskiPoint& p = corners[i];
+  const MinkowskiPoint& q = corners[j];
   const Vec3d edge = q.at - p.at;
   const double along = -dot(p.at, edge);
   const double squared = dot(edge, edge);
@@ -63,14 +63,15 @@ SCREE_APART Nearest nearest_on_edge(const Difference* corners, int i, int j) {
           1U << i | 1U << j};
 }
 
-SCREE_INLINE bool is_corner(const Nearest& nearest) {
+SCREE_INLINE bool is_corner(const SimplexNearest& nearest) {
   return (nearest.corners & (nearest.corners - 1)) == 0;
 }
 
-SCREE_APART Nearest nearest_on_triangle(const Difference* corners, int i, int j, int k) {
-  const Difference& first = corners[i];
-  const Difference& second = corners[j];
-  const Difference& third = corners[k];
+SCREE_NOINLINE SimplexNearest nearest_on_triangle(const MinkowskiPoint* corners, int i, int j,
+                                                  int k) {
+  const MinkowskiPoint& first = corners[i];
+  const MinkowskiPoint& second = corners[j];
+  const MinkowskiPoint& third = corners[k];
   const Vec3d area = cross(second.at - first.at, third.at - first.at);
   const Vec3d weights{dot(area, cross(second.at, third.at - second.at)),
                       dot(area, cross(third.at, first.at - third.at)),
@@ -84,10 +85,10 @@ SCREE_APART Nearest nearest_on_triangle(const Difference* corners, int i, int j,
     return {{normal, dot(normal, first.at), point}, 1U << i | 1U << j | 1U << k};
   }
   const int ends[4] = {j, k, i, j};
-  Nearest best{{{}, infinity, {}}, 0};
+  SimplexNearest best{{{}, infinity, {}}, 0};
   for (int side = 2; side >= 0; --side) {
     if (weights[side] > 0) continue;
-    const Nearest next = nearest_on_edge(corners, ends[side], ends[side + 1]);
+    const SimplexNearest next = nearest_on_edge(corners, ends[side], ends[side + 1]);
     if (weights[side] < 0 && !is_corner(next)) return next;
     if (next.found.distance < best.found.distance) best = next;
   }
@@ -96,14 +97,14 @@ SCREE_APART Nearest nearest_on_triangle(const Difference* corners, int i, int j,
 
 /// The point of a tetrahedron that is nearest to the origin, which is known to lie on the first
 /// corner's side of the other three.
-SCREE_INLINE Nearest nearest_on_tetrahedron(const Difference* corners) {
+SCREE_INLINE SimplexNearest nearest_on_tetrahedron(const MinkowskiPoint* corners) {
   const Vec3d& apex = corners[0].at;
-  Nearest best{{{0, 0, 1}, 0, corners[0].on_a}, 15};
+  SimplexNearest best{{{0, 0, 1}, 0, corners[0].on_a}, 15};
   for (int i = 1; i <= 3; ++i) {
     const int j = i % 3 + 1;
     const Vec3d area = cross(corners[i].at - apex, corners[j].at - apex);
     if (dot(area, apex) * dot(area, corners[j % 3 + 1].at - apex) < 0) continue;
-    const Nearest next = nearest_on_triangle(corners, 0, i, j);
+    const SimplexNearest next = nearest_on_triangle(corners, 0, i, j);
     // A point inside a face wins at once: signs are more reliable than distances, which can tie.
     if (next.corners == (1U | 1U << i | 1U << j)) return next;
     if (best.corners == 15 || next.found.distance < best.found.distance) best = next;
@@ -112,14 +113,14 @@ SCREE_INLINE Nearest nearest_on_tetrahedron(const Difference* corners) {
 }
 
 /// Adds a corner, and reduces the simplex to the corners between which its nearest point lies.
-SCREE_INLINE Separation advance(Simplex& simplex, const Difference& corner) {
-  Difference* corners = simplex.corners;
+SCREE_INLINE Separation advance(Simplex& simplex, const MinkowskiPoint& corner) {
+  MinkowskiPoint* corners = simplex.corners;
   for (int i = simplex.count; i > 0; --i) corners[i] = corners[i - 1];
   corners[0] = corner;
-  const Nearest nearest = simplex.count == 0   ? nearest_at(corner, 1)
-                          : simplex.count == 1 ? nearest_on_edge(corners, 0, 1)
-                          : simplex.count == 2 ? nearest_on_triangle(corners, 0, 1, 2)
-                                               : nearest_on_tetrahedron(corners);
+  const SimplexNearest nearest = simplex.count == 0   ? nearest_at(corner, 1)
+                                 : simplex.count == 1 ? nearest_on_edge(corners, 0, 1)
+                                 : simplex.count == 2 ? nearest_on_triangle(corners, 0, 1, 2)
+                                                      : nearest_on_tetrahedron(corners);
   simplex.count = 0;
   for (int i = 0; i < 4; ++i) {
     if ((nearest.corners >> i & 1) != 0) corners[simplex.count++] = corners[i];
@@ -131,8 +132,8 @@ SCREE_INLINE Separation advance(Simplex& simplex, const Difference& corner) {
 /// exceed `reach`. If the cores touch or overlap, the distance is 0 and `simplex` holds the origin.
 /// `cores` is a CorePair, or any other type with `size` and `lowest`.
 template <class Cores>
-SCREE_APART Separation core_distance(const Cores& cores, const Vec3d& guess, double reach,
-                                     Simplex& simplex) {
+SCREE_NOINLINE Separation core_distance(const Cores& cores, const Vec3d& guess, double reach,
+                                        Simplex& simplex) {
   const double tolerance = convergence * cores.size();
   Separation found{guess, infinity, {}};
   // Rounding can keep the upper and lower bounds from meeting. The normal is then that of the best
@@ -140,7 +141,7 @@ SCREE_APART Separation core_distance(const Cores& cores, const Vec3d& guess, dou
   Separation best{guess, -infinity, {}};
   simplex.count = 0;
   for (int iteration = 0; iteration < 64; ++iteration) {
-    const Difference corner = cores.lowest(found.normal);
+    const MinkowskiPoint corner = cores.lowest(found.normal);
     const double at_least = dot(corner.at, found.normal);
     if (at_least > reach) return {found.normal, at_least, corner.on_a};
     if (found.distance - at_least <= tolerance) return found;

@@ -37,9 +37,9 @@ SCREE_INLINE double gain_of(const Vec3d& point, const Chosen& chosen, Index coun
 /// returns how many are chosen in all. Regular polygons are full of ties, so a later point must be
 /// clearly better than an earlier one. `position_of(point)` gives a point's position.
 template <class Point, class Position>
-SCREE_APART Index choose_widest(const Point* points, const Position& position_of,
-                                PointNumber* order, Index count, const Vec3d& normal,
-                                double tolerance) {
+SCREE_NOINLINE Index choose_widest(const Point* points, const Position& position_of,
+                                   PointNumber* order, Index count, const Vec3d& normal,
+                                   double tolerance) {
   const auto position = [&](Index i) { return position_of(points[order[i]]); };
   for (Index chosen = 1; chosen < 4; ++chosen) {
     Index best = 0;

@@ -13,7 +13,7 @@ struct DistanceWorkspace {
 };
 
 /// The separation of two segments, the cores of two capsules.
-SCREE_APART Separation segment_separation(const Convex& a, const Convex& b) {
+SCREE_NOINLINE Separation segment_separation(const ConvexShape& a, const ConvexShape& b) {
   const Vec3d& u = a.axes.z;
   const Vec3d& v = b.axes.z;
   const Vec3d offset = a.centre - b.centre;
@@ -26,7 +26,7 @@ SCREE_APART Separation segment_separation(const Convex& a, const Convex& b) {
   const Vec3d way = offset + u * s - v * t;
   const double distance = length(way);
   const Vec3d point = a.centre + u * s;
-  if (distance > tie * size_of(a, b)) return {way / distance, distance, point};
+  if (distance > tie_tolerance * size_of(a, b)) return {way / distance, distance, point};
   return {sine_squared < 1e-18 ? across(u) : both / root(sine_squared), 0, point};
 }
 
@@ -36,11 +36,11 @@ SCREE_INLINE Separation searched_separation(const CorePair& cores, const Vec3d& 
   return found.distance > 0 ? found : core_depth(cores, found, work.simplex, work.polytope);
 }
 
-SCREE_INLINE Separation core_separation(const Convex& a, const Convex& b, double reach,
+SCREE_INLINE Separation core_separation(const ConvexShape& a, const ConvexShape& b, double reach,
                                         DistanceWorkspace& work) {
   if (a.type == ShapeType::capsule && b.type == ShapeType::capsule) return segment_separation(a, b);
-  const double rounding = tie * size_of(a, b);
-  const Vec3d guess = offset_by(a.centre - b.centre, {0, 0, 1}).normal;
+  const double rounding = tie_tolerance * size_of(a, b);
+  const Vec3d guess = direction_and_length(a.centre - b.centre, {0, 0, 1}).normal;
   CorePair cores{a, b, {}};
   Separation found = searched_separation(cores, guess, reach + rounding, work);
   if (!(std::fabs(found.distance) < rounding)) return found;
@@ -56,8 +56,8 @@ SCREE_INLINE Separation core_separation(const Convex& a, const Convex& b, double
 
 /// The signed distance, normal and witness point of two convex shapes. If the distance exceeds
 /// `reach`, the result shows only that it does.
-SCREE_APART Separation separation(const Convex& a, const Convex& b, double reach,
-                                  DistanceWorkspace& work) {
+SCREE_NOINLINE Separation separation(const ConvexShape& a, const ConvexShape& b, double reach,
+                                     DistanceWorkspace& work) {
   if (a.type == ShapeType::sphere && b.type != ShapeType::mesh)
     return sphere_separation(a.centre, a.margin, b, reach, work.simplex);
   if (b.type == ShapeType::sphere && a.type != ShapeType::mesh)

@@ -10,8 +10,8 @@ namespace scree {
 
 /// Sets `work.manifold` for two ellipsoids, unless they overlap deeply.
 inline bool collide_as_ellipsoids(ConvexWorkspace& work, const Vec3d& travel, double reach) {
-  const Convex& a = work.a;
-  const Convex& b = work.b;
+  const ConvexShape& a = work.a;
+  const ConvexShape& b = work.b;
   const EllipsoidPair<double> pair{ellipsoid_matrix(a.axes, a.half),
                                    ellipsoid_matrix(b.axes, b.half), a.centre - b.centre,
                                    a.margin + b.margin, a.bound + b.bound};
@@ -27,7 +27,7 @@ inline bool collide_as_ellipsoids(ConvexWorkspace& work, const Vec3d& travel, do
 
 /// Reports one to four points with one normal, if the distance is at most `reach`. `travel` is the
 /// displacement of a relative to b in the step. If it is zero, the least gap is that distance.
-inline void collide_solids(const Geometry& geometry, const Placed& a, const Placed& b,
+inline void collide_solids(const Geometry& geometry, const PlacedShape& a, const PlacedShape& b,
                            const Vec3d& travel, double reach, ConvexWorkspace& work,
                            ContactPoints& points) {
   const Pose& frame = b.pose;
@@ -37,7 +37,7 @@ inline void collide_solids(const Geometry& geometry, const Placed& a, const Plac
   const ShapeBucket bucket = bucket_of(a.shape.type, b.shape.type);
   if (bucket == ShapeBucket::boxes) {
     BoxPair boxes{work.a.centre, work.a.axes, work.a.half, work.b.half, work.a.bound, work.b.bound};
-    const double rounding = tie * boxes.size();
+    const double rounding = tie_tolerance * boxes.size();
     collide_boxes(boxes, local_travel, {rounding, rounding}, reach,
                   [&](const Manifold& found) { work.manifold = found; });
   } else if (bucket != ShapeBucket::ellipsoids ||

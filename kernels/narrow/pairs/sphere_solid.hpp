@@ -26,7 +26,7 @@ SCREE_INLINE Separation collide_sphere_by(const Separate& separate, const Vec3d&
 SCREE_INLINE Separation collide_spheres(const Vec3d& centre, double radius_a, double radius_b,
                                         const Vec3d& travel, double reach) {
   const auto separate = [&](const Vec3d& at) {
-    const Proximity way = offset_by(at, {1, 0, 0});
+    const Proximity way = direction_and_length(at, {1, 0, 0});
     return Separation{way.normal, way.distance - radius_b - radius_a, at - way.normal * radius_a};
   };
   return collide_sphere_by(separate, centre, {travel, min(radius_a, radius_b), radius_a + radius_b},
@@ -34,11 +34,11 @@ SCREE_INLINE Separation collide_spheres(const Vec3d& centre, double radius_a, do
 }
 
 /// Collides a sphere, as body a, with the solid at `pose`. It moves by `travel` relative to that.
-SCREE_APART Separation collide_sphere_and_solid(const Geometry& geometry, const Vec3d& centre,
-                                                double radius, const Shape& shape, double scale,
-                                                const Pose& pose, const Vec3d& travel,
-                                                double reach) {
-  Convex solid;
+SCREE_NOINLINE Separation collide_sphere_and_solid(const Geometry& geometry, const Vec3d& centre,
+                                                   double radius, const Shape& shape, double scale,
+                                                   const Pose& pose, const Vec3d& travel,
+                                                   double reach) {
+  ConvexShape solid;
   place_convex(geometry, shape, scale, pose, solid);
   Simplex simplex;
   const auto separate = [&](const Vec3d& at) {

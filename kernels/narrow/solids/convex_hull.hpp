@@ -13,7 +13,7 @@ SCREE_INLINE double steepness(const Vec3d& edge, const Vec3d& d) {
 
 /// Copies a polygon's corners into `face`. If there are too many, evenly spread ones are kept.
 template <class VertexAt>
-SCREE_INLINE void add_corners(const Convex& shape, Index count, const VertexAt& vertex_at,
+SCREE_INLINE void add_corners(const ConvexShape& shape, Index count, const VertexAt& vertex_at,
                               Face& face) {
   const Index kept = min(count, Index{most_face_corners});
   for (Index i = 0; i < kept; ++i) {
@@ -26,7 +26,7 @@ struct HullSolid : SolidTraits {
   static constexpr bool has_exact_distance = false;
 
   SCREE_INLINE static void set_up(const Shape& shape, double scale, const Geometry& geometry,
-                                  Convex& hull) {
+                                  ConvexShape& hull) {
     hull.bound = shape.bound * scale;
     hull.scale = scale;
     hull.vertices = geometry.vertices.part(shape.first_point, shape.point_count);
@@ -35,14 +35,14 @@ struct HullSolid : SolidTraits {
     hull.first_vertex = shape.first_point;
   }
 
-  SCREE_INLINE static Vec3d support(const Convex& hull, const Vec3d& d) {
+  SCREE_INLINE static Vec3d support(const ConvexShape& hull, const Vec3d& d) {
     return hull.vertices[furthest_vertex(hull.vertices, d)] * hull.scale;
   }
 
   /// The face whose normal is closest to `d` need not hold the support vertex, or the edge that the
   /// hull lies on. So this finds that vertex's flattest edge, and takes the better of its two
   /// faces.
-  SCREE_INLINE static void face(const Convex& hull, const Vec3d& d, Face& face) {
+  SCREE_INLINE static void face(const ConvexShape& hull, const Vec3d& d, Face& face) {
     const Index top = furthest_vertex(hull.vertices, d);
     const HullFace* best = hull.faces.data;
     double least = infinity;
@@ -56,7 +56,7 @@ struct HullSolid : SolidTraits {
           return steepness(hull.vertices[vertex] - hull.vertices[top], d);
         };
         const double slope = min(steepness_to(i + 1), steepness_to(i + next.corner_count - 1));
-        const bool squarer = dot(next.normal, d) > dot(best->normal, d) + tie;
+        const bool squarer = dot(next.normal, d) > dot(best->normal, d) + tie_tolerance;
         if (slope < least - 1e-14 || (slope <= least + 1e-14 && squarer)) {
           least = slope;
           best = &next;
@@ -71,7 +71,7 @@ struct HullSolid : SolidTraits {
   }
 
   /// The signed distance to the plane of the face that the point is furthest above.
-  SCREE_INLINE static Proximity nearest(const Convex& hull, const Vec3d& point) {
+  SCREE_INLINE static Proximity nearest(const ConvexShape& hull, const Vec3d& point) {
     Proximity best{{0, 0, 1}, -infinity, 0};
     for (Index i = 0; i < hull.faces.size; ++i) {
       const double height = dot(hull.faces[i].normal, point) - hull.faces[i].offset * hull.scale;
@@ -81,14 +81,15 @@ struct HullSolid : SolidTraits {
   }
 
   template <class Corner, class Curve>
-  SCREE_INLINE static void visit_extremes(const Convex& hull, Corner&& corner, Curve&& /*curve*/) {
+  SCREE_INLINE static void visit_extremes(const ConvexShape& hull, Corner&& corner,
+                                          Curve&& /*curve*/) {
     for (Index i = 0; i < hull.vertices.size; ++i) corner(hull.vertices[i] * hull.scale, i);
   }
 };
 
 /// A two-sided piece of a wall: the hull of its corners, without faces.
 struct FlatPolygon : HullSolid {
-  SCREE_INLINE static void face(const Convex& polygon, const Vec3d& d, Face& face) {
+  SCREE_INLINE static void face(const ConvexShape& polygon, const Vec3d& d, Face& face) {
     add_corners(
         polygon, polygon.vertices.size, [](Index i) { return i; }, face);
     if (face.count < 3) return;

@@ -10,7 +10,7 @@ namespace scree {
 /// A convex shape, as all points within `margin` of a convex core. A sphere's core is a point, and
 /// a capsule's a segment. An ellipsoid's is the ellipsoid shrunk by its margin, so that cores
 /// seldom overlap.
-struct Convex {
+struct ConvexShape {
   ShapeType type = ShapeType::sphere;  ///< `mesh` for a flat polygon
   Index first_vertex = 0;              ///< a hull's first vertex, as `corners` counts them
   Vec3d centre;
@@ -57,10 +57,12 @@ SCREE_INLINE double size_of(double bound_a, double bound_b) {
   return min(bound_a, bound_b) + 1e-4 * max(bound_a, bound_b);
 }
 
-SCREE_INLINE double size_of(const Convex& a, const Convex& b) { return size_of(a.bound, b.bound); }
+SCREE_INLINE double size_of(const ConvexShape& a, const ConvexShape& b) {
+  return size_of(a.bound, b.bound);
+}
 
 /// Distances that differ by less than this fraction of `size_of` are equal but for rounding.
-inline constexpr double tie = 1e-9;
+inline constexpr double tie_tolerance = 1e-9;
 
 /// A unit vector at right angles to `a`, which is not zero.
 SCREE_INLINE Vec3d across(const Vec3d& a) {
@@ -75,7 +77,7 @@ SCREE_INLINE Vec3d magnitudes(const Vec3d& a) {
 }
 
 /// Splits `way` into a unit direction and a length. If it is zero, the direction is `otherwise`.
-SCREE_INLINE Proximity offset_by(const Vec3d& way, const Vec3d& otherwise) {
+SCREE_INLINE Proximity direction_and_length(const Vec3d& way, const Vec3d& otherwise) {
   return proximity_at(way, otherwise, 0);
 }
 

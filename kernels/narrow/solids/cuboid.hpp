@@ -46,30 +46,32 @@ SCREE_INLINE Proximity to_box(const Vec3d& point, const Vec3d& half) {
   axis = beyond.x > beyond[axis] ? 0 : axis;
   Vec3d normal;
   normal[axis] = with_sign_of(point[axis], 1);
-  return beyond[axis] > 0 ? offset_by(outside, normal) : Proximity{normal, beyond[axis], 0};
+  return beyond[axis] > 0 ? direction_and_length(outside, normal)
+                          : Proximity{normal, beyond[axis], 0};
 }
 
 struct BoxSolid : SolidTraits {
   SCREE_INLINE static void set_up(const Shape& shape, double scale, const Geometry& /*geometry*/,
-                                  Convex& solid) {
+                                  ConvexShape& solid) {
     solid.half = shape.size * (scale / 2);
     solid.bound = length(solid.half);
   }
 
-  SCREE_INLINE static Vec3d support(const Convex& solid, const Vec3d& d) {
+  SCREE_INLINE static Vec3d support(const ConvexShape& solid, const Vec3d& d) {
     return box_support(solid.half, d);
   }
 
-  SCREE_INLINE static void face(const Convex& solid, const Vec3d& d, Face& face) {
+  SCREE_INLINE static void face(const ConvexShape& solid, const Vec3d& d, Face& face) {
     box_face({}, isotropic(1), solid.half, d, face);
   }
 
-  SCREE_INLINE static Proximity nearest(const Convex& solid, const Vec3d& point) {
+  SCREE_INLINE static Proximity nearest(const ConvexShape& solid, const Vec3d& point) {
     return to_box(point, solid.half);
   }
 
   template <class Corner, class Curve>
-  SCREE_INLINE static void visit_extremes(const Convex& solid, Corner&& corner, Curve&& /*curve*/) {
+  SCREE_INLINE static void visit_extremes(const ConvexShape& solid, Corner&& corner,
+                                          Curve&& /*curve*/) {
     for (Index i = 0; i < 8; ++i)
       corner(scale({2.0 * (i & 1U) - 1, 1.0 * (i & 2U) - 1, 0.5 * (i & 4U) - 1}, solid.half), i);
   }

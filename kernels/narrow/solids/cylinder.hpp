@@ -9,22 +9,22 @@ struct CylinderSolid : SolidTraits {
   static constexpr bool has_ruled_side = true;
 
   SCREE_INLINE static void set_up(const Shape& shape, double scale, const Geometry& /*geometry*/,
-                                  Convex& solid) {
+                                  ConvexShape& solid) {
     const double radius = shape.radius * scale;
     solid.half = {radius, radius, shape.size.z * (scale / 2)};
     solid.bound = root(square(radius) + square(solid.half.z));
   }
 
-  SCREE_INLINE static Vec3d support(const Convex& solid, const Vec3d& d) {
+  SCREE_INLINE static Vec3d support(const ConvexShape& solid, const Vec3d& d) {
     const double radial = root(square(d.x) + square(d.y));
     const double factor = radial > 1e-100 ? solid.half.x / radial : 0;
     return {d.x * factor, d.y * factor, with_sign_of(d.z, solid.half.z)};
   }
 
   /// A cap is a regular polygon that is fixed in the cylinder's own axes.
-  SCREE_INLINE static void face(const Convex& solid, const Vec3d& d, Face& face) {
+  SCREE_INLINE static void face(const ConvexShape& solid, const Vec3d& d, Face& face) {
     const Vec3d& half = solid.half;
-    if (std::fabs(d.z) <= end_on) {
+    if (std::fabs(d.z) <= end_on_cosine) {
       const double factor = half.x / root(square(d.x) + square(d.y));
       face.add({d.x * factor, d.y * factor, -half.z}, 0);
       face.add({d.x * factor, d.y * factor, half.z}, 1);
@@ -43,8 +43,8 @@ struct CylinderSolid : SolidTraits {
   }
 
   /// Reduces to a point and a rectangle: the cylinder's section through its axis.
-  SCREE_INLINE static Proximity nearest(const Convex& solid, const Vec3d& point) {
-    const Proximity radial = offset_by({point.x, point.y, 0}, {1, 0, 0});
+  SCREE_INLINE static Proximity nearest(const ConvexShape& solid, const Vec3d& point) {
+    const Proximity radial = direction_and_length({point.x, point.y, 0}, {1, 0, 0});
     const Proximity flat =
         to_box({radial.distance, 0, point.z}, {solid.half.x, infinity, solid.half.z});
     return {radial.normal * flat.normal.x + Vec3d{0, 0, flat.normal.z}, flat.distance, 0};
@@ -52,9 +52,10 @@ struct CylinderSolid : SolidTraits {
 
   /// Visits the two rims, as curves.
   template <class Corner, class Curve>
-  SCREE_INLINE static void visit_extremes(const Convex& solid, Corner&& /*corner*/, Curve&& curve) {
+  SCREE_INLINE static void visit_extremes(const ConvexShape& solid, Corner&& /*corner*/,
+                                          Curve&& curve) {
     for (Index end = 0; end < 2; ++end) {
-      Convex rim = solid;
+      ConvexShape rim = solid;
       rim.centre += solid.axes.z * (end == 0 ? -solid.half.z : solid.half.z);
       rim.half.z = 0;
       curve(rim, end);
@@ -65,7 +66,8 @@ struct CylinderSolid : SolidTraits {
 /// A cap's polygon falls short of the rim by up to 2% of the radius, and a small shape could lie
 /// wholly on that strip. For such a shape near the rim, this moves the polygon's corners onto the
 /// arc beside it.
-SCREE_APART void gather_rim(const Convex& cylinder, const Convex& other, Face& cap) {
+SCREE_NOINLINE void refine_rim_near(const ConvexShape& cylinder, const ConvexShape& other,
+                                    Face& cap) {
   const double radius = cylinder.half.x;
   if (cylinder.type != ShapeType::cylinder || cap.count < 3 || radius < 4.1 * other.bound) return;
   const Vec3d own = cylinder.axes * (other.centre - cylinder.centre);

@@ -13,30 +13,30 @@ struct EllipsoidSolid : SolidTraits {
     return 0.9 * square(min(half.x, min(half.y, half.z))) / max(half.x, max(half.y, half.z));
   }
 
-  SCREE_INLINE static double largest_curvature_radius(const Convex& solid) {
+  SCREE_INLINE static double largest_curvature_radius(const ConvexShape& solid) {
     return square(solid.bound) / min(solid.half.x, min(solid.half.y, solid.half.z));
   }
 
   SCREE_INLINE static void set_up(const Shape& shape, double scale, const Geometry& /*geometry*/,
-                                  Convex& solid) {
+                                  ConvexShape& solid) {
     solid.half = shape.size * (scale / 2);
     solid.margin = margin_of(solid.half);
     solid.bound = max(solid.half.x, max(solid.half.y, solid.half.z));
   }
 
-  SCREE_INLINE static Vec3d support(const Convex& solid, const Vec3d& d) {
+  SCREE_INLINE static Vec3d support(const ConvexShape& solid, const Vec3d& d) {
     const Vec3d stretched = scale(d, solid.half);
     return scale(stretched, solid.half) * (1 / length(stretched)) - d * solid.margin;
   }
 
-  SCREE_INLINE static void face(const Convex& solid, const Vec3d& d, Face& face) {
+  SCREE_INLINE static void face(const ConvexShape& solid, const Vec3d& d, Face& face) {
     face.add(support(solid, d), 0);
   }
 
   /// The nearest point is halfᵢ² pointᵢ / (halfᵢ² + t), for the largest t that puts it on the
   /// surface. Newton's method converges to that t monotonically from below, if it is applied to 1 /
   /// |that point ÷ half|.
-  SCREE_INLINE static Proximity nearest(const Convex& solid, Vec3d point) {
+  SCREE_INLINE static Proximity nearest(const ConvexShape& solid, Vec3d point) {
     const Vec3d& half = solid.half;
     const double least = min(half.x, min(half.y, half.z));
     Vec3d excess;
@@ -62,7 +62,8 @@ struct EllipsoidSolid : SolidTraits {
   }
 
   template <class Corner, class Curve>
-  SCREE_INLINE static void visit_extremes(const Convex& solid, Corner&& /*corner*/, Curve&& curve) {
+  SCREE_INLINE static void visit_extremes(const ConvexShape& solid, Corner&& /*corner*/,
+                                          Curve&& curve) {
     curve(solid, 0);
   }
 };

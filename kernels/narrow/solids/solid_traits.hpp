@@ -25,7 +25,7 @@ using Face = SupportFace<most_face_corners>;
 
 /// A cylinder's or capsule's support face is its end if the cosine between the direction and its
 /// axis is above this. It avoids cos 45°, since a scene may well place a solid at that angle.
-inline constexpr double end_on = 0.72;
+inline constexpr double end_on_cosine = 0.72;
 
 /// The defaults of a type of solid, which is a struct derived from this one with the static
 /// functions below. Points and directions are in the solid's own axes, and `d` is a unit vector.
@@ -35,7 +35,7 @@ inline constexpr double end_on = 0.72;
 ///   face(convex, d, face)                   adds the corners of the core's face towards d
 ///   nearest(convex, point)                  the point's signed distance, and the way out
 ///   visit_extremes(convex, corner, curve)   what can touch the hollow side of a revolved wall:
-///                                           `corner(point, id)` and `curve(Convex, number)`
+///                                           `corner(point, id)` and `curve(ConvexShape, number)`
 struct SolidTraits {
   /// Whether it can touch a convex shape in one point only.
   static constexpr bool is_strictly_convex = false;
@@ -45,7 +45,9 @@ struct SolidTraits {
   static constexpr bool has_exact_distance = true;
 
   /// An upper bound on the radii of curvature of the curves that `visit_extremes` gives.
-  SCREE_INLINE static double largest_curvature_radius(const Convex& /*solid*/) { return infinity; }
+  SCREE_INLINE static double largest_curvature_radius(const ConvexShape& /*solid*/) {
+    return infinity;
+  }
 };
 
 }  // namespace scree

@@ -22,13 +22,13 @@ SCREE_INLINE double share_until_stopped(Span<ContactPoint> points, const Vec3d& 
   for (Index k = 0; k < points.size; ++k) {
     const double closing = -dot(points[k].normal, path);
     if (points[k].gap <= depth_tolerance(bound)) {
-      if (closing > 0 && square(closing) > square(slight_bend) * dot(path, path)) return 1;
+      if (closing > 0 && square(closing) > square(smooth_angle) * dot(path, path)) return 1;
     } else if (closing * share > points[k].gap) {
       share = points[k].gap / closing;
       normal = points[k].normal;
     }
   }
-  const Vec3d aside = flattened(path, normal) * share;
+  const Vec3d aside = tangential_part(path, normal) * share;
   // Beside its point of contact, a sphere falls away with the square of the distance.
   return dot(aside, aside) > (is_sphere ? 2e-4 : 1e-6) * square(bound) ? share : 1;
 }
@@ -37,15 +37,15 @@ SCREE_INLINE double share_until_stopped(Span<ContactPoint> points, const Vec3d& 
 /// `moved`, so that they stay with the smaller body, whose lever arms matter more.
 SCREE_INLINE void leave_points_behind(const Vec3d& moved, ContactPoints& points) {
   for (Index k = 0; k < points.stored(); ++k)
-    points.room[k].point += flattened(moved, points.room[k].normal);
+    points.room[k].point += tangential_part(moved, points.room[k].normal);
 }
 
 /// Advances a body of bounding radius `bound` along `path`, and finds its points.
 /// `collide_at(moved)` must add the points of the body when it is displaced by `moved`, relative to
 /// the displaced body. `points` must be empty at first.
 template <class CollideAt>
-SCREE_INLINE void collide_on_arrival(Vec3d path, double bound, bool is_sphere,
-                                     ContactPoints& points, const CollideAt& collide_at) {
+SCREE_INLINE void collide_with_advancement(Vec3d path, double bound, bool is_sphere,
+                                           ContactPoints& points, const CollideAt& collide_at) {
   constexpr Index most_advances = 12;
   Vec3d moved;
   double distance = infinity;

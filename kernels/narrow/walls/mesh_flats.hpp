@@ -7,9 +7,9 @@
 namespace scree {
 
 /// A search for all triangles within the solid's reach.
-SCREE_APART TriangleSearch search_around(const WallQuery& query) {
-  TriangleSearch search{query.origin, query.solid.bound * (1 + tie) + query.reach};
-  const double margin = query.reach + tie * query.solid.bound;
+SCREE_NOINLINE TriangleSearch search_around(const WallQuery& query) {
+  TriangleSearch search{query.origin, query.solid.bound * (1 + tie_tolerance) + query.reach};
+  const double margin = query.reach + tie_tolerance * query.solid.bound;
   for (int axis = 0; axis < 3; ++axis) {
     Vec3d direction;
     direction[axis] = 1;
@@ -22,8 +22,8 @@ SCREE_APART TriangleSearch search_around(const WallQuery& query) {
 /// Casts a ray from the solid's centre to one of its points, and returns where it ends, just short
 /// of the mesh if it hits. A corner that has sunk slightly into a wall must not touch what is
 /// behind that wall.
-SCREE_APART Vec3d stopped_by(const Mesh& mesh, const WallQuery& query, const Vec3d& point,
-                             double seam) {
+SCREE_NOINLINE Vec3d stopped_by(const Mesh& mesh, const WallQuery& query, const Vec3d& point,
+                                double seam) {
   double share = 1;
   TriangleSearch search{query.origin + point * 0.5, length(point) / 2 + 2 * seam};
   search.box =
@@ -40,9 +40,10 @@ SCREE_APART Vec3d stopped_by(const Mesh& mesh, const WallQuery& query, const Vec
 }
 
 /// The triangle beneath a low point, among those of the flat of `triangle`. Null if there is none.
-SCREE_APART const Triangle* triangle_beneath(const Mesh& mesh, const WallQuery& query,
-                                             const Triangle& triangle, const ManifoldPoint& low) {
-  const double seam = seam_of(triangle, query.solid.bound);
+SCREE_NOINLINE const Triangle* triangle_beneath(const Mesh& mesh, const WallQuery& query,
+                                                const Triangle& triangle,
+                                                const ManifoldPoint& low) {
+  const double seam = seam_tolerance(triangle, query.solid.bound);
   const LowPoint point{stopped_by(mesh, query, low.point, seam),
                        sideways_range(low.gap, query.reach), 0};
   const Vec3d normal = normal_on(triangle, side_of(triangle, query.origin));
@@ -52,7 +53,7 @@ SCREE_APART const Triangle* triangle_beneath(const Mesh& mesh, const WallQuery& 
   const auto is_under = [&](const Triangle& part) {
     return distance_beside(mesh, part, query.origin + point.arm) <= seam ||
            is_beyond_concave_edge(mesh, part, query.origin, point,
-                                  seam_of(part, query.solid.bound));
+                                  seam_tolerance(part, query.solid.bound));
   };
   if (is_under(triangle)) return &triangle;
 
@@ -68,7 +69,7 @@ SCREE_INLINE bool may_hold(const Mesh& mesh, const WallQuery& query, const Trian
                            const LowPoints& low) {
   const double height = std::fabs(height_above(triangle, query.origin));
   const double bound = query.solid.bound;
-  const double seam = seam_of(triangle, bound);
+  const double seam = seam_tolerance(triangle, bound);
   for (Index i = 0; i < low.count; ++i) {
     const ManifoldPoint& point = low.points[i];
     // The corners of a large solid are far behind most planes of a small mesh, and nowhere near it.
@@ -89,7 +90,7 @@ SCREE_INLINE bool may_hold(const Mesh& mesh, const WallQuery& query, const Trian
 }
 
 /// Collects the solid's points on all flats. Returns whether a rim or ridge may be within reach.
-SCREE_APART bool collide_flats(WallQuery& query, const Mesh& mesh, TriangleSearch& search) {
+SCREE_NOINLINE bool collide_flats(WallQuery& query, const Mesh& mesh, TriangleSearch& search) {
   bool has_edges = false;
   Index flat = no_index;
   Separation deepest;

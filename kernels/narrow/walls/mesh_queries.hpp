@@ -12,7 +12,7 @@ namespace scree {
 template <class Admits, class Visit>
 SCREE_INLINE void visit_triangles(const Mesh& mesh, const Admits& admits, Visit&& visit) {
   for (Index at = 0; at < mesh.nodes.size;) {
-    const BvhNode& node = mesh.nodes[at];
+    const MeshBvhNode& node = mesh.nodes[at];
     const bool is_admitted = admits(node);
     for (Index i = 0; is_admitted && i < node.count; ++i) visit(mesh.triangles[node.first + i]);
     at = is_admitted ? at + 1 : node.next;
@@ -34,8 +34,8 @@ SCREE_INLINE Vec3d normal_on(const Triangle& triangle, Index side) {
 
 /// How far beside a triangle a point of a solid with the bounding radius `bound` may lie and still
 /// count as over it, so that no point slips between two triangles.
-SCREE_INLINE double seam_of(const Triangle& triangle, double bound) {
-  return 2.0 * triangle.slack + tie * bound;
+SCREE_INLINE double seam_tolerance(const Triangle& triangle, double bound) {
+  return 2.0 * triangle.plane_tolerance + tie_tolerance * bound;
 }
 
 /// An edge's vertices in ascending order, so that both triangles of a ridge find the same points.
@@ -47,7 +47,7 @@ struct MeshEdge {
       : first(min(triangle.corners[k], triangle.corners[next_corner(k)])),
         second(max(triangle.corners[k], triangle.corners[next_corner(k)])) {}
 
-  [[nodiscard]] SCREE_INLINE Index feature() const { return mixed(~first, second); }
+  [[nodiscard]] SCREE_INLINE Index feature() const { return hash_ids(~first, second); }
 };
 
 /// A ring buffer of the last few flats that a solid was found to be over. Forgetting one costs time
@@ -80,7 +80,7 @@ struct VisitedFlats {
       const double sign = side_of(flat, centre) == 0 ? 1 : -1;
       const double height = max(sign * height_above(flat, mesh.vertices[edge.first]),
                                 sign * height_above(flat, mesh.vertices[edge.second]));
-      if ((whole >> i & 1U) != 0 && height <= seam_of(flat, bound)) return true;
+      if ((whole >> i & 1U) != 0 && height <= seam_tolerance(flat, bound)) return true;
     }
     return false;
   }
@@ -101,8 +101,8 @@ SCREE_INLINE double sideways_range(double gap, double reach) {
 /// Whether a point is just beyond a concave edge of the triangle. The triangle's plane is extended
 /// there, beneath the wall that rises from the edge. So a point that is about to slide over the
 /// edge meets the plane in time, and does not sink into a ramp.
-SCREE_APART bool is_beyond_concave_edge(const Mesh& mesh, const Triangle& triangle,
-                                        const Vec3d& centre, const LowPoint& low, double seam) {
+SCREE_NOINLINE bool is_beyond_concave_edge(const Mesh& mesh, const Triangle& triangle,
+                                           const Vec3d& centre, const LowPoint& low, double seam) {
   const Index side = side_of(triangle, centre);
   for (Index edge = 0; edge < 3; ++edge) {
     if (triangle.wings[side][edge] == no_index) continue;
@@ -131,7 +131,7 @@ SCREE_APART bool is_beyond_concave_edge(const Mesh& mesh, const Triangle& triang
 /// Whether a triangle rises in front of the plane through one of its points, by more than `slope`.
 SCREE_INLINE bool rises(const Mesh& mesh, const Triangle& triangle, const Vec3d& point,
                         const Vec3d& normal, double slope, double bound) {
-  const double seam = seam_of(triangle, bound);
+  const double seam = seam_tolerance(triangle, bound);
   for (const Index corner : triangle.corners) {
     const Vec3d way = mesh.vertices[corner] - point;
     const double rise = dot(way, normal) - seam;
@@ -143,12 +143,12 @@ SCREE_INLINE bool rises(const Mesh& mesh, const Triangle& triangle, const Vec3d&
 /// A search for the triangles that pass through a point on the edge of `triangle`.
 SCREE_INLINE TriangleSearch search_through(const Triangle& triangle, const Vec3d& point,
                                            double bound) {
-  return {point, seam_of(triangle, bound) + 1e-6 * bound};
+  return {point, seam_tolerance(triangle, bound) + 1e-6 * bound};
 }
 
 /// The next triangle of a `search_through`, or null. Using the BVH and not an edge's neighbours
 /// finds the triangles at vertices and T-junctions too.
-SCREE_APART const Triangle* next_through(const Mesh& mesh, TriangleSearch& search) {
+SCREE_NOINLINE const Triangle* next_through(const Mesh& mesh, TriangleSearch& search) {
   while (const Triangle* triangle = search.next(mesh)) {
     if (distance_within(mesh, *triangle, search.point, search.radius) < search.radius)
       return triangle;

@@ -9,22 +9,22 @@ namespace scree {
 /// Whether the mesh falls away all round a point on the edge of `triangle`. If not, something else
 /// is nearer to the solid, which would only catch on a contact here. A solid rests on several
 /// points, which are never exactly level, so a slight rise is allowed.
-SCREE_APART bool is_exposed(const Mesh& mesh, const Triangle& triangle, const Vec3d& point,
-                            const Vec3d& normal, double bound) {
+SCREE_NOINLINE bool is_exposed(const Mesh& mesh, const Triangle& triangle, const Vec3d& point,
+                               const Vec3d& normal, double bound) {
   TriangleSearch search = search_through(triangle, point, bound);
   while (const Triangle* other = next_through(mesh, search)) {
-    if (rises(mesh, *other, point, normal, slight_bend, bound)) return false;
+    if (rises(mesh, *other, point, normal, smooth_angle, bound)) return false;
   }
   return true;
 }
 
 /// Collects the solid's points on an edge of `triangle`, which must be the one that was placed
 /// last. `found` is their separation.
-SCREE_APART void collect_mesh_edge(WallQuery& query, const Mesh& mesh, const Triangle& triangle,
-                                   const Separation& found, Index feature) {
+SCREE_NOINLINE void collect_mesh_edge(WallQuery& query, const Mesh& mesh, const Triangle& triangle,
+                                      const Separation& found, Index feature) {
   const double bound = query.solid.bound;
   const Vec3d point = query.origin + swapped(found).point;
-  if (!rises(mesh, triangle, point, found.normal, slight_bend, bound) &&
+  if (!rises(mesh, triangle, point, found.normal, smooth_angle, bound) &&
       is_exposed(mesh, triangle, point, found.normal, bound)) {
     collect_edge(query, found, feature, number_of(mesh, triangle));
     return;
@@ -44,8 +44,8 @@ SCREE_APART void collect_mesh_edge(WallQuery& query, const Mesh& mesh, const Tri
 }
 
 /// False only if a ball about `point`, relative to the solid's centre, is out of the solid's reach.
-SCREE_APART bool may_reach(const WallQuery& query, const Vec3d& point, double radius) {
-  const Convex& solid = query.solid;
+SCREE_NOINLINE bool may_reach(const WallQuery& query, const Vec3d& point, double radius) {
+  const ConvexShape& solid = query.solid;
   const double distance = with_solid(
       solid.type, [&](auto type) { return type.nearest(solid, solid.axes * point).distance; });
   return distance <= radius + query.reach + edge_tolerance(query.size);
@@ -53,9 +53,9 @@ SCREE_APART bool may_reach(const WallQuery& query, const Vec3d& point, double ra
 
 /// The bounding box of the BVH's leaves within reach. The bounding box of a large, tilted solid
 /// would hold all the triangles.
-SCREE_APART Box box_in_reach(const WallQuery& query, const Mesh& mesh) {
+SCREE_NOINLINE Box box_in_reach(const WallQuery& query, const Mesh& mesh) {
   Box box;
-  const auto is_near = [&](const BvhNode& node) {
+  const auto is_near = [&](const MeshBvhNode& node) {
     const bool is_in_reach = may_reach(query, (node.box.low + node.box.high) * 0.5 - query.origin,
                                        length(node.box.high - node.box.low) / 2);
     if (is_in_reach && node.count > 0) box = combine(box, node.box);
@@ -88,7 +88,7 @@ SCREE_INLINE void collide_edges(WallQuery& query, const Mesh& mesh, TriangleSear
   }
 }
 
-SCREE_APART void collide_sphere_and_mesh(WallQuery& query, const Mesh& mesh) {
+SCREE_NOINLINE void collide_sphere_and_mesh(WallQuery& query, const Mesh& mesh) {
   const double radius = query.solid.margin;
   visit_sphere_on_mesh(
       mesh, query.origin, radius, query.reach, [&](const SphereMeshContact& found) {

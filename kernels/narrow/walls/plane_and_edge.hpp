@@ -6,14 +6,15 @@
 namespace scree {
 
 /// The separation of a solid from a plane. `height` is that of its centre above the plane.
-SCREE_INLINE Separation plane_separation(const Convex& solid, const Vec3d& normal, double height) {
+SCREE_INLINE Separation plane_separation(const ConvexShape& solid, const Vec3d& normal,
+                                         double height) {
   const Vec3d point = support(solid, -normal);
   return {normal, height + dot(normal, point), point};
 }
 
 /// Finds the solid's *low points*: those that a plane could touch, if they are within reach. They
 /// replace the points in `work.clip.overlap`.
-SCREE_APART LowPoints& find_low_points(WallQuery& query, const Separation& deepest) {
+SCREE_NOINLINE LowPoints& find_low_points(WallQuery& query, const Separation& deepest) {
   LowPoints& low = query.work.clip.overlap;
   low.count = 0;
   if (deepest.distance > query.reach) return low;
@@ -28,15 +29,15 @@ SCREE_APART LowPoints& find_low_points(WallQuery& query, const Separation& deepe
   return low;
 }
 
-SCREE_APART void collide_plane(WallQuery& query, const Vec3d& normal, double height,
-                               Index feature) {
+SCREE_NOINLINE void collide_plane(WallQuery& query, const Vec3d& normal, double height,
+                                  Index feature) {
   const Separation deepest = plane_separation(query.solid, normal, height);
   if (find_low_points(query, deepest).count > 0) collect_manifold(query, deepest, feature);
 }
 
 /// Makes `work.b` a straight edge about `middle`, along a unit vector.
-SCREE_APART const Convex& place_edge(WallQuery& query, const Vec3d& middle, const Vec3d& along,
-                                     double half_length) {
+SCREE_NOINLINE const ConvexShape& place_edge(WallQuery& query, const Vec3d& middle,
+                                             const Vec3d& along, double half_length) {
   const Vec3d side = across(along);
   query.work.b = {.type = half_length > 0 ? ShapeType::capsule : ShapeType::sphere,
                   .centre = middle,
@@ -68,8 +69,8 @@ SCREE_INLINE const LowPoints& clip_edge(WallQuery& query, const Vec3d& normal) {
   return query.work.clip.overlap;
 }
 
-SCREE_APART void collect_edge(WallQuery& query, const Separation& found, Index feature,
-                              Index triangle = no_index) {
+SCREE_NOINLINE void collect_edge(WallQuery& query, const Separation& found, Index feature,
+                                 Index triangle = no_index) {
   query.work.clip.overlap.count = 0;
   if (!is_round(query.solid)) clip_edge(query, found.normal);
   collect_manifold(query, found, feature, triangle);
@@ -92,7 +93,7 @@ struct ExitNormal {
     return dot(way, edge.normal) + with_sign_of(-dot(way, edge.point), 0.3);
   }
   [[nodiscard]] SCREE_INLINE bool prefers(const Vec3d& way, const Separation& edge) const {
-    return merit_of(way, edge) > merit + tie;
+    return merit_of(way, edge) > merit + tie_tolerance;
   }
   SCREE_INLINE void take(const Vec3d& way, const Separation& edge) {
     normal = way;

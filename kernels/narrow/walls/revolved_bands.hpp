@@ -33,7 +33,7 @@ SCREE_INLINE Vec3d flat_point(WallProfile profile, Index i) {
 }
 
 /// The flat unit vector along which the wall leaves a point of the profile, or zero at a rim.
-SCREE_APART Vec3d way_from(WallProfile profile, Index point, bool forwards) {
+SCREE_NOINLINE Vec3d way_from(WallProfile profile, Index point, bool forwards) {
   const Index last = profile.size - 1;
   const Vec3d here = flat_point(profile, point);
   Vec3d way;
@@ -73,12 +73,12 @@ inline constexpr double most_setback = 0.02;
 
 /// How far a band's plane counts beyond one of its ends. At a concave corner it continues beneath
 /// the next band, as a mesh's does, but a solid behind that band must not touch it at all.
-SCREE_APART double overhang(const WallQuery& query, const Band& band, bool at_end,
-                            const Vec3d& normal, const Vec3d& centre, double gap) {
+SCREE_NOINLINE double overhang(const WallQuery& query, const Band& band, bool at_end,
+                               const Vec3d& normal, const Vec3d& centre, double gap) {
   const Index point = band.segment + (at_end ? 1 : 0);
   const Vec3d wing = way_from(band.profile, point, at_end);
-  if (dot(wing, normal) <= slight_bend) return tie * query.solid.bound;
-  const Vec3d front = flattened(at_end ? -band.along : band.along, wing);
+  if (dot(wing, normal) <= smooth_angle) return tie_tolerance * query.solid.bound;
+  const Vec3d front = tangential_part(at_end ? -band.along : band.along, wing);
   const bool is_in_front = dot(centre - flat_point(band.profile, point), front) > 0;
   if (!is_in_front) return -most_setback * query.solid.bound;
   // Extend it only as far as a point can be without lying far behind the next band.
@@ -88,8 +88,8 @@ SCREE_APART double overhang(const WallQuery& query, const Band& band, bool at_en
 
 /// The contact of a point of the solid with the band. The gap is infinite unless it is over the
 /// band.
-SCREE_APART ContactPoint band_contact(const WallQuery& query, const Band& band, const Vec3d& point,
-                                      Index feature) {
+SCREE_NOINLINE ContactPoint band_contact(const WallQuery& query, const Band& band,
+                                         const Vec3d& point, Index feature) {
   const Vec3d outwards = outwards_at(query.origin + point);
   const Vec3d centre = to_flat(query.origin, outwards);
   const Vec3d normal = band.normal * with_sign_of(dot(centre - band.start, band.normal), 1);
@@ -97,13 +97,15 @@ SCREE_APART ContactPoint band_contact(const WallQuery& query, const Band& band, 
     return to_flat(query.origin + point * share) - band.start;
   };
   const double gap = dot(offset_at(1), normal);
-  ContactPoint contact{from_flat(normal, outwards), infinity, point, mixed(band.segment, feature)};
+  ContactPoint contact{from_flat(normal, outwards), infinity, point,
+                       hash_ids(band.segment, feature)};
   if (gap > query.reach) return contact;
 
   // A point that has sunk in counts where it crossed the band. It has not sunk in if the solid only
   // passes by.
   const double back = gap < 0 ? gap / (gap - dot(centre - band.start, normal)) : 0;
-  if (dot(offset_at(max(1 - 2 * back, 0.0)), normal) < -tie * query.solid.bound) return contact;
+  if (dot(offset_at(max(1 - 2 * back, 0.0)), normal) < -tie_tolerance * query.solid.bound)
+    return contact;
   const double where = dot(offset_at(1 - back), band.along);
   const bool at_end = where > band.width / 2;
   const double beyond = at_end ? where - band.width : -where;
@@ -114,7 +116,7 @@ SCREE_APART ContactPoint band_contact(const WallQuery& query, const Band& band, 
 }
 
 /// Collides the solid's low points with the band's tangent plane beside the solid's centre.
-SCREE_APART void collide_band_as_plane(WallQuery& query, const Band& band) {
+SCREE_NOINLINE void collide_band_as_plane(WallQuery& query, const Band& band) {
   const double height = dot(to_flat(query.origin) - band.start, band.normal);
   const Vec3d normal = from_flat(band.normal, outwards_at(query.origin)) * with_sign_of(height, 1);
   const Separation deepest = plane_separation(query.solid, normal, std::fabs(height));
@@ -135,7 +137,7 @@ SCREE_APART void collide_band_as_plane(WallQuery& query, const Band& band) {
 /// The point of a smooth part of the solid that is lowest against the band, by fixed-point
 /// iteration from `point`: each round takes the support point against the tangent plane at the
 /// last.
-SCREE_INLINE Vec3d lowest_on_band(const WallQuery& query, const Band& band, const Convex& part,
+SCREE_INLINE Vec3d lowest_on_band(const WallQuery& query, const Band& band, const ConvexShape& part,
                                   Vec3d point) {
   for (Index round = 0; round < 32; ++round) {
     const Vec3d last = point;
@@ -157,8 +159,9 @@ SCREE_INLINE bool is_clear_of_band(const WallQuery& query, const Band& band, con
 /// Collides a smooth part of the solid with the band. It can touch the concave side in several
 /// places, so the search starts from four sides. One is enough if the part is everywhere more
 /// sharply curved than the wall. `curvature_radius` is the part's largest.
-SCREE_APART void collide_band_with_curve(WallQuery& query, const Band& band, const Convex& part,
-                                         double curvature_radius, Index first_feature) {
+SCREE_NOINLINE void collide_band_with_curve(WallQuery& query, const Band& band,
+                                            const ConvexShape& part, double curvature_radius,
+                                            Index first_feature) {
   const double from_axis = to_flat(query.origin).x;
   // On the axis any direction will do, but it should not follow the jitter.
   Vec3d seed = from_axis < 0.01 * query.solid.bound ? Vec3d{1, 0, 0} : outwards_at(query.origin);
@@ -172,16 +175,16 @@ SCREE_APART void collide_band_with_curve(WallQuery& query, const Band& band, con
 }
 
 /// On its concave side, a band can touch only the solid's corners, rims and round parts.
-SCREE_APART void collide_band(WallQuery& query, const Band& band) {
+SCREE_NOINLINE void collide_band(WallQuery& query, const Band& band) {
   constexpr Index first_curve = 64;  // beyond the features of a solid's low points
-  const Convex& solid = query.solid;
+  const ConvexShape& solid = query.solid;
   if (band.along.z == 0) return collide_band_as_plane(query, band);
   with_solid(solid.type, [&](auto type) {
     if (decltype(type)::has_ruled_side) collide_band_as_plane(query, band);
     const auto corner = [&](const Vec3d& own, Index id) {
       collect(query, band_contact(query, band, from_axes(solid.axes, own), 1 + id));
     };
-    const auto curve = [&](const Convex& part, Index number) {
+    const auto curve = [&](const ConvexShape& part, Index number) {
       collide_band_with_curve(query, band, part, type.largest_curvature_radius(solid),
                               first_curve + 4 * number);
     };

@@ -9,7 +9,7 @@ namespace scree {
 
 SCREE_INLINE Vec3d tangent_at(const Vec3d& outwards) { return {-outwards.y, outwards.x, 0}; }
 
-SCREE_APART Vec3d turned_about_axis(const Vec3d& outwards, double angle) {
+SCREE_NOINLINE Vec3d turned_about_axis(const Vec3d& outwards, double angle) {
   const SineCosine turn = sine_cosine(angle);
   return outwards * turn.cosine + tangent_at(outwards) * turn.sine;
 }
@@ -23,7 +23,7 @@ SCREE_INLINE double angle_reached(const WallQuery& query) {
 
 /// From outside, a band is convex, and one of its straight lines is nearest. Bisection on the angle
 /// finds it.
-SCREE_APART void collide_band_outside(WallQuery& query, const Band& band) {
+SCREE_NOINLINE void collide_band_outside(WallQuery& query, const Band& band) {
   Vec3d outwards = outwards_at(query.origin);
   double range = angle_reached(query);
   const Vec3d end = band.start + band.along * band.width;
@@ -40,7 +40,7 @@ SCREE_APART void collide_band_outside(WallQuery& query, const Band& band) {
       continue;
     }
     const Vec3d normal = from_flat(-band.normal, outwards);
-    if (found.distance > query.reach || length(found.normal - normal) > slight_bend) return;
+    if (found.distance > query.reach || length(found.normal - normal) > smooth_angle) return;
     found.normal = normal;
     collect_edge(query, found, ~band.segment);
     return;
@@ -54,23 +54,23 @@ struct Ridge {
 };
 
 /// Whether the wall falls away all round a point of the ridge.
-SCREE_APART bool is_exposed(const Ridge& ridge, const Vec3d& outwards, const Vec3d& normal) {
+SCREE_NOINLINE bool is_exposed(const Ridge& ridge, const Vec3d& outwards, const Vec3d& normal) {
   const bool is_tip = ridge.place.x == 0;
   const Vec3d flat = is_tip ? to_flat(normal) : to_flat(normal, outwards);
-  return (is_tip || std::fabs(dot(normal, tangent_at(outwards))) <= slight_bend) &&
-         max(dot(flat, ridge.ways[0]), dot(flat, ridge.ways[1])) <= slight_bend;
+  return (is_tip || std::fabs(dot(normal, tangent_at(outwards))) <= smooth_angle) &&
+         max(dot(flat, ridge.ways[0]), dot(flat, ridge.ways[1])) <= smooth_angle;
 }
 
-SCREE_INLINE const Convex& place_tangent(WallQuery& query, const Ridge& ridge,
-                                         const Vec3d& outwards, double half_angle) {
+SCREE_INLINE const ConvexShape& place_tangent(WallQuery& query, const Ridge& ridge,
+                                              const Vec3d& outwards, double half_angle) {
   return place_edge(query, from_flat(ridge.place, outwards) - query.origin, tangent_at(outwards),
                     ridge.place.x * half_angle);
 }
 
 /// A face or side that lies along the ridge rests on both ends of their overlap. A tangent departs
 /// from the circle, so each end is refined with shorter tangents.
-SCREE_APART void collect_overlap(WallQuery& query, const Ridge& ridge, const Vec3d& middle,
-                                 double half_angle, const Separation& nearest, Index feature) {
+SCREE_NOINLINE void collect_overlap(WallQuery& query, const Ridge& ridge, const Vec3d& middle,
+                                    double half_angle, const Separation& nearest, Index feature) {
   const Vec3d& normal = nearest.normal;
   place_tangent(query, ridge, middle, half_angle);
   const LowPoints& overlap = clip_edge(query, normal);
@@ -81,7 +81,7 @@ SCREE_APART void collect_overlap(WallQuery& query, const Ridge& ridge, const Vec
     bool is_found = true;
     for (Index round = 0; round < 2 && is_found; ++round) {
       const Vec3d outwards = outwards_at(query.origin + end.point - normal * end.gap);
-      const Convex& tangent =
+      const ConvexShape& tangent =
           place_tangent(query, ridge, outwards, half_angle / (round == 0 ? 6 : 36));
       is_found = is_exposed(ridge, outwards, normal) && clip_edge(query, normal).count > 0;
       const auto aside = [&](Index k) {
@@ -90,13 +90,13 @@ SCREE_APART void collect_overlap(WallQuery& query, const Ridge& ridge, const Vec
       if (is_found) end = overlap.points[overlap.count > 1 && aside(1) < 0.9 * aside(0) ? 1 : 0];
     }
     if (is_found)
-      collect(query,
-              {normal, max(end.gap, nearest.distance), end.point, mixed(feature, guess.feature)});
+      collect(query, {normal, max(end.gap, nearest.distance), end.point,
+                      hash_ids(feature, guess.feature)});
   }
 }
 
-SCREE_APART void collect_ridge(WallQuery& query, const Ridge& ridge, const Vec3d& outwards,
-                               const Separation& found, Index feature) {
+SCREE_NOINLINE void collect_ridge(WallQuery& query, const Ridge& ridge, const Vec3d& outwards,
+                                  const Separation& found, Index feature) {
   if (is_exposed(ridge, outwards, found.normal)) {
     collect(query, {found.normal, found.distance, found.point, feature});
     return;
@@ -115,14 +115,14 @@ SCREE_APART void collect_ridge(WallQuery& query, const Ridge& ridge, const Vec3d
 
 /// Collides the solid with an arc of a ridge, converging on its nearest point with ever shorter
 /// tangents.
-SCREE_APART void collide_arc(WallQuery& query, const Ridge& ridge, const Vec3d& middle,
-                             double half_angle, Index feature) {
+SCREE_NOINLINE void collide_arc(WallQuery& query, const Ridge& ridge, const Vec3d& middle,
+                                double half_angle, Index feature) {
   const double radius = ridge.place.x;
   Vec3d outwards = middle;
   double range = half_angle;
   Separation found;
   for (Index round = 0; round < 12; ++round, range /= 2) {
-    const Convex& tangent = place_tangent(query, ridge, outwards, range);
+    const ConvexShape& tangent = place_tangent(query, ridge, outwards, range);
     const double most = query.reach + radius * square(range);
     found = edge_separation(query, most);
     if (found.distance > most) return;
@@ -136,15 +136,16 @@ SCREE_APART void collide_arc(WallQuery& query, const Ridge& ridge, const Vec3d& 
   collect_ridge(query, ridge, outwards, found, feature);
 }
 
-SCREE_APART void collide_ridge(WallQuery& query, WallProfile profile, Index point) {
+SCREE_NOINLINE void collide_ridge(WallQuery& query, WallProfile profile, Index point) {
   const Vec3d place = flat_point(profile, point);
   const Vec3d offset = to_flat(query.origin) - place;
   const Ridge ridge{place, {way_from(profile, point, false), way_from(profile, point, true)}};
   // Two segments in line make no ridge, nor does a corner that is seen from inside.
   const Vec3d& first = ridge.ways[0];
   const Vec3d& second = ridge.ways[1];
-  if (length(first + second) <= tie) return;
-  if (dot(offset, flattened(first, second)) > 0 && dot(offset, flattened(second, first)) > 0)
+  if (length(first + second) <= tie_tolerance) return;
+  if (dot(offset, tangential_part(first, second)) > 0 &&
+      dot(offset, tangential_part(second, first)) > 0)
     return;
 
   const double range = angle_reached(query);
@@ -152,30 +153,30 @@ SCREE_APART void collide_ridge(WallQuery& query, WallProfile profile, Index poin
   const Index arcs = place.x > 0 ? 1 + static_cast<Index>(range * 5) : 1;
   for (Index arc = 0; arc < arcs; ++arc) {
     const Vec3d outwards = turned_about_axis(middle, range * ((2.0 * arc + 1) / arcs - 1));
-    collide_arc(query, ridge, outwards, range / arcs, mixed(mixed(no_index - 1, point), arc));
+    collide_arc(query, ridge, outwards, range / arcs, hash_ids(hash_ids(no_index - 1, point), arc));
   }
 }
 
 /// Collides the two ends of a capsule as spheres.
-SCREE_APART void collide_capsule_ends(WallQuery& query, WallProfile profile) {
+SCREE_NOINLINE void collide_capsule_ends(WallQuery& query, WallProfile profile) {
   const double radius = query.solid.margin;
   for (Index end = 0; end < 2; ++end) {
     const Vec3d centre = query.solid.axes.z * (end == 0 ? -query.solid.half.z : query.solid.half.z);
     visit_revolved(profile, query.origin + centre, [&](const Proximity& found) {
       collect(query, {found.normal, found.distance - radius, centre - found.normal * radius,
-                      mixed(found.feature, end)});
+                      hash_ids(found.feature, end)});
     });
   }
 }
 
-SCREE_APART void collide_revolved(WallQuery& query, WallProfile profile) {
+SCREE_NOINLINE void collide_revolved(WallQuery& query, WallProfile profile) {
   const Vec3d centre = to_flat(query.origin);
   const bool is_capsule =
       query.solid.type == ShapeType::capsule || query.solid.type == ShapeType::sphere;
   if (is_capsule) collide_capsule_ends(query, profile);
   for (Index segment = 0; segment + 1 < profile.size; ++segment) {
     if (squared_distance(profile, segment, centre) >
-        square(query.solid.bound * (1 + tie) + query.reach))
+        square(query.solid.bound * (1 + tie_tolerance) + query.reach))
       continue;
     const Band band = band_of(profile, segment);
     if (!is_capsule) collide_band(query, band);

@@ -11,8 +11,8 @@
 namespace scree {
 
 /// A sphere against a plane, a tank or a revolved wall, in closed form.
-SCREE_APART void collide_sphere_and_simple(const Geometry& geometry, const Shape& wall,
-                                           WallQuery& query) {
+SCREE_NOINLINE void collide_sphere_and_simple(const Geometry& geometry, const Shape& wall,
+                                              WallQuery& query) {
   const double radius = query.solid.margin;
   visit_features(wall, geometry.profiles, query.origin, [&](const Proximity& found) {
     const double gap = found.distance - radius;
@@ -29,7 +29,7 @@ SCREE_INLINE void place_solid(const Geometry& geometry, const Shape& solid, doub
   place_convex(geometry, solid, scale, {{}, inverse(of_wall) * pose.orientation}, query.solid);
 }
 
-SCREE_INLINE double smaller_bound(const Convex& solid, const Shape& wall) {
+SCREE_INLINE double smaller_bound(const ConvexShape& solid, const Shape& wall) {
   return wall.is_free ? min(solid.bound, wall.bound) : solid.bound;
 }
 
@@ -68,7 +68,7 @@ SCREE_INLINE void collide_images(const Periodicity& periodicity, const Vec3d& or
     collide(shift);
     for (Index k = first; image > 0 && k < points.stored(); ++k) {
       ContactPoint& point = points.room[k];
-      point.feature = mixed(point.feature, image);
+      point.feature = hash_ids(point.feature, image);
       if (!periodicity.holds(origin + shift + point.point_on_b())) point.gap = infinity;
     }
   });
@@ -82,7 +82,7 @@ SCREE_INLINE void collide_passing_wall(const Periodicity& periodicity, const Geo
                                        const Vec3d& origin, const Vec3d& travel, double reach,
                                        WallQuery& query, ContactPoints& points) {
   const Vec3d path = bucket == ShapeBucket::plane_wall ? Vec3d{} : travel;
-  const auto collide_at = [&](const Vec3d& moved) SCREE_ALWAYS {
+  const auto collide_at = [&](const Vec3d& moved) SCREE_INLINE_LAMBDA {
     const Vec3d there = origin + moved;
     collide_images(periodicity, there, query.frame.position, query.solid.bound + reach, points,
                    [&](const Vec3d& shift) {
@@ -92,8 +92,8 @@ SCREE_INLINE void collide_passing_wall(const Periodicity& periodicity, const Geo
     if (smaller_bound(query.solid, wall.shape) < query.solid.bound)
       leave_points_behind(moved, points);
   };
-  collide_on_arrival(path, smaller_bound(query.solid, wall.shape), solid.type == ShapeType::sphere,
-                     points, collide_at);
+  collide_with_advancement(path, smaller_bound(query.solid, wall.shape),
+                           solid.type == ShapeType::sphere, points, collide_at);
 }
 
 }  // namespace scree

@@ -2,8 +2,8 @@
 // exposed edge or vertex. The sphere belongs to the side of each triangle on which its centre lies.
 #pragma once
 
+#include "kernels/narrow/walls/contact_reduction.hpp"
 #include "kernels/narrow/walls/mesh_queries.hpp"
-#include "kernels/narrow/walls/thinning.hpp"
 
 namespace scree {
 
@@ -41,14 +41,17 @@ class SphereMeshSearch {
  public:
   /// `centre` is in the mesh's axes.
   SCREE_INLINE SphereMeshSearch(const Mesh& mesh, const Vec3d& centre, double radius, double reach)
-      : mesh_(mesh), radius_(radius), reach_(reach), search_{centre, radius * (1 + tie) + reach} {}
+      : mesh_(mesh),
+        radius_(radius),
+        reach_(reach),
+        search_{centre, radius * (1 + tie_tolerance) + reach} {}
 
   /// The next batch, which is valid until the next call.
-  SCREE_APART Span<const SphereMeshContact> next_batch() {
+  SCREE_NOINLINE Span<const SphereMeshContact> next_batch() {
     found_.count = 0;
     if (stage_ == Stage::flats && !collect_flats()) return batch();
     if (stage_ == Stage::edges && !collect_edges()) return batch();
-    if (found_.count > 4) found_.thin_out(OnSphere{radius_}, radius_);
+    if (found_.count > 4) found_.reduce_points(OnSphere{radius_}, radius_);
     return batch();
   }
 
@@ -79,14 +82,15 @@ class SphereMeshSearch {
       has_edges_ = has_edges_ || triangle->sharp[side] != 0;
       if (flats_.has(mesh_, triangle->flat)) continue;
       const Vec3d normal = normal_on(*triangle, side);
-      const double seam = seam_of(*triangle, radius_);
+      const double seam = seam_tolerance(*triangle, radius_);
       if (!is_over(mesh_, *triangle, centre, seam) &&
           !is_beyond_concave_edge(mesh_, *triangle, centre,
                                   {normal * -radius_, sideways_range(gap, reach_), 0}, seam))
         continue;
       const Index number = number_of(mesh_, *triangle);
       flats_.add(number, true);
-      if (found_.add({normal, gap, mixed(triangle->flat, 1), number}, OnSphere{radius_}, radius_))
+      if (found_.add({normal, gap, hash_ids(triangle->flat, 1), number}, OnSphere{radius_},
+                     radius_))
         return false;
     }
     stage_ = has_edges_ ? Stage::edges : Stage::done;
@@ -114,16 +118,16 @@ class SphereMeshSearch {
   }
 
   /// Returns whether the batch is full.
-  SCREE_APART bool collect_edge(const Triangle& triangle, const MeshEdge& edge) {
+  SCREE_NOINLINE bool collect_edge(const Triangle& triangle, const MeshEdge& edge) {
     const Vec3d& centre = search_.point;
     const Vec3d nearest =
         nearest_between(mesh_.vertices[edge.first] - centre, mesh_.vertices[edge.second] - centre);
     if (dot(nearest, nearest) > square(radius_ + reach_) ||
         flats_.shield(mesh_, edge, centre, radius_))
       return false;
-    const Proximity way = offset_by(-nearest, triangle.normal);
+    const Proximity way = direction_and_length(-nearest, triangle.normal);
     return is_exposed(triangle, edge, centre + nearest, way.normal) &&
-           found_.add({way.normal, way.distance - radius_, mixed(edge.feature(), 0),
+           found_.add({way.normal, way.distance - radius_, hash_ids(edge.feature(), 0),
                        number_of(mesh_, triangle)},
                       OnSphere{radius_}, radius_);
   }

@@ -17,7 +17,7 @@ SCREE_INLINE double tank_offset(const Vec3d& size, Index face) {
   return face == 0 ? 0 : -(face < 3 ? size.x : size.y) / 2;
 }
 
-SCREE_APART Mesh tank_as_mesh(const Vec3d& size, TankMesh& tank) {
+SCREE_NOINLINE Mesh tank_as_mesh(const Vec3d& size, TankMesh& tank) {
   // The bits of a vertex's number say whether it is high in x, y and z.
   Vec3d* vertices = tank.vertices;
   for (Index i = 0; i < 8; ++i)
@@ -44,7 +44,7 @@ SCREE_APART Mesh tank_as_mesh(const Vec3d& size, TankMesh& tank) {
 
 /// Collides the solid with the tank's five planes. Returns false, and does nothing, unless the
 /// solid is inside and below the rim.
-SCREE_APART bool collide_tank_from_within(WallQuery& query, const Vec3d& size) {
+SCREE_NOINLINE bool collide_tank_from_within(WallQuery& query, const Vec3d& size) {
   double heights[5];
   bool is_within = query.origin.z + support(query.solid, {0, 0, 1}).z <= size.z;
   for (Index face = 0; face < 5; ++face) {
@@ -53,7 +53,7 @@ SCREE_APART bool collide_tank_from_within(WallQuery& query, const Vec3d& size) {
   }
   if (!is_within) return false;
   for (Index face = 0; face < 5; ++face) {
-    if (heights[face] <= query.solid.bound * (1 + tie) + query.reach)
+    if (heights[face] <= query.solid.bound * (1 + tie_tolerance) + query.reach)
       collide_plane(query, tank_inwards(face), heights[face], face);
   }
   return true;

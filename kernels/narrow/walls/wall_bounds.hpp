@@ -44,9 +44,9 @@ SCREE_INLINE void visit_images(const Periodicity& periodicity, const Vec3d& poin
 }
 
 /// As `may_be_within` above, for a wall at `pose` and a point of the cell with its periodic images.
-SCREE_APART bool may_be_within(const Periodicity& periodicity, const Geometry& geometry,
-                               const Shape& wall, const Pose& pose, const Vec3d& point,
-                               double reach) {
+SCREE_NOINLINE bool may_be_within(const Periodicity& periodicity, const Geometry& geometry,
+                                  const Shape& wall, const Pose& pose, const Vec3d& point,
+                                  double reach) {
   const double most = reach * (1 + 1e-9);
   if (!periodicity.repeats()) return may_be_within(geometry, wall, to_local(pose, point), most);
   bool found = false;

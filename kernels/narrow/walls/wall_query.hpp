@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/narrow/pairs/convex_pair.hpp"
+#include "kernels/narrow/walls/contact_reduction.hpp"
 #include "kernels/narrow/walls/mesh_queries.hpp"
-#include "kernels/narrow/walls/thinning.hpp"
 
 namespace scree {
 
@@ -11,7 +11,7 @@ namespace scree {
 struct TankMesh {
   Vec3d vertices[8];
   Triangle triangles[10];
-  BvhNode leaf;
+  MeshBvhNode leaf;
 };
 
 /// The state of one query of a solid against a wall. Positions are relative to the solid's centre,
@@ -20,7 +20,7 @@ struct TankMesh {
 struct WallQuery {
   Pose frame;
   Vec3d origin;  ///< the origin of `frame`, in the wall's own coordinates
-  Convex solid;
+  ConvexShape solid;
   double reach = 0;
   double size = 0;  ///< the smaller bounding radius of the two, to which tolerances refer
   ContactPoints* report = nullptr;
@@ -36,7 +36,7 @@ struct WallQuery {
 using LowPoints = PointBuffer<2 * most_face_corners + 1>;
 
 /// Moves the waiting points to the output buffer, transformed by `query.frame`.
-SCREE_APART void report_points(WallQuery& query) {
+SCREE_NOINLINE void report_points(WallQuery& query) {
   ContactPoints& report = *query.report;
   for (Index i = 0; i < query.waiting.count; ++i) {
     const ContactPoint& point = query.waiting.points[i];
@@ -66,7 +66,7 @@ SCREE_INLINE void begin_query(const Vec3d& wall_position, double reach, double s
 }
 
 SCREE_INLINE void end_query(const Shape& wall, WallQuery& query) {
-  if (query.waiting.count > 4) query.waiting.thin_out(StoredPosition{}, query.size);
+  if (query.waiting.count > 4) query.waiting.reduce_points(StoredPosition{}, query.size);
   report_points(query);
   for (Index k = query.first_reported; wall.type != ShapeType::mesh && k < query.report->stored();
        ++k)
@@ -74,18 +74,18 @@ SCREE_INLINE void end_query(const Shape& wall, WallQuery& query) {
 }
 
 /// Collects a point if it is within reach.
-SCREE_APART void collect(WallQuery& query, const ContactPoint& point) {
+SCREE_NOINLINE void collect(WallQuery& query, const ContactPoint& point) {
   if (point.gap <= query.reach && query.waiting.add(point, StoredPosition{}, query.size))
     report_points(query);
 }
 
 /// Collects points with one normal. `wall_feature` is the id of the part of the wall that they lie
 /// on, and `triangle` is the default for those that have none.
-SCREE_APART void collect(WallQuery& query, Span<const ManifoldPoint> points, const Vec3d& normal,
-                         Index wall_feature, Index triangle) {
+SCREE_NOINLINE void collect(WallQuery& query, Span<const ManifoldPoint> points, const Vec3d& normal,
+                            Index wall_feature, Index triangle) {
   for (Index i = 0; i < points.size; ++i) {
     const ManifoldPoint& point = points[i];
-    collect(query, {normal, point.gap, point.point, mixed(wall_feature, point.feature),
+    collect(query, {normal, point.gap, point.point, hash_ids(wall_feature, point.feature),
                     point.triangle == no_index ? triangle : point.triangle});
   }
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "src/scene/tables/shape_memory.hpp"
+#include "src/scene/tables/shape_cache.hpp"
 #include "src/scene/tables/tables.hpp"
 #include "src/scene/text_file.hpp"
 
@@ -37,25 +37,25 @@ ImageLook read_image(const Field& field) {
           factor_in(table, "exposure", 1)};
 }
 
-Index read_followed(const Field& field, const Cast& cast) {
+Index read_followed(const Field& field, const GroupCatalogue& catalogue) {
   Words names;
-  for (Index group = 0; group < cast.actors.size(); ++group) {
-    if (cast.actors[group].kind == Actor::Kind::grains) continue;
-    if (cast.actors[group].name == field.text()) return group;
-    names.push_back(cast.actors[group].name);
+  for (Index group = 0; group < catalogue.groups.size(); ++group) {
+    if (catalogue.groups[group].kind == GroupInfo::Kind::grains) continue;
+    if (catalogue.groups[group].name == field.text()) return group;
+    names.push_back(catalogue.groups[group].name);
   }
   field.refuse(fmt::format("names the unknown body {}; {}", cite(field.text()),
                            suggest(field.text(), names, "bodies")));
 }
 
-CameraLook read_camera(const Field& field, const Cast& cast) {
+CameraLook read_camera(const Field& field, const GroupCatalogue& catalogue) {
   const Table table(
       field, {"direction", "position", "target", "up", "follow", "angle", "zoom", "turn", "blur"});
   CameraLook camera;
   if (const auto found = table.find("direction")) camera.direction = found->direction();
   if (const auto found = table.find("target")) camera.target = found->vector();
   if (const auto found = table.find("up")) camera.up = found->direction();
-  if (const auto found = table.find("follow")) camera.follow = read_followed(*found, cast);
+  if (const auto found = table.find("follow")) camera.follow = read_followed(*found, catalogue);
   if (const auto found = table.find("position")) {
     table.refuse_keys({"direction"}, "follows from camera.position; give only one of them");
     camera.position = found->vector();
@@ -173,17 +173,17 @@ Value read_document(const std::filesystem::path& file, const std::vector<Setting
 }  // namespace
 
 Look read_look(const std::filesystem::path& file, const std::vector<Setting>& settings,
-               const Cast& cast) {
+               const GroupCatalogue& catalogue) {
   Value document = read_document(file, settings);
   const std::filesystem::path folder = file.parent_path();
-  ShapeMemory shapes;
-  Register all{.shapes = &shapes};
+  ShapeCache shapes;
+  SceneRegistry all{.shapes = &shapes};
   Scope scope{.all = &all, .folder = &folder, .keeps_defaults = true};
   const Table top(Field(document, "", scope), top_keys);
   read_parameters(top.get("parameters"), scope);
 
   Look look{read_image(top.get("image")),
-            read_camera(top.get("camera"), cast),
+            read_camera(top.get("camera"), catalogue),
             read_colouring(top.get("colour")),
             read_labels(top.get("labels")),
             read_cut(top.get("cut", word("none"))),
@@ -192,7 +192,7 @@ Look read_look(const std::filesystem::path& file, const std::vector<Setting>& se
   if (const auto lights = top.find("light")) look.lamps = read_lamps(*lights);
   look.frame_rate =
       Table(top.get("film"), {"rate"}).get("rate", {25.0}).within({0.1, 240, " frames a second"});
-  look.cast = cast;
+  look.catalogue = catalogue;
   read_finishes_and_scenery(top, look);
 
   look.text = write_document(document);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "src/render/look/colours.hpp"
-#include "src/results/cast.hpp"
+#include "src/results/group_catalogue.hpp"
 #include "src/scene/document/table.hpp"
 
 namespace scree::render {
@@ -118,7 +118,7 @@ struct Look {
   std::optional<std::vector<Lamp>> lamps;
   double frame_rate = 0;
 
-  Cast cast;  ///< the run's groups, then one for each piece of scenery
+  GroupCatalogue catalogue;  ///< the run's groups, then one for each piece of scenery
   std::vector<Prop> scenery;
   std::vector<FinishLook> finishes;  ///< by group
 
@@ -135,7 +135,7 @@ struct Setting {
 
 /// Reads a look file and applies the settings. `file` may be an empty path. Throws InputError.
 Look read_look(const std::filesystem::path& file, const std::vector<Setting>& settings,
-               const Cast& cast);
+               const GroupCatalogue& catalogue);
 
 /// Reads the tables `material`, `group` and `scenery`.
 void read_finishes_and_scenery(const Table& top, Look& look);

@@ -37,7 +37,8 @@ std::string png_of(const Canvas& canvas, std::uint64_t stamp) {
                   .format = PNG_FORMAT_RGB};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string file(size, '\0');
-  if (png_image_write_to_memory(&image, file.data(), &size, 0, canvas.pixels.data(), 0, nullptr) == 0)
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, canvas.pixels.data(), 0, nullptr) ==
+      0)
     throw std::bad_alloc();
   file.resize(size);
   const std::string chunk = std::string(stamp_opening) + stamp_text(stamp);

@@ -26,13 +26,13 @@ std::vector<Rectangle> tiles_of(const ImageLook& image, int member, int members)
 /// The shaded pixels of a tile, with a border as wide as the denoising filter needs.
 class ShadedTile {
  public:
-  ShadedTile(const Stage& stage, const Rectangle& tile)
-      : stage_(stage),
-        image_(stage.plan().look.image),
+  ShadedTile(const FrameScene& scene, const Rectangle& tile)
+      : scene_(scene),
+        image_(scene.plan().look.image),
         reach_(!image_.is_smoothed ? 0 : (image_.samples <= 16 ? 3 : 2)),
         area_{tile.left - reach_, tile.top - reach_, tile.width + 2 * reach_,
               tile.height + 2 * reach_} {
-    const Shader shader(stage);
+    const Shader shader(scene);
     for (int y = area_.top; y < area_.top + area_.height; ++y) {
       for (int x = area_.left; x < area_.left + area_.width; ++x) {
         const Shade& shade = shades_.emplace_back(shader.pixel(x, y));
@@ -50,7 +50,7 @@ class ShadedTile {
     const int here = (y - area_.top) * area_.width + x - area_.left;
     const Shade& shade = shades_[here];
     if (shade.normal == Vec3f{}) return shade.matt + shade.gloss;
-    const float per_pixel = 1 / stage_.pixel_at(shade.point);
+    const float per_pixel = 1 / scene_.pixel_at(shade.point);
     const float per_noise = 0.7F * static_cast<float>(image_.samples);
     const float per_reach = 1 / static_cast<float>(square(reach_ + 1));
     Rgb sum;
@@ -73,7 +73,7 @@ class ShadedTile {
   }
 
  private:
-  const Stage& stage_;
+  const FrameScene& scene_;
   const ImageLook& image_;
   int reach_;
   Rectangle area_;
@@ -83,8 +83,9 @@ class ShadedTile {
 
 }  // namespace
 
-std::vector<Pixel> draw_tiles(const Stage& stage, int member, int members, ThreadPool& threads) {
-  const std::vector<Rectangle> tiles = tiles_of(stage.plan().look.image, member, members);
+std::vector<Pixel> draw_tiles(const FrameScene& scene, int member, int members,
+                              ThreadPool& threads) {
+  const std::vector<Rectangle> tiles = tiles_of(scene.plan().look.image, member, members);
   std::vector<std::size_t> starts{0};
   for (const Rectangle& tile : tiles)
     starts.push_back(starts.back() + static_cast<std::size_t>(tile.width) * tile.height);
@@ -93,7 +94,7 @@ std::vector<Pixel> draw_tiles(const Stage& stage, int member, int members, Threa
   threads.run([&](int /*thread*/) {
     for (std::size_t i = next++; i < tiles.size(); i = next++) {
       const Rectangle& tile = tiles[i];
-      const ShadedTile shaded(stage, tile);
+      const ShadedTile shaded(scene, tile);
       for (int k = 0; k < tile.width * tile.height; ++k) {
         pixels[starts[i] + k] =
             pixel_of(shaded.colour_at(tile.left + k % tile.width, tile.top + k / tile.width));

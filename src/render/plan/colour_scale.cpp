@@ -8,27 +8,28 @@ namespace scree::render {
 
 using By = ColourLook::By;
 
-ColourScale::ColourScale(const ColourLook& look, const Overview& overview, const Footage& footage)
+ColourScale::ColourScale(const ColourLook& look, const Overview& overview,
+                         const Recording& recording)
     : look_(look), up_(overview.up) {
   std::vector<double> values;
   if (look.by == By::layer) {
-    const auto nearest = std::ranges::min_element(footage.frames, {}, [&](const vtk::Listed& each) {
-      return std::fabs(each.time - look.layer_time);
-    });
-    layering_ = footage.frame(static_cast<std::size_t>(nearest - footage.frames.begin()));
+    const auto nearest = std::ranges::min_element(
+        recording.frames, {},
+        [&](const vtk::CollectionEntry& each) { return std::fabs(each.time - look.layer_time); });
+    layering_ = recording.frame(static_cast<std::size_t>(nearest - recording.frames.begin()));
     require_column_for(look, *layering_);
-    for (const Posed& grain : sample_of(*layering_)) values.push_back(value_of(grain));
+    for (const PosedBody& grain : sample_of(*layering_)) values.push_back(value_of(grain));
   } else if (look.is_of_walls()) {
-    walls_.emplace(footage, std::string(ColourLook::words.at(static_cast<std::size_t>(look.by))));
-    for (const Glimpse& glimpse : overview.glimpses) {
+    walls_.emplace(recording, std::string(ColourLook::words.at(static_cast<std::size_t>(look.by))));
+    for (const FrameSample& sample : overview.samples) {
       for (const Index group : walls_->groups()) {
-        std::ranges::copy_if(walls_->at(group, glimpse.time).values, std::back_inserter(values),
+        std::ranges::copy_if(walls_->at(group, sample.time).values, std::back_inserter(values),
                              [](double value) { return value > 0; });
       }
     }
   } else {
-    for (const Glimpse& glimpse : overview.glimpses) {
-      for (const Posed& grain : glimpse.grains) values.push_back(value_of(grain));
+    for (const FrameSample& sample : overview.samples) {
+      for (const PosedBody& grain : sample.grains) values.push_back(value_of(grain));
     }
   }
   if (look.range) {
@@ -62,7 +63,7 @@ void ColourScale::choose_range(std::vector<double> values) {
   high_ = std::ceil(high_ / step) * step;
 }
 
-double ColourScale::value_of(const Posed& grain) const {
+double ColourScale::value_of(const PosedBody& grain) const {
   switch (look_.by) {
     case By::speed:
       return grain.speed;
@@ -90,7 +91,7 @@ Rgb ColourScale::colour_at(double place) const {
   return look_.map.at(layering_ ? std::floor(place * look_.layers) / (look_.layers - 1) : place);
 }
 
-Rgb ColourScale::colour_of(const Posed& grain) const {
+Rgb ColourScale::colour_of(const PosedBody& grain) const {
   return colour_at(place_of(value_of(grain)));
 }
 

@@ -3,7 +3,7 @@
 
 #include "src/render/look/look.hpp"
 #include "src/render/plan/overview.hpp"
-#include "src/render/wall_footage.hpp"
+#include "src/render/wall_recording.hpp"
 
 namespace scree::render {
 
@@ -11,12 +11,12 @@ class ColourScale {
  public:
   /// If the look gives no range, this chooses a rounded one that covers nearly all sampled grains,
   /// or nearly all wall triangles that bear any load.
-  ColourScale(const ColourLook& look, const Overview& overview, const Footage& footage);
+  ColourScale(const ColourLook& look, const Overview& overview, const Recording& recording);
 
   /// Null unless the scale colours the walls instead of the grains.
-  [[nodiscard]] const WallFootage* walls() const { return walls_ ? &*walls_ : nullptr; }
+  [[nodiscard]] const WallRecording* walls() const { return walls_ ? &*walls_ : nullptr; }
 
-  [[nodiscard]] Rgb colour_of(const Posed& grain) const;
+  [[nodiscard]] Rgb colour_of(const PosedBody& grain) const;
   /// Maps a value to the scale: 0 at its low end and 1 at its high end.
   [[nodiscard]] double place_of(double value) const;
   [[nodiscard]] Rgb colour_at(double place) const;
@@ -28,13 +28,13 @@ class ColourScale {
   [[nodiscard]] std::string description() const;
 
  private:
-  [[nodiscard]] double value_of(const Posed& grain) const;
+  [[nodiscard]] double value_of(const PosedBody& grain) const;
   void choose_range(std::vector<double> values);
 
   ColourLook look_;
   Vec3d up_;
   std::optional<Frame> layering_;  ///< the frame whose heights assign grains to layers
-  std::optional<WallFootage> walls_;
+  std::optional<WallRecording> walls_;
   double low_ = 0;
   double high_ = 1;
 };

@@ -6,7 +6,7 @@
 namespace scree::render {
 namespace {
 
-constexpr std::size_t bodies_of_a_crowd = 1000;
+constexpr std::size_t many_bodies = 1000;
 
 class LandmarkFinder {
  public:
@@ -15,14 +15,14 @@ class LandmarkFinder {
   [[nodiscard]] std::vector<Landmark> of_everything() const {
     std::vector<Landmark> contents;
     std::vector<Landmark> walls;
-    for (const Glimpse& glimpse : overview_.glimpses) {
-      for (const Posed& grain : glimpse.grains) {
+    for (const FrameSample& sample : overview_.samples) {
+      for (const PosedBody& grain : sample.grains) {
         if (plan_.finishes[grain.group].is_visible)
           contents.push_back({grain.pose.position, grain.radius});
       }
-      for (const Posed& body : glimpse.bodies) {
+      for (const PosedBody& body : sample.bodies) {
         const Finish& finish = plan_.finishes[body.group];
-        if (finish.is_visible) add(body, glimpse, finish.is_container ? walls : contents);
+        if (finish.is_visible) add(body, sample, finish.is_container ? walls : contents);
       }
     }
     if (!contents.empty()) lower_rims(walls, contents);
@@ -34,18 +34,19 @@ class LandmarkFinder {
   /// taken to be the other parts of its machine.
   [[nodiscard]] std::vector<Landmark> around(Index followed) const {
     std::vector<double> furthest(plan_.finishes.size());
-    for (const Glimpse& glimpse : overview_.glimpses) {
-      for (const Posed& body : glimpse.bodies) {
-        const double apart = length(body.pose.position - glimpse.followed) + reach_of(body.group);
+    for (const FrameSample& sample : overview_.samples) {
+      for (const PosedBody& body : sample.bodies) {
+        const double apart = length(body.pose.position - sample.followed) + reach_of(body.group);
         furthest[body.group] = max(furthest[body.group], apart);
       }
     }
     std::vector<Landmark> landmarks;
-    for (const Glimpse& glimpse : overview_.glimpses) {
-      for (const Posed& body : glimpse.bodies) {
-        const bool is_part = plan_.look.cast.actors[body.group].kind == Actor::Kind::free &&
-                             furthest[body.group] < 2.5 * reach_of(followed);
-        if (is_part || body.group == followed) add(body, glimpse, landmarks);
+    for (const FrameSample& sample : overview_.samples) {
+      for (const PosedBody& body : sample.bodies) {
+        const bool is_part =
+            plan_.look.catalogue.groups[body.group].kind == GroupInfo::Kind::free &&
+            furthest[body.group] < 2.5 * reach_of(followed);
+        if (is_part || body.group == followed) add(body, sample, landmarks);
       }
     }
     // The landmarks are enlarged, so that some of the surroundings show too.
@@ -56,7 +57,7 @@ class LandmarkFinder {
 
  private:
   [[nodiscard]] const std::vector<Vec3d>& outline(Index group) const {
-    return overview_.outlines[plan_.look.cast.actors[group].form];
+    return overview_.outlines[plan_.look.catalogue.groups[group].form];
   }
 
   [[nodiscard]] double reach_of(Index group) const {
@@ -65,10 +66,10 @@ class LandmarkFinder {
     return reach;
   }
 
-  void add(const Posed& body, const Glimpse& glimpse, std::vector<Landmark>& to) const {
-    const Pose pose{body.pose.position - glimpse.followed, body.pose.orientation};
-    if (glimpse.bodies.size() > bodies_of_a_crowd &&
-        plan_.look.cast.actors[body.group].kind == Actor::Kind::free) {
+  void add(const PosedBody& body, const FrameSample& sample, std::vector<Landmark>& to) const {
+    const Pose pose{body.pose.position - sample.followed, body.pose.orientation};
+    if (sample.bodies.size() > many_bodies &&
+        plan_.look.catalogue.groups[body.group].kind == GroupInfo::Kind::free) {
       to.push_back({pose.position, reach_of(body.group)});
       return;
     }

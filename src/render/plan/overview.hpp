@@ -3,20 +3,20 @@
 
 #include <span>
 
-#include "src/render/footage.hpp"
+#include "src/render/recording.hpp"
 
 namespace scree::render {
 
 /// A sample of one frame.
-struct Glimpse {
-  std::vector<Posed> grains;  ///< a subset, without outliers far from all others
-  std::vector<Posed> bodies;  ///< the active ones
-  Vec3d followed;             ///< the position of the followed body, if there is one
+struct FrameSample {
+  std::vector<PosedBody> grains;  ///< a subset, without outliers far from all others
+  std::vector<PosedBody> bodies;  ///< the active ones
+  Vec3d followed;                 ///< the position of the followed body, if there is one
   double time = 0;
 };
 
 struct Overview {
-  std::vector<Glimpse> glimpses;
+  std::vector<FrameSample> samples;
   std::vector<std::vector<Vec3d>> outlines;  ///< the extreme points of each form
   Box bounds;                                ///< of everything sampled, except planes
   Vec3d up;                                  ///< the axis that is most nearly against gravity
@@ -29,10 +29,10 @@ struct Overview {
 };
 
 /// A subset of a frame's grains, spread over their whole list.
-std::vector<Posed> sample_of(const Frame& frame);
+std::vector<PosedBody> sample_of(const Frame& frame);
 
 /// `frames` must not be empty. `follow` is a named body's group or `no_index`. Throws InputError.
-Overview overview_of(const Footage& footage, std::span<const std::size_t> frames, Index follow);
+Overview overview_of(const Recording& recording, std::span<const std::size_t> frames, Index follow);
 
 /// The axis, or its opposite, that is nearest to a direction.
 Vec3d nearest_axis(const Vec3d& direction);

@@ -3,23 +3,24 @@
 #include <set>
 
 #include "src/render/plan/plan.hpp"
-#include "src/render/trace/crowd.hpp"
+#include "src/render/trace/body_scene.hpp"
 
 namespace scree::render {
 namespace {
 
 /// For each group, the fraction of the sampled grains that it hides from the direction `view`.
-std::vector<double> shares_hidden(const Overview& overview, const Vec3d& view, const Cast& cast) {
-  Moulds moulds(cast, 0);
+std::vector<double> shares_hidden(const Overview& overview, const Vec3d& view,
+                                  const GroupCatalogue& catalogue) {
+  PrototypeCache prototypes(catalogue, 0);
   const RaySpace space{overview.middle(), longest_side(overview.bounds)};
-  std::vector<double> hidden(cast.actors.size());
+  std::vector<double> hidden(catalogue.groups.size());
   double looked_at = 0;
-  for (const Glimpse& glimpse : overview.glimpses) {
-    if (glimpse.grains.empty() || glimpse.bodies.empty()) continue;
-    Crowd bodies(moulds, space);
-    for (const Posed& body : glimpse.bodies) bodies.add(body, {});
+  for (const FrameSample& sample : overview.samples) {
+    if (sample.grains.empty() || sample.bodies.empty()) continue;
+    BodyScene bodies(prototypes, space);
+    for (const PosedBody& body : sample.bodies) bodies.add(body, {});
     bodies.finish();
-    for (const Posed& grain : glimpse.grains) {
+    for (const PosedBody& grain : sample.grains) {
       Ray ray{space.point(grain.pose.position), to_float(view)};
       std::set<Index> in_the_way;
       while (const auto seen = bodies.first_hit(ray)) {
@@ -35,16 +36,16 @@ std::vector<double> shares_hidden(const Overview& overview, const Vec3d& view, c
 }
 
 /// Whether a body holds or hides the grains, and is therefore transparent by default.
-bool is_container(const Actor& actor, const Form& form, double share_hidden) {
+bool is_container(const GroupInfo& info, const Form& form, double share_hidden) {
   const auto has = [&](ShapeType type) {
-    return std::ranges::any_of(form, [&](const Figure& each) { return each.shape.type == type; });
+    return std::ranges::any_of(form, [&](const FormPart& each) { return each.shape.type == type; });
   };
   const bool is_vessel = has(ShapeType::tank) || has(ShapeType::revolved);
   // A fixed mesh gets a low threshold: one chute of a plant holds few of the grains, but those are
   // the ones of interest.
-  const bool is_chute = has(ShapeType::mesh) && actor.kind == Actor::Kind::fixed;
+  const bool is_chute = has(ShapeType::mesh) && info.kind == GroupInfo::Kind::fixed;
   const bool hides_much = share_hidden > (is_chute ? 0.02 : 0.15);
-  return actor.kind == Actor::Kind::free ? is_vessel && hides_much : is_vessel || hides_much;
+  return info.kind == GroupInfo::Kind::free ? is_vessel && hides_much : is_vessel || hides_much;
 }
 
 /// "truck_3_wheel" and "left_wheel_12" both give "wheel".
@@ -56,10 +57,10 @@ std::string family_of(const std::string& name) {
 /// Gives each name its own colour.
 class Palette {
  public:
-  Rgb colour_of(const std::string& name, const Actor& actor) {
+  Rgb colour_of(const std::string& name, const GroupInfo& info) {
     const auto known = std::ranges::find(given_, name, &Swatch::name);
     if (known != given_.end()) return known->colour;
-    std::optional<Rgb> colour = natural_colour(actor.material);
+    std::optional<Rgb> colour = natural_colour(info.material);
     const auto is_taken = [&](const Swatch& each) { return each.colour == colour; };
     if (!colour || std::ranges::any_of(given_, is_taken)) colour = distinct_colour(next_++);
     given_.push_back({name, *colour});
@@ -96,30 +97,30 @@ void add_swatch(std::vector<Swatch>& swatches, const Swatch& swatch) {
 }  // namespace
 
 void choose_finishes(const Overview& overview, const Vec3d& view, Plan& plan) {
-  const Cast& cast = plan.look.cast;
-  const std::size_t own_groups = cast.actors.size() - plan.look.scenery.size();
-  const std::vector<double> hidden = shares_hidden(overview, view, cast);
+  const GroupCatalogue& catalogue = plan.look.catalogue;
+  const std::size_t own_groups = catalogue.groups.size() - plan.look.scenery.size();
+  const std::vector<double> hidden = shares_hidden(overview, view, catalogue);
   Palette palette;
-  for (Index group = 0; group < cast.actors.size(); ++group) {
-    const Actor& actor = cast.actors[group];
+  for (Index group = 0; group < catalogue.groups.size(); ++group) {
+    const GroupInfo& info = catalogue.groups[group];
     FinishLook wish = plan.look.finishes[group];
-    if (const WallFootage* walls = plan.walls()) {
+    if (const WallRecording* walls = plan.walls()) {
       // Everything else is grey, so that only the wall maps have colour.
       wish.colour = wish.colour.value_or(from_hex(0xd0d3d8));
       if (walls->has(group)) wish.opacity = wish.opacity.value_or(1);
     }
-    const bool is_grains = actor.kind == Actor::Kind::grains;
+    const bool is_grains = info.kind == GroupInfo::Kind::grains;
     const bool is_own = group < own_groups;
     Finish& finish = plan.finishes.emplace_back(finish_for(
         wish, is_grains,
-        is_own && !is_grains && is_container(actor, cast.forms[actor.form], hidden[group])));
+        is_own && !is_grains && is_container(info, catalogue.forms[info.form], hidden[group])));
     finish.colour = wish.colour.value_or(finish.colour);
 
     const bool is_listed =
-        is_grains || (actor.kind != Actor::Kind::fixed && !cast.forms[actor.form].empty());
+        is_grains || (info.kind != GroupInfo::Kind::fixed && !catalogue.forms[info.form].empty());
     if (!is_listed || finish.is_container) continue;
-    const std::string name = is_grains || own_groups <= 8 ? actor.name : family_of(actor.name);
-    finish.colour = wish.colour.value_or(palette.colour_of(name, actor));
+    const std::string name = is_grains || own_groups <= 8 ? info.name : family_of(info.name);
+    finish.colour = wish.colour.value_or(palette.colour_of(name, info));
     if (finish.is_visible) add_swatch(plan.swatches, {name, finish.colour});
   }
   if (plan.swatches.size() == 1) plan.swatches.clear();

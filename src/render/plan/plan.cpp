@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "src/render/picture/labels.hpp"
-#include "src/render/trace/moulds.hpp"
+#include "src/render/trace/prototypes.hpp"
 
 namespace scree::render {
 namespace {
@@ -59,7 +59,7 @@ Floor floor_beneath(const Overview& overview, const Look& look) {
 std::optional<Floor> floor_of(std::optional<Floor> floor, const Overview& overview,
                               const Look& look) {
   const FloorLook& wish = look.floor;
-  if (!wish.is_visible.value_or(floor || !(look.cast.gravity == Vec3d{}))) return std::nullopt;
+  if (!wish.is_visible.value_or(floor || !(look.catalogue.gravity == Vec3d{}))) return std::nullopt;
   if (!floor) floor = floor_beneath(overview, look);
   floor->height = wish.height.value_or(floor->height);
   floor->colour = wish.colour.value_or(floor->colour);
@@ -68,14 +68,14 @@ std::optional<Floor> floor_of(std::optional<Floor> floor, const Overview& overvi
 }
 
 /// The default lamp: high up, over the camera's left shoulder.
-Lamp key_lamp(const Rig& rig) {
+Lamp key_lamp(const CameraRig& rig) {
   const Vec3d right = view_axes(rig.back, rig.upright).right;
   const Vec3d towards = rig.upright * 1.25 - right * 0.6 + cross(right, rig.upright) * 0.75;
   return {std::nullopt, towards / length(towards), Rgb{0.72F, 0.7F, 0.66F}, 0.16F};
 }
 
 /// The decimals of the time label: enough to tell the first two frames apart, and at least two.
-int decimals_for(const std::vector<vtk::Listed>& frames) {
+int decimals_for(const std::vector<vtk::CollectionEntry>& frames) {
   const double interval = frames.size() > 1 ? frames[1].time - frames[0].time : 1;
   int decimals = 2;
   while (decimals < 12 && interval * std::pow(10, decimals) < 0.999) ++decimals;
@@ -89,19 +89,19 @@ bool CutAway::removes(const Vec3d& place) const {
   return !normals.empty() && std::ranges::all_of(normals, is_beyond);
 }
 
-Plan plan_for(const Footage& footage, std::span<const std::size_t> frames, Look look) {
-  require_column_for(look.colour, footage.frame(frames.back()));
-  Overview overview = overview_of(footage, frames, look.camera.follow);
-  const std::optional<Floor> ground = settle_planes(overview, look);
-  for (std::size_t form = overview.outlines.size(); form < look.cast.forms.size(); ++form)
-    overview.outlines.push_back(outline_of(look.cast.forms[form]));
+Plan plan_for(const Recording& recording, std::span<const std::size_t> frames, Look look) {
+  require_column_for(look.colour, recording.frame(frames.back()));
+  Overview overview = overview_of(recording, frames, look.camera.follow);
+  const std::optional<Floor> ground = replace_planes(overview, look);
+  for (std::size_t form = overview.outlines.size(); form < look.catalogue.forms.size(); ++form)
+    overview.outlines.push_back(outline_of(look.catalogue.forms[form]));
 
   Plan plan{std::move(look), overview.up};
   const ImageLook& image = plan.look.image;
   const Vec3d view = view_of(overview, plan.look.camera);
   plan.floor = floor_of(ground, overview, plan.look);
   if (plan.look.colour.by != ColourLook::By::group)
-    plan.scale.emplace(plan.look.colour, overview, footage);
+    plan.scale.emplace(plan.look.colour, overview, recording);
   choose_finishes(overview, view, plan);
   plan.cut = cut_of(plan.look.cut, overview, view);
   const RigRequest request{view, plan.up, 1.0 * image.width / image.height,
@@ -111,7 +111,7 @@ Plan plan_for(const Footage& footage, std::span<const std::size_t> frames, Look 
   plan.middle = overview.middle();
   const double coarse = 8 * overview.tick();
   plan.reach = std::ceil(length(overview.bounds.high - overview.bounds.low) / 2 / coarse) * coarse;
-  plan.time_decimals = decimals_for(footage.frames);
+  plan.time_decimals = decimals_for(recording.frames);
   return plan;
 }
 
@@ -122,8 +122,9 @@ std::uint64_t Plan::digest() const {
   for (const Vec3d& each : {rig.target, rig.back, middle})
     numbers.insert(numbers.end(), {each.x, each.y, each.z});
   for (const Finish& finish : finishes) numbers.push_back(finish.is_container ? 1 : 0);
-  const std::string text = fmt::format("{}{}{} {}", look.text_of_pictures, cast_json(look.cast),
-                                       scale ? scale->description() : "", fmt::join(numbers, " "));
+  const std::string text =
+      fmt::format("{}{}{} {}", look.text_of_pictures, catalogue_json(look.catalogue),
+                  scale ? scale->description() : "", fmt::join(numbers, " "));
   return XXH3_64bits(text.data(), text.size());
 }
 

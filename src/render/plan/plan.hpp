@@ -3,9 +3,9 @@
 #pragma once
 
 #include "src/render/look/look.hpp"
+#include "src/render/plan/camera_rig.hpp"
 #include "src/render/plan/colour_scale.hpp"
 #include "src/render/plan/overview.hpp"
-#include "src/render/plan/rig.hpp"
 
 namespace scree::render {
 
@@ -51,26 +51,26 @@ struct Plan {
   std::vector<Swatch> swatches;
   std::optional<ColourScale> scale;  ///< unless grains are coloured by group
   CutAway cut;
-  Rig rig;
+  CameraRig rig;
   std::vector<Lamp> lamps;
   Vec3d middle;
   double reach = 0;  ///< a radius about `middle` that roughly bounds the scene
   int time_decimals = 0;
 
   /// Null unless walls are coloured by their maps.
-  [[nodiscard]] const WallFootage* walls() const { return scale ? scale->walls() : nullptr; }
+  [[nodiscard]] const WallRecording* walls() const { return scale ? scale->walls() : nullptr; }
   /// A hash that is equal for plans that draw the same frame identically.
   [[nodiscard]] std::uint64_t digest() const;
 };
 
 /// Makes the plan for pictures of `frames`, which must not be empty. Throws InputError.
-Plan plan_for(const Footage& footage, std::span<const std::size_t> frames, Look look);
+Plan plan_for(const Recording& recording, std::span<const std::size_t> frames, Look look);
 
 // The stages of `plan_for`.
 
 /// Replaces the planes in the look's catalogue. A fixed, level one is returned as the floor, and
 /// the others become rectangles.
-std::optional<Floor> settle_planes(const Overview& overview, Look& look);
+std::optional<Floor> replace_planes(const Overview& overview, Look& look);
 
 /// Sets `finishes` and `swatches`. `view` points towards the camera.
 void choose_finishes(const Overview& overview, const Vec3d& view, Plan& plan);

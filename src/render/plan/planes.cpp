@@ -6,10 +6,10 @@
 namespace scree::render {
 namespace {
 
-bool is_plane(const Figure& figure) { return figure.shape.type == ShapeType::plane; }
+bool is_plane(const FormPart& part) { return part.shape.type == ShapeType::plane; }
 
 /// The rectangle in a plane that bounds the projection of `box`. `pose` is the plane's world pose.
-Figure rectangle_of(const Figure& plane, const Pose& pose, const Box& box) {
+FormPart rectangle_of(const FormPart& plane, const Pose& pose, const Box& box) {
   const Vec3d& normal = plane.shape.normal;
   const Vec3d askew = cross(normal, std::fabs(normal.x) < 0.9 ? Vec3d{1, 0, 0} : Vec3d{0, 1, 0});
   const Vec3d across = askew / max(length(askew), 1e-30);
@@ -23,7 +23,7 @@ Figure rectangle_of(const Figure& plane, const Pose& pose, const Box& box) {
     point = to_local(pose, point);
     shadow = combine(shadow, box_around({dot(point, across), dot(point, along), 0}, 0));
   }
-  Figure rectangle{{.type = ShapeType::mesh}, plane.pose};
+  FormPart rectangle{{.type = ShapeType::mesh}, plane.pose};
   for (const double y : {shadow.low.y, shadow.high.y}) {
     for (const double x : {shadow.low.x, shadow.high.x})
       rectangle.surface.points.push_back(across * x + along * y);
@@ -37,18 +37,18 @@ double grid_for(const Overview& overview) { return round_step(longest_side(overv
 
 }  // namespace
 
-std::optional<Floor> settle_planes(const Overview& overview, Look& look) {
-  Cast& cast = look.cast;
-  std::vector<std::optional<Pose>> poses(cast.actors.size());
-  std::vector<std::size_t> sightings(cast.actors.size());
-  for (const Glimpse& glimpse : overview.glimpses) {
-    for (const Posed& body : glimpse.bodies) {
-      if (sightings[body.group]++ == 0) poses[body.group] = body.pose;
+std::optional<Floor> replace_planes(const Overview& overview, Look& look) {
+  GroupCatalogue& catalogue = look.catalogue;
+  std::vector<std::optional<Pose>> poses(catalogue.groups.size());
+  std::vector<std::size_t> appearances(catalogue.groups.size());
+  for (const FrameSample& sample : overview.samples) {
+    for (const PosedBody& body : sample.bodies) {
+      if (appearances[body.group]++ == 0) poses[body.group] = body.pose;
     }
   }
   for (const Prop& prop : look.scenery) {
     poses[prop.group] = prop.pose;
-    sightings[prop.group] = overview.glimpses.size();
+    appearances[prop.group] = overview.samples.size();
   }
 
   Box box = overview.bounds;
@@ -57,28 +57,29 @@ std::optional<Floor> settle_planes(const Overview& overview, Look& look) {
     box.high[axis] = std::ceil(box.high[axis] / overview.tick()) * overview.tick();
   }
   std::optional<Floor> floor;
-  for (Index group = 0; group < cast.actors.size(); ++group) {
-    Actor& actor = cast.actors[group];
-    if (actor.form == no_index || std::ranges::none_of(cast.forms[actor.form], is_plane)) continue;
+  for (Index group = 0; group < catalogue.groups.size(); ++group) {
+    GroupInfo& info = catalogue.groups[group];
+    if (info.form == no_index || std::ranges::none_of(catalogue.forms[info.form], is_plane))
+      continue;
     const FinishLook& finish = look.finishes[group];
-    const bool may_be_floor = actor.kind == Actor::Kind::fixed && finish.is_visible != false &&
-                              sightings[group] == overview.glimpses.size();
+    const bool may_be_floor = info.kind == GroupInfo::Kind::fixed && finish.is_visible != false &&
+                              appearances[group] == overview.samples.size();
     Form form;
-    for (const Figure& figure : cast.forms[actor.form]) {
-      const Pose pose = poses[group].value_or(Pose{}) * figure.pose;
-      if (!is_plane(figure)) {
-        form.push_back(figure);
+    for (const FormPart& part : catalogue.forms[info.form]) {
+      const Pose pose = poses[group].value_or(Pose{}) * part.pose;
+      if (!is_plane(part)) {
+        form.push_back(part);
       } else if (!floor && may_be_floor &&
-                 dot(rotate(pose.orientation, figure.shape.normal), overview.up) > 1 - 1e-9) {
+                 dot(rotate(pose.orientation, part.shape.normal), overview.up) > 1 - 1e-9) {
         const Rgb plain = mix(look.image.background, white * 0.3F, 0.22F);
         floor = {dot(pose.position, overview.up), finish.colour.value_or(plain), grid_for(overview),
                  true};
       } else {
-        form.push_back(rectangle_of(figure, pose, box));
+        form.push_back(rectangle_of(part, pose, box));
       }
     }
-    actor.form = static_cast<Index>(cast.forms.size());
-    cast.forms.push_back(std::move(form));
+    info.form = static_cast<Index>(catalogue.forms.size());
+    catalogue.forms.push_back(std::move(form));
   }
   return floor;
 }

@@ -75,15 +75,15 @@ bool is_crease(const Welded& welded, const WeldedFace& face, Index from, Index t
 
 }  // namespace
 
-Surface triangles_of(const Figure& figure, std::int64_t sectors) {
-  Surface surface = figure.surface;
-  if (figure.shape.type != ShapeType::convex && figure.shape.type != ShapeType::mesh) {
-    Shape shape = figure.shape;
+Surface triangles_of(const FormPart& part, std::int64_t sectors) {
+  Surface surface = part.surface;
+  if (part.shape.type != ShapeType::convex && part.shape.type != ShapeType::mesh) {
+    Shape shape = part.shape;
     shape.first_point = 0;
-    shape.point_count = static_cast<Index>(figure.profile.size());
-    surface = surface_of(shape, {.profiles = figure.profile}, sectors);
+    shape.point_count = static_cast<Index>(part.profile.size());
+    surface = surface_of(shape, {.profiles = part.profile}, sectors);
   }
-  for (Vec3d& point : surface.points) point = to_world(figure.pose, point);
+  for (Vec3d& point : surface.points) point = to_world(part.pose, point);
   return surface;
 }
 

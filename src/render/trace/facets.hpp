@@ -1,7 +1,7 @@
 // Triangles that are ready to be shaded: smooth where their surface is, and sharp at its creases.
 #pragma once
 
-#include "src/results/cast.hpp"
+#include "src/results/group_catalogue.hpp"
 
 namespace scree::render {
 
@@ -18,7 +18,7 @@ struct Facets {
 };
 
 /// Tessellates a shape, in the axes of its body. A plane gives no triangles.
-Surface triangles_of(const Figure& figure, std::int64_t sectors);
+Surface triangles_of(const FormPart& part, std::int64_t sectors);
 
 /// Adds a surface whose triangles may be wound either way. With `is_curved`, faces that meet at a
 /// small angle get smooth normals.

@@ -1,12 +1,12 @@
 // The light that reaches a point from the lamps and the sky, estimated by one ray to each.
 #pragma once
 
-#include "src/render/trace/stage.hpp"
+#include "src/render/trace/frame_scene.hpp"
 
 namespace scree::render {
 
 /// A point on a surface, with what is needed to shade it.
-struct Spot {
+struct ShadingPoint {
   Vec3f point;  ///< offset slightly from the surface
   Vec3f normal;
   Rgb colour;
@@ -22,17 +22,17 @@ struct Illumination {
   Rgb ambient;     ///< the sky's part of `received`
 };
 
-Spot spot_of(const Ray& ray, const Sighting& seen);
+ShadingPoint shading_point_of(const Ray& ray, const SurfaceHit& seen);
 
 class Lighting {
  public:
   /// The scene must outlive this object.
-  explicit Lighting(const Stage& stage);
+  explicit Lighting(const FrameScene& scene);
 
   /// The light at a point. Indirect light is traced over up to `bounces` more surfaces.
-  [[nodiscard]] Illumination at(const Spot& spot, int bounces, Sampler& sampler) const;
+  [[nodiscard]] Illumination at(const ShadingPoint& surface, int bounces, Sampler& sampler) const;
   /// The light that a rough mirror at the point reflects towards the eye.
-  [[nodiscard]] Rgb mirrored(const Spot& spot, int bounces, Sampler& sampler) const;
+  [[nodiscard]] Rgb mirrored(const ShadingPoint& surface, int bounces, Sampler& sampler) const;
   /// The light of the sky, which is brightest overhead. Below the horizon it stands for the light
   /// from the ground.
   [[nodiscard]] Rgb sky(const Vec3f& direction) const;
@@ -41,10 +41,11 @@ class Lighting {
   [[nodiscard]] const Vec3f& up() const { return up_; }
 
  private:
-  void add_lamp(const Lamp& lamp, const Spot& spot, Sampler& sampler, Illumination& light) const;
+  void add_lamp(const Lamp& lamp, const ShadingPoint& surface, Sampler& sampler,
+                Illumination& light) const;
   [[nodiscard]] Rgb arriving(const Ray& ray, int bounces, Sampler& sampler) const;
 
-  const Stage& stage_;
+  const FrameScene& scene_;
   const Plan& plan_;
   Vec3f up_;
   float floor_height_;

@@ -39,11 +39,11 @@ std::span<Item> new_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat f
   return {static_cast<Item*>(items), count};
 }
 
-RTCGeometry geometry_of(RTCGeometryType type, std::span<const Globe> globes) {
+RTCGeometry geometry_of(RTCGeometryType type, std::span<const RaySphere> spheres) {
   RTCGeometry geometry = rtcNewGeometry(embree(), type);
   const auto copies =
-      new_buffer<Globe>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, globes.size());
-  std::ranges::copy(globes, copies.begin());
+      new_buffer<RaySphere>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, spheres.size());
+  std::ranges::copy(spheres, copies.begin());
   return geometry;
 }
 
@@ -75,11 +75,11 @@ void ask(RTCScene scene, Question& question) {
 
 RayScene::RayScene() : scene_(rtcNewScene(embree()), rtcReleaseScene) {}
 
-Index RayScene::add_spheres(std::span<const Globe> spheres) {
+Index RayScene::add_spheres(std::span<const RaySphere> spheres) {
   return attach(scene_.get(), geometry_of(RTC_GEOMETRY_TYPE_SPHERE_POINT, spheres));
 }
 
-Index RayScene::add_capsules(std::span<const Globe> ends) {
+Index RayScene::add_capsules(std::span<const RaySphere> ends) {
   RTCGeometry geometry = geometry_of(RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE, ends);
   const auto firsts =
       new_buffer<Index>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT, ends.size() / 2);
@@ -100,7 +100,7 @@ Index RayScene::add_facets(std::span<const Facet> facets) {
   return attach(scene_.get(), geometry);
 }
 
-Index RayScene::add_copy(const RayScene& original, const Transform& transform) {
+Index RayScene::add_instance(const RayScene& original, const Transform& transform) {
   RTCGeometry geometry = rtcNewGeometry(embree(), RTC_GEOMETRY_TYPE_INSTANCE);
   check_embree(embree());
   rtcSetGeometryInstancedScene(geometry, original.scene_.get());

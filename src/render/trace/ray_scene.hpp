@@ -11,18 +11,18 @@ struct RTCSceneTy;
 
 namespace scree::render {
 
-inline constexpr float endless = HUGE_VALF;
+inline constexpr float ray_infinity = HUGE_VALF;
 
 struct Ray {
   Vec3f origin;
   Vec3f direction;  ///< of unit length
   float from = 0;
-  float to = endless;
+  float to = ray_infinity;
 
   [[nodiscard]] Vec3f at(float distance) const { return origin + direction * distance; }
 };
 
-struct Globe {
+struct RaySphere {
   Vec3f centre;
   float radius;
 };
@@ -32,12 +32,12 @@ using Transform = std::array<Vec3f, 4>;
 
 struct RayHit {
   float distance;
-  Vec3f normal;  ///< not normalised; for an instance, in the axes of its original
-  Index copy;    ///< `no_index` if the hit is not within an instance
-  Index list;    ///< the number returned when the list of primitives was added
-  Index item;    ///< the primitive's index in that list
-  float u = 0;   ///< the barycentric weight of a facet's second corner
-  float v = 0;   ///< that of its third corner
+  Vec3f normal;    ///< not normalised; for an instance, in the axes of its original
+  Index instance;  ///< `no_index` if the hit is not within an instance
+  Index list;      ///< the number returned when the list of primitives was added
+  Index item;      ///< the primitive's index in that list
+  float u = 0;     ///< the barycentric weight of a facet's second corner
+  float v = 0;     ///< that of its third corner
 };
 
 /// An Embree scene. Lists of primitives and instances are numbered together, in the order in which
@@ -46,12 +46,12 @@ class RayScene {
  public:
   RayScene();
 
-  Index add_spheres(std::span<const Globe> spheres);
+  Index add_spheres(std::span<const RaySphere> spheres);
   /// Each consecutive pair of spheres gives the ends of one capsule.
-  Index add_capsules(std::span<const Globe> ends);
+  Index add_capsules(std::span<const RaySphere> ends);
   Index add_facets(std::span<const Facet> facets);
   /// The original must be finished, and hold no instances itself.
-  Index add_copy(const RayScene& original, const Transform& transform);
+  Index add_instance(const RayScene& original, const Transform& transform);
   void finish();
 
   [[nodiscard]] std::optional<RayHit> first_hit(const Ray& ray) const;

@@ -7,7 +7,7 @@
 namespace scree::render {
 
 /// A sample in the unit square [0, 1)².
-struct Draw {
+struct Sample2d {
   float u;
   float v;
 };
@@ -22,7 +22,7 @@ class Sampler {
       : reversed_index_(reversed((spread(x) | spread(y) << 1U) * std::bit_ceil(samples) + sample)) {
   }
 
-  Draw next() {
+  Sample2d next() {
     const std::uint32_t index = reversed(scrambled(reversed_index_, new_seed()));
     // The matrix of Sobol's second dimension is Pascal's triangle, modulo 2.
     std::uint32_t second = index;

@@ -18,19 +18,19 @@ struct Shade {
 class Shader {
  public:
   /// The scene must outlive this object.
-  explicit Shader(const Stage& stage) : stage_(stage), plan_(stage.plan()), lighting_(stage) {}
+  explicit Shader(const FrameScene& scene) : scene_(scene), plan_(scene.plan()), lighting_(scene) {}
 
   /// The mean over the pixel's samples.
   [[nodiscard]] Shade pixel(int x, int y) const;
 
  private:
   [[nodiscard]] Shade along(Ray ray, Sampler& sampler) const;
-  [[nodiscard]] Shade solid(const Ray& ray, const Sighting& seen, Sampler& sampler) const;
+  [[nodiscard]] Shade solid(const Ray& ray, const SurfaceHit& seen, Sampler& sampler) const;
   [[nodiscard]] Shade floor(const Ray& ray, float distance, Sampler& sampler) const;
   [[nodiscard]] bool is_on_grid(const Vec3d& place, float pixel) const;
-  void draw_veils(Ray ray, Shade& shade) const;
+  void blend_transparent(Ray ray, Shade& shade) const;
 
-  const Stage& stage_;
+  const FrameScene& scene_;
   const Plan& plan_;
   Lighting lighting_;
 };

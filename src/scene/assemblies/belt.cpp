@@ -86,18 +86,18 @@ Belt::Belt(std::vector<BeltWheel> wheels) {
       throw BeltFault(fmt::format("cannot pass from wheels[{}] to wheels[{}], as they overlap",
                                   wheels[i].number, next.number));
     }
-    stretches_.push_back({.wheel = wheels[i], .leaving = line->outward, .span = line->length});
+    sections_.push_back({.wheel = wheels[i], .leaving = line->outward, .span = line->length});
   }
   double turn = 0;
-  Vec3d arriving = stretches_.back().leaving;
-  for (Stretch& stretch : stretches_) {
-    const double wrap = wrap_between(arriving, stretch.leaving, stretch.wheel);
-    turn += stretch.wheel.radius < 0 ? -wrap : wrap;
-    stretch.start = length_;
-    stretch.arriving = arriving;
-    stretch.arc = wrap * std::fabs(stretch.wheel.radius);
-    length_ += stretch.arc + stretch.span;
-    arriving = stretch.leaving;
+  Vec3d arriving = sections_.back().leaving;
+  for (BeltSection& section : sections_) {
+    const double wrap = wrap_between(arriving, section.leaving, section.wheel);
+    turn += section.wheel.radius < 0 ? -wrap : wrap;
+    section.start = length_;
+    section.arriving = arriving;
+    section.arc = wrap * std::fabs(section.wheel.radius);
+    length_ += section.arc + section.span;
+    arriving = section.leaving;
   }
   if (std::fabs(turn - 2 * pi) > 1) {
     throw BeltFault("would cross itself; list its wheels in their order round the loop");
@@ -106,25 +106,26 @@ Belt::Belt(std::vector<BeltWheel> wheels) {
 
 Vec3d Belt::point(double along, double bulge) const {
   along = max(along - length_ * std::floor(along / length_), 0.0);
-  const Stretch& stretch = *(std::ranges::upper_bound(stretches_, along, {}, &Stretch::start) - 1);
-  const BeltWheel& wheel = stretch.wheel;
-  along -= stretch.start;
-  if (along < stretch.arc) {
+  const BeltSection& section =
+      *(std::ranges::upper_bound(sections_, along, {}, &BeltSection::start) - 1);
+  const BeltWheel& wheel = section.wheel;
+  along -= section.start;
+  if (along < section.arc) {
     const SineCosine turn = sine_cosine(along / wheel.radius);
     return wheel.centre +
-           (stretch.arriving * turn.cosine + heading_with(stretch.arriving) * turn.sine) *
+           (section.arriving * turn.cosine + heading_with(section.arriving) * turn.sine) *
                wheel.radius;
   }
-  along -= stretch.arc;
-  const double bow = wheel.is_slack_after ? bulge * stretch.span *
-                                                square(sine_cosine(pi * along / stretch.span).sine)
+  along -= section.arc;
+  const double bow = wheel.is_slack_after ? bulge * section.span *
+                                                square(sine_cosine(pi * along / section.span).sine)
                                           : 0;
-  return wheel.centre + stretch.leaving * (wheel.radius + bow) +
-         heading_with(stretch.leaving) * along;
+  return wheel.centre + section.leaving * (wheel.radius + bow) +
+         heading_with(section.leaving) * along;
 }
 
 double Belt::seat(const std::optional<Vec3d>& direction, double pitch) const {
-  const Stretch& first = stretches_.front();
+  const BeltSection& first = sections_.front();
   if (!direction) return first.arc / 2;
   const double radius = std::fabs(first.wheel.radius);
   const Vec3d outward = *direction / (scree::length(*direction) * (first.wheel.radius / radius));

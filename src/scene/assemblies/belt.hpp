@@ -42,7 +42,7 @@ class Belt {
 
  private:
   /// An arc on a wheel, and the span that leaves it.
-  struct Stretch {
+  struct BeltSection {
     BeltWheel wheel;
     double start = 0;
     Vec3d arriving;  ///< the loop's outward normal where the arc begins; `leaving`, where it ends
@@ -51,7 +51,7 @@ class Belt {
     double span = 0;
   };
 
-  std::vector<Stretch> stretches_;
+  std::vector<BeltSection> sections_;
   double length_ = 0;
 };
 

@@ -1,7 +1,7 @@
 // [chain.NAME]: links, each hinged to the next. chain_path.cpp finds where their pins go.
 #include <fmt/format.h>
 
-#include "src/scene/assemblies/course.hpp"
+#include "src/scene/assemblies/chain_path.hpp"
 #include "src/scene/assemblies/expansion.hpp"
 
 namespace scree {
@@ -34,14 +34,15 @@ JointTable read_hinge(const Table& chain) {
 
 /// Shifts a hinge's limits and rest angle by its initial bend. A joint measures its angle from the
 /// starting pose, but the user gives them relative to a straight chain.
-void bend_hinge(JointTable& hinge, const Course& course, std::size_t before, std::size_t after) {
-  const Vec3d first = course.heading(before);
-  const Vec3d second = course.heading(after);
+void bend_hinge(JointTable& hinge, const ChainPath& chain_path, std::size_t before,
+                std::size_t after) {
+  const Vec3d first = chain_path.heading(before);
+  const Vec3d second = chain_path.heading(after);
   if (hinge.type == JointType::spherical) {
     hinge.axes = {first, second};
     return;
   }
-  const double bend = angle_from(first, second, course.axis);
+  const double bend = angle_from(first, second, chain_path.axis);
   Drive& drive = hinge.drives[0];
   drive.low -= bend;
   drive.high -= bend;
@@ -49,7 +50,7 @@ void bend_hinge(JointTable& hinge, const Course& course, std::size_t before, std
 }
 
 /// Makes the hinges. Pin k is at the back of link k, which is the second body of its hinge.
-void place_hinges(Chain& chain, const Table& table, const Course& course) {
+void place_hinges(Chain& chain, const Table& table, const ChainPath& chain_path) {
   const JointTable model = read_hinge(table);
   const std::size_t count = chain.links.size();
   const bool is_loop = table.find("wheels").has_value();
@@ -59,12 +60,12 @@ void place_hinges(Chain& chain, const Table& table, const Course& course) {
     hinge.name = std::move(named.name);
     hinge.place = chain.table.place();
     hinge.is_recorded = chain.links[std::min(pin, count - 1)]->scope.is_recorded;
-    hinge.anchors.fill(course.pins[pin]);
-    hinge.axes.fill(course.axis);
+    hinge.anchors.fill(chain_path.pins[pin]);
+    hinge.axes.fill(chain_path.axis);
     const std::size_t before = (pin + count - 1) % count;
     hinge.bodies = {chain.hinged[before], chain.hinged[pin % count]};
     if (is_loop || pin % count != 0) {
-      bend_hinge(hinge, course, before, pin);
+      bend_hinge(hinge, chain_path, before, pin);
     } else {
       hinge.drives[0] = {};
       const Field end = *table.find(pin == 0 ? "from_body" : "to_body");
@@ -77,7 +78,7 @@ void place_hinges(Chain& chain, const Table& table, const Course& course) {
 }
 
 Index find_hinged_body(const Table& table, const Copy& link) {
-  const Names& bodies = link.scope.all->bodies;
+  const NameIndex& bodies = link.scope.all->bodies;
   if (link.bodies.empty()) table.field().refuse("has links with no body");
   const std::optional<Field> name = table.find("hinged_body");
   if (!name) return *bodies.find(link.bodies.front().name);
@@ -95,8 +96,8 @@ void Expansion::declare_link(Chain& chain, const Table& table) {
   if (const auto assembly = table.find("assembly")) {
     open_assembly(link, *assembly);
     for (const char* kind : {"include", "chain"}) {
-      for (const Field& maker : tables_of(link, kind, {}))
-        maker.refuse("cannot be within a chain's link");
+      for (const Field& instancer : tables_of(link, kind, {}))
+        instancer.refuse("cannot be within a chain's link");
     }
     declare_members(link, {});
   } else {
@@ -127,7 +128,7 @@ void Expansion::declare_links(Chain& chain) {
       static_cast<std::size_t>(table.require("count", "how many links it has")
                                    .whole(table.find("wheels") ? 3 : 1, limits::links));
   const std::vector<bool> is_recorded = read_recorded_copies(table, count);
-  const CopyCensus before = census();
+  const CopyCounts before = copy_counts();
   for (std::size_t link = 0; link < count; ++link) {
     declare_link(chain, table);
     chain.links.back()->scope.is_recorded = is_recorded[link];
@@ -141,7 +142,7 @@ void Expansion::declare_hinges(Chain& chain) {
   const bool is_loop = table.find("wheels").has_value();
   const std::size_t first = is_loop || table.find("from_body") ? 0 : 1;
   const std::size_t end = chain.links.size() + (!is_loop && table.find("to_body") ? 1 : 0);
-  const CopyCensus before = census();
+  const CopyCounts before = copy_counts();
   for (std::size_t pin = first; pin < end; ++pin) {
     chain.hinges.push_back(
         {fmt::format("{}{}_pin_{}", chain.holder->scope.prefix, chain.table.key(), pin)});
@@ -153,16 +154,16 @@ void Expansion::declare_hinges(Chain& chain) {
 void Expansion::lay(Chain& chain) {
   enter(*chain.holder);
   const Table table = open_chain(chain.table);
-  const Course course = read_course(table, chain.links.size(), scene_);
-  place_hinges(chain, table, course);
+  const ChainPath chain_path = read_chain_path(table, chain.links.size(), scene_);
+  place_hinges(chain, table, chain_path);
   const Index group = *chain.holder->scope.find(all_.collision_groups, chain.table.key());
   const bool collides = table.find("collide") && table.find("collide")->flag();
 
   for (std::size_t number = 0; number < chain.links.size(); ++number) {
     Copy& link = *chain.links[number];
-    link.scope.placement = Placement(course.pose_of_link(number));
+    link.scope.placement = Placement(chain_path.pose_of_link(number));
     read_parameters_of(link, scope_with(*chain.holder, {{"copy", static_cast<double>(number)},
-                                                        {"pitch", course.pitch}}));
+                                                        {"pitch", chain_path.pitch}}));
     if (const auto tables = link.find("material")) materials_.read(*tables, link.family);
     const std::size_t first = scene_.bodies.size();
     read_bodies_of(link);

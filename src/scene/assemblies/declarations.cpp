@@ -7,14 +7,14 @@
 
 namespace scree {
 
-Copy& Expansion::add_copy(const Copy& outer, const Field& maker, const std::string& name) {
+Copy& Expansion::add_copy(const Copy& outer, const Field& instancer, const std::string& name) {
   const std::string full_name = outer.scope.prefix + name;
   Scope scope{
       .all = &all_, .outer = &outer.scope, .prefix = full_name + '_', .folder = outer.scope.folder};
-  std::string family = outer.family + maker.key() + '_';
+  std::string family = outer.family + instancer.key() + '_';
   return copies_.emplace_back(Copy{.scope = std::move(scope),
                                    .outer = &outer,
-                                   .maker = maker,
+                                   .instancer = instancer,
                                    .name = full_name,
                                    .family = std::move(family)});
 }
@@ -32,7 +32,7 @@ void Expansion::open_assembly(Copy& copy, const Field& assembly) {
   }
 }
 
-void Expansion::declare_name(const Field& table, const std::string& name, Names& names) {
+void Expansion::declare_name(const Field& table, const std::string& name, NameIndex& names) {
   if (name.size() > limits::name_bytes) {
     table.refuse(fmt::format("makes the name {}, which has more than {} bytes", cite(name),
                              limits::name_bytes));
@@ -56,7 +56,7 @@ void Expansion::declare_members(Copy& copy, const Words& omitted) {
     copy.joints.push_back({joint, copy.scope.prefix + joint.key()});
     declare_name(joint, copy.joints.back().name, all_.joints);
   }
-  if (!copy.maker) return;
+  if (!copy.instancer) return;
   for (const char* kind : {"grains", "sink", "meter", "probe", "field"}) {
     for (const Field& table : tables_of(copy, kind, omitted)) {
       table.refuse(
@@ -76,23 +76,23 @@ std::vector<Field> tables_of(const Copy& copy, const char* kind, const Words& om
   return tables;
 }
 
-CopyCensus Expansion::census() const {
+CopyCounts Expansion::copy_counts() const {
   return {static_cast<double>(copies_.size() - 1), static_cast<double>(all_.bodies.size()),
           static_cast<double>(all_.joints.size()), static_cast<double>(values_)};
 }
 
-void Expansion::limit_copies(const Field& maker, const CopyCensus& before, double count) const {
-  const CopyCensus now = census();
-  const auto limit = [&](double CopyCensus::*what, std::size_t most, const char* plural) {
+void Expansion::limit_copies(const Field& instancer, const CopyCounts& before, double count) const {
+  const CopyCounts now = copy_counts();
+  const auto limit = [&](double CopyCounts::*what, std::size_t most, const char* plural) {
     const double total = before.*what + (now.*what - before.*what) * count;
     if (total <= static_cast<double>(most)) return;
-    maker.refuse(
+    instancer.refuse(
         fmt::format("would make {:.0f} {} in the scene; the limit is {}", total, plural, most));
   };
-  limit(&CopyCensus::bodies, limits::bodies, "bodies");
-  limit(&CopyCensus::joints, limits::joints, "joints");
-  limit(&CopyCensus::copies, limits::copies, "copies");
-  limit(&CopyCensus::values, limits::values_of_copies, "parameters and materials");
+  limit(&CopyCounts::bodies, limits::bodies, "bodies");
+  limit(&CopyCounts::joints, limits::joints, "joints");
+  limit(&CopyCounts::copies, limits::copies, "copies");
+  limit(&CopyCounts::values, limits::values_of_copies, "parameters and materials");
 }
 
 }  // namespace scree

@@ -19,11 +19,11 @@ Expansion::Expansion(Value& document, const AssemblyFiles& files, Scene& scene)
   current_ = &copies_.front();
 }
 
-std::string Expansion::trail() const {
+std::string Expansion::include_trace() const {
   std::string text;
-  for (const Copy* copy = current_; copy->maker; copy = copy->outer) {
+  for (const Copy* copy = current_; copy->instancer; copy = copy->outer) {
     text += fmt::format("{}in {}, from {} at {}", text.empty() ? " [" : "; ", copy->name,
-                        copy->maker->path(), copy->maker->place());
+                        copy->instancer->path(), copy->instancer->place());
   }
   return text.empty() ? text : text + ']';
 }
@@ -32,14 +32,14 @@ std::string Expansion::trail() const {
 /// are dropped if another copy has raised the same.
 void Expansion::enter(const Copy& copy) {
   std::vector<std::string>& warnings = scene_.warnings;
-  while (told_warnings_ < warnings.size()) {
-    if (!current_->maker || warnings_of_copies_.insert(warnings[told_warnings_]).second) {
-      warnings[told_warnings_++] += trail();
+  while (traced_warnings_ < warnings.size()) {
+    if (!current_->instancer || warnings_of_copies_.insert(warnings[traced_warnings_]).second) {
+      warnings[traced_warnings_++] += include_trace();
     } else {
-      warnings.erase(warnings.begin() + static_cast<std::ptrdiff_t>(told_warnings_));
+      warnings.erase(warnings.begin() + static_cast<std::ptrdiff_t>(traced_warnings_));
     }
   }
-  all_.passing_defaults.clear();
+  all_.temporary_defaults.clear();
   current_ = &copy;
 }
 
@@ -47,7 +47,7 @@ void Expansion::declare() {
   Copy& top = copies_.front();
   if (const auto parameters = top.find("parameters")) read_parameters(*parameters, top.scope);
   declare_members(top, {});
-  declare_makers(top, {}, 1);
+  declare_instancers(top, {}, 1);
   first_link_ = copies_.size();
   for (Chain& chain : chains_) declare_links(chain);
   for (Chain& chain : chains_) declare_hinges(chain);
@@ -70,8 +70,8 @@ void Expansion::limit_shapes(const Field& body) {
     body.refuse(fmt::format("makes more than {} shapes and ignored names in the scene",
                             limits::parts_of_a_scene));
   }
-  if (current_->maker && scene_.geometry.vertices.size() + scene_.geometry.profiles.size() >
-                             limits::corners_of_copies) {
+  if (current_->instancer && scene_.geometry.vertices.size() + scene_.geometry.profiles.size() >
+                                 limits::corners_of_copies) {
     body.refuse(
         fmt::format("makes more than {} corners of hulls and meshes; copies share only "
                     "those whose parameters are the same",

@@ -7,7 +7,7 @@
 
 #include "src/scene/assemblies/library.hpp"
 #include "src/scene/tables/material.hpp"
-#include "src/scene/tables/shape_memory.hpp"
+#include "src/scene/tables/shape_cache.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -21,10 +21,10 @@ struct Copy {
 
   Scope scope;
   const Copy* outer = nullptr;
-  std::optional<Field> maker;  ///< the include or chain table that made this copy
-  std::string name;            ///< in full, such as "truck_3"
-  std::string family;          ///< its prefix without the numbers of copies, such as "truck_"
-  Value* tables = nullptr;     ///< null for a link that is given as a single body table
+  std::optional<Field> instancer;  ///< the include or chain table that made this copy
+  std::string name;                ///< in full, such as "truck_3"
+  std::string family;              ///< its prefix without the numbers of copies, such as "truck_"
+  Value* tables = nullptr;         ///< null for a link that is given as a single body table
   std::vector<Member> bodies;
   std::vector<Member> joints;
 
@@ -42,7 +42,7 @@ struct Chain {
 };
 
 /// The totals that are checked against the scene's limits.
-struct CopyCensus {
+struct CopyCounts {
   double copies = 0;
   double bodies = 0;
   double joints = 0;
@@ -58,7 +58,7 @@ class Expansion {
   ~Expansion() = default;
 
   [[nodiscard]] const Scope& scope() const { return copies_.front().scope; }
-  [[nodiscard]] Register& names() { return all_; }
+  [[nodiscard]] SceneRegistry& names() { return all_; }
 
   // The stages, in the order in which to call them. `read_bodies` needs the scene's gravity and
   // grains.
@@ -69,7 +69,7 @@ class Expansion {
 
   /// The chain of includes that led to the table being read, as the suffix of a message. Empty in
   /// the scene's own file.
-  [[nodiscard]] std::string trail() const;
+  [[nodiscard]] std::string include_trace() const;
 
  private:
   // expansion.cpp
@@ -78,17 +78,17 @@ class Expansion {
   void limit_shapes(const Field& body);
 
   // declarations.cpp
-  Copy& add_copy(const Copy& outer, const Field& maker, const std::string& name);
+  Copy& add_copy(const Copy& outer, const Field& instancer, const std::string& name);
   void open_assembly(Copy& copy, const Field& assembly);
   void declare_members(Copy& copy, const Words& omitted);
-  void declare_name(const Field& table, const std::string& name, Names& names);
-  [[nodiscard]] CopyCensus census() const;
+  void declare_name(const Field& table, const std::string& name, NameIndex& names);
+  [[nodiscard]] CopyCounts copy_counts() const;
   /// Refuses the table if `count` copies, each like the one made since `before`, would exceed a
   /// limit.
-  void limit_copies(const Field& maker, const CopyCensus& before, double count) const;
+  void limit_copies(const Field& instancer, const CopyCounts& before, double count) const;
 
   // include.cpp. `repeats` is how many copies like `copy` the enclosing grids will make.
-  void declare_makers(Copy& copy, const Words& omitted, double repeats);
+  void declare_instancers(Copy& copy, const Words& omitted, double repeats);
   void declare_include(const Copy& holder, const Field& field, double repeats);
   /// `given` has the parameters that the include or chain itself defines, such as "copy".
   void read_parameters_of(Copy& copy, const Scope& given);
@@ -105,8 +105,8 @@ class Expansion {
   Value& document_;
   std::filesystem::path folder_;
   std::map<std::string, std::filesystem::path> folders_;  ///< by assembly, if it has a file
-  ShapeMemory shapes_;
-  Register all_;
+  ShapeCache shapes_;
+  SceneRegistry all_;
   MaterialReader materials_;
 
   std::deque<Copy> copies_;  ///< links come last, since their poses depend on other bodies
@@ -116,7 +116,7 @@ class Expansion {
   std::size_t parts_ = 0;
 
   const Copy* current_ = nullptr;
-  std::size_t told_warnings_ = 0;
+  std::size_t traced_warnings_ = 0;
   std::set<std::string> warnings_of_copies_;
 };
 

@@ -81,8 +81,8 @@ void Expansion::read_parameters_of(Copy& copy, const Scope& given) {
   enter(*copy.outer);
   copy.scope.parameters = given.parameters;
   const std::optional<Field> own = copy.find("parameters");
-  if (Value* overrides = copy.maker->value().find("parameters")) {
-    const Field field(*overrides, copy.maker->path() + ".parameters", given);
+  if (Value* overrides = copy.instancer->value().find("parameters")) {
+    const Field field(*overrides, copy.instancer->path() + ".parameters", given);
     Words known;
     if (own) {
       for (const Value& parameter : own->value().items) known.emplace_back(parameter.key);
@@ -99,7 +99,7 @@ void Expansion::read_parameters_of(Copy& copy, const Scope& given) {
   if (own) read_parameters(*own, copy.scope);
 }
 
-void Expansion::declare_makers(Copy& copy, const Words& omitted, double repeats) {
+void Expansion::declare_instancers(Copy& copy, const Words& omitted, double repeats) {
   for (const Field& chain : tables_of(copy, "chain", omitted)) {
     chains_.push_back({chain, &copy});
     all_.collision_groups.add(copy.scope.prefix + chain.key());
@@ -134,7 +134,7 @@ void Expansion::declare_include(const Copy& holder, const Field& field, double r
     // Estimate the totals from the first copy, so that nested grids that are too large are refused
     // before they are made.
     const double like_this = number == 0 ? repeats * static_cast<double>(grid.size()) : 1;
-    const CopyCensus before = census();
+    const CopyCounts before = copy_counts();
     Copy& copy = add_copy(holder, field,
                           grid_field ? fmt::format("{}_{}", field.key(), number) : field.key());
     copy.scope.placement = Placement(holder.scope.placement.pose(pose));
@@ -142,7 +142,7 @@ void Expansion::declare_include(const Copy& holder, const Field& field, double r
     open_assembly(copy, assembly);
     read_parameters_of(copy, given);
     declare_members(copy, omitted);
-    declare_makers(copy, omitted, like_this);
+    declare_instancers(copy, omitted, like_this);
     enter(holder);
     limit_copies(field, before, like_this);
   }

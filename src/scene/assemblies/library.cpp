@@ -19,67 +19,68 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
   return std::filesystem::equivalent(a, b, is_missing);
 }
 
-bool is_hollow(const Value& assembly) {
+bool is_empty_assembly(const Value& assembly) {
   return std::ranges::all_of(assembly.items, [](const Value& kind) {
     return kind.is<Value::Table>() && kind.items.empty();
   });
 }
 
-bool is_include(const Field& maker) { return maker.path().starts_with("include."); }
+bool is_include(const Field& instancer) { return instancer.path().starts_with("include."); }
 
 /// Loads included files recursively into the document's `assembly` table.
-class Librarian {
+class IncludeLoader {
  public:
-  Librarian(Value& document, const std::filesystem::path& scene_file, AssemblyFiles& files)
+  IncludeLoader(Value& document, const std::filesystem::path& scene_file, AssemblyFiles& files)
       : document_(document), scene_file_(scene_file), files_(files) {}
 
   /// Loads everything that `tables` include. They were written in `file`.
   void visit(Value& tables, const std::filesystem::path& file, const std::string& title) {
-    trail_.push_back(title);
+    include_stack_.push_back(title);
     for (const char* kind : {"include", "chain"}) {
-      Value* makers = tables.find(kind);
-      if (makers == nullptr) continue;
-      for (const Field& maker : Table::named_entries_of({*makers, kind, scope_}, limits::copies)) {
-        follow(maker, file.parent_path());
+      Value* instancers = tables.find(kind);
+      if (instancers == nullptr) continue;
+      for (const Field& instancer :
+           Table::named_entries_of({*instancers, kind, scope_}, limits::copies)) {
+        follow(instancer, file.parent_path());
       }
     }
-    trail_.pop_back();
+    include_stack_.pop_back();
   }
 
  private:
-  void follow(const Field& maker, const std::filesystem::path& folder) {
-    Value& table = maker.value();
+  void follow(const Field& instancer, const std::filesystem::path& folder) {
+    Value& table = instancer.value();
     if (Value* file = table.find("file")) {
       // A `file` from --set replaces the `assembly` key, which stands for the user's earlier
       // `file`.
       if (file->place.starts_with("--set ")) table.erase("assembly");
       if (table.find("assembly") != nullptr)
-        maker.entry(*file).refuse("cannot go with \"assembly\"; keep one");
-      const Field path = maker.entry(*file);
+        instancer.entry(*file).refuse("cannot go with \"assembly\"; keep one");
+      const Field path = instancer.entry(*file);
       if (path.text().empty() || path.text().find('\0') != std::string::npos)
         path.refuse_type("the path of a TOML file or a URDF");
-      file->content =
-          urdf::is_robot_file(path.text()) ? load_robot(maker, path, folder) : load(path, folder);
+      file->content = urdf::is_robot_file(path.text()) ? load_robot(instancer, path, folder)
+                                                       : load(path, folder);
       file->key = "assembly";
     }
     if (table.find("assembly") == nullptr) return;
-    const std::string& name = maker.entry(*table.find("assembly")).text();
-    Value& assembly = find_assembly(name, maker);
-    if (is_include(maker)) urdf::refuse_robot_keys(maker, name);
+    const std::string& name = instancer.entry(*table.find("assembly")).text();
+    Value& assembly = find_assembly(name, instancer);
+    if (is_include(instancer)) urdf::refuse_robot_keys(instancer, name);
     const bool has_file = files_.contains(name);
     const std::string title = has_file ? files_[name].string() : "assembly." + name;
-    if (is_hollow(assembly))
-      maker.refuse(fmt::format("names {}, which has nothing to include", title));
-    if (std::ranges::count(trail_, title) > 0) refuse_cycle(maker, title);
-    if (trail_.size() > limits::nesting) {
-      maker.refuse(fmt::format("nests includes more than {} deep", limits::nesting));
+    if (is_empty_assembly(assembly))
+      instancer.refuse(fmt::format("names {}, which has nothing to include", title));
+    if (std::ranges::count(include_stack_, title) > 0) refuse_cycle(instancer, title);
+    if (include_stack_.size() > limits::nesting) {
+      instancer.refuse(fmt::format("nests includes more than {} deep", limits::nesting));
     }
     if (visited_.insert(name).second) visit(assembly, has_file ? files_[name] : scene_file_, title);
   }
 
   [[noreturn]] void refuse_cycle(const Field& field, const std::string& title) const {
-    field.refuse(
-        fmt::format("makes a cycle of includes: {} -> {}", fmt::join(trail_, " -> "), title));
+    field.refuse(fmt::format("makes a cycle of includes: {} -> {}",
+                             fmt::join(include_stack_, " -> "), title));
   }
 
   Value& assemblies() {
@@ -87,15 +88,15 @@ class Librarian {
     return found != nullptr ? *found : document_.set("assembly", {.place = document_.place});
   }
 
-  Value& find_assembly(const std::string& name, const Field& maker) {
+  Value& find_assembly(const std::string& name, const Field& instancer) {
     Words known;
     for (const Field& entry :
          Table::named_entries_of({assemblies(), "assembly", scope_}, limits::assemblies)) {
       if (entry.key() == name) return entry.value();
       known.emplace_back(entry.key());
     }
-    maker.refuse(fmt::format("names the unknown assembly {}; {}", cite(name),
-                             suggest(name, known, "[assembly.NAME] tables")));
+    instancer.refuse(fmt::format("names the unknown assembly {}; {}", cite(name),
+                                 suggest(name, known, "[assembly.NAME] tables")));
   }
 
   /// An unused assembly NAME: the file's stem, reduced to the characters that a NAME allows.
@@ -121,7 +122,7 @@ class Librarian {
     }
     refuse_pipe(path, file.place());
     const std::string text = read_scene_text(path, file.place());
-    Value tables = on_behalf_of(file, [&] { return parse_document(text, path.string()); });
+    Value tables = with_include_place(file, [&] { return parse_document(text, path.string()); });
     // Drop the tables that only a whole scene has, so that a scene can be included unchanged.
     for (const char* key : {"time", "world", "fluid", "solver", "start", "output", "parallel"}) {
       tables.erase(key);
@@ -130,22 +131,24 @@ class Librarian {
   }
 
   /// Each include of a URDF has an assembly of its own, as its motors and materials are part of it.
-  std::string load_robot(const Field& maker, const Field& file,
+  std::string load_robot(const Field& instancer, const Field& file,
                          const std::filesystem::path& folder) {
-    if (!is_include(maker)) file.refuse("cannot be a URDF in a chain; only an include takes one");
+    if (!is_include(instancer))
+      file.refuse("cannot be a URDF in a chain; only an include takes one");
     const std::filesystem::path path = folder / file.text();
     refuse_pipe(path, file.place());
     const std::string text = read_scene_text(path, file.place());
     // A robot's initial posture may use the parameters of the scene's own file, but not those of an
     // included file, which differ between copies.
-    Register names;
+    SceneRegistry names;
     Scope scope{.all = &names};
     if (Value* parameters = document_.find("parameters");
-        parameters != nullptr && trail_.size() == 1)
+        parameters != nullptr && include_stack_.size() == 1)
       read_parameters({*parameters, "parameters", scope}, scope);
-    const Field include(maker.value(), maker.path(), scope);
-    return add(on_behalf_of(file, [&] { return urdf::assembly_of(text, path, include, folder); }),
-               path);
+    const Field include(instancer.value(), instancer.path(), scope);
+    return add(
+        with_include_place(file, [&] { return urdf::assembly_of(text, path, include, folder); }),
+        path);
   }
 
   std::string add(Value tables, const std::filesystem::path& path) {
@@ -157,7 +160,7 @@ class Librarian {
 
   /// Calls `read`, and appends the place of the `file` key to any InputError.
   template <class Read>
-  static Value on_behalf_of(const Field& file, const Read& read) {
+  static Value with_include_place(const Field& file, const Read& read) {
     try {
       return read();
     } catch (const InputError& error) {
@@ -169,7 +172,7 @@ class Librarian {
   const std::filesystem::path& scene_file_;
   AssemblyFiles& files_;
   Scope scope_;
-  std::vector<std::string> trail_;
+  std::vector<std::string> include_stack_;
   std::set<std::string> visited_;
 };
 
@@ -177,7 +180,7 @@ class Librarian {
 
 void gather_assemblies(Value& document, const std::filesystem::path& scene_file,
                        AssemblyFiles& files) {
-  Librarian(document, scene_file, files).visit(document, scene_file, scene_file.string());
+  IncludeLoader(document, scene_file, files).visit(document, scene_file, scene_file.string());
 }
 
 std::string read_scene_text(const std::filesystem::path& file, const std::string& place) {

@@ -33,11 +33,11 @@ BodyId GrainReader::read_id(Cells cells, std::uint64_t line) {
 }
 
 void GrainReader::refuse_doubtful_commas() const {
-  if (const auto doubt = numbers_.doubt()) {
-    throw InputError(file_.place(doubt->line),
+  if (const auto ambiguous_cell = numbers_.ambiguous_cell()) {
+    throw InputError(file_.place(ambiguous_cell->line),
                      fmt::format("the comma in {} may be decimal or may separate thousands; "
                                  "write the numbers with decimal points",
-                                 cite(doubt->cell)));
+                                 cite(ambiguous_cell->cell)));
   }
 }
 

@@ -70,7 +70,7 @@ bool Numbers::note_decimal_mark(std::string_view cell, std::uint64_t line) {
   } else if (cell.find(',') != std::string_view::npos) {
     has_commas_ = true;
     commas_are_decimal_ = commas_are_decimal_ || !could_group_thousands(cell);
-    if (!doubt_) doubt_ = Doubt{std::string(cell), line};
+    if (!ambiguous_cell_) ambiguous_cell_ = AmbiguousCell{std::string(cell), line};
   }
   return !(has_points_ && has_commas_);
 }

@@ -11,7 +11,7 @@ namespace scree::csv {
 class Numbers {
  public:
   /// A cell such as "1,234", which may have a decimal comma or a separator of thousands.
-  struct Doubt {
+  struct AmbiguousCell {
     std::string cell;
     std::uint64_t line = 0;
   };
@@ -25,8 +25,8 @@ class Numbers {
   [[nodiscard]] std::string_view mistake() const { return mistake_; }
 
   /// The first ambiguous cell, unless another cell has shown that commas are decimal.
-  [[nodiscard]] std::optional<Doubt> doubt() const {
-    return commas_are_decimal_ ? std::nullopt : doubt_;
+  [[nodiscard]] std::optional<AmbiguousCell> ambiguous_cell() const {
+    return commas_are_decimal_ ? std::nullopt : ambiguous_cell_;
   }
 
  private:
@@ -35,7 +35,7 @@ class Numbers {
   bool commas_are_decimal_;
   bool has_points_ = false;
   bool has_commas_ = false;
-  std::optional<Doubt> doubt_;
+  std::optional<AmbiguousCell> ambiguous_cell_;
   std::string_view mistake_;
 };
 

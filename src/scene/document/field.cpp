@@ -72,7 +72,7 @@ bool Field::boolean() const {
 
 bool Field::flag() const { return value_->is<std::string>() ? number() != 0 : boolean(); }
 
-Index Field::one_of(const Names& names, std::string_view kind, std::string_view plural) const {
+Index Field::one_of(const NameIndex& names, std::string_view kind, std::string_view plural) const {
   if (const auto found = scope_->find(names, text())) return *found;
   refuse(fmt::format("names the unknown {} {}; {}", kind, cite(text()),
                      suggest(text(), scope_->visible(names), plural)));

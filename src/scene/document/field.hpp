@@ -36,7 +36,7 @@ class Field {
   [[nodiscard]] const std::string& text() const;
   /// Looks the value up in `names` and returns its number. `kind` and `plural` are for the error
   /// message, such as "body" and "bodies".
-  [[nodiscard]] Index one_of(const Names& names, std::string_view kind,
+  [[nodiscard]] Index one_of(const NameIndex& names, std::string_view kind,
                              std::string_view plural) const;
 
   /// The position of the value among `words`.

@@ -120,7 +120,7 @@ Field Table::get(std::string_view key, Value fallback) const {
   fallback.is_default = true;
   if (!field_.scope().keeps_defaults) {
     fallback.key = key;
-    return field_.entry(field_.scope().all->passing_defaults.emplace_back(std::move(fallback)));
+    return field_.entry(field_.scope().all->temporary_defaults.emplace_back(std::move(fallback)));
   }
   return field_.entry(field_.value().set(key, std::move(fallback)));
 }

@@ -8,8 +8,8 @@
 #include <functional>
 
 #include "kernels/failure.hpp"
+#include "src/scene/formulas/binding.hpp"
 #include "src/scene/formulas/functions.hpp"
-#include "src/scene/formulas/meaning.hpp"
 #include "src/scene/formulas/syntax.hpp"
 #include "src/scene/limits.hpp"
 
@@ -32,7 +32,7 @@ struct FormulaProgram {
 struct Formula::Compiled {
   FormulaText source;
   std::shared_ptr<FormulaProgram> program;
-  std::vector<Meaning> meanings;
+  std::vector<NameBinding> bindings;
   std::function<double(Readings)> composed;
 };
 
@@ -82,15 +82,15 @@ std::string explain(const mu::ParserError& error) {
   }
 }
 
-std::vector<Meaning> meanings_of(const FormulaProgram& program, const FormulaText& source,
-                                 const Scope& scope, bool may_vary) {
-  std::vector<Meaning> meanings;
-  meanings.reserve(program.variables.size());
+std::vector<NameBinding> bindings_of(const FormulaProgram& program, const FormulaText& source,
+                                     const Scope& scope, bool may_vary) {
+  std::vector<NameBinding> bindings;
+  bindings.reserve(program.variables.size());
   for (const FormulaProgram::Variable& variable : program.variables) {
     const auto name = std::string_view(source.text).substr(variable.start, variable.size);
-    meanings.push_back(meaning_of(name, source, scope, may_vary));
+    bindings.push_back(binding_of(name, source, scope, may_vary));
   }
-  return meanings;
+  return bindings;
 }
 
 Compiled compile_anew(const FormulaText& source, const Scope& scope, bool may_vary) {
@@ -105,7 +105,7 @@ Compiled compile_anew(const FormulaText& source, const Scope& scope, bool may_va
     // The optimiser regroups sums and products, which changes their last bits.
     parser.EnableOptimizer(false);
     const std::string expression = define_names(source.text, *compiled.program);
-    compiled.meanings = meanings_of(*compiled.program, source, scope, may_vary);
+    compiled.bindings = bindings_of(*compiled.program, source, scope, may_vary);
     if (const auto mistake = mistake_in_operators(expression)) source.refuse(*mistake);
     parser.SetExpr(expression);
     parser.Eval();  // muParser parses on first use
@@ -121,7 +121,7 @@ Compiled compile_anew(const FormulaText& source, const Scope& scope, bool may_va
 Compiled compile(const FormulaText& source, const Scope& scope, bool may_vary) {
   auto& programs = scope.all->programs;
   if (const auto known = programs.find(source.text); known != programs.end()) {
-    return {source, known->second, meanings_of(*known->second, source, scope, may_vary)};
+    return {source, known->second, bindings_of(*known->second, source, scope, may_vary)};
   }
   Compiled compiled = compile_anew(source, scope, may_vary);
   if (programs.size() < limits::shared_formulas) programs.emplace(source.text, compiled.program);
@@ -130,9 +130,9 @@ Compiled compile(const FormulaText& source, const Scope& scope, bool may_vary) {
 
 double evaluate(const Compiled& compiled, Readings readings) {
   auto variable = compiled.program->variables.begin();
-  for (const Meaning& meaning : compiled.meanings) {
-    const auto* reading = std::get_if<std::size_t>(&meaning);
-    (variable++)->value = reading != nullptr ? readings[*reading] : std::get<double>(meaning);
+  for (const NameBinding& binding : compiled.bindings) {
+    const auto* reading = std::get_if<std::size_t>(&binding);
+    (variable++)->value = reading != nullptr ? readings[*reading] : std::get<double>(binding);
   }
   return compiled.program->parser.Eval();
 }
@@ -174,8 +174,10 @@ double evaluate_constant(const FormulaText& source, const Scope& scope) {
 
 Formula compile_formula(const FormulaText& source, const Scope& scope) {
   Compiled compiled = compile(source, scope, true);
-  const auto is_constant = [](const Meaning& name) { return std::holds_alternative<double>(name); };
-  if (std::ranges::all_of(compiled.meanings, is_constant))
+  const auto is_constant = [](const NameBinding& name) {
+    return std::holds_alternative<double>(name);
+  };
+  if (std::ranges::all_of(compiled.bindings, is_constant))
     return Formula(finite_constant(compiled));
   return Formula(std::make_shared<Compiled>(std::move(compiled)));
 }

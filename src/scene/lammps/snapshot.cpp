@@ -75,7 +75,7 @@ std::string fault_of(const Snapshot& snapshot) {
 }
 
 /// Lists the timesteps of complete snapshots for an error message: the first three and the last.
-class Offer {
+class TimestepHint {
  public:
   void add(std::uint64_t timestep) {
     if (++count_ <= listed) first_ += fmt::format("{}{}", count_ > 1 ? ", " : "", timestep);
@@ -101,22 +101,22 @@ class Offer {
 Snapshot find_snapshot(Lines& lines, std::optional<std::uint64_t> timestep) {
   Snapshots snapshots(lines);
   std::optional<Snapshot> chosen;
-  Offer offer;
+  TimestepHint hint;
   while (const std::optional<Snapshot> snapshot = snapshots.next()) {
     if (!timestep || snapshot->timestep == timestep) chosen = snapshot;
     if (!is_whole(*snapshot) || !snapshot->timestep) continue;
     if (snapshot->timestep == timestep) break;
-    offer.add(*snapshot->timestep);
+    hint.add(*snapshot->timestep);
   }
   if (!chosen) {
     const std::string which = timestep ? fmt::format(" of timestep {}", *timestep) : "";
     throw InputError(lines.file().place(1),
-                     fmt::format("there is no snapshot{}{}", which, offer.text()));
+                     fmt::format("there is no snapshot{}{}", which, hint.text()));
   }
   if (is_whole(*chosen)) return *chosen;
   throw InputError(lines.file().place(chosen->first_line),
                    fmt::format("the {} snapshot, which begins here, {}{}",
-                               timestep ? "chosen" : "last", fault_of(*chosen), offer.text()));
+                               timestep ? "chosen" : "last", fault_of(*chosen), hint.text()));
 }
 
 }  // namespace scree::lammps

@@ -41,13 +41,13 @@ class Statements {
 /// Decides by the file's size and bytes, not by its first word: many binary files begin with
 /// "solid", as text files do.
 bool is_binary_stl(const std::filesystem::path& path);
-Soup read_binary_stl(const std::filesystem::path& path);
+TriangleSoup read_binary_stl(const std::filesystem::path& path);
 
 // Both begin at the current statement.
-Soup read_text_stl(Statements& text);
+TriangleSoup read_text_stl(Statements& text);
 TriangleFile read_obj(Statements& text);
 
 /// Triangulates a polygon, which may be concave, into `triangles`. False if it crosses itself.
-bool add_polygon(std::vector<Vec3d> corners, Soup& triangles);
+bool add_polygon(std::vector<Vec3d> corners, TriangleSoup& triangles);
 
 }  // namespace scree::meshes

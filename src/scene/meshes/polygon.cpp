@@ -7,7 +7,7 @@
 namespace scree::meshes {
 namespace {
 
-using Corners = Soup::value_type;
+using Corners = TriangleSoup::value_type;
 
 /// Positive for a left turn about `normal`.
 double turn(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& normal) {
@@ -25,7 +25,7 @@ bool is_ear(const Corners& ear, const std::vector<Vec3d>& corners, const Vec3d& 
 
 }  // namespace
 
-bool add_polygon(std::vector<Vec3d> corners, Soup& triangles) {
+bool add_polygon(std::vector<Vec3d> corners, TriangleSoup& triangles) {
   const Vec3d normal = area_vector(corners);
   std::size_t tip = 1;
   for (std::size_t misses = 0; corners.size() > 3;) {

@@ -43,8 +43,8 @@ void expect(Statements& text, std::string_view keyword) {
   }
 }
 
-Soup::value_type read_facet(Statements& text) {
-  Soup::value_type corners;
+TriangleSoup::value_type read_facet(Statements& text) {
+  TriangleSoup::value_type corners;
   expect(text, "outer");
   for (Vec3d& corner : corners) {
     expect(text, "vertex");
@@ -67,13 +67,12 @@ bool is_binary_stl(const std::filesystem::path& path) {
   }
   // It may still be a damaged binary file. Its triangle count then has a zero byte, which text has
   // only in UTF-16.
-  const bool is_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
   const bool is_compressed = head.starts_with("\x1F\x8B");
-  return lower_case(path.extension().string()) == ".stl" && !is_utf16 && !is_compressed &&
-         head.find('\0') != std::string::npos;
+  return lower_case(path.extension().string()) == ".stl" && !has_utf16_mark(head) &&
+         !is_compressed && head.find('\0') != std::string::npos;
 }
 
-Soup read_binary_stl(const std::filesystem::path& path) {
+TriangleSoup read_binary_stl(const std::filesystem::path& path) {
   std::ifstream stream(path, std::ios::binary);
   const std::string head = read_bytes(stream, head_bytes);
   if (head.size() < head_bytes) {
@@ -91,7 +90,7 @@ Soup read_binary_stl(const std::filesystem::path& path) {
                     count, size, held,
                     held < count ? "it has been cut short, or is no STL file" : "it is damaged"));
   }
-  Soup triangles(count);
+  TriangleSoup triangles(count);
   for (std::uint64_t number = 0; number < count; ++number) {
     const std::string bytes = read_bytes(stream, triangle_bytes);
     if (bytes.size() < triangle_bytes) {
@@ -114,8 +113,8 @@ Soup read_binary_stl(const std::filesystem::path& path) {
   return triangles;
 }
 
-Soup read_text_stl(Statements& text) {
-  Soup triangles;
+TriangleSoup read_text_stl(Statements& text) {
+  TriangleSoup triangles;
   bool is_open = true;
   do {
     const std::string& keyword = text.keyword();

@@ -23,7 +23,7 @@ TriangleFile read_triangle_file(const std::filesystem::path& path, const std::st
   if (meshes::is_binary_stl(path)) {
     file.triangles = meshes::read_binary_stl(path);
   } else {
-    blame_encoding(path, [&] { file = read_text_mesh(text, path); });
+    file = read_text_mesh(text, path);
   }
   if (file.triangles.empty() && file.vertices.empty()) {
     throw InputError(path.string(), "the file has no triangles; export the mesh again");

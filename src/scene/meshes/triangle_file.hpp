@@ -10,7 +10,7 @@
 namespace scree {
 
 struct TriangleFile {
-  Soup triangles;               ///< as written: some may have no area, or be there twice
+  TriangleSoup triangles;       ///< as written: some may have no area, or be there twice
   std::vector<Vec3d> vertices;  ///< those of an OBJ file, used or not
 };
 
@@ -18,7 +18,7 @@ struct TriangleFile {
 /// if the file cannot be opened, else with the place in the file.
 TriangleFile read_triangle_file(const std::filesystem::path& path, const std::string& place);
 
-inline void rescale(Soup& triangles, double factor) {
+inline void rescale(TriangleSoup& triangles, double factor) {
   for (auto& corners : triangles) {
     for (Vec3d& corner : corners) corner = corner * factor;
   }
@@ -31,7 +31,7 @@ inline void stretch(std::span<Vec3d> points, const Vec3d& factors) {
 
 /// Scales along each axis. A mirroring also reverses the winding, so that triangles still face
 /// outward.
-inline void stretch(Soup& triangles, const Vec3d& factors) {
+inline void stretch(TriangleSoup& triangles, const Vec3d& factors) {
   for (auto& corners : triangles) {
     stretch(corners, factors);
     if (factors.x * factors.y * factors.z < 0) std::swap(corners[1], corners[2]);

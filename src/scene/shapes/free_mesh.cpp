@@ -11,7 +11,7 @@ namespace {
 
 /// The thickness of a closed mesh: the 10th percentile, by area, of the distance along the inward
 /// normal to the far side. It is 0 if the mesh encloses nothing.
-double thickness_of(const Soup& triangles, const Mesh& mesh, double bound) {
+double thickness_of(const TriangleSoup& triangles, const Mesh& mesh, double bound) {
   constexpr double samples = 512;
   double total = 0;
   for (const auto& corners : triangles) total += length(area_vector(corners));
@@ -41,7 +41,7 @@ Shape add_revolved_facets(const Shape& wall, HostGeometry& geometry) {
     const SineCosine turn = sine_cosine(2 * pi * (sector % sectors) / sectors);
     return Vec3d{at.r * turn.cosine, at.r * turn.sine, at.z};
   };
-  Soup triangles;
+  TriangleSoup triangles;
   for (Index i = 0; i + 1 < wall.point_count; ++i) {
     for (Index k = 0; k < sectors; ++k) {
       triangles.push_back({corner(i, k), corner(i, k + 1), corner(i + 1, k + 1)});
@@ -57,7 +57,7 @@ bool has_free_mesh(const std::vector<BodyShape>& parts) {
 
 }  // namespace
 
-BodyShape add_free_mesh(Soup triangles, bool is_closed, HostGeometry& geometry) {
+BodyShape add_free_mesh(TriangleSoup triangles, bool is_closed, HostGeometry& geometry) {
   std::erase_if(triangles, [](const auto& corners) { return !has_area(corners); });
   Box box;
   for (const auto& corners : triangles) {

@@ -9,7 +9,7 @@ namespace scree {
 
 /// If `is_closed`, the triangles must be wound outwards. The mesh is centred, and the returned pose
 /// puts it back in place. It has no faces if no triangle has an area.
-BodyShape add_free_mesh(Soup triangles, bool is_closed, HostGeometry& geometry);
+BodyShape add_free_mesh(TriangleSoup triangles, bool is_closed, HostGeometry& geometry);
 
 /// Tessellates each revolved wall, for contact with free meshes. Does nothing in a scene without
 /// one.

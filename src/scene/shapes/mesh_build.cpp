@@ -4,18 +4,19 @@
 #include <limits>
 #include <tuple>
 
+#include "src/scene/shapes/mesh_bvh.hpp"
 #include "src/scene/shapes/mesh_flats.hpp"
 #include "src/scene/shapes/mesh_neighbours.hpp"
-#include "src/scene/shapes/mesh_tree.hpp"
 
 namespace scree {
 namespace {
 
 /// For each triangle, whether an earlier one has the same corners.
-std::vector<bool> find_repeats(const std::vector<Index>& names) {
-  std::vector<std::array<Index, 4>> keys(names.size() / 3);
+std::vector<bool> find_repeats(const std::vector<Index>& vertex_ids) {
+  std::vector<std::array<Index, 4>> keys(vertex_ids.size() / 3);
   for (std::size_t t = 0; t < keys.size(); ++t) {
-    keys[t] = {names[3 * t], names[3 * t + 1], names[3 * t + 2], static_cast<Index>(t)};
+    keys[t] = {vertex_ids[3 * t], vertex_ids[3 * t + 1], vertex_ids[3 * t + 2],
+               static_cast<Index>(t)};
     std::sort(keys[t].begin(), keys[t].begin() + 3);
   }
   std::sort(keys.begin(), keys.end());
@@ -26,12 +27,12 @@ std::vector<bool> find_repeats(const std::vector<Index>& names) {
 }
 
 /// Triangles without area count here, since they close T-junctions.
-bool is_closed(const std::vector<Index>& names, const std::vector<bool>& repeats) {
+bool is_closed(const std::vector<Index>& vertex_ids, const std::vector<bool>& repeats) {
   std::vector<std::uint64_t> edges;
   for (std::size_t t = 0; t < repeats.size(); ++t) {
     for (Index k = 0; k < 3 && !repeats[t]; ++k) {
-      const Index from = names[3 * t + k];
-      const Index to = names[3 * t + next_corner(k)];
+      const Index from = vertex_ids[3 * t + k];
+      const Index to = vertex_ids[3 * t + next_corner(k)];
       if (from != to) edges.push_back(edge_key(from, to));
     }
   }
@@ -74,7 +75,7 @@ double rounding_of(const Box& box, double bound) {
 
 }  // namespace
 
-std::vector<Index> weld(const Soup& soup) {
+std::vector<Index> weld(const TriangleSoup& soup) {
   std::vector<std::pair<Vec3d, Index>> corners;
   corners.reserve(3 * soup.size());
   for (const auto& triangle : soup) {
@@ -84,12 +85,13 @@ std::vector<Index> weld(const Soup& soup) {
     return std::tie(a.first.x, a.first.y, a.first.z, a.second) <
            std::tie(b.first.x, b.first.y, b.first.z, b.second);
   });
-  std::vector<Index> names(corners.size());
+  std::vector<Index> vertex_ids(corners.size());
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const bool is_repeat = i > 0 && corners[i].first == corners[i - 1].first;
-    names[corners[i].second] = is_repeat ? names[corners[i - 1].second] : corners[i].second;
+    vertex_ids[corners[i].second] =
+        is_repeat ? vertex_ids[corners[i - 1].second] : corners[i].second;
   }
-  return names;
+  return vertex_ids;
 }
 
 bool has_area(const std::array<Vec3d, 3>& corners) {
@@ -100,7 +102,7 @@ bool has_area(const std::array<Vec3d, 3>& corners) {
          4 * std::numeric_limits<double>::epsilon() * size * (size + length(corners[0]));
 }
 
-BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved,
+BuiltMesh add_mesh(const TriangleSoup& triangles, HostGeometry& geometry, double moved,
                    bool keeps_repeats) {
   BuiltMesh built;
   Shape& shape = built.shape;
@@ -108,9 +110,9 @@ BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved,
   shape.first_point = static_cast<Index>(geometry.vertices.size());
   shape.bound = 0;
 
-  const std::vector<Index> names = weld(triangles);
-  const std::vector<bool> repeats = find_repeats(names);
-  std::vector<Index> places(names.size(), no_index);
+  const std::vector<Index> vertex_ids = weld(triangles);
+  const std::vector<bool> repeats = find_repeats(vertex_ids);
+  std::vector<Index> places(vertex_ids.size(), no_index);
   std::vector<Triangle> kept;
   for (std::size_t t = 0; t < triangles.size(); ++t) {
     if (!has_area(triangles[t])) {
@@ -120,7 +122,7 @@ BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved,
     } else {
       Triangle& triangle = kept.emplace_back();
       for (std::size_t k = 0; k < 3; ++k) {
-        Index& place = places[names[3 * t + k]];
+        Index& place = places[vertex_ids[3 * t + k]];
         if (place == no_index) {
           place = static_cast<Index>(geometry.vertices.size());
           geometry.vertices.push_back(triangles[t][k]);
@@ -131,9 +133,9 @@ BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved,
     }
   }
   if (kept.empty()) return built;
-  built.is_closed = is_closed(names, repeats);
+  built.is_closed = is_closed(vertex_ids, repeats);
 
-  const std::vector<BvhNode> nodes = build_tree(kept, geometry.vertices);
+  const std::vector<MeshBvhNode> nodes = build_mesh_bvh(kept, geometry.vertices);
   const Mesh mesh{host_span(geometry.vertices), host_span(kept), host_span(nodes)};
   find_flats(mesh, host_span(kept), rounding_of(nodes[0].box, shape.bound + moved));
 

@@ -9,7 +9,7 @@
 
 namespace scree {
 
-using Soup = std::vector<std::array<Vec3d, 3>>;
+using TriangleSoup = std::vector<std::array<Vec3d, 3>>;
 
 struct BuiltMesh {
   Shape shape;  ///< has no faces if every triangle was skipped
@@ -19,7 +19,7 @@ struct BuiltMesh {
 };
 
 /// For each corner of the soup (3 × triangle + k), the index of the first corner at the same point.
-std::vector<Index> weld(const Soup& soup);
+std::vector<Index> weld(const TriangleSoup& soup);
 
 /// Whether a triangle's area is above the rounding error of doubles.
 bool has_area(const std::array<Vec3d, 3>& corners);
@@ -28,7 +28,7 @@ bool has_area(const std::array<Vec3d, 3>& corners);
 /// their winding, but not their order. The coordinates must be finite. `moved` is how far they have
 /// been shifted from those of their file, which adds to their rounding error. `keeps_repeats` is
 /// for overlapping shells, which need their repeated triangles to be closed.
-BuiltMesh add_mesh(const Soup& triangles, HostGeometry& geometry, double moved = 0,
+BuiltMesh add_mesh(const TriangleSoup& triangles, HostGeometry& geometry, double moved = 0,
                    bool keeps_repeats = false);
 
 }  // namespace scree

@@ -9,13 +9,14 @@ namespace scree {
 std::vector<Crossing> crossings_of(const Mesh& mesh, const Vec3d& start, const Vec3d& direction) {
   // Separating-axis test of the line against a box, on the axes direction × x, y and z.
   const Vec3d lean = magnitudes(direction);
-  const auto may_cross = [&](const BvhNode& node) {
+  const auto may_cross = [&](const MeshBvhNode& node) {
     const Vec3d half = (node.box.high - node.box.low) * 0.5;
     const Vec3d offset = (node.box.low + node.box.high) * 0.5 - start;
     const Vec3d beyond = magnitudes(cross(direction, offset)) -
                          Vec3d{half.y * lean.z + half.z * lean.y, half.z * lean.x + half.x * lean.z,
                                half.x * lean.y + half.y * lean.x};
-    return max(beyond.x, max(beyond.y, beyond.z)) <= tie * dot(lean, magnitudes(offset) + half);
+    return max(beyond.x, max(beyond.y, beyond.z)) <=
+           tie_tolerance * dot(lean, magnitudes(offset) + half);
   };
   std::vector<Crossing> crossings;
   visit_triangles(mesh, may_cross, [&](const Triangle& triangle) {

@@ -72,11 +72,12 @@ void grow_flat(const Mesh& mesh, Span<Triangle> triangles, const Neighbours& nei
       }
     }
   }
-  double slack = rounding;
-  for (const Index member : members) slack = max(slack, plane.misfit(triangles[member]));
+  double plane_tolerance = rounding;
+  for (const Index member : members)
+    plane_tolerance = max(plane_tolerance, plane.misfit(triangles[member]));
   for (const Index member : members) {
     plane.give_to(triangles[member]);
-    triangles[member].slack = static_cast<float>(slack);
+    triangles[member].plane_tolerance = static_cast<float>(plane_tolerance);
   }
 }
 
@@ -85,7 +86,9 @@ void mark_edge(const Mesh& mesh, const Neighbours& neighbours, Index index, Inde
   const Vec3d& start = mesh.vertices[triangle.corners[edge]];
   Vec3d along = mesh.vertices[triangle.corners[next_corner(edge)]] - start;
   along = along / length(along);
-  const auto away = [&](Index vertex) { return flattened(mesh.vertices[vertex] - start, along); };
+  const auto away = [&](Index vertex) {
+    return tangential_part(mesh.vertices[vertex] - start, along);
+  };
   const Vec3d inwards = away(triangle.corners[next_corner(next_corner(edge))]);
 
   bool is_covered[2] = {};
@@ -98,11 +101,11 @@ void mark_edge(const Mesh& mesh, const Neighbours& neighbours, Index index, Inde
       const bool is_level = mesh.triangles[other].flat == triangle.flat;
       if (is_level && dot(wing, inwards) < 0) is_covered[0] = is_covered[1] = true;
       const double height = height_above(triangle, mesh.vertices[vertex]);
-      if (is_level || std::fabs(height) <= 2 * triangle.slack) continue;
+      if (is_level || std::fabs(height) <= 2 * triangle.plane_tolerance) continue;
       const auto side = static_cast<int>(height <= 0);
       is_covered[side] = true;
       const double tightness = dot(wing, inwards) / length(wing);
-      if (std::fabs(height) > slight_bend * length(wing) && tightness > tightest[side]) {
+      if (std::fabs(height) > smooth_angle * length(wing) && tightness > tightest[side]) {
         tightest[side] = tightness;
         triangle.wings[side][edge] = vertex;
       }

@@ -12,12 +12,12 @@ namespace {
 
 class Stitcher {
  public:
-  explicit Stitcher(const Soup& triangles) {
-    const std::vector<Index> names = weld(triangles);
+  explicit Stitcher(const TriangleSoup& triangles) {
+    const std::vector<Index> vertex_ids = weld(triangles);
     Box box;
     for (Index t = 0; t < triangles.size(); ++t) {
-      all_.push_back({names[3 * std::size_t{t}], names[3 * std::size_t{t} + 1],
-                      names[3 * std::size_t{t} + 2]});
+      all_.push_back({vertex_ids[3 * std::size_t{t}], vertex_ids[3 * std::size_t{t} + 1],
+                      vertex_ids[3 * std::size_t{t} + 2]});
       for (const Vec3d& corner : triangles[t]) {
         mesh.vertices.push_back(corner);
         box = combine(box, {corner, corner});
@@ -127,15 +127,16 @@ class Stitcher {
 
   void weld_loose_vertices() {
     list_loose_vertices();
-    std::vector<Index> names(mesh.vertices.size());
-    std::iota(names.begin(), names.end(), Index{0});
+    std::vector<Index> vertex_ids(mesh.vertices.size());
+    std::iota(vertex_ids.begin(), vertex_ids.end(), Index{0});
     for (const auto& [height, vertex] : loose_) {
-      if (names[vertex] != vertex) continue;
+      if (vertex_ids[vertex] != vertex) continue;
       for (const Index other : loose_near(vertex, vertex)) {
-        if (names[other] == other) names[other] = vertex;
+        if (vertex_ids[other] == other) vertex_ids[other] = vertex;
       }
     }
-    for (Facet& facet : all_) facet = {names[facet[0]], names[facet[1]], names[facet[2]]};
+    for (Facet& facet : all_)
+      facet = {vertex_ids[facet[0]], vertex_ids[facet[1]], vertex_ids[facet[2]]};
   }
 
   void split_loose_edges() {
@@ -174,6 +175,6 @@ class Stitcher {
 
 }  // namespace
 
-StitchedMesh stitch(const Soup& triangles) { return Stitcher(triangles).mesh; }
+StitchedMesh stitch(const TriangleSoup& triangles) { return Stitcher(triangles).mesh; }
 
 }  // namespace scree

@@ -18,7 +18,7 @@ struct StitchedMesh {
 };
 
 /// Welds vertices, splits edges at T-junctions, and removes the faces that two shells share.
-StitchedMesh stitch(const Soup& triangles);
+StitchedMesh stitch(const TriangleSoup& triangles);
 
 inline Edge edge_of(const Facet& facet, Index k) {
   return {min(facet[k], facet[(k + 1) % 3]), max(facet[k], facet[(k + 1) % 3])};

@@ -7,35 +7,35 @@
 #include <set>
 #include <utility>
 
+#include "src/scene/shapes/mesh_bvh.hpp"
 #include "src/scene/shapes/mesh_crossings.hpp"
-#include "src/scene/shapes/mesh_tree.hpp"
 #include "src/scene/shapes/polygon_area.hpp"
 
 namespace scree {
 namespace {
 
-class Winder {
+class MeshOrienter {
  public:
-  explicit Winder(const StitchedMesh& mesh)
+  explicit MeshOrienter(const StitchedMesh& mesh)
       : mesh_(mesh), signs_(mesh.facets.size()), shell_of_(mesh.facets.size(), no_index) {
     for (Index f = 0; f < mesh.facets.size(); ++f) {
       const Facet& facet = mesh.facets[f];
       for (Index k = 0; k < 3; ++k) uses_[edge_of(facet, k)].push_back({f, way_of(facet, k)});
       if (has_area(corners_of(f))) leaves_.push_back({{facet[0], facet[1], facet[2]}, f});
     }
-    nodes_ = build_tree(leaves_, mesh.vertices);
+    nodes_ = build_mesh_bvh(leaves_, mesh.vertices);
     for (Index f = 0; f < mesh.facets.size(); ++f) {
       if (shell_of_[f] == no_index) gather_shell(f);
     }
     for (const Members& shell : shells_) wind_shell(shell);
   }
 
-  [[nodiscard]] WoundMesh result() const {
-    WoundMesh wound;
+  [[nodiscard]] OrientedMesh result() const {
+    OrientedMesh wound;
     for (const auto& [edge, uses] : uses_) {
       int sum = 0;
       for (const Use& use : uses) sum += use.way * signs_[use.facet];
-      if (sum != 0) wound.tangle = mesh_.vertices[edge[0]];
+      if (sum != 0) wound.self_intersection = mesh_.vertices[edge[0]];
     }
     for (const Members& shell : shells_) {
       const std::set<Index> around = shells_around(shell);
@@ -196,7 +196,7 @@ class Winder {
   const StitchedMesh& mesh_;
   std::map<Edge, std::vector<Use>> uses_;
   std::vector<Triangle> leaves_;  ///< `flat` holds the number of the facet
-  std::vector<BvhNode> nodes_;
+  std::vector<MeshBvhNode> nodes_;
   /// For each facet: 1 if it faces out of its shell, -1 if in, 0 if dropped.
   std::vector<int> signs_;
   std::vector<Index> shell_of_;
@@ -205,6 +205,6 @@ class Winder {
 
 }  // namespace
 
-WoundMesh wind_outwards(const StitchedMesh& mesh) { return Winder(mesh).result(); }
+OrientedMesh wind_outwards(const StitchedMesh& mesh) { return MeshOrienter(mesh).result(); }
 
 }  // namespace scree

@@ -6,14 +6,14 @@
 namespace scree {
 
 /// The volume, centroid and inertia of a solid of uniform density. A negative volume is a hole.
-struct Lump {
+struct VolumeProperties {
   double volume = 0;
   Vec3d centre;
-  Tensor gyration;  ///< inertia about the centre ÷ mass
+  Tensor unit_inertia;  ///< inertia about the centre ÷ mass
 };
 
 /// The inertia tensor ÷ mass of a point at the offset `arm`.
-inline Tensor gyration_of_point(const Vec3d& arm) {
+inline Tensor unit_inertia_of_point(const Vec3d& arm) {
   return {{square(arm.y) + square(arm.z), 0 - arm.y * arm.x, 0 - arm.z * arm.x},
           {0 - arm.x * arm.y, square(arm.z) + square(arm.x), 0 - arm.z * arm.y},
           {0 - arm.x * arm.z, 0 - arm.y * arm.z, square(arm.x) + square(arm.y)}};
@@ -27,15 +27,15 @@ class Moments {
   void add(const Vec3d& point, double volume) {
     volume_ += volume;
     first_ += point * volume;
-    second_ = sum_of(second_, scaled(gyration_of_point(point), volume));
+    second_ = sum_of(second_, scaled(unit_inertia_of_point(point), volume));
   }
 
   [[nodiscard]] double volume() const { return volume_; }
 
-  [[nodiscard]] Lump lump() const {
+  [[nodiscard]] VolumeProperties properties() const {
     const Vec3d centre = first_ / volume_;
     return {volume_, centre,
-            sum_of(scaled(second_, 1 / volume_), scaled(gyration_of_point(centre), -1))};
+            sum_of(scaled(second_, 1 / volume_), scaled(unit_inertia_of_point(centre), -1))};
   }
 
  private:

@@ -11,9 +11,9 @@ namespace scree {
 namespace {
 
 /// A solid in the grid's axes, where the lines run along z.
-struct Target {
+struct ScannedSolid {
   BodyShape part;
-  Box shadow;  ///< its bounding rectangle in x and y
+  Box footprint;  ///< its bounding rectangle in x and y
 };
 
 struct Hit {
@@ -23,10 +23,10 @@ struct Hit {
 
 /// Separating-axis test on the first solid's three axes. It also holds for parts that only abut.
 bool is_beside(const BodyShape& first, const BodyShape& second, const Geometry& geometry) {
-  const Convex a = convex_of(geometry, {first.shape, first.pose}, first.pose);
-  const Convex b = convex_of(geometry, {second.shape, second.pose}, first.pose);
+  const ConvexShape a = convex_of(geometry, {first.shape, first.pose}, first.pose);
+  const ConvexShape b = convex_of(geometry, {second.shape, second.pose}, first.pose);
   for (const Vec3d& axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
-    const auto reach = [&](const Convex& solid, double side) {
+    const auto reach = [&](const ConvexShape& solid, double side) {
       return dot(support(solid, axis * side), axis);
     };
     const double shared = min(reach(a, 1), reach(b, 1)) - max(reach(a, -1), reach(b, -1));
@@ -48,37 +48,38 @@ bool may_overlap(std::span<const BodyShape> solids, const Geometry& geometry) {
   return false;
 }
 
-Target target_of(const BodyShape& part, const Pose& grid, const HostGeometry& geometry) {
+ScannedSolid scanned_solid_of(const BodyShape& part, const Pose& grid,
+                              const HostGeometry& geometry) {
   const Pose pose{to_local(grid, part.pose.position),
                   inverse(grid.orientation) * part.pose.orientation};
   const Geometry view = view_of(geometry);
   const Shape outline =
       part.shape.is_free ? Shape{.type = ShapeType::box, .size = part.shape.size} : part.shape;
-  const Convex solid = convex_of(view, {outline, pose}, Pose{});
+  const ConvexShape solid = convex_of(view, {outline, pose}, Pose{});
   return {{part.shape, pose},
           {{support(solid, {-1, 0, 0}).x, support(solid, {0, -1, 0}).y, 0},
            {support(solid, {1, 0, 0}).x, support(solid, {0, 1, 0}).y, 0}}};
 }
 
 /// Integrates the union of the solids, and their overlap, along a grid of lines.
-class Scan {
+class LineScan {
  public:
   /// With `density` times the usual number of lines.
-  Scan(std::vector<Target> targets, const HostGeometry& geometry, double density)
+  LineScan(std::vector<ScannedSolid> targets, const HostGeometry& geometry, double density)
       : targets_(std::move(targets)), geometry_(geometry) {
     double area = 0;
     double reach = 0;
-    for (const auto& [part, shadow] : targets_) {
-      area += (shadow.high.x - shadow.low.x) * (shadow.high.y - shadow.low.y);
+    for (const auto& [part, footprint] : targets_) {
+      area += (footprint.high.x - footprint.low.x) * (footprint.high.y - footprint.low.y);
       reach = max(reach, length(part.pose.position) + part.shape.bound);
     }
     const double lines = density * (1e5 + 2e3 * static_cast<double>(targets_.size()));
     spacing_ = max(root(area / lines), 1e-15 * reach);
 
     std::set<std::int64_t> rows;
-    for (const Target& target : targets_) {
-      const std::int64_t last = line_before(target.shadow.high.y);
-      for (std::int64_t row = line_before(target.shadow.low.y) + 1; row <= last; ++row) {
+    for (const ScannedSolid& target : targets_) {
+      const std::int64_t last = line_before(target.footprint.high.y);
+      for (std::int64_t row = line_before(target.footprint.low.y) + 1; row <= last; ++row) {
         rows.insert(row);
       }
     }
@@ -99,11 +100,11 @@ class Scan {
 
   [[nodiscard]] std::vector<Hit> hits_in_row(double y) const {
     std::vector<Hit> found;
-    for (const auto& [part, shadow] : targets_) {
-      if (y < shadow.low.y || y > shadow.high.y) continue;
+    for (const auto& [part, footprint] : targets_) {
+      if (y < footprint.low.y || y > footprint.high.y) continue;
       const Vec3d direction = rotate(inverse(part.pose.orientation), Vec3d{0, 0, 1});
-      const std::int64_t last = line_before(shadow.high.x);
-      for (std::int64_t column = line_before(shadow.low.x) + 1; column <= last; ++column) {
+      const std::int64_t last = line_before(footprint.high.x);
+      for (std::int64_t column = line_before(footprint.low.x) + 1; column <= last; ++column) {
         const Vec3d start = to_local(part.pose, {place_of(column), y, 0});
         const auto hit = [&](const Chord& chord) {
           if (!chord.is_empty()) found.push_back({column, chord});
@@ -145,7 +146,7 @@ class Scan {
     }
   }
 
-  std::vector<Target> targets_;
+  std::vector<ScannedSolid> targets_;
   const HostGeometry& geometry_;
   double spacing_ = 0;
 };
@@ -158,19 +159,20 @@ std::optional<Overlap> measure_overlap(std::span<const BodyShape> solids,
   // The grid is tilted against any likely face. If lines ran along a face, the lengths of their
   // chords would jump, and the integral would converge slowly.
   const Pose grid{solids[0].pose.position, normalised({0.83, {0.37, -0.29, 0.19}})};
-  std::vector<Target> targets;
-  for (const BodyShape& part : solids) targets.push_back(target_of(part, grid, geometry));
-  std::optional<Scan> scan(std::in_place, targets, geometry, 1);
+  std::vector<ScannedSolid> targets;
+  for (const BodyShape& part : solids) targets.push_back(scanned_solid_of(part, grid, geometry));
+  std::optional<LineScan> scan(std::in_place, targets, geometry, 1);
   if (scan->excess.volume() <= 1e-9 * scan->whole.volume()) return std::nullopt;
   // Most lines miss a slender frame, so scan again with more of them if too few hit.
   constexpr double enough_hits = 1e4;
   if (const double hits = scan->hits; hits < enough_hits)
     scan.emplace(targets, geometry, min(3 * enough_hits / hits, 100.0));
 
-  const auto in_body = [&](const Lump& lump) {
-    return Lump{lump.volume, to_world(grid, lump.centre), rotate(grid.orientation, lump.gyration)};
+  const auto in_body = [&](const VolumeProperties& properties) {
+    return VolumeProperties{properties.volume, to_world(grid, properties.centre),
+                            rotate(grid.orientation, properties.unit_inertia)};
   };
-  return Overlap{in_body(scan->whole.lump()), in_body(scan->excess.lump())};
+  return Overlap{in_body(scan->whole.properties()), in_body(scan->excess.properties())};
 }
 
 }  // namespace scree

@@ -10,8 +10,8 @@
 namespace scree {
 
 struct Overlap {
-  Lump whole;   ///< the union of the solids
-  Lump excess;  ///< the sum of the solids, less their union
+  VolumeProperties whole;   ///< the union of the solids
+  VolumeProperties excess;  ///< the sum of the solids, less their union
 };
 
 /// Empty if they do not overlap, or only touch.

@@ -14,11 +14,11 @@ namespace {
 Tensor diagonal(double x, double y, double z) { return {{x, 0, 0}, {0, y, 0}, {0, 0, z}}; }
 
 /// The inertia tensor ÷ mass in principal axes, from the means of x², y² and z².
-Tensor gyration_of_means(const Vec3d& means) {
+Tensor unit_inertia_of_means(const Vec3d& means) {
   return diagonal(means.y + means.z, means.z + means.x, means.x + means.y);
 }
 
-Lump capsule_lump(double radius, double height) {
+VolumeProperties capsule_properties(double radius, double height) {
   const double barrel = pi * square(radius) * height;
   const double caps = sphere_volume(radius);
   const double volume = barrel + caps;
@@ -26,7 +26,7 @@ Lump capsule_lump(double radius, double height) {
   // A cap's centre of mass is 3/8 of the radius beyond its base.
   const double of_caps = square(height) / 4 + 3 * height * radius / 8 + square(radius) / 5;
   const double along = (barrel * square(height) / 12 + caps * of_caps) / volume;
-  return {volume, {}, gyration_of_means({across, across, along})};
+  return {volume, {}, unit_inertia_of_means({across, across, along})};
 }
 
 /// Adds the tetrahedron between a triangle and the origin. Weights of 1/20 at each corner and 4/5
@@ -37,7 +37,7 @@ void add_tetrahedron(const Vec3d& a, const Vec3d& b, const Vec3d& c, Moments& mo
   moments.add((a + b + c) / 4.0, volume * 0.8);
 }
 
-Lump hull_lump(const Shape& hull, const HostGeometry& geometry) {
+VolumeProperties hull_properties(const Shape& hull, const HostGeometry& geometry) {
   Moments moments;
   for (const HullFace& face : std::span(geometry.faces).subspan(hull.first_face, hull.face_count)) {
     const auto corner = [&](Index i) {
@@ -46,34 +46,36 @@ Lump hull_lump(const Shape& hull, const HostGeometry& geometry) {
     for (Index i = 2; i < face.corner_count; ++i)
       add_tetrahedron(corner(0), corner(i - 1), corner(i), moments);
   }
-  return moments.lump();
+  return moments.properties();
 }
 
-Lump mesh_lump(const Shape& mesh, const HostGeometry& geometry) {
+VolumeProperties mesh_properties(const Shape& mesh, const HostGeometry& geometry) {
   Moments moments;
   for (Index i = 0; i < mesh.face_count; ++i) {
     const auto& [a, b, c] = geometry.triangles[mesh.first_face + i].corners;
     add_tetrahedron(geometry.vertices[a], geometry.vertices[b], geometry.vertices[c], moments);
   }
-  return moments.lump();
+  return moments.properties();
 }
 
-Lump lump_of(const Shape& shape, const HostGeometry& geometry) {
+VolumeProperties volume_properties_of(const Shape& shape, const HostGeometry& geometry) {
   const Vec3d& size = shape.size;
   const double disc = square(shape.radius);
   switch (shape.type) {
     case ShapeType::ellipsoid:
-      return {pi / 6 * size.x * size.y * size.z, {}, gyration_of_means(scale(size, size) / 20.0)};
+      return {
+          pi / 6 * size.x * size.y * size.z, {}, unit_inertia_of_means(scale(size, size) / 20.0)};
     case ShapeType::box:
-      return {size.x * size.y * size.z, {}, gyration_of_means(scale(size, size) / 12.0)};
+      return {size.x * size.y * size.z, {}, unit_inertia_of_means(scale(size, size) / 12.0)};
     case ShapeType::cylinder:
-      return {pi * disc * size.z, {}, gyration_of_means({disc / 4, disc / 4, square(size.z) / 12})};
+      return {
+          pi * disc * size.z, {}, unit_inertia_of_means({disc / 4, disc / 4, square(size.z) / 12})};
     case ShapeType::capsule:
-      return capsule_lump(shape.radius, size.z);
+      return capsule_properties(shape.radius, size.z);
     case ShapeType::convex:
-      return hull_lump(shape, geometry);
+      return hull_properties(shape, geometry);
     case ShapeType::mesh:
-      return mesh_lump(shape, geometry);
+      return mesh_properties(shape, geometry);
     case ShapeType::sphere:
     case ShapeType::plane:
     case ShapeType::tank:
@@ -84,30 +86,31 @@ Lump lump_of(const Shape& shape, const HostGeometry& geometry) {
   return {sphere_volume(shape.radius), {}, diagonal(own, own, own)};
 }
 
-Lump placed_lump(const BodyShape& part, const HostGeometry& geometry) {
-  Lump lump = lump_of(part.shape, geometry);
-  lump.centre = to_world(part.pose, lump.centre);
+VolumeProperties placed_properties(const BodyShape& part, const HostGeometry& geometry) {
+  VolumeProperties properties = volume_properties_of(part.shape, geometry);
+  properties.centre = to_world(part.pose, properties.centre);
   if (part.shape.type != ShapeType::sphere) {
-    lump.gyration = rotate(part.pose.orientation, lump.gyration);
+    properties.unit_inertia = rotate(part.pose.orientation, properties.unit_inertia);
   }
-  return lump;
+  return properties;
 }
 
 /// Combines the pieces by the parallel axis theorem.
-MassProperties sum_of(const std::vector<Lump>& lumps, double density) {
+MassProperties sum_of(const std::vector<VolumeProperties>& pieces, double density) {
   double volume = 0;
   Vec3d moment;
-  for (const Lump& lump : lumps) {
-    volume += lump.volume;
-    moment += lump.centre * lump.volume;
+  for (const VolumeProperties& properties : pieces) {
+    volume += properties.volume;
+    moment += properties.centre * properties.volume;
   }
   MassProperties total{.centre = moment / volume};
   Tensor inertia;
-  for (const Lump& lump : lumps) {
-    const double mass = density * lump.volume;
-    const Tensor gyration = sum_of(lump.gyration, gyration_of_point(lump.centre - total.centre));
+  for (const VolumeProperties& properties : pieces) {
+    const double mass = density * properties.volume;
+    const Tensor unit_inertia =
+        sum_of(properties.unit_inertia, unit_inertia_of_point(properties.centre - total.centre));
     total.mass += mass;
-    inertia = sum_of(inertia, scaled(gyration, mass));
+    inertia = sum_of(inertia, scaled(unit_inertia, mass));
   }
   total.inertia = {inertia.x, inertia.y, inertia.z};
   return total;
@@ -156,17 +159,17 @@ double furthest_from(const Vec3d& point, const Shape& shape, const HostGeometry&
 
 MassProperties mass_of(std::span<const BodyShape> solids, const HostGeometry& geometry,
                        double density) {
-  std::vector<Lump> lumps;
-  for (const BodyShape& part : solids) lumps.push_back(placed_lump(part, geometry));
+  std::vector<VolumeProperties> pieces;
+  for (const BodyShape& part : solids) pieces.push_back(placed_properties(part, geometry));
   const std::optional<Overlap> overlap = measure_overlap(solids, geometry);
   // Use the smaller of the two numerical integrals, which has the smaller error.
   if (overlap && overlap->excess.volume < overlap->whole.volume) {
-    lumps.push_back(overlap->excess);
-    lumps.back().volume *= -1;
+    pieces.push_back(overlap->excess);
+    pieces.back().volume *= -1;
   } else if (overlap) {
-    lumps = {overlap->whole};
+    pieces = {overlap->whole};
   }
-  MassProperties total = sum_of(lumps, density);
+  MassProperties total = sum_of(pieces, density);
   const bool has_mesh =
       std::ranges::any_of(solids, [](const BodyShape& part) { return part.shape.is_free; });
   const double rounding = has_mesh ? 1e-6 : 1e-12;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "src/scene/tables/shape_memory.hpp"
+#include "src/scene/tables/shape_cache.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -90,7 +90,7 @@ std::array<Formula, 3> read_load(const Table& table, std::string_view key, bool 
 
 /// A body and a collision group may share a name, which then means both.
 bool ignore_in(const Scope& scope, const std::string& name, BodyTable& body) {
-  const Register& all = *scope.all;
+  const SceneRegistry& all = *scope.all;
   const std::string full_name = scope.prefix + name;
   const auto grains = all.grains.find(full_name);
   const auto other = all.bodies.find(full_name);
@@ -110,7 +110,7 @@ void read_ignored(const Table& table, BodyTable& body) {
   for (const Field& name : table.get("ignore", {Value::List{}}).one_or_more()) {
     if (ignore_in(scope, name.text(), body)) continue;
     Words known;
-    for (const Names* names :
+    for (const NameIndex* names :
          {&scope.all->grains, &scope.all->bodies, &scope.all->collision_groups}) {
       const Words more = scope.visible(*names);
       known.insert(known.end(), more.begin(), more.end());
@@ -176,8 +176,8 @@ BodyTable read_body(const Field& field, std::string name, Scene& scene) {
                             "record"});
   BodyTable body{.name = std::move(name), .place = field.place()};
   if (const auto shape = table.find("shape")) {
-    body.shapes =
-        field.scope().all->shapes->lists.recall(*shape, [&] { return read_shapes(*shape, scene); });
+    body.shapes = field.scope().all->shapes->lists.get_or_read(
+        *shape, [&] { return read_shapes(*shape, scene); });
   }
   if (!body.shapes.empty() || table.find("material")) {
     body.material = read_material_of(table);
@@ -189,8 +189,8 @@ BodyTable read_body(const Field& field, std::string name, Scene& scene) {
     if (solid && !solid->flag())
       solid->refuse("must be true, or left out: the closed meshes of a free body are always solid");
     const char* remedy = R"(close it, or give the body "mass", "center_of_mass" and "inertia")";
-    free_meshes(body.shapes, gives_whole_mass(table) ? "" : remedy, *field.scope().all->shapes,
-                scene);
+    make_meshes_free(body.shapes, gives_whole_mass(table) ? "" : remedy, *field.scope().all->shapes,
+                     scene);
   } else if (solid && solid->flag()) {
     fill_closed_meshes(body.shapes, *field.scope().all->shapes, scene);
   }

@@ -77,8 +77,8 @@ double read_grain_shape(const Table& table, GrainsTable& grains, Scene& scene) {
   if (!field) return 0;
   Parts parts = read_shapes(*field, scene);
   if (parts.empty()) field->refuse_type("a shape, or a list of one or more");
-  free_meshes(parts, R"(close it, or take its hull with type = "convex")",
-              *field->scope().all->shapes, scene);
+  make_meshes_free(parts, R"(close it, or take its hull with type = "convex")",
+                   *field->scope().all->shapes, scene);
   for (const BodyShape& part : parts) {
     if (!is_compact(part.shape)) field->refuse("must be a solid; a wall is a [body.NAME]");
   }

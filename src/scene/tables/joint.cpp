@@ -9,24 +9,25 @@ namespace scree {
 namespace {
 
 /// Whether a type of joint takes a key.
-enum class Need : std::uint8_t { none, optional, required };
+enum class KeyRequirement : std::uint8_t { none, optional, required };
 
 struct JointKind {
   std::string_view name;
-  Need anchor;
-  Need axis;
+  KeyRequirement anchor;
+  KeyRequirement axis;
   int drives;  ///< how many of its coordinates can have limits, a spring and a motor
 };
 
 /// In the order of JointType.
-constexpr std::array<JointKind, 8> joint_kinds{{{"fixed", Need::optional, Need::none, 0},
-                                                {"spherical", Need::required, Need::optional, 0},
-                                                {"revolute", Need::required, Need::required, 1},
-                                                {"prismatic", Need::optional, Need::required, 1},
-                                                {"cylindrical", Need::required, Need::required, 2},
-                                                {"universal", Need::required, Need::required, 2},
-                                                {"distance", Need::required, Need::none, 1},
-                                                {"spring", Need::required, Need::none, 1}}};
+constexpr std::array<JointKind, 8> joint_kinds{
+    {{"fixed", KeyRequirement::optional, KeyRequirement::none, 0},
+     {"spherical", KeyRequirement::required, KeyRequirement::optional, 0},
+     {"revolute", KeyRequirement::required, KeyRequirement::required, 1},
+     {"prismatic", KeyRequirement::optional, KeyRequirement::required, 1},
+     {"cylindrical", KeyRequirement::required, KeyRequirement::required, 2},
+     {"universal", KeyRequirement::required, KeyRequirement::required, 2},
+     {"distance", KeyRequirement::required, KeyRequirement::none, 1},
+     {"spring", KeyRequirement::required, KeyRequirement::none, 1}}};
 
 constexpr double sine_of_a_degree = 0.017452406437283512;
 
@@ -44,7 +45,7 @@ void refuse_unused_keys(const Table& table, JointType type, const JointKind& kin
       }
     }
   };
-  if (kind.axis == Need::none) refuse({"axis", "axis2"}, "which has no axis");
+  if (kind.axis == KeyRequirement::none) refuse({"axis", "axis2"}, "which has no axis");
   if (kind.drives < 2) refuse({"second"}, "which has no second coordinate");
   if (kind.drives == 0) {
     refuse({"motor", "stiffness", "damping", "friction", "length"},
@@ -77,7 +78,7 @@ void read_joined_bodies(const Table& table, JointTable& joint, Scene& scene) {
 void read_anchors(const Table& table, const JointKind& kind, JointTable& joint,
                   const Scene& scene) {
   const Placement& placement = table.field().scope().placement;
-  if (kind.anchor == Need::required || table.find("at")) {
+  if (kind.anchor == KeyRequirement::required || table.find("at")) {
     joint.anchors[0] = placement.point(table.require("at", "its place, [x, y, z]").vector());
   } else {
     joint.anchors[0] =
@@ -101,8 +102,8 @@ Vec3d read_crossing_axis(const Table& table, const Vec3d& first) {
 
 void read_axes(const Table& table, const JointKind& kind, JointTable& joint) {
   Vec3d first{0, 0, 1};
-  if (kind.axis == Need::required || table.find("axis") || table.find("axis2") ||
-      (kind.axis == Need::optional && table.find("limits"))) {
+  if (kind.axis == KeyRequirement::required || table.find("axis") || table.find("axis2") ||
+      (kind.axis == KeyRequirement::optional && table.find("limits"))) {
     first = table.require("axis", "a direction, such as [0, 1, 0]").direction();
   }
   Vec3d second = first;
@@ -166,7 +167,7 @@ void read_drives(const Table& table, JointTable& joint, Scene& scene) {
 }  // namespace
 
 Index read_body_or_ground(const Field& name) {
-  const Names& bodies = name.scope().all->bodies;
+  const NameIndex& bodies = name.scope().all->bodies;
   if (name.text() == "ground") return name.scope().find(bodies, "ground").value_or(no_index);
   if (!name.scope().find(bodies, name.text()) &&
       (name.text() == "world" || nearest_word(name.text(), {"ground"}))) {

@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include "src/scene/shapes/solid_mass.hpp"
-#include "src/scene/tables/shape_memory.hpp"
+#include "src/scene/tables/shape_cache.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -69,7 +69,7 @@ Vec3d read_centre(const Table& table, const BodyTable& body, const Vec3d& of_sha
   return centre;
 }
 
-MassProperties mass_of_solids(const BodyTable& body, const Scene& scene, ShapeMemory& memory) {
+MassProperties mass_of_solids(const BodyTable& body, const Scene& scene, ShapeCache& cache) {
   const double density = scene.materials[body.material].density;
   std::vector<double> numbers{density};
   for (const auto& [shape, pose] : body.shapes) {
@@ -81,7 +81,7 @@ MassProperties mass_of_solids(const BodyTable& body, const Scene& scene, ShapeMe
     }
   }
   const XXH128_hash_t hash = XXH3_128bits(numbers.data(), numbers.size() * sizeof(double));
-  const auto entered = memory.masses.try_emplace({hash.low64, hash.high64});
+  const auto entered = cache.masses.try_emplace({hash.low64, hash.high64});
   if (entered.second) entered.first->second = mass_of(body.shapes, scene.geometry, density);
   return entered.first->second;
 }
@@ -98,11 +98,11 @@ MassProperties read_mass(const Table& table, const BodyTable& body, Scene& scene
                               ? !has_bare_wall(body) && is_free(body) && !table.find("mass")
                               : !body.shapes.empty();
   if (has_volume && !gives_whole_mass(table)) {
-    ShapeMemory& memory = *table.field().scope().all->shapes;
+    ShapeCache& cache = *table.field().scope().all->shapes;
     const MassProperties solid =
         has_wall(body) ? mass_of_closed_walls(body.shapes, scene.materials[body.material].density,
-                                              memory, scene)
-                       : mass_of_solids(body, scene, memory);
+                                              cache, scene)
+                       : mass_of_solids(body, scene, cache);
     result.centre = solid.centre;
     result.mass = table.get("mass", {solid.mass}).within(limits::mass);
     result.inertia =

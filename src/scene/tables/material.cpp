@@ -121,7 +121,7 @@ bool is_same_bulk(const Material& a, const Material& b) {
 }
 
 Index find_material(const std::string& name, const Field& where) {
-  const Names& materials = where.scope().all->materials;
+  const NameIndex& materials = where.scope().all->materials;
   if (const auto found = where.scope().find(materials, name)) return *found;
   where.refuse(
       fmt::format("names the unknown material {}; {}", cite(name),
@@ -129,7 +129,7 @@ Index find_material(const std::string& name, const Field& where) {
 }
 
 void name_material(const Field& field, const std::string& name, Index material) {
-  Names& names = field.scope().all->materials;
+  NameIndex& names = field.scope().all->materials;
   if (names.add(name, material) || names.find(name) == material) return;
   field.refuse(
       fmt::format("makes the name {}, which another table has made; rename one", cite(name)));

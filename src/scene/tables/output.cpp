@@ -13,7 +13,7 @@ namespace {
 /// The default of an output interval. No fixed time suits both powders and boulders, so it is
 /// `steps` time steps. With adaptive steps it is the round number that cuts the run into at least
 /// `parts` parts.
-struct Pace {
+struct DefaultInterval {
   double steps;
   double parts;
 
@@ -25,8 +25,8 @@ struct Pace {
   }
 };
 
-constexpr Pace of_frames{20, 50};
-constexpr Pace of_checkpoints{1000, 5};
+constexpr DefaultInterval frame_default{20, 50};
+constexpr DefaultInterval checkpoint_default{1000, 5};
 
 std::set<std::string, std::less<>> read_omitted_columns(const Field& field) {
   Words columns;
@@ -65,16 +65,16 @@ void read_output(const Field& field, Scene& scene) {
       field, {"frame_interval", "frame_columns", "frame_region", "frame_sample", "series_interval",
               "checkpoint_interval", "contact_interval", "field_interval", "wall_interval",
               "lammps_dumps", "problem_steps", "problem_form"});
-  const auto interval = [&](std::string_view key, Pace pace) {
-    return table.get(key, {pace.interval(scene)}).non_negative();
+  const auto interval = [&](std::string_view key, DefaultInterval fallback) {
+    return table.get(key, {fallback.interval(scene)}).non_negative();
   };
-  scene.frame_interval = interval("frame_interval", of_frames);
+  scene.frame_interval = interval("frame_interval", frame_default);
   scene.frame_selection = read_frame_selection(table);
   scene.series_interval =
       table.get("series_interval", {max(scene.step, limits::step.low)}).non_negative();
-  scene.checkpoint_interval = interval("checkpoint_interval", of_checkpoints);
+  scene.checkpoint_interval = interval("checkpoint_interval", checkpoint_default);
   scene.contact_interval = table.get("contact_interval", {0.0}).non_negative();
-  scene.field_interval = interval("field_interval", of_frames);
+  scene.field_interval = interval("field_interval", frame_default);
   scene.wall_interval = table.get("wall_interval", {0.0}).non_negative();
   scene.writes_dumps = table.get("lammps_dumps", {false}).boolean();
   for (const Field& step : table.get("problem_steps", {Value::List{}}).one_or_more())

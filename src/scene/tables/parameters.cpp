@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
-#include "src/scene/formulas/meaning.hpp"
+#include "src/scene/formulas/binding.hpp"
 #include "src/scene/formulas/syntax.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
 namespace {
 
-class Resolver {
+class ParameterResolver {
  public:
-  Resolver(const std::vector<Field>& parameters, Scope& scope) : scope_(scope) {
+  ParameterResolver(const std::vector<Field>& parameters, Scope& scope) : scope_(scope) {
     for (const Field& parameter : parameters) {
       // Enter the name before it has a value, so that a misspelling of it gets a suggestion.
       const bool is_new = scope.parameters.emplace(parameter.key(), 0).second;
@@ -60,7 +60,7 @@ void read_parameters(const Field& field, Scope& scope) {
       parameter.refuse("has a name that formulas already use; choose another");
     }
   }
-  Resolver resolver(parameters, scope);
+  ParameterResolver resolver(parameters, scope);
   for (const Field& parameter : parameters) resolver.resolve(parameter.key());
 }
 

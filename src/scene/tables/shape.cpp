@@ -1,7 +1,7 @@
 // The shapes of bodies. A new one needs a reader and a row in `shape_kinds`.
 #include <fmt/format.h>
 
-#include "src/scene/tables/shape_memory.hpp"
+#include "src/scene/tables/shape_cache.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -121,8 +121,8 @@ Parts read_shape(const Field& field, Scene& scene) {
   ShapeKind kind = read_kind(field);
   kind.keys.insert(kind.keys.end(), {"type", "position", "orientation", "repeat"});
   const Table table(field, kind.keys);
-  Parts parts =
-      field.scope().all->shapes->geometries.recall(field, [&] { return kind.read(table, scene); });
+  Parts parts = field.scope().all->shapes->geometries.get_or_read(
+      field, [&] { return kind.read(table, scene); });
   const Pose pose = read_pose(table);
   for (BodyShape& part : parts) {
     const Vec3d& offset = part.pose.position;

@@ -5,7 +5,7 @@
 #include "src/scene/grain_file.hpp"
 #include "src/scene/meshes/triangle_file.hpp"
 #include "src/scene/shapes/hull_build.hpp"
-#include "src/scene/tables/shape_memory.hpp"
+#include "src/scene/tables/shape_cache.hpp"
 #include "src/scene/tables/tables.hpp"
 
 namespace scree {
@@ -118,7 +118,7 @@ Parts read_clump(const Table& table, Scene& scene) {
 Parts read_mesh(const Table& table, Scene& scene) {
   const Field file = table.require("file", mesh_file);
   const std::filesystem::path path = read_shape_path(file, scene, mesh_file);
-  Soup triangles = read_triangle_file(path, file.place()).triangles;
+  TriangleSoup triangles = read_triangle_file(path, file.place()).triangles;
   if (triangles.empty()) {
     file.refuse(
         fmt::format("names \"{}\", which has vertices but no faces; it may have been cut "

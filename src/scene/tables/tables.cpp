@@ -13,8 +13,8 @@ void read_in_order(Value& document, Expansion& expansion, Scene& scene) {
        "fluid",      "start", "output",   "parallel", "cell",     "bond"});
 
   // Any formula may refer to a series, so the names come first.
-  Register& all = expansion.names();
-  const auto declare = [&](const char* key, std::size_t most, Names& names) {
+  SceneRegistry& all = expansion.names();
+  const auto declare = [&](const char* key, std::size_t most, NameIndex& names) {
     std::vector<Field> tables = Table::named_entries_of(top.get(key), most);
     for (const Field& table : tables) names.add(table.key());
     return tables;
@@ -60,7 +60,7 @@ std::set<std::string> read_tables(Value& document, const AssemblyFiles& files, S
   try {
     read_in_order(document, expansion, scene);
   } catch (const InputError& error) {
-    throw with_more(error, expansion.trail());
+    throw with_more(error, expansion.include_trace());
   }
   return std::move(expansion.names().read_by_copies);
 }

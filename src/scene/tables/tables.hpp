@@ -91,11 +91,11 @@ bool is_one_sphere(Value& shape);
 
 /// Converts the meshes among the parts to free meshes. One that has no inside is refused, with
 /// `remedy` as the advice; if `remedy` is empty, it is accepted.
-void free_meshes(Parts& parts, std::string_view remedy, ShapeMemory& memory, Scene& scene);
+void make_meshes_free(Parts& parts, std::string_view remedy, ShapeCache& cache, Scene& scene);
 /// Converts only the closed meshes. The others stay walls.
-void fill_closed_meshes(Parts& parts, ShapeMemory& memory, Scene& scene);
+void fill_closed_meshes(Parts& parts, ShapeCache& cache, Scene& scene);
 /// The mass properties of solids and of mesh walls. The meshes must be closed, and stay walls.
-MassProperties mass_of_closed_walls(Parts parts, double density, const ShapeMemory& memory,
+MassProperties mass_of_closed_walls(Parts parts, double density, const ShapeCache& cache,
                                     Scene& scene);
 
 /// The `position` and `orientation` of a body or a shape.

@@ -37,7 +37,7 @@ Value assembly_of(std::string_view text, const std::filesystem::path& file, cons
 
   Value assembly{.place = file.string()};
   Value& bodies = assembly.set("body", {.place = assembly.place});
-  for (const Weldment& body : posture.bodies) {
+  for (const WeldedLinks& body : posture.bodies) {
     Value& table =
         bodies.set(robot.links[body.main].name, body_table(body, robot, posture, settings));
     if (table.find("shape") == nullptr || table.find("material") != nullptr) continue;

@@ -13,7 +13,7 @@ namespace {
 /// The collision group of all of a robot's bodies.
 constexpr const char* group_of_links = "links";
 
-Pose pose_in_body(Index link, const Weldment& body, const Posture& posture) {
+Pose pose_in_body(Index link, const WeldedLinks& body, const Posture& posture) {
   if (link == body.main) return {};
   const Pose& axes = posture.poses[body.main];
   const Pose& own = posture.poses[link];
@@ -39,7 +39,7 @@ void anchor_paths(Value& shape, const Settings& settings) {
 
 /// The shapes of all the body's links. A `shape` that the scene gives replaces the <collision>
 /// elements of its own link only.
-Value collision_shapes(const Weldment& body, const Robot& robot, const Posture& posture,
+Value collision_shapes(const WeldedLinks& body, const Robot& robot, const Posture& posture,
                        const Settings& settings) {
   Value shapes{.content = Value::List{}, .place = robot.links[body.main].place};
   const std::optional<Field> given = find_setting(settings.links[body.main], "shape");
@@ -64,7 +64,7 @@ Value collision_shapes(const Weldment& body, const Robot& robot, const Posture& 
 
 /// The mass properties of all the body's links, by the parallel axis theorem. A link without
 /// <inertial> has no mass.
-Inertial total_inertial(const Weldment& body, const Robot& robot, const Posture& posture) {
+Inertial total_inertial(const WeldedLinks& body, const Robot& robot, const Posture& posture) {
   std::vector<Inertial> parts;
   Inertial total;
   for (const Index link : body.links) {
@@ -80,7 +80,7 @@ Inertial total_inertial(const Weldment& body, const Robot& robot, const Posture&
   for (const Inertial& part : parts) total.centre += part.centre * (part.mass / total.mass);
   for (const Inertial& part : parts) {
     total.inertia = total.inertia + part.inertia +
-                    scaled(gyration_of_point(part.centre - total.centre), part.mass);
+                    scaled(unit_inertia_of_point(part.centre - total.centre), part.mass);
   }
   return total;
 }
@@ -142,7 +142,7 @@ void write_collision_rules(const std::optional<Field>& own, const Settings& sett
 
 }  // namespace
 
-Value body_table(const Weldment& body, const Robot& robot, const Posture& posture,
+Value body_table(const WeldedLinks& body, const Robot& robot, const Posture& posture,
                  const Settings& settings) {
   const Link& link = robot.links[body.main];
   const std::optional<Field>& own = settings.links[body.main];

@@ -59,8 +59,7 @@ bool Element::has(const char* attribute) const { return node_->Attribute(attribu
 std::string Element::text(const char* attribute) const {
   if (!has(attribute)) refuse(fmt::format("needs the attribute {}", attribute));
   std::string value = node_->Attribute(attribute);
-  if (bytes_in_utf8(value) < value.size())
-    refuse(attribute, "is not UTF-8; save the file as UTF-8");
+  if (!is_utf8(value)) refuse(attribute, "is not UTF-8; save the file as UTF-8");
   return value;
 }
 

@@ -72,8 +72,8 @@ std::optional<Value> joint_table(Index number, const Robot& robot, const Posture
                                  const Settings& settings) {
   const Joint& joint = robot.joints[number];
   const std::optional<Field>& own = settings.joints[number];
-  const Weldment& parent = posture.bodies[posture.body_of[joint.parent]];
-  const Weldment& child = posture.bodies[posture.body_of[joint.child]];
+  const WeldedLinks& parent = posture.bodies[posture.body_of[joint.parent]];
+  const WeldedLinks& child = posture.bodies[posture.body_of[joint.child]];
   if (joint.type == Joint::Type::floating) {
     if (own) own->refuse("is a floating joint, which holds nothing and so takes no keys");
     return std::nullopt;

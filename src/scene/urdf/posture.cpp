@@ -79,7 +79,7 @@ bool is_released(const std::optional<Field>& keys) {
 Index body_for(Index link, const Robot& robot, const Settings& settings, Posture& posture) {
   const Index number = robot.links[link].joint;
   const Joint& joint = robot.joints[number];
-  const Weldment& parent = posture.bodies[posture.body_of[joint.parent]];
+  const WeldedLinks& parent = posture.bodies[posture.body_of[joint.parent]];
   const bool is_welded = joint.type == Joint::Type::fixed && !settings.joints[number];
   const bool needs_own_name = settings.links[link] && parent.main != no_index;
   if (is_welded && !parent.is_world && !needs_own_name) return posture.body_of[joint.parent];
@@ -108,12 +108,12 @@ Posture posture_of(const Robot& robot, const Settings& settings) {
       posture.poses[number] = {pose.position, normalised(pose.orientation)};
       posture.body_of[number] = body_for(number, robot, settings, posture);
     }
-    Weldment& body = posture.bodies[posture.body_of[number]];
+    WeldedLinks& body = posture.bodies[posture.body_of[number]];
     body.links.push_back(number);
     if (body.main == no_index && (has_substance(link) || settings.links[number]))
       body.main = number;
   }
-  for (Weldment& body : posture.bodies) {
+  for (WeldedLinks& body : posture.bodies) {
     if (body.main == no_index) body.main = body.links[0];
   }
   return posture;

@@ -6,7 +6,7 @@
 namespace scree::urdf {
 
 /// Links that fixed joints make one body.
-struct Weldment {
+struct WeldedLinks {
   Index main = no_index;  ///< the link that gives the body its name and axes
   std::vector<Index> links;
   bool is_fixed = false;  ///< it is the link "world", or is fixed to that
@@ -16,7 +16,7 @@ struct Weldment {
 struct Posture {
   std::vector<double> coordinates;  ///< of each joint
   std::vector<Pose> poses;          ///< of each link, in the root's axes
-  std::vector<Weldment> bodies;     ///< from the root outward
+  std::vector<WeldedLinks> bodies;  ///< from the root outward
   std::vector<Index> body_of;       ///< for each link, its index in `bodies`
 };
 

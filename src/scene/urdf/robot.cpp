@@ -12,9 +12,9 @@ namespace scree::urdf {
 namespace {
 
 /// Numbers the links or the joints, by the names that the file gives them.
-class Directory {
+class ElementIndex {
  public:
-  Directory(const std::vector<Element>& elements, const char* kind) : kind_(kind) {
+  ElementIndex(const std::vector<Element>& elements, const char* kind) : kind_(kind) {
     std::map<std::string, std::string> places;
     for (const Element& element : elements) {
       std::string name = element.text("name");
@@ -168,8 +168,8 @@ Joint read_joint_alone(const Element& element) {
   return joint;
 }
 
-void read_joints_of(const std::vector<Element>& elements, const Directory& links, Robot& robot) {
-  const Directory joints(elements, "joint");
+void read_joints_of(const std::vector<Element>& elements, const ElementIndex& links, Robot& robot) {
+  const ElementIndex joints(elements, "joint");
   for (const Element& element : elements) {
     const auto number = static_cast<Index>(robot.joints.size());
     Joint& joint = robot.joints.emplace_back(read_joint_alone(element));
@@ -267,14 +267,14 @@ Robot read_robot(std::string_view text, const std::string& file_name, const Fiel
   tinyxml2::XMLDocument document;
   document.Parse(text.data(), text.size());
   const Element root = root_of(document, file_name);
-  screen(root, include);
+  require_supported(root, include);
 
   const std::vector<Element> elements = root.children("link");
   if (elements.empty()) root.refuse("needs <link>");
   constexpr std::size_t most_links = 10'000;
   if (elements.size() > most_links)
     elements[most_links].refuse(fmt::format("is one too many: the limit is {}", most_links));
-  const Directory links(elements, "link");
+  const ElementIndex links(elements, "link");
   Robot robot;
   for (const Element& element : elements)
     robot.links.push_back(read_link(element, links.name_in_scene(robot.links.size())));

@@ -7,7 +7,7 @@
 namespace scree::urdf {
 
 /// The table has no `material` unless the scene gives one.
-Value body_table(const Weldment& body, const Robot& robot, const Posture& posture,
+Value body_table(const WeldedLinks& body, const Robot& robot, const Posture& posture,
                  const Settings& settings);
 
 /// Empty for a floating joint, a joint within one welded body, and a joint whose child is fixed.

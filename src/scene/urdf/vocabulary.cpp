@@ -48,9 +48,9 @@ const std::map<std::string_view, Contents>& honoured() {
                                       cite(text)));
 }
 
-class Screening {
+class UrdfSupportCheck {
  public:
-  explicit Screening(const Field& include) : include_(include) {
+  explicit UrdfSupportCheck(const Field& include) : include_(include) {
     if (Value* skip = include.value().find("skip")) skip_ = include.entry(*skip).one_or_more();
   }
 
@@ -62,8 +62,8 @@ class Screening {
       const std::string name(child.name());
       if (name.starts_with("xacro:")) refuse_xacro(child.place(), name);
       const std::string in_full = fmt::format("{}.{}", element.name(), name);
-      const bool is_skipped_in_full = meet(in_full);
-      if (meet(name) || is_skipped_in_full) {
+      const bool is_skipped_in_full = is_skipped(in_full);
+      if (is_skipped(name) || is_skipped_in_full) {
         element.node().DeleteChild(&child.node());
       } else if (std::ranges::count(contents.children, name) > 0) {
         visit(child);
@@ -103,7 +103,7 @@ class Screening {
       next = next->Next();
       if (name == "xmlns" || name.starts_with("xmlns:") || name.starts_with("xsi:")) continue;
       const std::string in_full = fmt::format("{}.{}", element.name(), name);
-      if (meet(in_full)) {
+      if (is_skipped(in_full)) {
         element.node().DeleteAttribute(name.c_str());
       } else if (value.find("${") != std::string::npos || value.find("$(") != std::string::npos) {
         refuse_xacro(element.place(line), value);
@@ -119,7 +119,7 @@ class Screening {
          node = node->NextSibling()) {
       if (node->ToText() == nullptr) continue;
       const std::string in_full = fmt::format("{}.text", element.name());
-      if (!meet(in_full))
+      if (!is_skipped(in_full))
         note(in_full, "the text " + cite(node->Value()), element, node->GetLineNum(), {});
     }
   }
@@ -136,7 +136,7 @@ class Screening {
   }
 
   /// Records that the file has this name, and returns whether the scene skips it.
-  bool meet(const std::string& name) {
+  bool is_skipped(const std::string& name) {
     met_.insert(name);
     return std::ranges::count(skip_, name, &Field::text) > 0;
   }
@@ -161,10 +161,10 @@ class Screening {
 
 }  // namespace
 
-void screen(const Element& robot, const Field& include) {
-  Screening screening(include);
-  screening.visit(robot);
-  screening.conclude();
+void require_supported(const Element& robot, const Field& include) {
+  UrdfSupportCheck support_check(include);
+  support_check.visit(robot);
+  support_check.conclude();
 }
 
 }  // namespace scree::urdf

@@ -8,6 +8,6 @@ namespace scree::urdf {
 
 /// Removes from `robot` what the `skip` of `include` names. If anything unsupported is left, one
 /// error lists it all.
-void screen(const Element& robot, const Field& include);
+void require_supported(const Element& robot, const Field& include);
 
 }  // namespace scree::urdf

@@ -4,14 +4,15 @@ namespace scree {
 namespace {
 
 /// In the order of JointType.
-constexpr std::array<JointForm, 8> joint_forms{{{3, 3, {}},
-                                                {3, 0, {Measure::cone}},
-                                                {3, 2, {Measure::turn}},
-                                                {2, 3, {Measure::slide}},
-                                                {2, 2, {Measure::turn, Measure::slide}},
-                                                {3, 1, {Measure::first_yoke, Measure::second_yoke}},
-                                                {0, 0, {Measure::distance}},
-                                                {0, 0, {Measure::distance}}}};
+constexpr std::array<JointForm, 8> joint_forms{
+    {{3, 3, {}},
+     {3, 0, {CoordinateKind::cone}},
+     {3, 2, {CoordinateKind::turn}},
+     {2, 3, {CoordinateKind::slide}},
+     {2, 2, {CoordinateKind::turn, CoordinateKind::slide}},
+     {3, 1, {CoordinateKind::first_yoke, CoordinateKind::second_yoke}},
+     {0, 0, {CoordinateKind::distance}},
+     {0, 0, {CoordinateKind::distance}}}};
 
 struct Triad {
   explicit Triad(const Quaternion& q)
@@ -55,7 +56,7 @@ Quaternion turn_between(const Vec3d& from, const Vec3d& to, const Vec3d& across)
 Quaternion facing(const Vec3d& axis) { return turn_between({0, 0, 1}, axis, {1, 0, 0}); }
 
 Vec3d twist_of(const JointForm& form, const JointFrames& frames, const Triad& a, const Triad& b) {
-  switch (form.held_turns) {
+  switch (form.held_rotations) {
     case 3: {
       const Quaternion turn = frames[1].orientation * inverse(frames[0].orientation);
       return turn.v * (turn.w < 0 ? -2.0 : 2.0);
@@ -69,35 +70,35 @@ Vec3d twist_of(const JointForm& form, const JointFrames& frames, const Triad& a,
   }
 }
 
-double measured(Measure measure, const Vec3d& offset, const Triad& a, const Triad& b, double before,
-                const Vec3d& turn) {
+double measured(CoordinateKind measure, const Vec3d& offset, const Triad& a, const Triad& b,
+                double before, const Vec3d& turn) {
   switch (measure) {
-    case Measure::turn:
+    case CoordinateKind::turn:
       return angle_near(before + dot(turn, a.z), dot(b.x, a.x), dot(b.x, a.y));
-    case Measure::slide:
+    case CoordinateKind::slide:
       return dot(offset, a.z);
-    case Measure::distance:
+    case CoordinateKind::distance:
       return length(offset);
-    case Measure::cone:
+    case CoordinateKind::cone:
       return angle_near(clamp(before, 0.01, pi - 0.01), dot(a.z, b.z), length(cross(a.z, b.z)));
-    case Measure::first_yoke:
+    case CoordinateKind::first_yoke:
       return angle_near(before + dot(turn, a.z), dot(b.z, a.x), dot(b.z, a.y));
-    case Measure::second_yoke:
+    case CoordinateKind::second_yoke:
       return angle_near(before + dot(turn, b.z), dot(a.z, b.x), -dot(a.z, b.y));
     default:
       return 0;
   }
 }
 
-Screw direction_of(Measure measure, const Vec3d& offset, const Triad& a, const Triad& b) {
+Screw direction_of(CoordinateKind measure, const Vec3d& offset, const Triad& a, const Triad& b) {
   switch (measure) {
-    case Measure::slide:
+    case CoordinateKind::slide:
       return {a.z, {}};
-    case Measure::distance:
+    case CoordinateKind::distance:
       return {unit_or(offset, a.z), {}};
-    case Measure::cone:
+    case CoordinateKind::cone:
       return {{}, unit_or(cross(a.z, b.z), a.x)};
-    case Measure::second_yoke:
+    case CoordinateKind::second_yoke:
       return {{}, b.z};
     default:
       return {{}, a.z};
@@ -108,24 +109,24 @@ Screw direction_of(Measure measure, const Vec3d& offset, const Triad& a, const T
 
 const JointForm& form_of(JointType type) { return joint_forms[static_cast<std::size_t>(type)]; }
 
-Fit fit_of(const JointForm& form, const JointFrames& frames, const Coordinates& before,
-           const Vec3d& turn) {
+JointFit fit_of(const JointForm& form, const JointFrames& frames, const Coordinates& before,
+                const Vec3d& turn) {
   const Triad a(frames[0].orientation);
   const Triad b(frames[1].orientation);
   const Vec3d offset = frames[1].position - frames[0].position;
-  Fit fit{.error = {{}, twist_of(form, frames, a, b)}};
-  if (form.held_shifts == 3) fit.error.linear = offset;
-  if (form.held_shifts == 2) fit.error.linear = offset - a.z * dot(a.z, offset);
+  JointFit fit{.error = {{}, twist_of(form, frames, a, b)}};
+  if (form.held_translations == 3) fit.error.linear = offset;
+  if (form.held_translations == 2) fit.error.linear = offset - a.z * dot(a.z, offset);
   for (Index i = 0; i < 2; ++i)
     fit.coordinates[i] = measured(form.measures[i], offset, a, b, before[i], turn);
   return fit;
 }
 
-Directions directions_of(const JointForm& form, const JointFrames& frames) {
+JointDirections directions_of(const JointForm& form, const JointFrames& frames) {
   const Triad a(frames[0].orientation);
   const Triad b(frames[1].orientation);
   const Vec3d offset = frames[1].position - frames[0].position;
-  Directions directions;
+  JointDirections directions;
   for (Index i = 0; i < 2; ++i)
     directions.coordinates[i] = direction_of(form.measures[i], offset, a, b);
   if (form.is_line()) {
@@ -134,22 +135,24 @@ Directions directions_of(const JointForm& form, const JointFrames& frames) {
     return directions;
   }
   std::array<Vec3d, 3> axes{a.x, a.y, a.z};
-  for (Index i = 0; i < form.held_shifts; ++i) directions.held[i] = {axes[i], {}};
-  if (form.held_turns == 1) axes[0] = unit_or(cross(a.z, b.z), a.y);
-  for (Index i = 0; i < form.held_turns; ++i) directions.held[form.held_shifts + i] = {{}, axes[i]};
+  for (Index i = 0; i < form.held_translations; ++i) directions.held[i] = {axes[i], {}};
+  if (form.held_rotations == 1) axes[0] = unit_or(cross(a.z, b.z), a.y);
+  for (Index i = 0; i < form.held_rotations; ++i)
+    directions.held[form.held_translations + i] = {{}, axes[i]};
   return directions;
 }
 
 std::array<Vec3d, 2> points_of(const JointForm& form, const JointFrames& frames) {
-  return {frames[form.held_shifts == 2 ? 1 : 0].position, frames[1].position};
+  return {frames[form.held_translations == 2 ? 1 : 0].position, frames[1].position};
 }
 
 JointFrames frames_at(const JointForm& form, const std::array<Vec3d, 2>& anchors,
                       const std::array<Vec3d, 2>& axes) {
   Pose first{anchors[0], facing(axes[0])};
   const Vec3d across = Triad(first.orientation).x;
-  if (form.held_shifts == 2) first.position += axes[0] * dot(axes[0], anchors[1] - anchors[0]);
-  if (form.held_turns != 1) {
+  if (form.held_translations == 2)
+    first.position += axes[0] * dot(axes[0], anchors[1] - anchors[0]);
+  if (form.held_rotations != 1) {
     return {first, Pose{anchors[1], turn_between(axes[0], axes[1], across) * first.orientation}};
   }
   first.orientation = turn_between(across, axes[1], axes[0]) * first.orientation;
@@ -162,12 +165,12 @@ Pose latched(const JointForm& form, const JointFrames& frames) {
   const Triad b(frames[1].orientation);
   Pose first = frames[0];
   Vec3d axis = a.z;
-  if (form.held_turns >= 2) axis = b.z;
-  if (form.held_turns == 1) axis = unit_or(a.z - b.z * dot(a.z, b.z), b.x);
-  first.orientation = form.held_turns == 3 ? frames[1].orientation
-                                           : turn_between(a.z, axis, a.x) * first.orientation;
-  if (form.held_shifts > 0) first.position = frames[1].position;
-  if (form.held_shifts == 2)
+  if (form.held_rotations >= 2) axis = b.z;
+  if (form.held_rotations == 1) axis = unit_or(a.z - b.z * dot(a.z, b.z), b.x);
+  first.orientation = form.held_rotations == 3 ? frames[1].orientation
+                                               : turn_between(a.z, axis, a.x) * first.orientation;
+  if (form.held_translations > 0) first.position = frames[1].position;
+  if (form.held_translations == 2)
     first.position += axis * dot(a.z, frames[0].position - frames[1].position);
   return first;
 }

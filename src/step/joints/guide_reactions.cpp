@@ -14,9 +14,9 @@ struct IdleRow {
 
 }  // namespace
 
-void take_over_from_guide(Index body, std::span<const NamedBody> bodies,
-                          std::span<const Joint> joints, std::span<const Index> own,
-                          std::span<Reaction> reactions) {
+void add_guide_reactions(Index body, std::span<const NamedBody> bodies,
+                         std::span<const Joint> joints, std::span<const Index> own,
+                         std::span<Reaction> reactions) {
   const NamedBody& guided = bodies[body];
   const Mobility& mobility = guided.mobility();
   const double size = guided.extent();
@@ -37,8 +37,8 @@ void take_over_from_guide(Index body, std::span<const NamedBody> bodies,
     by_guide = by_guide + on_body(reactions[number].load) * -1;
     const Index other = joint.ends()[1 - end];
     if (other != no_index && is_free(bodies[other].table())) continue;
-    const Directions directions = directions_of(joint.form(), frames);
-    for (Index i = 0; i < joint.form().held_shifts + joint.form().held_turns; ++i) {
+    const JointDirections directions = directions_of(joint.form(), frames);
+    for (Index i = 0; i < joint.form().held_translations + joint.form().held_rotations; ++i) {
       const Screw on = on_body(directions.held[i]);
       if (dot(on, mobility.response(on)) <= rounding)
         rows.push_back({number, directions.held[i], on});

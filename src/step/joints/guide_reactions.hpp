@@ -11,8 +11,8 @@ namespace scree {
 
 /// After the bodies have moved: adds to the reactions of such joints as much of the motion's force
 /// as they could carry, by least squares. `own` lists all joints on the body.
-void take_over_from_guide(Index body, std::span<const NamedBody> bodies,
-                          std::span<const Joint> joints, std::span<const Index> own,
-                          std::span<Reaction> reactions);
+void add_guide_reactions(Index body, std::span<const NamedBody> bodies,
+                         std::span<const Joint> joints, std::span<const Index> own,
+                         std::span<Reaction> reactions);
 
 }  // namespace scree

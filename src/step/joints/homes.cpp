@@ -3,23 +3,23 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/detect/bvh.hpp"
 #include "kernels/detect/pair.hpp"
-#include "kernels/detect/shape_bvh.hpp"
 
 namespace scree {
 namespace {
 
 /// Touching mechanisms that get the same home rank.
-struct Household {
+struct MechanismCluster {
   Vec3d place;
   std::uint64_t work;
   Index head;  ///< its first mechanism
 };
 
 /// A BVH over the mechanisms' boxes, widened by their skins.
-class SkinTree {
+class SkinBvh {
  public:
-  SkinTree(std::span<const Whereabouts> all, const Periodicity& periodicity)
+  SkinBvh(std::span<const MechanismBounds> all, const Periodicity& periodicity)
       : periodicity_(periodicity) {
     std::vector<BvhLeaf> leaves;
     for (Index i = 0; i < all.size(); ++i) {
@@ -27,18 +27,18 @@ class SkinTree {
       leaves.push_back({all[i].with_skin(), i});
       numbers_.push_back(i);
     }
-    tree_ = build_bvh(leaves);
+    bvh_ = build_bvh(leaves);
   }
 
   /// The pairs of mechanisms whose skins meet.
   [[nodiscard]] std::vector<Pair> pairs() const {
     std::vector<Pair> pairs;
-    for (const ShapeNode& node : tree_) {
-      if (node.shape == no_index) continue;
-      visit_shapes_near(periodicity_, host_span(tree_), node.centre, node.half_size,
+    for (const BvhNode& node : bvh_) {
+      if (node.leaf == no_index) continue;
+      visit_leaves_near(periodicity_, host_span(bvh_), node.centre, node.half_size,
                         [&](Index other) {
-                          if (node.shape < other)
-                            pairs.push_back({numbers_[node.shape], numbers_[other]});
+                          if (node.leaf < other)
+                            pairs.push_back({numbers_[node.leaf], numbers_[other]});
                         });
     }
     return pairs;
@@ -50,7 +50,7 @@ class SkinTree {
     for (int rank = 0; rank < std::ssize(territories); ++rank) {
       const Box& box = territories[rank];
       if (is_empty(box)) continue;
-      visit_shapes_near(periodicity_, host_span(tree_), (box.low + box.high) / 2.0,
+      visit_leaves_near(periodicity_, host_span(bvh_), (box.low + box.high) / 2.0,
                         (box.high - box.low) / 2.0,
                         [&](Index leaf) { found.emplace_back(numbers_[leaf], rank); });
     }
@@ -61,17 +61,18 @@ class SkinTree {
  private:
   Periodicity periodicity_;
   std::vector<Index> numbers_;  ///< the mechanism of each leaf
-  std::vector<ShapeNode> tree_;
+  std::vector<BvhNode> bvh_;
 };
 
 /// Union-find: for each mechanism, the first of its cluster. Mechanisms whose boxes meet are
 /// joined, as long as the cluster's work stays within `most`.
-std::vector<Index> heads_of(std::span<const Tenant> tenants, std::span<const Whereabouts> all,
-                            const std::vector<Pair>& pairs, std::uint64_t most) {
+std::vector<Index> heads_of(std::span<const MechanismInfo> infos,
+                            std::span<const MechanismBounds> all, const std::vector<Pair>& pairs,
+                            std::uint64_t most) {
   std::vector<Index> heads(all.size());
   std::iota(heads.begin(), heads.end(), 0);
   std::vector<std::uint64_t> works(all.size());
-  std::ranges::transform(tenants, works.begin(), &Tenant::work);
+  std::ranges::transform(infos, works.begin(), &MechanismInfo::work);
   const auto head_of = [&](Index i) {
     while (heads[i] != i) i = heads[i] = heads[heads[i]];
     return i;
@@ -89,29 +90,30 @@ std::vector<Index> heads_of(std::span<const Tenant> tenants, std::span<const Whe
 }
 
 /// Gives each cluster's head one of the ranks [first, end), by recursive bisection.
-void bisect_households(std::span<Household> households, int first, int end,
-                       std::vector<int>& ranks) {
-  if (end - first == 1 || households.size() <= 1) {
-    for (const Household& each : households) ranks[each.head] = first;
+void bisect_clusters(std::span<MechanismCluster> clusters, int first, int end,
+                     std::vector<int>& ranks) {
+  if (end - first == 1 || clusters.size() <= 1) {
+    for (const MechanismCluster& each : clusters) ranks[each.head] = first;
     return;
   }
   Box places;
   std::uint64_t total = 0;
-  for (const Household& each : households) {
+  for (const MechanismCluster& each : clusters) {
     places = combine(places, {each.place, each.place});
     total += each.work;
   }
   const int axis = longest_axis(places);
-  std::ranges::sort(households, {},
-                    [&](const Household& each) { return std::pair(each.place[axis], each.head); });
+  std::ranges::sort(clusters, {}, [&](const MechanismCluster& each) {
+    return std::pair(each.place[axis], each.head);
+  });
   const int middle = (first + end) / 2;
   const std::uint64_t wanted = total * (middle - first) / (end - first);
   std::size_t count = 0;
-  for (std::uint64_t done = 0; count + 1 < households.size(); done += households[count++].work) {
-    if (count > 0 && done + households[count].work / 2 >= wanted) break;
+  for (std::uint64_t done = 0; count + 1 < clusters.size(); done += clusters[count++].work) {
+    if (count > 0 && done + clusters[count].work / 2 >= wanted) break;
   }
-  bisect_households(households.first(count), first, middle, ranks);
-  bisect_households(households.subspan(count), middle, end, ranks);
+  bisect_clusters(clusters.first(count), first, middle, ranks);
+  bisect_clusters(clusters.subspan(count), middle, end, ranks);
 }
 
 }  // namespace
@@ -127,25 +129,26 @@ bool Homes::is_on(Index mechanism, int rank) const {
   return ranks[mechanism] == rank || std::ranges::binary_search(guests, std::pair(mechanism, rank));
 }
 
-Homes find_homes(std::span<const Tenant> tenants, std::span<const Whereabouts> whereabouts,
+Homes find_homes(std::span<const MechanismInfo> infos, std::span<const MechanismBounds> bounds,
                  std::span<const Box> territories, const Periodicity& periodicity) {
-  constexpr std::uint64_t fewest_households_a_rank = 16;
+  constexpr std::uint64_t fewest_clusters_a_rank = 16;
   const auto rank_count = static_cast<int>(territories.size());
-  const SkinTree skins(whereabouts, periodicity);
+  const SkinBvh skins(bounds, periodicity);
   const std::vector<Pair> pairs = skins.pairs();
   std::uint64_t total = 0;
-  for (const Tenant& tenant : tenants) total += tenant.work;
+  for (const MechanismInfo& info : infos) total += info.work;
   const std::vector<Index> heads =
-      heads_of(tenants, whereabouts, pairs, total / (fewest_households_a_rank * rank_count));
+      heads_of(infos, bounds, pairs, total / (fewest_clusters_a_rank * rank_count));
 
-  std::vector<Household> households;
+  std::vector<MechanismCluster> clusters;
   for (Index i = 0; i < heads.size(); ++i)
-    households.push_back({periodicity.wrapped(whereabouts[i].place), 0, i});
-  for (Index i = 0; i < heads.size(); ++i) households[heads[i]].work += tenants[i].work;
-  std::erase_if(households, [&](const Household& each) { return heads[each.head] != each.head; });
+    clusters.push_back({periodicity.wrapped(bounds[i].place), 0, i});
+  for (Index i = 0; i < heads.size(); ++i) clusters[heads[i]].work += infos[i].work;
+  std::erase_if(clusters,
+                [&](const MechanismCluster& each) { return heads[each.head] != each.head; });
 
   Homes homes{std::vector<int>(heads.size()), skins.among(territories)};
-  bisect_households(households, 0, rank_count, homes.ranks);
+  bisect_clusters(clusters, 0, rank_count, homes.ranks);
   for (Index i = 0; i < heads.size(); ++i) homes.ranks[i] = homes.ranks[heads[i]];
 
   // Among grains, the home must be one of their ranks. Any other would have to solve the mechanism
@@ -160,7 +163,7 @@ Homes find_homes(std::span<const Tenant> tenants, std::span<const Whereabouts> w
 
   const auto invite = [&](Index host, Index guest) {
     if (homes.ranks[host] != homes.ranks[guest] &&
-        tenants[host].lowest_body < tenants[guest].highest_body)
+        infos[host].lowest_body < infos[guest].highest_body)
       homes.guests.emplace_back(guest, homes.ranks[host]);
   };
   for (const Pair pair : pairs) {

@@ -10,7 +10,7 @@
 namespace scree {
 
 /// The position and the bounding box of a mechanism.
-struct Whereabouts {
+struct MechanismBounds {
   Box box;          ///< around all that its shapes can reach in the coming step; may be empty
   Vec3d place;      ///< the position of one of its bodies
   double skin = 0;  ///< by how much the box may grow before homes are assigned again
@@ -19,7 +19,7 @@ struct Whereabouts {
 };
 
 /// The constant data of a mechanism: its cost for load balancing, and its range of body numbers.
-struct Tenant {
+struct MechanismInfo {
   std::uint64_t work = 0;
   Index lowest_body = 0;
   Index highest_body = 0;
@@ -41,7 +41,7 @@ struct Homes {
 ///
 /// `territories` has a box around the reach of each rank's grains. A mechanism lives on all ranks
 /// whose territory its skin meets, and is at home on one of those.
-Homes find_homes(std::span<const Tenant> tenants, std::span<const Whereabouts> whereabouts,
+Homes find_homes(std::span<const MechanismInfo> infos, std::span<const MechanismBounds> bounds,
                  std::span<const Box> territories, const Periodicity& periodicity);
 
 }  // namespace scree

@@ -40,15 +40,16 @@ Tensor turning_stiffness(const Vec3d& force, const Vec3d& arm) {
 
 }  // namespace
 
-std::vector<Role> roles_of(const JointTable& table) {
+std::vector<RowRole> roles_of(const JointTable& table) {
   const JointForm& form = form_of(table.type);
-  std::vector<Role> roles;
-  using Kind = Role::Kind;
-  for (Index i = 0; i < form.held_shifts + form.held_turns; ++i) roles.push_back({Kind::hold, i});
+  std::vector<RowRole> roles;
+  using Kind = RowRole::Kind;
+  for (Index i = 0; i < form.held_translations + form.held_rotations; ++i)
+    roles.push_back({Kind::hold, i});
   if (form.is_line()) roles = {{Kind::sway, 0}, {Kind::sway, 1}};
   for (Index i = 0; i < 2; ++i) {
     const Drive& drive = table.drives[i];
-    const bool is_signed = !form.is_line() && form.measures[i] != Measure::cone;
+    const bool is_signed = !form.is_line() && form.measures[i] != CoordinateKind::cone;
     if (drive.motor) roles.push_back({Kind::motor, i});
     if (drive.stiffness > 0 || drive.damping > 0) roles.push_back({Kind::spring, i});
     if (drive.friction > 0) roles.push_back({Kind::friction, i});
@@ -76,7 +77,7 @@ void Joint::link(std::span<const NamedBody> bodies, std::array<Index, 2> ends) {
   for (const Index body : ends) {
     if (body != no_index) size_ = min(size_, bodies[body].extent());
   }
-  if (state_.is_seated) return;
+  if (state_.has_frames) return;
   JointFrames in_world = frames_at(form(), table_.anchors, table_.axes);
   const double start = table_.drives[0].start;
   if (start != 0) {
@@ -84,8 +85,8 @@ void Joint::link(std::span<const NamedBody> bodies, std::array<Index, 2> ends) {
     const Vec3d back{0, 0, -start};
     in_world[0] = in_world[0] * (form().is_angle(0) ? Pose{{}, turned({}, back)} : Pose{back});
   }
-  state_ = {.is_seated = true, .first_distance = length(table_.anchors[1] - table_.anchors[0])};
-  state_.frames = plan_.seats = {in_own_axes(0, in_world[0]), in_own_axes(1, in_world[1])};
+  state_ = {.has_frames = true, .first_distance = length(table_.anchors[1] - table_.anchors[0])};
+  state_.frames = plan_.local_frames = {in_own_axes(0, in_world[0]), in_own_axes(1, in_world[1])};
   state_.coordinates = fit_of(form(), in_world, {start, 0}, {}).coordinates;
 }
 
@@ -100,7 +101,7 @@ Pose Joint::in_own_axes(Index end, const Pose& frame) const {
 }
 
 JointFrames Joint::frames() const {
-  return {pose_of(0) * plan_.seats[0], pose_of(1) * plan_.seats[1]};
+  return {pose_of(0) * plan_.local_frames[0], pose_of(1) * plan_.local_frames[1]};
 }
 
 double Joint::rest(Index coordinate) const {
@@ -110,10 +111,10 @@ double Joint::rest(Index coordinate) const {
 
 void Joint::plan(Readings now, Readings next, bool active) {
   plan_.is_active = active;
-  plan_.seats = state_.frames;
+  plan_.local_frames = state_.frames;
   if (!active) return;
   if (!state_.was_active && !form().is_line())
-    plan_.seats[0] = in_own_axes(0, latched(form(), frames()));
+    plan_.local_frames[0] = in_own_axes(0, latched(form(), frames()));
   plan_.fit = fit_of(form(), frames(), state_.coordinates, {});
   command_motors(now, next);
 }
@@ -131,7 +132,7 @@ void Joint::add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) 
   const JointFrames in_world = frames();
   const std::array<Vec3d, 2> points = points_of(form(), in_world);
   const Vec3d axle =
-      form().held_turns == 2 ? rotate(in_world[0].orientation, Vec3d{0, 0, 1}) : Vec3d{};
+      form().held_rotations == 2 ? rotate(in_world[0].orientation, Vec3d{0, 0, 1}) : Vec3d{};
   for (Index end = 0; end < 2; ++end) {
     const Index body = ends_[end];
     if (body == no_index) continue;
@@ -141,24 +142,26 @@ void Joint::add_stiffness(const Vec3d& force, std::vector<Tensor>& stiffnesses) 
   }
 }
 
-Fit Joint::fit_between(const Stride& a, const Stride& b) const {
-  return fit_of(form(), {a.end * plan_.seats[0], b.end * plan_.seats[1]}, state_.coordinates,
-                (b.velocity.angular - a.velocity.angular) * clock_.step());
+JointFit Joint::fit_between(const StepMotion& a, const StepMotion& b) const {
+  return fit_of(form(), {a.end * plan_.local_frames[0], b.end * plan_.local_frames[1]},
+                state_.coordinates, (b.velocity.angular - a.velocity.angular) * clock_.step());
 }
 
-Fit Joint::fit_after(std::span<const Stride> strides) const {
-  const auto stride_of = [&](Index body) { return body == no_index ? Stride{} : strides[body]; };
-  return fit_between(stride_of(ends_[0]), stride_of(ends_[1]));
+JointFit Joint::fit_after(std::span<const StepMotion> motions) const {
+  const auto motion_of = [&](Index body) {
+    return body == no_index ? StepMotion{} : motions[body];
+  };
+  return fit_between(motion_of(ends_[0]), motion_of(ends_[1]));
 }
 
-double Joint::error_of(const Fit& fit) const {
+double Joint::error_of(const JointFit& fit) const {
   double error = max(length(fit.error.linear), length(fit.error.angular) * size_);
   for (Index i = 0; i < 2; ++i) {
     const Drive& drive = table_.drives[i];
     const double position = fit.coordinates[i];
     error = max(error, max(drive.low - position, position - drive.high) * arm(i));
   }
-  const bool is_rod = roles_.back().kind == Role::Kind::rod;
+  const bool is_rod = roles_.back().kind == RowRole::Kind::rod;
   return is_rod ? std::fabs(fit.coordinates[0] - rest(0)) : error;
 }
 
@@ -166,12 +169,12 @@ JointReport Joint::advance(const Reaction& reaction) {
   state_.was_active = plan_.is_active;
   state_.force = reaction.lasting_force;
   state_.holds = reaction.holds;
-  state_.frames = plan_.seats;
+  state_.frames = plan_.local_frames;
   const auto taken_by = [&](Index body) {
-    return body == no_index ? Stride{}
-                            : Stride{bodies_[body].pose(), bodies_[body].state().velocity};
+    return body == no_index ? StepMotion{}
+                            : StepMotion{bodies_[body].pose(), bodies_[body].state().velocity};
   };
-  const Fit end = fit_between(taken_by(ends_[0]), taken_by(ends_[1]));
+  const JointFit end = fit_between(taken_by(ends_[0]), taken_by(ends_[1]));
   state_.coordinates = end.coordinates;
   if (!plan_.is_active) return {};
   return {.force = reaction.load.linear,

@@ -10,9 +10,9 @@
 namespace scree {
 
 /// What a row of a joint is for.
-struct Role {
+struct RowRole {
   enum class Kind : std::uint8_t {
-    hold,  ///< one of `Directions::held`
+    hold,  ///< one of `JointDirections::held`
     sway,  ///< as `hold`, but across a line: damps sway that the step is too long to resolve
     // The rest act along a coordinate.
     rod,
@@ -30,7 +30,7 @@ struct Role {
 };
 
 /// The role of each of a joint's rows.
-std::vector<Role> roles_of(const JointTable& table);
+std::vector<RowRole> roles_of(const JointTable& table);
 
 /// A motor's target and effort limits for the coming step.
 struct MotorCommand {
@@ -39,11 +39,11 @@ struct MotorCommand {
   double least_effort = -infinity;
   double most_effort = infinity;
 
-  [[nodiscard]] bool is_irresistible() const { return most_effort == infinity; }
+  [[nodiscard]] bool has_unlimited_effort() const { return most_effort == infinity; }
 };
 
 /// A body's motion in a step: its pose at the end, and its velocity.
-struct Stride {
+struct StepMotion {
   Pose end;
   Screw velocity;
 };
@@ -60,8 +60,8 @@ struct Reaction {
 /// A joint's frames, error and motor commands at the start of the coming step.
 struct JointPlan {
   bool is_active = true;
-  JointFrames seats;  ///< as `JointState::frames`
-  Fit fit;
+  JointFrames local_frames;  ///< as `JointState::frames`
+  JointFit fit;
   std::array<MotorCommand, 2> commands;
 };
 
@@ -98,7 +98,7 @@ class Joint {
   [[nodiscard]] const Clock& clock() const { return clock_; }
   [[nodiscard]] const JointTable& table() const { return table_; }
   [[nodiscard]] const JointForm& form() const { return form_of(table_.type); }
-  [[nodiscard]] const std::vector<Role>& roles() const { return roles_; }
+  [[nodiscard]] const std::vector<RowRole>& roles() const { return roles_; }
   [[nodiscard]] const JointState& state() const { return state_; }
   [[nodiscard]] bool is_active() const { return plan_.is_active; }
   [[nodiscard]] const MotorCommand& command(Index coordinate) const {
@@ -114,15 +114,15 @@ class Joint {
   [[nodiscard]] double size() const { return size_; }
 
   [[nodiscard]] JointFrames frames() const;
-  [[nodiscard]] const Fit& fit() const { return plan_.fit; }
+  [[nodiscard]] const JointFit& fit() const { return plan_.fit; }
   /// Its error and coordinates after the given motions, one for each named body.
-  [[nodiscard]] Fit fit_after(std::span<const Stride> strides) const;
+  [[nodiscard]] JointFit fit_after(std::span<const StepMotion> motions) const;
   /// m: the largest violation of the joint or its limits.
-  [[nodiscard]] double error_of(const Fit& fit) const;
+  [[nodiscard]] double error_of(const JointFit& fit) const;
 
  private:
   [[nodiscard]] Pose pose_of(Index end) const;
-  [[nodiscard]] Fit fit_between(const Stride& a, const Stride& b) const;
+  [[nodiscard]] JointFit fit_between(const StepMotion& a, const StepMotion& b) const;
   [[nodiscard]] Pose in_own_axes(Index end, const Pose& frame) const;
 
   const JointTable& table_;
@@ -131,7 +131,7 @@ class Joint {
   std::array<Index, 2> ends_{};
   const Clock& clock_;
   double size_ = infinity;
-  std::vector<Role> roles_;
+  std::vector<RowRole> roles_;
 
   JointState state_;
   JointPlan plan_;

@@ -12,8 +12,8 @@ RowLaw planned_law(const RowPlan& plan) { return plan.law; }
 }  // namespace
 
 JointSet::JointSet(const RankContext& context, const Model& model, const NamedBodies& named,
-                   const Joints& joints, const Duties& duties)
-    : context_(context), model_(model), named_(named), joints_(joints), duties_(duties) {
+                   const Joints& joints, const MechanismAssignment& assignment)
+    : context_(context), model_(model), named_(named), joints_(joints), assignment_(assignment) {
   // All ranks reject a mechanism that is too large, before it is assigned to any of them.
   require_factorable(model.scene, named.mechanisms());
 }
@@ -28,7 +28,7 @@ void JointSet::lay_out(const std::vector<Index>& chosen) {
   const auto bodies = static_cast<Index>(named_.all().size());
   plans_.resize(rows);
   outcomes_.resize(rows);
-  strides_.resize(bodies);
+  motions_.resize(bodies);
   mechanisms_.assign(device, layout_.mechanisms);
   members_.assign(device, layout_.members);
   levels_.assign(device, layout_.levels);
@@ -72,12 +72,12 @@ void JointSet::run(const More&... more) {
 }
 
 template <class VelocityOf>
-void JointSet::take_strides(const VelocityOf& velocity_of) {
+void JointSet::predict_motions(const VelocityOf& velocity_of) {
   for (const Linkage* linkage : layout_.linkages) {
     for (const std::vector<Index>* bodies : {&linkage->bodies, &linkage->bases}) {
       for (const Index body : *bodies) {
         const Screw velocity = velocity_of(body);
-        strides_[body] = {named_.all()[body].pose_after(velocity), velocity};
+        motions_[body] = {named_.all()[body].pose_after(velocity), velocity};
       }
     }
   }
@@ -100,12 +100,12 @@ void JointSet::factor(const std::vector<RowLaw>& laws) {
 void JointSet::weigh_stiff_springs() {
   std::vector<std::pair<Index, const Joint*>> springs;
   std::vector<std::uint8_t> has_springs(count());
-  for (const RowLayout::Seat& seat : layout_.seats) {
-    const Joint& joint = joints_.all()[seat.joint];
-    for (Index i = seat.first_row; i < seat.end_row; ++i) {
+  for (const RowLayout::JointRowRange& range : layout_.row_ranges) {
+    const Joint& joint = joints_.all()[range.joint];
+    for (Index i = range.first_row; i < range.end_row; ++i) {
       if (!seems_stiff(model_, joint, plans_[i])) continue;
       springs.emplace_back(i, &joint);
-      has_springs[seat.mechanism] = 1;
+      has_springs[range.mechanism] = 1;
     }
   }
   if (springs.empty()) return;
@@ -132,17 +132,17 @@ void JointSet::prepare(const SolverInput& input) {
   struck_.assign(named_.all().size(), {});
   changes_.assign(named_.all().size(), {});
   to_impacts_.assign(joints_.all().size(), {});
-  if (duties_.mechanisms != chosen_ || named_.mechanisms().moves() != moves_)
-    lay_out(duties_.mechanisms);
-  take_strides([&](Index body) { return named_.all()[body].coasting_velocity(); });
+  if (assignment_.mechanisms != chosen_ || named_.mechanisms().moves() != moves_)
+    lay_out(assignment_.mechanisms);
+  predict_motions([&](Index body) { return named_.all()[body].coasting_velocity(); });
   std::vector<double> errors(count());
-  for (const RowLayout::Seat& seat : layout_.seats) {
-    const Joint& joint = joints_.all()[seat.joint];
-    plan_rows(model_, joint, named_.on_host().bodies, strides_,
-              std::span(plans_).subspan(seat.first_row));
+  for (const RowLayout::JointRowRange& range : layout_.row_ranges) {
+    const Joint& joint = joints_.all()[range.joint];
+    plan_rows(model_, joint, named_.on_host().bodies, motions_,
+              std::span(plans_).subspan(range.first_row));
     if (joint.is_active())
-      errors[seat.mechanism] =
-          max(errors[seat.mechanism], joint.error_of(joint.fit()) / joint.size());
+      errors[range.mechanism] =
+          max(errors[range.mechanism], joint.error_of(joint.fit()) / joint.size());
   }
   std::vector<JointRow> rows(plans_.size());
   std::ranges::transform(plans_, rows.begin(), &RowPlan::row);
@@ -156,7 +156,7 @@ void JointSet::prepare(const SolverInput& input) {
   factor_as(planned_law);
 }
 
-void JointSet::follow(const Kinks& /*kinks*/, std::span<const Screw> of_named,
+void JointSet::follow(const VelocityJumps& /*jumps*/, std::span<const Screw> of_named,
                       std::span<const Screw> named_lags) {
   if (model_.scene.joints.empty()) return;
   for (std::size_t i = 0; i < struck_.size(); ++i) struck_[i] = of_named[i] + named_lags[i];
@@ -193,30 +193,30 @@ std::vector<RowState> JointSet::find_reactions() {
   return states_.download();
 }
 
-Reaction JointSet::reaction_at(const RowLayout::Seat& seat,
+Reaction JointSet::reaction_at(const RowLayout::JointRowRange& range,
                                const std::vector<RowState>& states) const {
   Reaction reaction;
-  for (Index i = seat.first_row; i < seat.end_row; ++i) {
+  for (Index i = range.first_row; i < range.end_row; ++i) {
     const double force =
-        states[i].impulse * (model_.mass_unit / joints_.all()[seat.joint].clock().kick());
-    const Role role = plans_[i].role;
+        states[i].impulse * (model_.mass_unit / joints_.all()[range.joint].clock().kick());
+    const RowRole role = plans_[i].role;
     reaction.load = reaction.load + plans_[i].direction * force;
-    const bool drives = role.kind == Role::Kind::motor || role.kind == Role::Kind::spring;
+    const bool drives = role.kind == RowRole::Kind::motor || role.kind == RowRole::Kind::spring;
     if (drives && role.index == 0) reaction.effort += force;
     if (plans_[i].law.low < plans_[i].law.high)
-      reaction.holds |= bits_of(states[i].hold, i - seat.first_row);
+      reaction.holds |= bits_of(states[i].hold, i - range.first_row);
   }
   return reaction;
 }
 
-double JointSet::miss_at(const RowLayout::Seat& seat) const {
+double JointSet::miss_at(const RowLayout::JointRowRange& range) const {
   double miss = 0;
-  for (Index i = seat.first_row; i < seat.end_row; ++i) {
+  for (Index i = range.first_row; i < range.end_row; ++i) {
     const RowPlan& plan = plans_[i];
-    if (plan.role.kind != Role::Kind::motor || plan.law.high < infinity) continue;
+    if (plan.role.kind != RowRole::Kind::motor || plan.law.high < infinity) continue;
     miss = max(miss, std::fabs(plan.law.bias + outcomes_[i].change) *
-                         joints_.all()[seat.joint].clock().step() *
-                         joints_.all()[seat.joint].arm(plan.role.index));
+                         joints_.all()[range.joint].clock().step() *
+                         joints_.all()[range.joint].arm(plan.role.index));
   }
   return miss;
 }
@@ -228,13 +228,13 @@ void JointSet::store_velocities(std::span<const Screw> on_named) {
   const std::vector<RowState> states = find_reactions();
   for (std::size_t i = 0; i < states.size(); ++i)
     outcomes_[i] = {states[i], speed_of(plans_[i].row, host_span(changes_))};
-  for (const RowLayout::Seat& seat : layout_.seats) {
-    if (!layout_.linkages[seat.mechanism]->is_at_home) continue;
-    Reaction& reaction = reactions_[seat.joint] = reaction_at(seat, states);
+  for (const RowLayout::JointRowRange& range : layout_.row_ranges) {
+    if (!layout_.linkages[range.mechanism]->is_at_home) continue;
+    Reaction& reaction = reactions_[range.joint] = reaction_at(range, states);
     reaction.lasting_force = reaction.load.linear;
-    reaction.load = reaction.load + to_impacts_[seat.joint].load;
-    reaction.effort += to_impacts_[seat.joint].effort;
-    reaction.miss = miss_at(seat);
+    reaction.load = reaction.load + to_impacts_[range.joint].load;
+    reaction.effort += to_impacts_[range.joint].effort;
+    reaction.miss = miss_at(range);
   }
 }
 
@@ -248,14 +248,14 @@ std::vector<JointJacobian> JointSet::rows() const {
     return JacobianBody{JacobianBody::key_of_named(shared.group), shared.mobility};
   };
   std::vector<JointJacobian> described;
-  for (const RowLayout::Seat& seat : layout_.seats) {
-    const Linkage& linkage = *layout_.linkages[seat.mechanism];
-    for (Index i = seat.first_row; i < seat.end_row && linkage.is_at_home; ++i) {
+  for (const RowLayout::JointRowRange& range : layout_.row_ranges) {
+    const Linkage& linkage = *layout_.linkages[range.mechanism];
+    for (Index i = range.first_row; i < range.end_row && linkage.is_at_home; ++i) {
       const JointRow& row = plans_[i].row;
       RowLaw law = laws[i];
       if (linkage.has_loops) law.compliance += states[i].softening;
       if (law.low != 0 || law.high != 0)
-        described.push_back({joints_.all()[seat.joint].number(),
+        described.push_back({joints_.all()[range.joint].number(),
                              {body_of(row.bodies[0]), body_of(row.bodies[1])},
                              {row.on[0], row.on[1]},
                              law,
@@ -272,25 +272,25 @@ void JointSet::store_impact(double share) {
     states[i].impulse *= share;
     plans_[i].struck += states[i].impulse;
   }
-  for (const RowLayout::Seat& seat : layout_.seats) {
-    const Reaction more = reaction_at(seat, states);
-    to_impacts_[seat.joint].load = to_impacts_[seat.joint].load + more.load;
-    to_impacts_[seat.joint].effort += more.effort;
+  for (const RowLayout::JointRowRange& range : layout_.row_ranges) {
+    const Reaction more = reaction_at(range, states);
+    to_impacts_[range.joint].load = to_impacts_[range.joint].load + more.load;
+    to_impacts_[range.joint].effort += more.effort;
   }
 }
 
 void JointSet::begin_correction() {
-  take_strides([&](Index body) {
+  predict_motions([&](Index body) {
     return named_.on_host().bodies[body].velocity + struck_[body] + changes_[body];
   });
   std::vector<RowLaw> laws(plans_.size());
   std::vector<double> errors(count());
-  for (const RowLayout::Seat& seat : layout_.seats) {
-    const Joint& joint = joints_.all()[seat.joint];
+  for (const RowLayout::JointRowRange& range : layout_.row_ranges) {
+    const Joint& joint = joints_.all()[range.joint];
     if (!joint.is_active()) continue;
-    const Fit end = joint.fit_after(strides_);
-    errors[seat.mechanism] = max(errors[seat.mechanism], joint.error_of(end) / joint.size());
-    for (Index i = seat.first_row; i < seat.end_row; ++i)
+    const JointFit end = joint.fit_after(motions_);
+    errors[range.mechanism] = max(errors[range.mechanism], joint.error_of(end) / joint.size());
+    for (Index i = range.first_row; i < range.end_row; ++i)
       laws[i] = law_of_correction(joint, plans_[i], outcomes_[i], end, joint.clock().step());
   }
   // Levenberg-Marquardt damping, for errors that no motion can remove.

@@ -17,10 +17,10 @@ class JointSet final : public ConstraintSet {
  public:
   /// The arguments must outlive this object.
   JointSet(const RankContext& context, const Model& model, const NamedBodies& named,
-           const Joints& joints, const Duties& duties);
+           const Joints& joints, const MechanismAssignment& assignment);
 
   void prepare(const SolverInput& input) override;
-  void follow(const Kinks& kinks, std::span<const Screw> of_named,
+  void follow(const VelocityJumps& jumps, std::span<const Screw> of_named,
               std::span<const Screw> named_lags) override;
   /// Sets the rows' laws for another pass, and factors the mechanisms for them.
   void warm_start(Pass pass) override;
@@ -48,11 +48,11 @@ class JointSet final : public ConstraintSet {
   void weigh_stiff_springs();
   void factor(const std::vector<RowLaw>& laws);
   template <class VelocityOf>
-  void take_strides(const VelocityOf& velocity_of);
+  void predict_motions(const VelocityOf& velocity_of);
   [[nodiscard]] std::vector<RowState> find_reactions();
-  [[nodiscard]] Reaction reaction_at(const RowLayout::Seat& seat,
+  [[nodiscard]] Reaction reaction_at(const RowLayout::JointRowRange& range,
                                      const std::vector<RowState>& states) const;
-  [[nodiscard]] double miss_at(const RowLayout::Seat& seat) const;
+  [[nodiscard]] double miss_at(const RowLayout::JointRowRange& range) const;
   template <class Kernel, class... More>
   void run(const More&... more);
   [[nodiscard]] Index count() const { return static_cast<Index>(layout_.mechanisms.size()); }
@@ -61,7 +61,7 @@ class JointSet final : public ConstraintSet {
   const Model& model_;
   const NamedBodies& named_;
   const Joints& joints_;
-  const Duties& duties_;
+  const MechanismAssignment& assignment_;
 
   std::vector<Index> chosen_;
   std::uint64_t moves_ = 0;  ///< `Mechanisms::moves` when `chosen_` was laid out
@@ -69,9 +69,9 @@ class JointSet final : public ConstraintSet {
   std::vector<RowPlan> plans_;
   std::vector<RowOutcome> outcomes_;
   std::vector<Reaction> reactions_;
-  std::vector<Stride> strides_;  ///< of each named body
-  std::vector<Screw> changes_;   ///< of each named body's velocity, in the velocity pass
-  std::vector<Screw> struck_;    ///< the change of each named body's mean velocity by impacts
+  std::vector<StepMotion> motions_;  ///< of each named body
+  std::vector<Screw> changes_;       ///< of each named body's velocity, in the velocity pass
+  std::vector<Screw> struck_;        ///< the change of each named body's mean velocity by impacts
   std::vector<Reaction> to_impacts_;
 
   Array<MechanismRows> mechanisms_;
@@ -90,8 +90,8 @@ class JointSet final : public ConstraintSet {
   Array<double> goals_;
   Array<double> unknowns_;
   Array<double> mobilities_;
-  Array<Sextet> trial_changes_;
-  Array<Sextet> exerted_;
+  Array<Double6> trial_changes_;
+  Array<Double6> exerted_;
 };
 
 }  // namespace scree

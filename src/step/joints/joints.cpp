@@ -11,22 +11,22 @@ Joints::Joints(const Model& model, const Clock& clock, NamedBodies& named,
     : model_(model),
       clock_(clock),
       named_(named),
-      roster_(named.mechanisms().joints()),
+      index_map_(named.mechanisms().joints()),
       coordinates_(model.scene.joints.size()) {
-  joints_.reserve(roster_.numbers().size());
-  for (const Index number : roster_.numbers()) {
+  joints_.reserve(index_map_.numbers().size());
+  for (const Index number : index_map_.numbers()) {
     const JointState state = states.empty() ? JointState{} : states[number];
     joints_.emplace_back(clock, model.scene.joints[number], number,
-                         Joint::Migrant{state, {.seats = state.frames}});
+                         Joint::Migrant{state, {.local_frames = state.frames}});
   }
   link();
-  roster_.gather(
+  index_map_.gather(
       [&](Index place) { return joints_[place].state().coordinates; },
       [&](Index number, const auto& coordinates) { coordinates_[number] = coordinates; });
 }
 
 void Joints::link() {
-  const Roster& bodies = named_.mechanisms().bodies();
+  const LocalIndexMap& bodies = named_.mechanisms().bodies();
   on_guided_.clear();
   for (Index place = 0; place < joints_.size(); ++place) {
     Joint& joint = joints_[place];
@@ -44,14 +44,14 @@ void Joints::link() {
 }
 
 void Joints::follow_bodies() {
-  roster_.migrate(joints_, [&](Index number, const Joint::Migrant& migrant) {
+  index_map_.migrate(joints_, [&](Index number, const Joint::Migrant& migrant) {
     return Joint(clock_, model_.scene.joints[number], number, migrant);
   });
   link();
 }
 
 std::vector<JointState> Joints::states() const {
-  return roster_.list_on_root([&](Index place) { return joints_[place].state(); });
+  return index_map_.list_on_root([&](Index place) { return joints_[place].state(); });
 }
 
 std::vector<JointReport> Joints::report_at_start() const {
@@ -69,11 +69,12 @@ void Joints::plan(const Interactions& interactions, Readings now, Readings next)
     joint.add_stiffness(joint.state().force, stiffnesses);
   }
   for (const Linkage& linkage : named_.mechanisms().all()) {
-    double misfit = 0;
+    double joint_error = 0;
     for (const Index i : linkage.joints) {
-      if (joints_[i].is_active()) misfit = max(misfit, joints_[i].error_of(joints_[i].fit()));
+      if (joints_[i].is_active())
+        joint_error = max(joint_error, joints_[i].error_of(joints_[i].fit()));
     }
-    for (const Index body : linkage.bodies) named_.all()[body].note_misfit(misfit);
+    for (const Index body : linkage.bodies) named_.all()[body].set_joint_error(joint_error);
   }
   brace(stiffnesses, NamedBody::most_swing);
 }
@@ -92,7 +93,7 @@ bool Joints::brace(const std::vector<Tensor>& stiffnesses, double most) {
     are_any = true;
     for (const Index body : bodies) {
       named_.all()[body].brace(stiffnesses[body]);
-      named_.all()[body].note_misfit(infinity);
+      named_.all()[body].set_joint_error(infinity);
     }
   }
   return are_any;
@@ -109,8 +110,8 @@ bool Joints::brace_anew(const std::vector<Reaction>& reactions) {
 
 std::vector<JointReport> Joints::advance(std::vector<Reaction> reactions) {
   for (const auto& [body, own] : on_guided_)
-    take_over_from_guide(body, named_.all(), joints_, own, reactions);
-  struct Finding {
+    add_guide_reactions(body, named_.all(), joints_, own, reactions);
+  struct JointResult {
     JointReport report;
     std::array<double, 2> coordinates;
   };
@@ -118,13 +119,13 @@ std::vector<JointReport> Joints::advance(std::vector<Reaction> reactions) {
   own.reserve(joints_.size());
   for (Joint& joint : joints_) own.push_back(joint.advance(reactions[own.size()]));
   std::vector<JointReport> reports(coordinates_.size());
-  roster_.gather(
+  index_map_.gather(
       [&](Index place) {
-        return Finding{own[place], joints_[place].state().coordinates};
+        return JointResult{own[place], joints_[place].state().coordinates};
       },
-      [&](Index number, const Finding& finding) {
-        reports[number] = finding.report;
-        coordinates_[number] = finding.coordinates;
+      [&](Index number, const JointResult& result) {
+        reports[number] = result.report;
+        coordinates_[number] = result.coordinates;
       });
   return reports;
 }

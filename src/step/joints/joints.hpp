@@ -50,7 +50,7 @@ class Joints {
   const Model& model_;
   const Clock& clock_;
   NamedBodies& named_;
-  const Roster& roster_;
+  const LocalIndexMap& index_map_;
   std::vector<std::array<double, 2>> coordinates_;
   std::vector<Joint> joints_;
   std::vector<SpanningTree> trees_;                ///< of each mechanism

@@ -56,7 +56,8 @@ void RowLayout::add(const Scene& scene, const Mechanisms& all, const Linkage& li
     for (const Index joint : part.joints) {
       const JointTable& table = scene.joints[joint];
       const Index first_row = std::exchange(row_count, row_count + end_of(roles_of(table)));
-      seats.push_back({all.joints().place_of(joint), end_of(mechanisms), first_row, row_count});
+      row_ranges.push_back(
+          {all.joints().place_of(joint), end_of(mechanisms), first_row, row_count});
       joints.push_back(
           {first_row, row_count, {if_free(table.bodies[0]), if_free(table.bodies[1])}});
     }

@@ -18,14 +18,14 @@ struct RowLayout {
   RowLayout(const Scene& scene, const Mechanisms& all, const std::vector<Index>& chosen);
 
   /// The range of rows of one joint.
-  struct Seat {
+  struct JointRowRange {
     Index joint;      ///< its local index
     Index mechanism;  ///< in the lists below
     Index first_row;
     Index end_row;
   };
 
-  std::vector<Seat> seats;
+  std::vector<JointRowRange> row_ranges;
   std::vector<const Linkage*> linkages;
   // As in MechanismArrays.
   std::vector<MechanismRows> mechanisms;

@@ -67,29 +67,29 @@ class LinkageFinder {
   Index walks_ = 0;
 };
 
-Tenant tenant_of(const Scene& scene, const Linkage& linkage) {
-  Tenant tenant{linkage.joints.size(), std::ranges::min(linkage.bodies),
-                std::ranges::max(linkage.bodies)};
-  for (const Index body : linkage.bodies) tenant.work += 1 + scene.bodies[body].shapes.size();
-  return tenant;
+MechanismInfo mechanism_info_of(const Scene& scene, const Linkage& linkage) {
+  MechanismInfo info{linkage.joints.size(), std::ranges::min(linkage.bodies),
+                     std::ranges::max(linkage.bodies)};
+  for (const Index body : linkage.bodies) info.work += 1 + scene.bodies[body].shapes.size();
+  return info;
 }
 
 /// Whether every rank may need the body: it has a `motion`, or a shape that is a wall.
-bool is_landmark(const BodyTable& body) {
+bool is_needed_everywhere(const BodyTable& body) {
   return body.motion || !std::ranges::all_of(body.shapes, [](const BodyShape& part) {
            return is_compact(part.shape);
          });
 }
 
 /// Assigns homes in the scene's order, so neighbours such as a truck and its load mostly share one.
-std::vector<int> homes_in_order(const std::vector<Tenant>& tenants, int rank_count) {
+std::vector<int> homes_in_order(const std::vector<MechanismInfo>& infos, int rank_count) {
   std::uint64_t total = 0;
-  for (const Tenant& tenant : tenants) total += tenant.work;
+  for (const MechanismInfo& info : infos) total += info.work;
   std::vector<int> homes;
   std::uint64_t done = 0;
-  for (const Tenant& tenant : tenants) {
+  for (const MechanismInfo& info : infos) {
     homes.push_back(static_cast<int>(done * rank_count / total));
-    done += tenant.work;
+    done += info.work;
   }
   return homes;
 }
@@ -112,20 +112,20 @@ Mechanisms::Mechanisms(const Scene& scene, const RankContext& context)
   // Migrating mechanisms takes reductions in every step, which does not pay for just a few.
   constexpr std::size_t few = 8;
   const bool may_roam = rank_count > 1 && (scene.grains.empty() || in_scene_.size() > few);
-  std::vector<Whereabouts> at_start;
+  std::vector<MechanismBounds> at_start;
   for (Linkage& linkage : in_scene_) {
-    linkage.number = static_cast<Index>(tenants_.size());
+    linkage.number = static_cast<Index>(infos_.size());
     linkage.is_everywhere = !may_roam || std::ranges::any_of(linkage.bodies, [&](Index i) {
-      return is_landmark(scene.bodies[i]);
+      return is_needed_everywhere(scene.bodies[i]);
     });
     is_spread_ = is_spread_ || !linkage.is_everywhere;
-    tenants_.push_back(tenant_of(scene, linkage));
+    infos_.push_back(mechanism_info_of(scene, linkage));
     at_start.push_back({.place = scene.bodies[linkage.bodies[0]].pose.position});
   }
   // The skins start empty, so the first `follow` finds the guests.
   skins_.resize(is_spread_ ? in_scene_.size() : 0);
-  homes_ = is_spread_ ? find_homes(tenants_, at_start, territories_, scene.periodicity)
-                      : Homes{homes_in_order(tenants_, rank_count)};
+  homes_ = is_spread_ ? find_homes(infos_, at_start, territories_, scene.periodicity)
+                      : Homes{homes_in_order(infos_, rank_count)};
   settle(homes_);
 }
 
@@ -138,52 +138,51 @@ void Mechanisms::together(const std::function<void()>& work) const {
   }
 }
 
-bool Mechanisms::follow(const std::function<Whereabouts(const Linkage&)>& whereabouts_of,
+bool Mechanisms::follow(const std::function<MechanismBounds(const Linkage&)>& mechanism_bounds_of,
                         std::span<const Box> territories, double territory_skin) {
   if (!is_spread_) return false;
-  struct Sighting {
+  struct NumberedBounds {
     Index mechanism;
-    Whereabouts whereabouts;
+    MechanismBounds bounds;
   };
-  std::vector<Sighting> own;
+  std::vector<NumberedBounds> own;
   bool has_left = false;
   for (const Linkage& linkage : here_) {
     if (!linkage.is_at_home) continue;
-    own.push_back({linkage.number, whereabouts_of(linkage)});
-    has_left = has_left || !holds_box(skins_[linkage.number], own.back().whereabouts.box);
+    own.push_back({linkage.number, mechanism_bounds_of(linkage)});
+    has_left = has_left || !holds_box(skins_[linkage.number], own.back().bounds.box);
   }
   const Communicator& ranks = context_.ranks;
   if (std::ranges::equal(territories_, territories, holds_box) && largest(has_left ? 1 : 0) == 0)
     return false;
 
-  std::vector<Whereabouts> all(in_scene_.size());
-  for (const auto& [number, whereabouts] :
-       context_.exchanging([&] { return ranks.concatenate(own); })) {
-    all[number] = whereabouts;
-    skins_[number] = whereabouts.with_skin();
+  std::vector<MechanismBounds> all(in_scene_.size());
+  for (const auto& [number, bounds] : context_.exchanging([&] { return ranks.concatenate(own); })) {
+    all[number] = bounds;
+    skins_[number] = bounds.with_skin();
   }
   std::ranges::transform(territories, territories_.begin(),
                          [&](const Box& box) { return widened(box, territory_skin); });
   const Homes before =
-      std::exchange(homes_, find_homes(tenants_, all, territories_, scene_.periodicity));
+      std::exchange(homes_, find_homes(infos_, all, territories_, scene_.periodicity));
   if (homes_.ranks == before.ranks && homes_.guests == before.guests) return false;
   ++moves_;
   settle(before);
   return true;
 }
 
-Roster Mechanisms::roster_of(std::vector<Index> Linkage::*members, std::size_t count,
-                             const Homes& before) const {
-  using enum Roster::Standing;
+LocalIndexMap Mechanisms::index_map_of(std::vector<Index> Linkage::*members, std::size_t count,
+                                       const Homes& before) const {
+  using enum LocalIndexMap::Residence;
   const int rank = context_.ranks.rank();
-  std::vector<Roster::Standing> standings(count, everywhere);
-  std::vector<Roster::Departure> departures;
+  std::vector<LocalIndexMap::Residence> residences(count, everywhere);
+  std::vector<LocalIndexMap::Departure> departures;
   for (const Linkage& linkage : in_scene_) {
     if (linkage.is_everywhere) continue;
     const Index number = linkage.number;
-    const Roster::Standing standing =
+    const LocalIndexMap::Residence residence =
         homes_.ranks[number] == rank ? at_home : (homes_.is_on(number, rank) ? guest : absent);
-    for (const Index member : linkage.*members) standings[member] = standing;
+    for (const Index member : linkage.*members) residences[member] = residence;
     if (before.ranks[number] != rank) continue;
     const auto send_to = [&](int other) {
       if (before.is_on(number, other)) return;
@@ -192,12 +191,12 @@ Roster Mechanisms::roster_of(std::vector<Index> Linkage::*members, std::size_t c
     send_to(homes_.ranks[number]);
     for (const auto& visit : homes_.guests_of(number)) send_to(visit.second);
   }
-  return {context_, std::move(standings), std::move(departures)};
+  return {context_, std::move(residences), std::move(departures)};
 }
 
 void Mechanisms::settle(const Homes& before) {
-  bodies_ = roster_of(&Linkage::bodies, scene_.bodies.size(), before);
-  joints_ = roster_of(&Linkage::joints, scene_.joints.size(), before);
+  bodies_ = index_map_of(&Linkage::bodies, scene_.bodies.size(), before);
+  joints_ = index_map_of(&Linkage::joints, scene_.joints.size(), before);
   here_.clear();
   is_at_home_.assign(bodies_.numbers().size(), false);
   std::vector<Index> places(in_scene_.size(), no_index);
@@ -242,20 +241,20 @@ std::vector<std::uint64_t> Mechanisms::claims(const std::vector<Index>& degrees)
   return claims;
 }
 
-Duties Mechanisms::duties(const std::vector<std::uint64_t>& own_claims,
-                          std::span<const std::uint64_t> all_claims) const {
-  Duties duties;
+MechanismAssignment Mechanisms::assignment(const std::vector<std::uint64_t>& own_claims,
+                                           std::span<const std::uint64_t> all_claims) const {
+  MechanismAssignment assignment;
   std::vector<bool> is_claimed(here_.size());
   for (Index i = 0; i < shared_numbers_.size(); ++i) {
     if (own_claims[i] > 0) is_claimed[shared_.mechanisms[i]] = true;
     if (all_claims[i] <= 1) continue;
     for (const Index body : in_scene_[shared_numbers_[i]].bodies)
-      duties.shared_bodies.push_back(bodies_.place_of(body));
+      assignment.shared_bodies.push_back(bodies_.place_of(body));
   }
   for (Index place = 0; place < here_.size(); ++place) {
-    if (here_[place].is_at_home || is_claimed[place]) duties.mechanisms.push_back(place);
+    if (here_[place].is_at_home || is_claimed[place]) assignment.mechanisms.push_back(place);
   }
-  return duties;
+  return assignment;
 }
 
 }  // namespace scree

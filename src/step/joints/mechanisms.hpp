@@ -11,7 +11,7 @@
 
 #include "src/scene/scene.hpp"
 #include "src/step/joints/homes.hpp"
-#include "src/step/joints/roster.hpp"
+#include "src/step/joints/local_index_map.hpp"
 #include "src/step/rank_context.hpp"
 
 namespace scree {
@@ -34,7 +34,7 @@ std::vector<Linkage> find_linkages(const Scene& scene);
 
 /// Which mechanisms a rank solves in one step: those that are at home there, and those on which it
 /// has contacts.
-struct Duties {
+struct MechanismAssignment {
   std::vector<Index> mechanisms;  ///< those that this rank solves
   /// The bodies of the mechanisms that more than one rank solves, with `no_index` for those absent
   /// here. Only their impulses are exchanged in a sweep.
@@ -62,8 +62,8 @@ class Mechanisms {
   [[nodiscard]] const std::vector<Linkage>& all() const { return here_; }
   /// As `find_linkages`.
   [[nodiscard]] const std::vector<Linkage>& in_scene() const { return in_scene_; }
-  [[nodiscard]] const Roster& bodies() const { return bodies_; }
-  [[nodiscard]] const Roster& joints() const { return joints_; }
+  [[nodiscard]] const LocalIndexMap& bodies() const { return bodies_; }
+  [[nodiscard]] const LocalIndexMap& joints() const { return joints_; }
   [[nodiscard]] const SharedPlaces& shared() const { return shared_; }
   [[nodiscard]] bool is_at_home(Index body) const { return is_at_home_[body]; }
 
@@ -87,35 +87,35 @@ class Mechanisms {
   /// Collective. Assigns homes again if any mechanism, or any rank's territory, has left its skin:
   /// see `find_homes`. Returns whether anything has changed. Bodies and joints must then migrate,
   /// by `LocalIndexMap::migrate`.
-  bool follow(const std::function<Whereabouts(const Linkage&)>& whereabouts_of,
+  bool follow(const std::function<MechanismBounds(const Linkage&)>& mechanism_bounds_of,
               std::span<const Box> territories, double territory_skin);
 
   /// For each shared mechanism, 1 if this rank must solve it. `degrees` counts each body's contacts
   /// here.
   [[nodiscard]] std::vector<std::uint64_t> claims(const std::vector<Index>& degrees) const;
   /// The mechanisms that this rank solves. `all_claims` is the sum of `claims` over the ranks.
-  [[nodiscard]] Duties duties(const std::vector<std::uint64_t>& own_claims,
-                              std::span<const std::uint64_t> all_claims) const;
+  [[nodiscard]] MechanismAssignment assignment(const std::vector<std::uint64_t>& own_claims,
+                                               std::span<const std::uint64_t> all_claims) const;
 
  private:
   /// Lists what lives on this rank, and what it must send because the homes differ from `before`.
   void settle(const Homes& before);
-  [[nodiscard]] Roster roster_of(std::vector<Index> Linkage::*members, std::size_t count,
-                                 const Homes& before) const;
+  [[nodiscard]] LocalIndexMap index_map_of(std::vector<Index> Linkage::*members, std::size_t count,
+                                           const Homes& before) const;
   void list_shared(const std::vector<Index>& places);
 
   const Scene& scene_;
   RankContext context_;
   std::vector<Linkage> in_scene_;
-  std::vector<Tenant> tenants_;
+  std::vector<MechanismInfo> infos_;
   bool is_spread_ = false;  ///< whether any mechanism may be absent from a rank
   Homes homes_;
   std::vector<Box> skins_;        ///< each mechanism's box and skin when homes were last assigned
   std::vector<Box> territories_;  ///< each rank's territory and skin at that time
   std::uint64_t moves_ = 0;
 
-  Roster bodies_;
-  Roster joints_;
+  LocalIndexMap bodies_;
+  LocalIndexMap joints_;
   std::vector<Linkage> here_;
   std::vector<bool> is_at_home_;
   SharedPlaces shared_;

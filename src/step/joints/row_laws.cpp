@@ -3,14 +3,14 @@
 namespace scree {
 namespace {
 
-using RoleKind = Role::Kind;
+using RoleKind = RowRole::Kind;
 
 RowLaw rigid(double bias) { return {.bias = bias, .low = -infinity, .high = infinity}; }
 
 bool is_idle(const RowLaw& law) { return law.low == law.high; }
 
 /// The quantity whose rate is the row's speed.
-double value_of(const RowPlan& plan, const Fit& fit) {
+double value_of(const RowPlan& plan, const JointFit& fit) {
   return plan.role.is_coordinate() ? fit.coordinates[plan.role.index]
                                    : dot(plan.direction, fit.error);
 }
@@ -41,7 +41,7 @@ double implicit_damping(const Model& model, const Clock& clock, const RowPlan& p
 class RowPlanner {
  public:
   RowPlanner(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
-             std::span<const Stride> coasting)
+             std::span<const StepMotion> coasting)
       : model_(model),
         joint_(joint),
         bodies_(bodies),
@@ -53,7 +53,7 @@ class RowPlanner {
     points_ = points_of(joint.form(), frames);
   }
 
-  [[nodiscard]] RowPlan plan(Role role) const {
+  [[nodiscard]] RowPlan plan(RowRole role) const {
     RowPlan plan{role, role.is_coordinate() ? directions_.coordinates[role.index]
                                             : directions_.held[role.index]};
     // The noise in the mobility: a guided body may be unable to move along the row.
@@ -90,13 +90,13 @@ class RowPlanner {
 
   /// Whether a row's speed is corrected for rotation within the step. A spring of zero length is
   /// not: it passes through zero, where the distance is not smooth.
-  [[nodiscard]] bool bends(Role role) const {
+  [[nodiscard]] bool bends(RowRole role) const {
     if (role.kind == RoleKind::spring && joint_.form().is_line()) return joint_.rest(0) > 0;
     return role.kind != RoleKind::sway;
   }
 
   [[nodiscard]] RowLaw law_of(const RowPlan& plan) const {
-    const Role role = plan.role;
+    const RowRole role = plan.role;
     const double speed = plan.speed;
     if (role.kind == RoleKind::hold || role.kind == RoleKind::rod) return rigid(speed);
     if (role.kind == RoleKind::spring) return law_of_spring(model_, joint_, plan);
@@ -112,7 +112,7 @@ class RowPlanner {
     const MotorCommand& command = joint_.command(role.index);
     if (role.kind == RoleKind::motor) {
       const double top = drive.motor->max_speed;
-      if (!command.is_irresistible()) {
+      if (!command.has_unlimited_effort()) {
         RowLaw law = bounded_motor(command, speed);
         law.most_lag = top - (law.lag < 0 ? -command.speed : command.speed);
         return law;
@@ -121,7 +121,8 @@ class RowPlanner {
       const double wanted = command.speed + clamp(command.behind, -stride, stride) / step_;
       return rigid(speed - clamp(wanted, max(slowest, -top), min(fastest, top)));
     }
-    if (drive.motor && command.is_irresistible()) return {};  // the motor obeys the limits itself
+    if (drive.motor && command.has_unlimited_effort())
+      return {};  // the motor obeys the limits itself
     return role.kind == RoleKind::low_limit ? RowLaw{.bias = speed - slowest, .high = infinity}
                                             : RowLaw{.bias = speed - fastest, .low = -infinity};
   }
@@ -145,10 +146,10 @@ class RowPlanner {
   const Model& model_;
   const Joint& joint_;
   Span<const SharedBody> bodies_;
-  std::span<const Stride> coasting_;
+  std::span<const StepMotion> coasting_;
   double step_;
-  Fit coasted_;
-  Directions directions_;
+  JointFit coasted_;
+  JointDirections directions_;
   std::array<Vec3d, 2> points_;
 };
 
@@ -162,8 +163,8 @@ RowLaw unbiased(RowLaw law) {
 }  // namespace
 
 void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
-               std::span<const Stride> coasting, std::span<RowPlan> plans) {
-  const std::vector<Role>& roles = joint.roles();
+               std::span<const StepMotion> coasting, std::span<RowPlan> plans) {
+  const std::vector<RowRole>& roles = joint.roles();
   if (!joint.is_active()) {
     for (std::size_t i = 0; i < roles.size(); ++i) plans[i] = {roles[i]};
     return;
@@ -203,7 +204,7 @@ RowLaw law_of_impact(const RowPlan& plan) {
 }
 
 RowLaw law_of_correction(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
-                         const Fit& end, double step) {
+                         const JointFit& end, double step) {
   if (is_idle(plan.law)) return {};
   RowLaw law = unbiased(plan.law);
   const double value = value_of(plan, end);

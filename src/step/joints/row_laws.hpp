@@ -10,7 +10,7 @@ namespace scree {
 
 /// A joint row's Jacobian and law in one step.
 struct RowPlan {
-  Role role{};
+  RowRole role{};
   Screw direction;
   JointRow row;
   double speed = 0;           ///< its mean over the step, if no joint or contact acted
@@ -23,7 +23,7 @@ struct RowPlan {
   /// share.
   [[nodiscard]] RowLaw law_after_impacts() const {
     RowLaw left = law;
-    if (role.kind != Role::Kind::motor) return left;
+    if (role.kind != RowRole::Kind::motor) return left;
     left.low -= struck;
     left.high -= struck;
     return left;
@@ -33,7 +33,7 @@ struct RowPlan {
 /// Plans a row for each of the joint's roles. `coasting` estimates each named body's motion, from
 /// which the rows' speeds are corrected for the rotation within the step.
 void plan_rows(const Model& model, const Joint& joint, Span<const SharedBody> bodies,
-               std::span<const Stride> coasting, std::span<RowPlan> plans);
+               std::span<const StepMotion> coasting, std::span<RowPlan> plans);
 
 /// Whether the row is a spring so stiff for its own two bodies that it would be damped implicitly.
 /// With the mass of all that is jointed to them, it may not be.
@@ -52,6 +52,6 @@ struct RowOutcome {
 /// A row's law in the position correction. `end` is the fit that the velocity pass alone would
 /// leave.
 RowLaw law_of_correction(const Joint& joint, const RowPlan& plan, const RowOutcome& outcome,
-                         const Fit& end, double step);
+                         const JointFit& end, double step);
 
 }  // namespace scree

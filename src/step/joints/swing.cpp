@@ -8,11 +8,11 @@ namespace scree {
 namespace {
 
 /// A body's 6×6 inverse mass matrix: its response to each of six unit impulses.
-struct Responses {
+struct MobilityMatrix {
   std::array<Screw, 6> columns{};
 
-  Responses() = default;
-  explicit Responses(const Mobility& mobility) {
+  MobilityMatrix() = default;
+  explicit MobilityMatrix(const Mobility& mobility) {
     for (int axis = 0; axis < 3; ++axis) {
       Vec3d unit;
       unit[axis] = 1;
@@ -28,7 +28,7 @@ struct Responses {
     return sum;
   }
   /// Subtracts the outer product `way` `way`ᵀ.
-  void hinder(const Screw& way) {
+  void subtract_outer_product(const Screw& way) {
     for (int axis = 0; axis < 3; ++axis) {
       columns[axis] = columns[axis] + way * -way.linear[axis];
       columns[3 + axis] = columns[3 + axis] + way * -way.angular[axis];
@@ -41,15 +41,15 @@ struct Responses {
 
 /// Eliminates a joint's rigid rows, one after the other, from a body's inverse mass matrix.
 void hold_by(const Joint& joint, std::span<const NamedBody> bodies, Index body,
-             const Responses& parent, Responses& own) {
+             const MobilityMatrix& parent, MobilityMatrix& own) {
   const JointFrames frames = joint.frames();
-  const Directions directions = directions_of(joint.form(), frames);
+  const JointDirections directions = directions_of(joint.form(), frames);
   const std::array<Vec3d, 2> points = points_of(joint.form(), frames);
   const Index end = joint.ends()[0] == body ? 0 : 1;
-  const std::array<Responses, 2> free{own, parent};
+  const std::array<MobilityMatrix, 2> free{own, parent};
   std::vector<std::array<Screw, 2>> ways;
-  for (const Role& role : joint.roles()) {
-    if (role.kind != Role::Kind::hold && role.kind != Role::Kind::rod) continue;
+  for (const RowRole& role : joint.roles()) {
+    if (role.kind != RowRole::Kind::hold && role.kind != RowRole::Kind::rod) continue;
     const Screw& along =
         role.is_coordinate() ? directions.coordinates[0] : directions.held[role.index];
     const auto on = [&](Index which) {
@@ -69,7 +69,7 @@ void hold_by(const Joint& joint, std::span<const NamedBody> bodies, Index body,
     if (!(speed(way) > 1e-10 * alone)) continue;
     const double factor = 1 / root(speed(way));
     ways.push_back({way[0] * factor, way[1] * factor});
-    own.hinder(ways.back()[0]);
+    own.subtract_outer_product(ways.back()[0]);
   }
 }
 
@@ -104,14 +104,14 @@ SpanningTree::SpanningTree(const Linkage& linkage, std::span<const Joint> joints
 bool SpanningTree::swings_within(double most, std::span<const Joint> joints,
                                  std::span<const NamedBody> bodies,
                                  std::span<const Tensor> stiffnesses) const {
-  std::vector<Responses> responses;
+  std::vector<MobilityMatrix> responses;
   responses.reserve(branches_.size());
   double trace = 0;
   for (const auto& [body, joint, parent] : branches_) {
-    Responses own(bodies[body].mobility());
+    MobilityMatrix own(bodies[body].mobility());
     if (joint != no_index && joints[joint].is_active())
-      hold_by(joints[joint], bodies, body, parent == no_index ? Responses{} : responses[parent],
-              own);
+      hold_by(joints[joint], bodies, body,
+              parent == no_index ? MobilityMatrix{} : responses[parent], own);
     trace += trace_of_product(own.of_spin(), stiffnesses[body]);
     if (!(trace <= most)) return false;
     responses.push_back(own);

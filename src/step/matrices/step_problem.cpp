@@ -50,8 +50,8 @@ class RowGatherer {
     step.inverse_masses = vector(inverse_masses_);
     step.impulses = vector(impulses_);
     step.problem.free_velocity = vector(speeds_);
-    step.problem.reading = sparse_of(count(), step.inverse_masses.size(), entries_);
-    step.problem.effect = step.inverse_masses.asDiagonal() * step.problem.reading.transpose();
+    step.problem.jacobian = sparse_of(count(), step.inverse_masses.size(), entries_);
+    step.problem.response = step.inverse_masses.asDiagonal() * step.problem.jacobian.transpose();
   }
 
  private:
@@ -99,7 +99,7 @@ class RowGatherer {
 
 void add_contact(const ContactJacobian& point, RowGatherer& rows) {
   const Tensor axes = axes_of(point);
-  const Levers<float>& levers = point.levers;
+  const LeverArms<float>& levers = point.levers;
   for (const Vec3d& axis : {axes.x, axes.y, axes.z}) {
     rows.add(
         point.bodies,
@@ -110,7 +110,7 @@ void add_contact(const ContactJacobian& point, RowGatherer& rows) {
 
 void add_turning(const ContactJacobian& point, RowGatherer& rows) {
   const Tensor axes = axes_of(point);
-  const Turning<float>& turning = point.turning;
+  const TurningConstraint<float>& turning = point.turning;
   for (const Vec3d& axis : {axes.x, axes.y, axes.z}) {
     rows.add(point.bodies,
              {{{{}, axis * double{turning.ratio_a}}, {{}, axis * -double{turning.ratio_b}}}},

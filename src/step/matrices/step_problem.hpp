@@ -6,7 +6,7 @@
 
 namespace scree {
 
-/// `problem.reading` is the Jacobian. Its columns are each body's degrees of freedom, along the
+/// `problem.jacobian` is the Jacobian. Its columns are each body's degrees of freedom, along the
 /// world's axes and about its own principal ones, and then one for each compliant joint row.
 /// Cohesion is added to the normal impulses, so that none of them is negative.
 struct StepProblem {

@@ -33,7 +33,7 @@ double imbalance_around(const SleepState& state, Index centre) {
   return max(length(force) / load, 0.2 * length(own.imbalance) / own.load);
 }
 
-bool is_pushed(const BodyTable& body) {
+bool has_applied_load(const BodyTable& body) {
   const auto acts = [](const Formula& formula) { return formula.constant() != 0.0; };
   return std::ranges::any_of(body.force, acts) || std::ranges::any_of(body.torque, acts);
 }
@@ -62,7 +62,7 @@ double creeping_speed(const SleepLimits& limits, const NamedBodies& named) {
       speed = max(speed, speed_of(body.state().velocity) + of_belt);
       is_loaded = is_loaded || !(body.state().load.linear == Vec3d{});
       is_prescribed = is_prescribed || speed_of(body.prescribed_velocity()) + of_belt > 0;
-      is_driven = is_driven || is_pushed(body.table());
+      is_driven = is_driven || has_applied_load(body.table());
     }
     // A free body at rest still jitters with the solver's error.
     const bool moves = is_prescribed || (is_driven && speed > 0.01 * limits.rest_speed);
@@ -78,7 +78,7 @@ double creeping_speed(const SleepLimits& limits, const NamedBodies& named) {
 
 SleepGrid grid_around(const Model& model, const Rules& rules, Box box, const SleepGrid& old) {
   const double radius = model.max_grain_radius;
-  double width = 3 * (model.min_radius + radius) + 2 * least_slack(rules, radius);
+  double width = 3 * (model.min_radius + radius) + 2 * least_envelope(rules, radius);
   for (int axis = 0; axis < 3; ++axis) {
     const double growth = old.size() > 0 ? (box.high[axis] - box.low[axis]) / 4 : 0;
     const double old_high = old.low[axis] + old.width[axis] * old.counts[axis];
@@ -112,8 +112,9 @@ std::vector<Index> overloaded_cells(const SleepState& state, std::span<const Ind
   return overloaded;
 }
 
-std::vector<bool> judge_cells(const SleepLimits& limits, const std::vector<CellReading>& readings,
-                              std::optional<double> time, SleepState& state) {
+std::vector<bool> update_cell_statuses(const SleepLimits& limits,
+                                       const std::vector<CellReading>& readings,
+                                       std::optional<double> time, SleepState& state) {
   std::vector<SleepCell>& cells = state.cells;
   const auto is_listed = [&](Index i) { return cells[i].status == CellStatus::listed; };
   for (Index i = 0; i < cells.size(); ++i) {

@@ -48,8 +48,9 @@ std::vector<Index> overloaded_cells(const SleepState& state, std::span<const Ind
 
 /// Wakes the cells that are disturbed or out of balance. If the `time` of a review is given, others
 /// may fall asleep. Returns a flag for each cell that has.
-std::vector<bool> judge_cells(const SleepLimits& limits, const std::vector<CellReading>& readings,
-                              std::optional<double> time, SleepState& state);
+std::vector<bool> update_cell_statuses(const SleepLimits& limits,
+                                       const std::vector<CellReading>& readings,
+                                       std::optional<double> time, SleepState& state);
 
 /// Makes the sleeping cells dormant, except those next to one that is awake and `occupied`.
 void choose_listed_cells(const std::vector<bool>& occupied, SleepState& state);

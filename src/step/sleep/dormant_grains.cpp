@@ -9,11 +9,11 @@ void DormantGrains::take(Device& device, const Periodicity& periodicity, const S
   const Array<Index> positions = selected(device, flags);
   Migrants taken = store.copy_out(device, positions);
   store.remove(device, positions);
-  for (Remembered& memory : taken.memories) set_frozen(memory, true, kick);
-  taken.visit_each([&](Grain grain, std::span<const Remembered> memories) {
+  for (CachedImpulse& cached : taken.cached_impulses) set_frozen(cached, true, kick);
+  taken.visit_each([&](Grain grain, std::span<const CachedImpulse> cached_impulses) {
     grain.generation = no_index;
     const Index cell = grid.cell_of(periodicity.snapped(grain.position));
-    by_cell_[cell].add(grain, memories);
+    by_cell_[cell].add(grain, cached_impulses);
   });
   count_ += taken.grains.size();
 }

@@ -14,24 +14,24 @@ std::vector<Index> cells_near_moving_bodies(const Model& model, const Interactio
   const Rules& rules = interactions.on_host();
   const SharedBodies shared = named.on_host();
   const double radius = model.max_grain_radius;
-  const double margin = radius + least_slack(rules, radius) + (looks_ahead ? 2 * radius : 0);
+  const double margin = radius + least_envelope(rules, radius) + (looks_ahead ? 2 * radius : 0);
   const double to_corner = length(grid.width) / 2;
   std::vector<Index> cells;
-  for (Index node = 0; node < shared.tree.size; ++node) {
-    const ShapeNode& leaf = shared.tree[node];
-    if (leaf.shape == no_index) continue;
-    const SharedShape& part = shared.shapes[leaf.shape];
+  for (Index at = 0; at < shared.bvh.size; ++at) {
+    const BvhNode& node = shared.bvh[at];
+    if (node.leaf == no_index) continue;
+    const SharedShape& part = shared.shapes[node.leaf];
     const SharedBody& body = shared.bodies[part.body];
     if (is_still(body) || !interactions.is_active(body.group)) continue;
-    const Vec3d half_size = leaf.half_size + Vec3d{margin, margin, margin};
-    grid.visit_in({leaf.centre - half_size, leaf.centre + half_size}, [&](Index cell) {
+    const Vec3d half_size = node.half_size + Vec3d{margin, margin, margin};
+    grid.visit_in({node.centre - half_size, node.centre + half_size}, [&](Index cell) {
       if (!is_wanted(cell)) return;
       const Vec3d centre = grid.centre_of(cell);
       const Vec3d arm =
           part.pose.position - body.centre - offset_of(rules.periodicity, part, centre);
       const double speed =
           length(body.velocity_at(arm)) + length(body.velocity.angular) * (to_corner + margin);
-      const double reach = to_corner + margin + 1.25 * (body.slack + rules.step * speed);
+      const double reach = to_corner + margin + 1.25 * (body.envelope + rules.step * speed);
       if (least_distance(rules.periodicity, shared.geometry, part, centre, 1.01 * reach) <= reach)
         cells.push_back(cell);
     });

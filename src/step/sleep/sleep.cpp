@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/sleep/survey.hpp"
+#include "kernels/sleep/cell_kernels.hpp"
 #include "src/step/sleep/near_cells.hpp"
 #include "src/step/sleep/supports.hpp"
 
@@ -17,19 +17,19 @@ bool may_sleep(const Model& model) {
 }
 
 Sleep::Sleep(const RankContext& context, const Model& model, const Interactions& interactions,
-             BodyStore& bodies, const Flow& flow, const NeighbourList& list,
+             BodyStore& bodies, const InletsAndSinks& inlets_and_sinks, const NeighbourList& list,
              const ContactFinder& finder, SleepState state)
     : context_(context),
       model_(model),
       interactions_(interactions),
       bodies_(bodies),
-      flow_(flow),
+      inlets_and_sinks_(inlets_and_sinks),
       list_(list),
       finder_(finder),
       is_on_(may_sleep(model)),
       limits_(model),
       state_(std::move(state)),
-      gauge_(context, model, interactions, bodies, finder, limits_, state_) {
+      monitor_(context, model, interactions, bodies, finder, limits_, state_) {
   follow_state();
 }
 
@@ -39,7 +39,7 @@ bool Sleep::review(std::uint64_t solves, double time, double kick) {
 }
 
 bool Sleep::fit_grid() {
-  const RestingGrains resting = gauge_.find_resting();
+  const RestingGrains resting = monitor_.find_resting();
   const std::uint64_t count = resting.count + grain_count_;
   if (count < SleepLimits::fewest_resting) {
     if (!is_any()) state_ = {};
@@ -52,7 +52,7 @@ bool Sleep::fit_grid() {
   return false;
 }
 
-bool Sleep::make_way(double kick) {
+bool Sleep::wake_in_reach(double kick) {
   if (!is_any()) return false;
   const NamedBodies& named = bodies_.named();
   const auto moves = [&](const SupportLoad& each) {
@@ -60,19 +60,19 @@ bool Sleep::make_way(double kick) {
   };
   if (!is_on_ || switches() != state_.switches || std::ranges::any_of(state_.supports, moves))
     return wake_everything();
-  return gauge_.find_intrusion() && update_cells(kick, std::nullopt);
+  return monitor_.find_intrusion() && update_cells(kick, std::nullopt);
 }
 
 bool Sleep::check_loads(int failures, double kick) {
-  const std::vector<CellReading> readings = gauge_.read_listed(kick);
+  const std::vector<CellReading> readings = monitor_.read_listed(kick);
   std::uint64_t frozen_ends = contact_ends_;
   for (std::size_t i = 0; i < readings.size(); ++i) {
-    state_.cells[gauge_.listed_cells()[i]].imbalance = readings[i].net_force;
+    state_.cells[monitor_.listed_cells()[i]].imbalance = readings[i].net_force;
     frozen_ends -= min<std::uint64_t>(readings[i].contact_ends, frozen_ends);
   }
   state_.contacts = frozen_ends / 2;
 
-  const std::vector<Index> overloaded = overloaded_cells(state_, gauge_.listed_cells());
+  const std::vector<Index> overloaded = overloaded_cells(state_, monitor_.listed_cells());
   if (overloaded.empty()) return false;
   constexpr int most_failures = 4;
   if (failures == most_failures) return wake_everything();
@@ -86,7 +86,7 @@ bool Sleep::check_loads(int failures, double kick) {
 
 bool Sleep::update_cells(double kick, std::optional<double> time,
                          const std::vector<bool>& must_wake) {
-  std::vector<CellReading> readings = gauge_.read_all(kick);
+  std::vector<CellReading> readings = monitor_.read_all(kick);
   for (Index i = 0; i < must_wake.size(); ++i) readings[i].is_disturbed |= must_wake[i];
   std::vector<CellStatus> before;
   std::vector<bool> occupied;
@@ -95,10 +95,10 @@ bool Sleep::update_cells(double kick, std::optional<double> time,
     before.push_back(cell.status);
   }
 
-  const std::vector<bool> fallen_asleep = judge_cells(limits_, readings, time, state_);
+  const std::vector<bool> fallen_asleep = update_cell_statuses(limits_, readings, time, state_);
   if (std::ranges::count(fallen_asleep, true) > 0) {
-    add_support_loads(context_, list_, bodies_.named(), finder_.contacts(), gauge_.quantum(), kick,
-                      fallen_asleep, state_);
+    add_support_loads(context_, list_, bodies_.named(), finder_.contacts(), monitor_.quantum(),
+                      kick, fallen_asleep, state_);
   }
   assign_supports(model_.scene.gravity, state_);
   choose_listed_cells(occupied, state_);
@@ -115,7 +115,7 @@ bool Sleep::wake_everything() {
 }
 
 void Sleep::follow_state() {
-  gauge_.follow_state();
+  monitor_.follow_state();
   grain_count_ = contact_ends_ = 0;
   max_overlap_ = 0;
   for (const SleepCell& cell : state_.cells) {
@@ -133,7 +133,7 @@ std::uint64_t Sleep::switches() const {
     hash = std::rotl((hash + word + 1) * 0x9E3779B97F4A7C15U, 29);
   };
   for (const bool is_active : interactions_.active_groups()) add(is_active ? 1 : 0);
-  for (const Index sink : flow_.open_sinks()) add(sink);
+  for (const Index sink : inlets_and_sinks_.open_sinks()) add(sink);
   return hash;
 }
 
@@ -143,12 +143,12 @@ void Sleep::regroup(double kick, bool is_resuming) {
   dormant_.give_back(device, state_, store);
   Flags is_dormant(device, store.size());
   for_each(device, store.size(),
-           FollowCells{interactions_.on_device(), state_.grid, is_resuming, gauge_.statuses(),
+           FollowCells{interactions_.on_device(), state_.grid, is_resuming, monitor_.statuses(),
                        store.grains.write(), is_dormant.write()});
   dormant_.take(device, model_.scene.periodicity, state_.grid, is_dormant, kick, store);
 }
 
-void Sleep::add_impulses(double kick, std::vector<Exerted>& on_named) const {
+void Sleep::add_impulses(double kick, std::vector<BodyImpulse>& on_named) const {
   if (!is_any()) return;
   const std::vector<Screw> loads = loads_on_supports(state_, bodies_.named());
   for (std::size_t i = 0; i < loads.size(); ++i)

@@ -6,8 +6,8 @@
 // or when the forces on it no longer balance.
 #pragma once
 
-#include "src/step/flow.hpp"
-#include "src/step/sleep/cell_gauge.hpp"
+#include "src/step/inlets_and_sinks.hpp"
+#include "src/step/sleep/cell_monitor.hpp"
 #include "src/step/sleep/dormant_grains.hpp"
 
 namespace scree {
@@ -21,14 +21,14 @@ class Sleep {
  public:
   /// The references must outlive this object. If any cells of `state` sleep, `regroup` must follow.
   Sleep(const RankContext& context, const Model& model, const Interactions& interactions,
-        BodyStore& bodies, const Flow& flow, const NeighbourList& list, const ContactFinder& finder,
-        SleepState state);
+        BodyStore& bodies, const InletsAndSinks& inlets_and_sinks, const NeighbourList& list,
+        const ContactFinder& finder, SleepState state);
 
   // `kick` is the time for which the contacts' impulses act.
   /// Reviews all cells every few solves. Call after a step, once the next one's contacts are found.
   [[nodiscard]] bool review(std::uint64_t solves, double time, double kick);
   /// After each detection: wakes the cells that the coming step may reach.
-  [[nodiscard]] bool make_way(double kick);
+  [[nodiscard]] bool wake_in_reach(double kick);
   /// After each attempt at a step: wakes the cells that it has overloaded, and those within
   /// 2^`failures` cells of them.
   [[nodiscard]] bool check_loads(int failures, double kick);
@@ -44,7 +44,7 @@ class Sleep {
   [[nodiscard]] const DormantGrains& dormant() const { return dormant_; }
   [[nodiscard]] double max_overlap() const { return max_overlap_; }
   /// Adds the sleepers' impulse over the time `kick` to each named body.
-  void add_impulses(double kick, std::vector<Exerted>& on_named) const;
+  void add_impulses(double kick, std::vector<BodyImpulse>& on_named) const;
 
  private:
   /// Lays a grid over the grains at rest, unless the present one holds nearly all of them.
@@ -61,14 +61,14 @@ class Sleep {
   const Model& model_;
   const Interactions& interactions_;
   BodyStore& bodies_;
-  const Flow& flow_;
+  const InletsAndSinks& inlets_and_sinks_;
   const NeighbourList& list_;
   const ContactFinder& finder_;
 
   bool is_on_;
   SleepLimits limits_;
   SleepState state_;
-  CellGauge gauge_;
+  SleepCellMonitor monitor_;
   DormantGrains dormant_;
 
   // Totals over the sleeping cells.

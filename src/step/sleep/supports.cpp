@@ -96,16 +96,16 @@ void assign_supports(const Vec3d& gravity, SleepState& state) {
 }
 
 std::vector<Screw> loads_on_supports(const SleepState& state, const NamedBodies& named) {
-  const Roster& roster = named.mechanisms().bodies();
+  const LocalIndexMap& index_map = named.mechanisms().bodies();
   std::vector<Screw> loads(named.all().size());
   for (const SupportLoad& each : state.supports) {
-    Screw& sum = loads[roster.place_of(each.body)];
+    Screw& sum = loads[index_map.place_of(each.body)];
     sum = sum + each.load;
   }
   for (Index i = 0; i < state.cells.size(); ++i) {
     const SleepCell& cell = state.cells[i];
     if (!cell.is_asleep()) continue;
-    const Index place = roster.place_of(cell.support);
+    const Index place = index_map.place_of(cell.support);
     const Vec3d force = to_double(cell.imbalance);
     const Vec3d arm = state.grid.centre_of(i) - named.on_host().bodies[place].centre;
     loads[place] = loads[place] + Screw{force, cross(arm, force)};

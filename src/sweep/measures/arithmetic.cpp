@@ -7,7 +7,7 @@ namespace {
 
 template <class Read>
 auto read_outside_a_scene(std::string_view text, const std::string& place, const Read& read) {
-  Register nothing;
+  SceneRegistry nothing;
   try {
     return read(FormulaText{std::string(text)}, Scope{&nothing});
   } catch (const InputError& error) {

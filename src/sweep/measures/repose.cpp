@@ -13,12 +13,12 @@
 namespace scree {
 namespace {
 
-using Summits = std::vector<Vec3d>;
+using HeapSurface = std::vector<Vec3d>;
 
-constexpr std::size_t fewest_summits = 8;
+constexpr std::size_t fewest_surface_points = 8;
 
 /// The highest point in each vertical column of a grid whose cells are 1.5 mean diameters wide.
-Summits free_surface_of(std::span<const Grain> grains) {
+HeapSurface free_surface_of(std::span<const Grain> grains) {
   double width = 0;
   for (const Grain& grain : grains) width += 3 * grain.radius / static_cast<double>(grains.size());
   std::map<std::array<double, 2>, Vec3d> columns;
@@ -28,30 +28,30 @@ Summits free_surface_of(std::span<const Grain> grains) {
     Vec3d& highest = columns.try_emplace(column, top).first->second;
     if (top.z > highest.z) highest = top;
   }
-  Summits summits;
-  summits.reserve(columns.size());
-  for (const auto& column : columns) summits.push_back(column.second);
-  return summits;
+  HeapSurface points;
+  points.reserve(columns.size());
+  for (const auto& column : columns) points.push_back(column.second);
+  return points;
 }
 
 /// A surface whose height is linear in the distance from a point or a line, fitted by least
 /// squares.
-class Flank {
+class SlopeFit {
  public:
   enum class Form { cone, ridge_along_x, ridge_along_y, plane };
 
-  Flank(Form form, const Summits& summits) : form_(form) {
-    const auto count = static_cast<double>(summits.size());
-    for (const Vec3d& summit : summits) centre_ += summit / count;
-    uphill_ = steepest_direction(summits);
-    for (const Vec3d& summit : summits) mean_distance_ += distance(summit) / count;
+  SlopeFit(Form form, const HeapSurface& points) : form_(form) {
+    const auto count = static_cast<double>(points.size());
+    for (const Vec3d& point : points) centre_ += point / count;
+    uphill_ = steepest_direction(points);
+    for (const Vec3d& point : points) mean_distance_ += distance(point) / count;
     double variance = 0;
-    for (const Vec3d& summit : summits) {
-      variance += square(distance(summit) - mean_distance_);
-      slope_ += (distance(summit) - mean_distance_) * (summit.z - centre_.z);
+    for (const Vec3d& point : points) {
+      variance += square(distance(point) - mean_distance_);
+      slope_ += (distance(point) - mean_distance_) * (point.z - centre_.z);
     }
     slope_ = variance > 0 ? slope_ / variance : 0;
-    for (const Vec3d& summit : summits) misfit_ += square(summit.z - height_at(summit));
+    for (const Vec3d& point : points) misfit_ += square(point.z - height_at(point));
   }
 
   [[nodiscard]] Form form() const { return form_; }
@@ -63,11 +63,11 @@ class Flank {
 
  private:
   /// The uphill direction of the least-squares plane, by Cramer's rule on the normal equations.
-  [[nodiscard]] double steepest_direction(const Summits& summits) const {
+  [[nodiscard]] double steepest_direction(const HeapSurface& points) const {
     Vec3d with_x;
     Vec3d with_y;
-    for (const Vec3d& summit : summits) {
-      const Vec3d offset = summit - centre_;
+    for (const Vec3d& point : points) {
+      const Vec3d offset = point - centre_;
       with_x += offset * offset.x;
       with_y += offset * offset.y;
     }
@@ -110,8 +110,8 @@ std::vector<Grain> final_grains(const std::filesystem::path& folder) {
 }  // namespace
 
 std::optional<double> angle_of_repose(std::span<const Grain> grains) {
-  Summits surface = free_surface_of(grains);
-  if (surface.size() < fewest_summits) return std::nullopt;
+  HeapSurface surface = free_surface_of(grains);
+  if (surface.size() < fewest_surface_points) return std::nullopt;
   // The foot and the tip are rounded, so only the middle 60% of the height is fitted. The height
   // ignores the lowest and highest 1% of the points.
   std::ranges::stable_sort(surface, {}, &Vec3d::z);
@@ -119,23 +119,23 @@ std::optional<double> angle_of_repose(std::span<const Grain> grains) {
   const double foot = surface[strays].z;
   const double height = surface[surface.size() - 1 - strays].z - foot;
   const auto middle_by = [&](const auto& height_of) {
-    Summits middle = surface;
-    std::erase_if(middle, [&](const Vec3d& summit) {
-      return std::fabs(height_of(summit) - foot - height / 2) > 0.3 * height;
+    HeapSurface middle = surface;
+    std::erase_if(middle, [&](const Vec3d& point) {
+      return std::fabs(height_of(point) - foot - height / 2) > 0.3 * height;
     });
-    return middle.size() < fewest_summits ? surface : middle;
+    return middle.size() < fewest_surface_points ? surface : middle;
   };
 
-  const Summits middle = middle_by([](const Vec3d& summit) { return summit.z; });
-  using Form = Flank::Form;
-  const std::array flanks{Flank(Form::cone, middle), Flank(Form::ridge_along_x, middle),
-                          Flank(Form::ridge_along_y, middle), Flank(Form::plane, middle)};
-  Flank flank = std::ranges::min(flanks, {}, &Flank::misfit);
+  const HeapSurface middle = middle_by([](const Vec3d& point) { return point.z; });
+  using Form = SlopeFit::Form;
+  const std::array fits{SlopeFit(Form::cone, middle), SlopeFit(Form::ridge_along_x, middle),
+                        SlopeFit(Form::ridge_along_y, middle), SlopeFit(Form::plane, middle)};
+  SlopeFit fit = std::ranges::min(fits, {}, &SlopeFit::misfit);
   // Selecting points by their own noisy heights flattens the slope, so select again by the fitted
   // heights, which have no such bias.
   for (int pass = 0; pass < 2; ++pass)
-    flank = {flank.form(), middle_by([&](const Vec3d& summit) { return flank.height_at(summit); })};
-  return flank.degrees();
+    fit = {fit.form(), middle_by([&](const Vec3d& point) { return fit.height_at(point); })};
+  return fit.degrees();
 }
 
 double final_angle_of_repose(const std::filesystem::path& folder) {
