@@ -71,11 +71,11 @@ bool SeriesFile::next() {
     read_row(*line);
     return true;
   }
-  if (const std::optional<csv::Numbers::Doubt> doubt = numbers_.doubt()) {
-    throw InputError(file_.place(doubt->line),
+  if (const std::optional<csv::Numbers::AmbiguousCell> ambiguous = numbers_.ambiguous_cell()) {
+    throw InputError(file_.place(ambiguous->line),
                      fmt::format("the comma of {} may be decimal, or separate thousands; save the "
                                  "file with decimal points",
-                                 cite(doubt->cell)));
+                                 cite(ambiguous->cell)));
   }
   return false;
 }

@@ -85,7 +85,7 @@ bool TextFile::read_more(std::string& text) {
   stream_.read(piece.data(), piece_bytes);
   piece.resize(static_cast<std::size_t>(stream_.gcount()));
   if (stream_.bad()) throw InputError(name_, "reading failed before the end of the file");
-  if (piece.empty()) return false;
+  if (piece.empty() && undecoded_.empty()) return false;
   if (std::exchange(bytes_read_, bytes_read_ + piece.size()) == 0) {
     refuse_known_binaries(piece, name_);
     if (piece.starts_with("\xEF\xBB\xBF")) piece.erase(0, 3);
@@ -99,18 +99,17 @@ bool TextFile::read_more(std::string& text) {
   return true;
 }
 
-std::string TextFile::decoded(std::string& piece) {
-  std::string text(2 * piece.size(), '\0');
-  char* input = piece.data();
+std::string TextFile::decoded(std::string_view piece) {
+  undecoded_ += piece;
+  std::string text(2 * undecoded_.size(), '\0');
+  char* input = undecoded_.data();
   char* output = text.data();
-  std::size_t left = piece.size();
+  std::size_t left = undecoded_.size();
   std::size_t room = text.size();
   iconv(from_utf16_.get(), &input, &left, &output, &room);
-  if (left == piece.size())
-    throw InputError(name_, "the file is not valid UTF-16; save it as UTF-8");
-  // The next piece begins with what was not converted, such as half of a surrogate pair.
-  stream_.clear();
-  stream_.seekg(-static_cast<std::streamoff>(left), std::ios::cur);
+  if (left == undecoded_.size())
+    throw InputError(name_, "the file cannot be read as UTF-16; save it as UTF-8");
+  undecoded_.erase(0, undecoded_.size() - left);
   text.resize(text.size() - room);
   return text;
 }
@@ -148,6 +147,7 @@ void TextFile::go_to(const Mark& mark) {
   stream_.clear();
   stream_.seekg(static_cast<std::streamoff>(mark.offset));
   bytes_read_ = mark.offset;
+  undecoded_.clear();
   lines_.clear();
   line_start_ = 0;
   line_ = mark.offset == 0 ? 0 : mark.line;

@@ -47,12 +47,13 @@ class TextFile {
   void go_to(const Mark& mark);
 
  private:
-  std::string decoded(std::string& piece);
+  std::string decoded(std::string_view piece);
 
   std::string name_;
   std::ifstream stream_;
   std::unique_ptr<void, int (*)(iconv_t)> from_utf16_{nullptr, iconv_close};
   std::uint64_t bytes_read_ = 0;
+  std::string undecoded_;  ///< the end of a piece, if that is in the middle of a character
 
   std::string lines_;
   std::size_t line_start_ = 0;

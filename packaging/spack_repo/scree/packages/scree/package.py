@@ -35,14 +35,16 @@ class Scree(CMakePackage, CudaPackage):
     depends_on("muparser")
     depends_on("nlohmann-json")
     depends_on("qhull")
-    depends_on("tinyxml2")
+    depends_on("tinyxml2 +shared")
     depends_on("tomlplusplus")
     depends_on("xxhash@0.8:")
     depends_on("zlib-api")
 
     depends_on("thrust", when="~cuda")
     depends_on("cuda@12:", when="+cuda")
-    depends_on("nccl", when="+nccl")
+    conflicts("+nccl cuda_arch=none", msg="NCCL needs a cuda_arch")
+    for arch in CudaPackage.cuda_arch_values:
+        depends_on(f"nccl cuda_arch={arch}", when=f"+nccl cuda_arch={arch}")
 
     depends_on("embree@3:", when="+render")
     depends_on("freetype", when="+render")
