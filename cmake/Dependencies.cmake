@@ -23,4 +23,4 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 set(toolkit_cccl ${CUDAToolkit_INCLUDE_DIRS})
 list(TRANSFORM toolkit_cccl APPEND /cccl)
 find_path(THRUST_INCLUDE_DIR thrust/version.h HINTS ${toolkit_cccl} ${CUDAToolkit_INCLUDE_DIRS}
-          REQUIRED)
+          PATH_SUFFIXES cccl REQUIRED)

@@ -1,18 +1,38 @@
 # Gathers, into NOTICES, the licences of others' work that is compiled into the program. Those of
 # shared libraries come with their own packages.
 
-set(notices "Scree is built with these works of others. Their notices are those of Debian's packages.\n")
-foreach(package fonts-dejavu-core libjs-chart.js libcli11-dev libeigen3-dev
-                libthrust-dev libcub-dev nlohmann-json3-dev libboost-serialization-dev)
-  string(APPEND notices "\n======== ${package} ========\n\n")
-  set(copyright "/usr/share/doc/${package}/copyright")
-  if(EXISTS "${copyright}")
-    file(READ "${copyright}" text)
+set(notices "Scree is built with these works of others. Their notices come from their packages.\n")
+
+# Adds the notice of a Debian package, or of the conda package of the same work.
+function(add_notice debian conda)
+  file(GLOB files "/usr/share/doc/${debian}/copyright")
+  file(GLOB record "${Boost_INCLUDE_DIRS}/../conda-meta/${conda}-[0-9]*.json")
+  if(record)
+    file(READ "${record}" json)
+    string(JSON unpacked ERROR_VARIABLE unknown GET "${json}" extracted_package_dir)
+    file(GLOB_RECURSE files "${unpacked}/info/licenses/*")
+  endif()
+  string(APPEND notices "\n======== ${debian} ========\n\n")
+  foreach(file IN LISTS files)
+    file(READ "${file}" text)
     string(APPEND notices "${text}")
-  else()
+  endforeach()
+  if(NOT files)
     string(APPEND notices "The machine that built this had no copy of its notice.\n")
   endif()
-endforeach()
+  set(notices "${notices}" PARENT_SCOPE)
+endfunction()
+
+add_notice(fonts-dejavu-core font-ttf-dejavu-sans-mono)
+add_notice(libboost-serialization-dev libboost-headers)
+add_notice(libcli11-dev cli11)
+add_notice(libcub-dev cccl)
+add_notice(libeigen3-dev eigen)
+add_notice(libthrust-dev cccl)
+add_notice(nlohmann-json3-dev nlohmann_json)
+if(SCREE_CHART_JS)
+  add_notice(libjs-chart.js chart.js)
+endif()
 if(SCREE_WITH_CUDA)
   string(APPEND notices "\n======== CUDA ========\n\n"
                         "NVIDIA's CUDA runtime is linked in, under the CUDA Toolkit's licence.\n")

@@ -4,6 +4,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
+from harness import cmake_setting
 
 CHARTS = """() => Object.values(Chart.instances).map((chart) => ({
     section: chart.canvas.closest("section").id,
@@ -19,6 +20,8 @@ def chromium():
     path = shutil.which("chromium")
     if path is None:
         pytest.skip("there is no chromium")
+    if cmake_setting("SCREE_CHART_JS").endswith("NOTFOUND"):
+        pytest.skip("this build has no Chart.js")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

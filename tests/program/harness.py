@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -35,6 +36,12 @@ OPEN_MPI_SETTINGS = {
 
 # The environment in which another Python finds the build's package.
 WITH_PACKAGE = {"PYTHONPATH": str(REPOSITORY / "build" / "python")}
+
+
+def cmake_setting(variable):
+    """What build/ was configured with."""
+    cache = (REPOSITORY / "build" / "CMakeCache.txt").read_text()
+    return re.search(rf"^{variable}:\w+=(.*)", cache, re.M)[1]
 
 
 def execute(command, env=None, cwd=None, patience=PATIENCE):

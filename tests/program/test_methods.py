@@ -1,6 +1,7 @@
 """Every method and friction model in a run, stabilisation, and the export of a step's problem."""
 
 import sys
+from ctypes.util import find_library
 
 import h5py
 import numpy as np
@@ -221,6 +222,7 @@ for reader, writer in ((f"read_{form}", f"write_{form}"), ("read_solution", "wri
 """
 
 
+@pytest.mark.skipif(not find_library("fclib"), reason="FCLib's library is not installed")
 def test_fclibs_own_library_reads_an_export(exported, tmp_path):
     form, _, file = exported
     done = execute([sys.executable, "-c", COPY, form, file, tmp_path / "copy.hdf5"])

@@ -4,13 +4,12 @@ The wheels are compiled anew, which ccache makes quick once build/ is there.
 """
 
 import platform
-import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from harness import REPOSITORY, Program, Results, execute, run_arguments
+from harness import REPOSITORY, Program, Results, cmake_setting, execute, run_arguments
 
 BUILD = REPOSITORY / "build"
 TANK_FROM_PYTHON = """
@@ -29,10 +28,6 @@ def output_of(*command, **settings):
     return done.stdout
 
 
-def cached(variable):
-    return re.search(rf"^{variable}:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M)[1]
-
-
 @pytest.fixture(scope="module")
 def tank_hash(scree):
     return scree.run(REPOSITORY / "configs" / "tank.toml", "time.end=0.02").state_hash
@@ -47,7 +42,7 @@ def hash_of_tank(program, wrapper=()):
 @pytest.fixture(scope="module")
 def debian(tmp_path_factory):
     """The Debian package's /usr, unpacked somewhere else."""
-    if not Path(cached("CMAKE_CXX_COMPILER")).is_relative_to("/usr"):
+    if not Path(cmake_setting("CMAKE_CXX_COMPILER")).is_relative_to("/usr"):
         pytest.skip("this build is not of Debian's libraries")
     folder = tmp_path_factory.mktemp("debian")
     output_of("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
@@ -92,8 +87,8 @@ def pip(folder, *arguments):
     if not (folder / "venv").exists():
         output_of(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
     flags = {
-        "CXX": cached("CMAKE_CXX_COMPILER"),
-        "SKBUILD_CMAKE_DEFINE": f"SCREE_WERROR={cached('SCREE_WERROR')}",
+        "CXX": cmake_setting("CMAKE_CXX_COMPILER"),
+        "SKBUILD_CMAKE_DEFINE": f"SCREE_WERROR={cmake_setting('SCREE_WERROR')}",
     }
     python = folder / "venv" / "bin" / "python"
     output_of(sys.executable, "-m", "pip", "--python", python, *arguments, env=flags, cwd=folder)

@@ -283,6 +283,7 @@ def test_threads_that_share_a_simulation_take_turns(small_run):
 
 def test_an_interrupt_ends_a_run_between_steps():
     simulation = Simulation(in_space(end=1e9))
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         simulation.run()
