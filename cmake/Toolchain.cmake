@@ -25,6 +25,10 @@ endif()
 # g++ 12's vectoriser fuses multiplications and additions in spite of -ffp-contract=off.
 set(cxx_flags -ffp-contract=off -fno-tree-vectorize -fno-math-errno -Wall -Wextra -Wshadow
               -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It fires for any function that takes a temporary and returns a reference to something else.
+  list(APPEND cxx_flags -Wno-dangling-reference)
+endif()
 if(CMAKE_UNITY_BUILD)
   # Files that are compiled as one see each other's private names.
   list(APPEND cxx_flags -Wno-shadow -Wno-subobject-linkage)
