@@ -1,6 +1,7 @@
 # What builds and tests Scree without root. ./dev makes this environment in .conda/.
 channels: [conda-forge, nodefaults]
 dependencies:
+  - binutils
   - ccache
   - cccl
   - cli11

@@ -29,10 +29,12 @@ std::string last_line_from(int pipe) {
 
 std::optional<ChildOutcome> run_child(std::vector<std::string> words,
                                       const std::filesystem::path& folder) {
-  const auto failure = [&](int error) {
-    return RunError(words.front() +
-                    " cannot be started: " + std::generic_category().message(error));
+  const auto failure = [program = words.front()](int error) {
+    return RunError(program + " cannot be started: " + std::generic_category().message(error));
   };
+  // posix_spawn can change the folder only from glibc 2.29 on, and many clusters have 2.28.
+  constexpr int not_found_by_env = 127;
+  words.insert(words.begin(), {"/usr/bin/env", "--chdir=" + folder.string()});
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
@@ -42,20 +44,19 @@ std::optional<ChildOutcome> run_child(std::vector<std::string> words,
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw failure(errno);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, arguments.front(), &actions, nullptr, arguments.data(),
-                                 environment_without_launcher().data());
+  const int error = posix_spawn(&child, arguments.front(), &actions, nullptr, arguments.data(),
+                                environment_without_launcher().data());
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   std::string last_line = last_line_from(ends[0]);
   close(ends[0]);
-  if (error == ENOENT) return std::nullopt;
   if (error != 0) throw failure(error);
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  if (WIFEXITED(status) && WEXITSTATUS(status) == not_found_by_env) return std::nullopt;
   return ChildOutcome{WIFEXITED(status) && WEXITSTATUS(status) == 0, std::move(last_line)};
 }
 

@@ -107,8 +107,8 @@ def test_a_gas_holds_its_stress_on_average_and_gains_no_energy(scree, tmp_path):
 
 def test_a_cell_that_is_unloaded_stays_as_it_is(scree):
     sides = ALL_SIDES.replace("1e4", "'t < 0.05 ? 1e4 : 0'")
-    probe = f"probe.all.region = {box([0, 0, 0], [0.012] * 3)}\n"
-    results = run(scree, sample(0.012, 0.5) + sides + probe + "time.end = 0.3")
+    probe = f"probe.all.region = {box([0, 0, 0], [0.016] * 3)}\n"
+    results = run(scree, sample(0.016, 0.5) + sides + probe + "time.end = 0.3")
     cell = results.table("cell.csv")
     assert cell["solid_fraction"][-1] == pytest.approx(cell["solid_fraction"].max(), abs=0.003)
     assert results.table("probe/all.csv")["grains"] == pytest.approx(results.summary["bodies"])
@@ -138,14 +138,17 @@ def test_a_triaxial_test_holds_its_sides_and_only_a_dense_sample_peaks(scree, pa
 
 def test_steady_shear_has_the_stress_ratio_and_the_packing_that_lammps_finds(scree):
     """Its figures are those of bench/validation/shear.py."""
-    results = scree.run(SHEAR, "parameters.inertial_number=0.1", "time.end=0.025")
+    dumps = "output.frame_interval=0.001", "output.lammps_dumps=true"
+    results = scree.run(SHEAR, "parameters.inertial_number=0.1", "time.end=0.025", *dumps)
     cell = results.table("cell.csv")
     steady = cell[cell["t"] > 0.01]
     assert steady["stress_zz"].mean() == pytest.approx(1e4, rel=0.005)
     assert -steady["stress_xz"].mean() / 1e4 == pytest.approx(0.435, rel=0.05)
     assert steady["solid_fraction"].mean() == pytest.approx(0.574, rel=0.01)
-    grains = results.final("sample")
-    assert np.polyfit(grains["z"], grains["vx"], 1)[0] == pytest.approx(100, rel=0.1)
+    # The profile of one instant scatters by 6%.
+    frames = sorted(results.folder.glob("frames/*.dump"))[10:]
+    z, vx = np.vstack([np.loadtxt(file, skiprows=9, usecols=(4, 6)) for file in frames]).T
+    assert np.polyfit(z, vx, 1)[0] == pytest.approx(100, rel=0.1)
 
 
 def nearest_gaps(simulation):

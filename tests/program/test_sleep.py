@@ -176,7 +176,7 @@ BALL = (
     'shape = { type = "sphere", radius = 0.04 } }'
 )
 LAWS = {
-    "spheres": (),
+    "spheres": ("material.gravel.rolling_friction=0",),
     "all laws": (
         "material.gravel.rolling_friction=0.1",
         "material.gravel.restitution=0.3",
