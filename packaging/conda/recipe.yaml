@@ -10,7 +10,8 @@ source:
 build:
   script:
     - >
-      cmake --preset demo -B conda-build $CMAKE_ARGS -DSCREE_CUDA=OFF -DSCREE_PYTHON=ON
+      cmake --preset demo -B conda-build $CMAKE_ARGS -DSCREE_QUICK_BUILD=OFF -DSCREE_CUDA=OFF
+      -DSCREE_PYTHON=ON
       "-DPython_EXECUTABLE=$PYTHON" "-DSCREE_PYTHON_DESTINATION=$SP_DIR"
     - cmake --build conda-build --parallel $CPU_COUNT
     - cmake --install conda-build --strip

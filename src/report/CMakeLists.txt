@@ -15,8 +15,8 @@ find_file(SCREE_CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js
 find_file(SCREE_CHART_JS_LICENCE copyright PATH_SUFFIXES share/doc/libjs-chart.js
           DOC "The licence of Chart.js, which each report quotes")
 if(NOT SCREE_CHART_JS)
-  message(WARNING "Chart.js was not found, so reports will have no charts. "
-                  "Install libjs-chart.js, or set SCREE_CHART_JS to a chart.min.js of version 3.")
+  message(STATUS "Chart.js was not found, so reports will have no charts. "
+                 "Install libjs-chart.js, or set SCREE_CHART_JS to a chart.min.js of version 3.")
 endif()
 
 function(embed_if_found name file)

@@ -56,7 +56,7 @@ void CellSet::warm_start(Pass /*pass*/) {
   if (!joins_all()) return;
   // Clear the contact sets' virials: no contact has acted yet.
   context_.device.clear(parts_.write().data, sizeof(Virial) * contacts_.size());
-  respond();
+  update_rates();
 }
 
 template <bool is_whole>
@@ -71,10 +71,10 @@ void CellSet::sum_contacts() {
 
 void CellSet::end_sweep() {
   sum_contacts<false>();
-  respond();
+  update_rates();
 }
 
-void CellSet::respond() {
+void CellSet::update_rates() {
   if (context_.ranks.size() == 1) {
     for_each(context_.device, 1, AddVirials{parts_.read(), total_.write()});
     return respond_to(total_.read());

@@ -58,7 +58,7 @@ class CellSet final : public ConstraintSet {
   template <bool is_whole>
   void sum_contacts();
   /// Sums `parts_` over all ranks, and updates the cell's rates from that virial.
-  void respond();
+  void update_rates();
   void respond_to(Span<const Virial> virial);
 
   RankContext context_;
