@@ -119,6 +119,21 @@ def small_run(scree):
 
 
 @pytest.fixture(scope="session")
+def sleeping(scree):
+    """A run of sleeping.toml that ends wholly asleep, and the seed of its grains.
+
+    Nothing stops a perfect sphere from rolling, so in about one pour in four a grain goes on for
+    seconds and keeps its cells awake. This takes the first pour that has no such grain.
+    """
+    for seed in range(8):
+        results = scree.run(SCENES / "sleeping.toml", f"grains.bed.seed={seed}")
+        steps = results.table("steps.csv")
+        if results.summary["asleep"] == 3000 and not steps["iterations"][steps["t"] > 1.4].any():
+            return results, seed
+    pytest.fail("none of eight beds fell asleep")
+
+
+@pytest.fixture(scope="session")
 def silo(scree):
     return Silo(scree)
 

@@ -73,9 +73,11 @@ def test_the_network_has_the_speed_of_slip(scree):
     assert cell_array(networks[0.2], "slip_speed") == pytest.approx([0], abs=1e-4)
 
 
-def test_a_belt_that_starts_wakes_the_bed_on_it(scree):
+def test_a_belt_that_starts_wakes_the_bed_on_it(scree, sleeping):
     starts = "body.floor.surface_velocity=['t > 1.6 ? 0.2 : 0', 0, 0]"
-    results = scree.run(SCENES / "sleeping.toml", starts, "time.end=1.7")
+    results = scree.run(
+        SCENES / "sleeping.toml", starts, "time.end=1.7", f"grains.bed.seed={sleeping[1]}"
+    )
     steps, floor = results.table("steps.csv"), results.table("body/floor.csv")
     assert steps["iterations"][(steps["t"] > 1.55) & (steps["t"] <= 1.6)].max() == 0
     assert results.summary["asleep"] == 0

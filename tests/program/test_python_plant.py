@@ -66,9 +66,9 @@ def test_a_force_on_a_grain_acts_until_it_is_replaced():
             simulation.set_grain_forces(ids, forces)
 
 
-def test_forces_wake_a_bed_and_lift_it_off_its_floor():
+def test_forces_wake_a_bed_and_lift_it_off_its_floor(sleeping):
     scene = Scene.load(SCENES / "sleeping.toml")
-    scene["time.end"] = 2
+    scene["time.end"], scene["grains.bed.seed"] = 2, sleeping[1]
     simulation = Simulation(scene, threads=1)
     while simulation.time < 1.6:
         simulation.step()

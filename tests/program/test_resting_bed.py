@@ -5,7 +5,7 @@ import pytest
 from harness import columns, read_table, sphere_mass
 
 SCENE = """
-time = {{ step = 1e-3, end = 0.2 }}
+time = {{ step = 1e-3, end = {end} }}
 material.glass = {{ density = 2500, friction = 0.4 }}
 grains.bed = {{ material = "glass", file = '{bed}' }}
 output.frame_interval = 0
@@ -18,15 +18,24 @@ position = [0.25, 0.25, 0]
 OVERLAP_LIMIT = 0.02 / 100 * 0.01
 
 
-@pytest.fixture(scope="module", params=["poured_bed", "yardstick"])
-def bed_file(request):
-    return request.getfixturevalue(request.param) / "bed20k.csv"
+# The poured bed's grains have been shrunk, so it must first settle again.
+STEPS = {"poured_bed": 400, "yardstick": 200}
+
+
+@pytest.fixture(scope="module", params=STEPS)
+def source(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def bed(scree, bed_file, tmp_path_factory):
+def bed_file(request, source):
+    return request.getfixturevalue(source) / "bed20k.csv"
+
+
+@pytest.fixture(scope="module")
+def bed(scree, source, bed_file, tmp_path_factory):
     scene = tmp_path_factory.mktemp("bed") / "bed.toml"
-    scene.write_text(SCENE.format(bed=bed_file))
+    scene.write_text(SCENE.format(bed=bed_file, end=STEPS[source] / 1000))
     return scree.run(scene, threads=2)
 
 
@@ -58,8 +67,8 @@ def test_rms_speed_is_under_two_millimetres_a_second(bed):
     assert np.sqrt(np.mean(np.sum(velocities**2, axis=1))) < 2e-3
 
 
-def test_the_tank_carries_the_weight_at_each_of_the_last_hundred_steps(bed, bed_file):
+def test_the_tank_carries_the_weight_at_each_of_the_last_hundred_steps(bed, source, bed_file):
     weight = 9.81 * sphere_mass(read_table(bed_file)["r"], 2500).sum()
     load = -bed.table("body/tank.csv")["fz"]
-    assert len(load) == 200
-    np.testing.assert_allclose(load[100:], weight, rtol=0.005)
+    assert len(load) == STEPS[source]
+    np.testing.assert_allclose(load[-100:], weight, rtol=0.005)

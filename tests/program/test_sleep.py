@@ -10,10 +10,8 @@ AWAKE = "solver.sleep=false"
 
 
 @pytest.fixture(scope="module")
-def bed(scree):
-    results = scree.run(SCENE)
-    assert results.summary["asleep"] == GRAINS
-    return results
+def bed(sleeping):
+    return sleeping[0]
 
 
 @pytest.fixture(scope="module")
@@ -176,7 +174,7 @@ BALL = (
     'shape = { type = "sphere", radius = 0.04 } }'
 )
 LAWS = {
-    "spheres": ("material.gravel.rolling_friction=0",),
+    "spheres": (),
     "all laws": (
         "material.gravel.rolling_friction=0.1",
         "material.gravel.restitution=0.3",

@@ -102,17 +102,18 @@ region = {box([-0.06, -0.06, 0.08], [0.06, 0.06, 0.2])}
     assert np.linalg.norm(force) > 0.8 * G * 200 * sphere_mass(0.008, 2500)
 
 
-def test_a_sleeping_bed_still_shows_and_a_map_changes_no_bit(scree, tmp_path):
+def test_a_sleeping_bed_still_shows_and_a_map_changes_no_bit(scree, sleeping, tmp_path):
     scene, maps = SCENES / "sleeping.toml", "output.wall_interval=0.1"
-    results = scree.run(scene, maps)
+    plain, seed = sleeping[0], f"grains.bed.seed={sleeping[1]}"
+    results = scree.run(scene, seed, maps)
     assert results.summary["asleep"] == 3000
-    assert results.state_hash == scree.run(scene).state_hash
+    assert results.state_hash == plain.state_hash
     weight = G * sphere_mass(results.final("bed")["r"], 2500).sum()
     force = sum(cell_array(last_map(results, b), "force").sum(axis=0) for b in ("floor", "walls"))
     assert force == pytest.approx([0, 0, -weight], abs=0.01 * weight)
 
-    scree.run(scene, maps, "time.end=1.5", out=tmp_path, ranks=2)
-    resumed = scree.run(scene, maps, "--resume", out=tmp_path).files()
+    scree.run(scene, seed, maps, "time.end=1.5", out=tmp_path, ranks=2)
+    resumed = scree.run(scene, seed, maps, "--resume", out=tmp_path).files()
     for name, data in results.files().items():
         assert not name.startswith("wall/") or resumed[name] == data, name
 
