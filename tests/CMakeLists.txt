@@ -24,6 +24,10 @@ set(mpi_environment
   OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_hwloc_default_binding_policy=none
   OMPI_MCA_mpi_yield_when_idle=1)
+if(SCREE_SANITIZE)
+  # Open MPI 5's memory hooks overwrite the address sanitizer's.
+  list(APPEND mpi_environment OMPI_MCA_memory=^patcher)
+endif()
 
 # Runs the rank tests with the given arguments. One rank needs no launcher.
 function(add_rank_test name ranks)

@@ -123,14 +123,23 @@ def sleeping(scree):
     """A run of sleeping.toml that ends wholly asleep, and the seed of its grains.
 
     Nothing stops a perfect sphere from rolling, so in about one pour in four a grain goes on for
-    seconds and keeps its cells awake. This takes the first pour that has no such grain.
+    seconds and keeps its cells awake. This takes the first pour that has no such grain, even when
+    a branch has woken it.
     """
-    for seed in range(8):
-        results = scree.run(SCENES / "sleeping.toml", f"grains.bed.seed={seed}")
+
+    def rests_from(results, time):
         steps = results.table("steps.csv")
-        if results.summary["asleep"] == 3000 and not steps["iterations"][steps["t"] > 1.4].any():
+        return (
+            results.summary["asleep"] == 3000 and not steps["iterations"][steps["t"] > time].any()
+        )
+
+    scene = SCENES / "sleeping.toml"
+    for seed in range(12):
+        results = scree.run(scene, f"grains.bed.seed={seed}")
+        branch = f"start.from='{results.folder}'", "time.end=0.5"
+        if rests_from(results, 1.4) and rests_from(scree.run(scene, *branch), 0.33):
             return results, seed
-    pytest.fail("none of eight beds fell asleep")
+    pytest.fail("none of twelve beds fell asleep")
 
 
 @pytest.fixture(scope="session")

@@ -31,6 +31,7 @@ OPEN_MPI_SETTINGS = {
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",  # the same for Open MPI 5
     "PRTE_MCA_hwloc_default_binding_policy": "none",
+    "OMPI_MCA_memory": "^patcher",  # whose hooks overwrite the address sanitizer's
     "OMPI_MCA_pml": "ob1",  # spares each start the search for network hardware
 }
 

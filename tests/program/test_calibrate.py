@@ -247,11 +247,11 @@ def test_no_other_calibration_or_file_is_replaced_unasked(scree, slide, tmp_path
 
 def test_rolling_friction_steepens_a_heap(scree, tmp_path):
     words = ["--vary=material.gravel.rolling_friction=0,0.05", "--measure=repose_degrees"]
-    words += ["--vary=grains.sample.seed=0,1,2"]  # the angle of so small a heap scatters by 3°
+    words += ["--vary=grains.sample.seed=0,1,2,3,4,5"]  # so small a heap scatters by 3°
     words += ["--set=parameters.radius=0.007", "--set=parameters.lift=0.12", "--set=time.end=1.5"]
     rows = finish(scree, "sweep", REPOSITORY / "configs" / "repose.toml", tmp_path, *words, ranks=2)
     angles = {"0": [], "0.05": []}
     for row in rows:
         angles[row["material.gravel.rolling_friction"]].append(float(row["repose_degrees"]))
-    smooth, rough = (sum(each) / 3 for each in angles.values())
+    smooth, rough = (sum(each) / len(each) for each in angles.values())
     assert 10 < smooth < rough - 3 < 45

@@ -20,6 +20,8 @@ def verdicts(done):
 @pytest.fixture(scope="module")
 def pack(scree, tmp_path_factory):
     """Moved since it was written, as it will be on the way to a node."""
+    if "v4." not in execute(["ompi_info", "--version"]).stdout:
+        pytest.skip("a pack is made of Open MPI 4")
     parent = tmp_path_factory.mktemp("pack")
     done = execute([GPU_CHECK, "--program", scree.path, "--pack", parent / "written"])
     assert done.returncode == 0, done.stderr
