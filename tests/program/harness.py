@@ -31,6 +31,7 @@ OPEN_MPI_SETTINGS = {
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",  # the same for Open MPI 5
     "PRTE_MCA_hwloc_default_binding_policy": "none",
+    "OMPI_MCA_btl": "self,vader",  # all ranks are on this machine
     "OMPI_MCA_memory": "^patcher",  # whose hooks overwrite the address sanitizer's
     "OMPI_MCA_pml": "ob1",  # spares each start the search for network hardware
 }
@@ -60,6 +61,8 @@ def execute(command, env=None, cwd=None, patience=PATIENCE):
         except subprocess.TimeoutExpired:
             process.terminate()  # mpirun passes this on to its ranks; a kill would orphan them
             raise
+    if "has no charts" in stderr and cmake_setting("SCREE_CHART_JS").endswith("NOTFOUND"):
+        stderr = re.sub(r"scree: warning: the report has no charts.*\n", "", stderr)
     return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
 

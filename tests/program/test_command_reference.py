@@ -23,7 +23,7 @@ def options_in(text, line_start):
 
 
 def offered(scree, *command):
-    return options_in(help_of(scree, *command), r"^ {1,8}(-[^\s,]+(?:, *-[^\s,]+)*)")
+    return options_in(help_of(scree, *command), r"^ {1,10}(-[^\s,]+(?:, *-[^\s,]+)*)")
 
 
 def documented(heading):
