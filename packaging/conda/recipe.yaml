@@ -33,6 +33,7 @@ requirements:
     - freetype
     - hdf5
     - libboost-devel
+    - libiconv
     - libjpeg-turbo
     - libpng
     - muparser
