@@ -19,6 +19,7 @@ dependencies:
   - libboost-devel
   - libjpeg-turbo
   - libpng
+  - make
   - muparser
   - ninja
   - nlohmann_json

@@ -36,6 +36,8 @@ hid_t create_in_memory() {
   silence_the_library();
   const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
   checked(H5Pset_fapl_core(access, std::size_t{1} << 20U, false));
+  // In the newer format that HDF5 2 chooses, groups hold the time at which they were made.
+  checked(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
   return checked(H5Fcreate("problem in memory", H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }
 
