@@ -48,6 +48,9 @@ struct MappedBody {
   Index first_node = 0;
   Index node_count = 0;
   bool is_wall = false;  ///< if so, only its part inside a periodic cell counts
+  /// The imbalance of the sleepers that it supports, divided by the summed magnitudes of their
+  /// frozen forces on it.
+  Vec3d relative_imbalance;
 };
 
 /// Adds impulses and wear to the triangles of the named bodies.
@@ -116,7 +119,6 @@ struct MapContacts {
 struct MapImpacts {
   WallLoadSums wall_sums;
   Span<const Impact> impacts;
-  double factor;  ///< scales their impulses
 
   SCREE_INLINE void operator()(Index i) const {
     const Impact& impact = impacts[i];
@@ -129,7 +131,31 @@ struct MapImpacts {
   SCREE_INLINE void add(const Impact& impact, const Impact::End& end, double sign) const {
     if (end.radius > 0) return;
     wall_sums.add(static_cast<Index>(end.id), to_double(end.arm), to_double(impact.normal) * sign,
-                  to_double(impact.impulse) * (sign * factor), impact.wear_terms);
+                  to_double(impact.impulse) * sign, impact.wear_terms);
+  }
+};
+
+/// The force of a sleeper's contact on a named body.
+struct FrozenLoad {
+  Index group = 0;  ///< the body's
+  Vec3f arm;
+  Vec3f normal;  ///< into the body
+  Vec3f force;
+};
+
+/// Adds the loads of sleepers. Each frozen contact takes a share of their imbalance in proportion
+/// to its force, so that a map adds up to the whole load on its body.
+struct MapSleepers {
+  WallLoadSums wall_sums;
+  Span<const FrozenLoad> loads;
+
+  SCREE_INLINE void operator()(Index i) const {
+    const FrozenLoad& load = loads[i];
+    const MappedBody& body = wall_sums.bodies[load.group - wall_sums.rules.kinds.size];
+    const Vec3d frozen = to_double(load.force);
+    const Vec3d force = frozen + body.relative_imbalance * length(frozen);
+    wall_sums.add(load.group, to_double(load.arm), to_double(load.normal),
+                  force * wall_sums.rules.kick, {});
   }
 };
 

@@ -46,7 +46,8 @@ void Simulation::map_walls(const Solution& solution) {
     }
     wall_maps_.set_sleepers(supported.get());
   }
-  wall_maps_.add_step(interactions_.on_device(), solver_, finder_.view(), solution.increments);
+  wall_maps_.add_step(interactions_.on_device(), solver_, finder_.view(), solution.increments,
+                      sleep_.state());
 }
 
 ContactState Simulation::all_contacts() const {

@@ -5,6 +5,7 @@
 
 #include "kernels/failure.hpp"
 #include "src/scene/shapes/mesh_bvh.hpp"
+#include "src/step/sleep/supports.hpp"
 
 namespace scree {
 namespace {
@@ -104,27 +105,34 @@ void WallMaps::restore(const std::vector<WallMapState>& saved) {
 }
 
 void WallMaps::set_sleepers(const AllContacts* contacts) {
-  std::vector<Impact> loads;
+  std::vector<FrozenLoad> loads;
+  frozen_forces_.assign(bodies_.size(), {});
   if (contacts != nullptr) {
     const ContactView view = contacts->state().finder.view();
     Array<LoadedContact> copies(context_.device, view.grain_contacts - view.active.size);
     for_each(context_.device, copies.size(), CopyContacts{view, view.active.size, copies.write()});
     for (const auto& [contact, wrench] : copies.download()) {
-      if (contact.pair.b < view.spheres.size) continue;
-      const SharedBody& wall = named_.on_host().bodies[contact.pair.b - view.spheres.size];
-      loads.push_back({.a = {.radius = 1},
-                       .b = {wall.group, wall.centre, to_float(contact.arm_b)},
-                       .normal = to_float(contact.normal),
-                       .impulse = wrench.impulse});
+      if (contact.pair.b < view.spheres.size || wrench.impulse == Vec3f{}) continue;
+      const Index place = contact.pair.b - view.spheres.size;
+      loads.push_back({named_.on_host().bodies[place].group, to_float(contact.arm_b),
+                       -to_float(contact.normal), -wrench.impulse});
+      frozen_forces_[named_.all()[place].number()].add(length(to_double(wrench.impulse)) /
+                                                       impulse_quantum_);
     }
+    frozen_forces_ = over_all_ranks(std::move(frozen_forces_));
   }
-  of_sleepers_.assign(context_.device, loads);
+  frozen_loads_.assign(context_.device, loads);
 }
 
 void WallMaps::add_step(const Rules& rules, const Solver& solver, const ContactView& contacts,
-                        const Increments& solved) {
+                        const Increments& solved, const SleepState& sleep) {
   Device& device = context_.device;
-  for (Map& map : maps_) map.seconds += rules.kick;
+  const std::vector<Vec3d> imbalances = imbalances_on_supports(sleep, bodies_.size());
+  for (Map& map : maps_) {
+    map.seconds += rules.kick;
+    const double frozen = frozen_forces_[map.body].value() * impulse_quantum_;
+    bodies_[map.body].relative_imbalance = frozen > 0 ? imbalances[map.body] / frozen : Vec3d{};
+  }
   for (const NamedBody& body : named_.all()) {
     bodies_[body.number()].pose = body.pose();
     bodies_[body.number()].centre = body.world_centre();
@@ -141,13 +149,12 @@ void WallMaps::add_step(const Rules& rules, const Solver& solver, const ContactV
   for_each(device, contacts.size() - contacts.active.size,
            MapContacts{wall_sums, solver.bodies(), contacts, impacts.restitution().jumps.changes,
                        solved.of_grains});
-  for_each(device, impacts.records().size, MapImpacts{wall_sums, impacts.records(), 1});
-  for_each(device, of_sleepers_.size(), MapImpacts{wall_sums, of_sleepers_.read(), rules.kick});
+  for_each(device, impacts.records().size, MapImpacts{wall_sums, impacts.records()});
+  for_each(device, frozen_loads_.size(), MapSleepers{wall_sums, frozen_loads_.read()});
 }
 
 template <class Sum>
-std::vector<Sum> WallMaps::over_all_ranks(const Array<Sum>& own) const {
-  std::vector<Sum> sums = own.download();
+std::vector<Sum> WallMaps::over_all_ranks(std::vector<Sum> sums) const {
   Reduction reduction(context_.ranks);
   reduction.sum(sums);
   context_.exchanging([&] { reduction.run(); });
@@ -162,13 +169,13 @@ double WallMaps::worn_by(Index body, const LongSum& sliding) const {
 std::vector<double> WallMaps::wear_volumes() const {
   if (!has_wear_) return {};
   std::vector<double> volumes;
-  for (const LongSum& sliding : over_all_ranks(slidings_))
+  for (const LongSum& sliding : over_all_ranks(slidings_.download()))
     volumes.push_back(worn_by(static_cast<Index>(volumes.size()), sliding));
   return volumes;
 }
 
 std::vector<WallMap> WallMaps::take_snapshots() {
-  std::vector<TriangleSums> sums = over_all_ranks(sums_);
+  std::vector<TriangleSums> sums = over_all_ranks(sums_.download());
   std::vector<WallMap> snapshots;
   for (Map& map : maps_) {
     WallMap& snapshot = snapshots.emplace_back(WallMap{map.body, &map.surface});
@@ -197,8 +204,8 @@ std::vector<WallMap> WallMaps::take_snapshots() {
 
 std::vector<WallMapState> WallMaps::state() const {
   if (!is_on()) return {};
-  const std::vector<TriangleSums> sums = over_all_ranks(sums_);
-  const std::vector<LongSum> slidings = over_all_ranks(slidings_);
+  const std::vector<TriangleSums> sums = over_all_ranks(sums_.download());
+  const std::vector<LongSum> slidings = over_all_ranks(slidings_.download());
   std::vector<WallMapState> states;
   for (const Map& map : maps_) {
     const MappedBody& body = bodies_[map.body];

@@ -4,6 +4,7 @@
 #include "kernels/measure/wall_loads.hpp"
 #include "src/scene/shapes/map_surface.hpp"
 #include "src/step/sleep/all_contacts.hpp"
+#include "src/step/sleep/sleep_state.hpp"
 #include "src/step/solver.hpp"
 #include "src/step/wall_map.hpp"
 
@@ -21,12 +22,12 @@ class WallMaps {
 
   [[nodiscard]] bool is_on() const { return !maps_.empty(); }
 
-  /// Sets the loads of sleepers, which take part in no solve. `contacts` holds forces in place of
-  /// impulses, and they count in every step until the next call.
+  /// Collective. Sets the loads of sleepers, which take part in no solve. `contacts` holds forces
+  /// in place of impulses, and they count in every step until the next call.
   void set_sleepers(const AllContacts* contacts);
   /// Adds a step's loads. Call after the velocity pass, and before anything moves.
   void add_step(const Rules& rules, const Solver& solver, const ContactView& contacts,
-                const Increments& solved);
+                const Increments& solved, const SleepState& sleep);
 
   // These are collective.
   /// For `StepReport::wear_volumes`.
@@ -45,7 +46,7 @@ class WallMaps {
   void add_map(Index body, Surface surface, HostGeometry& geometry);
   void restore(const std::vector<WallMapState>& saved);
   template <class Sum>
-  [[nodiscard]] std::vector<Sum> over_all_ranks(const Array<Sum>& own) const;
+  [[nodiscard]] std::vector<Sum> over_all_ranks(std::vector<Sum> sums) const;
   [[nodiscard]] double worn_by(Index body, const LongSum& sliding) const;
 
   RankContext context_;
@@ -56,6 +57,8 @@ class WallMaps {
   bool has_wear_ = false;
   std::vector<Map> maps_;
   std::vector<MappedBody> bodies_;  ///< one for each named body of the scene
+  /// For each of those, the summed magnitudes of its frozen loads on all ranks.
+  std::vector<LongSum> frozen_forces_;
 
   Array<Vec3d> vertices_;
   Array<Triangle> triangles_;
@@ -63,7 +66,7 @@ class WallMaps {
   Array<MappedBody> device_bodies_;
   Array<TriangleSums> sums_;
   Array<LongSum> slidings_;
-  Array<Impact> of_sleepers_;
+  Array<FrozenLoad> frozen_loads_;
 };
 
 }  // namespace scree

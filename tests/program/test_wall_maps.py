@@ -109,8 +109,11 @@ def test_a_sleeping_bed_still_shows_and_a_map_changes_no_bit(scree, sleeping, tm
     assert results.summary["asleep"] == 3000
     assert results.state_hash == plain.state_hash
     weight = G * sphere_mass(results.final("bed")["r"], 2500).sum()
-    force = sum(cell_array(last_map(results, b), "force").sum(axis=0) for b in ("floor", "walls"))
-    assert force == pytest.approx([0, 0, -weight], abs=0.01 * weight)
+    forces = {b: cell_array(last_map(results, b), "force").sum(axis=0) for b in ("floor", "walls")}
+    assert sum(forces.values()) == pytest.approx([0, 0, -weight], abs=1e-4 * weight)
+    for body, force in forces.items():
+        series = columns(results.table(f"body/{body}.csv"), "fx fy fz")
+        assert force == pytest.approx(series[-1], abs=1e-4 * weight), body
 
     scree.run(scene, seed, maps, "time.end=1.5", out=tmp_path, ranks=2)
     resumed = scree.run(scene, seed, maps, "--resume", out=tmp_path).files()

@@ -148,6 +148,7 @@ template void for_each(Gpu&, Index, const SumCells&);
 // Maps of walls
 template void for_each(Gpu&, Index, const MapContacts&);
 template void for_each(Gpu&, Index, const MapImpacts&);
+template void for_each(Gpu&, Index, const MapSleepers&);
 
 // Frames
 template const TermScales* reduce(Gpu&, Index, const ScaleImpulses&);

@@ -113,4 +113,12 @@ std::vector<Screw> loads_on_supports(const SleepState& state, const NamedBodies&
   return loads;
 }
 
+std::vector<Vec3d> imbalances_on_supports(const SleepState& state, std::size_t body_count) {
+  std::vector<Vec3d> forces(body_count);
+  for (const SleepCell& cell : state.cells) {
+    if (cell.is_asleep()) forces[cell.support] += to_double(cell.imbalance);
+  }
+  return forces;
+}
+
 }  // namespace scree

@@ -23,4 +23,7 @@ void assign_supports(const Vec3d& gravity, SleepState& state);
 /// support lives on all ranks.
 std::vector<Screw> loads_on_supports(const SleepState& state, const NamedBodies& named);
 
+/// The part of those forces that no frozen contact carries, by the number of the body.
+std::vector<Vec3d> imbalances_on_supports(const SleepState& state, std::size_t body_count);
+
 }  // namespace scree
