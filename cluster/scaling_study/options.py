@@ -5,9 +5,10 @@ import math
 import shlex
 from pathlib import Path
 
+from locations import ROOT, default_program
+
 from scaling_study.replay import H200_RATE
 
-ROOT = Path(__file__).resolve().parents[2]
 TANK = ROOT / "configs" / "tank-cylinder.toml"
 TIMELINES = Path(__file__).with_name("timelines")
 TRANSPORTS = ("nccl", "cuda-aware", "staged")
@@ -93,7 +94,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--program",
         type=Path,
-        default=ROOT / "build" / "scree",
+        default=default_program(),
         metavar="PATH",
         help="default: %(default)s",
     )

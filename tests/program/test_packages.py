@@ -4,6 +4,7 @@ The wheels are compiled anew, which ccache makes quick once build/ is there.
 """
 
 import platform
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -71,9 +72,33 @@ def test_it_uses_the_widest_vectors_of_an_older_processor(
     assert f"this processor has {vectors}, but not" in refusal.stderr
 
 
-def test_a_cxx_program_finds_an_installation_and_embeds_it(tmp_path):
-    output_of("cmake", "--install", BUILD, "--prefix", tmp_path / "first place")
-    prefix = (tmp_path / "first place").rename(tmp_path / "moved")
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An installation that has been moved."""
+    folder = tmp_path_factory.mktemp("installed")
+    output_of("cmake", "--install", BUILD, "--prefix", folder / "first place")
+    return (folder / "first place").rename(folder / "moved")
+
+
+def test_the_installed_cluster_scripts_find_their_program_and_scenes(prefix, tmp_path):
+    scripts, program = prefix / "share" / "scree" / "cluster", prefix / "bin" / "scree"
+    usage = output_of(scripts / "gpu-check", "--help", env={"COLUMNS": "999"})
+    assert f"default: {program}" in usage
+    for scene in (scripts / "scenes").glob("*.toml"):
+        output_of(program, "check", scene)
+    study = ["--strong", 2000, "--ranks", 1, "--settle", 0.002, "--steps", 2]
+    output_of(scripts / "scaling", "run", *study, "--out", tmp_path / "study", cwd=tmp_path)
+    assert (tmp_path / "study" / "scaling.csv").is_file()
+
+
+def test_the_installed_readme_has_all_that_it_links_to(prefix):
+    folder = prefix / "share" / "doc" / "scree"
+    links = re.findall(r"\]\(([^)#]+)", (folder / "README.md").read_text())
+    assert links
+    assert [link for link in links if not (folder / link).is_file()] == []
+
+
+def test_a_cxx_program_finds_an_installation_and_embeds_it(prefix, tmp_path):
     example = prefix / "share" / "scree" / "examples" / "embed"
     output_of("cmake", "-S", example, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
     output_of("cmake", "--build", tmp_path / "build")
