@@ -252,7 +252,7 @@ class Simulation:
         z: float | None = None,
         angle: float | None = None,
     ) -> None:
-        """Moves a fixed or driven body to these offsets from its start, in the next step."""
+        """Moves a fixed or kinematic body to these offsets from its start, in the next step."""
         self._core.set_motion(body, _core.MotionSetting(x, y, z, angle))
 
     def set_active(self, key: str, active: bool) -> None:

@@ -91,7 +91,7 @@ void fields(auto& io, NamedState& v) {
 }
 void fields(auto& io, ListState& v) {
   io(v.drift.velocity, v.drift.offset, v.level_shift, v.first_axis, v.frame_limits, v.first_listed,
-     v.listed, v.age, v.wear, v.cell, v.strain_allowed);
+     v.listed, v.age, v.appended_row_steps, v.cell, v.strain_allowed);
 }
 void fields(auto& io, ClockState& v) { io(v.periods, v.ticks, v.step, v.last_step, v.last_kick); }
 void fields(auto& io, ControlState& v) {

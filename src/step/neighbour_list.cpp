@@ -53,7 +53,7 @@ void NeighbourList::drift_with(const Rules& rules, const DriftSums& sums, double
   state_.drift.follow(rules, sums, time);
   if (time == 0) return;
   ++state_.age;
-  state_.wear += state_.listed - state_.first_listed;
+  state_.appended_row_steps += state_.listed - state_.first_listed;
 }
 
 NeighbourList::Change NeighbourList::follow(const Rules& rules, bool has_moved, const Cuts& cuts,
@@ -112,7 +112,7 @@ bool NeighbourList::needs_rebuild(const Rules& rules) const {
   const std::uint64_t appended = state_.listed - state_.first_listed + turnover_.newcomers;
   if (2 * (vacant + appended) > turnover_.staying + turnover_.newcomers) return true;
   // A few appended rows cost little in one step, but over many steps as much as a rebuild.
-  if (state_.wear > 2 * state_.listed) return true;
+  if (state_.appended_row_steps > 2 * state_.listed) return true;
   // Each new grain must search the bins of every generation.
   constexpr std::size_t most_generations = 32;
   if (turnover_.newcomers > 0 && state_.frame_limits.size() >= most_generations) return true;

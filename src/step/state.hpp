@@ -75,7 +75,7 @@ struct ListState {
   std::uint64_t first_listed = 0;    ///< grains in the first generation, on all ranks
   std::uint64_t listed = 0;          ///< in all generations
   std::uint64_t age = 0;             ///< steps since the last rebuild
-  std::uint64_t wear = 0;  ///< the sum, over those steps, of the grains in later generations
+  std::uint64_t appended_row_steps = 0;  ///< the appended rows, summed over those steps
   // These two are for a periodic cell that deforms.
   CellShape cell;             ///< at the last rebuild
   double strain_allowed = 0;  ///< the strain since then for which the skins have room

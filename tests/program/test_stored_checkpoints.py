@@ -96,7 +96,7 @@ def test_its_motor_turns_on_from_where_it_was(scree, stored, tmp_path):
 def test_a_branch_has_its_bodies_and_its_forces(scree, stored):
     branch = scree.run(stored.folder / "scene.toml", f"start.from={stored.folder}", "time.end=0")
     expected = stored.table("final.csv")
-    expected["wz"][expected["group"] == "plug"] = 0  # a driven body keeps no velocity
+    expected["wz"][expected["group"] == "plug"] = 0  # a kinematic body keeps no velocity
     assert_same_bodies(branch.table("final.csv"), expected)
     before = read_collection(stored.folder / "contacts.pvd")[0.1]
     after = read_collection(branch.folder / "contacts.pvd")[0]

@@ -1,4 +1,4 @@
-// [body.NAME]: a wall, a driven part or a free body.
+// [body.NAME]: a wall, a kinematic body or a free body.
 #include <fmt/format.h>
 
 #include <algorithm>
